@@ -1,0 +1,118 @@
+//! The crate's one error type.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+/// The result of a fallible termbridge call.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, for code that must react. The [`Error`]'s text is for people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The operating system refused a read or a write.
+    Io,
+    /// A file, an argument or a term is not acceptable as given.
+    InvalidInput,
+    /// Input goes past a documented limit.
+    LimitExceeded,
+    /// There is no index at the path.
+    NotAnIndex,
+    /// The path already holds something that the call will not overwrite.
+    AlreadyExists,
+    /// Another writer has the index.
+    Locked,
+    /// A file of the index is damaged or missing.
+    Corrupt,
+    /// The index was written by a later release.
+    NewerFormat,
+    /// The index has no terms in the language.
+    UnknownLanguage,
+    /// The model or the runtime is needed, and is not on this machine.
+    ModelMissing,
+    /// The model is not the one that the index was built with.
+    ModelMismatch,
+    /// The model or the runtime is there, but cannot be converted, loaded or run.
+    Model,
+    /// The device that was asked for cannot be used.
+    Device,
+    /// A download failed.
+    Download,
+    /// The progress callback asked to stop.
+    Cancelled,
+}
+
+/// An error whose text names the cause and, where there is one, the remedy.
+pub struct Error(Box<Inner>);
+
+struct Inner {
+    kind: ErrorKind,
+    message: String,
+    io: Option<io::Error>,
+}
+
+impl Error {
+    /// Makes an error, as a host's own [`Encoder`](crate::Encoder) must.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error(Box::new(Inner { kind, message: message.into(), io: None }))
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::InvalidInput, message)
+    }
+
+    /// Says where the error happened, as in `terms.csv, line 3: …`.
+    pub(crate) fn within(mut self, place: impl Display) -> Error {
+        self.0.message = format!("{place}: {}", self.0.message);
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.0.kind, self.0.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.io.as_ref().map(|error| error as _)
+    }
+}
+
+/// Lets a call take either a parsed value or its text.
+impl From<std::convert::Infallible> for Error {
+    fn from(never: std::convert::Infallible) -> Error {
+        match never {}
+    }
+}
+
+/// Adds to an I/O error the action and the path that the system leaves out.
+pub(crate) trait IoContext<T> {
+    /// Reads as `cannot {action} {path}: {cause}`.
+    fn cannot(self, action: &str, path: impl AsRef<Path>) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn cannot(self, action: &str, path: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|cause| {
+            Error(Box::new(Inner {
+                kind: ErrorKind::Io,
+                message: format!("cannot {action} {}: {cause}", path.as_ref().display()),
+                io: Some(cause),
+            }))
+        })
+    }
+}
