@@ -92,13 +92,6 @@ impl std::error::Error for Error {
     }
 }
 
-/// Lets a call take either a parsed value or its text.
-impl From<std::convert::Infallible> for Error {
-    fn from(never: std::convert::Infallible) -> Error {
-        match never {}
-    }
-}
-
 /// Adds to an I/O error the action and the path that the system leaves out.
 pub(crate) trait IoContext<T> {
     /// Reads as `cannot {action} {path}: {cause}`.

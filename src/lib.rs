@@ -1,13 +1,55 @@
 //! Gives a search application a second language.
+//!
+//! A [`Writer`] builds an index from glossaries and unpaired term lists. An [`Index`] opens it,
+//! and a [`Pair`] answers "what is this term in French?": first with the translations that people
+//! approved, then with suggestions.
+//!
+//! ```no_run
+//! # #[cfg(all(feature = "fetch", feature = "formats"))] {
+//! use termbridge::{Index, Model, Writer};
+//!
+//! let mut writer = Writer::create("wind.tb", Model::labse().fetch()?)?;
+//! writer.import("glossary.csv")?;
+//! writer.add_terms("fr", ["pale d'éolienne", "moyeu"])?;
+//! writer.commit()?;
+//!
+//! let index = Index::open("wind.tb")?;
+//! let en_fr = index.snapshot().pair("en", "fr")?;
+//! for hit in en_fr.lookup("wind turbine blade")? {
+//!     println!("{} {:?}", hit.term(), hit.confidence());
+//! }
+//! # }
+//! # Ok::<(), termbridge::Error>(())
+//! ```
+//!
+//! The library downloads only in calls that say so, never prints or exits, and does not panic on
+//! input. A term that the index holds is answered without loading the model.
 
 #![deny(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod encode;
 mod error;
+pub mod eval;
+#[cfg(feature = "formats")]
+mod format;
+mod index;
+mod math;
 mod progress;
+mod rank;
+mod store;
 mod term;
 
+#[cfg(feature = "onnx")]
+pub use encode::{Device, Precision, Preset};
 pub use encode::{Encoder, Model};
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "formats")]
+pub use format::{ImportReport, Input, Remark};
+pub use index::{
+    Answer, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair, Snapshot, Writer,
+    WriterOptions,
+};
 pub use progress::{Progress, Stage};
-pub use term::Lang;
+pub use rank::Ranking;
+pub use store::ModelInfo;
+pub use term::{Closeness, Concept, Field, Lang, Role, Status, Term};

@@ -1,8 +1,12 @@
 //! Phrases to vectors.
 
 mod model;
+#[cfg(feature = "onnx")]
+mod onnx;
 
 pub use model::Model;
+#[cfg(feature = "onnx")]
+pub use onnx::{Device, Precision, Preset};
 
 use crate::error::Result;
 use crate::term::Lang;

@@ -1,13 +1,24 @@
 //! The handle through which an index uses an encoder.
 
 use std::fmt;
+#[cfg(feature = "fetch")]
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Encoder;
-use crate::error::{Error, ErrorKind, Result};
+#[cfg(feature = "onnx")]
+use super::onnx::{self, Device, Folder, OnnxEncoder, Precision, Preset};
+use crate::error::Result;
+#[cfg(feature = "fetch")]
+use crate::progress::Progress;
+#[cfg(feature = "onnx")]
+use crate::progress::Reporter;
 
 /// The encoder that an index is built and queried with. Cheap to clone.
+///
+/// A model in a folder is lazy: the runtime, the tokenizer and the weights load at the first
+/// phrase, or at [`warm_up`](Model::warm_up). Clones share what was loaded.
 #[derive(Clone)]
 pub struct Model(Source);
 
@@ -15,6 +26,8 @@ pub struct Model(Source);
 enum Source {
     Lexical,
     Custom(Arc<dyn Encoder>),
+    #[cfg(feature = "onnx")]
+    Onnx(Arc<OnnxEncoder>),
 }
 
 impl Model {
@@ -33,25 +46,141 @@ impl Model {
         match &self.0 {
             Source::Lexical => None,
             Source::Custom(encoder) => Some(&**encoder),
+            #[cfg(feature = "onnx")]
+            Source::Onnx(encoder) => Some(&**encoder),
         }
     }
 
     /// Loads the runtime and the weights now instead of at the first phrase.
     pub fn warm_up(&self) -> Result<()> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.onnx() {
+            encoder.warm_up()?;
+        }
         Ok(())
     }
 
     /// The model's folder, which an index keeps as a hint.
-    pub(crate) fn location(&self) -> Option<&Path> {
+    pub fn location(&self) -> Option<&Path> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.onnx() {
+            return Some(&encoder.folder.path);
+        }
         None
     }
 
-    /// Finds the model that an index was built with.
+    /// Finds the model that an index was built with: at the hint, or else in the cache.
+    #[cfg(feature = "onnx")]
+    pub(crate) fn locate(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<Model> {
+        onnx::locate(name, fingerprint, hint).map(Model::in_folder)
+    }
+
+    #[cfg(not(feature = "onnx"))]
     pub(crate) fn locate(name: &str, _fingerprint: &str, _hint: Option<&Path>) -> Result<Model> {
-        Err(Error::new(
-            ErrorKind::ModelMissing,
-            format!("the model {name} is needed; give it when you open the index"),
+        Err(crate::Error::new(
+            crate::ErrorKind::ModelMissing,
+            format!(
+                "the model {name} is needed; give it when you open the index, or turn on \
+                 termbridge's `onnx` feature"
+            ),
         ))
+    }
+}
+
+/// Models that ONNX Runtime runs. [`Model::none`] and [`Model::custom`] ignore these settings.
+#[cfg(feature = "onnx")]
+impl Model {
+    /// LaBSE, the more accurate preset: 768 dimensions, a download of 1.9 GB.
+    pub fn labse() -> Preset {
+        Preset::labse()
+    }
+
+    /// Multilingual MiniLM, the smaller and faster preset: 384 dimensions, a download of 480 MB.
+    pub fn minilm() -> Preset {
+        Preset::minilm()
+    }
+
+    /// The model in a folder that has a `termbridge.json`. Reads only that manifest.
+    ///
+    /// ```no_run
+    /// use termbridge::{Device, Model};
+    ///
+    /// let model = Model::open("/opt/labse")?.with_device(Device::Auto);
+    /// model.warm_up()?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
+    pub fn open(folder: impl AsRef<Path>) -> Result<Model> {
+        Folder::open(folder.as_ref()).map(Model::in_folder)
+    }
+
+    /// Converts a BERT or XLM-R sentence-transformers folder to a model folder with every
+    /// [`Precision`], and opens that. Takes seconds, and needs neither Python nor the runtime.
+    pub fn export(source: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<Model> {
+        onnx::export(source.as_ref(), folder.as_ref(), &Reporter::default()).map(Model::in_folder)
+    }
+
+    /// The same model on another device. The default is [`Device::Cpu`].
+    #[must_use]
+    pub fn with_device(self, device: Device) -> Model {
+        self.reconfigure(|old| OnnxEncoder::new(old.folder.clone(), device, old.precision))
+    }
+
+    /// The same model in another precision. The default is the device's fastest.
+    #[must_use]
+    pub fn with_precision(self, precision: Precision) -> Model {
+        self.reconfigure(|old| OnnxEncoder::new(old.folder.clone(), old.device, Some(precision)))
+    }
+
+    /// The device that encodes, which is never [`Device::Auto`].
+    ///
+    /// This loads the runtime only if the machine has a GPU and the model may use it.
+    pub fn device(&self) -> Result<Device> {
+        self.onnx().map_or(Ok(Device::Cpu), OnnxEncoder::chosen_device)
+    }
+
+    /// Whether ONNX Runtime is on this machine, or is not needed.
+    pub fn has_runtime(&self) -> bool {
+        self.onnx().is_none_or(OnnxEncoder::has_runtime)
+    }
+
+    pub(super) fn in_folder(folder: Folder) -> Model {
+        Model(Source::Onnx(Arc::new(OnnxEncoder::new(folder, Device::Cpu, None))))
+    }
+
+    fn reconfigure(self, change: impl FnOnce(&OnnxEncoder) -> OnnxEncoder) -> Model {
+        self.onnx().map(change).map_or(self, |new| Model(Source::Onnx(Arc::new(new))))
+    }
+
+    fn onnx(&self) -> Option<&OnnxEncoder> {
+        if let Source::Onnx(encoder) = &self.0 { Some(encoder) } else { None }
+    }
+}
+
+/// Downloads for a model that was opened from a folder.
+#[cfg(feature = "fetch")]
+impl Model {
+    /// Downloads ONNX Runtime for the model's device into the cache, unless the machine has it.
+    pub fn fetch_runtime(
+        &self,
+        on_progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let Some(encoder) = self.onnx() else { return Ok(()) };
+        let reporter = Reporter::new(on_progress);
+        onnx::fetch::ensure_runtime(&encoder.folder.path, encoder.device, &reporter)
+    }
+
+    /// Writes the model and ONNX Runtime to one movable folder, downloading the runtime if the
+    /// cache lacks it. The folder may be the model's own.
+    pub fn bundle(
+        &self,
+        folder: impl AsRef<Path>,
+        on_progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let encoder = self.onnx().ok_or_else(|| {
+            crate::Error::invalid("this model has no files to bundle; open a model folder")
+        })?;
+        let reporter = Reporter::new(on_progress);
+        onnx::fetch::bundle(&encoder.folder, folder.as_ref(), encoder.device, &reporter)
     }
 }
 

@@ -80,14 +80,6 @@ impl FromStr for Lang {
     }
 }
 
-impl TryFrom<&str> for Lang {
-    type Error = Error;
-
-    fn try_from(tag: &str) -> Result<Lang> {
-        tag.parse()
-    }
-}
-
 impl TryFrom<String> for Lang {
     type Error = Error;
 

@@ -1,5 +1,16 @@
 //! Languages, terms, concepts and match keys. No I/O.
 
+mod concept;
+mod field;
+pub(crate) mod key;
 mod lang;
+pub(crate) mod limits;
+mod record;
+mod spelling;
 
+pub use concept::{Concept, Status, Term};
+pub use field::{Field, Role};
+pub use key::Closeness;
 pub use lang::Lang;
+pub(crate) use record::{Decision, Identity, Record, Verdict};
+pub(crate) use spelling::Spelling;

@@ -35,7 +35,11 @@ pub fn progress_bars() -> impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync
         if progress.total.is_some_and(|total| progress.done >= total) {
             *shown = None;
         }
-        if INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }
 
@@ -56,5 +60,9 @@ fn new_bar(progress: Progress<'_>, label: String) -> ProgressBar {
         _ => "{msg} {wide_bar} {human_pos}/{human_len} {eta}",
     };
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
-    progress.total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style).with_message(label)
+    progress
+        .total
+        .map_or_else(ProgressBar::no_length, ProgressBar::new)
+        .with_style(style)
+        .with_message(label)
 }

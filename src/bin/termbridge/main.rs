@@ -1,1 +1,72 @@
-fn main() {}
+//! The `termbridge` command: arguments in, a library call, and printing.
+
+mod build;
+mod console;
+mod demo;
+mod eval;
+mod info;
+mod inputs;
+mod lookup;
+mod model;
+mod open;
+mod output;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Either the library's error or one from writing the output.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Gives a search application a second language
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  termbridge demo
+  termbridge build wind.tb glossary.csv --terms en=english.txt --terms fr=french.txt
+  termbridge lookup wind.tb --from en --to fr 'wind turbine blade'"
+)]
+struct Cli {
+    /// Never download anything
+    #[arg(long, global = true)]
+    offline: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Demo(demo::Args),
+    Build(build::Args),
+    Lookup(lookup::Args),
+    Info(info::Args),
+    Eval(eval::Args),
+    Model(model::Args),
+}
+
+fn run(Cli { offline, command }: Cli) -> Outcome {
+    match command {
+        Command::Demo(args) => demo::run(args, offline),
+        Command::Build(args) => build::run(args, offline),
+        Command::Lookup(args) => lookup::run(args, offline),
+        Command::Info(args) => info::run(args),
+        Command::Eval(args) => eval::run(args, offline),
+        Command::Model(args) => Ok(model::run(args, offline)?),
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    match error.downcast_ref::<io::Error>() {
+        // The reader has all that it wants, as `head` does.
+        Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Some(cause) => eprintln!("error: cannot write the output: {cause}"),
+        None => eprintln!("error: {error}"),
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,1 @@
+"""Exports PyTorch sentence encoders to termbridge model folders."""

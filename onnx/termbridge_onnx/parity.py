@@ -1,0 +1,30 @@
+"""Compares the Rust encoder's vectors with the original's."""
+
+import json
+import subprocess
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def termbridge_vectors(command: str, model: str, precision: str, terms: list[str]) -> Floats:
+    """Runs `termbridge model encode` on the CPU. Raises ValueError with its message."""
+    options = ["--model", model, "--precision", precision, "--device", "cpu"]
+    run = subprocess.run(
+        [command, "model", "encode", "-", *options],
+        input="".join(f"{term}\n" for term in terms),
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if run.returncode != 0:
+        raise ValueError(run.stderr.strip())
+    return np.array([json.loads(line) for line in run.stdout.splitlines()])
+
+
+def cosines(first: Floats, second: Floats) -> Floats:
+    """The cosine of each row with its counterpart."""
+    first, second = first.astype(np.float64), second.astype(np.float64)
+    lengths = np.linalg.norm(first, axis=1) * np.linalg.norm(second, axis=1)
+    return np.asarray((first * second).sum(axis=1) / lengths)

@@ -1,0 +1,109 @@
+//! The files that `build` and `add` take, and the flags that say how to read them.
+
+use std::path::{Path, PathBuf};
+
+use termbridge::{CommitReport, ImportReport, Input, Lang, Result, Term, Writer};
+
+use crate::output::{counted, one_line};
+
+/// More than these would bury the rest of the output.
+const MOST_LISTED: usize = 20;
+
+#[derive(clap::Args)]
+pub struct TextArgs {
+    /// The encoding of files that are neither UTF-8 nor marked, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+}
+
+impl TextArgs {
+    pub fn input(&self, path: &Path) -> Input {
+        self.encoding.iter().fold(Input::new(path), Input::encoding)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// Glossaries, whose entries are approved concepts; - is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A list of unpaired terms, one a line
+    #[arg(long, value_name = "LANG=FILE", value_parser = language_and_file)]
+    terms: Vec<(Lang, PathBuf)>,
+    /// The languages, in order, of a glossary that does not name them
+    #[arg(long, value_name = "LANG,...", value_delimiter = ',')]
+    languages: Vec<Lang>,
+    /// What a column holds: lang:TAG, id, status, definition, field or skip
+    #[arg(long, value_name = "HEADER=MEANING", value_parser = assignment)]
+    column: Vec<(String, String)>,
+    /// The termbase that the concepts' ids belong to [default: the file's name]
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+    #[command(flatten)]
+    text: TextArgs,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.rsplit_once('=').ok_or("write a name, = and its meaning")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn language_and_file(text: &str) -> Result<(Lang, PathBuf), String> {
+    let (lang, file) =
+        text.split_once('=').ok_or("write a language, = and a file, as in fr=terms.txt")?;
+    Ok((lang.parse().map_err(|error| format!("{error}"))?, file.into()))
+}
+
+impl InputArgs {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.terms.is_empty()
+    }
+
+    /// Hands every file to the writer, and says what each held.
+    pub fn import(&self, writer: &mut Writer) -> Result<()> {
+        for path in &self.files {
+            let input = self
+                .source
+                .iter()
+                .fold(self.text.input(path).languages(&self.languages), Input::source);
+            let input = self
+                .column
+                .iter()
+                .fold(input, |input, (header, meaning)| input.column(header, meaning));
+            describe(&writer.import(input)?);
+        }
+        for (lang, path) in &self.terms {
+            describe(&writer.import_terms(lang, self.text.input(path))?);
+        }
+        Ok(())
+    }
+}
+
+fn describe(report: &ImportReport) {
+    let (path, terms) = (report.path().display(), counted(report.terms(), "term"));
+    match report.concepts() {
+        0 => eprintln!("{path}: read {terms}"),
+        concepts => eprintln!("{path}: read {} with {terms}", counted(concepts, "concept")),
+    }
+    list(report.remarks(), ToString::to_string);
+}
+
+/// Warns of the terms that the model could not encode whole.
+pub fn warn(report: &CommitReport) {
+    for (terms, fate) in [
+        (report.truncated(), "truncated for encoding, and stored whole"),
+        (report.unknown(), "unknown to the model, and found by spelling alone"),
+    ] {
+        if !terms.is_empty() {
+            eprintln!("{} {fate}:", counted(terms.len(), "term"));
+            list(terms, |term: &Term| format!("{} {:.60}", term.lang(), term.text()));
+        }
+    }
+}
+
+fn list<T>(items: &[T], show: impl Fn(&T) -> String) {
+    items.iter().take(MOST_LISTED).for_each(|item| eprintln!("  {}", one_line(&show(item))));
+    if items.len() > MOST_LISTED {
+        eprintln!("  and {} more", items.len() - MOST_LISTED);
+    }
+}

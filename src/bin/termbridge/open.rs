@@ -1,0 +1,42 @@
+//! The flags of the commands that read an index in one direction.
+
+use std::path::PathBuf;
+
+use termbridge::{Lang, Pair, Ranking, Result};
+
+use crate::model::ModelArgs;
+
+#[derive(clap::Args)]
+pub struct PairArgs {
+    /// The index
+    index: PathBuf,
+    /// The language to translate from
+    #[arg(long, value_name = "LANG")]
+    from: Lang,
+    /// The language to translate to
+    #[arg(long, value_name = "LANG")]
+    to: Lang,
+    /// How to order suggestions
+    #[arg(long, value_name = "auto|cosine|csls|isf", default_value_t)]
+    rank: Ranking,
+    /// Scan every vector instead of walking the graph
+    #[arg(long)]
+    exact: bool,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+impl PairArgs {
+    pub fn open(self, offline: bool) -> Result<Pair> {
+        let options = self.model.open_options(&self.index, offline)?;
+        let snapshot = options.open(&self.index)?.snapshot();
+        let pair = snapshot.pair(&self.from, &self.to)?;
+        if !snapshot.has_language(&self.from) {
+            eprintln!(
+                "note: the index has no terms in {}, so nothing is approved and suggestions go by cosine",
+                self.from
+            );
+        }
+        Ok(pair.ranking(self.rank).exact(self.exact))
+    }
+}

@@ -1,0 +1,112 @@
+//! Where a model runs, and with what numbers.
+
+use std::path::Path;
+use std::str::FromStr;
+use std::{env, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The processor that encodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Device {
+    /// CUDA if the machine has a GPU and a runtime that can use it, or else the CPU.
+    Auto,
+    /// The CPU, on the current rayon pool.
+    Cpu,
+    /// The first NVIDIA GPU. Without one this is an error, never a silent fall back.
+    Cuda,
+}
+
+/// The numbers that a model computes with. All give vectors of the same space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Precision {
+    /// 8-bit integers with a scale for each token. The CPU's default, and for the CPU only.
+    Int8,
+    /// Half-precision floats. CUDA's default.
+    Fp16,
+    /// Single-precision floats, as the model was trained.
+    Fp32,
+}
+
+impl Device {
+    /// The precisions that the device can run, fastest first.
+    pub(super) fn precisions(self) -> &'static [Precision] {
+        match self {
+            Device::Cuda => &[Precision::Fp16, Precision::Fp32],
+            Device::Cpu | Device::Auto => &[Precision::Int8, Precision::Fp32, Precision::Fp16],
+        }
+    }
+
+    /// Fails for [`Device::Cuda`] on a machine that shows no NVIDIA driver. Loads nothing.
+    pub fn check(self) -> Result<()> {
+        if self == Device::Cuda && !has_nvidia_driver() {
+            return Err(Error::new(
+                ErrorKind::Device,
+                "CUDA was asked for, but this machine shows no NVIDIA GPU; use --device cpu",
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn has_nvidia_driver() -> bool {
+    if cfg!(windows) {
+        env::var_os("SystemRoot")
+            .is_some_and(|root| Path::new(&root).join("System32/nvcuda.dll").exists())
+    } else {
+        ["/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1"].iter().any(|at| Path::new(at).exists())
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Device::Auto => "auto",
+            Device::Cpu => "cpu",
+            Device::Cuda => "cuda",
+        })
+    }
+}
+
+impl FromStr for Device {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Device> {
+        match name {
+            "auto" => Ok(Device::Auto),
+            "cpu" => Ok(Device::Cpu),
+            "cuda" => Ok(Device::Cuda),
+            _ => Err(Error::invalid(format!("{name:?} is not a device; write auto, cpu or cuda"))),
+        }
+    }
+}
+
+impl fmt::Display for Precision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Precision::Int8 => "int8",
+            Precision::Fp16 => "fp16",
+            Precision::Fp32 => "fp32",
+        })
+    }
+}
+
+impl FromStr for Precision {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Precision> {
+        match name {
+            "int8" => Ok(Precision::Int8),
+            "fp16" => Ok(Precision::Fp16),
+            "fp32" => Ok(Precision::Fp32),
+            _ => Err(Error::invalid(format!(
+                "{name:?} is not a precision; write int8, fp16 or fp32"
+            ))),
+        }
+    }
+}

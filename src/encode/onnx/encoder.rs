@@ -1,0 +1,165 @@
+//! Loads a model folder when it is first needed, and encodes in batches.
+
+use std::{panic, thread};
+
+use rayon::prelude::*;
+
+use super::lazy::Lazy;
+use super::network::Network;
+use super::session::Options;
+use super::tokenizer::{self, Tokenizer};
+use super::{Device, Folder, Precision, runtime, unusable};
+use crate::encode::Encoder;
+use crate::error::{Error, ErrorKind, Result};
+use crate::term::Lang;
+
+pub(crate) struct OnnxEncoder {
+    pub folder: Folder,
+    pub device: Device,
+    pub precision: Option<Precision>,
+    tokenizer: Lazy<Tokenizer>,
+    network: Lazy<Network>,
+}
+
+impl OnnxEncoder {
+    pub fn new(folder: Folder, device: Device, precision: Option<Precision>) -> OnnxEncoder {
+        OnnxEncoder { folder, device, precision, tokenizer: Lazy::new(), network: Lazy::new() }
+    }
+
+    /// Loads everything, and runs a phrase to find a manifest that does not fit its graph.
+    pub fn warm_up(&self) -> Result<()> {
+        self.vectors(&["a"]).map(drop)
+    }
+
+    pub fn has_runtime(&self) -> bool {
+        runtime::is_available(&self.folder.path, self.device)
+    }
+
+    pub fn chosen_device(&self) -> Result<Device> {
+        match self.device {
+            Device::Auto if self.cuda_options().is_ok() => Ok(Device::Cuda),
+            Device::Cuda => self.cuda_options().map(|_| Device::Cuda),
+            Device::Auto | Device::Cpu => Ok(Device::Cpu),
+        }
+    }
+
+    fn cuda_options(&self) -> Result<Options> {
+        Device::Cuda.check()?;
+        self.precision_on(Device::Cuda)?;
+        self.options(Device::Cuda)
+    }
+
+    fn options(&self, device: Device) -> Result<Options> {
+        runtime::load(&self.folder.path, device)?.options(device).map_err(|cause| {
+            let remedy = match device {
+                Device::Cuda => {
+                    "install CUDA 13 and cuDNN 9 and run `termbridge model fetch --device cuda`, \
+                     or use --device cpu"
+                }
+                _ => "point ORT_DYLIB_PATH at another copy",
+            };
+            let message = format!("ONNX Runtime cannot use {device}: {cause}; {remedy}");
+            Error::new(ErrorKind::Device, message)
+        })
+    }
+
+    fn precision_on(&self, device: Device) -> Result<Precision> {
+        let graphs = &self.folder.manifest.graphs;
+        let mut usable = device.precisions().iter().copied().filter(|p| graphs.contains_key(p));
+        let chosen = usable.clone().find(|&p| self.precision.is_none_or(|asked| asked == p));
+        chosen.ok_or_else(|| {
+            let asked = self.precision.map_or(String::new(), |asked| format!("{asked} "));
+            let remedy =
+                usable.next().map_or("--device cpu".into(), |other| format!("--precision {other}"));
+            unusable(format!("{} has no {asked}graph for {device}; use {remedy}", self.name()))
+        })
+    }
+
+    fn tokenizer(&self) -> Result<&Tokenizer> {
+        self.tokenizer.get_or_load(|| Tokenizer::load(&self.folder))
+    }
+
+    fn network(&self) -> Result<&Network> {
+        self.network.get_or_load(|| {
+            let device = self.chosen_device()?;
+            let precision = self.precision_on(device)?;
+            let options = self.options(device)?;
+            // The tokenizer takes as long to load as the graph. It gets a plain thread, because
+            // a rayon worker that waits here could steal a task that wants the same lock.
+            thread::scope(|scope| {
+                let tokenizer = thread::Builder::new().spawn_scoped(scope, || self.tokenizer());
+                let network = Network::load(&self.folder, options, device, precision);
+                if let Ok(loading) = tokenizer {
+                    loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+                }
+                network
+            })
+        })
+    }
+
+    fn vectors(&self, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        if phrases.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (network, tokenizer) = (self.network()?, self.tokenizer()?);
+        let tokens: Vec<Vec<u32>> =
+            phrases.par_iter().map(|phrase| tokenizer.token_ids(phrase)).collect::<Result<_>>()?;
+
+        let batches = plan_batches(&tokens, network.batch_tokens);
+        let run = |batch: &Vec<usize>| {
+            let joined: Vec<u32> = batch.iter().flat_map(|&at| &tokens[at]).copied().collect();
+            network.run(&joined, joined.len() / batch.len())
+        };
+        let encoded: Vec<Vec<Vec<f32>>> = match network.device {
+            Device::Cuda => batches.iter().map(run).collect::<Result<_>>()?,
+            _ => batches.par_iter().with_max_len(1).map(run).collect::<Result<_>>()?,
+        };
+
+        let mut vectors = vec![None; phrases.len()];
+        for (&at, vector) in batches.iter().flatten().zip(encoded.into_iter().flatten()) {
+            vectors[at] = Some(vector);
+        }
+        Ok(vectors)
+    }
+}
+
+impl Encoder for OnnxEncoder {
+    fn name(&self) -> &str {
+        &self.folder.manifest.name
+    }
+
+    fn fingerprint(&self) -> &str {
+        &self.folder.fingerprint
+    }
+
+    fn dimensions(&self) -> usize {
+        self.folder.manifest.dimensions
+    }
+
+    fn encode(&self, _lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        self.vectors(phrases)
+    }
+
+    fn truncates(&self, phrase: &str) -> Result<bool> {
+        if tokenizer::surely_fits(&self.folder.manifest, phrase) {
+            return Ok(false);
+        }
+        self.tokenizer()?.truncates(phrase)
+    }
+}
+
+/// Groups phrases of one token count, so that nothing is padded. Leaves out those with no token.
+fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
+    let length = |phrase: &usize| tokens[*phrase].len();
+    let mut order: Vec<usize> = (0..tokens.len()).filter(|phrase| length(phrase) > 0).collect();
+    order.sort_by_key(length);
+    order
+        .chunk_by(|a, b| length(a) == length(b))
+        .flat_map(|alike| {
+            // Even batches, since a small remainder costs almost as much as a full one.
+            let batches = (alike.len() * length(&alike[0])).div_ceil(batch_tokens);
+            alike.chunks(alike.len().div_ceil(batches))
+        })
+        .map(<[usize]>::to_vec)
+        .collect()
+}

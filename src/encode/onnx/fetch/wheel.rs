@@ -1,0 +1,141 @@
+//! ONNX Runtime from Microsoft's wheel on a Python package index. No Python is needed.
+
+use std::env::consts::{ARCH, OS};
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use zip::ZipArchive;
+
+use super::download::Client;
+use super::pins::WHEELS;
+use crate::encode::onnx::install::{self, Installation};
+use crate::encode::onnx::{Device, missing, runtime};
+use crate::error::{IoContext, Result};
+use crate::progress::Reporter;
+
+const DEFAULT_INDEX: &str = "https://pypi.org/simple";
+
+/// Makes the folder hold the runtime for the device, copied from the cache or else downloaded.
+pub(super) fn install(folder: &Path, device: Device, reporter: &Reporter) -> Result<()> {
+    if runtime::is_installed(folder, device) {
+        return Ok(());
+    }
+    let installation = Installation::begin(folder, reporter)?;
+    // Whoever held the lock may have done the work.
+    if runtime::is_installed(folder, device) {
+        return Ok(());
+    }
+    match runtime::cache_path(device).ok().filter(|cached| runtime::is_installed(cached, device)) {
+        Some(cached) => install::copy_installed(&cached, &installation.staging())?,
+        None => download(&installation, device, reporter)?,
+    }
+    installation.commit()
+}
+
+fn download(installation: &Installation, device: Device, reporter: &Reporter) -> Result<()> {
+    let cuda = device == Device::Cuda;
+    let wheel = (WHEELS.iter())
+        .find(|wheel| (wheel.os, wheel.arch, wheel.cuda) == (OS, ARCH, cuda))
+        .ok_or_else(|| {
+            missing(format!(
+                "Microsoft has no {}build of ONNX Runtime for {OS} on {ARCH}; install 1.21 or \
+                 later yourself, and point ORT_DYLIB_PATH at the library",
+                if cuda { "CUDA " } else { "" }
+            ))
+        })?;
+    let client = Client::new("PIP_INDEX_URL", DEFAULT_INDEX);
+    let project = if cuda { "onnxruntime-gpu" } else { "onnxruntime" };
+    let page_url = format!("{}/{project}/", client.base);
+    let page = client.text(&page_url)?;
+    let link = find_link(&page, wheel.file.name)
+        .ok_or_else(|| client.failure(&page_url, format!("it lists no {}", wheel.file.name)))?;
+
+    let archive = installation.downloads().join(wheel.file.name);
+    client.download(&resolve(&page_url, &link), &wheel.file, &archive, reporter)?;
+    unpack(&archive, &installation.staging()).cannot("unpack", &archive)
+}
+
+/// The address of a file on a project's page of the simple repository API.
+fn find_link(page: &str, file: &str) -> Option<String> {
+    (page.split("href=").skip(1))
+        .filter_map(|rest| rest.get(1..)?.split(['"', '\'', '#']).next())
+        .find(|link| link.split('?').next().is_some_and(|path| path.ends_with(file)))
+        .map(|link| link.replace("&amp;", "&"))
+}
+
+/// Mirrors link to their files by relative addresses. The page's address ends in a slash.
+fn resolve(page: &str, link: &str) -> String {
+    let (scheme, rest) = page.split_once("://").unwrap_or(("https", page));
+    if link.starts_with("https://") || link.starts_with("http://") {
+        return link.to_owned();
+    }
+    if link.starts_with("//") {
+        return format!("{scheme}:{link}");
+    }
+    let mut parts: Vec<&str> = rest.trim_end_matches('/').split('/').collect();
+    for (position, part) in link.split('/').enumerate() {
+        match part {
+            "" if position == 0 => parts.truncate(1),
+            ".." => parts.truncate((parts.len() - 1).max(1)),
+            "." => {}
+            _ => parts.push(part),
+        }
+    }
+    format!("{scheme}://{}", parts.join("/"))
+}
+
+fn unpack(archive: &Path, target: &Path) -> io::Result<()> {
+    let mut archive = ZipArchive::new(io::BufReader::new(File::open(archive)?))?;
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index)?;
+        let path = entry.enclosed_name().unwrap_or_default();
+        if let Some(name) = installed_name(&path.file_name().unwrap_or_default().to_string_lossy())
+        {
+            io::copy(&mut entry, &mut File::create(target.join(name))?)?;
+        }
+    }
+    Ok(())
+}
+
+/// The name to keep a wheel's file under, if it is a library that is used or a licence.
+fn installed_name(file: &str) -> Option<String> {
+    let (stem, extension) = file.split_once('.').unwrap_or((file, ""));
+    let is_library = extension.split('.').any(|part| ["so", "dylib", "dll"].contains(&part));
+    match stem.trim_start_matches("lib") {
+        "onnxruntime" if is_library => Some(runtime::library_name()),
+        "onnxruntime_providers_shared" | "onnxruntime_providers_cuda" => Some(file.to_owned()),
+        "LICENSE" | "ThirdPartyNotices" => Some(file.to_owned()),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_are_found_and_resolved() {
+        let page = "https://mirror.example/pypi/simple/ort/";
+        for (link, resolved) in [
+            ("https://files.example/a.whl#sha256=0", "https://files.example/a.whl"),
+            ("//files.example/a.whl", "https://files.example/a.whl"),
+            ("/files/a.whl?x=1&amp;y=2", "https://mirror.example/files/a.whl?x=1&y=2"),
+            ("../../files/a.whl", "https://mirror.example/pypi/files/a.whl"),
+            ("a.whl", "https://mirror.example/pypi/simple/ort/a.whl"),
+        ] {
+            let html = format!("<a href='b.whl'>b.whl</a><a href=\"{link}\">a.whl</a>");
+            assert_eq!(resolve(page, &find_link(&html, "a.whl").unwrap()), resolved);
+        }
+        assert_eq!(find_link("<a href=\"b.whl\">a.whl</a>", "a.whl"), None);
+    }
+
+    #[test]
+    fn every_platforms_library_is_kept_and_python_is_not() {
+        for file in ["libonnxruntime.so.1.32.0", "libonnxruntime.1.32.0.dylib", "onnxruntime.dll"] {
+            assert_eq!(installed_name(file), Some(runtime::library_name()));
+        }
+        assert_eq!(installed_name("onnxruntime_pybind11_state.so"), None);
+        assert!(WHEELS.iter().all(|wheel| wheel.file.name.contains(runtime::VERSION)));
+    }
+}

@@ -1,0 +1,239 @@
+//! Reads what a sentence-transformers folder says of itself, and refuses what cannot be honoured.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::encode::onnx::manifest::{Pooling, read_json};
+use crate::encode::onnx::{digest, unusable};
+use crate::error::{Error, Result};
+
+pub(super) struct Checkpoint {
+    pub config: Config,
+    pub weights: PathBuf,
+    pub tokenizer: PathBuf,
+    pub pooling: Pooling,
+    /// The modules after pooling.
+    pub head: Vec<Head>,
+    pub dimensions: usize,
+    pub max_tokens: usize,
+    pub prompt: String,
+    pub lowercase: bool,
+}
+
+/// The transformer's `config.json`.
+#[derive(Deserialize)]
+pub(super) struct Config {
+    model_type: String,
+    pad_token_id: Option<usize>,
+    pub vocab_size: usize,
+    pub type_vocab_size: usize,
+    pub max_position_embeddings: usize,
+    pub hidden_size: usize,
+    pub intermediate_size: usize,
+    pub num_hidden_layers: usize,
+    pub num_attention_heads: usize,
+    pub layer_norm_eps: f32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Head {
+    Dense {
+        #[serde(skip)]
+        weights: PathBuf,
+        shape: [usize; 2],
+        bias: bool,
+        /// An ONNX operator.
+        activation: &'static str,
+    },
+    Normalize,
+}
+
+/// An entry of `modules.json`.
+#[derive(Deserialize)]
+struct Module {
+    path: String,
+    #[serde(rename = "type")]
+    class: String,
+}
+
+impl Module {
+    /// The class without its package, which moves between releases.
+    fn kind(&self) -> &str {
+        match self.class.strip_prefix("sentence_transformers.") {
+            Some(inner) => inner.rsplit('.').next().unwrap_or(inner),
+            None => &self.class,
+        }
+    }
+}
+
+impl Config {
+    /// XLM-R numbers positions from after its padding token.
+    pub fn first_position(&self) -> usize {
+        if self.model_type == "bert" { 0 } else { self.pad_token_id.unwrap_or(1).saturating_add(1) }
+    }
+}
+
+impl Checkpoint {
+    pub fn read(folder: &Path) -> Result<Checkpoint> {
+        let listing = folder.join("modules.json");
+        if !listing.is_file() {
+            let message = "there is no modules.json; give a folder saved by sentence-transformers";
+            return Err(unusable(message).within(folder.display()));
+        }
+        let modules: Vec<Module> = read_json(&listing)?;
+        let (transformer, pooling, head) = match &modules[..] {
+            [first, second, rest @ ..]
+                if (first.kind(), second.kind()) == ("Transformer", "Pooling") =>
+            {
+                (folder.join(&first.path), folder.join(&second.path), rest)
+            }
+            _ => {
+                let kinds: Vec<_> = modules.iter().map(Module::kind).collect();
+                return Err(refuse(&listing, format!("the modules {kinds:?}")));
+            }
+        };
+
+        let config = read_config(&transformer.join("config.json"))?;
+        let prompt = read_prompt(&folder.join("config_sentence_transformers.json"))?;
+        let settings = optional_json(&transformer.join("sentence_bert_config.json"))?;
+        let tokenizer_settings = optional_json(&transformer.join("tokenizer_config.json"))?;
+        let positions = config.max_position_embeddings.saturating_sub(config.first_position());
+        let stated = settings["max_seq_length"].as_u64();
+        let stated = stated.or(tokenizer_settings["model_max_length"].as_u64());
+
+        let mut dimensions = config.hidden_size;
+        let head = head.iter().map(|module| match module.kind() {
+            "Normalize" => Ok(Head::Normalize),
+            "Dense" => read_dense(&folder.join(&module.path), &mut dimensions),
+            other => Err(refuse(&listing, format!("the module {other}"))),
+        });
+        Ok(Checkpoint {
+            head: head.collect::<Result<_>>()?,
+            pooling: read_pooling(&pooling.join("config.json"), &prompt)?,
+            weights: required(&transformer, "model.safetensors")?,
+            tokenizer: required(&transformer, "tokenizer.json")?,
+            max_tokens: stated.map_or(positions, |stated| positions.min(stated as usize)),
+            lowercase: settings["do_lower_case"] == true,
+            config,
+            dimensions,
+            prompt,
+        })
+    }
+
+    /// A hash of the weights, the tokenizer, and the settings that change a vector.
+    pub fn fingerprint(&self) -> Result<String> {
+        let mut files = vec![self.weights.clone(), self.tokenizer.clone()];
+        files.extend(self.head.iter().filter_map(|module| match module {
+            Head::Dense { weights, .. } => Some(weights.clone()),
+            Head::Normalize => None,
+        }));
+        let Checkpoint { config, pooling, head, prompt, lowercase, max_tokens, .. } = self;
+        let layout =
+            [config.num_hidden_layers, config.num_attention_heads, config.first_position()];
+        digest::fingerprint(&files, &json!([layout, pooling, head, prompt, lowercase, max_tokens]))
+    }
+}
+
+fn read_config(path: &Path) -> Result<Config> {
+    let json: Value = read_json(path)?;
+    expect(path, &json, "model_type", &[json!("bert"), json!("xlm-roberta")])?;
+    expect(path, &json, "hidden_act", &[json!("gelu")])?;
+    expect(path, &json, "position_embedding_type", &[json!("absolute")])?;
+    expect(path, &json, "is_decoder", &[json!(false)])?;
+    let config: Config = read_json(path)?;
+    let sizes = [config.hidden_size, config.intermediate_size, config.type_vocab_size];
+    if sizes.contains(&0)
+        || config.num_hidden_layers == 0
+        || !config.hidden_size.is_multiple_of(config.num_attention_heads)
+        || config.max_position_embeddings <= config.first_position()
+    {
+        return Err(unusable("its sizes do not fit together; correct it").within(path.display()));
+    }
+    Ok(config)
+}
+
+/// The prompt that sentence-transformers applies when none is named.
+fn read_prompt(path: &Path) -> Result<String> {
+    let json = optional_json(path)?;
+    expect(path, &json, "truncate_dim", &[])?;
+    let Some(name) = json["default_prompt_name"].as_str() else { return Ok(String::new()) };
+    json["prompts"][name].as_str().map(str::to_owned).ok_or_else(|| {
+        unusable(format!("the default prompt {name:?} has no text; add it")).within(path.display())
+    })
+}
+
+fn read_pooling(path: &Path, prompt: &str) -> Result<Pooling> {
+    let json: Value = read_json(path)?;
+    if !prompt.is_empty() {
+        expect(path, &json, "include_prompt", &[json!(true)])?;
+    }
+    // Older releases write one flag for each mode.
+    let modes: Vec<&str> = match &json["pooling_mode"] {
+        Value::String(mode) => vec![mode],
+        Value::Array(modes) => modes.iter().filter_map(Value::as_str).collect(),
+        _ => (json.as_object().into_iter().flatten())
+            .filter_map(|(key, on)| key.strip_prefix("pooling_mode_").filter(|_| *on == true))
+            .collect(),
+    };
+    match modes[..] {
+        ["cls" | "cls_token"] => Ok(Pooling::First),
+        ["mean" | "mean_tokens"] => Ok(Pooling::Mean),
+        ["max" | "max_tokens"] => Ok(Pooling::Max),
+        _ => Err(refuse(path, format!("the pooling {modes:?}"))),
+    }
+}
+
+fn read_dense(folder: &Path, dimensions: &mut usize) -> Result<Head> {
+    #[derive(Deserialize)]
+    struct Dense {
+        out_features: std::num::NonZeroUsize,
+        bias: bool,
+        activation_function: String,
+    }
+
+    let path = folder.join("config.json");
+    let (json, dense): (Value, Dense) = (read_json(&path)?, read_json(&path)?);
+    expect(&path, &json, "module_input_name", &[json!("sentence_embedding")])?;
+    expect(&path, &json, "module_output_name", &[json!("sentence_embedding")])?;
+    expect(&path, &json, "use_residual", &[json!(false)])?;
+    let activation = match dense.activation_function.rsplit('.').next() {
+        Some("Identity") => "Identity",
+        Some("Tanh") => "Tanh",
+        Some("ReLU") => "Relu",
+        Some("Sigmoid") => "Sigmoid",
+        _ => return Err(refuse(&path, format!("the activation {}", dense.activation_function))),
+    };
+    let shape = [dense.out_features.get(), *dimensions];
+    *dimensions = shape[0];
+    let weights = required(folder, "model.safetensors")?;
+    Ok(Head::Dense { weights, shape, bias: dense.bias, activation })
+}
+
+/// Refuses a setting that is given, and is none of the values that the graph implements.
+fn expect(path: &Path, json: &Value, key: &str, implemented: &[Value]) -> Result<()> {
+    match &json[key] {
+        value if value.is_null() || implemented.contains(value) => Ok(()),
+        value => Err(refuse(path, format!("{key} = {value}"))),
+    }
+}
+
+fn optional_json(path: &Path) -> Result<Value> {
+    if path.exists() { read_json(path) } else { Ok(Value::Null) }
+}
+
+fn required(folder: &Path, file: &str) -> Result<PathBuf> {
+    Some(folder.join(file))
+        .filter(|path| path.is_file())
+        .ok_or_else(|| refuse(folder, format!("a model without {file}")))
+}
+
+fn refuse(place: &Path, what: impl Display) -> Error {
+    let message = format!(
+        "`model export` cannot convert {what}; use the Python exporter, `termbridge-onnx export`"
+    );
+    unusable(message).within(place.display())
+}

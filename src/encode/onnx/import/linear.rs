@@ -1,0 +1,81 @@
+//! Products with a weight matrix, which is where the time goes and the precisions differ.
+//!
+//! In int8, each output has its own weight scale and each token its own activation scale. One
+//! scale for the whole batch, as stock dynamic quantisation has, lets a few outlying tokens wash
+//! out the rest, and makes a vector depend on its company.
+
+use super::graph::{Graph, Value};
+use super::proto::Element;
+use crate::encode::Precision;
+
+const LEVELS: f32 = 127.0;
+/// The runtime's fast kernels take unsigned activations.
+const ZERO_POINT: u8 = 128;
+
+/// Rows made ready for one or more products.
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Floats(Value),
+    Quantised { levels: Value, scales: Value },
+}
+
+impl Graph {
+    pub fn operand(&mut self, rows: Value) -> Operand {
+        if self.precision != Precision::Int8 {
+            return Operand::Floats(rows);
+        }
+        let last_axis = self.integers(&[-1]);
+        let magnitudes = self.op("Abs", &[rows]);
+        let peaks = self.op("ReduceMax", &[magnitudes, last_axis]);
+        let floor = self.floats(&[], &[1e-12]);
+        let scales = self.op("Max", &[peaks, floor]);
+        let inverse = self.op("Reciprocal", &[scales]);
+        let unit = self.op("Mul", &[rows, inverse]);
+        let [step, zero] = self.activation_grid();
+        Operand::Quantised { levels: self.op("QuantizeLinear", &[unit, step, zero]), scales }
+    }
+
+    /// Multiplies by a matrix that has, as in PyTorch, one row for each output.
+    pub fn product(&mut self, operand: Operand, matrix: &[f32], shape: [usize; 2]) -> Value {
+        let [outputs, inputs] = shape;
+        match operand {
+            Operand::Floats(rows) => {
+                let weights = self.floats(&[inputs, outputs], &transpose(matrix, inputs));
+                self.op("MatMul", &[rows, weights])
+            }
+            Operand::Quantised { levels, scales } => {
+                let (weights, steps) = quantise(matrix, inputs);
+                let weights =
+                    self.constant(Element::I8, &[inputs, outputs], &transpose(&weights, inputs));
+                let steps = self.vector(&steps);
+                let [step, zero] = self.activation_grid();
+                let unit = self.op("MatMulIntegerToFloat", &[levels, weights, step, steps, zero]);
+                self.op("Mul", &[unit, scales])
+            }
+        }
+    }
+
+    /// The step and the zero point that spread -1 to 1 over a byte.
+    fn activation_grid(&mut self) -> [Value; 2] {
+        [self.floats(&[], &[LEVELS.recip()]), self.constant(Element::U8, &[], &[ZERO_POINT])]
+    }
+}
+
+/// Each row as whole steps, and each row's step.
+fn quantise(matrix: &[f32], width: usize) -> (Vec<i8>, Vec<f32>) {
+    let (mut levels, mut steps) = (Vec::with_capacity(matrix.len()), Vec::new());
+    for row in matrix.chunks_exact(width) {
+        let step = row.iter().fold(1e-12, |peak, weight| weight.abs().max(peak)) / LEVELS;
+        levels.extend(row.iter().map(|weight| (weight / step).round() as i8));
+        steps.push(step);
+    }
+    (levels, steps)
+}
+
+fn transpose<T: Copy>(matrix: &[T], width: usize) -> Vec<T> {
+    let mut columns = Vec::with_capacity(matrix.len());
+    for column in 0..width {
+        columns.extend(matrix.chunks_exact(width).map(|row| row[column]));
+    }
+    columns
+}

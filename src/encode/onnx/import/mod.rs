@@ -1,0 +1,77 @@
+//! Converts a BERT or XLM-R sentence-transformers folder to a model folder.
+
+mod bert;
+mod checkpoint;
+mod graph;
+mod linear;
+mod proto;
+mod weights;
+
+use std::collections::BTreeMap;
+use std::path::{self, Path};
+
+use checkpoint::Checkpoint;
+use weights::Weights;
+
+use super::install::{self, Installation};
+use super::manifest::{self, Input, Manifest, Pooling};
+use super::{Folder, Precision};
+use crate::error::{IoContext, Result};
+use crate::progress::{Reporter, Stage};
+
+const TOKENIZER: &str = "tokenizer.json";
+const TOKEN_TABLE: &str = "tokens.f16";
+const PRECISIONS: [Precision; 3] = [Precision::Int8, Precision::Fp16, Precision::Fp32];
+
+/// Converts `source` to a model that is named after its folder, `target`.
+pub(crate) fn export(source: &Path, target: &Path, reporter: &Reporter) -> Result<Folder> {
+    let checkpoint = Checkpoint::read(source)?;
+    let target = path::absolute(target).cannot("find", target)?;
+    let name = target.file_name().map_or("model".into(), |name| name.to_string_lossy());
+    let installation = Installation::begin(&target, reporter)?;
+    write(&checkpoint, &name, &installation.staging(), reporter)?;
+    installation.commit()?;
+    Folder::open(&target)
+}
+
+/// Converts `source` into a folder that the caller is installing.
+#[cfg(feature = "fetch")]
+pub(super) fn convert(source: &Path, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
+    write(&Checkpoint::read(source)?, name, target, reporter)
+}
+
+fn write(checkpoint: &Checkpoint, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
+    let steps = reporter.start(Stage::Convert, name, Some(PRECISIONS.len() as u64 + 2))?;
+    let weights = Weights::open(&checkpoint.weights)?;
+    let width = checkpoint.config.hidden_size;
+
+    let mut graphs = BTreeMap::new();
+    for precision in PRECISIONS {
+        let file = format!("{precision}.onnx");
+        bert::write_graph(checkpoint, &weights, precision, &target.join(&file))?;
+        graphs.insert(precision, file);
+        steps.advance(1)?;
+    }
+    let shape = [checkpoint.config.vocab_size, width];
+    weights.write_halves("embeddings.word_embeddings.weight", &shape, &target.join(TOKEN_TABLE))?;
+    install::copy(&checkpoint.tokenizer, &target.join(TOKENIZER))?;
+    steps.advance(1)?;
+
+    let table = Input::TokenVectors { file: TOKEN_TABLE.to_owned(), width };
+    let manifest = Manifest {
+        format: manifest::FORMAT,
+        name: name.to_owned(),
+        fingerprint: Some(checkpoint.fingerprint()?),
+        dimensions: checkpoint.dimensions,
+        tokenizer: TOKENIZER.to_owned(),
+        max_tokens: checkpoint.max_tokens,
+        prompt: checkpoint.prompt.clone(),
+        lowercase: checkpoint.lowercase,
+        graphs,
+        inputs: [(graph::INPUT.to_owned(), table)].into(),
+        output: graph::OUTPUT.to_owned(),
+        pooling: Pooling::None,
+    };
+    manifest::write_json(&target.join(manifest::FILE), &manifest)?;
+    steps.advance(1)
+}

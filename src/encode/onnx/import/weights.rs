@@ -1,0 +1,76 @@
+//! The tensors of a safetensors file, checked against the shapes that the configuration implies.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use half::vec::HalfFloatVecExt;
+use half::{bf16, f16};
+use memmap2::Mmap;
+use safetensors::tensor::Metadata;
+use safetensors::{Dtype, SafeTensors};
+
+use crate::encode::onnx::{token_table, unusable};
+use crate::error::{Error, IoContext, Result};
+
+/// What a checkpoint puts before its tensors' names when it was saved with a task's head.
+const PREFIXES: [&str; 3] = ["", "bert.", "roberta."];
+
+pub(super) struct Weights {
+    path: PathBuf,
+    bytes: Mmap,
+    data_start: usize,
+    tensors: Metadata,
+}
+
+impl Weights {
+    pub fn open(path: &Path) -> Result<Weights> {
+        let bytes = token_table::map(path)?;
+        let (header, tensors) =
+            SafeTensors::read_metadata(&bytes).map_err(|cause| damaged(path, cause.to_string()))?;
+        Ok(Weights { path: path.to_owned(), bytes, data_start: size_of::<u64>() + header, tensors })
+    }
+
+    pub fn read(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
+        let (kind, bytes) = self.raw(name, shape)?;
+        self.floats(name, kind, bytes)
+    }
+
+    /// Writes a tensor in half precision, a piece at a time, since it may take gigabytes.
+    pub fn write_halves(&self, name: &str, shape: &[usize], target: &Path) -> Result<()> {
+        let (kind, bytes) = self.raw(name, shape)?;
+        let mut file = File::create(target).cannot("write", target)?;
+        for piece in bytes.chunks(1 << 18) {
+            let halves = Vec::<f16>::from_f32_slice(&self.floats(name, kind, piece)?);
+            file.write_all(bytemuck::cast_slice(&halves)).cannot("write", target)?;
+        }
+        Ok(())
+    }
+
+    fn raw(&self, name: &str, shape: &[usize]) -> Result<(Dtype, &[u8])> {
+        let tensor = (PREFIXES.iter())
+            .find_map(|prefix| self.tensors.info(&format!("{prefix}{name}")))
+            .ok_or_else(|| damaged(&self.path, format!("there is no tensor {name}")))?;
+        if tensor.shape != shape {
+            let found = &tensor.shape;
+            return Err(damaged(&self.path, format!("{name} is {found:?}, not {shape:?}")));
+        }
+        // `read_metadata` checked every tensor's place against the file's length.
+        let (start, end) = tensor.data_offsets;
+        Ok((tensor.dtype, &self.bytes[self.data_start..][start..end]))
+    }
+
+    fn floats(&self, name: &str, kind: Dtype, bytes: &[u8]) -> Result<Vec<f32>> {
+        let pairs = || bytes.as_chunks().0.iter().copied();
+        match kind {
+            Dtype::F32 => Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()),
+            Dtype::F16 => Ok(pairs().map(|pair| f16::from_le_bytes(pair).into()).collect()),
+            Dtype::BF16 => Ok(pairs().map(|pair| bf16::from_le_bytes(pair).into()).collect()),
+            _ => Err(damaged(&self.path, format!("{name} holds {kind:?}, not floats"))),
+        }
+    }
+}
+
+fn damaged(path: &Path, problem: String) -> Error {
+    unusable(format!("{}: {problem}; download or save the model again", path.display()))
+}

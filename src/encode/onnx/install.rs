@@ -1,0 +1,147 @@
+//! Fills a folder so that no reader takes half of it for the whole.
+//!
+//! Files are made in a hidden subfolder under a lock. Then an inventory of their sizes is put in
+//! place, and after it the files: until the last arrives, the inventory shows the gap.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{io, thread};
+
+use super::manifest::{read_json, write_json};
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::progress::{Reporter, Stage};
+
+const INVENTORY: &str = "inventory.json";
+/// Stays behind, and so marks a folder that may be written again.
+const LOCK: &str = ".termbridge-lock";
+const STAGING: &str = ".staging";
+const DOWNLOADS: &str = ".downloads";
+
+type Inventory = BTreeMap<String, u64>;
+
+/// The sole right to write a folder.
+pub(super) struct Installation {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Installation {
+    /// Waits for any other writer. Refuses a folder with files that termbridge did not put there.
+    pub fn begin(folder: &Path, reporter: &Reporter) -> Result<Installation> {
+        fs::create_dir_all(folder).cannot("create", folder)?;
+        let occupied = fs::read_dir(folder).cannot("read", folder)?.next().is_some();
+        if occupied && !folder.join(LOCK).exists() && !folder.join(INVENTORY).exists() {
+            let message = format!("{} holds other files; name a new folder", folder.display());
+            return Err(Error::new(ErrorKind::AlreadyExists, message));
+        }
+        let lock = File::create(folder.join(LOCK)).cannot("write to", folder)?;
+        while let Err(refusal) = lock.try_lock() {
+            if let TryLockError::Error(cause) = refusal {
+                return Err(cause).cannot("lock", folder);
+            }
+            // Polling lets the host cancel the wait.
+            reporter.start(Stage::Download, "in another process", None)?;
+            thread::sleep(Duration::from_millis(100));
+        }
+        let installation = Installation { folder: folder.to_owned(), _lock: lock };
+        let staging = installation.staging();
+        unless_absent(fs::remove_dir_all(&staging)).cannot("remove", &staging)?;
+        fs::create_dir(&staging).cannot("create", &staging)?;
+        Ok(installation)
+    }
+
+    /// Where to write the folder's files.
+    pub fn staging(&self) -> PathBuf {
+        self.folder.join(STAGING)
+    }
+
+    /// Where to keep downloads. They outlive a failure, so that the next try can resume them.
+    pub fn downloads(&self) -> PathBuf {
+        self.folder.join(DOWNLOADS)
+    }
+
+    /// Replaces the folder's files with the staged ones.
+    pub fn commit(self) -> Result<()> {
+        let staging = self.staging();
+        let mut inventory = Inventory::new();
+        take_stock(&staging, "", &mut inventory).cannot("write", &staging)?;
+        write_json(&staging.join(INVENTORY), &inventory)?;
+
+        // A new file, not new bytes in the old one: a running process may have that mapped.
+        for name in inventory.keys() {
+            let old = self.folder.join(name);
+            unless_absent(fs::remove_file(&old)).cannot("replace", &old)?;
+        }
+        for name in [INVENTORY].into_iter().chain(inventory.keys().map(String::as_str)) {
+            let target = self.folder.join(name);
+            create_parent(&target)?;
+            fs::rename(staging.join(name), &target).cannot("write", &target)?;
+        }
+        unless_absent(fs::remove_dir_all(self.downloads())).cannot("remove", self.downloads())
+    }
+}
+
+impl Drop for Installation {
+    fn drop(&mut self) {
+        // The next installation clears whatever this one cannot.
+        let _ = fs::remove_dir_all(self.staging());
+    }
+}
+
+/// A file that the folder's inventory lists with another size. None if there is no inventory.
+pub(super) fn damaged_file(folder: &Path) -> Option<String> {
+    let path = folder.join(INVENTORY);
+    if !path.exists() {
+        return None;
+    }
+    let Ok(inventory) = read_json::<Inventory>(&path) else {
+        return Some(INVENTORY.to_owned());
+    };
+    // People may edit a manifest, and cut JSON does not parse.
+    let whole = |name: &str, size| {
+        fs::metadata(folder.join(name))
+            .is_ok_and(|found| found.len() == size || name == super::manifest::FILE)
+    };
+    inventory.into_iter().find(|(name, size)| !whole(name, *size)).map(|(name, _)| name)
+}
+
+pub(super) fn create_parent(file: &Path) -> Result<()> {
+    file.parent().map_or(Ok(()), |parent| fs::create_dir_all(parent).cannot("create", parent))
+}
+
+/// Copies the contents alone, so that a read-only source gives a file that can be replaced.
+pub(super) fn copy(source: &Path, target: &Path) -> Result<()> {
+    create_parent(target)?;
+    let mut reader = File::open(source).cannot("read", source)?;
+    let mut writer = File::create(target).cannot("write", target)?;
+    io::copy(&mut reader, &mut writer).map(drop).cannot("write", target)
+}
+
+/// Syncs each file under the folder, and notes its size.
+fn take_stock(folder: &Path, prefix: &str, inventory: &mut Inventory) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().display());
+        if entry.file_type()?.is_dir() {
+            take_stock(&entry.path(), &format!("{name}/"), inventory)?;
+        } else {
+            File::options().write(true).open(entry.path())?.sync_all()?;
+            inventory.insert(name, entry.metadata()?.len());
+        }
+    }
+    Ok(())
+}
+
+fn unless_absent(removal: io::Result<()>) -> io::Result<()> {
+    removal
+        .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+}
+
+/// Copies the files that a folder's inventory lists.
+#[cfg(feature = "fetch")]
+pub(super) fn copy_installed(source: &Path, target: &Path) -> Result<()> {
+    let inventory: Inventory = read_json(&source.join(INVENTORY))?;
+    inventory.keys().try_for_each(|name| copy(&source.join(name), &target.join(name)))
+}

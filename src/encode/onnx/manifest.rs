@@ -1,0 +1,104 @@
+//! `termbridge.json`, which states all that is needed to run a model folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Precision, unusable};
+use crate::error::{IoContext, Result};
+
+pub(super) const FILE: &str = "termbridge.json";
+pub(super) const FORMAT: u32 = 1;
+
+/// File names are relative to the folder. docs/models.md describes each field.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manifest {
+    pub format: u32,
+    pub name: String,
+    pub fingerprint: Option<String>,
+    pub dimensions: usize,
+    pub tokenizer: String,
+    pub max_tokens: usize,
+    #[serde(default)]
+    pub prompt: String,
+    #[serde(default)]
+    pub lowercase: bool,
+    pub graphs: BTreeMap<Precision, String>,
+    pub inputs: BTreeMap<String, Input>,
+    pub output: String,
+    pub pooling: Pooling,
+}
+
+/// What one of the graph's inputs is fed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Input {
+    TokenIds,
+    /// All ones, since batches are never padded.
+    AttentionMask,
+    /// All zeros, since a phrase is one segment.
+    TokenTypes,
+    /// Each token's row of a table that is kept outside the graph.
+    TokenVectors {
+        file: String,
+        width: usize,
+    },
+}
+
+/// How the graph's output becomes one vector for each phrase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Pooling {
+    /// The graph has pooled already.
+    None,
+    First,
+    Mean,
+    Max,
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Manifest> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+
+        let Versioned { format } = read_json(path)?;
+        if format != FORMAT {
+            let message = format!("this release reads model format {FORMAT}, not {format}");
+            return Err(unusable(message + "; upgrade termbridge").within(path.display()));
+        }
+        let manifest: Manifest = read_json(path)?;
+        for (field, size) in [
+            ("dimensions", manifest.dimensions),
+            ("max_tokens", manifest.max_tokens),
+            ("graphs", manifest.graphs.len()),
+            ("inputs", manifest.inputs.len()),
+        ] {
+            if size == 0 {
+                return Err(unusable(format!("give {field:?} a value")).within(path.display()));
+            }
+        }
+        Ok(manifest)
+    }
+
+    /// Whether termbridge wrote the graphs: no other takes its token vectors from outside.
+    pub fn is_imported(&self) -> bool {
+        self.inputs.values().any(|input| matches!(input, Input::TokenVectors { .. }))
+    }
+}
+
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_slice(&fs::read(path).cannot("read", path)?).map_err(|cause| {
+        unusable(format!("{}: {cause}; correct the file, or get the model again", path.display()))
+    })
+}
+
+pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value).map_err(std::io::Error::from);
+    json.and_then(|json| fs::write(path, json + "\n")).cannot("write", path)
+}

@@ -1,0 +1,73 @@
+//! Phrases to token ids, as the manifest says.
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+use tokenizers::{Encoding, PostProcessor, TruncationParams};
+
+use super::manifest::Manifest;
+use super::{Folder, unusable};
+use crate::error::Result;
+
+/// More than any tokenizer adds around a phrase.
+const MARKER_ALLOWANCE: usize = 8;
+
+pub(super) struct Tokenizer {
+    inner: tokenizers::Tokenizer,
+    prompt: String,
+    lowercase: bool,
+    /// The tokens left for the prompt and the phrase.
+    room: usize,
+}
+
+impl Tokenizer {
+    pub fn load(folder: &Folder) -> Result<Tokenizer> {
+        let Manifest { tokenizer, max_tokens, prompt, lowercase, .. } = &folder.manifest;
+        let path = folder.path.join(tokenizer);
+        let unreadable = |cause| {
+            unusable(format!("{}: {cause}; delete the model and get it again", path.display()))
+        };
+        let mut inner = tokenizers::Tokenizer::from_file(&path).map_err(unreadable)?;
+        let markers = inner.get_post_processor().map_or(0, |adder| adder.added_tokens(false));
+        let room = max_tokens.saturating_sub(markers);
+        if room == 0 {
+            let message = format!("{max_tokens} tokens hold no text; raise \"max_tokens\"");
+            return Err(unusable(message).within(folder.path.display()));
+        }
+        // The file's own settings give way to the manifest's.
+        inner.with_padding(None).with_truncation(None::<TruncationParams>).map_err(unreadable)?;
+        Ok(Tokenizer { inner, prompt: prompt.clone(), lowercase: *lowercase, room })
+    }
+
+    /// The ids that the graph reads: cut to the greatest length, and with the markers.
+    pub fn token_ids(&self, phrase: &str) -> Result<Vec<u32>> {
+        let mut tokens = self.split(phrase)?;
+        tokens.truncate(self.room, 0, tokenizers::TruncationDirection::Right);
+        tokens.take_overflowing();
+        let tokens = self.inner.post_process(tokens, None, true).map_err(refusal)?;
+        Ok(tokens.get_ids().to_vec())
+    }
+
+    pub fn truncates(&self, phrase: &str) -> Result<bool> {
+        Ok(self.split(phrase)?.len() > self.room)
+    }
+
+    fn split(&self, phrase: &str) -> Result<Encoding> {
+        let mut text = format!("{}{phrase}", self.prompt);
+        if self.lowercase {
+            // Letter by letter, as sentence-transformers does: a final sigma is not special.
+            text = text.chars().flat_map(char::to_lowercase).collect();
+        }
+        self.inner.encode_fast(text, false).map_err(refusal)
+    }
+}
+
+/// Tells without a tokenizer that a phrase is read whole: a token takes at least one byte of the
+/// text, however that is normalised.
+pub(super) fn surely_fits(manifest: &Manifest, phrase: &str) -> bool {
+    let decomposed = DecomposingNormalizerBorrowed::new_nfkd().normalize(phrase);
+    let bytes = manifest.prompt.len() + phrase.len().max(decomposed.len());
+    bytes + MARKER_ALLOWANCE <= manifest.max_tokens
+}
+
+fn refusal(cause: tokenizers::Error) -> crate::Error {
+    unusable(format!("the tokenizer refused a phrase: {cause}; check the model's tokenizer file"))
+}

@@ -1,0 +1,93 @@
+//! Precision at k and mean average precision, over all queries or one kind of them.
+
+use super::Reference;
+use crate::index::Answer;
+use crate::term::key;
+
+/// A kind of query. The last three divide the first between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Group {
+    /// Every query.
+    All,
+    /// One word, with an answer of one word.
+    SingleWord,
+    /// Several words, with an answer of as many.
+    SameLength,
+    /// No answer has as many words as the query.
+    DifferentLength,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Outcome {
+    group: Group,
+    /// Of the first right answer, from 1.
+    rank: Option<usize>,
+}
+
+/// How a [`Pair`](crate::Pair) did on a [`Reference`].
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    outcomes: Vec<Outcome>,
+}
+
+impl Evaluation {
+    pub(super) fn new(reference: &Reference, found: &[Answer]) -> Evaluation {
+        let words = |text: &str| text.split_whitespace().count();
+        let outcome = |((query, right), hits): ((&String, &Vec<String>), &Answer)| Outcome {
+            group: match right.iter().any(|answer| words(answer) == words(query)) {
+                true if words(query) == 1 => Group::SingleWord,
+                true => Group::SameLength,
+                false => Group::DifferentLength,
+            },
+            rank: hits
+                .iter()
+                .position(|hit| right.contains(&key::canonical(hit.term())))
+                .map(|at| at + 1),
+        };
+        Evaluation {
+            outcomes: reference
+                .queries
+                .iter()
+                .zip(&reference.answers)
+                .zip(found)
+                .map(outcome)
+                .collect(),
+        }
+    }
+
+    /// The figures for one kind of query.
+    pub fn metrics(&self, group: Group) -> Metrics {
+        let outcomes =
+            self.outcomes.iter().filter(|outcome| group == Group::All || outcome.group == group);
+        Metrics { ranks: outcomes.map(|outcome| outcome.rank).collect() }
+    }
+}
+
+/// Figures over a set of queries. One with no right hit counts as wrong, and an empty set scores 0.
+#[derive(Clone, Debug)]
+pub struct Metrics {
+    ranks: Vec<Option<usize>>,
+}
+
+impl Metrics {
+    /// The number of queries.
+    pub fn queries(&self) -> usize {
+        self.ranks.len()
+    }
+
+    /// The share of queries with a right answer among the first `k` hits.
+    pub fn precision_at(&self, k: usize) -> f64 {
+        self.mean(|rank| f64::from(rank <= k))
+    }
+
+    /// The mean of one over the rank of the first right answer.
+    pub fn mean_average_precision(&self) -> f64 {
+        self.mean(|rank| 1.0 / rank as f64)
+    }
+
+    fn mean(&self, credit: impl Fn(usize) -> f64) -> f64 {
+        self.ranks.iter().flatten().fold(0.0, |sum, &rank| sum + credit(rank))
+            / self.ranks.len().max(1) as f64
+    }
+}

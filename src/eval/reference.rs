@@ -1,0 +1,76 @@
+//! Queries with their right answers.
+
+use std::collections::HashMap;
+
+use super::Evaluation;
+use crate::error::Result;
+use crate::index::Pair;
+use crate::term::key;
+
+/// Queries, each with the translations that count as right.
+///
+/// ```
+/// use termbridge::eval::{Group, Reference};
+/// # use termbridge::{Index, Model, Writer};
+/// # let folder = tempfile::tempdir()?;
+/// # let mut writer = Writer::create(folder.path(), Model::none())?;
+/// # writer.add_terms("fr", ["anémomètre", "moyeu"])?;
+/// # writer.commit()?;
+/// # let en_fr = Index::open(folder.path())?.snapshot().pair("en", "fr")?;
+///
+/// let reference = Reference::from_iter([("anemometer", "anémomètre"), ("hub", "moyeu")]);
+/// assert_eq!(reference.evaluate(&en_fr)?.metrics(Group::All).precision_at(1), 0.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reference {
+    pub(super) queries: Vec<String>,
+    pub(super) answers: Vec<Vec<String>>,
+}
+
+impl Reference {
+    /// Reads `query<TAB>answer` lines. A query with several answers has a line for each.
+    #[cfg(feature = "formats")]
+    pub fn read(input: impl Into<crate::Input>) -> Result<Reference> {
+        use crate::error::Error;
+        let (input, mut pairs) = (input.into(), Vec::new());
+        input.for_each_line(|_, line| {
+            let mut cells = line.split('\t').map(str::trim);
+            match (cells.next(), cells.next()) {
+                _ if key::is_blank(line) => {}
+                (Some(query), Some(answer)) if !query.is_empty() && !answer.is_empty() => {
+                    pairs.push((query.to_owned(), answer.to_owned()))
+                }
+                _ => return Err(Error::invalid("expected a query, a tab and its right answer")),
+            }
+            Ok(())
+        })?;
+        if pairs.is_empty() {
+            return Err(input.blame(Error::invalid(
+                "it is empty; give a query, a tab and its right answer on each line",
+            )));
+        }
+        Ok(pairs.into_iter().collect())
+    }
+
+    /// Looks up every query, with the pair's own ranking and limit.
+    pub fn evaluate(&self, pair: &Pair) -> Result<Evaluation> {
+        Ok(Evaluation::new(self, &pair.lookup_batch(&self.queries)?))
+    }
+}
+
+/// Collects `(query, answer)` pairs.
+impl<Q: AsRef<str>, A: AsRef<str>> FromIterator<(Q, A)> for Reference {
+    fn from_iter<I: IntoIterator<Item = (Q, A)>>(pairs: I) -> Reference {
+        let (mut reference, mut positions) = (Reference::default(), HashMap::new());
+        for (query, answer) in pairs {
+            let at = *positions.entry(query.as_ref().to_owned()).or_insert(reference.queries.len());
+            if at == reference.queries.len() {
+                reference.queries.push(query.as_ref().to_owned());
+                reference.answers.push(Vec::new());
+            }
+            reference.answers[at].push(key::canonical(answer.as_ref()));
+        }
+        reference
+    }
+}

@@ -1,0 +1,136 @@
+//! A file to read, with whatever it does not say about itself.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::text::{self, Lines};
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::term::key;
+
+/// A file to import, and how to read it. A path alone converts into one, and `-` is standard input.
+///
+/// ```
+/// let input = termbridge::Input::new("terms.csv").encoding("windows-1252").column("id", "lang:id");
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Input {
+    path: PathBuf,
+    encoding: Option<String>,
+    source: Option<String>,
+    pub(super) languages: Vec<String>,
+    pub(super) columns: Vec<(String, String)>,
+}
+
+impl Input {
+    /// Reads the file as it describes itself.
+    pub fn new(path: impl Into<PathBuf>) -> Input {
+        Input {
+            path: path.into(),
+            encoding: None,
+            source: None,
+            languages: Vec::new(),
+            columns: Vec::new(),
+        }
+    }
+
+    /// Names the encoding, such as `windows-1252`, of a file that is not UTF-8 and has no
+    /// byte-order mark.
+    pub fn encoding(mut self, label: impl Into<String>) -> Input {
+        self.encoding = Some(label.into());
+        self
+    }
+
+    /// Names the termbase that the concepts' ids belong to. The default is the file's name.
+    pub fn source(mut self, name: impl Into<String>) -> Input {
+        self.source = Some(name.into());
+        self
+    }
+
+    /// Gives the languages, in order, of a file that does not name them.
+    pub fn languages<L: AsRef<str>>(mut self, tags: impl IntoIterator<Item = L>) -> Input {
+        self.languages = tags.into_iter().map(|tag| tag.as_ref().to_owned()).collect();
+        self
+    }
+
+    /// Says what the column with this header holds: `lang:TAG`, `id`, `field`, `skip`, or any
+    /// header that would be understood, such as `definition:fr`.
+    pub fn column(mut self, header: impl Into<String>, meaning: impl Into<String>) -> Input {
+        self.columns.push((header.into(), meaning.into()));
+        self
+    }
+
+    /// Reads the file as queries: the first tab-separated cell of each line that is not blank.
+    pub fn queries(&self) -> Result<Vec<String>> {
+        let mut queries = Vec::new();
+        self.for_each_line(|_, line| {
+            let query = text::first_cell(line);
+            crate::term::limits::QUERY.check(query.len())?;
+            if !key::is_blank(query) {
+                queries.push(query.to_owned());
+            }
+            Ok(())
+        })?;
+        Ok(queries)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn is_stdin(&self) -> bool {
+        self.path == Path::new("-")
+    }
+
+    pub(crate) fn source_name(&self) -> String {
+        let file_name = || self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.source.clone().unwrap_or_else(file_name)
+    }
+
+    pub(super) fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    }
+
+    fn bytes(&self) -> Result<Box<dyn Read>> {
+        Ok(match self.is_stdin() {
+            true => Box::new(io::stdin()),
+            false => Box::new(File::open(&self.path).cannot("open", &self.path)?),
+        })
+    }
+
+    pub(super) fn lines(&self) -> Result<Lines> {
+        Lines::new(self.bytes()?, self.encoding.as_deref(), &self.path)
+    }
+
+    /// Calls `visit` with each line's number and text, and says where it failed.
+    pub(crate) fn for_each_line(
+        &self,
+        mut visit: impl FnMut(u64, &str) -> Result<()>,
+    ) -> Result<()> {
+        let mut read = || {
+            let mut lines = self.lines()?;
+            while let Some((number, line)) = lines.next_line()? {
+                visit(number, line.trim_end_matches(['\r', '\n']))
+                    .map_err(|error| text::at_line(error, number))?;
+            }
+            Ok(())
+        };
+        read().map_err(|error| self.blame(error))
+    }
+
+    /// Puts the file's name before an error that lacks it.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match error.kind() {
+            ErrorKind::Io => error,
+            _ if self.is_stdin() => error.within("standard input"),
+            _ => error.within(self.path.display()),
+        }
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Input {
+    fn from(path: P) -> Input {
+        Input::new(path.as_ref())
+    }
+}

@@ -1,0 +1,110 @@
+//! Bytes to numbered lines of valid text.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, IoContext, Result};
+use crate::term::limits;
+
+pub(super) fn at_line(error: Error, line: u64) -> Error {
+    error.within(format_args!("line {line}"))
+}
+
+pub(super) fn first_cell(line: &str) -> &str {
+    line.split('\t').next().unwrap_or_default()
+}
+
+/// A stream of text that stops at the first line that is too long or wrongly encoded.
+pub(super) struct Lines {
+    decoded: BufReader<Box<dyn Read>>,
+    path: PathBuf,
+    /// The decoder of a named encoding marks what it cannot read with U+FFFD.
+    transcoded: bool,
+    number: u64,
+    line: Vec<u8>,
+    /// How much of `line` a `Read` has taken.
+    taken: usize,
+}
+
+impl Lines {
+    pub fn new(bytes: Box<dyn Read>, encoding: Option<&str>, path: &Path) -> Result<Lines> {
+        let named = |label: &str| {
+            let unknown = || {
+                Error::invalid(format!(
+                    "{label:?} is not an encoding; give --encoding one such as windows-1252"
+                ))
+            };
+            Encoding::for_label(label.as_bytes()).ok_or_else(unknown)
+        };
+        let encoding = encoding.map(named).transpose()?;
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
+        let decoded = BufReader::new(Box::new(decoder.build(bytes)) as Box<dyn Read>);
+        Ok(Lines {
+            decoded,
+            path: path.to_owned(),
+            transcoded: encoding.is_some(),
+            number: 0,
+            line: Vec::new(),
+            taken: 0,
+        })
+    }
+
+    /// The next line's number, and its text up to and with its LF, CRLF or CR.
+    pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> {
+        self.line.clear();
+        self.number += 1;
+        while self.line.last() != Some(&b'\n') {
+            let buffer = self.decoded.fill_buf().cannot("read", &self.path)?;
+            let after_return = self.line.last() == Some(&b'\r');
+            if buffer.first().is_none_or(|&next| after_return && next != b'\n') {
+                break;
+            }
+            let end = buffer
+                .iter()
+                .position(|byte| matches!(byte, b'\n' | b'\r'))
+                .map_or(buffer.len(), |at| at + 1);
+            self.line.extend(&buffer[..end]);
+            self.decoded.consume(end);
+            limits::LINE
+                .check(self.line.len().saturating_sub("\r\n".len()))
+                .map_err(|error| at_line(error, self.number))?;
+        }
+        self.taken = self.line.len();
+        match str::from_utf8(&self.line) {
+            Ok("") => Ok(None),
+            Ok(line) if !(line.contains('\0') || self.transcoded && line.contains('\u{fffd}')) => {
+                Ok(Some((self.number, line)))
+            }
+            _ => {
+                let remedy =
+                    "name the file's encoding with --encoding, such as --encoding windows-1252";
+                let read_as = if self.transcoded { "in the encoding given" } else { "UTF-8" };
+                Err(at_line(
+                    Error::invalid(format!("the text is not {read_as}; {remedy}")),
+                    self.number,
+                ))
+            }
+        }
+    }
+}
+
+/// For parsers that take a reader. [`unwrap_error`] gets our own errors back out of theirs.
+impl Read for Lines {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.taken == self.line.len() {
+            self.next_line().map_err(io::Error::other)?;
+            self.taken = 0;
+        }
+        let count = (&self.line[self.taken..]).read(buffer)?;
+        self.taken += count;
+        Ok(count)
+    }
+}
+
+pub(super) fn unwrap_error(error: io::Error) -> Error {
+    error.downcast().unwrap_or_else(|other| Error::invalid(other.to_string()))
+}

@@ -1,0 +1,135 @@
+//! What a lookup returns.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::term::{Closeness, Concept, Lang, Status};
+
+/// Who stands behind a [`Hit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// A person: the pair is in a glossary, or was accepted in a review.
+    Approved,
+    /// The ranking.
+    Suggested,
+}
+
+/// One translation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub(super) term: String,
+    pub(super) lang: Lang,
+    pub(super) score: f32,
+    pub(super) confidence: Option<f32>,
+    pub(super) status: Option<Status>,
+    /// Only an approved hit has one.
+    pub(super) matched: Option<(String, Closeness)>,
+    pub(super) concept: Option<Arc<Concept>>,
+}
+
+impl Hit {
+    /// The term, spelt as it was stored.
+    pub fn term(&self) -> &str {
+        &self.term
+    }
+
+    /// The tag that the term was stored under.
+    pub fn lang(&self) -> &Lang {
+        &self.lang
+    }
+
+    /// The [`Ranking`](crate::Ranking)'s own measure for a suggestion, and 1 for an approved hit.
+    pub fn score(&self) -> f32 {
+        self.score
+    }
+
+    /// The probability that the hit is right.
+    pub fn confidence(&self) -> Option<f32> {
+        self.confidence
+    }
+
+    /// Whether a person approved the pair.
+    pub fn origin(&self) -> Origin {
+        if self.matched.is_some() { Origin::Approved } else { Origin::Suggested }
+    }
+
+    /// The term's status in its concept. It is never [`Status::Forbidden`].
+    pub fn status(&self) -> Option<Status> {
+        self.status
+    }
+
+    /// For an approved hit, the stored term that the query was taken for, and how near it is.
+    pub fn matched(&self) -> Option<(&str, Closeness)> {
+        self.matched.as_ref().map(|(term, closeness)| (term.as_str(), *closeness))
+    }
+
+    /// The concept that approves the pair or, for a suggestion, the first that has the term.
+    pub fn concept(&self) -> Option<&Concept> {
+        self.concept.as_deref()
+    }
+}
+
+/// A notice that the query is a term that the termbase forbids.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Forbidden {
+    pub(super) term: String,
+    pub(super) preferred: Option<String>,
+}
+
+impl Forbidden {
+    /// The forbidden term, spelt as it was stored.
+    pub fn term(&self) -> &str {
+        &self.term
+    }
+
+    /// The term to use instead, in the query's language.
+    pub fn preferred(&self) -> Option<&str> {
+        self.preferred.as_deref()
+    }
+}
+
+/// The hits for one query: approved translations, then suggestions, each best first.
+///
+/// It dereferences to a slice of [`Hit`]s.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answer {
+    pub(super) hits: Vec<Hit>,
+    pub(super) forbidden: Vec<Forbidden>,
+}
+
+impl Answer {
+    /// A notice for each concept that forbids the query.
+    pub fn forbidden(&self) -> &[Forbidden] {
+        &self.forbidden
+    }
+}
+
+impl Deref for Answer {
+    type Target = [Hit];
+
+    fn deref(&self) -> &[Hit] {
+        &self.hits
+    }
+}
+
+impl IntoIterator for Answer {
+    type Item = Hit;
+    type IntoIter = std::vec::IntoIter<Hit>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.hits.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Answer {
+    type Item = &'a Hit;
+    type IntoIter = std::slice::Iter<'a, Hit>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.hits.iter()
+    }
+}

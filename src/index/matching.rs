@@ -1,0 +1,216 @@
+//! What people have said about a query: the stored terms that it matches, and their records.
+
+use std::sync::Arc;
+
+use super::{Answer, Forbidden, Hit};
+use crate::error::Result;
+use crate::store::{Commit, Lexicon, Probe, TermId, Use};
+use crate::term::key::{self, Keys};
+use crate::term::{Closeness, Concept, Decision, Lang, Record, Status, Term, Verdict, limits};
+
+/// A language as it was asked for: the stored variants that serve it.
+pub(super) struct Side {
+    pub lang: Lang,
+    pub lexicon: Lexicon,
+    serves: Vec<bool>,
+}
+
+/// A stored term that a query may be.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Match {
+    pub id: TermId,
+    pub closeness: Closeness,
+}
+
+impl Side {
+    pub fn new(lang: Lang, lexicon: Lexicon) -> Side {
+        let serves = lexicon.variants().iter().map(|variant| lang.accepts(variant)).collect();
+        Side { lang, lexicon, serves }
+    }
+
+    pub fn serves(&self, used: Use) -> bool {
+        self.serves.get(usize::from(used.variant)) == Some(&true)
+    }
+
+    pub fn uses(&self, id: TermId) -> Result<Vec<Use>> {
+        let mut uses = self.lexicon.uses(id)?;
+        uses.retain(|&used| self.serves(used));
+        Ok(uses)
+    }
+
+    /// The stored terms that the query may be, nearest first. A query that is stored as it stands
+    /// is no misspelling of another.
+    pub fn matches(&self, query: &Keys) -> Result<Vec<Match>> {
+        if query.canonical.len() > limits::TERM.most {
+            return Ok(Vec::new());
+        }
+        let mut matches =
+            self.probe(query, &[Probe::Plain(&query.plain), Probe::Stemmed(&query.stemmed)])?;
+        if matches.is_empty() && query.may_be_misspelt() {
+            matches = self.probe(query, &[Probe::Fuzzy(&query.plain, 1)])?;
+        }
+        Ok(matches)
+    }
+
+    pub fn probe(&self, query: &Keys, probes: &[Probe<'_>]) -> Result<Vec<Match>> {
+        let mut ids = Vec::new();
+        for &probe in probes {
+            ids.extend(self.lexicon.find(probe)?);
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        let mut matches = Vec::new();
+        for id in ids {
+            if self.lexicon.is_used(id, |used| self.serves(used))? {
+                let closeness = query.closeness(&Keys::new(self.lexicon.text(id)?, &self.lang));
+                matches.extend(closeness.map(|closeness| Match { id, closeness }));
+            }
+        }
+        matches.sort_by_key(|found| found.closeness);
+        Ok(matches)
+    }
+
+    /// Whether a concept forbids the term, in any letter case, and none approves this spelling.
+    pub fn forbids(&self, id: TermId) -> Result<bool> {
+        let is_used = |id, way: fn(Use) -> bool| {
+            self.lexicon.is_used(id, |used| way(used) && self.serves(used))
+        };
+        if !self.lexicon.may_forbid() || is_used(id, Use::is_approved)? {
+            return Ok(false);
+        }
+        let keys = Keys::new(self.lexicon.text(id)?, &self.lang);
+        for found in self.probe(&keys, &[Probe::Plain(&keys.plain)])? {
+            if found.closeness <= Closeness::Case && is_used(found.id, Use::is_forbidden)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The approved translations of a query, and the terms that must not be suggested for it.
+#[derive(Default)]
+pub(super) struct Rulings {
+    pub answer: Answer,
+    /// Folded keys.
+    pub barred: Vec<String>,
+    rejected: Vec<String>,
+}
+
+impl Rulings {
+    pub fn gather(commit: &Commit, matches: &[Match], source: &Side, to: &Lang) -> Result<Rulings> {
+        let mut rulings = Rulings::default();
+        let mut seen = Vec::new();
+        let mut is_listed = false;
+        for level in matches.chunk_by(|a, b| a.closeness == b.closeness) {
+            // An unpaired `pêche` must not be given the approved translation of `péché`.
+            if is_listed && rulings.answer.is_empty() && level[0].closeness > Closeness::Case {
+                break;
+            }
+            let before = rulings.answer.len();
+            for found in level {
+                let matched = (source.lexicon.text(found.id)?, found.closeness);
+                for used in source.uses(found.id)? {
+                    is_listed |= used.is_listing();
+                    if !used.is_candidate() && !seen.contains(&used.record) {
+                        seen.push(used.record);
+                        let is_nearest =
+                            found.closeness <= matches[0].closeness.max(Closeness::Case);
+                        let forbidden = used.is_forbidden() && is_nearest;
+                        rulings.apply(
+                            commit.record(used.record)?,
+                            matched,
+                            forbidden,
+                            &source.lang,
+                            to,
+                        );
+                    }
+                }
+            }
+            rulings.answer.hits[before..].sort_by_key(|hit| Status::precedence(hit.status));
+        }
+        let Rulings { answer, rejected, barred } = &mut rulings;
+        answer.hits.retain(|hit| !rejected.contains(&key::folded(&hit.term, to)));
+        barred.append(rejected);
+        Ok(rulings)
+    }
+
+    fn apply(
+        &mut self,
+        record: Record,
+        matched: (&str, Closeness),
+        forbidden: bool,
+        from: &Lang,
+        to: &Lang,
+    ) {
+        let is_query = |term: &Term| term.text() == matched.0 && from.accepts(term.lang());
+        let is_answer = |term: &&Term| to.accepts(term.lang()) && !(is_query(term) && from == to);
+        match record {
+            Record::Concept(concept) => {
+                let concept = Arc::new(concept);
+                if forbidden {
+                    let allowed = concept
+                        .terms()
+                        .iter()
+                        .filter(|term| from.accepts(term.lang()) && !term.is_forbidden());
+                    let preferred = allowed.min_by_key(|term| Status::precedence(term.status()));
+                    let preferred = preferred.map(|term| term.text().to_owned());
+                    self.answer.forbidden.push(Forbidden { term: matched.0.to_owned(), preferred });
+                }
+                for term in concept.terms().iter().filter(is_answer) {
+                    self.approve(term, matched, Some(&concept));
+                }
+            }
+            Record::Decision(Decision { verdict, terms: [a, b] }) => {
+                let other = if is_query(&a) { &b } else { &a };
+                match verdict {
+                    _ if !is_answer(&other) => {}
+                    Verdict::Accepted => self.approve(other, matched, None),
+                    Verdict::Rejected => self.rejected.push(key::folded(other.text(), to)),
+                }
+            }
+            Record::Candidate(_) => {}
+        }
+    }
+
+    fn approve(
+        &mut self,
+        term: &Term,
+        (matched, closeness): (&str, Closeness),
+        concept: Option<&Arc<Concept>>,
+    ) {
+        self.barred.push(key::folded(term.text(), term.lang()));
+        // Homonyms stay apart, but a second hit must have something of its own to show.
+        let meaning = |concept: Option<&Arc<Concept>>| {
+            concept.map(|concept| concept.fields().to_vec()).unwrap_or_default()
+        };
+        let repeats = |hit: &Hit| {
+            (hit.term(), hit.lang()) == (term.text(), term.lang())
+                && (concept.is_none() || meaning(hit.concept.as_ref()) == meaning(concept))
+        };
+        if term.is_forbidden() || self.answer.iter().any(repeats) {
+            return;
+        }
+        self.answer.hits.push(Hit {
+            term: term.text().to_owned(),
+            lang: term.lang().clone(),
+            score: 1.0,
+            confidence: Some(confidence(closeness)),
+            status: term.status(),
+            matched: Some((matched.to_owned(), closeness)),
+            concept: concept.cloned(),
+        });
+    }
+}
+
+/// The pair is certain. What is in doubt is whether the query meant the stored term, and these
+/// are conventions, not measurements.
+fn confidence(closeness: Closeness) -> f32 {
+    match closeness {
+        Closeness::Exact => 1.0,
+        Closeness::Case => 0.99,
+        Closeness::Spelling => 0.95,
+        Closeness::Inflection => 0.9,
+        Closeness::Typo => 0.75,
+    }
+}

@@ -1,0 +1,35 @@
+//! The only place that joins encoding, storage and ranking.
+
+mod answer;
+mod matching;
+mod model_slot;
+mod pair;
+mod pending;
+mod reader;
+mod segment_build;
+mod snapshot;
+mod vectors;
+mod writer;
+mod writer_options;
+
+use std::sync::Arc;
+
+pub use answer::{Answer, Forbidden, Hit, Origin};
+pub use pair::Pair;
+pub use reader::{Index, OpenOptions};
+pub use snapshot::Snapshot;
+pub use writer::{CommitReport, Writer};
+pub use writer_options::WriterOptions;
+
+/// The host's thread pool, or else rayon's current one.
+#[derive(Clone, Debug, Default)]
+struct Threads(Option<Arc<rayon::ThreadPool>>);
+
+impl Threads {
+    fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+}

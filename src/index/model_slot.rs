@@ -1,0 +1,124 @@
+//! The index's model: found when it is first needed, and refused if it is another.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::encode::Model;
+use crate::error::{Error, ErrorKind, Result};
+use crate::store::ModelInfo;
+
+type Finder = dyn Fn(&ModelInfo) -> Result<Model> + Send + Sync;
+
+/// Where the model comes from.
+#[derive(Clone, Default)]
+pub(super) enum ModelSource {
+    /// Wherever it was, or the cache.
+    #[default]
+    Recorded,
+    Given(Model),
+    Finder(Arc<Finder>),
+    Never,
+}
+
+impl fmt::Debug for ModelSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ModelSource::Given(model) => model.fmt(f),
+            ModelSource::Recorded => f.write_str("Recorded"),
+            ModelSource::Finder(_) => f.write_str("Finder"),
+            ModelSource::Never => f.write_str("Never"),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct ModelSlot {
+    pub info: Option<ModelInfo>,
+    source: ModelSource,
+    index: PathBuf,
+    found: OnceLock<Model>,
+}
+
+impl ModelSlot {
+    pub fn new(info: Option<ModelInfo>, source: ModelSource, index: &Path) -> Result<ModelSlot> {
+        let slot = ModelSlot { info, source, index: index.to_owned(), found: OnceLock::new() };
+        if let ModelSource::Given(model) = &slot.source {
+            slot.verify(model)?;
+        }
+        Ok(slot)
+    }
+
+    /// Whether a new phrase can be given a vector, as far as is known without trying.
+    pub fn encodes(&self) -> bool {
+        self.info.is_some() && !matches!(self.source, ModelSource::Never)
+    }
+
+    pub fn get(&self) -> Result<Model> {
+        let Some(info) = &self.info else {
+            return Ok(Model::none());
+        };
+        if let Some(model) = self.found.get() {
+            return Ok(model.clone());
+        }
+        let model = match &self.source {
+            ModelSource::Given(model) => model.clone(),
+            ModelSource::Finder(find) => find(info)?,
+            ModelSource::Recorded => info.locate(&self.index)?,
+            ModelSource::Never => {
+                return Err(Error::new(
+                    ErrorKind::ModelMissing,
+                    "the index was opened for stored terms only",
+                ));
+            }
+        };
+        self.verify(&model)?;
+        // Two threads may both get here. A model is lazy, so the one that is dropped cost nothing.
+        Ok(self.found.get_or_init(|| model).clone())
+    }
+
+    fn verify(&self, model: &Model) -> Result<()> {
+        let given = describe(model);
+        let identity = |info: &Option<ModelInfo>| {
+            info.as_ref().map(|info| (info.fingerprint.clone(), info.dimensions))
+        };
+        if identity(&given) == identity(&self.info) {
+            return Ok(());
+        }
+        let name = |info: &Option<ModelInfo>| match info {
+            Some(info) => format!("the model {} ({:.12})", info.name, info.fingerprint),
+            None => "no model".to_owned(),
+        };
+        let message = format!(
+            "{} was built with {}, not with {}; use the same, or run `termbridge build` on it again with the new one",
+            self.index.display(),
+            name(&self.info),
+            name(&given),
+        );
+        Err(Error::new(ErrorKind::ModelMismatch, message))
+    }
+}
+
+pub(super) fn describe(model: &Model) -> Option<ModelInfo> {
+    let encoder = model.encoder()?;
+    let location = model.location().and_then(|folder| std::path::absolute(folder).ok());
+    Some(ModelInfo {
+        name: encoder.name().to_owned(),
+        fingerprint: encoder.fingerprint().to_owned(),
+        dimensions: encoder.dimensions(),
+        location: location.and_then(|folder| folder.to_str().map(str::to_owned)),
+    })
+}
+
+impl ModelInfo {
+    /// Finds the model without the network: where it was, in the cache, or in a folder of the
+    /// same name beside the index.
+    pub fn locate(&self, index: impl AsRef<Path>) -> Result<Model> {
+        let find = |hint: Option<&Path>| Model::locate(&self.name, &self.fingerprint, hint);
+        let beside = self
+            .location()
+            .and_then(Path::file_name)
+            .map(|name| index.as_ref().join("..").join(name));
+        find(self.location()).or_else(|error| find(beside.as_deref()).map_err(|_| error))
+    }
+}

@@ -1,0 +1,92 @@
+//! Opening an index to read it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::model_slot::{ModelSlot, ModelSource};
+use super::{Snapshot, Threads};
+use crate::encode::Model;
+use crate::error::Result;
+use crate::store::{Commit, ModelInfo};
+
+/// An index that is open for lookups.
+///
+/// Opening maps the files and reads almost nothing. The model loads at the first phrase that the
+/// index does not hold. No write access is needed.
+#[derive(Debug)]
+pub struct Index {
+    current: Snapshot,
+}
+
+impl Index {
+    /// Opens an index with the default [`OpenOptions`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Index> {
+        Index::options().open(path)
+    }
+
+    /// Starts choosing how to open an index.
+    pub fn options() -> OpenOptions {
+        OpenOptions::default()
+    }
+
+    /// The index as of the last commit that it has seen. It costs a few reference counts.
+    pub fn snapshot(&self) -> Snapshot {
+        self.current.clone()
+    }
+
+    /// Finds and loads the model now, so that a server fails at its start and not at a query.
+    pub fn warm_up(&self) -> Result<()> {
+        let model = self.snapshot().model;
+        if model.encodes() { model.get()?.warm_up() } else { Ok(()) }
+    }
+}
+
+/// How to open an [`Index`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct OpenOptions {
+    model: ModelSource,
+    threads: Threads,
+}
+
+impl OpenOptions {
+    /// Says where the model is now. Opening fails if it is not the one that built the index.
+    pub fn model(mut self, model: Model) -> OpenOptions {
+        self.model = ModelSource::Given(model);
+        self
+    }
+
+    /// Leaves it to `find` to supply the model when one is first needed.
+    pub fn find_model(
+        mut self,
+        find: impl Fn(&ModelInfo) -> Result<Model> + Send + Sync + 'static,
+    ) -> OpenOptions {
+        self.model = ModelSource::Finder(Arc::new(find));
+        self
+    }
+
+    /// Never loads a model. A phrase that the index does not hold is matched by its spelling.
+    pub fn stored_terms_only(mut self) -> OpenOptions {
+        self.model = ModelSource::Never;
+        self
+    }
+
+    /// Runs batches on this pool instead of rayon's global one.
+    pub fn thread_pool(mut self, pool: Arc<rayon::ThreadPool>) -> OpenOptions {
+        self.threads = Threads(Some(pool));
+        self
+    }
+
+    /// Opens the index at `path`.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Index> {
+        let commit = Commit::open(path.as_ref(), None)?;
+        let model = ModelSlot::new(commit.settings().model.clone(), self.model, path.as_ref())?;
+        Ok(Index {
+            current: Snapshot {
+                commit: Arc::new(commit),
+                model: Arc::new(model),
+                threads: self.threads,
+            },
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! Phrases to the int8 vectors that an index stores and compares.
+
+use crate::encode::Encoder;
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Vector;
+use crate::term::Lang;
+
+/// Holds the encoder to its word, since it may be the host's own.
+pub(super) fn encode(
+    encoder: &dyn Encoder,
+    lang: &Lang,
+    phrases: &[&str],
+) -> Result<Vec<Option<Vector>>> {
+    let vectors = encoder.encode(lang, phrases)?;
+    let (name, dimensions) = (encoder.name(), encoder.dimensions());
+    let fault = if vectors.len() != phrases.len() {
+        format!("{} vectors for {} phrases", vectors.len(), phrases.len())
+    } else if let Some(vector) = vectors.iter().flatten().find(|vector| vector.len() != dimensions)
+    {
+        format!("a vector of {} dimensions instead of {dimensions}", vector.len())
+    } else if vectors.iter().flatten().flatten().any(|value| !value.is_finite()) {
+        "a vector that is not finite".to_owned()
+    } else {
+        return Ok(vectors.iter().map(|vector| Vector::quantise(vector.as_ref()?)).collect());
+    };
+    Err(Error::new(
+        ErrorKind::Model,
+        format!("the model {name} gave {fault}; mend it or use another"),
+    ))
+}

@@ -1,0 +1,88 @@
+//! How to create or open a [`Writer`].
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::model_slot::{self, ModelSlot, ModelSource};
+use super::{Threads, Writer};
+use crate::encode::Model;
+use crate::error::{Error, Result};
+use crate::progress::{Progress, Reporter};
+use crate::store::{Commit, Folder, Settings};
+use crate::term::Lang;
+
+/// How to create or open a [`Writer`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WriterOptions {
+    pairs: Option<Vec<[String; 2]>>,
+    adapt: Option<bool>,
+    replace: bool,
+    pub(super) progress: Reporter,
+    pub(super) threads: Threads,
+}
+
+impl WriterOptions {
+    /// Names a pair of languages whose ranking is prepared and stored, for both directions.
+    ///
+    /// If none is named, that is all pairs of up to four languages, or else each pair with the
+    /// first language. Other pairs can still be looked up, more slowly.
+    pub fn pair(mut self, a: impl AsRef<str>, b: impl AsRef<str>) -> WriterOptions {
+        self.pairs.get_or_insert_default().push([a.as_ref().to_owned(), b.as_ref().to_owned()]);
+        self
+    }
+
+    /// Whether the ranking learns from the index's own terms. The default is yes.
+    pub fn adapt(mut self, adapt: bool) -> WriterOptions {
+        self.adapt = Some(adapt);
+        self
+    }
+
+    /// Lets [`create`](Self::create) replace an index. The old one stays until the commit, and
+    /// a directory that is not an index is never replaced.
+    pub fn replace(mut self, replace: bool) -> WriterOptions {
+        self.replace = replace;
+        self
+    }
+
+    /// Reports long work, from any thread. A `Break` cancels the commit and leaves the index as it was.
+    pub fn progress(
+        mut self,
+        callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> WriterOptions {
+        self.progress = Reporter::new(callback);
+        self
+    }
+
+    /// Works on this pool instead of rayon's global one.
+    pub fn thread_pool(mut self, pool: Arc<rayon::ThreadPool>) -> WriterOptions {
+        self.threads = Threads(Some(pool));
+        self
+    }
+
+    /// Starts a new index. It appears at `path` with its first commit.
+    pub fn create(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
+        let path = path.as_ref();
+        let settings = Settings {
+            model: model_slot::describe(&model),
+            pairs: self.parsed_pairs()?,
+            adapt: self.adapt.unwrap_or(true),
+        };
+        let folder = Folder::create(path, self.replace)?;
+        let model = ModelSlot::new(settings.model.clone(), ModelSource::Given(model), path)?;
+        let commit = Commit::empty(folder.path(), settings.clone());
+        Ok(Writer::new(folder, commit, settings, model, self))
+    }
+
+    fn parsed_pairs(&self) -> Result<Option<Vec<[Lang; 2]>>> {
+        let parse =
+            |[a, b]: &[String; 2]| match [a.parse::<Lang>()?.base(), b.parse::<Lang>()?.base()] {
+                [a, b] if a == b => Err(Error::invalid(format!(
+                    "a pair needs two languages, and {a} is given twice"
+                ))),
+                pair => Ok(pair),
+            };
+        self.pairs.as_ref().map(|pairs| pairs.iter().map(parse).collect()).transpose()
+    }
+}

@@ -1,0 +1,198 @@
+//! The segments that one manifest names, opened together.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::RecordId;
+use super::blocks::{BlockFile, BlockWriter};
+use super::disk;
+use super::lexicon::Lexicon;
+use super::manifest::{MANIFEST, Manifest, Settings};
+use super::segment::{Part, Segment};
+use super::totals::Totals;
+use super::vectors::{KnownVectors, VectorTable};
+use crate::error::{ErrorKind, Result};
+use crate::term::{Identity, Lang, Record};
+
+/// One state of an index. It never changes.
+#[derive(Clone)]
+pub(crate) struct Commit {
+    pub path: PathBuf,
+    pub manifest: Manifest,
+    pub(super) segments: Vec<Arc<Segment>>,
+    /// Each segment's ranking file, oldest first.
+    pub rankings: Vec<Arc<BlockFile>>,
+    pub(super) deleted: Arc<FxHashSet<RecordId>>,
+}
+
+impl Commit {
+    /// The state before the first commit.
+    pub fn empty(path: &Path, settings: Settings) -> Commit {
+        let manifest = Manifest {
+            settings,
+            totals: Totals::default(),
+            ranked: Vec::new(),
+            segments: Vec::new(),
+        };
+        Commit {
+            path: path.to_owned(),
+            manifest,
+            segments: Vec::new(),
+            rankings: Vec::new(),
+            deleted: Arc::default(),
+        }
+    }
+
+    /// Opens the latest commit, and shares with `previous` the segments that both have.
+    pub fn open(path: &Path, previous: Option<&Commit>) -> Result<Commit> {
+        let mut manifest = Manifest::read(path)?;
+        loop {
+            match Commit::assemble(path, manifest.clone(), previous) {
+                // A writer may have committed, and removed these files, since the manifest was read.
+                Err(error) if error.kind() == ErrorKind::Corrupt => match Manifest::read(path)? {
+                    latest if latest == manifest => return Err(error),
+                    latest => manifest = latest,
+                },
+                opened => return opened,
+            }
+        }
+    }
+
+    pub(super) fn assemble(
+        path: &Path,
+        manifest: Manifest,
+        previous: Option<&Commit>,
+    ) -> Result<Commit> {
+        let (mut segments, mut rankings) = (Vec::new(), Vec::new());
+        for (at, entry) in manifest.segments.iter().enumerate() {
+            if let Some(previous) =
+                previous.filter(|previous| previous.manifest.segments.get(at) == Some(entry))
+            {
+                segments.push(previous.segments[at].clone());
+                rankings.extend(previous.rankings.get(at).cloned());
+                continue;
+            }
+            segments.push(Arc::new(Segment::open(path, entry)?));
+            // A segment that is still being written has no ranking file yet.
+            if let Some(&seal) = entry.files.get(&Part::Ranking) {
+                rankings.push(BlockFile::open(Part::Ranking.path(path, entry.number), Some(seal))?);
+            }
+        }
+        Ok(Commit {
+            path: path.to_owned(),
+            manifest,
+            deleted: tombstones(&segments),
+            segments,
+            rankings,
+        })
+    }
+
+    /// Writes the ranking file of the segment that a draft has just added, and opens it.
+    pub fn add_ranking(
+        &mut self,
+        write: impl FnOnce(&Commit, &mut BlockWriter) -> Result<()>,
+    ) -> Result<()> {
+        let last = self.manifest.segments.len() - 1;
+        let path = Part::Ranking.path(&self.path, self.manifest.segments[last].number);
+        let mut out = BlockWriter::create(path.clone())?;
+        write(self, &mut out)?;
+        let seal = out.finish()?;
+        self.rankings.push(BlockFile::open(path, Some(seal))?);
+        self.manifest.segments[last].files.insert(Part::Ranking, seal);
+        Ok(())
+    }
+
+    /// The state that the first `count` segments describe. Its totals stay those of the whole.
+    pub fn prefix(&self, count: usize) -> Commit {
+        let mut prefix = self.clone();
+        prefix.manifest.segments.truncate(count);
+        prefix.segments.truncate(count);
+        prefix.rankings.truncate(count);
+        prefix.deleted = tombstones(&prefix.segments);
+        prefix
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.manifest.settings
+    }
+
+    /// Each segment's records and tombstones, counted.
+    pub fn segment_sizes(&self) -> Vec<usize> {
+        self.segments
+            .iter()
+            .map(|segment| segment.ids().len() + segment.records.header.deleted.len())
+            .collect()
+    }
+
+    /// The id that the next record will get.
+    pub fn end(&self) -> RecordId {
+        self.segments.last().map_or(0, |segment| segment.ids().end)
+    }
+
+    pub fn deleted(&self) -> impl Iterator<Item = RecordId> {
+        self.deleted.iter().copied()
+    }
+
+    pub fn is_live(&self, id: RecordId) -> bool {
+        !self.deleted.contains(&id)
+    }
+
+    pub fn record(&self, id: RecordId) -> Result<Record> {
+        match self.segments.iter().find(|segment| segment.ids().contains(&id)) {
+            Some(segment) => segment.record(id),
+            None => Err(disk::damaged(
+                &self.path.join(MANIFEST),
+                format_args!("no segment has record {id}"),
+            )),
+        }
+    }
+
+    /// The live records from `first` on, in the order that they were added.
+    pub fn records(&self, first: RecordId) -> impl Iterator<Item = Result<(RecordId, Record)>> {
+        (first..self.end()).filter(|&id| self.is_live(id)).map(|id| Ok((id, self.record(id)?)))
+    }
+
+    /// The live record with this identity.
+    pub fn find(&self, identity: Identity) -> Result<Option<RecordId>> {
+        for segment in self.segments.iter().rev() {
+            if let Some(id) = segment.find(identity)? {
+                return Ok(Some(id).filter(|&id| self.is_live(id)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The languages with live terms, without their variants, in the order that they came.
+    pub fn languages(&self) -> Vec<Lang> {
+        let mut languages: Vec<Lang> = Vec::new();
+        for lang in self.manifest.segments.iter().flat_map(|segment| &segment.languages) {
+            if !languages.contains(lang)
+                && self.manifest.totals.terms.keys().any(|tag| tag.language() == lang.as_str())
+            {
+                languages.push(lang.clone());
+            }
+        }
+        languages
+    }
+
+    /// The terms of all variants of a language. It is empty for a language that the index lacks.
+    pub fn lexicon(&self, lang: &Lang) -> Result<Lexicon> {
+        let lang = lang.base();
+        let shards = self.segments.iter().filter_map(|segment| segment.shard(&lang).transpose());
+        let shards = shards.collect::<Result<Vec<_>>>()?;
+        Ok(Lexicon::new(lang, shards, self.deleted.clone(), self.path.join(MANIFEST)))
+    }
+
+    /// Copies out the vectors of the segments from `first` on.
+    pub fn recall_vectors(&self, first: usize, known: &mut KnownVectors) {
+        for segment in &self.segments[first..] {
+            VectorTable::recall(&segment.vectors, self.settings().dimensions(), known);
+        }
+    }
+}
+
+fn tombstones(segments: &[Arc<Segment>]) -> Arc<FxHashSet<RecordId>> {
+    Arc::new(segments.iter().flat_map(|segment| &segment.records.header.deleted).copied().collect())
+}

@@ -1,0 +1,220 @@
+//! An index's directory as a writer holds it: the lock, the commit point and the clean-up.
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::disk;
+use super::manifest::{self, MAGIC, MANIFEST, Manifest, NEXT_MANIFEST};
+use super::records::HEADER_LABEL;
+use super::segment::Part;
+use crate::error::{Error, ErrorKind, IoContext, Result};
+
+const LOCK: &str = "writer.lock";
+/// Marks a directory whose first commit never happened, as against one that lost its manifest.
+const UNFINISHED: &str = "unfinished";
+pub(super) const CHECKPOINT: &str = "encoded.partial";
+
+/// What is at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Missing,
+    /// An empty directory, or the remains of a first build.
+    Vacant,
+    /// An index, whole or damaged.
+    Index,
+    Foreign,
+}
+
+impl Contents {
+    pub fn of(path: &Path) -> Result<Contents> {
+        let names = match list(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Contents::Missing),
+            Err(error) if error.kind() == io::ErrorKind::NotADirectory => {
+                return Ok(Contents::Foreign);
+            }
+            listed => listed.cannot("list", path)?,
+        };
+        let signed = |name: &str, at: usize, signature: &str| {
+            let mut start = vec![0; at + signature.len()];
+            File::open(path.join(name)).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+                && start.ends_with(signature.as_bytes())
+        };
+        let holds_records = |name: &String| {
+            matches!(Part::parse(name), Some((_, Part::Records))) && signed(name, 9, HEADER_LABEL)
+        };
+        let is_scratch = |name: &String| {
+            Part::parse(name).is_some()
+                || [LOCK, UNFINISHED, CHECKPOINT, NEXT_MANIFEST].contains(&&**name)
+        };
+        let never_committed =
+            names.iter().any(|name| name == UNFINISHED) && names.iter().all(is_scratch);
+        Ok(if never_committed || names.iter().all(|name| name == LOCK) {
+            Contents::Vacant
+        } else if signed(MANIFEST, 0, MAGIC) || names.iter().any(holds_records) {
+            Contents::Index
+        } else {
+            Contents::Foreign
+        })
+    }
+}
+
+fn list(path: &Path) -> io::Result<Vec<String>> {
+    fs::read_dir(path)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+}
+
+/// The right to change an index. The system frees the lock when its process dies.
+#[derive(Debug)]
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// Where a new index moves once it is whole.
+    destination: Option<PathBuf>,
+    _lock: File,
+}
+
+impl Folder {
+    /// Takes an existing index.
+    pub fn open(path: &Path) -> Result<Folder> {
+        match Contents::of(path)? {
+            Contents::Index => Folder::lock(absolute(path)?, path),
+            _ => Err(manifest::not_an_index(path)),
+        }
+    }
+
+    /// Takes a place for a new index. A path that does not exist appears only with the first commit.
+    pub fn create(path: &Path, replace: bool) -> Result<Folder> {
+        let permit = |place: &Path| {
+            let refusal = match Contents::of(place)? {
+                Contents::Foreign => {
+                    "exists and is not an index, so it is left alone; choose another path"
+                }
+                Contents::Index if !replace && place == path => {
+                    "is already an index; use `add` to extend it, or --force to replace it"
+                }
+                contents => return Ok(contents),
+            };
+            Err(Error::new(ErrorKind::AlreadyExists, format!("{} {refusal}", place.display())))
+        };
+        let destination = absolute(path)?;
+        let folder = if permit(path)? == Contents::Missing {
+            let mut name = OsString::from(".");
+            name.extend([destination.file_name().unwrap_or_default(), ".partial".as_ref()]);
+            let staging = destination.with_file_name(name);
+            permit(&staging)?;
+            fs::create_dir_all(&staging).cannot("create", path)?;
+            let mut folder = Folder::lock(staging, path)?;
+            folder.destination = Some(destination);
+            folder
+        } else {
+            Folder::lock(destination, path)?
+        };
+        // Another writer may have finished between the first look and the lock.
+        if permit(path)? != Contents::Index {
+            let marker = folder.path.join(UNFINISHED);
+            File::create(&marker).cannot("create", &marker)?;
+        } else if let Some(destination) = folder.destination.clone() {
+            return Folder::lock(destination, path);
+        }
+        Ok(folder)
+    }
+
+    fn lock(path: PathBuf, shown: &Path) -> Result<Folder> {
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(path.join(LOCK))
+            .cannot("write to", shown)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Folder { path, destination: None, _lock: lock }),
+            Err(TryLockError::Error(error)) => Err(error).cannot("lock", shown),
+            Err(TryLockError::WouldBlock) => {
+                let message = format!(
+                    "another writer is changing {}; try again when it has finished",
+                    shown.display()
+                );
+                Err(Error::new(ErrorKind::Locked, message))
+            }
+        }
+    }
+
+    /// Where the files are now.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A segment number that no file has.
+    pub fn next_segment(&self) -> Result<u64> {
+        let names = list(&self.path).cannot("list", &self.path)?;
+        Ok(names
+            .iter()
+            .filter_map(|name| Part::parse(name))
+            .map(|(number, _)| number)
+            .max()
+            .unwrap_or(0)
+            + 1)
+    }
+
+    /// Makes the manifest the index's own. Its files must be synced already.
+    pub fn publish(&mut self, manifest: &Manifest) -> Result<()> {
+        let staged = manifest.stage(&self.path)?;
+        disk::sync_directory(&self.path)?;
+        disk::rename(&staged, &self.path.join(MANIFEST))?;
+        disk::sync_directory(&self.path)?;
+        if let Some(destination) = self.destination.clone() {
+            disk::rename(&self.path, &destination)?;
+            (self.path, self.destination) = (destination, None);
+            disk::sync_directory(self.path.parent().unwrap_or(&self.path))?;
+        }
+        let is_named = |number| manifest.segments.iter().any(|segment| segment.number == number);
+        self.sweep(|name| match Part::parse(name) {
+            Some((number, _)) => !is_named(number),
+            None => [UNFINISHED, CHECKPOINT].contains(&name),
+        });
+        Ok(())
+    }
+
+    /// Removes the files of a segment that failed, unless it got as far as being published.
+    pub fn abandon(&self, segment: u64) {
+        let published = match Manifest::read(&self.path) {
+            Ok(manifest) => manifest.segments.iter().any(|entry| entry.number == segment),
+            Err(error) => error.kind() == ErrorKind::Io,
+        };
+        if !published {
+            self.sweep(|name| {
+                name == NEXT_MANIFEST
+                    || Part::parse(name).is_some_and(|(number, _)| number == segment)
+            });
+        }
+    }
+
+    /// Unix keeps an unlinked file for the readers that map it. Windows refuses to remove it, and
+    /// a later commit tries again.
+    fn sweep(&self, is_garbage: impl Fn(&str) -> bool) {
+        for name in list(&self.path).unwrap_or_default().iter().filter(|name| is_garbage(name)) {
+            let _ = fs::remove_file(self.path.join(name));
+        }
+    }
+}
+
+impl Drop for Folder {
+    /// Leaves nothing of an index that was never committed, except vectors worth resuming from.
+    fn drop(&mut self) {
+        let staged = self.destination.is_some();
+        if !staged && !matches!(Contents::of(&self.path), Ok(Contents::Vacant)) {
+            return;
+        }
+        self.sweep(|name| Part::parse(name).is_some() || [MANIFEST, NEXT_MANIFEST].contains(&name));
+        if !self.path.join(CHECKPOINT).exists() {
+            self.sweep(|name| [UNFINISHED, LOCK].contains(&name));
+            if staged {
+                let _ = fs::remove_dir(&self.path);
+            }
+        }
+    }
+}
+
+/// Keeps a writer on its index if the host changes its working directory.
+fn absolute(path: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(path).cannot("find", path)?.components().collect())
+}

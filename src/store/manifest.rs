@@ -1,0 +1,154 @@
+//! The one small file that says which others make up the index.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::{self, Output, Seal};
+use super::segment::Part;
+use super::totals::Totals;
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::term::Lang;
+
+pub(crate) const FORMAT: u32 = 1;
+pub(super) const MANIFEST: &str = "manifest";
+pub(super) const NEXT_MANIFEST: &str = "manifest.next";
+pub(super) const MAGIC: &str = "termbridge index format ";
+
+/// What an index records of the model that it was built with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ModelInfo {
+    pub(crate) name: String,
+    pub(crate) fingerprint: String,
+    pub(crate) dimensions: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) location: Option<String>,
+}
+
+impl ModelInfo {
+    /// The model's short name, such as `labse`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The hash that identifies the model, whatever its name and precision.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    /// The length of its vectors.
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    /// Where its folder was when the index was built.
+    pub fn location(&self) -> Option<&Path> {
+        self.location.as_deref().map(Path::new)
+    }
+}
+
+/// The choices made when the index was built.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    /// `None` for a lexical index.
+    pub model: Option<ModelInfo>,
+    /// `None` leaves the choice to the number of languages.
+    pub pairs: Option<Vec<[Lang; 2]>>,
+    pub adapt: bool,
+}
+
+impl Settings {
+    pub fn dimensions(&self) -> usize {
+        self.model.as_ref().map_or(0, |model| model.dimensions)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SegmentEntry {
+    pub number: u64,
+    /// The languages that the segment has tables for, in the order that its records name them.
+    pub languages: Vec<Lang>,
+    pub files: BTreeMap<Part, Seal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    pub settings: Settings,
+    pub totals: Totals,
+    /// The pairs that have ranking data, each in both directions.
+    pub ranked: Vec<[Lang; 2]>,
+    /// Oldest first.
+    pub segments: Vec<SegmentEntry>,
+}
+
+impl Manifest {
+    pub fn read(index: &Path) -> Result<Manifest> {
+        let path = index.join(MANIFEST);
+        let bytes = match std::fs::read(&path) {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                None
+            }
+            read => Some(read.cannot("read", &path)?),
+        };
+        let Some((format, json)) = bytes.as_deref().and_then(unframe) else {
+            return Err(match super::Contents::of(index)? {
+                super::Contents::Index if bytes.is_none() => disk::damaged(&path, "it is missing"),
+                super::Contents::Index => disk::damaged(&path, "it fails its checksum"),
+                _ => not_an_index(index),
+            });
+        };
+        check_format(format, index)?;
+        serde_json::from_str(json).map_err(|error| disk::damaged(&path, error))
+    }
+
+    /// Writes the manifest beside the current one, ready to be renamed over it.
+    pub(super) fn stage(&self, index: &Path) -> Result<PathBuf> {
+        let json = serde_json::to_string_pretty(self).expect("names and numbers always serialise");
+        let body = format!("{MAGIC}{FORMAT}\n{json}\n");
+        let path = index.join(NEXT_MANIFEST);
+        let mut output = Output::create(path.clone())?;
+        output.write(format!("{body}{:08x}\n", crc32fast::hash(body.as_bytes())).as_bytes())?;
+        output.finish()?;
+        Ok(path)
+    }
+
+    pub fn size_on_disk(&self) -> u64 {
+        self.segments.iter().flat_map(|segment| segment.files.values()).map(|seal| seal.size).sum()
+    }
+}
+
+/// The format number and the JSON, if the checksum holds. Every format keeps this frame.
+fn unframe(bytes: &[u8]) -> Option<(u32, &str)> {
+    let (body, checksum) = bytes.split_last_chunk::<9>()?;
+    if format!("{:08x}\n", crc32fast::hash(body)).as_bytes() != checksum {
+        return None;
+    }
+    let (format, json) = str::from_utf8(body).ok()?.strip_prefix(MAGIC)?.split_once('\n')?;
+    Some((format.parse().ok()?, json))
+}
+
+pub(super) fn check_format(format: u32, index: &Path) -> Result<()> {
+    if format <= FORMAT {
+        return Ok(());
+    }
+    let message = format!(
+        "{} has index format {format}, and this termbridge reads up to format {FORMAT}; upgrade termbridge",
+        index.display()
+    );
+    Err(Error::new(ErrorKind::NewerFormat, message))
+}
+
+pub(super) fn not_an_index(path: &Path) -> Error {
+    let message = format!(
+        "there is no index at {}; check the path, or make one with `termbridge build`",
+        path.display()
+    );
+    Error::new(ErrorKind::NotAnIndex, message)
+}

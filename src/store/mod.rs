@@ -1,0 +1,42 @@
+//! The index on disk: immutable segments behind an atomic manifest. Knows no model.
+//!
+//! `index/FORMAT.md` describes the bytes.
+
+mod blocks;
+mod commit;
+mod disk;
+mod draft;
+mod folder;
+mod graph;
+mod lexicon;
+mod manifest;
+mod overlay;
+mod records;
+mod segment;
+mod tables;
+mod term_index;
+mod terms;
+mod totals;
+mod vectors;
+
+pub(crate) use blocks::{BlockFile, BlockWriter};
+pub(crate) use commit::Commit;
+pub(crate) use draft::Draft;
+pub(crate) use folder::{Contents, Folder};
+pub(crate) use lexicon::{Lexicon, Search};
+pub use manifest::ModelInfo;
+pub(crate) use manifest::{Manifest, Settings};
+pub(crate) use overlay::Overlay;
+pub(crate) use segment::Part;
+pub(crate) use term_index::Probe;
+pub(crate) use terms::Use;
+pub(crate) use totals::Totals;
+pub(crate) use vectors::{KnownVectors, vector_key};
+
+#[cfg(target_endian = "big")]
+compile_error!("index files are little-endian and are mapped as they are");
+
+/// A term's position among those of its language, across segments. Compaction renumbers.
+pub(crate) type TermId = u32;
+/// A record's position among all records, across segments. Compaction renumbers.
+pub(crate) type RecordId = u32;

@@ -1,0 +1,190 @@
+//! The tantivy index of one language in one segment. A document's id is its term's row.
+
+mod directory;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use rayon::prelude::*;
+use tantivy::directory::{Directory, RamDirectory};
+use tantivy::fieldnorm::FieldNormReader;
+use tantivy::postings::TermInfo;
+use tantivy::query::{EnableScoring, FuzzyTermQuery, Query};
+use tantivy::schema::{
+    Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
+};
+use tantivy::{Index, InvertedIndexReader, SegmentReader, TantivyDocument, Term};
+
+use self::directory::Sections;
+use super::blocks::{BlockFile, BlockWriter};
+use crate::error::{Error, ErrorKind, Result};
+use crate::term::key::Keys;
+use crate::term::{Lang, Spelling};
+
+struct Fields {
+    schema: Schema,
+    plain: Field,
+    stemmed: Field,
+    grams: Field,
+}
+
+static FIELDS: LazyLock<Fields> = LazyLock::new(|| {
+    let whole = TextFieldIndexing::default().set_tokenizer("raw").set_fieldnorms(false);
+    let key = TextOptions::default().set_indexing_options(whole);
+    let mut schema = Schema::builder();
+    let plain = schema.add_text_field("plain", key.clone());
+    let stemmed = schema.add_text_field("stemmed", key);
+    let grams =
+        schema.add_u64_field("grams", NumericOptions::default().set_indexed().set_fieldnorm());
+    Fields { schema: schema.build(), plain, stemmed, grams }
+});
+
+/// A way to find terms by their match keys.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Probe<'a> {
+    Plain(&'a str),
+    Stemmed(&'a str),
+    /// Plain keys within so many edits.
+    Fuzzy(&'a str, u8),
+}
+
+pub(super) struct TermIndex {
+    file: Arc<BlockFile>,
+    reader: SegmentReader,
+}
+
+impl TermIndex {
+    pub fn write(out: &mut BlockWriter, lang: &Lang, texts: &[String]) -> Result<()> {
+        let failed =
+            |error| Error::new(ErrorKind::Io, format!("cannot index the {lang} terms: {error}"));
+        for (path, bytes) in build(lang, texts).map_err(failed)? {
+            out.section(format!("{lang}/tantivy/{}", path.display()), &bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Opens the segment directly: an `IndexReader` would take a lock and start threads.
+    pub fn open(file: &Arc<BlockFile>, lang: &Lang) -> Result<TermIndex> {
+        let sections = Sections { file: file.clone(), prefix: format!("{lang}/tantivy/") };
+        let segments = Index::open(sections).and_then(|index| index.searchable_segments());
+        match &segments.map_err(|error| unreadable(file, error))?[..] {
+            [segment] => {
+                let reader =
+                    SegmentReader::open(segment).map_err(|error| unreadable(file, error))?;
+                Ok(TermIndex { file: file.clone(), reader })
+            }
+            _ => Err(file.damaged("its term index is not one segment")),
+        }
+    }
+
+    pub fn find(&self, probe: Probe<'_>, mut found: impl FnMut(u32)) -> Result<()> {
+        let (field, key) = match probe {
+            Probe::Plain(key) => (FIELDS.plain, key),
+            Probe::Stemmed(key) => (FIELDS.stemmed, key),
+            Probe::Fuzzy(key, edits) => {
+                return self.run(
+                    &FuzzyTermQuery::new(Term::from_field_text(FIELDS.plain, key), edits, true),
+                    found,
+                );
+            }
+        };
+        let postings = self.postings(field)?;
+        match postings.locate(&Term::from_field_text(field, key))? {
+            Some(list) => postings.read(&list, usize::MAX, &mut found),
+            None => Ok(()),
+        }
+    }
+
+    fn run(&self, query: &dyn Query, mut found: impl FnMut(u32)) -> Result<()> {
+        let weight = query.weight(EnableScoring::disabled_from_schema(&FIELDS.schema));
+        weight
+            .and_then(|weight| {
+                weight.for_each_no_score(&self.reader, &mut |rows| {
+                    rows.iter().copied().for_each(&mut found)
+                })
+            })
+            .map_err(|error| unreadable(&self.file, error))
+    }
+
+    pub fn grams(&self) -> Result<Postings<'_>> {
+        self.postings(FIELDS.grams)
+    }
+
+    /// The number of n-grams of each row.
+    pub fn lengths(&self) -> Result<FieldNormReader> {
+        self.reader
+            .get_fieldnorms_reader(FIELDS.grams)
+            .map_err(|error| unreadable(&self.file, error))
+    }
+
+    fn postings(&self, field: Field) -> Result<Postings<'_>> {
+        let inverted =
+            self.reader.inverted_index(field).map_err(|error| unreadable(&self.file, error))?;
+        Ok(Postings { file: &self.file, field, inverted })
+    }
+}
+
+/// One field's lists of rows.
+pub(super) struct Postings<'a> {
+    file: &'a BlockFile,
+    field: Field,
+    inverted: Arc<InvertedIndexReader>,
+}
+
+impl Postings<'_> {
+    fn locate(&self, term: &Term) -> Result<Option<TermInfo>> {
+        self.inverted.get_term_info(term).map_err(|error| unreadable(self.file, error))
+    }
+
+    pub fn list_of(&self, token: u64) -> Result<Option<TermInfo>> {
+        self.locate(&Term::from_field_u64(self.field, token))
+    }
+
+    /// Calls `found` with the first `most` rows of the list.
+    pub fn read(&self, list: &TermInfo, mut most: usize, mut found: impl FnMut(u32)) -> Result<()> {
+        let blocks =
+            self.inverted.read_block_postings_from_terminfo(list, IndexRecordOption::Basic);
+        let mut blocks = blocks.map_err(|error| unreadable(self.file, error))?;
+        while most > 0 && !blocks.docs().is_empty() {
+            blocks.docs().iter().take(most).copied().for_each(&mut found);
+            most = most.saturating_sub(blocks.docs().len());
+            blocks.advance();
+        }
+        Ok(())
+    }
+}
+
+fn unreadable(file: &BlockFile, _cause: impl Display) -> Error {
+    file.damaged("its term index cannot be read")
+}
+
+/// The files of an index of one segment, whose documents keep the order of `texts`.
+fn build(lang: &Lang, texts: &[String]) -> tantivy::Result<Vec<(PathBuf, Vec<u8>)>> {
+    let directory = RamDirectory::create();
+    let settings =
+        tantivy::IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
+    let builder = Index::builder().schema(FIELDS.schema.clone()).settings(settings);
+    // The budget only sizes the first hash table: this writer never flushes early.
+    let mut writer = builder.single_segment_index_writer(directory.clone(), 1 << 20)?;
+    for chunk in texts.chunks(4096) {
+        for document in chunk.par_iter().map(|text| document(text, lang)).collect::<Vec<_>>() {
+            writer.add_document(document)?;
+        }
+    }
+    let mut paths: Vec<PathBuf> =
+        writer.finalize()?.directory().list_managed_files().into_iter().collect();
+    paths.sort();
+    paths.retain(|path| directory.exists(path).unwrap_or(false));
+    paths.into_iter().map(|path| Ok((path.clone(), directory.atomic_read(&path)?))).collect()
+}
+
+fn document(text: &str, lang: &Lang) -> TantivyDocument {
+    let (keys, mut document) = (Keys::new(text, lang), TantivyDocument::new());
+    document.add_text(FIELDS.plain, &keys.plain);
+    document.add_text(FIELDS.stemmed, &keys.stemmed);
+    for gram in Spelling::new(text, lang).grams {
+        document.add_u64(FIELDS.grams, gram);
+    }
+    document
+}

@@ -1,0 +1,253 @@
+//! A concept and the terms that name it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Field, Lang, Role, key, limits};
+use crate::error::{Error, Result};
+
+/// What a termbase says about using a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The term to use.
+    Preferred,
+    /// An acceptable synonym.
+    Admitted,
+    /// On its way out. It is listed after the others.
+    Deprecated,
+    /// Not to be used. It can be looked up, and is never recommended.
+    Forbidden,
+}
+
+impl Status {
+    const ALL: [Status; 4] =
+        [Status::Preferred, Status::Admitted, Status::Deprecated, Status::Forbidden];
+
+    /// The name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Preferred => "preferred",
+            Status::Admitted => "admitted",
+            Status::Deprecated => "deprecated",
+            Status::Forbidden => "forbidden",
+        }
+    }
+
+    /// Sorts terms best first. One with no status stands between preferred and admitted.
+    pub(crate) fn precedence(status: Option<Status>) -> u8 {
+        match status {
+            Some(Status::Preferred) => 0,
+            None => 1,
+            Some(Status::Admitted) => 2,
+            Some(Status::Deprecated) => 3,
+            Some(Status::Forbidden) => 4,
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for Status {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Status> {
+        Status::ALL
+            .into_iter()
+            .find(|status| name.trim().eq_ignore_ascii_case(status.as_str()))
+            .ok_or_else(|| {
+                Error::invalid(format!(
+                    "{name:?} is not a status; write preferred, admitted, deprecated or forbidden"
+                ))
+            })
+    }
+}
+
+/// A word or phrase in one language.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Term {
+    lang: Lang,
+    text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fields: Vec<Field>,
+}
+
+impl Term {
+    /// Makes a term, without the spaces around it. Fails if the language is not a tag, or if the
+    /// text is blank or longer than 2,000 bytes.
+    pub fn new(lang: impl AsRef<str>, text: impl AsRef<str>) -> Result<Term> {
+        Term::in_lang(lang.as_ref().parse()?, text.as_ref())
+    }
+
+    pub(crate) fn in_lang(lang: Lang, text: &str) -> Result<Term> {
+        let term = Term { lang, text: text.trim().to_owned(), status: None, fields: Vec::new() };
+        term.validate()?;
+        Ok(term)
+    }
+
+    /// Needed again for a term that came through `Deserialize`.
+    pub(crate) fn validate(&self) -> Result<()> {
+        limits::TERM.check(self.text.len()).map_err(|error| {
+            error.within(format_args!(
+                "the term \"{}…\"",
+                self.text.chars().take(30).collect::<String>()
+            ))
+        })?;
+        if key::is_blank(&self.text) {
+            return Err(Error::invalid("a term is blank; give it a text or leave it out"));
+        }
+        Ok(())
+    }
+
+    /// Sets the status.
+    #[must_use]
+    pub fn with_status(mut self, status: Status) -> Term {
+        self.status = Some(status);
+        self
+    }
+
+    /// Adds a field.
+    #[must_use]
+    pub fn with_field(mut self, field: Field) -> Term {
+        self.fields.push(field);
+        self
+    }
+
+    /// The language.
+    pub fn lang(&self) -> &Lang {
+        &self.lang
+    }
+
+    /// The text, as it was spelt.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The status, if the termbase gave one.
+    pub fn status(&self) -> Option<Status> {
+        self.status
+    }
+
+    /// The fields of this term alone, in the order given.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    pub(crate) fn is_forbidden(&self) -> bool {
+        self.status == Some(Status::Forbidden)
+    }
+}
+
+/// One meaning, with its terms in each language: an entry of a glossary.
+///
+/// A concept is identified by its source and its id there, or by its content when it has no id.
+///
+/// ```
+/// use termbridge::{Concept, Field, Status, Term};
+///
+/// let hub = Concept::new()
+///     .with_id("C12")
+///     .with_term(Term::new("en", "hub")?)
+///     .with_term(Term::new("fr", "moyeu")?.with_status(Status::Preferred))
+///     .with_field(Field::new("definition", "The part that holds the blades."));
+/// assert_eq!(hub.terms().len(), 2);
+/// # Ok::<(), termbridge::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Concept {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) source: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) id: Option<String>,
+    pub(crate) terms: Vec<Term>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fields: Vec<Field>,
+}
+
+impl Concept {
+    /// Makes a concept with nothing in it yet.
+    pub fn new() -> Concept {
+        Concept::default()
+    }
+
+    /// Names the termbase that the concept comes from.
+    #[must_use]
+    pub fn with_source(mut self, source: impl Into<String>) -> Concept {
+        self.source = Some(source.into());
+        self
+    }
+
+    /// Sets the id that the concept has in its source.
+    #[must_use]
+    pub fn with_id(mut self, id: impl Into<String>) -> Concept {
+        self.id = Some(id.into());
+        self
+    }
+
+    /// Adds a term.
+    #[must_use]
+    pub fn with_term(mut self, term: Term) -> Concept {
+        self.terms.push(term);
+        self
+    }
+
+    /// Adds a field.
+    #[must_use]
+    pub fn with_field(mut self, field: Field) -> Concept {
+        self.fields.push(field);
+        self
+    }
+
+    /// The termbase that the concept comes from.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// The concept's id in its source.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// The terms of all languages, in the order given.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The fields of the concept and of its languages, in the order given.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    /// The definition in `lang`, else one of no stated language, else any.
+    pub fn definition(&self, lang: &Lang) -> Option<&str> {
+        let foreignness = |written_in: Option<&Lang>| match written_in {
+            Some(written_in) if lang.accepts(written_in) => 0,
+            None => 1,
+            Some(_) => 2,
+        };
+        self.values(Role::Definition)
+            .min_by_key(|(written_in, _)| foreignness(*written_in))
+            .map(|(_, text)| text)
+    }
+
+    /// The text and language of each field with this role, on the concept or on a term.
+    pub(crate) fn values(&self, role: Role) -> impl Iterator<Item = (Option<&Lang>, &str)> {
+        let own = self.fields.iter().map(|field| (field.lang(), field));
+        let of_terms = self
+            .terms
+            .iter()
+            .flat_map(|term| term.fields.iter().map(|field| (Some(&term.lang), field)));
+        own.chain(of_terms)
+            .filter(move |(_, field)| field.role() == Some(role))
+            .map(|(lang, field)| (lang, field.value()))
+    }
+}

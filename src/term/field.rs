@@ -1,0 +1,103 @@
+//! Whatever a termbase says about a concept or a term, beside the terms themselves.
+
+use serde::{Deserialize, Serialize};
+
+use super::Lang;
+
+/// What a [`Field`] means, whatever its termbase calls it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Role {
+    /// What the concept is.
+    Definition,
+    /// The subject field, or domain.
+    Subject,
+    /// A remark.
+    Note,
+    /// A sentence that shows the term in use.
+    Context,
+    /// The term's part of speech.
+    PartOfSpeech,
+}
+
+impl Role {
+    /// The role that a field's name usually stands for.
+    pub(crate) fn of_name(name: &str) -> Option<Role> {
+        let name: String = super::key::unaccented(&name.to_lowercase())
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .collect();
+        Some(match name.strip_suffix('s').unwrap_or(&name) {
+            "definition" | "def" | "description" | "definicion" | "definizione" => Role::Definition,
+            "subject" | "subjectfield" | "subjectarea" | "domain" | "domaine" | "dominio"
+            | "fachgebiet" | "sachgebiet" => Role::Subject,
+            "note" | "comment" | "remark" | "scopenote" | "usagenote" | "nota" | "remarque"
+            | "commentaire" | "anmerkung" | "kommentar" => Role::Note,
+            "context" | "example" | "contexte" | "contexto" | "kontext" => Role::Context,
+            "po" if name == "pos" => Role::PartOfSpeech,
+            "partofspeech" | "wortart" => Role::PartOfSpeech,
+            _ => return None,
+        })
+    }
+}
+
+/// A named piece of text on a [`Concept`](crate::Concept) or a [`Term`](crate::Term).
+///
+/// ```
+/// use termbridge::{Field, Role};
+///
+/// let field = Field::new("Subject field", "wind energy");
+/// assert_eq!((field.name(), field.role()), ("Subject field", Some(Role::Subject)));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Field {
+    name: String,
+    value: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lang: Option<Lang>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    role: Option<Role>,
+}
+
+impl Field {
+    /// Makes a field. The usual names, such as `definition` or `domain`, imply their role.
+    pub fn new(name: impl Into<String>, value: impl Into<String>) -> Field {
+        let name = name.into();
+        Field { role: Role::of_name(&name), name, value: value.into(), lang: None }
+    }
+
+    /// Ties the field to one of its concept's languages.
+    #[must_use]
+    pub fn with_lang(mut self, lang: Lang) -> Field {
+        self.lang = Some(lang);
+        self
+    }
+
+    /// States the role of a field whose name does not.
+    #[must_use]
+    pub fn with_role(mut self, role: Role) -> Field {
+        self.role = Some(role);
+        self
+    }
+
+    /// The name, as it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text.
+    pub fn value(&self) -> &str {
+        &self.value
+    }
+
+    /// The language that the field is tied to.
+    pub fn lang(&self) -> Option<&Lang> {
+        self.lang.as_ref()
+    }
+
+    /// What the field means, if that is known.
+    pub fn role(&self) -> Option<Role> {
+        self.role
+    }
+}

@@ -1,0 +1,30 @@
+//! The sizes past which input is refused.
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// A documented bound on input.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    name: &'static str,
+    pub most: usize,
+    spelt: &'static str,
+}
+
+pub(crate) const TERM: Limit = Limit { name: "term length", most: 2_000, spelt: "2,000 bytes" };
+pub(crate) const QUERY: Limit = Limit { name: "query length", most: 64 << 10, spelt: "64 KiB" };
+#[cfg(feature = "formats")]
+pub(crate) const LINE: Limit = Limit { name: "line length", most: 16 << 20, spelt: "16 MiB" };
+
+impl Limit {
+    pub fn check(self, size: usize) -> Result<()> {
+        if size > self.most { Err(self.exceeded()) } else { Ok(()) }
+    }
+
+    pub fn exceeded(self) -> Error {
+        let Limit { name, spelt, .. } = self;
+        Error::new(
+            ErrorKind::LimitExceeded,
+            format!("past the {name} limit of {spelt}; shorten or split it"),
+        )
+    }
+}

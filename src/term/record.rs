@@ -1,0 +1,80 @@
+//! The three things that people put into an index, and what makes two of them the same.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Concept, Term, key};
+
+/// One unit of users' data. Everything else in an index is derived from these.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Record {
+    Concept(Concept),
+    /// A term from an unpaired list.
+    Candidate(Term),
+    Decision(Decision),
+}
+
+/// A person's ruling on a pair of terms. It holds in both directions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Decision {
+    pub verdict: Verdict,
+    pub terms: [Term; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Accepted,
+    Rejected,
+}
+
+/// Records with one identity replace each other. At 128 bits, collisions need no handling.
+pub(crate) type Identity = [u8; 16];
+
+impl Record {
+    pub fn terms(&self) -> &[Term] {
+        match self {
+            Record::Concept(concept) => concept.terms(),
+            Record::Candidate(term) => std::slice::from_ref(term),
+            Record::Decision(decision) => &decision.terms,
+        }
+    }
+
+    /// The terms that the record puts into the index. A rejection only names its two.
+    pub fn listed_terms(&self) -> &[Term] {
+        match self {
+            Record::Decision(Decision { verdict: Verdict::Rejected, .. }) => &[],
+            _ => self.terms(),
+        }
+    }
+
+    /// Whether a record of the same identity would change nothing by replacing this one.
+    pub fn says_the_same_as(&self, other: &Record) -> bool {
+        match (self, other) {
+            (Record::Concept(Concept { id: None, .. }) | Record::Candidate(_), _) => true,
+            (Record::Decision(own), Record::Decision(other)) => own.verdict == other.verdict,
+            _ => self == other,
+        }
+    }
+
+    pub fn identity(&self) -> Identity {
+        let named = |term: &Term| (term.lang().clone(), key::canonical(term.text()));
+        match self {
+            Record::Concept(Concept { id: Some(id), source, .. }) => digest(("id", source, id)),
+            Record::Concept(concept) => digest(("content", &concept.terms, &concept.fields)),
+            Record::Candidate(term) => digest(("candidate", named(term))),
+            Record::Decision(decision) => {
+                let mut pair = decision.terms.each_ref().map(named);
+                pair.sort();
+                digest(("decision", pair))
+            }
+        }
+    }
+}
+
+fn digest(parts: impl Serialize) -> Identity {
+    let json = serde_json::to_vec(&parts).expect("strings always serialise");
+    let hash = Sha256::digest(json);
+    std::array::from_fn(|n| hash[n])
+}

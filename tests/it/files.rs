@@ -1,0 +1,103 @@
+//! Tables and lists as people save them.
+
+use termbridge::{Concept, ErrorKind, Input, Model, Result, Role, Writer};
+
+use crate::support::*;
+
+fn read(name: &str, bytes: impl AsRef<[u8]>, with: fn(Input) -> Input) -> Result<Vec<Concept>> {
+    let scratch = Scratch::new();
+    let mut writer = Writer::create(scratch.index(), Model::none())?;
+    writer.import(with(Input::new(scratch.write(name, bytes)).source("test")))?;
+    writer.commit()?;
+    Ok(concepts(&termbridge::Index::open(scratch.index())?.snapshot()))
+}
+
+fn csv(text: impl AsRef<[u8]>) -> Result<Vec<Concept>> {
+    read("terms.csv", text, |input| input)
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let clean = csv("en,fr\nhub,moyeu\n\"blade, tip\",bout de pale é\n").unwrap();
+    assert_eq!(
+        clean[1],
+        concept([("en", "blade, tip"), ("fr", "bout de pale é")]).with_source("test")
+    );
+    let tabbed = "en\tfr\r\nhub\tmoyeu\r\nblade, tip\tbout de pale é\r\n";
+    let unicode_text: Vec<u8> =
+        format!("\u{feff}{tabbed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for variant in [
+        "\u{feff}EN;FR\r\nhub;moyeu\r\nblade, tip;bout de pale é".as_bytes(),
+        "Wind terms, 2025;\n;\n\nEnglish;Français\n\nhub;moyeu\n;\nblade, tip;bout de pale é\n"
+            .as_bytes(),
+        "en,fr\r hub , moyeu\r\"blade, tip\",bout de pale é\r".as_bytes(),
+        tabbed.as_bytes(),
+        &unicode_text,
+    ] {
+        assert_eq!(csv(variant).unwrap(), clean);
+    }
+}
+
+#[test]
+fn languages_and_fields_are_told_apart() {
+    let read = csv("id,EN,en-GB,Français,note,definition\n7,truck,lorry,camion,Common,A vehicle.");
+    let concept = &read.unwrap()[0];
+    let languages: Vec<&str> = concept.terms().iter().map(|term| term.lang().as_str()).collect();
+    let roles: Vec<_> = concept.fields().iter().map(|field| field.role()).collect();
+    assert_eq!((concept.id(), &languages[..]), (Some("7"), &["en", "en-GB", "fr"][..]));
+    assert_eq!(roles, [Some(Role::Note), Some(Role::Definition)]);
+}
+
+#[test]
+fn an_ambiguous_column_is_named_with_its_flag() {
+    let table = "en,id\nwind,angin\n";
+    assert_mentions(csv(table).unwrap_err(), &["\"id\"", "--column id=lang:id", "line 1"]);
+    let told = read("terms.csv", table, |input| input.column("id", "lang:id")).unwrap();
+    assert_eq!(told[0].terms()[1], term("id", "angin"));
+    assert_eq!(csv("en,no\nwind,vind\n").unwrap()[0].terms()[1], term("no", "vind"));
+    assert_eq!(csv("no,en\n1,wind\n").unwrap()[0].id(), Some("1"));
+}
+
+#[test]
+fn another_encoding_must_be_named() {
+    let bytes = b"en,fr\nhub,moyeu\nenergy,\xe9nergie\n";
+    assert_mentions(csv(bytes).unwrap_err(), &["terms.csv", "line 3", "--encoding"]);
+    let named = read("terms.csv", bytes, |input| input.encoding("windows-1252")).unwrap();
+    assert_eq!(named[1].terms()[1].text(), "énergie");
+}
+
+#[test]
+fn cells_stay_text() {
+    let cells = ["NA", "null", "1.10", "007", "TRUE", "=SUM(A1)", "<b>", "a\tb", "a\nb"];
+    let rows: String = cells.iter().map(|cell| format!("\"{cell}\",x\n")).collect();
+    let read = csv(format!("en,fr\n{rows}")).unwrap();
+    assert_eq!(read.iter().map(|concept| concept.terms()[0].text()).collect::<Vec<_>>(), cells);
+}
+
+#[test]
+fn a_table_without_a_header_takes_its_languages_from_a_flag() {
+    assert_mentions(csv("hub,moyeu\n").unwrap_err(), &["--languages"]);
+    let told = read("terms.csv", "hub,moyeu\n", |input| input.languages(["en", "fr"])).unwrap();
+    assert_eq!(told[0].terms(), [term("en", "hub"), term("fr", "moyeu")]);
+}
+
+#[test]
+fn a_term_list_has_no_quoting_and_uses_its_first_cell() {
+    let scratch = Scratch::new();
+    let list = scratch.write("fr.txt", "\u{feff}\"pale\t12\r\n\r\n moyeu \r\nmoyeu\r\n");
+    let snapshot = scratch.build(Model::none(), |writer| {
+        writer.import_terms("fr", list).unwrap();
+    });
+    assert_eq!(snapshot.term_counts().map(|(_, count)| count).collect::<Vec<_>>(), [2]);
+    assert_eq!(texts(&snapshot.pair("en", "fr").unwrap().lookup("pale").unwrap()), ["\"pale"]);
+}
+
+#[test]
+fn limits_are_refused_by_name() {
+    for (length, limit) in [(2001, "term length"), ((16 << 20) + 1, "line length")] {
+        let error = csv(format!("en,fr\n{},x\n", "a".repeat(length))).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::LimitExceeded);
+        assert_mentions(error, &["line 2", limit]);
+    }
+    assert!(csv(format!("en,fr\n{},x\n", "a".repeat(2000))).is_ok());
+}

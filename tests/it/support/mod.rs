@@ -1,0 +1,117 @@
+//! What the tests share: a scratch folder, a small encoder, and a way to run the command.
+
+mod toy;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use termbridge::{Answer, Concept, Index, Model, Origin, Pair, Snapshot, Term, Writer};
+pub use toy::{Toy, numbered};
+
+/// A temporary folder that may hold an index.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Scratch {
+        Scratch(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn index(&self) -> PathBuf {
+        self.path("terms.tb")
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    /// The names in a folder, sorted.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Builds the index, in place of any earlier one.
+    pub fn build(&self, model: Model, fill: impl FnOnce(&mut Writer)) -> Snapshot {
+        let mut writer =
+            Writer::options().replace(true).create(self.index(), model.clone()).unwrap();
+        fill(&mut writer);
+        writer.commit().unwrap();
+        Index::options().model(model).open(self.index()).unwrap().snapshot()
+    }
+
+    pub fn glossary(&self, concepts: impl IntoIterator<Item = Concept>) -> Snapshot {
+        self.build(Model::none(), |writer| {
+            concepts.into_iter().for_each(|concept| writer.add_concept(concept).unwrap());
+        })
+    }
+
+    /// The command, in this folder. `line` is split at its spaces.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_termbridge"));
+        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command
+    }
+
+    /// Runs a command that must succeed, and returns its output.
+    pub fn run(&self, line: &str) -> String {
+        succeeds(&mut self.command(line))
+    }
+
+    /// Runs a command that must fail, and returns its error.
+    pub fn refuse(&self, line: &str) -> String {
+        fails(&mut self.command(line))
+    }
+}
+
+pub fn succeeds(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn fails(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{error}");
+    error
+}
+
+pub fn term(lang: &str, text: &str) -> Term {
+    Term::new(lang, text).unwrap()
+}
+
+pub fn concept<'a>(terms: impl IntoIterator<Item = (&'a str, &'a str)>) -> Concept {
+    terms.into_iter().fold(Concept::new(), |all, (lang, text)| all.with_term(term(lang, text)))
+}
+
+pub fn concepts(snapshot: &Snapshot) -> Vec<Concept> {
+    snapshot.concepts().collect::<Result<_, _>>().unwrap()
+}
+
+pub fn texts(answer: &Answer) -> Vec<&str> {
+    answer.iter().map(|hit| hit.term()).collect()
+}
+
+pub fn approved(pair: &Pair, query: &str) -> Vec<String> {
+    let hits = pair.lookup(query).unwrap().into_iter();
+    hits.filter(|hit| hit.origin() == Origin::Approved).map(|hit| hit.term().to_owned()).collect()
+}
+
+#[track_caller]
+pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
+    let text = text.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in: {text}");
+    }
+}

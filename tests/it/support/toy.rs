@@ -1,0 +1,73 @@
+//! An encoder whose right answers are known.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use termbridge::{Encoder, Lang, Model, Result};
+
+const DIMENSIONS: usize = 48;
+
+/// A phrase is the sum of its words. Words that differ in their first letter alone mean the same,
+/// so `eabc` translates to `fabc`. A phrase that starts with `?` is unknown.
+#[derive(Clone)]
+pub struct Toy {
+    pub fingerprint: &'static str,
+    /// How far a word strays from its meaning.
+    pub noise: f32,
+    pub encoded: Arc<AtomicUsize>,
+}
+
+impl Toy {
+    pub fn new() -> Toy {
+        Toy { fingerprint: "toy-1", noise: 0.3, encoded: Arc::default() }
+    }
+
+    pub fn model(&self) -> Model {
+        Model::custom(self.clone())
+    }
+
+    /// The phrases encoded since the last call.
+    pub fn take_count(&self) -> usize {
+        self.encoded.swap(0, Ordering::Relaxed)
+    }
+
+    fn vector(&self, phrase: &str) -> Vec<f32> {
+        let mut sum = vec![0.0; DIMENSIONS];
+        for word in phrase.split(' ') {
+            let meaning: String = word.chars().skip(1).collect();
+            for (seed, weight) in [(&*meaning, 1.0), (word, self.noise)] {
+                let mut hasher = DefaultHasher::new();
+                seed.hash(&mut hasher);
+                let mut rng = fastrand::Rng::with_seed(hasher.finish());
+                sum.iter_mut().for_each(|x| *x += weight * (rng.f32() - 0.5));
+            }
+        }
+        sum
+    }
+}
+
+impl Encoder for Toy {
+    fn name(&self) -> &str {
+        "toy"
+    }
+
+    fn fingerprint(&self) -> &str {
+        self.fingerprint
+    }
+
+    fn dimensions(&self) -> usize {
+        DIMENSIONS
+    }
+
+    fn encode(&self, _: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        self.encoded.fetch_add(phrases.len(), Ordering::Relaxed);
+        let known = |phrase: &&str| (!phrase.starts_with('?')).then(|| self.vector(phrase));
+        Ok(phrases.iter().map(known).collect())
+    }
+}
+
+/// One term for each number, such as `e17`.
+pub fn numbered(letter: char, numbers: impl IntoIterator<Item = usize>) -> Vec<String> {
+    numbers.into_iter().map(|number| format!("{letter}{number}")).collect()
+}
