@@ -53,3 +53,7 @@ pub use progress::{Progress, Stage};
 pub use rank::Ranking;
 pub use store::ModelInfo;
 pub use term::{Closeness, Concept, Field, Lang, Role, Status, Term};
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -59,6 +59,8 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
 }
 
 fn main() -> ExitCode {
+    // SAFETY: no other thread has started, so none reads the environment.
+    unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
     let Err(error) = run(Cli::parse()) else {
         return ExitCode::SUCCESS;
     };
