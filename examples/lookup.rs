@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let en_fr = Index::open(&path)?.snapshot().pair("en", "fr")?.limit(1);
     for query in ["hub", "power grid", "offshore wind turbine"] {
         for hit in en_fr.lookup(query)? {
-            println!("{query}: {} ({:?}, {:.2?})", hit.term(), hit.origin(), hit.confidence());
+            println!("{query}: {} ({:?}, {:.2})", hit.term(), hit.origin(), hit.confidence());
         }
     }
     Ok(())

@@ -16,7 +16,7 @@
 //! let index = Index::open("wind.tb")?;
 //! let en_fr = index.snapshot().pair("en", "fr")?;
 //! for hit in en_fr.lookup("wind turbine blade")? {
-//!     println!("{} {:?}", hit.term(), hit.confidence());
+//!     println!("{} {:.2}", hit.term(), hit.confidence());
 //! }
 //! # }
 //! # Ok::<(), termbridge::Error>(())
@@ -46,11 +46,11 @@ pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
 pub use format::{ImportReport, Input, Remark};
 pub use index::{
-    Answer, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair, Snapshot, Writer,
-    WriterOptions,
+    Alignment, Answer, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair, Snapshot,
+    Writer, WriterOptions,
 };
 pub use progress::{Progress, Stage};
-pub use rank::Ranking;
+pub use rank::{Explanation, Ranking, Reason, WordMatch};
 pub use store::ModelInfo;
 pub use term::{Closeness, Concept, Field, Lang, Role, Status, Term};
 

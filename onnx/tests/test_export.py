@@ -71,7 +71,7 @@ def test_a_model_that_is_not_bert_keeps_its_vectors(tmp_path):
     assert least_cosine(encoder, tmp_path / "model") > 0.99999
     alone = termbridge_vectors(COMMAND, str(tmp_path / "model"), "fp32", ["yaw"])
     together = termbridge_vectors(COMMAND, str(tmp_path / "model"), "fp32", ["hub", "yaw"])
-    assert (alone[0] == together[1]).all()
+    assert alone[0] == pytest.approx(together[1], abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 //! Precision at k and mean average precision, over all queries or one kind of them.
 
 use super::Reference;
-use crate::index::Answer;
+use crate::index::{Answer, Origin};
 use crate::term::key;
 
 /// A kind of query. The last three divide the first between them.
@@ -23,6 +23,15 @@ struct Outcome {
     group: Group,
     /// Of the first right answer, from 1.
     rank: Option<usize>,
+    first: Option<FirstHit>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct FirstHit {
+    /// Infinite if approved, since a ranking's own scores have no common scale.
+    score: f32,
+    confidence: f32,
+    is_right: bool,
 }
 
 /// How a [`Pair`](crate::Pair) did on a [`Reference`].
@@ -44,6 +53,11 @@ impl Evaluation {
                 .iter()
                 .position(|hit| right.contains(&key::canonical(hit.term())))
                 .map(|at| at + 1),
+            first: hits.first().map(|hit| FirstHit {
+                score: if hit.origin() == Origin::Approved { f32::INFINITY } else { hit.score() },
+                confidence: hit.confidence(),
+                is_right: right.contains(&key::canonical(hit.term())),
+            }),
         };
         Evaluation {
             outcomes: reference
@@ -61,6 +75,37 @@ impl Evaluation {
         let outcomes =
             self.outcomes.iter().filter(|outcome| group == Group::All || outcome.group == group);
         Metrics { ranks: outcomes.map(|outcome| outcome.rank).collect() }
+    }
+
+    /// `(recall, precision)` as first hits are taken in the order of their scores.
+    pub fn precision_by_recall(&self) -> Vec<(f64, f64)> {
+        let mut hits: Vec<FirstHit> = self.first_hits().collect();
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let (mut taken, mut right) = (0.0, 0.0);
+        let point = |tied: &[FirstHit]| {
+            taken += tied.len() as f64;
+            right += tied.iter().filter(|hit| hit.is_right).count() as f64;
+            (right / self.outcomes.len() as f64, right / taken)
+        };
+        hits.chunk_by(|a, b| a.score == b.score).map(point).collect()
+    }
+
+    /// `(mean confidence, share right)` of the first hits in each tenth of the range of
+    /// confidence that has any.
+    pub fn calibration(&self) -> Vec<(f64, f64)> {
+        let mut tenths = [(0.0, 0.0, 0.0); 10];
+        for hit in self.first_hits() {
+            let (count, confidence, right) = &mut tenths[((hit.confidence * 10.0) as usize).min(9)];
+            *count += 1.0;
+            *confidence += f64::from(hit.confidence);
+            *right += f64::from(hit.is_right);
+        }
+        let used = tenths.into_iter().filter(|&(count, ..)| count > 0.0);
+        used.map(|(count, confidence, right)| (confidence / count, right / count)).collect()
+    }
+
+    fn first_hits(&self) -> impl Iterator<Item = FirstHit> {
+        self.outcomes.iter().filter_map(|outcome| outcome.first)
     }
 }
 

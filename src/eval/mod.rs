@@ -1,5 +1,8 @@
 //! Measures lookups against a list of right answers.
 
+#[cfg(feature = "fit")]
+#[doc(hidden)]
+pub mod fit;
 mod metrics;
 mod reference;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::rank::Explanation;
 use crate::term::{Closeness, Concept, Lang, Status};
 
 /// Who stands behind a [`Hit`].
@@ -24,11 +25,12 @@ pub struct Hit {
     pub(super) term: String,
     pub(super) lang: Lang,
     pub(super) score: f32,
-    pub(super) confidence: Option<f32>,
+    pub(super) confidence: f32,
     pub(super) status: Option<Status>,
     /// Only an approved hit has one.
     pub(super) matched: Option<(String, Closeness)>,
     pub(super) concept: Option<Arc<Concept>>,
+    pub(super) explanation: Option<Box<Explanation>>,
 }
 
 impl Hit {
@@ -47,8 +49,9 @@ impl Hit {
         self.score
     }
 
-    /// The probability that the hit is right.
-    pub fn confidence(&self) -> Option<f32> {
+    /// The probability that the hit is right. It is low when the translation is not in the index,
+    /// and near-duplicates share it.
+    pub fn confidence(&self) -> f32 {
         self.confidence
     }
 
@@ -70,6 +73,11 @@ impl Hit {
     /// The concept that approves the pair or, for a suggestion, the first that has the term.
     pub fn concept(&self) -> Option<&Concept> {
         self.concept.as_deref()
+    }
+
+    /// Why the term was suggested, if [`Pair::explain`](crate::Pair::explain) asked for that.
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.explanation.as_deref()
     }
 }
 

@@ -70,6 +70,16 @@ impl Side {
         Ok(matches)
     }
 
+    /// The stored terms that are this text, in any letter case.
+    pub fn spellings_of(&self, text: &str) -> Result<Vec<TermId>> {
+        let keys = Keys::new(text, &self.lang);
+        let matches = self.probe(&keys, &[Probe::Plain(&keys.plain)])?.into_iter();
+        Ok(matches
+            .filter(|found| found.closeness <= Closeness::Case)
+            .map(|found| found.id)
+            .collect())
+    }
+
     /// Whether a concept forbids the term, in any letter case, and none approves this spelling.
     pub fn forbids(&self, id: TermId) -> Result<bool> {
         let is_used = |id, way: fn(Use) -> bool| {
@@ -78,9 +88,8 @@ impl Side {
         if !self.lexicon.may_forbid() || is_used(id, Use::is_approved)? {
             return Ok(false);
         }
-        let keys = Keys::new(self.lexicon.text(id)?, &self.lang);
-        for found in self.probe(&keys, &[Probe::Plain(&keys.plain)])? {
-            if found.closeness <= Closeness::Case && is_used(found.id, Use::is_forbidden)? {
+        for id in self.spellings_of(self.lexicon.text(id)?)? {
+            if is_used(id, Use::is_forbidden)? {
                 return Ok(true);
             }
         }
@@ -94,7 +103,8 @@ pub(super) struct Rulings {
     pub answer: Answer,
     /// Folded keys.
     pub barred: Vec<String>,
-    rejected: Vec<String>,
+    /// The folded keys of those that a person rejected.
+    pub rejected: Vec<String>,
 }
 
 impl Rulings {
@@ -127,11 +137,17 @@ impl Rulings {
                     }
                 }
             }
+            // A slip that could be for several terms is for one of them only.
+            if level[0].closeness == Closeness::Typo {
+                rulings.answer.hits[before..]
+                    .iter_mut()
+                    .for_each(|hit| hit.confidence /= level.len() as f32);
+            }
             rulings.answer.hits[before..].sort_by_key(|hit| Status::precedence(hit.status));
         }
         let Rulings { answer, rejected, barred } = &mut rulings;
         answer.hits.retain(|hit| !rejected.contains(&key::folded(&hit.term, to)));
-        barred.append(rejected);
+        barred.extend_from_slice(rejected);
         Ok(rulings)
     }
 
@@ -195,7 +211,8 @@ impl Rulings {
             term: term.text().to_owned(),
             lang: term.lang().clone(),
             score: 1.0,
-            confidence: Some(confidence(closeness)),
+            confidence: confidence(closeness),
+            explanation: None,
             status: term.status(),
             matched: Some((matched.to_owned(), closeness)),
             concept: concept.cloned(),

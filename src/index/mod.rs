@@ -1,5 +1,6 @@
 //! The only place that joins encoding, storage and ranking.
 
+mod align;
 mod answer;
 mod matching;
 mod model_slot;
@@ -14,6 +15,9 @@ mod writer_options;
 
 use std::sync::Arc;
 
+pub use align::Alignment;
+#[cfg(feature = "fit")]
+pub(crate) use align::LEAST_ALIGNED;
 pub use answer::{Answer, Forbidden, Hit, Origin};
 pub use pair::Pair;
 pub use reader::{Index, OpenOptions};

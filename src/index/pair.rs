@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::matching::{Match, Rulings, Side};
 use super::{Answer, Hit, Snapshot, vectors};
 use crate::error::Result;
-use crate::math::{Scored, Vector, VectorRef};
-use crate::rank::{Phrase, Ranker, Ranking, Request};
-use crate::store::{TermId, Use};
+use crate::math::{Vector, VectorRef};
+use crate::rank::{Explanation, Phrase, Ranked, Ranker, Ranking, Request};
+use crate::store::TermId;
 use crate::term::key::{self, Keys};
 use crate::term::{Closeness, Lang, Record, limits};
 
@@ -33,21 +33,24 @@ use crate::term::{Closeness, Lang, Record, limits};
 /// ```
 #[derive(Clone)]
 pub struct Pair {
-    shared: Arc<Shared>,
+    pub(super) shared: Arc<Shared>,
     request: Request,
+    pub(super) min_confidence: Option<f32>,
+    explain: bool,
 }
 
-struct Shared {
-    snapshot: Snapshot,
-    source: Side,
-    target: Side,
-    ranker: Ranker,
+pub(super) struct Shared {
+    pub snapshot: Snapshot,
+    pub source: Side,
+    pub target: Side,
+    pub ranker: Ranker,
 }
 
 /// A query that has been looked for among the stored terms.
 struct Query {
     keys: Keys,
-    nearest: Option<Match>,
+    /// Nearest first.
+    matches: Vec<Match>,
     rulings: Rulings,
 }
 
@@ -57,7 +60,8 @@ impl Pair {
         let (source, target) =
             (Side::new(from, ranker.source.clone()), Side::new(to, ranker.target.clone()));
         let request = Request { ranking: Ranking::default(), limit: 10, exact: false };
-        Ok(Pair { shared: Arc::new(Shared { snapshot, source, target, ranker }), request })
+        let shared = Arc::new(Shared { snapshot, source, target, ranker });
+        Ok(Pair { shared, request, min_confidence: None, explain: false })
     }
 
     /// Sets the most hits for a query. The default is 10.
@@ -78,6 +82,20 @@ impl Pair {
     #[must_use]
     pub fn exact(mut self, exact: bool) -> Pair {
         self.request.exact = exact;
+        self
+    }
+
+    /// Leaves out the hits that are less sure than this, so that an answer may be empty.
+    #[must_use]
+    pub fn min_confidence(mut self, confidence: f32) -> Pair {
+        self.min_confidence = Some(confidence);
+        self
+    }
+
+    /// Gives each suggestion an [`Explanation`](crate::Explanation).
+    #[must_use]
+    pub fn explain(mut self, explain: bool) -> Pair {
+        self.explain = explain;
         self
     }
 
@@ -116,13 +134,17 @@ impl Pair {
         })
     }
 
+    pub(super) fn lookup_stored(&self, term: &str) -> Result<Answer> {
+        self.answer(self.recognise(term)?, None)
+    }
+
     fn recognise(&self, text: &str) -> Result<Query> {
         limits::QUERY.check(text.len()).map_err(|error| error.within("the query"))?;
         let Shared { snapshot, source, target, .. } = &*self.shared;
         let keys = Keys::new(text, &source.lang);
         let matches = source.matches(&keys)?;
         let rulings = Rulings::gather(&snapshot.commit, &matches, source, &target.lang)?;
-        Ok(Query { keys, nearest: matches.first().copied(), rulings })
+        Ok(Query { keys, matches, rulings })
     }
 
     fn wants_suggestions(&self, query: &Query) -> bool {
@@ -136,7 +158,7 @@ impl Pair {
         let serves = |found: &Match| {
             found.closeness <= Closeness::Case || !self.shared.snapshot.model.encodes()
         };
-        query.nearest.filter(serves).map(|found| found.id)
+        query.matches.first().copied().filter(serves).map(|found| found.id)
     }
 
     /// A vector for each query that needs the model.
@@ -159,44 +181,78 @@ impl Pair {
         Ok(queries.iter().map(|query| is_unseen(query).then(|| encoded.next()?)?).collect())
     }
 
-    fn answer(&self, query: Query, encoded: Option<Vector>) -> Result<Answer> {
-        let Shared { source, target, ranker, .. } = &*self.shared;
-        let (stand_in, wants_suggestions) = (self.stand_in(&query), self.wants_suggestions(&query));
-        let Rulings { mut answer, barred, .. } = query.rulings;
-        if wants_suggestions {
-            let vector = match stand_in {
-                Some(id) => source.lexicon.vector(id)?.map(VectorRef::to_owned),
-                None => encoded,
-            };
-            let phrase = Phrase::new(&query.keys.canonical, &source.lang, vector);
-            let offered =
-                |used: Use| target.serves(used) && (used.is_candidate() || used.is_approved());
-            let request =
-                Request { limit: self.request.limit.saturating_add(barred.len()), ..self.request };
-            for candidate in
-                ranker.rank(&phrase, request, &|id| target.lexicon.is_used(id, offered))?
-            {
-                if answer.len() >= self.request.limit {
-                    break;
-                }
-                let is_barred = !barred.is_empty()
-                    && barred
-                        .contains(&key::folded(target.lexicon.text(candidate.id)?, &target.lang));
-                if !is_barred && !target.forbids(candidate.id)? {
-                    self.suggest(candidate, &mut answer.hits)?;
-                }
-            }
+    fn answer(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
+        if self.wants_suggestions(&query) {
+            let phrase = self.phrase(&query, encoded)?;
+            self.add_suggestions(&mut query, &phrase)?;
         }
+        let mut answer = query.rulings.answer;
+        answer.hits.retain(|hit| self.is_sure_enough(hit.confidence));
         answer.hits.truncate(self.request.limit);
         Ok(answer)
     }
 
+    fn is_sure_enough(&self, confidence: f32) -> bool {
+        self.min_confidence.is_none_or(|least| confidence >= least)
+    }
+
+    fn phrase(&self, query: &Query, encoded: Option<Vector>) -> Result<Phrase> {
+        let source = &self.shared.source;
+        let vector = match self.stand_in(query) {
+            Some(id) => source.lexicon.vector(id)?.map(VectorRef::to_owned),
+            None => encoded,
+        };
+        let same = query.matches.first().filter(|found| found.closeness <= Closeness::Case);
+        Ok(Phrase {
+            id: same.map(|found| found.id),
+            kin: query.matches.iter().map(|found| found.id).collect(),
+            ..Phrase::new(&query.keys.canonical, &source.lang, vector)
+        })
+    }
+
+    fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
+        let Shared { target, ranker, .. } = &*self.shared;
+        let Rulings { answer, barred, rejected } = &mut query.rulings;
+        let rejected = rejected.iter().map(|folded| target.spellings_of(folded));
+        let rejected = rejected.collect::<Result<Vec<_>>>()?.concat();
+        let is_offered =
+            |id| target.lexicon.is_used(id, |used| target.serves(used) && used.is_offered());
+        let request =
+            Request { limit: self.request.limit.saturating_add(barred.len()), ..self.request };
+        let (ranked, pool) = ranker.rank(phrase, request, &rejected, &is_offered)?;
+        // Beside an approved translation, another is at best a synonym.
+        let doubt = answer.first().map_or(1.0, |approved| 1.0 - 0.8 * approved.confidence);
+
+        for mut candidate in ranked {
+            if answer.len() >= self.request.limit {
+                break;
+            }
+            candidate.confidence *= doubt;
+            let is_barred = !barred.is_empty()
+                && barred.contains(&key::folded(target.lexicon.text(candidate.id)?, &target.lang));
+            if self.is_sure_enough(candidate.confidence)
+                && !is_barred
+                && !target.forbids(candidate.id)?
+            {
+                let explain = || ranker.explain(&query.keys.canonical, phrase, &pool, candidate.id);
+                let explanation = self.explain.then(explain).transpose()?;
+                self.suggest(candidate, explanation.map(Box::new), &mut answer.hits)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Adds a hit for each tag that the term is stored under.
-    fn suggest(&self, candidate: Scored, hits: &mut Vec<Hit>) -> Result<()> {
+    fn suggest(
+        &self,
+        candidate: Ranked,
+        explanation: Option<Box<Explanation>>,
+        hits: &mut Vec<Hit>,
+    ) -> Result<()> {
         let Shared { snapshot, target, .. } = &*self.shared;
         let text = target.lexicon.text(candidate.id)?;
         let mut uses = target.uses(candidate.id)?;
-        uses.retain(|used| used.is_candidate() || used.is_approved());
+        uses.retain(|used| used.is_offered());
         uses.sort_by_key(|used| (used.variant, used.is_candidate()));
         uses.dedup_by_key(|used| used.variant);
         for used in uses {
@@ -218,7 +274,8 @@ impl Pair {
                 term: text.to_owned(),
                 lang,
                 score: candidate.score,
-                confidence: None,
+                confidence: candidate.confidence,
+                explanation: explanation.clone(),
                 status,
                 matched: None,
                 concept,

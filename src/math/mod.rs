@@ -1,8 +1,12 @@
 //! Numeric kernels. Arrays in, arrays out.
 
 mod dot;
+mod matching;
+mod scatter;
 mod top;
 mod vector;
 
+pub(crate) use matching::{Edge, bids};
+pub(crate) use scatter::Scatter;
 pub(crate) use top::{Scored, Top};
-pub(crate) use vector::{Vector, VectorRef, padded};
+pub(crate) use vector::{Vector, VectorRef, inner, padded};

@@ -7,7 +7,17 @@ pub(crate) fn padded(dimensions: usize) -> usize {
     dimensions.next_multiple_of(LANES)
 }
 
-/// A vector of unit length: `values × scale`.
+/// The dot product of floats, summed in one fixed order that the compiler can vectorise.
+pub(crate) fn inner(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    let mut sums = [0.0; 16];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
+}
+
+/// A vector: `values × scale`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Vector {
     values: Box<[i8]>,
@@ -22,7 +32,7 @@ pub(crate) struct VectorRef<'a> {
 }
 
 impl Vector {
-    /// Returns `None` for a vector with no direction: zero, infinite or not a number.
+    /// Keeps the direction, at unit length. Returns `None` for a vector with none: zero, infinite or not a number.
     pub fn quantise(floats: &[f32]) -> Option<Vector> {
         let largest = floats.iter().fold(0f32, |largest, x| largest.max(x.abs()));
         let step = 127.0 / largest;
@@ -37,6 +47,14 @@ impl Vector {
         Some(Vector { values, scale })
     }
 
+    /// Keeps the length too.
+    pub fn approximate(floats: &[f32]) -> Vector {
+        match Vector::quantise(floats) {
+            Some(unit) => Vector { scale: unit.scale * inner(floats, floats).sqrt(), ..unit },
+            None => Vector { values: vec![0; padded(floats.len())].into(), scale: 0.0 },
+        }
+    }
+
     pub fn view(&self) -> VectorRef<'_> {
         VectorRef { values: &self.values, scale: self.scale }
     }
@@ -47,6 +65,11 @@ impl VectorRef<'_> {
     #[inline]
     pub fn dot(self, other: VectorRef<'_>) -> f32 {
         dot(self.values, other.values) as f32 * (self.scale * other.scale)
+    }
+
+    /// The values as floats, padding included.
+    pub fn floats(self) -> impl Iterator<Item = f32> {
+        self.values.iter().map(move |&value| f32::from(value) * self.scale)
     }
 
     pub fn to_owned(self) -> Vector {

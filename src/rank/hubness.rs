@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::Phrase;
 use crate::error::Result;
 use crate::math::Scored;
-use crate::store::{Lexicon, Search};
+use crate::store::{Lexicon, Search, TermId};
 
 const CSLS_NEIGHBOURS: usize = 10;
 const ISF_BETA: f32 = 30.0;
@@ -19,14 +19,20 @@ const NEIGHBOURS: Search = Search { limit: 32, breadth: Some(48) };
 #[repr(C)]
 pub(super) struct Hubness {
     /// The mean similarity of the nearest neighbours.
-    mean: f32,
+    pub mean: f32,
     /// The log of the sum of `exp(β × similarity)`.
     log_mass: f32,
 }
 
+/// The name under which the hubness of the target's terms is stored.
+pub(super) fn section(source: &Lexicon, target: &Lexicon) -> String {
+    format!("{}>{}/hubness", source.lang(), target.lang())
+}
+
 impl Hubness {
-    /// Measures a phrase against the live terms of a language, and returns the neighbours too.
-    pub fn measure(phrase: &Phrase, among: &Lexicon) -> Result<(Hubness, Vec<Scored>)> {
+    /// Measures a term against the live terms of a language, and returns the neighbours too.
+    pub fn measure(own: &Lexicon, id: TermId, among: &Lexicon) -> Result<(Hubness, Vec<Scored>)> {
+        let phrase = Phrase::stored(own, id)?;
         let neighbours = phrase.neighbours(among, NEIGHBOURS, &|id| among.is_live(id))?;
         Ok((Hubness::of(&neighbours), neighbours))
     }
@@ -47,6 +53,14 @@ impl Hubness {
 
     pub fn csls(self, similarity: f32, query: Hubness) -> f32 {
         2.0 * similarity - self.mean - query.mean
+    }
+
+    /// The query's share of the softmax against that of all other terms. A stored query has been
+    /// counted among those.
+    pub fn log_odds(self, similarity: f32, is_stored: bool) -> f32 {
+        let share = self.isf(similarity);
+        let others = if is_stored { (1.0 - share.exp()).max(1e-4) } else { 1.0 };
+        (share - others.ln()).clamp(-15.0, 8.0)
     }
 
     pub fn isf(self, similarity: f32) -> f32 {

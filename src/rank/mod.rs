@@ -1,14 +1,29 @@
 //! Which target terms a phrase may translate to, and in what order. Knows no file.
 
+mod evidence;
+mod explain;
+#[cfg(feature = "fit")]
+pub(crate) mod fit;
 mod hubness;
+mod judge;
+mod known;
+mod learn;
+mod lessons;
+mod metric;
 mod phrase;
+mod pool;
+mod prepare;
 mod ranker;
+mod vocabulary;
+mod wording;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use explain::{Explanation, Reason, WordMatch};
 pub(crate) use phrase::Phrase;
-pub(crate) use ranker::{Ranker, Request, prepare};
+pub(crate) use prepare::prepare;
+pub(crate) use ranker::{Ranked, Ranker, Request};
 
 use crate::error::{Error, Result};
 
@@ -16,7 +31,7 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ranking {
-    /// The best that the index has for the pair.
+    /// What the index has learned from its own terms, or CSLS for a pair that was not learned.
     #[default]
     Auto,
     /// The cosine of the two vectors.

@@ -9,30 +9,32 @@ use crate::term::{Lang, Spelling};
 pub(crate) struct Phrase {
     pub spelling: Spelling,
     pub vector: Option<Vector>,
+    /// The stored term that the phrase is. Nothing that it taught may be used to rank it.
+    pub id: Option<TermId>,
+    /// Stored spellings and inflections of the phrase, which are no rivals of it.
+    pub kin: Vec<TermId>,
 }
 
 impl Phrase {
     pub fn new(text: &str, lang: &Lang, vector: Option<Vector>) -> Phrase {
-        Phrase { spelling: Spelling::new(text, lang), vector }
+        Phrase { spelling: Spelling::new(text, lang), vector, id: None, kin: Vec::new() }
     }
 
     pub fn stored(lexicon: &Lexicon, id: TermId) -> Result<Phrase> {
-        Ok(Phrase::new(
-            lexicon.text(id)?,
-            lexicon.lang(),
-            lexicon.vector(id)?.map(VectorRef::to_owned),
-        ))
+        let vector = lexicon.vector(id)?.map(VectorRef::to_owned);
+        Ok(Phrase { id: Some(id), ..Phrase::new(lexicon.text(id)?, lexicon.lang(), vector) })
+    }
+
+    pub fn is_kin(&self, id: TermId) -> bool {
+        self.id == Some(id) || self.kin.contains(&id)
     }
 
     /// The cosine of the two vectors or, where one is unknown, of the two sets of n-grams.
     pub fn similarity(&self, lexicon: &Lexicon, id: TermId) -> Result<f32> {
-        if let Some((own, other)) = self.vector.as_ref().zip(lexicon.vector(id)?) {
-            return Ok(own.view().dot(other));
-        }
-        let (own, other) =
-            (&self.spelling.grams, Spelling::new(lexicon.text(id)?, lexicon.lang()).grams);
-        let shared = own.iter().filter(|gram| other.binary_search(gram).is_ok()).count();
-        Ok(shared as f32 / ((own.len() * other.len()).max(1) as f32).sqrt())
+        Ok(match self.vector.as_ref().zip(lexicon.vector(id)?) {
+            Some((own, other)) => own.view().dot(other),
+            None => self.spelling.similarity(&Spelling::new(lexicon.text(id)?, lexicon.lang())),
+        })
     }
 
     /// The accepted terms that share the most rare n-grams with this phrase.
@@ -42,18 +44,8 @@ impl Phrase {
         limit: usize,
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
-        let grams = &self.spelling.grams;
-        let rarity = |frequency: u32| ((lexicon.len() + 1) as f32 / (frequency as f32 + 0.5)).ln();
-        let counted =
-            grams.iter().zip(lexicon.frequencies(grams)?).filter(|&(_, frequency)| frequency > 0);
-        let mut weighted: Vec<_> =
-            counted.map(|(&gram, frequency)| (gram, rarity(frequency))).collect();
-        weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let alike = lexicon.sharing(&weighted, limit, accept)?;
-        alike
-            .into_iter()
-            .map(|Scored { id, .. }| Ok(Scored { id, score: self.similarity(lexicon, id)? }))
-            .collect()
+        let grams: Vec<_> = self.spelling.grams.iter().map(|gram| (gram.key, 1.0)).collect();
+        lexicon.sharing(&grams, limit, accept)
     }
 
     /// The most similar accepted terms, best first.
@@ -63,13 +55,14 @@ impl Phrase {
         search: Search,
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
-        match &self.vector {
-            Some(vector) => lexicon.nearest(vector.view(), search, accept),
-            None => {
-                let mut alike = self.spelt_alike(lexicon, search.limit, accept)?;
-                alike.sort_by(|a, b| b.cmp(a));
-                Ok(alike)
-            }
+        if let Some(vector) = &self.vector {
+            return lexicon.nearest(vector.view(), search, accept);
         }
+        let mut alike = self.spelt_alike(lexicon, search.limit, accept)?;
+        for Scored { id, score } in &mut alike {
+            *score = self.similarity(lexicon, *id)?;
+        }
+        alike.sort_by(|a, b| b.cmp(a));
+        Ok(alike)
     }
 }

@@ -120,6 +120,22 @@ impl Lexicon {
         self.is_used(id, Use::is_listing)
     }
 
+    pub fn live(&self) -> Result<Vec<TermId>> {
+        let live = |id| self.is_live(id).map(|is_live| is_live.then_some(id)).transpose();
+        (0..self.len).filter_map(live).collect()
+    }
+
+    /// The uses by live records of the segments from the one that starts at `first`.
+    pub fn uses_since(&self, first: RecordId) -> Result<Vec<Use>> {
+        let mut uses = Vec::new();
+        for (_, shard) in self.shards.iter().filter(|(_, shard)| shard.records.start >= first) {
+            uses.extend(
+                shard.terms.all_uses()?.filter(|used| !self.deleted.contains(&used.record)),
+            );
+        }
+        Ok(uses)
+    }
+
     /// The terms that a probe finds, live or not, in the order of their ids.
     pub fn find(&self, probe: Probe<'_>) -> Result<Vec<TermId>> {
         let mut ids = Vec::new();
@@ -180,38 +196,31 @@ impl Lexicon {
         Ok(top.best_first())
     }
 
-    /// The number of terms that have each n-gram.
-    pub fn frequencies(&self, grams: &[u64]) -> Result<Vec<u32>> {
-        let mut frequencies = vec![0; grams.len()];
-        for index in self.shards.iter().filter_map(|(_, shard)| shard.index.as_ref()) {
-            let postings = index.grams()?;
-            for (frequency, &gram) in frequencies.iter_mut().zip(grams) {
-                *frequency += postings.list_of(gram)?.map_or(0, |list| list.doc_freq);
-            }
-        }
-        Ok(frequencies)
-    }
-
-    /// The accepted terms that hold the most weight of these n-grams for their length, best first.
-    /// The n-grams are read in the order given, until the budget is spent.
+    /// The accepted terms that hold the most weight of these n-grams or pieces for their length,
+    /// best first. A rare unit weighs more, and the rarest are read first.
     pub fn sharing(
         &self,
-        grams: &[(u64, f32)],
+        units: &[(u32, f32)],
         limit: usize,
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
         let mut top = Top::new(limit);
         for (first, shard) in &self.shards {
             let Some(index) = &shard.index else { continue };
-            let (postings, lengths) = (index.grams()?, index.lengths()?);
+            let (postings, lengths) = (index.units()?, index.lengths()?);
+            let mut lists = Vec::with_capacity(units.len());
+            for &(key, weight) in units {
+                lists.extend(postings.list_of(key)?.map(|list| (list, weight)));
+            }
+            lists.sort_by_key(|(list, _)| list.doc_freq);
             let mut budget = POSTINGS_BUDGET.max(limit);
             let mut shared =
                 FxHashMap::<u32, f32>::with_capacity_and_hasher(1024, Default::default());
-            for &(gram, weight) in grams {
-                let Some(list) = postings.list_of(gram)? else { continue };
+            for (list, weight) in lists {
                 if list.doc_freq as usize > budget && !shared.is_empty() {
-                    continue;
+                    break;
                 }
+                let weight = weight * ((self.len + 1) as f32 / (list.doc_freq as f32 + 0.5)).ln();
                 postings.read(&list, budget, |row| *shared.entry(row).or_default() += weight)?;
                 budget = budget.saturating_sub(list.doc_freq as usize);
             }

@@ -16,13 +16,25 @@ pub(crate) struct Overlay<T> {
     layers: Vec<(Option<Array<TermId>>, Array<T>)>,
 }
 
+/// Takes a value for every id from zero up.
+impl<T> FromIterator<T> for Overlay<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Overlay<T> {
+        Overlay { layers: vec![(None, values.into_iter().collect())] }
+    }
+}
+
 impl<T: Pod> Overlay<T> {
-    pub fn write(out: &mut BlockWriter, name: &str, values: &BTreeMap<TermId, T>) -> Result<()> {
-        let ids: Vec<TermId> = values.keys().copied().collect();
-        if ids.last().is_some_and(|&last| last as usize >= ids.len()) {
-            out.section(format!("{name}.ids"), &ids)?;
-        }
-        out.section(name, &values.values().copied().collect::<Vec<T>>())
+    /// Writes the newest layer.
+    pub fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        let Some((ids, values)) = self.layers.first() else { return Ok(()) };
+        ids.iter().try_for_each(|ids| ids.save(out, &format!("{name}.ids")))?;
+        values.save(out, name)
+    }
+
+    /// Puts a new layer on top.
+    pub fn revise(&mut self, values: BTreeMap<TermId, T>) {
+        let ids = values.keys().copied().collect();
+        self.layers.insert(0, (Some(ids), values.into_values().collect()));
     }
 
     /// `files` are oldest first.
@@ -42,6 +54,10 @@ impl<T: Pod> Overlay<T> {
                 .map(layer)
                 .collect::<Result<_>>()?,
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.layers.is_empty()
     }
 
     pub fn get(&self, id: TermId) -> Result<Option<T>> {

@@ -134,6 +134,7 @@ impl Segment {
                 self.records.header.settings.dimensions(),
             )?,
             graph: Graph::open(&self.graph, lang)?,
+            records: self.ids(),
             terms,
         };
         Ok(Some(self.shards[at].get_or_init(|| Arc::new(shard)).clone()))
@@ -142,6 +143,7 @@ impl Segment {
 
 /// One language in one segment.
 pub(super) struct Shard {
+    pub records: Range<RecordId>,
     pub terms: TermTable,
     /// `None` when the segment only adds uses of earlier terms.
     pub index: Option<TermIndex>,

@@ -1,32 +1,42 @@
 //! Typed views of a [`BlockFile`]'s sections. A position out of range is damage, not a panic.
 
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::blocks::{BlockFile, BlockWriter, Shared};
-use crate::error::{Error, Result};
+use super::blocks::{BlockFile, BlockWriter};
+use crate::error::{Error, ErrorKind, Result};
 
-/// A section of equal-sized items.
+/// Equal-sized items: a section of a file, or a table that is still being worked out.
 #[derive(Clone, Debug)]
 pub(crate) struct Array<T> {
-    file: Arc<BlockFile>,
-    start: usize,
+    items: Items<T>,
     len: usize,
-    item: PhantomData<T>,
+}
+
+#[derive(Clone, Debug)]
+enum Items<T> {
+    Stored { file: Arc<BlockFile>, start: usize },
+    InMemory(Arc<[T]>),
+}
+
+impl<T> FromIterator<T> for Array<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Array<T> {
+        let items: Arc<[T]> = items.into_iter().collect();
+        Array { len: items.len(), items: Items::InMemory(items) }
+    }
 }
 
 impl<T: Pod> Array<T> {
     pub fn open(file: &Arc<BlockFile>, name: &str) -> Result<Array<T>> {
         let bytes = file.locate(name)?;
-        Ok(Array {
-            file: file.clone(),
-            start: bytes.start,
-            len: bytes.len() / size_of::<T>(),
-            item: PhantomData,
-        })
+        let items = Items::Stored { file: file.clone(), start: bytes.start };
+        Ok(Array { items, len: bytes.len() / size_of::<T>() })
+    }
+
+    pub fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        out.section(name, self.all()?)
     }
 
     pub fn len(&self) -> usize {
@@ -34,26 +44,26 @@ impl<T: Pod> Array<T> {
     }
 
     #[inline]
-    fn bytes(&self, items: Range<usize>) -> Range<usize> {
-        self.start + items.start * size_of::<T>()..self.start + items.end * size_of::<T>()
+    fn bytes(start: usize, items: Range<usize>) -> Range<usize> {
+        start + items.start * size_of::<T>()..start + items.end * size_of::<T>()
     }
 
     #[inline]
-    pub fn slice(&self, items: Range<usize>) -> Result<&[T]> {
-        if items.start > items.end || items.end > self.len {
+    pub fn slice(&self, range: Range<usize>) -> Result<&[T]> {
+        if range.start > range.end || range.end > self.len {
             return Err(self.damaged("a position lies outside its table"));
         }
-        Ok(bytemuck::cast_slice(self.file.read(self.bytes(items))?))
+        Ok(match &self.items {
+            Items::Stored { file, start } => {
+                bytemuck::cast_slice(file.read(Self::bytes(*start, range))?)
+            }
+            Items::InMemory(items) => &items[range],
+        })
     }
 
     #[inline]
     pub fn get(&self, at: usize) -> Result<T> {
         Ok(self.slice(at..at + 1)?[0])
-    }
-
-    pub(super) fn share(&self, items: Range<usize>) -> Result<Shared> {
-        self.slice(items.clone())?;
-        self.file.share(self.bytes(items))
     }
 
     pub fn all(&self) -> Result<&[T]> {
@@ -62,7 +72,9 @@ impl<T: Pod> Array<T> {
 
     #[inline]
     pub(super) fn prefetch(&self, items: Range<usize>) {
-        self.file.prefetch(self.bytes(items));
+        if let Items::Stored { file, start } = &self.items {
+            file.prefetch(Self::bytes(*start, items));
+        }
     }
 
     /// The positions of the items with this key, in an array sorted by it. Reads O(log n) blocks.
@@ -85,7 +97,10 @@ impl<T: Pod> Array<T> {
 
     #[cold]
     pub(super) fn damaged(&self, what: &str) -> Error {
-        self.file.damaged(what)
+        match &self.items {
+            Items::Stored { file, .. } => file.damaged(what),
+            Items::InMemory(_) => Error::new(ErrorKind::Corrupt, what),
+        }
     }
 }
 
@@ -96,7 +111,23 @@ pub(crate) struct Lists<T> {
     items: Array<T>,
 }
 
+impl<T, L: IntoIterator<Item = T>> FromIterator<L> for Lists<T> {
+    fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Lists<T> {
+        let (mut starts, mut items) = (vec![0], Vec::new());
+        for list in lists {
+            items.extend(list);
+            starts.push(items.len() as u64);
+        }
+        Lists { starts: starts.into_iter().collect(), items: items.into_iter().collect() }
+    }
+}
+
 impl<T: Pod> Lists<T> {
+    pub fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        self.items.save(out, name)?;
+        self.starts.save(out, &format!("{name}.starts"))
+    }
+
     pub fn write<'a>(
         out: &mut BlockWriter,
         name: &str,
@@ -120,6 +151,11 @@ impl<T: Pod> Lists<T> {
 
     pub fn len(&self) -> usize {
         self.starts.len().saturating_sub(1)
+    }
+
+    /// The items of all rows.
+    pub fn items(&self) -> Result<&[T]> {
+        self.items.all()
     }
 
     #[inline]

@@ -51,6 +51,11 @@ impl Use {
         self.kind == Use::APPROVED
     }
 
+    /// Whether the term may be recommended.
+    pub fn is_offered(self) -> bool {
+        self.is_candidate() || self.is_approved()
+    }
+
     pub fn is_forbidden(self) -> bool {
         self.kind == Use::FORBIDDEN
     }
@@ -122,6 +127,11 @@ impl TermTable {
 
     pub fn uses(&self, row: u32) -> Result<&[Use]> {
         self.uses.get(row as usize)
+    }
+
+    /// Every use by this segment's records.
+    pub fn all_uses(&self) -> Result<impl Iterator<Item = Use>> {
+        Ok(self.late_uses.all()?.iter().chain(self.uses.items()?).copied())
     }
 
     /// This segment's uses of a term that an earlier segment holds.

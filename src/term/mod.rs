@@ -6,11 +6,11 @@ pub(crate) mod key;
 mod lang;
 pub(crate) mod limits;
 mod record;
-mod spelling;
+pub(crate) mod spelling;
 
 pub use concept::{Concept, Status, Term};
 pub use field::{Field, Role};
 pub use key::Closeness;
 pub use lang::Lang;
 pub(crate) use record::{Decision, Identity, Record, Verdict};
-pub(crate) use spelling::Spelling;
+pub(crate) use spelling::{Spelling, Unit};

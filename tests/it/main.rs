@@ -9,4 +9,5 @@ mod graphs;
 mod matching;
 mod minilm;
 mod models;
+mod ranking;
 mod support;

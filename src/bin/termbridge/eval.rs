@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::json;
+use termbridge::Ranking;
 use termbridge::eval::{Group, Metrics, Reference};
 
-use crate::Outcome;
+use crate::{Outcome, plot};
 use crate::inputs::TextArgs;
 use crate::open::PairArgs;
 use crate::output::{self, ReportFormat};
@@ -36,6 +37,9 @@ pub struct Args {
     /// The hits that MAP looks at
     #[arg(short, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(10..))]
     k: u32,
+    /// Also draw precision against recall for each ranking, and the calibration curve
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     /// How to print the figures
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
@@ -54,6 +58,12 @@ pub fn run(args: Args, offline: bool) -> Outcome {
     let reference = Reference::read(args.text.input(&args.gold))?;
     let pair = args.pair.open(offline)?.limit(args.k as usize);
     let evaluation = reference.evaluate(&pair)?;
+    if let Some(path) = &args.plot {
+        let evaluate = |&ranking| Ok((ranking, reference.evaluate(&pair.clone().ranking(ranking))?));
+        let rankings = Ranking::ALL.iter().map(evaluate).collect::<Outcome<Vec<_>>>()?;
+        let svg = plot::svg(&rankings, &evaluation)?;
+        output::deliver(Some(path), |out| out.write_all(svg.as_bytes()))?;
+    }
     let groups = GROUPS.map(|(group, name)| (name, evaluation.metrics(group)));
     let groups = groups.iter().filter(|(_, metrics)| metrics.queries() > 0);
     let rows = groups.clone().map(|(name, metrics)| {

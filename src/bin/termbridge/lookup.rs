@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde::Serialize;
-use termbridge::{Answer, Closeness, Forbidden, Hit, Lang, Origin, Pair, Status};
+use termbridge::{Answer, Closeness, Explanation, Forbidden, Hit, Lang, Origin, Pair, Status};
 
 use crate::Outcome;
 use crate::inputs::TextArgs;
-use crate::open::PairArgs;
+use crate::open::{PairArgs, probability};
 use crate::output::{self, Format};
 
 /// Bounds the memory that a long input takes, and lets its output start early.
@@ -34,13 +34,20 @@ pub struct Args {
     /// The most hits for each term
     #[arg(short, value_name = "N", default_value_t = 10)]
     k: usize,
+    /// Leave out the hits that are less sure than this
+    #[arg(long, value_name = "P", value_parser = probability)]
+    min_confidence: Option<f32>,
+    /// Say why each suggestion was made
+    #[arg(long)]
+    explain: bool,
     /// How to print the hits
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 pub fn run(args: Args, offline: bool) -> Outcome {
-    let pair = args.pair.open(offline)?.limit(args.k);
+    let pair = args.pair.open(offline)?.limit(args.k).explain(args.explain);
+    let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
     let mut queries = args.terms;
     if let Some(path) = &args.input {
         queries.extend(args.text.input(path).queries()?);
@@ -60,10 +67,6 @@ pub fn run(args: Args, offline: bool) -> Outcome {
 
 fn origin(hit: &Hit) -> &'static str {
     if hit.origin() == Origin::Approved { "approved" } else { "suggested" }
-}
-
-fn confidence(hit: &Hit, digits: usize) -> String {
-    hit.confidence().map_or(String::new(), |confidence| format!("{confidence:.digits$}"))
 }
 
 fn notice(forbidden: &Forbidden) -> String {
@@ -88,7 +91,7 @@ pub fn write_table(
             format!("{rank:>3}"),
             hit.term().to_owned(),
             if hit.lang() == pair.target() { String::new() } else { hit.lang().to_string() },
-            confidence(hit, 2),
+            format!("{:.2}", hit.confidence()),
             origin(hit).to_owned()
                 + &inexact.map_or(String::new(), |(term, _)| format!(", inexact: \"{term}\"")),
             hit.status().map_or(String::new(), |status| status.to_string()),
@@ -99,21 +102,47 @@ pub fn write_table(
         true => writeln!(out, "  no translation")?,
         false => output::write_table(out, &[], &(1..).zip(answer).map(row).collect::<Vec<_>>())?,
     }
+    for hit in answer {
+        if let Some(explanation) = hit.explanation() {
+            writeln!(out, "\n  why {}:", output::one_line(hit.term()))?;
+            for line in reasons(explanation) {
+                writeln!(out, "    {}", output::one_line(&line))?;
+            }
+        }
+    }
     writeln!(out)
+}
+
+fn reasons(explanation: &Explanation) -> Vec<String> {
+    let evidence = explanation.evidence.iter().filter(|reason| reason.effect.abs() >= 0.05);
+    let mut lines: Vec<String> = evidence
+        .map(|reason| format!("{:+.2}  {} ({:.2})", reason.effect, reason.name, reason.value))
+        .collect();
+    for word in &explanation.words {
+        let teachers: Vec<String> = word.taught_by.iter().map(|pair| pair.join(" = ")).collect();
+        let how = match teachers.is_empty() {
+            true => "by spelling".to_owned(),
+            false => format!("as in {}", teachers.join(", ")),
+        };
+        lines.push(format!("{} = {} ({:.2}), {how}", word.source, word.target, word.strength));
+    }
+    lines.extend(explanation.claimed_by.iter().map(|rival| format!("also claimed by {rival}")));
+    lines
 }
 
 fn write_tsv(out: &mut impl Write, query: &str, answer: &Answer) -> io::Result<()> {
     answer.forbidden().iter().for_each(|forbidden| eprintln!("note: {}", notice(forbidden)));
     for hit in answer {
-        let (score, confidence) = (format!("{:.4}", hit.score()), confidence(hit, 4));
+        let (score, confidence) =
+            (format!("{:.4}", hit.score()), format!("{:.4}", hit.confidence()));
         let inexact = hit
             .matched()
             .filter(|&(_, closeness)| closeness > Closeness::Exact)
             .map_or("", |(term, _)| term);
-        output::write_tsv(
-            out,
-            &[query, hit.term(), &confidence, &score, origin(hit), hit.lang().as_str(), inexact],
-        )?;
+        let why = hit.explanation().map(|explanation| reasons(explanation).join("; "));
+        let mut cells = vec![query, hit.term(), &confidence, &score, origin(hit), hit.lang().as_str(), inexact];
+        cells.extend(why.as_deref());
+        output::write_tsv(out, &cells)?;
     }
     Ok(())
 }
@@ -130,7 +159,7 @@ struct JsonAnswer<'a> {
 struct JsonHit<'a> {
     term: &'a str,
     score: f32,
-    confidence: Option<f32>,
+    confidence: f32,
     origin: Origin,
     lang: &'a Lang,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -141,6 +170,8 @@ struct JsonHit<'a> {
     concept: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     definition: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<&'a Explanation>,
 }
 
 #[derive(Serialize)]
@@ -166,6 +197,7 @@ impl<'a> JsonAnswer<'a> {
             }),
             concept: hit.concept().and_then(|concept| concept.id()),
             definition: hit.concept().and_then(|concept| concept.definition(hit.lang())),
+            explanation: hit.explanation(),
         };
         JsonAnswer { query, hits: answer.iter().map(hit).collect(), forbidden: answer.forbidden() }
     }

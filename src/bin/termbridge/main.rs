@@ -1,5 +1,6 @@
 //! The `termbridge` command: arguments in, a library call, and printing.
 
+mod align;
 mod build;
 mod console;
 mod demo;
@@ -10,6 +11,7 @@ mod lookup;
 mod model;
 mod open;
 mod output;
+mod plot;
 
 use std::io;
 use std::process::ExitCode;
@@ -42,6 +44,7 @@ enum Command {
     Demo(demo::Args),
     Build(build::Args),
     Lookup(lookup::Args),
+    Align(align::Args),
     Info(info::Args),
     Eval(eval::Args),
     Model(model::Args),
@@ -52,6 +55,7 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
         Command::Demo(args) => demo::run(args, offline),
         Command::Build(args) => build::run(args, offline),
         Command::Lookup(args) => lookup::run(args, offline),
+        Command::Align(args) => align::run(args, offline),
         Command::Info(args) => info::run(args),
         Command::Eval(args) => eval::run(args, offline),
         Command::Model(args) => Ok(model::run(args, offline)?),

@@ -40,3 +40,9 @@ impl PairArgs {
         Ok(pair.ranking(self.rank).exact(self.exact))
     }
 }
+
+/// Parses `--min-confidence`.
+pub fn probability(text: &str) -> Result<f32, &'static str> {
+    let number = text.replace(',', ".").parse().ok();
+    number.filter(|p| (0.0..=1.0).contains(p)).ok_or("write a probability from 0 to 1, such as 0.9")
+}

@@ -1,8 +1,11 @@
 //! Results on standard output, where a term always stays one cell of one line.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use comfy_table::{Table, presets};
+
+use crate::Outcome;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -13,6 +16,14 @@ pub enum Format {
     Tsv,
     /// One JSON object a line
     Jsonl,
+}
+
+impl Format {
+    /// The one that a file's extension implies.
+    pub fn of(path: Option<&Path>) -> Format {
+        let extension = path.and_then(Path::extension).and_then(|extension| extension.to_str());
+        extension.and_then(|name| clap::ValueEnum::from_str(name, true).ok()).unwrap_or_default()
+    }
 }
 
 /// The format of a command that prints one report.
@@ -30,6 +41,24 @@ pub enum ReportFormat {
 
 pub fn stdout() -> impl Write {
     BufWriter::new(io::stdout().lock())
+}
+
+/// Writes to a file if one is named, and else to standard output.
+pub fn deliver(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let Some(path) = path.filter(|&path| path != "-") else {
+        let mut out = stdout();
+        write(&mut out)?;
+        return Ok(out.flush()?);
+    };
+    // All of it is made first, so that a failure leaves an earlier file as it was.
+    let mut bytes = Vec::new();
+    write(&mut bytes)?;
+    Ok(std::fs::write(path, bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)
+}
+
+/// A number for JSON, without the digits that widening it would add.
+pub fn decimal(number: f32) -> f64 {
+    (f64::from(number) * 1e6).round() / 1e6
 }
 
 /// Shows tabs, line breaks and other control characters as escapes.

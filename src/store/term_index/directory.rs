@@ -12,7 +12,6 @@ use tantivy::directory::{FileHandle, OwnedBytes, WatchCallback, WatchHandle, Wri
 use tantivy::{Directory, HasLen};
 
 use crate::store::blocks::BlockFile;
-use crate::store::tables::Array;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sections {
@@ -21,9 +20,10 @@ pub(super) struct Sections {
 }
 
 impl Sections {
-    fn section(&self, path: &Path) -> Result<Array<u8>, OpenReadError> {
-        Array::open(&self.file, &format!("{}{}", self.prefix, path.display()))
-            .map_err(|_| OpenReadError::FileDoesNotExist(path.to_owned()))
+    fn section(&self, path: &Path) -> Result<Section, OpenReadError> {
+        let bytes = self.file.locate(&format!("{}{}", self.prefix, path.display()));
+        let bytes = bytes.map_err(|_| OpenReadError::FileDoesNotExist(path.to_owned()))?;
+        Ok(Section { file: self.file.clone(), bytes })
     }
 }
 
@@ -37,7 +37,7 @@ impl Directory for Sections {
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {
-        let bytes = self.section(path)?.all().map(<[u8]>::to_vec);
+        let bytes = self.file.read(self.section(path)?.bytes).map(<[u8]>::to_vec);
         bytes
             .map_err(|error| OpenReadError::wrap_io_error(io::Error::other(error), path.to_owned()))
     }
@@ -67,14 +67,24 @@ fn read_only() -> io::Error {
     io::ErrorKind::ReadOnlyFilesystem.into()
 }
 
-impl HasLen for Array<u8> {
+#[derive(Debug)]
+struct Section {
+    file: Arc<BlockFile>,
+    bytes: Range<usize>,
+}
+
+impl HasLen for Section {
     fn len(&self) -> usize {
-        Array::len(self)
+        self.bytes.len()
     }
 }
 
-impl FileHandle for Array<u8> {
+impl FileHandle for Section {
     fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
-        Ok(OwnedBytes::new(self.share(range).map_err(io::Error::other)?))
+        if range.start > range.end || range.end > self.bytes.len() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let range = self.bytes.start + range.start..self.bytes.start + range.end;
+        Ok(OwnedBytes::new(self.file.share(range).map_err(io::Error::other)?))
     }
 }

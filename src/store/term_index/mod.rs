@@ -26,7 +26,8 @@ struct Fields {
     schema: Schema,
     plain: Field,
     stemmed: Field,
-    grams: Field,
+    /// The keys of n-grams and of pieces.
+    units: Field,
 }
 
 static FIELDS: LazyLock<Fields> = LazyLock::new(|| {
@@ -35,9 +36,9 @@ static FIELDS: LazyLock<Fields> = LazyLock::new(|| {
     let mut schema = Schema::builder();
     let plain = schema.add_text_field("plain", key.clone());
     let stemmed = schema.add_text_field("stemmed", key);
-    let grams =
-        schema.add_u64_field("grams", NumericOptions::default().set_indexed().set_fieldnorm());
-    Fields { schema: schema.build(), plain, stemmed, grams }
+    let units =
+        schema.add_u64_field("units", NumericOptions::default().set_indexed().set_fieldnorm());
+    Fields { schema: schema.build(), plain, stemmed, units }
 });
 
 /// A way to find terms by their match keys.
@@ -107,14 +108,14 @@ impl TermIndex {
             .map_err(|error| unreadable(&self.file, error))
     }
 
-    pub fn grams(&self) -> Result<Postings<'_>> {
-        self.postings(FIELDS.grams)
+    pub fn units(&self) -> Result<Postings<'_>> {
+        self.postings(FIELDS.units)
     }
 
-    /// The number of n-grams of each row.
+    /// The number of units of each row.
     pub fn lengths(&self) -> Result<FieldNormReader> {
         self.reader
-            .get_fieldnorms_reader(FIELDS.grams)
+            .get_fieldnorms_reader(FIELDS.units)
             .map_err(|error| unreadable(&self.file, error))
     }
 
@@ -137,8 +138,8 @@ impl Postings<'_> {
         self.inverted.get_term_info(term).map_err(|error| unreadable(self.file, error))
     }
 
-    pub fn list_of(&self, token: u64) -> Result<Option<TermInfo>> {
-        self.locate(&Term::from_field_u64(self.field, token))
+    pub fn list_of(&self, key: u32) -> Result<Option<TermInfo>> {
+        self.locate(&Term::from_field_u64(self.field, key.into()))
     }
 
     /// Calls `found` with the first `most` rows of the list.
@@ -183,8 +184,9 @@ fn document(text: &str, lang: &Lang) -> TantivyDocument {
     let (keys, mut document) = (Keys::new(text, lang), TantivyDocument::new());
     document.add_text(FIELDS.plain, &keys.plain);
     document.add_text(FIELDS.stemmed, &keys.stemmed);
-    for gram in Spelling::new(text, lang).grams {
-        document.add_u64(FIELDS.grams, gram);
+    let Spelling { grams, pieces, .. } = Spelling::new(text, lang);
+    for unit in grams.iter().chain(&pieces) {
+        document.add_u64(FIELDS.units, unit.key.into());
     }
     document
 }

@@ -1,15 +1,23 @@
 //! An encoder whose right answers are known.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, LazyLock};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use termbridge::{Encoder, Lang, Model, Result};
 
 const DIMENSIONS: usize = 48;
 
+static WORDS: LazyLock<Vec<[String; 2]>> = LazyLock::new(|| {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut word = |letters: RangeInclusive<char>| (0..7).map(|_| rng.char(letters.clone())).collect();
+    (0..40).map(|_| [word('a'..='z'), word('α'..='ρ')]).collect()
+});
+
 /// A phrase is the sum of its words. Words that differ in their first letter alone mean the same,
-/// so `eabc` translates to `fabc`. A phrase that starts with `?` is unknown.
+/// so `eabc` translates to `fabc`, and so do those that [`Toy::phrase`] makes of one number. A
+/// phrase that starts with `?` is unknown.
 #[derive(Clone)]
 pub struct Toy {
     pub fingerprint: &'static str,
@@ -32,10 +40,19 @@ impl Toy {
         self.encoded.swap(0, Ordering::Relaxed)
     }
 
+    /// A word for each number, in Latin letters for `en` and in Greek ones for any other language.
+    pub fn phrase(lang: &str, numbers: &[usize]) -> String {
+        let words = numbers.iter().map(|&number| &WORDS[number][usize::from(lang != "en")][..]);
+        words.collect::<Vec<_>>().join(" ")
+    }
+
     fn vector(&self, phrase: &str) -> Vec<f32> {
         let mut sum = vec![0.0; DIMENSIONS];
         for word in phrase.split(' ') {
-            let meaning: String = word.chars().skip(1).collect();
+            let meaning: String = match WORDS.iter().find(|pair| pair[1] == word) {
+                Some([translation, _]) => translation.chars().skip(1).collect(),
+                None => word.chars().skip(1).collect(),
+            };
             for (seed, weight) in [(&*meaning, 1.0), (word, self.noise)] {
                 let mut hasher = DefaultHasher::new();
                 seed.hash(&mut hasher);

@@ -1,0 +1,131 @@
+//! One task, indexed with one model.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::task::Task;
+use crate::encode::Model;
+use crate::error::{IoContext, Result};
+use crate::index::Writer;
+use crate::math::Vector;
+use crate::rank::fit::{self, Examples, Judge, Question};
+use crate::rank::{Phrase, Ranked, Ranker, Ranking, Request};
+use crate::store::{Commit, TermId};
+use crate::term::key::{self, Keys};
+
+/// The most stored terms, and the most unseen ones, that a trial asks about in each direction.
+const MOST_ASKED: usize = 1000;
+
+pub(super) struct Trial {
+    pub task: Task,
+    model: Model,
+    rankers: [Ranker; 2],
+    questions: [Vec<Question>; 2],
+}
+
+impl Trial {
+    pub fn new(task: Task, model: &Model, work: &Path, rng: &mut fastrand::Rng) -> Result<Trial> {
+        let folder = tempfile::tempdir_in(work).cannot("write to", work)?;
+        let mut writer = Writer::options().adapt(false).create(folder.path(), model.clone())?;
+        for (lang, terms) in task.languages.iter().zip(&task.lists) {
+            writer.add_terms(lang, terms)?;
+        }
+        writer.commit()?;
+        let (commit, [from, to]) = (Commit::open(folder.path(), None)?, &task.languages);
+        let rankers = [Ranker::open(&commit, from, to)?, Ranker::open(&commit, to, from)?];
+
+        let mut questions = [Vec::new(), Vec::new()];
+        // Fewer are asked in reverse, where more have no answer than users' queries would.
+        for (side, (task, most)) in
+            [(&task, MOST_ASKED), (&task.reversed(), MOST_ASKED / 2)].into_iter().enumerate()
+        {
+            let target = &rankers[side].target;
+            let ids = (0..target.len()).map(|id| Ok((key::canonical(target.text(id)?), id)));
+            let ids: HashMap<String, TermId> = ids.collect::<Result<_>>()?;
+            let (mut asked, mut counts): (Vec<_>, _) = (task.answers.iter().collect(), [0, 0]);
+            rng.shuffle(&mut asked);
+            for (query, right) in asked {
+                let query = phrase(query, &rankers[side], model)?;
+                let count = &mut counts[usize::from(query.id.is_some())];
+                *count += 1;
+                if *count <= most {
+                    let right = right.iter().filter_map(|term| ids.get(&key::canonical(term)));
+                    questions[side].push((query, right.copied().collect()));
+                }
+            }
+        }
+        Ok(Trial { task, model: model.clone(), rankers, questions })
+    }
+
+    pub fn can_learn(&self) -> bool {
+        self.task.lists.iter().all(|list| !list.is_empty())
+    }
+
+    pub fn relearn(&mut self, judge: &Judge) -> Result<()> {
+        let dimensions = self.model.encoder().map_or(0, |encoder| encoder.dimensions());
+        fit::relearn(&mut self.rankers, judge, dimensions)
+    }
+
+    pub fn examples(&self) -> Result<Examples> {
+        let mut examples = Examples::default();
+        for (ranker, questions) in self.rankers.iter().zip(&self.questions) {
+            examples.gather(ranker, questions)?;
+        }
+        Ok(examples)
+    }
+
+    /// Writes what `lookup --format jsonl` and `align --format tsv` would print.
+    pub fn write_runs(&self, stem: &Path) -> Result<()> {
+        let (ranker, request) =
+            (&self.rankers[0], Request { ranking: Ranking::Auto, limit: 10, exact: false });
+        let rank = |query: &String| {
+            Ok(ranker.rank(&phrase(query, ranker, &self.model)?, request, &[], &|_| Ok(true))?.0)
+        };
+        let rank_all =
+            |queries: &[String]| queries.par_iter().map(rank).collect::<Result<Vec<Vec<Ranked>>>>();
+
+        let mut lookups = String::new();
+        for (query, ranked) in self.task.queries.iter().zip(rank_all(&self.task.queries)?) {
+            let hit = |hit: &Ranked| {
+                Ok(json!({"term": ranker.target.text(hit.id)?, "confidence": hit.confidence}))
+            };
+            let hits = ranked.iter().take(request.limit).map(hit).collect::<Result<Vec<_>>>()?;
+            let _ = writeln!(lookups, "{}", json!({"query": query, "hits": hits}));
+        }
+        let (sources, mut pairs) = (&self.task.lists[0][..], Vec::new());
+        for (query, ranked) in
+            sources.iter().zip(rank_all(if self.task.is_complete { sources } else { &[] })?)
+        {
+            let kept =
+                ranked.into_iter().take_while(|hit| hit.confidence >= crate::index::LEAST_ALIGNED);
+            pairs.extend(kept.map(|hit| (query, hit)));
+        }
+        pairs.sort_by(|a, b| b.1.confidence.total_cmp(&a.1.confidence));
+        let line = |(query, hit): &(&String, Ranked)| {
+            Ok(format!("{query}\t{}\t{}\n", ranker.target.text(hit.id)?, hit.confidence))
+        };
+        let aligned = pairs.iter().map(line).collect::<Result<String>>()?;
+        for (extension, text) in [("jsonl", lookups), ("tsv", aligned)] {
+            let path = stem.with_extension(extension);
+            fs::write(&path, text).cannot("write", &path)?;
+        }
+        Ok(())
+    }
+}
+
+fn phrase(text: &str, ranker: &Ranker, model: &Model) -> Result<Phrase> {
+    let (source, keys) = (&ranker.source, Keys::new(text, ranker.source.lang()));
+    let encoded = model.encoder().map(|encoder| encoder.encode(source.lang(), &[&keys.canonical]));
+    let vector = encoded.transpose()?.and_then(|mut vectors| Vector::quantise(&vectors.pop()??));
+    let kin = source.find(crate::store::Probe::Stemmed(&keys.stemmed))?;
+    let is_kin = |&id: &TermId| {
+        source.text(id).is_ok_and(|text| keys.closeness(&Keys::new(text, source.lang())).is_some())
+    };
+    let kin = kin.into_iter().filter(is_kin).collect();
+    Ok(Phrase { id: source.id_of(text)?, kin, ..Phrase::new(text, source.lang(), vector) })
+}

@@ -1,0 +1,155 @@
+//! Trains a network to give the right candidate, or none, the highest probability.
+
+use crate::rank::evidence::Evidence;
+use crate::rank::judge::{self, HIDDEN, Network};
+
+const BATCH: usize = 64;
+const RATE: f32 = 0.01;
+const DECAY: f32 = 0.02;
+
+/// One query's candidates. If none is right, the right answer is "none".
+#[derive(Clone)]
+pub(super) struct Example {
+    pub pool: Vec<Evidence>,
+    pub right: Vec<bool>,
+}
+
+/// The network's output is added to `offset`. It reads the first `inputs` clues.
+pub(super) fn train(
+    examples: &[&Example],
+    inputs: usize,
+    offset: fn(&Evidence) -> f32,
+    epochs: usize,
+) -> Network {
+    let (means, mut scales) = standardise(examples, inputs);
+    //TEMP
+    for n in std::env::var("MASK").unwrap_or_default().split(',').filter_map(|n| n.parse::<usize>().ok()) { if n < inputs { scales[n] = 0.0; } }
+    //TEMP
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut random = |size: f32| [(); HIDDEN].map(|()| size * (rng.f32() - 0.5));
+    let rows = (0..inputs).map(|_| random(0.3)).collect();
+    let mut network = Network { rows, biases: random(0.5), outputs: random(0.1) };
+    network.outputs[0] = 1.0;
+    network.rows.iter_mut().for_each(|row| row[0] = 0.0);
+
+    //TEMP
+    if crate::rank::learn::knob("LINEAR", 0.0) > 0.0 { network.biases[1..].fill(-1e3); }
+    //TEMP
+    let mut adam = Adam::new(&network);
+    let mut order = examples.to_vec();
+    let steps = epochs * examples.len().div_ceil(BATCH);
+    for _ in 0..epochs {
+        rng.shuffle(&mut order);
+        for batch in order.chunks(BATCH) {
+            // Running the folded network spares standardising every row that has no gradient.
+            let (folded, mut gradient) = (fold(&network, &means, &scales), zeroed(&network));
+            for example in batch {
+                let units: Vec<_> =
+                    example.pool.iter().map(|clues| folded.activations(&clues.0)).collect();
+                let judged = units.iter().zip(&example.pool);
+                let mut shares: Vec<f32> =
+                    judged.map(|(units, clues)| folded.output(units) + offset(clues)).collect();
+                judge::share_out(&mut shares);
+                let right = shares.iter().zip(&example.right).filter(|&(_, &right)| right);
+                let right: f32 = right.map(|(share, _)| share + 1e-20).sum();
+                for (at, share) in shares.iter().enumerate() {
+                    let error =
+                        share - if example.right[at] { (share + 1e-20) / right } else { 0.0 };
+                    if error.abs() > 1e-3 {
+                        let clues =
+                            (0..inputs).map(|n| (example.pool[at].0[n] - means[n]) * scales[n]);
+                        backpropagate(&network, &units[at], clues, error, &mut gradient);
+                    }
+                }
+            }
+            adam.step(&mut network, &mut gradient, steps);
+        }
+    }
+    fold(&network, &means, &scales)
+}
+
+fn backpropagate(
+    network: &Network,
+    units: &[f32; HIDDEN],
+    clues: impl Iterator<Item = f32>,
+    error: f32,
+    gradient: &mut Network,
+) {
+    let is_active = |unit: usize| unit == 0 || units[unit] > 0.0;
+    let errors: [f32; HIDDEN] =
+        std::array::from_fn(
+            |unit| if is_active(unit) { error * network.outputs[unit] } else { 0.0 },
+        );
+    let add = |sums: &mut [f32; HIDDEN], values: &[f32; HIDDEN], factor: f32| {
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+    };
+    add(&mut gradient.outputs, units, error);
+    add(&mut gradient.biases, &errors, 1.0);
+    gradient.rows.iter_mut().zip(clues).for_each(|(row, clue)| add(row, &errors, clue));
+}
+
+/// Each clue's mean, and one over its deviation. A clue that never varies is scaled to nothing.
+fn standardise(examples: &[&Example], inputs: usize) -> (Vec<f32>, Vec<f32>) {
+    let rows: Vec<&Evidence> =
+        examples.iter().flat_map(|example| &example.pool).step_by(7).collect();
+    let describe = |clue: usize| {
+        let mean = |measure: &dyn Fn(f64) -> f64| {
+            rows.iter().map(|row| measure(row.0[clue].into())).sum::<f64>() / rows.len() as f64
+        };
+        let centre = mean(&|x| x);
+        let deviation = mean(&|x| (x - centre).powi(2)).sqrt();
+        (centre as f32, if deviation < 1e-4 { 0.0 } else { deviation.max(0.05).recip() as f32 })
+    };
+    (0..inputs).map(describe).unzip()
+}
+
+/// The same function, of clues as they come.
+fn fold(network: &Network, means: &[f32], scales: &[f32]) -> Network {
+    let mut folded = network.clone();
+    for ((row, mean), scale) in folded.rows.iter_mut().zip(means).zip(scales) {
+        for (weight, bias) in row.iter_mut().zip(&mut folded.biases) {
+            *weight *= scale;
+            *bias -= *weight * mean;
+        }
+    }
+    folded
+}
+
+pub(super) fn parameters(network: &mut Network) -> impl Iterator<Item = &mut f32> {
+    network.rows.iter_mut().flatten().chain(&mut network.biases).chain(&mut network.outputs)
+}
+
+fn zeroed(network: &Network) -> Network {
+    Network {
+        rows: vec![[0.0; HIDDEN]; network.rows.len()],
+        biases: [0.0; HIDDEN],
+        outputs: [0.0; HIDDEN],
+    }
+}
+
+/// Adam with weight decay, and a rate that falls to zero.
+struct Adam {
+    moments: Vec<[f32; 2]>,
+    step: i32,
+}
+
+impl Adam {
+    fn new(network: &Network) -> Adam {
+        Adam { moments: vec![[0.0; 2]; (network.rows.len() + 2) * HIDDEN], step: 0 }
+    }
+
+    fn step(&mut self, network: &mut Network, gradient: &mut Network, steps: usize) {
+        self.step += 1;
+        let decay = crate::rank::learn::knob("DECAY", DECAY);
+        let rate = RATE * (1.0 - self.step as f32 / (steps + 1) as f32);
+        let warmth = [0.9f32, 0.999].map(|memory| 1.0 - memory.powi(self.step));
+        for ((weight, &mut slope), [mean, square]) in
+            parameters(network).zip(parameters(gradient)).zip(&mut self.moments)
+        {
+            *mean += 0.1 * (slope - *mean);
+            *square += 0.001 * (slope * slope - *square);
+            *weight -= rate
+                * (*mean / warmth[0] / ((*square / warmth[1]).sqrt() + 1e-6) + decay * *weight);
+        }
+    }
+}
