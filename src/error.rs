@@ -49,13 +49,14 @@ pub struct Error(Box<Inner>);
 struct Inner {
     kind: ErrorKind,
     message: String,
+    remedy: Option<String>,
     io: Option<io::Error>,
 }
 
 impl Error {
     /// Makes an error, as a host's own [`Encoder`](crate::Encoder) must.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error(Box::new(Inner { kind, message: message.into(), io: None }))
+        Error(Box::new(Inner { kind, message: message.into(), remedy: None, io: None }))
     }
 
     /// What went wrong.
@@ -67,6 +68,16 @@ impl Error {
         Error::new(ErrorKind::InvalidInput, message)
     }
 
+    /// Adds advice that [`cause`](Self::cause) leaves out.
+    pub(crate) fn with_remedy(mut self, remedy: String) -> Error {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.message
+    }
+
     /// Says where the error happened, as in `terms.csv, line 3: …`.
     pub(crate) fn within(mut self, place: impl Display) -> Error {
         self.0.message = format!("{place}: {}", self.0.message);
@@ -76,13 +87,14 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
+        f.write_str(&self.0.message)?;
+        self.0.remedy.iter().try_for_each(|remedy| write!(f, "; {remedy}"))
     }
 }
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {}", self.0.kind, self.0.message)
+        write!(f, "{:?}: {self}", self.0.kind)
     }
 }
 
@@ -104,6 +116,7 @@ impl<T> IoContext<T> for io::Result<T> {
             Error(Box::new(Inner {
                 kind: ErrorKind::Io,
                 message: format!("cannot {action} {}: {cause}", path.as_ref().display()),
+                remedy: None,
                 io: Some(cause),
             }))
         })

@@ -46,8 +46,8 @@ pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
 pub use format::{ImportReport, Input, Remark};
 pub use index::{
-    Alignment, Answer, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair, Snapshot,
-    Writer, WriterOptions,
+    Alignment, Answer, CheckReport, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair,
+    RepairReport, Snapshot, Writer, WriterOptions,
 };
 pub use progress::{Progress, Stage};
 pub use rank::{Explanation, Ranking, Reason, WordMatch};

@@ -21,6 +21,8 @@ pub enum Stage {
     Link,
     /// Learning how to rank a language pair. Counts steps.
     Learn,
+    /// Making a commit visible. It is the last chance to cancel, and counts nothing.
+    Publish,
 }
 
 /// How far a piece of long work has come.

@@ -2,11 +2,19 @@
 
 mod align;
 mod answer;
+mod check;
+#[cfg(test)]
+mod crash_tests;
+mod encoding;
+#[cfg(feature = "formats")]
+mod import;
 mod matching;
+mod merge_policy;
 mod model_slot;
 mod pair;
 mod pending;
 mod reader;
+mod removal;
 mod segment_build;
 mod snapshot;
 mod vectors;
@@ -19,6 +27,7 @@ pub use align::Alignment;
 #[cfg(feature = "fit")]
 pub(crate) use align::LEAST_ALIGNED;
 pub use answer::{Answer, Forbidden, Hit, Origin};
+pub use check::{CheckReport, RepairReport};
 pub use pair::Pair;
 pub use reader::{Index, OpenOptions};
 pub use snapshot::Snapshot;

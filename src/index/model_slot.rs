@@ -49,6 +49,14 @@ impl ModelSlot {
         Ok(slot)
     }
 
+    /// The slot for a later commit, which keeps what is loaded unless the model has changed.
+    pub fn renewed(self: Arc<Self>, info: &Option<ModelInfo>) -> Result<Arc<ModelSlot>> {
+        if is_same(&self.info, info) {
+            return Ok(self);
+        }
+        ModelSlot::new(info.clone(), self.source.clone(), &self.index).map(Arc::new)
+    }
+
     /// Whether a new phrase can be given a vector, as far as is known without trying.
     pub fn encodes(&self) -> bool {
         self.info.is_some() && !matches!(self.source, ModelSource::Never)
@@ -79,10 +87,7 @@ impl ModelSlot {
 
     fn verify(&self, model: &Model) -> Result<()> {
         let given = describe(model);
-        let identity = |info: &Option<ModelInfo>| {
-            info.as_ref().map(|info| (info.fingerprint.clone(), info.dimensions))
-        };
-        if identity(&given) == identity(&self.info) {
+        if is_same(&given, &self.info) {
             return Ok(());
         }
         let name = |info: &Option<ModelInfo>| match info {
@@ -97,6 +102,10 @@ impl ModelSlot {
         );
         Err(Error::new(ErrorKind::ModelMismatch, message))
     }
+}
+
+fn is_same(a: &Option<ModelInfo>, b: &Option<ModelInfo>) -> bool {
+    a.as_ref().zip(b.as_ref()).map_or(a == b, |(a, b)| a.is_same_as(b))
 }
 
 pub(super) fn describe(model: &Model) -> Option<ModelInfo> {

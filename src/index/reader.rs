@@ -1,12 +1,12 @@
 //! Opening an index to read it.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use super::model_slot::{ModelSlot, ModelSource};
 use super::{Snapshot, Threads};
 use crate::encode::Model;
-use crate::error::Result;
+use crate::error::{IoContext, Result};
 use crate::store::{Commit, ModelInfo};
 
 /// An index that is open for lookups.
@@ -15,7 +15,11 @@ use crate::store::{Commit, ModelInfo};
 /// index does not hold. No write access is needed.
 #[derive(Debug)]
 pub struct Index {
-    current: Snapshot,
+    /// Absolute, in case the host changes its working directory.
+    path: PathBuf,
+    current: RwLock<Snapshot>,
+    /// Keeps a slow reload from undoing a later one.
+    reloading: Mutex<()>,
 }
 
 impl Index {
@@ -31,7 +35,24 @@ impl Index {
 
     /// The index as of the last commit that it has seen. It costs a few reference counts.
     pub fn snapshot(&self) -> Snapshot {
-        self.current.clone()
+        self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Moves on to the latest commit, and returns whether that is a new one.
+    ///
+    /// It maps only the new files, and holds up no query. Snapshots and pairs that were taken
+    /// earlier stay as they are. After an error, so does the index.
+    pub fn reload(&self) -> Result<bool> {
+        let _turn = self.reloading.lock().unwrap_or_else(PoisonError::into_inner);
+        let Snapshot { commit: seen, model, threads } = self.snapshot();
+        let commit = Commit::open(&self.path, Some(&seen))?;
+        if commit.manifest == seen.manifest {
+            return Ok(false);
+        }
+        let model = model.renewed(&commit.settings().model)?;
+        let latest = Snapshot { commit: Arc::new(commit), model, threads };
+        *self.current.write().unwrap_or_else(PoisonError::into_inner) = latest;
+        Ok(true)
     }
 
     /// Finds and loads the model now, so that a server fails at its start and not at a query.
@@ -82,11 +103,13 @@ impl OpenOptions {
         let commit = Commit::open(path.as_ref(), None)?;
         let model = ModelSlot::new(commit.settings().model.clone(), self.model, path.as_ref())?;
         Ok(Index {
-            current: Snapshot {
+            path: std::path::absolute(&path).cannot("find", &path)?,
+            reloading: Mutex::default(),
+            current: RwLock::new(Snapshot {
                 commit: Arc::new(commit),
                 model: Arc::new(model),
                 threads: self.threads,
-            },
+            }),
         })
     }
 }

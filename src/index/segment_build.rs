@@ -1,17 +1,16 @@
 //! One commit, from pending records to a published segment.
 
+use super::CommitReport;
+use super::encoding::Encoding;
 use super::model_slot::ModelSlot;
 use super::pending::Pending;
-use super::{CommitReport, vectors};
 use crate::error::{Error, Result};
 use crate::math::Vector;
 use crate::progress::{Reporter, Stage};
 use crate::rank;
-use crate::store::{Commit, Draft, Folder, KnownVectors, Settings, Totals, vector_key};
-use crate::term::{Lang, Record, Term, key};
+use crate::store::{Checkpoint, Commit, Draft, Folder, KnownVectors, Settings, Totals};
+use crate::term::{Lang, Record};
 
-/// Large enough to fill the model's batches, and small enough to report and cancel promptly.
-const ENCODED_AT_ONCE: usize = 1024;
 /// Up to this many languages, every pair is ranked by default.
 const FEW_LANGUAGES: usize = 4;
 
@@ -56,17 +55,11 @@ impl SegmentBuild<'_> {
         deleted.sort_unstable();
 
         let draft = Draft::new(&base, &records, deleted)?;
-        if before.manifest.segments.is_empty() {
+        if before.settings().pairs != self.settings.pairs {
             require_languages(self.settings, &draft)?;
         }
-        let fingerprint =
-            |settings: &Settings| settings.model.as_ref().map(|model| model.fingerprint.clone());
-        if fingerprint(before.settings()) == fingerprint(self.settings) {
-            before.recall_vectors(self.kept, &mut self.known);
-        }
-        let mut report = CommitReport::default();
-        let vectors = draft.new_terms().map(|(lang, texts)| self.vectors(lang, texts, &mut report));
-        let vectors = vectors.collect::<Result<Vec<_>>>()?;
+        let mut report = pending.report();
+        let vectors = self.encode(folder, &draft, &mut report)?;
         let mut commit = draft.write(number, &vectors, self.progress)?;
         drop(vectors);
 
@@ -76,6 +69,8 @@ impl SegmentBuild<'_> {
             _ => Totals::updated(before, &commit, &removed, &records[absorbed..])?,
         };
         drop(records);
+        commit.manifest.unlearned =
+            if self.kept == 0 { 0 } else { before.manifest.unlearned + pending.weight() };
         commit.manifest.ranked = ranked_pairs(self.settings, &commit.languages());
         commit.add_ranking(|commit, out| {
             commit
@@ -84,48 +79,29 @@ impl SegmentBuild<'_> {
                 .iter()
                 .try_for_each(|pair| rank::prepare(commit, pair, out, self.progress))
         })?;
+        self.progress.start(Stage::Publish, "", Some(0))?;
         Ok((commit, report))
     }
 
-    /// A vector for each text. The model is touched only if one of them is new.
-    fn vectors(
+    fn encode(
         &mut self,
-        lang: &Lang,
-        texts: &[String],
+        folder: &Folder,
+        draft: &Draft<'_>,
         report: &mut CommitReport,
-    ) -> Result<Vec<Option<Vector>>> {
-        if self.settings.model.is_none() {
-            return Ok(vec![None; texts.len()]);
+    ) -> Result<Vec<Vec<Option<Vector>>>> {
+        let Some(model) = &self.settings.model else {
+            return Ok(draft.new_terms().map(|(_, texts)| vec![None; texts.len()]).collect());
+        };
+        let mut known = std::mem::take(&mut self.known);
+        if self.before.settings().model.as_ref().is_some_and(|was| was.is_same_as(model)) {
+            self.before.recall_vectors(self.kept, &mut known);
         }
-        let recalled = |text: &String| self.known.remove(&vector_key(lang, text));
-        let mut vectors: Vec<Option<Option<Vector>>> = texts.iter().map(recalled).collect();
-        let mut missing: Vec<usize> =
-            (0..texts.len()).filter(|&row| vectors[row].is_none()).collect();
-        // Phrases of one length share a batch, so sorting makes the batches fuller.
-        missing.sort_by_key(|&row| texts[row].len());
-        let model = (!missing.is_empty()).then(|| self.model.get()).transpose()?;
-        if let Some(encoder) = model.as_ref().and_then(|model| model.encoder()) {
-            let tally =
-                self.progress.start(Stage::Encode, lang.as_str(), Some(missing.len() as u64))?;
-            for rows in missing.chunks(ENCODED_AT_ONCE) {
-                let phrases: Vec<String> =
-                    rows.iter().map(|&row| key::canonical(&texts[row])).collect();
-                let phrases: Vec<&str> = phrases.iter().map(String::as_str).collect();
-                for ((&row, phrase), vector) in
-                    rows.iter().zip(&phrases).zip(vectors::encode(encoder, lang, &phrases)?)
-                {
-                    if vector.is_none() {
-                        report.unknown.push(Term::in_lang(lang.clone(), &texts[row])?);
-                    } else if encoder.truncates(phrase)? {
-                        report.truncated.push(Term::in_lang(lang.clone(), &texts[row])?);
-                    }
-                    vectors[row] = Some(vector);
-                }
-                report.encoded += rows.len();
-                tally.advance(rows.len() as u64)?;
-            }
-        }
-        Ok(vectors.into_iter().map(Option::flatten).collect())
+        let count = draft.new_terms().map(|(_, texts)| texts.len()).sum();
+        let checkpoint = Encoding::is_long(count).then(|| Checkpoint::new(folder, model));
+        checkpoint.iter().for_each(|checkpoint| checkpoint.recall(&mut known));
+        let mut encoding =
+            Encoding { model: self.model, known, checkpoint, progress: self.progress };
+        draft.new_terms().map(|(lang, texts)| encoding.vectors(lang, texts, report)).collect()
     }
 }
 

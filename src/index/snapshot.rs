@@ -51,6 +51,11 @@ impl Snapshot {
         self.commit.manifest.totals.concepts
     }
 
+    /// The number of pairs that people have accepted or rejected.
+    pub fn decision_count(&self) -> usize {
+        self.commit.manifest.totals.decisions
+    }
+
     /// The number of distinct terms under each language tag.
     pub fn term_counts(&self) -> impl Iterator<Item = (&Lang, usize)> {
         self.commit.manifest.totals.terms.iter().map(|(lang, &count)| (lang, count))

@@ -5,16 +5,15 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::WriterOptions;
 use super::model_slot::ModelSlot;
 use super::pending::{Change, Pending};
 use super::segment_build::SegmentBuild;
+use super::{WriterOptions, merge_policy};
 use crate::encode::Model;
 use crate::error::{Error, Result};
-#[cfg(feature = "formats")]
-use crate::format::{self, ImportReport, Imported, Input};
+
 use crate::store::{Commit, Folder, KnownVectors, Settings};
-use crate::term::{Concept, Lang, Record, Term, key};
+use crate::term::{Concept, Decision, Lang, Record, Term, Verdict, key};
 
 /// Builds or changes an index. An index has one writer at a time.
 ///
@@ -34,21 +33,26 @@ use crate::term::{Concept, Lang, Record, Term, key};
 /// ```
 pub struct Writer {
     folder: Folder,
-    commit: Commit,
+    pub(super) commit: Commit,
     /// Those of the next commit.
     settings: Settings,
     model: ModelSlot,
     options: WriterOptions,
-    pending: Pending,
+    pub(super) pending: Pending,
     /// The file that each source's pending concepts came from.
     #[cfg(feature = "formats")]
-    sources: std::collections::HashMap<String, std::path::PathBuf>,
+    pub(super) sources: std::collections::HashMap<String, std::path::PathBuf>,
 }
 
 impl Writer {
     /// Starts a new index with the default [`WriterOptions`].
     pub fn create(path: impl AsRef<Path>, model: Model) -> Result<Writer> {
         Writer::options().create(path, model)
+    }
+
+    /// Opens an index to change it. The model is loaded only if a new term needs it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Writer> {
+        Writer::options().open(path)
     }
 
     /// Starts choosing how to create or open an index.
@@ -99,7 +103,18 @@ impl Writer {
         )
     }
 
-    fn put(&mut self, records: Vec<Record>) -> Result<()> {
+    /// Records that a person approves of two terms as translations of each other.
+    pub fn accept(&mut self, a: Term, b: Term) -> Result<()> {
+        self.put(vec![Decision::record(Verdict::Accepted, [a, b])?])
+    }
+
+    /// Records that two terms do not translate each other, so that neither is given for the other
+    /// again. The later decision on a pair stands.
+    pub fn reject(&mut self, a: Term, b: Term) -> Result<()> {
+        self.put(vec![Decision::record(Verdict::Rejected, [a, b])?])
+    }
+
+    pub(super) fn put(&mut self, records: Vec<Record>) -> Result<()> {
         let look_up = || {
             records
                 .into_par_iter()
@@ -113,61 +128,45 @@ impl Writer {
     }
 
     /// Encodes the new terms, writes them and makes them visible, all or nothing.
+    ///
+    /// A small change costs little. Now and then a commit also [compacts](Self::compact).
     pub fn commit(&mut self) -> Result<CommitReport> {
-        if self.pending.is_empty() && !self.commit.manifest.segments.is_empty() {
+        let (sizes, manifest) = (self.commit.segment_sizes(), &self.commit.manifest);
+        if sizes.is_empty() || manifest.settings != self.settings {
+            return self.compact();
+        }
+        if self.pending.is_empty() {
             return Ok(CommitReport::default());
         }
+        let unlearned = manifest.unlearned + self.pending.weight();
+        self.write(
+            merge_policy::kept(&sizes, self.pending.size(), unlearned),
+            KnownVectors::default(),
+        )
+    }
+
+    /// Commits, folds all earlier changes into one segment, and learns the ranking afresh. No
+    /// stored term is encoded again.
+    pub fn compact(&mut self) -> Result<CommitReport> {
+        self.write(0, KnownVectors::default())
+    }
+
+    pub(super) fn write(&mut self, kept: usize, known: KnownVectors) -> Result<CommitReport> {
         let build = SegmentBuild {
             before: &self.commit,
-            kept: 0,
+            kept,
             pending: &self.pending,
             settings: &self.settings,
             model: &self.model,
             progress: &self.options.progress,
-            known: KnownVectors::default(),
+            known,
         };
         let folder = &mut self.folder;
         let (commit, report) = self.options.threads.run(|| build.publish(folder))?;
         (self.commit, self.pending) = (commit, Pending::default());
+        #[cfg(feature = "formats")]
+        self.sources.clear();
         Ok(report)
-    }
-}
-
-#[cfg(feature = "formats")]
-impl Writer {
-    /// Adds the concepts of a glossary file.
-    pub fn import(&mut self, input: impl Into<Input>) -> Result<ImportReport> {
-        let input = input.into();
-        let imported = format::read_glossary(&input)?;
-        let has_id =
-            |record: &&Record| matches!(record, Record::Concept(concept) if concept.id().is_some());
-        let source = input.source_name();
-        if let Some(other) = self.sources.get(&source).filter(|&other| other != input.path())
-            && imported.records.iter().filter(has_id).any(|record| self.pending.has(record))
-        {
-            let remedy = "rename one file, or import them apart, each with its own --source";
-            return Err(input.blame(Error::invalid(format!(
-                "its ids would replace those of {}; {remedy}",
-                other.display()
-            ))));
-        }
-        let report = self.take(imported)?;
-        self.sources.insert(source, input.path().to_owned());
-        Ok(report)
-    }
-
-    /// Adds unpaired terms from a file: the first tab-separated cell of each line.
-    pub fn import_terms(
-        &mut self,
-        lang: impl AsRef<str>,
-        input: impl Into<Input>,
-    ) -> Result<ImportReport> {
-        self.take(format::read_terms(&input.into(), &lang.as_ref().parse()?)?)
-    }
-
-    fn take(&mut self, imported: Imported) -> Result<ImportReport> {
-        self.put(imported.records)?;
-        Ok(imported.report)
     }
 }
 
@@ -180,12 +179,24 @@ impl fmt::Debug for Writer {
 /// What a commit did.
 #[derive(Clone, Debug, Default)]
 pub struct CommitReport {
+    pub(super) added: usize,
+    pub(super) replaced: usize,
     pub(super) encoded: usize,
     pub(super) truncated: Vec<Term>,
     pub(super) unknown: Vec<Term>,
 }
 
 impl CommitReport {
+    /// The number of concepts, unpaired terms and decisions that the index did not have.
+    pub fn added(&self) -> usize {
+        self.added
+    }
+
+    /// The number of concepts that took the place of a different one with their source and id.
+    pub fn replaced(&self) -> usize {
+        self.replaced
+    }
+
     /// The number of terms that went through the model.
     pub fn encoded(&self) -> usize {
         self.encoded

@@ -9,7 +9,7 @@ use super::{Threads, Writer};
 use crate::encode::Model;
 use crate::error::{Error, Result};
 use crate::progress::{Progress, Reporter};
-use crate::store::{Commit, Folder, Settings};
+use crate::store::{Commit, Folder, ModelInfo, Settings};
 use crate::term::Lang;
 
 /// How to create or open a [`Writer`].
@@ -19,6 +19,7 @@ pub struct WriterOptions {
     pairs: Option<Vec<[String; 2]>>,
     adapt: Option<bool>,
     replace: bool,
+    pub(super) model: ModelSource,
     pub(super) progress: Reporter,
     pub(super) threads: Threads,
 }
@@ -46,6 +47,21 @@ impl WriterOptions {
         self
     }
 
+    /// Says where the index's model is now. Opening fails if it is another.
+    pub fn model(mut self, model: Model) -> WriterOptions {
+        self.model = ModelSource::Given(model);
+        self
+    }
+
+    /// Leaves it to `find` to supply the index's model when one is first needed.
+    pub fn find_model(
+        mut self,
+        find: impl Fn(&ModelInfo) -> Result<Model> + Send + Sync + 'static,
+    ) -> WriterOptions {
+        self.model = ModelSource::Finder(Arc::new(find));
+        self
+    }
+
     /// Reports long work, from any thread. A `Break` cancels the commit and leaves the index as it was.
     pub fn progress(
         mut self,
@@ -63,15 +79,41 @@ impl WriterOptions {
 
     /// Starts a new index. It appears at `path` with its first commit.
     pub fn create(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
-        let path = path.as_ref();
+        let folder = Folder::create(path.as_ref(), self.replace)?;
+        let commit = Commit::empty(folder.path(), Settings::default());
+        self.start(folder, commit, Some(model), path.as_ref())
+    }
+
+    /// Opens an index to change it. Its pairs and its choice of learning stay unless they are set here.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Writer> {
+        let folder = Folder::open(path.as_ref())?;
+        let commit = Commit::open(folder.path(), None)?;
+        self.start(folder, commit, None, path.as_ref())
+    }
+
+    /// Opens an index to give it another model. The next commit encodes every stored term with
+    /// it, and keeps all concepts and decisions.
+    pub fn rebuild(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
+        let folder = Folder::open(path.as_ref())?;
+        let commit = Commit::open(folder.path(), None)?;
+        self.start(folder, commit, Some(model), path.as_ref())
+    }
+
+    pub(super) fn start(
+        self,
+        folder: Folder,
+        commit: Commit,
+        new_model: Option<Model>,
+        shown: &Path,
+    ) -> Result<Writer> {
+        let was = commit.settings();
         let settings = Settings {
-            model: model_slot::describe(&model),
-            pairs: self.parsed_pairs()?,
-            adapt: self.adapt.unwrap_or(true),
+            model: new_model.as_ref().map_or(was.model.clone(), model_slot::describe),
+            pairs: self.parsed_pairs()?.or(was.pairs.clone()),
+            adapt: self.adapt.unwrap_or(was.adapt),
         };
-        let folder = Folder::create(path, self.replace)?;
-        let model = ModelSlot::new(settings.model.clone(), ModelSource::Given(model), path)?;
-        let commit = Commit::empty(folder.path(), settings.clone());
+        let source = new_model.map_or(self.model.clone(), ModelSource::Given);
+        let model = ModelSlot::new(settings.model.clone(), source, shown)?;
         Ok(Writer::new(folder, commit, settings, model, self))
     }
 

@@ -14,6 +14,7 @@ mod phrase;
 mod pool;
 mod prepare;
 mod ranker;
+mod refresh;
 mod vocabulary;
 mod wording;
 
@@ -22,7 +23,7 @@ use std::str::FromStr;
 
 pub use explain::{Explanation, Reason, WordMatch};
 pub(crate) use phrase::Phrase;
-pub(crate) use prepare::prepare;
+pub(crate) use prepare::{prepare, verify};
 pub(crate) use ranker::{Ranked, Ranker, Request};
 
 use crate::error::{Error, Result};

@@ -162,6 +162,11 @@ impl BlockFile {
         let _ = range;
     }
 
+    /// Reads every block. Opening has read the rest of the file.
+    pub(super) fn verify_all(&self) -> Result<()> {
+        self.read(0..self.directory.body).map(drop)
+    }
+
     #[cold]
     fn verify(&self, block: usize) -> Result<()> {
         let (body, start) = (self.directory.body, block * BLOCK);

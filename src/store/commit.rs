@@ -1,11 +1,11 @@
 //! The segments that one manifest names, opened together.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::RecordId;
 use super::blocks::{BlockFile, BlockWriter};
 use super::disk;
 use super::lexicon::Lexicon;
@@ -13,6 +13,7 @@ use super::manifest::{MANIFEST, Manifest, Settings};
 use super::segment::{Part, Segment};
 use super::totals::Totals;
 use super::vectors::{KnownVectors, VectorTable};
+use super::{RecordId, TermId};
 use crate::error::{ErrorKind, Result};
 use crate::term::{Identity, Lang, Record};
 
@@ -34,6 +35,7 @@ impl Commit {
             settings,
             totals: Totals::default(),
             ranked: Vec::new(),
+            unlearned: 0,
             segments: Vec::new(),
         };
         Commit {
@@ -183,6 +185,25 @@ impl Commit {
         let shards = self.segments.iter().filter_map(|segment| segment.shard(&lang).transpose());
         let shards = shards.collect::<Result<Vec<_>>>()?;
         Ok(Lexicon::new(lang, shards, self.deleted.clone(), self.path.join(MANIFEST)))
+    }
+
+    /// The first record of the newest segment.
+    pub fn newest_start(&self) -> RecordId {
+        self.segments.last().map_or(0, |segment| segment.ids().start)
+    }
+
+    /// The terms of a language that the newest segment names, in a record or by a tombstone.
+    pub fn touched(&self, lexicon: &Lexicon) -> Result<BTreeSet<TermId>> {
+        let uses = lexicon.uses_since(self.newest_start())?;
+        let mut touched: BTreeSet<TermId> = uses.iter().map(|used| used.term).collect();
+        for &id in self.segments.last().iter().flat_map(|newest| &newest.records.header.deleted) {
+            for term in self.record(id)?.terms() {
+                if term.lang().language() == lexicon.lang().as_str() {
+                    touched.extend(lexicon.id_of(term.text())?);
+                }
+            }
+        }
+        Ok(touched)
     }
 
     /// Copies out the vectors of the segments from `first` on.

@@ -19,9 +19,8 @@ pub(crate) struct Seal {
 
 pub(super) fn damaged(path: &Path, what: impl Display) -> Error {
     let index = path.parent().unwrap_or(path).display();
-    let message =
-        format!("{} is damaged: {what}; run `termbridge check --repair {index}`", path.display());
-    Error::new(ErrorKind::Corrupt, message)
+    Error::new(ErrorKind::Corrupt, format!("{} is damaged: {what}", path.display()))
+        .with_remedy(format!("run `termbridge check --repair {index}`"))
 }
 
 /// Maps a file, which must have the sealed size if a seal is given.
@@ -93,10 +92,13 @@ pub(super) fn remove_if_present(path: &Path) -> io::Result<()> {
     }
 }
 
+/// The one way to the disk, so that tests can fail each change in turn.
 pub(super) fn attempt<T>(
     action: &str,
     path: &Path,
     operation: impl FnOnce() -> io::Result<T>,
 ) -> Result<T> {
+    #[cfg(test)]
+    super::fail_points::pass().cannot(action, path)?;
     operation().cannot(action, path)
 }

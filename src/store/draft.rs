@@ -75,12 +75,14 @@ impl<'a> Draft<'a> {
             parents,
             base.end(),
             records,
-            deleted,
+            deleted.clone(),
         )?;
         let mut files = BTreeMap::from([(Part::Records, seal)]);
 
         let mut out = BlockWriter::create(path(Part::Terms))?;
         out.section("offsets", &offsets)?;
+        // A copy, for a repair that finds the records' header damaged.
+        out.section("deleted", &deleted)?;
         out.section("identities", &identities(base.end(), records))?;
         for new in &languages {
             TermTable::write(&mut out, new)?;

@@ -1,17 +1,20 @@
 //! An index's directory as a writer holds it: the lock, the commit point and the clean-up.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::disk;
+use super::lock::{LOCK, Lock};
 use super::manifest::{self, MAGIC, MANIFEST, Manifest, NEXT_MANIFEST};
 use super::records::HEADER_LABEL;
 use super::segment::Part;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 
-const LOCK: &str = "writer.lock";
+/// Where a repair keeps the files that it could not read whole.
+const SET_ASIDE: &str = "damaged";
 /// Marks a directory whose first commit never happened, as against one that lost its manifest.
 const UNFINISHED: &str = "unfinished";
 pub(super) const CHECKPOINT: &str = "encoded.partial";
@@ -64,13 +67,13 @@ fn list(path: &Path) -> io::Result<Vec<String>> {
     fs::read_dir(path)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
 }
 
-/// The right to change an index. The system frees the lock when its process dies.
+/// The right to change an index.
 #[derive(Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
     /// Where a new index moves once it is whole.
     destination: Option<PathBuf>,
-    _lock: File,
+    lock: Lock,
 }
 
 impl Folder {
@@ -120,22 +123,7 @@ impl Folder {
     }
 
     fn lock(path: PathBuf, shown: &Path) -> Result<Folder> {
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .open(path.join(LOCK))
-            .cannot("write to", shown)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Folder { path, destination: None, _lock: lock }),
-            Err(TryLockError::Error(error)) => Err(error).cannot("lock", shown),
-            Err(TryLockError::WouldBlock) => {
-                let message = format!(
-                    "another writer is changing {}; try again when it has finished",
-                    shown.display()
-                );
-                Err(Error::new(ErrorKind::Locked, message))
-            }
-        }
+        Ok(Folder { lock: Lock::take(&path, shown)?, path, destination: None })
     }
 
     /// Where the files are now.
@@ -143,16 +131,29 @@ impl Folder {
         &self.path
     }
 
+    /// The segment files that are present, whether or not a commit names them.
+    pub(super) fn parts(&self) -> Result<BTreeSet<(u64, Part)>> {
+        let names = list(&self.path).cannot("list", &self.path)?;
+        Ok(names.iter().filter_map(|name| Part::parse(name)).collect())
+    }
+
     /// A segment number that no file has.
     pub fn next_segment(&self) -> Result<u64> {
-        let names = list(&self.path).cannot("list", &self.path)?;
-        Ok(names
-            .iter()
-            .filter_map(|name| Part::parse(name))
-            .map(|(number, _)| number)
-            .max()
-            .unwrap_or(0)
-            + 1)
+        Ok(self.parts()?.last().map_or(0, |&(number, _)| number) + 1)
+    }
+
+    /// Copies a file to where no commit removes it, and returns the folder that it is in.
+    pub(super) fn set_aside(&self, file: &Path) -> Result<PathBuf> {
+        let folder = self.path.join(SET_ASIDE);
+        let copy = folder.join(file.file_name().unwrap_or_default());
+        disk::attempt("write", &copy, || {
+            fs::create_dir_all(&folder)?;
+            let mut output = File::create(&copy)?;
+            io::copy(&mut File::open(file)?, &mut output)?;
+            output.sync_all()
+        })?;
+        disk::sync_directory(&folder)?;
+        Ok(folder)
     }
 
     /// Makes the manifest the index's own. Its files must be synced already.
@@ -201,15 +202,17 @@ impl Drop for Folder {
     /// Leaves nothing of an index that was never committed, except vectors worth resuming from.
     fn drop(&mut self) {
         let staged = self.destination.is_some();
-        if !staged && !matches!(Contents::of(&self.path), Ok(Contents::Vacant)) {
-            return;
+        let mut is_empty = false;
+        if staged || matches!(Contents::of(&self.path), Ok(Contents::Vacant)) {
+            self.sweep(|name| {
+                Part::parse(name).is_some() || [MANIFEST, NEXT_MANIFEST].contains(&name)
+            });
+            is_empty = !self.path.join(CHECKPOINT).exists();
+            self.sweep(|name| is_empty && name == UNFINISHED);
         }
-        self.sweep(|name| Part::parse(name).is_some() || [MANIFEST, NEXT_MANIFEST].contains(&name));
-        if !self.path.join(CHECKPOINT).exists() {
-            self.sweep(|name| [UNFINISHED, LOCK].contains(&name));
-            if staged {
-                let _ = fs::remove_dir(&self.path);
-            }
+        self.lock.release(&self.path);
+        if staged && is_empty {
+            let _ = fs::remove_dir(&self.path);
         }
     }
 }

@@ -43,6 +43,10 @@ impl ModelInfo {
         self.dimensions
     }
 
+    pub(crate) fn is_same_as(&self, other: &ModelInfo) -> bool {
+        (&self.fingerprint, self.dimensions) == (&other.fingerprint, other.dimensions)
+    }
+
     /// Where its folder was when the index was built.
     pub fn location(&self) -> Option<&Path> {
         self.location.as_deref().map(Path::new)
@@ -57,6 +61,12 @@ pub(crate) struct Settings {
     /// `None` leaves the choice to the number of languages.
     pub pairs: Option<Vec<[Lang; 2]>>,
     pub adapt: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { model: None, pairs: None, adapt: true }
+    }
 }
 
 impl Settings {
@@ -79,6 +89,8 @@ pub(crate) struct Manifest {
     pub totals: Totals,
     /// The pairs that have ranking data, each in both directions.
     pub ranked: Vec<[Lang; 2]>,
+    /// How much has changed since the first segment was learned from.
+    pub unlearned: usize,
     /// Oldest first.
     pub segments: Vec<SegmentEntry>,
 }

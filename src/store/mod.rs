@@ -2,16 +2,22 @@
 //!
 //! `index/FORMAT.md` describes the bytes.
 
+mod audit;
 mod blocks;
+mod checkpoint;
 mod commit;
 mod disk;
 mod draft;
+#[cfg(test)]
+pub(crate) mod fail_points;
 mod folder;
 mod graph;
 mod lexicon;
+mod lock;
 mod manifest;
 mod overlay;
 mod records;
+mod salvage;
 mod segment;
 mod tables;
 mod term_index;
@@ -19,7 +25,9 @@ mod terms;
 mod totals;
 mod vectors;
 
+pub(crate) use audit::audit;
 pub(crate) use blocks::{BlockFile, BlockWriter};
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use commit::Commit;
 pub(crate) use draft::Draft;
 pub(crate) use folder::{Contents, Folder};
@@ -27,6 +35,7 @@ pub(crate) use lexicon::{Lexicon, Search};
 pub use manifest::ModelInfo;
 pub(crate) use manifest::Settings;
 pub(crate) use overlay::Overlay;
+pub(crate) use salvage::Salvage;
 pub(crate) use tables::{Array, Lists};
 pub(crate) use term_index::Probe;
 pub(crate) use terms::Use;

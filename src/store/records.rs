@@ -77,6 +77,16 @@ impl RecordFile {
         }
     }
 
+    /// Reads every line.
+    pub fn verify_all(&self) -> Result<()> {
+        let body = &self.bytes[lines(&self.bytes).next().map_or(0, <[u8]>::len)..];
+        if crc32fast::hash(body) == self.header.checksum {
+            return Ok(());
+        }
+        let line = 2 + lines(body).take_while(|line| unframe(line).is_some()).count();
+        Err(disk::damaged(&self.path, format_args!("line {line} fails its checksum")))
+    }
+
     pub fn get(&self, id: RecordId, line: Range<usize>) -> Result<Record> {
         match self.bytes.get(line).and_then(parse_record) {
             Some((found, record)) if found == id => Ok(record),

@@ -84,6 +84,10 @@ impl VectorTable {
         self.scales.prefetch(row..row + 1);
     }
 
+    pub fn key(&self, row: u32) -> Result<VectorKey> {
+        self.keys.get(row as usize)
+    }
+
     /// Every row in order, verified in one go.
     pub fn all(&self) -> Result<impl Iterator<Item = Option<VectorRef<'_>>>> {
         let rows = self.values.all()?.chunks_exact(self.stride.max(1)).zip(self.scales.all()?);
@@ -95,7 +99,7 @@ impl VectorTable {
         let languages = file.names().filter_map(|name| name.strip_suffix("/keys"));
         for table in languages.filter_map(|lang| VectorTable::open(file, lang, dimensions).ok()) {
             for row in 0..table.len() {
-                if let (Ok(key), Ok(vector)) = (table.keys.get(row as usize), table.get(row)) {
+                if let (Ok(key), Ok(vector)) = (table.key(row), table.get(row)) {
                     known.insert(key, vector.map(VectorRef::to_owned));
                 }
             }

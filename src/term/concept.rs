@@ -79,6 +79,9 @@ pub struct Term {
     status: Option<Status>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     fields: Vec<Field>,
+    /// A review put the term into its concept, so it stays when the concept is imported again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) reviewed: bool,
 }
 
 impl Term {
@@ -89,7 +92,13 @@ impl Term {
     }
 
     pub(crate) fn in_lang(lang: Lang, text: &str) -> Result<Term> {
-        let term = Term { lang, text: text.trim().to_owned(), status: None, fields: Vec::new() };
+        let term = Term {
+            lang,
+            text: text.trim().to_owned(),
+            status: None,
+            fields: Vec::new(),
+            reviewed: false,
+        };
         term.validate()?;
         Ok(term)
     }
@@ -140,6 +149,11 @@ impl Term {
     /// The fields of this term alone, in the order given.
     pub fn fields(&self) -> &[Field] {
         &self.fields
+    }
+
+    /// Whether the two are one spelling under one tag, whatever is said about them.
+    pub(crate) fn is_spelt_as(&self, other: &Term) -> bool {
+        self.lang == other.lang && key::canonical(&self.text) == key::canonical(&other.text)
     }
 
     pub(crate) fn is_forbidden(&self) -> bool {
@@ -237,6 +251,15 @@ impl Concept {
         self.values(Role::Definition)
             .min_by_key(|(written_in, _)| foreignness(*written_in))
             .map(|(_, text)| text)
+    }
+
+    /// Takes over the terms that reviews gave to the concept that this one replaces.
+    pub(crate) fn inherit(&mut self, earlier: &Concept) {
+        for term in earlier.terms.iter().filter(|term| term.reviewed) {
+            if !self.terms.iter().any(|own| own.is_spelt_as(term)) {
+                self.terms.push(term.clone());
+            }
+        }
     }
 
     /// The text and language of each field with this role, on the concept or on a term.

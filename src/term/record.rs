@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Concept, Term, key};
+use crate::error::{Error, Result};
 
 /// One unit of users' data. Everything else in an index is derived from these.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,19 @@ pub(crate) enum Verdict {
     Rejected,
 }
 
+impl Decision {
+    pub fn record(verdict: Verdict, terms: [Term; 2]) -> Result<Record> {
+        terms.iter().try_for_each(Term::validate)?;
+        if terms[0].lang() == terms[1].lang() {
+            let lang = terms[0].lang();
+            return Err(Error::invalid(format!(
+                "a decision needs two languages, and both terms are in {lang}"
+            )));
+        }
+        Ok(Record::Decision(Decision { verdict, terms }))
+    }
+}
+
 /// Records with one identity replace each other. At 128 bits, collisions need no handling.
 pub(crate) type Identity = [u8; 16];
 
@@ -52,7 +66,8 @@ impl Record {
     /// Whether a record of the same identity would change nothing by replacing this one.
     pub fn says_the_same_as(&self, other: &Record) -> bool {
         match (self, other) {
-            (Record::Concept(Concept { id: None, .. }) | Record::Candidate(_), _) => true,
+            (Record::Candidate(_), _) => true,
+            (Record::Concept(Concept { id: None, terms, .. }), _) => terms == other.terms(),
             (Record::Decision(own), Record::Decision(other)) => own.verdict == other.verdict,
             _ => self == other,
         }
@@ -62,7 +77,14 @@ impl Record {
         let named = |term: &Term| (term.lang().clone(), key::canonical(term.text()));
         match self {
             Record::Concept(Concept { id: Some(id), source, .. }) => digest(("id", source, id)),
-            Record::Concept(concept) => digest(("content", &concept.terms, &concept.fields)),
+            Record::Concept(Concept { terms, fields, .. }) => {
+                let imported: Vec<&Term> = terms.iter().filter(|term| !term.reviewed).collect();
+                digest((
+                    "content",
+                    if imported.is_empty() { terms.iter().collect() } else { imported },
+                    fields,
+                ))
+            }
             Record::Candidate(term) => digest(("candidate", named(term))),
             Record::Decision(decision) => {
                 let mut pair = decision.terms.each_ref().map(named);

@@ -4,10 +4,15 @@
 
 mod building;
 mod command;
+mod damage;
 mod files;
+mod frozen;
 mod graphs;
+mod killing;
 mod matching;
 mod minilm;
 mod models;
 mod ranking;
+mod readers;
 mod support;
+mod updates;

@@ -81,7 +81,8 @@ fn near_duplicates_share_their_probability() {
         let hits = snapshot.pair("en", "fr").unwrap().lookup("anemometer").unwrap();
         hits.iter().map(|hit| hit.confidence()).collect::<Vec<_>>()
     };
-    let (alone, shared) = (confidences(&["anémomètre"]), confidences(&["anémomètre", "anemomètre"]));
+    let (alone, shared) =
+        (confidences(&["anémomètre"]), confidences(&["anémomètre", "anemomètre"]));
     assert!(shared[0] < alone[0] && shared[1] > 0.8 * shared[0], "{alone:?} {shared:?}");
     assert!(shared.iter().sum::<f32>() <= 1.0);
 }
@@ -120,7 +121,8 @@ fn an_explanation_names_the_matched_words_and_the_pairs_that_taught_them() {
     let explanation = answer[0].explanation().unwrap();
     assert!(explanation.evidence.iter().any(|reason| reason.name == "cosine"));
 
-    let matched: Vec<_> = explanation.words.iter().map(|word| (&*word.source, &*word.target)).collect();
+    let matched: Vec<_> =
+        explanation.words.iter().map(|word| (&*word.source, &*word.target)).collect();
     assert_eq!(matched, all[0][0].split(' ').zip(all[0][1].split(' ')).collect::<Vec<_>>());
     for word in &explanation.words {
         assert!(!word.taught_by.is_empty());
@@ -142,7 +144,9 @@ fn align_pairs_the_lists_and_leaves_out_terms_with_no_partner() {
     assert!(aligned.is_sorted_by(|a, b| a.hits[0].confidence() >= b.hits[0].confidence()));
     let approved = aligned.iter().find(|row| row.source == "hub").unwrap();
     assert_eq!(approved.hits[0].origin(), Origin::Approved);
-    let right = aligned.iter().filter(|row| all.contains(&[&*row.source, row.hits[0].term()].map(String::from)));
+    let right = aligned
+        .iter()
+        .filter(|row| all.contains(&[&*row.source, row.hits[0].term()].map(String::from)));
     assert!(right.count() >= 390 && aligned.len() <= 405, "{}", aligned.len());
 }
 
@@ -161,7 +165,10 @@ fn the_command_aligns_explains_declines_and_plots() {
     pairs.sort();
     assert_eq!(pairs, ["anemometer\tanémomètre", "generator\tgénérateur"]);
 
-    assert_mentions(scratch.run(&format!("lookup {pair} yaw --min-confidence 0.5")), &["no translation"]);
+    assert_mentions(
+        scratch.run(&format!("lookup {pair} yaw --min-confidence 0.5")),
+        &["no translation"],
+    );
     let explained = scratch.run(&format!("lookup {pair} anemometer --explain --format jsonl"));
     let explained: Value = explained.parse().unwrap();
     assert_eq!(explained["hits"][0]["explanation"]["words"][0]["target"], "anémomètre");

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use termbridge::{Lang, Writer};
+use termbridge::{ErrorKind, Index, Lang, Writer, WriterOptions};
 
 use crate::console::progress_bars;
 use crate::inputs::{self, InputArgs};
@@ -10,12 +10,15 @@ use crate::model::ModelArgs;
 use crate::{Outcome, info};
 
 /// Make an index from glossaries and term lists
+///
+/// Given an index and no files, it builds that again from what it holds, with any new model or pairs.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   termbridge build wind.tb glossary.csv
   termbridge build wind.tb --terms en=english.txt --terms fr=french.txt --model minilm
-  termbridge build wind.tb old.csv --encoding windows-1252 --languages en,fr --force")]
+  termbridge build wind.tb old.csv --encoding windows-1252 --languages en,fr --force
+  termbridge build wind.tb --model labse")]
 pub struct Args {
     /// The directory to make
     index: PathBuf,
@@ -51,13 +54,25 @@ fn pair(text: &str) -> Result<(Lang, Lang), String> {
 }
 
 pub fn run(args: Args, offline: bool) -> Outcome {
-    let options =
-        Writer::options().adapt(!args.no_adapt).replace(args.force).progress(progress_bars());
-    let options = args.pairs.iter().fold(options, |options, (a, b)| options.pair(a, b));
-    let mut writer = options.create(&args.index, args.model.resolve("labse", offline)?)?;
-    args.inputs.import(&mut writer)?;
-    inputs::warn(&writer.commit()?);
-    info::summarise("Built", &args.index)
+    let Args { index, inputs, model, pairs, no_adapt, force } = args;
+    let configure = |options: WriterOptions| {
+        let options = if no_adapt { options.adapt(false) } else { options };
+        pairs.iter().fold(options, |options, (a, b)| options.pair(a, b))
+    };
+    let fresh = || configure(Writer::options().replace(force).progress(progress_bars()));
+    let is_index =
+        || !Index::open(&index).is_err_and(|error| error.kind() == ErrorKind::NotAnIndex);
+
+    let mut writer = if !inputs.is_empty() || !is_index() {
+        fresh().create(&index, model.resolve("labse", offline)?)?
+    } else if model.is_named() {
+        fresh().rebuild(&index, model.resolve("labse", offline)?)?
+    } else {
+        configure(model.writer_options(&index, offline)?).open(&index)?
+    };
+    inputs.import(&mut writer)?;
+    inputs::warn(&writer.compact()?);
+    info::summarise("Built", &index)
 }
 
 #[cfg(test)]

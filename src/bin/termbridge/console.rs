@@ -50,6 +50,7 @@ fn verb(stage: Stage) -> &'static str {
         Stage::Encode => "encoding",
         Stage::Link => "linking",
         Stage::Learn => "learning",
+        Stage::Publish => "committing",
         _ => "working on",
     }
 }

@@ -7,10 +7,10 @@ use serde_json::json;
 use termbridge::Ranking;
 use termbridge::eval::{Group, Metrics, Reference};
 
-use crate::{Outcome, plot};
 use crate::inputs::TextArgs;
 use crate::open::PairArgs;
 use crate::output::{self, ReportFormat};
+use crate::{Outcome, plot};
 
 const GROUPS: [(Group, &str); 4] = [
     (Group::All, "all"),
@@ -59,7 +59,8 @@ pub fn run(args: Args, offline: bool) -> Outcome {
     let pair = args.pair.open(offline)?.limit(args.k as usize);
     let evaluation = reference.evaluate(&pair)?;
     if let Some(path) = &args.plot {
-        let evaluate = |&ranking| Ok((ranking, reference.evaluate(&pair.clone().ranking(ranking))?));
+        let evaluate =
+            |&ranking| Ok((ranking, reference.evaluate(&pair.clone().ranking(ranking))?));
         let rankings = Ranking::ALL.iter().map(evaluate).collect::<Outcome<Vec<_>>>()?;
         let svg = plot::svg(&rankings, &evaluation)?;
         output::deliver(Some(path), |out| out.write_all(svg.as_bytes()))?;

@@ -31,6 +31,7 @@ pub fn run(args: Args) -> Outcome {
     let rows = [
         ("concepts", snapshot.concept_count().to_string()),
         ("terms", terms(&snapshot)),
+        ("decisions", snapshot.decision_count().to_string()),
         ("model", model),
         ("pairs", pairs.join(", ")),
         ("size", DecimalBytes(snapshot.size_on_disk()).to_string()),
@@ -44,6 +45,7 @@ pub fn run(args: Args) -> Outcome {
             let report = json!({
                 "concepts": snapshot.concept_count(),
                 "terms": snapshot.term_counts().collect::<BTreeMap<_, _>>(),
+                "decisions": snapshot.decision_count(),
                 "model": snapshot.model(),
                 "pairs": pairs,
                 "bytes": snapshot.size_on_disk(),

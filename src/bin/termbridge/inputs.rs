@@ -101,7 +101,8 @@ pub fn warn(report: &CommitReport) {
     }
 }
 
-fn list<T>(items: &[T], show: impl Fn(&T) -> String) {
+/// Prints the first few items on standard error.
+pub fn list<T>(items: &[T], show: impl Fn(&T) -> String) {
     items.iter().take(MOST_LISTED).for_each(|item| eprintln!("  {}", one_line(&show(item))));
     if items.len() > MOST_LISTED {
         eprintln!("  and {} more", items.len() - MOST_LISTED);

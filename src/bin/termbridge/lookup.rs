@@ -140,7 +140,8 @@ fn write_tsv(out: &mut impl Write, query: &str, answer: &Answer) -> io::Result<(
             .filter(|&(_, closeness)| closeness > Closeness::Exact)
             .map_or("", |(term, _)| term);
         let why = hit.explanation().map(|explanation| reasons(explanation).join("; "));
-        let mut cells = vec![query, hit.term(), &confidence, &score, origin(hit), hit.lang().as_str(), inexact];
+        let mut cells =
+            vec![query, hit.term(), &confidence, &score, origin(hit), hit.lang().as_str(), inexact];
         cells.extend(why.as_deref());
         output::write_tsv(out, &cells)?;
     }

@@ -1,7 +1,10 @@
 //! The `termbridge` command: arguments in, a library call, and printing.
 
+mod add;
 mod align;
 mod build;
+mod check;
+mod compact;
 mod console;
 mod demo;
 mod eval;
@@ -12,6 +15,7 @@ mod model;
 mod open;
 mod output;
 mod plot;
+mod remove;
 
 use std::io;
 use std::process::ExitCode;
@@ -45,7 +49,11 @@ enum Command {
     Build(build::Args),
     Lookup(lookup::Args),
     Align(align::Args),
+    Add(add::Args),
+    Remove(remove::Args),
+    Compact(compact::Args),
     Info(info::Args),
+    Check(check::Args),
     Eval(eval::Args),
     Model(model::Args),
 }
@@ -56,6 +64,10 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
         Command::Build(args) => build::run(args, offline),
         Command::Lookup(args) => lookup::run(args, offline),
         Command::Align(args) => align::run(args, offline),
+        Command::Add(args) => add::run(args, offline),
+        Command::Remove(args) => remove::run(args, offline),
+        Command::Compact(args) => compact::run(args, offline),
+        Command::Check(args) => check::run(args, offline),
         Command::Info(args) => info::run(args),
         Command::Eval(args) => eval::run(args, offline),
         Command::Model(args) => Ok(model::run(args, offline)?),

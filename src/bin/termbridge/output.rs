@@ -44,7 +44,10 @@ pub fn stdout() -> impl Write {
 }
 
 /// Writes to a file if one is named, and else to standard output.
-pub fn deliver(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+pub fn deliver(
+    path: Option<&Path>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Outcome {
     let Some(path) = path.filter(|&path| path != "-") else {
         let mut out = stdout();
         write(&mut out)?;
@@ -53,7 +56,8 @@ pub fn deliver(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> io::Re
     // All of it is made first, so that a failure leaves an earlier file as it was.
     let mut bytes = Vec::new();
     write(&mut bytes)?;
-    Ok(std::fs::write(path, bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)
+    Ok(std::fs::write(path, bytes)
+        .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)
 }
 
 /// A number for JSON, without the digits that widening it would add.

@@ -26,8 +26,10 @@ pub fn svg(rankings: &[(Ranking, Evaluation)], chosen: &Evaluation) -> Outcome<S
         let thinned = all.iter().rev().step_by(all.len() / MOST_POINTS + 1);
         Curve { label: ranking.to_string(), colour, points: thinned.copied().collect() }
     };
-    let precision: Vec<Curve> = rankings.iter().zip(COLOURS.into_iter().cycle()).map(curve).collect();
-    let lowest = precision.iter().flat_map(|curve| &curve.points).fold(0.9, |low, at| at.1.min(low));
+    let precision: Vec<Curve> =
+        rankings.iter().zip(COLOURS.into_iter().cycle()).map(curve).collect();
+    let lowest =
+        precision.iter().flat_map(|curve| &curve.points).fold(0.9, |low, at| at.1.min(low));
     let calibration = [
         Curve { label: "ideal".to_owned(), colour: GREY, points: vec![(0.0, 0.0), (1.0, 1.0)] },
         Curve { label: "measured".to_owned(), colour: COLOURS[0], points: chosen.calibration() },

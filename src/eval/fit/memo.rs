@@ -62,6 +62,20 @@ impl Encoder for Memo {
     }
 
     fn encode(&self, _: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
-        Ok(phrases.iter().map(|&phrase| self.vectors.get(phrase).cloned()).collect())
+        let vector =
+            |phrase: &str| self.vectors.get(phrase).or_else(|| self.vectors.get(&disguise(phrase)));
+        Ok(phrases.iter().map(|phrase| vector(phrase).cloned()).collect())
     }
+}
+
+/// Swaps each Latin and Cyrillic letter for another. Doing it twice undoes it.
+pub(super) fn disguise(text: &str) -> String {
+    let alphabets =
+        [('a', 26), ('A', 26), ('а', 32), ('А', 32)].map(|(first, size)| (first as u32, size));
+    let swap = |c: char| {
+        let (first, size) =
+            alphabets.iter().find(|(first, size)| (*first..first + size).contains(&c.into()))?;
+        char::from_u32(first + (u32::from(c) - first + size / 2) % size)
+    };
+    text.chars().map(|c| swap(c).unwrap_or(c)).collect()
 }

@@ -32,6 +32,9 @@ const SAMPLES: [(usize, usize, [f32; 2], f32); 8] = [
     (1, 200, [0.0, 0.8], 0.15),
 ];
 
+/// The pairs of a task whose target terms are disguised. Few real tasks share no spelling.
+const DISGUISED: usize = 3000;
+
 /// What to fit.
 pub struct Fit<'a> {
     /// Task folders.
@@ -120,6 +123,10 @@ impl Fit<'_> {
                         let sample = task.sample(size, shares, &mut rng).polluted(copied, &mut rng);
                         trials.push((Trial::new(sample, &model, self.work, &mut rng)?, None));
                     }
+                }
+                if task.is_complete && model.encoder().is_some() {
+                    let sample = task.sample(DISGUISED, [0.65, 0.85], &mut rng).disguised();
+                    trials.push((Trial::new(sample, &model, self.work, &mut rng)?, None));
                 }
             }
         }

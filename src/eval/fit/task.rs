@@ -76,6 +76,15 @@ impl Task {
         self
     }
 
+    /// Disguises the spelling of the target terms, as if their language had no word in common with
+    /// the source. Their vectors stay the same.
+    pub fn disguised(mut self) -> Task {
+        for term in self.lists[1].iter_mut().chain(self.answers.values_mut().flatten()) {
+            *term = super::memo::disguise(term);
+        }
+        self
+    }
+
     /// About `size` of the pairs. `shares` are the chances that each side of one is stored.
     pub fn sample(&self, size: usize, shares: [f32; 2], rng: &mut fastrand::Rng) -> Task {
         let pairs = self.answers.iter().filter(|(_, right)| !right.is_empty());

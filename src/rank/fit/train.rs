@@ -23,7 +23,13 @@ pub(super) fn train(
 ) -> Network {
     let (means, mut scales) = standardise(examples, inputs);
     //TEMP
-    for n in std::env::var("MASK").unwrap_or_default().split(',').filter_map(|n| n.parse::<usize>().ok()) { if n < inputs { scales[n] = 0.0; } }
+    for n in
+        std::env::var("MASK").unwrap_or_default().split(',').filter_map(|n| n.parse::<usize>().ok())
+    {
+        if n < inputs {
+            scales[n] = 0.0;
+        }
+    }
     //TEMP
     let mut rng = fastrand::Rng::with_seed(1);
     let mut random = |size: f32| [(); HIDDEN].map(|()| size * (rng.f32() - 0.5));
@@ -33,7 +39,9 @@ pub(super) fn train(
     network.rows.iter_mut().for_each(|row| row[0] = 0.0);
 
     //TEMP
-    if crate::rank::learn::knob("LINEAR", 0.0) > 0.0 { network.biases[1..].fill(-1e3); }
+    if crate::rank::learn::knob("LINEAR", 0.0) > 0.0 {
+        network.biases[1..].fill(-1e3);
+    }
     //TEMP
     let mut adam = Adam::new(&network);
     let mut order = examples.to_vec();

@@ -102,6 +102,27 @@ impl Graph {
         Ok(found)
     }
 
+    /// The first row with a vector that no walk can reach.
+    pub fn unreachable(&self, vectors: &VectorTable) -> Result<Option<u32>> {
+        for (rows, links) in &self.upper {
+            rows.all()?
+                .iter()
+                .chain(links.items()?)
+                .try_for_each(|&row| vectors.get(row).map(drop))?;
+        }
+        let (mut reached, mut open) = (vec![false; vectors.len() as usize], vec![self.entry]);
+        while let Some(row) = open.pop() {
+            let seen = reached.get_mut(row as usize);
+            let seen = seen.ok_or_else(|| self.twins.damaged("a link leads to no term"))?;
+            if !std::mem::replace(seen, true) {
+                open.extend(self.ground.get(row as usize)?);
+                open.extend(self.next_twin(row)?);
+            }
+        }
+        let mut rows = vectors.all()?.zip(reached);
+        Ok(rows.position(|(vector, reached)| vector.is_some() && !reached).map(|row| row as u32))
+    }
+
     /// Walks greedily down the upper layers.
     fn descend(&self, score: impl Fn(u32) -> Result<Scored>) -> Result<u32> {
         let mut nearest = score(self.entry)?;

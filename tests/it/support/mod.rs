@@ -3,10 +3,12 @@
 mod toy;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use termbridge::{Answer, Concept, Index, Model, Origin, Pair, Snapshot, Term, Writer};
+use termbridge::{
+    Answer, CommitReport, Concept, Index, Model, Origin, Pair, Snapshot, Term, Writer,
+};
 pub use toy::{Toy, numbered};
 
 /// A temporary folder that may hold an index.
@@ -48,6 +50,32 @@ impl Scratch {
         fill(&mut writer);
         writer.commit().unwrap();
         Index::options().model(model).open(self.index()).unwrap().snapshot()
+    }
+
+    /// The index as it is now, without a model.
+    pub fn snapshot(&self) -> Snapshot {
+        Index::open(self.index()).unwrap().snapshot()
+    }
+
+    /// Changes the index in one commit.
+    pub fn update(&self, model: Model, change: impl FnOnce(&mut Writer)) -> CommitReport {
+        let mut writer = Writer::options().model(model).open(self.index()).unwrap();
+        change(&mut writer);
+        writer.commit().unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_sound(&self) {
+        assert_eq!(Index::check(self.index()).unwrap().faults(), [""; 0]);
+    }
+
+    /// Makes the index a copy of another.
+    pub fn copy_index(&self, from: &Path) {
+        let _ = fs::remove_dir_all(self.index());
+        fs::create_dir(self.index()).unwrap();
+        for file in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), self.index().join(file.file_name())).unwrap();
+        }
     }
 
     pub fn glossary(&self, concepts: impl IntoIterator<Item = Concept>) -> Snapshot {

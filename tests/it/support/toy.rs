@@ -2,8 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use termbridge::{Encoder, Lang, Model, Result};
 
@@ -11,7 +11,8 @@ const DIMENSIONS: usize = 48;
 
 static WORDS: LazyLock<Vec<[String; 2]>> = LazyLock::new(|| {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut word = |letters: RangeInclusive<char>| (0..7).map(|_| rng.char(letters.clone())).collect();
+    let mut word =
+        |letters: RangeInclusive<char>| (0..7).map(|_| rng.char(letters.clone())).collect();
     (0..40).map(|_| [word('a'..='z'), word('α'..='ρ')]).collect()
 });
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use indicatif::DecimalBytes;
 use termbridge::{
     Device, Error, ErrorKind, Index, Model, ModelInfo, OpenOptions, Precision, Preset, Result,
+    Writer, WriterOptions,
 };
 
 use crate::console::progress_bars;
@@ -27,24 +28,40 @@ impl ModelArgs {
     /// Opens an index with the model that `--model` names, or else with its own, which is looked
     /// for only when a phrase needs it.
     pub fn open_options(self, index: &Path, offline: bool) -> Result<OpenOptions> {
-        self.device.check()?;
-        Ok(match &self.model {
-            Some(name) => {
-                // A wrong preset is refused before gigabytes of it are fetched.
-                if let Some(own) = Index::open(index)?.snapshot().model()
-                    && name.parse::<Preset>().is_ok_and(|preset| preset.cached().is_err())
-                    && own.name() != name
-                {
-                    let (index, own) = (index.display(), own.name());
-                    let message = format!(
-                        "{index} was built with the model {own}, not with {name}; leave out --model"
-                    );
-                    return Err(Error::new(ErrorKind::ModelMismatch, message));
-                }
-                Index::options().model(self.resolve(name, offline)?)
-            }
+        Ok(match self.named(index, offline)? {
+            Some(model) => Index::options().model(model),
             None => Index::options().find_model(self.finder(index.to_owned(), offline)),
         })
+    }
+
+    /// The same for a writer.
+    pub fn writer_options(self, index: &Path, offline: bool) -> Result<WriterOptions> {
+        let options = Writer::options().progress(progress_bars());
+        Ok(match self.named(index, offline)? {
+            Some(model) => options.model(model),
+            None => options.find_model(self.finder(index.to_owned(), offline)),
+        })
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.model.is_some()
+    }
+
+    fn named(&self, index: &Path, offline: bool) -> Result<Option<Model>> {
+        self.device.check()?;
+        let Some(name) = &self.model else { return Ok(None) };
+        // A wrong preset is refused before gigabytes of it are fetched.
+        if name.parse::<Preset>().is_ok_and(|preset| preset.cached().is_err())
+            && let Ok(opened) = Index::open(index)
+            && let Some(own) = opened.snapshot().model().filter(|own| own.name() != name)
+        {
+            let (index, own) = (index.display(), own.name());
+            let message = format!(
+                "{index} was built with the model {own}, not with {name}; leave out --model"
+            );
+            return Err(Error::new(ErrorKind::ModelMismatch, message));
+        }
+        self.resolve(name, offline).map(Some)
     }
 
     /// Takes the index's model from where it is, or fetches it if it is a preset.
