@@ -44,7 +44,7 @@ pub use encode::{Device, Precision, Preset};
 pub use encode::{Encoder, Model};
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
-pub use format::{ImportReport, Input, Remark};
+pub use format::{ExportReport, ImportReport, Input, Output, Remark};
 pub use index::{
     Alignment, Answer, CheckReport, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair,
     RepairReport, Snapshot, Writer, WriterOptions,

@@ -1,8 +1,9 @@
 //! CSV and TSV, quoted as spreadsheets quote them.
 
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Write};
 
-use super::table::{self, Row};
+use super::bytes::Bytes;
+use super::table::{self, Row, Table};
 use super::text::{at_line, unwrap_error};
 use super::{Imported, Input};
 use crate::error::{Error, Result};
@@ -10,23 +11,50 @@ use crate::error::{Error, Result};
 /// The lines that are tried with each separator.
 const SAMPLE_LINES: usize = 64;
 
-pub(super) fn read(input: &Input, imported: &mut Imported) -> Result<()> {
-    let (mut lines, mut sample) = (input.lines()?, String::new());
+pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+    let (mut lines, mut sample) = (bytes.lines()?, String::new());
     for _ in 0..SAMPLE_LINES {
         sample.push_str(lines.next_line()?.map_or("", |(_, line)| line));
     }
-    let separator = separator(&sample, input);
-    table::read(rows(Cursor::new(sample).chain(lines), separator), input, imported)
+    let (_, separator) = best_fit(&sample, &imported.input);
+    let mut table = Table::default();
+    table.read(rows(Cursor::new(sample).chain(lines), separator), None, imported)?;
+    table.finish(imported);
+    Ok(())
+}
+
+pub(super) fn has_header(start: &str, input: &Input) -> bool {
+    let ((understood, _), _) = best_fit(start, input);
+    understood > 0
 }
 
 /// The separator that makes the best table. A tie goes to the one that the extension suggests.
-fn separator(sample: &str, input: &Input) -> u8 {
+fn best_fit(sample: &str, input: &Input) -> ((usize, usize), u8) {
     let least_likely_first = if input.extension() == "csv" { b"|\t;," } else { b"|,;\t" };
-    let fitness = |&separator: &u8| {
-        let rows: Vec<Row> = rows(sample.as_bytes(), separator).map_while(Result::ok).collect();
-        table::fitness(&rows, input)
+    let fit = |&separator: &u8| {
+        let rows = rows(sample.as_bytes(), separator).map_while(Result::ok);
+        let rows: Vec<Row> =
+            rows.filter(|row| row.filled().next().is_some()).take(SAMPLE_LINES).collect();
+        (table::fitness(&rows, input), separator)
     };
-    least_likely_first.iter().copied().max_by_key(fitness).unwrap_or(b',')
+    least_likely_first.iter().map(fit).max_by_key(|&(fitness, _)| fitness).unwrap_or_default()
+}
+
+pub(super) fn write(
+    rows: &[Vec<String>],
+    separator: u8,
+    out: &mut dyn Write,
+) -> std::io::Result<()> {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(out);
+    let guarded = |cell: &String| if needs_guard(cell) { format!("'{cell}") } else { cell.clone() };
+    rows.iter().try_for_each(|row| writer.write_record(row.iter().map(guarded)))?;
+    writer.flush()
+}
+
+/// The byte-order mark tells Excel that the text is UTF-8.
+pub(super) fn write_csv(rows: &[Vec<String>], out: &mut dyn Write) -> std::io::Result<()> {
+    out.write_all("\u{feff}".as_bytes())?;
+    write(rows, b',', out)
 }
 
 /// Ends the input, so that a quote left open swallows it and is found out.

@@ -1,12 +1,11 @@
 //! A file to read, with whatever it does not say about itself.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::text::{self, Lines};
-use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::term::key;
+use super::bytes::Bytes;
+use super::text;
+use crate::error::{Error, ErrorKind, Result};
+use crate::term::{Status, key};
 
 /// A file to import, and how to read it. A path alone converts into one, and `-` is standard input.
 ///
@@ -17,8 +16,9 @@ use crate::term::key;
 #[must_use]
 pub struct Input {
     path: PathBuf,
-    encoding: Option<String>,
-    source: Option<String>,
+    pub(super) encoding: Option<String>,
+    pub(super) source: Option<String>,
+    pub(super) statuses: Vec<(String, Status)>,
     pub(super) languages: Vec<String>,
     pub(super) columns: Vec<(String, String)>,
 }
@@ -30,6 +30,7 @@ impl Input {
             path: path.into(),
             encoding: None,
             source: None,
+            statuses: Vec::new(),
             languages: Vec::new(),
             columns: Vec::new(),
         }
@@ -61,6 +62,12 @@ impl Input {
         self
     }
 
+    /// Says what one of the termbase's own status values means, such as `OFFICIAL` or `à éviter`.
+    pub fn status(mut self, value: impl Into<String>, status: Status) -> Input {
+        self.statuses.push((value.into(), status));
+        self
+    }
+
     /// Reads the file as queries: the first tab-separated cell of each line that is not blank.
     pub fn queries(&self) -> Result<Vec<String>> {
         let mut queries = Vec::new();
@@ -79,28 +86,16 @@ impl Input {
         &self.path
     }
 
-    fn is_stdin(&self) -> bool {
+    pub(super) fn is_stdin(&self) -> bool {
         self.path == Path::new("-")
     }
 
     pub(crate) fn source_name(&self) -> String {
-        let file_name = || self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.source.clone().unwrap_or_else(file_name)
+        self.source.clone().unwrap_or_else(|| unpacked_name(&self.path))
     }
 
     pub(super) fn extension(&self) -> String {
-        self.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-    }
-
-    fn bytes(&self) -> Result<Box<dyn Read>> {
-        Ok(match self.is_stdin() {
-            true => Box::new(io::stdin()),
-            false => Box::new(File::open(&self.path).cannot("open", &self.path)?),
-        })
-    }
-
-    pub(super) fn lines(&self) -> Result<Lines> {
-        Lines::new(self.bytes()?, self.encoding.as_deref(), &self.path)
+        extension(&self.path)
     }
 
     /// Calls `visit` with each line's number and text, and says where it failed.
@@ -109,7 +104,7 @@ impl Input {
         mut visit: impl FnMut(u64, &str) -> Result<()>,
     ) -> Result<()> {
         let mut read = || {
-            let mut lines = self.lines()?;
+            let mut lines = Bytes::open(self)?.lines()?;
             while let Some((number, line)) = lines.next_line()? {
                 visit(number, line.trim_end_matches(['\r', '\n']))
                     .map_err(|error| text::at_line(error, number))?;
@@ -127,6 +122,21 @@ impl Input {
             _ => error.within(self.path.display()),
         }
     }
+}
+
+/// The file's name, without any `.gz`.
+fn unpacked_name(path: &Path) -> String {
+    let name = if is_gzip(path) { path.file_stem() } else { path.file_name() };
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(super) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// In lower case, and the one before any `.gz`.
+pub(super) fn extension(path: &Path) -> String {
+    unpacked_name(path).rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase()
 }
 
 impl<P: AsRef<Path>> From<P> for Input {

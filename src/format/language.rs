@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use icu_locale::{LanguageIdentifier, LocaleExpander};
 
+use crate::error::{Error, Result};
 use crate::term::{Lang, key};
 
 /// Each language with a two-letter code, under its English name and its own.
@@ -30,12 +31,32 @@ pub(super) fn parse(text: &str) -> Option<Lang> {
     let Some((name, detail)) =
         text.strip_suffix([')', ']']).and_then(|text| text.rsplit_once(['(', '[']))
     else {
-        return from_tag(text).or_else(|| from_name(text));
+        return from_tag(text).or_else(|| from_name(text)).or_else(|| from_phrase(text));
     };
     let (lang, detail) = (from_name(name).or_else(|| from_tag(name))?, detail.trim());
     match from_tag(detail) {
         Some(tag) if tag.language() == lang.language() => Some(tag),
         _ => from_tag(&format!("{lang}-{}", subtag(detail)?)),
+    }
+}
+
+/// `Simplified Chinese`, `US English`.
+fn from_phrase(text: &str) -> Option<Lang> {
+    let (detail, name) = text.rsplit_once(' ')?;
+    let subtag = subtag(detail).filter(|_| detail.len() > 2 || ["US", "UK"].contains(&detail))?;
+    from_tag(&format!("{}-{subtag}", from_name(name)?))
+}
+
+/// The value of an attribute or a cell that can only be a language, so that any tag will do.
+pub(super) fn stated(text: &str) -> Result<Lang> {
+    let tag = text.trim().split(['.', '@']).next().unwrap_or_default();
+    match tag.parse::<Lang>() {
+        Ok(lang) if lang.language().len() <= 3 => Ok(lang),
+        _ => parse(text).ok_or_else(|| {
+            Error::invalid(format!(
+                "{text:?} is not a language; write a tag such as en, fr or pt-BR"
+            ))
+        }),
     }
 }
 
@@ -45,7 +66,7 @@ fn subtag(detail: &str) -> Option<&str> {
         "traditional" => "Hant",
         "uk" | "united kingdom" => "GB",
         "united states" | "usa" => "US",
-        "brazil" | "brasil" => "BR",
+        "brazil" | "brasil" | "brazilian" => "BR",
         "portugal" => "PT",
         "france" => "FR",
         "canada" => "CA",
@@ -101,6 +122,7 @@ mod tests {
             ("English (US)", Some("en-US")),
             ("French (fr-CA)", Some("fr-CA")),
             ("Chinese (Simplified)", Some("zh-Hans")),
+            ("Simplified Chinese", Some("zh-Hans")),
             ("deu", Some("de")),
             ("pos", None),
             ("def", None),

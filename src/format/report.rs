@@ -3,14 +3,12 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::Input;
-use crate::term::Record;
-
 /// Something in a file that was skipped, or read in a way worth knowing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    line: u64,
-    text: String,
+    pub(super) sheet: Option<String>,
+    pub(super) line: u64,
+    pub(super) text: String,
 }
 
 impl Remark {
@@ -22,17 +20,21 @@ impl Remark {
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.text)
+        match &self.sheet {
+            Some(sheet) => write!(f, "sheet {sheet}, row {}: {}", self.line, self.text),
+            None => write!(f, "line {}: {}", self.line, self.text),
+        }
     }
 }
 
 /// What one file held.
 #[derive(Clone, Debug, Default)]
 pub struct ImportReport {
-    path: PathBuf,
-    concepts: usize,
-    terms: usize,
-    remarks: Vec<Remark>,
+    pub(super) path: PathBuf,
+    pub(super) concepts: usize,
+    pub(super) terms: usize,
+    pub(super) decisions: usize,
+    pub(super) remarks: Vec<Remark>,
 }
 
 impl ImportReport {
@@ -51,35 +53,13 @@ impl ImportReport {
         self.terms
     }
 
+    /// The acceptances and rejections read.
+    pub fn decisions(&self) -> usize {
+        self.decisions
+    }
+
     /// What was skipped or not understood, in the order of the file.
     pub fn remarks(&self) -> &[Remark] {
         &self.remarks
-    }
-}
-
-/// The records of one file.
-pub(crate) struct Imported {
-    pub records: Vec<Record>,
-    pub report: ImportReport,
-    source: String,
-}
-
-impl Imported {
-    pub(super) fn new(input: &Input) -> Imported {
-        let report = ImportReport { path: input.path().to_owned(), ..Default::default() };
-        Imported { records: Vec::new(), report, source: input.source_name() }
-    }
-
-    pub(super) fn push(&mut self, mut record: Record) {
-        if let Record::Concept(concept) = &mut record {
-            concept.source.get_or_insert_with(|| self.source.clone());
-            self.report.concepts += 1;
-        }
-        self.report.terms += record.listed_terms().len();
-        self.records.push(record);
-    }
-
-    pub(super) fn remark(&mut self, line: u64, text: impl Into<String>) {
-        self.report.remarks.push(Remark { line, text: text.into() });
     }
 }

@@ -1,7 +1,9 @@
 //! Bytes to numbered lines of valid text.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -23,7 +25,9 @@ pub(super) struct Lines {
     path: PathBuf,
     /// The decoder of a named encoding marks what it cannot read with U+FFFD.
     transcoded: bool,
-    number: u64,
+    /// Whether `>` ends a piece too. XML is often one very long line.
+    in_tags: bool,
+    number: Rc<Cell<u64>>,
     line: Vec<u8>,
     /// How much of `line` a `Read` has taken.
     taken: usize,
@@ -47,60 +51,79 @@ impl Lines {
             decoded,
             path: path.to_owned(),
             transcoded: encoding.is_some(),
-            number: 0,
+            in_tags: false,
+            number: Rc::default(),
             line: Vec::new(),
             taken: 0,
         })
     }
 
+    /// Applies the line limit to each tag with the text before it.
+    pub fn in_tags(self) -> Lines {
+        Lines { in_tags: true, ..self }
+    }
+
+    /// The number of the last line read, for when a parser owns the reader.
+    pub fn position(&self) -> Rc<Cell<u64>> {
+        self.number.clone()
+    }
+
     /// The next line's number, and its text up to and with its LF, CRLF or CR.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> {
+        let number =
+            self.number.get() + u64::from(self.line.last() != Some(&b'>') || !self.in_tags);
+        self.number.set(number);
         self.line.clear();
-        self.number += 1;
-        while self.line.last() != Some(&b'\n') {
+        let last = if self.in_tags { b'>' } else { b'\n' };
+        while self.line.last().is_none_or(|&byte| byte != b'\n' && byte != last) {
             let buffer = self.decoded.fill_buf().cannot("read", &self.path)?;
             let after_return = self.line.last() == Some(&b'\r');
             if buffer.first().is_none_or(|&next| after_return && next != b'\n') {
                 break;
             }
-            let end = buffer
-                .iter()
-                .position(|byte| matches!(byte, b'\n' | b'\r'))
-                .map_or(buffer.len(), |at| at + 1);
+            let end = buffer.iter().position(|byte| [b'\n', b'\r', last].contains(byte));
+            let end = end.map_or(buffer.len(), |at| at + 1);
             self.line.extend(&buffer[..end]);
             self.decoded.consume(end);
             limits::LINE
                 .check(self.line.len().saturating_sub("\r\n".len()))
-                .map_err(|error| at_line(error, self.number))?;
+                .map_err(|error| at_line(error, number))?;
         }
         self.taken = self.line.len();
         match str::from_utf8(&self.line) {
             Ok("") => Ok(None),
             Ok(line) if !(line.contains('\0') || self.transcoded && line.contains('\u{fffd}')) => {
-                Ok(Some((self.number, line)))
+                Ok(Some((number, line)))
             }
             _ => {
                 let remedy =
                     "name the file's encoding with --encoding, such as --encoding windows-1252";
                 let read_as = if self.transcoded { "in the encoding given" } else { "UTF-8" };
-                Err(at_line(
-                    Error::invalid(format!("the text is not {read_as}; {remedy}")),
-                    self.number,
-                ))
+                Err(at_line(Error::invalid(format!("the text is not {read_as}; {remedy}")), number))
             }
         }
     }
 }
 
 /// For parsers that take a reader. [`unwrap_error`] gets our own errors back out of theirs.
-impl Read for Lines {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+impl BufRead for Lines {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.taken == self.line.len() {
             self.next_line().map_err(io::Error::other)?;
             self.taken = 0;
         }
-        let count = (&self.line[self.taken..]).read(buffer)?;
+        Ok(&self.line[self.taken..])
+    }
+
+    fn consume(&mut self, count: usize) {
         self.taken += count;
+    }
+}
+
+impl Read for Lines {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
         Ok(count)
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Hit, Pair};
 use crate::error::Result;
-use crate::store::Use;
+use crate::term::{Concept, Lang};
 
 /// Below this confidence a term is taken to have no partner, unless the caller says otherwise.
 pub(crate) const LEAST_ALIGNED: f32 = 0.02;
@@ -15,8 +15,28 @@ pub(crate) const LEAST_ALIGNED: f32 = 0.02;
 pub struct Alignment {
     /// The source term, spelt as it was stored.
     pub source: String,
-    /// Its translations, best first. There is at least one.
+    /// The tag that it was stored under.
+    pub lang: Lang,
+    /// Its translations that are sure enough, best first.
     pub hits: Vec<Hit>,
+    /// The terms that came after the first hit, however unlikely.
+    pub runners_up: Vec<String>,
+    /// From [`Pair::missing`], the concept that lacks a term.
+    pub concept: Option<Concept>,
+}
+
+impl Alignment {
+    pub(super) fn new(source: &str, lang: &Lang, mut hits: Vec<Hit>, least: f32) -> Alignment {
+        let mut runners_up: Vec<String> = hits.iter().map(|hit| hit.term.clone()).collect();
+        hits.retain(|hit| hit.confidence >= least);
+        runners_up.retain(|term| hits.first().is_none_or(|first| first.term != *term));
+        Alignment { source: source.to_owned(), lang: lang.clone(), hits, runners_up, concept: None }
+    }
+
+    pub(super) fn sort(all: &mut [Alignment]) {
+        let confidence = |row: &Alignment| row.hits.first().map_or(0.0, Hit::confidence);
+        all.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
+    }
 }
 
 impl Pair {
@@ -25,23 +45,24 @@ impl Pair {
     /// Forbidden terms are left out, and so are those with no likely partner: no hit of
     /// [`min_confidence`](Pair::min_confidence), or of 0.02 if that is not set.
     pub fn align(&self) -> Result<Vec<Alignment>> {
-        let pair = self.clone().min_confidence(self.min_confidence.unwrap_or(LEAST_ALIGNED));
-        let source = &self.shared.source;
+        let (pair, source) = (self.clone().min_confidence(0.0), &self.shared.source);
         let align = |id| {
-            let is_listed =
-                source.lexicon.is_used(id, |used: Use| source.serves(used) && used.is_offered())?;
-            if !is_listed || source.forbids(id)? {
+            let listed = source.uses(id)?.into_iter().find(|used| used.is_offered());
+            let Some(used) = listed else { return Ok(None) };
+            if source.forbids(id)? {
                 return Ok(None);
             }
-            let text = source.lexicon.text(id)?;
-            let hits = pair.lookup_stored(text)?.hits;
-            Ok((!hits.is_empty()).then(|| Alignment { source: text.to_owned(), hits }))
+            let (text, lang) = (source.lexicon.text(id)?, source.tag(used));
+            let hits = pair.lookup_stored(text)?.0.hits;
+            let aligned =
+                Alignment::new(text, lang, hits, self.min_confidence.unwrap_or(LEAST_ALIGNED));
+            Ok((!aligned.hits.is_empty()).then_some(aligned))
         };
         let all =
             || (0..source.lexicon.len()).into_par_iter().map(align).collect::<Result<Vec<_>>>();
         let mut aligned: Vec<Alignment> =
             self.shared.snapshot.threads.run(all)?.into_iter().flatten().collect();
-        aligned.sort_by(|a, b| b.hits[0].confidence.total_cmp(&a.hits[0].confidence));
+        Alignment::sort(&mut aligned);
         Ok(aligned)
     }
 }

@@ -6,7 +6,8 @@ use crate::format::{self, ImportReport, Imported, Input};
 use crate::term::Record;
 
 impl Writer {
-    /// Adds the concepts of a glossary file.
+    /// Adds the concepts of a termbase, or the decisions of a review sheet. A file with a fault
+    /// anywhere adds nothing.
     pub fn import(&mut self, input: impl Into<Input>) -> Result<ImportReport> {
         let input = input.into();
         let imported = format::read_glossary(&input)?;
@@ -37,7 +38,13 @@ impl Writer {
     }
 
     fn take(&mut self, imported: Imported) -> Result<ImportReport> {
+        let addition = |(line, concept, term)| {
+            let place = format!("{}: line {line}", imported.report.path().display());
+            self.addition(concept, term).map_err(|error| error.within(place))
+        };
+        let additions = imported.additions.into_iter().map(addition).collect::<Result<Vec<_>>>()?;
         self.put(imported.records)?;
+        additions.into_iter().for_each(|addition| self.apply(addition));
         Ok(imported.report)
     }
 }

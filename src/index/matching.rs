@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::subject::Subject;
 use super::{Answer, Forbidden, Hit};
 use crate::error::Result;
 use crate::store::{Commit, Lexicon, Probe, TermId, Use};
@@ -30,6 +31,11 @@ impl Side {
 
     pub fn serves(&self, used: Use) -> bool {
         self.serves.get(usize::from(used.variant)) == Some(&true)
+    }
+
+    /// The full tag of a use that serves.
+    pub fn tag(&self, used: Use) -> &Lang {
+        &self.lexicon.variants()[usize::from(used.variant)]
     }
 
     pub fn uses(&self, id: TermId) -> Result<Vec<Use>> {
@@ -85,7 +91,7 @@ impl Side {
         let is_used = |id, way: fn(Use) -> bool| {
             self.lexicon.is_used(id, |used| way(used) && self.serves(used))
         };
-        if !self.lexicon.may_forbid() || is_used(id, Use::is_approved)? {
+        if !self.lexicon.may_forbid() || is_used(id, Use::is_in_concept)? {
             return Ok(false);
         }
         for id in self.spellings_of(self.lexicon.text(id)?)? {
@@ -108,7 +114,13 @@ pub(super) struct Rulings {
 }
 
 impl Rulings {
-    pub fn gather(commit: &Commit, matches: &[Match], source: &Side, to: &Lang) -> Result<Rulings> {
+    pub fn gather(
+        commit: &Commit,
+        matches: &[Match],
+        source: &Side,
+        to: &Lang,
+        subject: Option<&Subject>,
+    ) -> Result<Rulings> {
         let mut rulings = Rulings::default();
         let mut seen = Vec::new();
         let mut is_listed = false;
@@ -122,7 +134,9 @@ impl Rulings {
                 let matched = (source.lexicon.text(found.id)?, found.closeness);
                 for used in source.uses(found.id)? {
                     is_listed |= used.is_listing();
-                    if !used.is_candidate() && !seen.contains(&used.record) {
+                    let is_relevant =
+                        !used.is_approved() || subject.is_none_or(|subject| subject.has(used));
+                    if !used.is_candidate() && is_relevant && !seen.contains(&used.record) {
                         seen.push(used.record);
                         let is_nearest =
                             found.closeness <= matches[0].closeness.max(Closeness::Case);
@@ -149,6 +163,18 @@ impl Rulings {
         answer.hits.retain(|hit| !rejected.contains(&key::folded(&hit.term, to)));
         barred.extend_from_slice(rejected);
         Ok(rulings)
+    }
+
+    /// A term that was accepted in a review may have been forbidden since.
+    pub fn drop_forbidden(&mut self, target: &Side) -> Result<()> {
+        for hit in std::mem::take(&mut self.answer.hits) {
+            let is_at_risk = hit.concept.is_none() && target.lexicon.may_forbid();
+            let id = is_at_risk.then(|| target.lexicon.id_of(&hit.term)).transpose()?.flatten();
+            if id.map(|id| target.forbids(id)).transpose()? != Some(true) {
+                self.answer.hits.push(hit);
+            }
+        }
+        Ok(())
     }
 
     fn apply(
@@ -198,7 +224,8 @@ impl Rulings {
         self.barred.push(key::folded(term.text(), term.lang()));
         // Homonyms stay apart, but a second hit must have something of its own to show.
         let meaning = |concept: Option<&Arc<Concept>>| {
-            concept.map(|concept| concept.fields().to_vec()).unwrap_or_default()
+            let fields = concept.iter().flat_map(|concept| concept.all_fields());
+            fields.filter(|field| field.role().is_some()).cloned().collect::<Vec<_>>()
         };
         let repeats = |hit: &Hit| {
             (hit.term(), hit.lang()) == (term.text(), term.lang())

@@ -7,16 +7,22 @@ mod check;
 mod crash_tests;
 mod encoding;
 #[cfg(feature = "formats")]
+mod export;
+mod finding;
+#[cfg(feature = "formats")]
 mod import;
 mod matching;
 mod merge_policy;
+mod missing;
 mod model_slot;
 mod pair;
 mod pending;
 mod reader;
 mod removal;
+mod review;
 mod segment_build;
 mod snapshot;
+mod subject;
 mod vectors;
 mod writer;
 mod writer_options;

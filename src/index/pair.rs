@@ -6,11 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::matching::{Match, Rulings, Side};
+use super::subject::Subject;
 use super::{Answer, Hit, Snapshot, vectors};
 use crate::error::Result;
 use crate::math::{Vector, VectorRef};
 use crate::rank::{Explanation, Phrase, Ranked, Ranker, Ranking, Request};
-use crate::store::TermId;
+use crate::store::{TermId, Use};
 use crate::term::key::{self, Keys};
 use crate::term::{Closeness, Lang, Record, limits};
 
@@ -34,9 +35,10 @@ use crate::term::{Closeness, Lang, Record, limits};
 #[derive(Clone)]
 pub struct Pair {
     pub(super) shared: Arc<Shared>,
-    request: Request,
+    pub(super) request: Request,
     pub(super) min_confidence: Option<f32>,
     explain: bool,
+    pub(super) subject: Option<Arc<Subject>>,
 }
 
 pub(super) struct Shared {
@@ -61,7 +63,7 @@ impl Pair {
             (Side::new(from, ranker.source.clone()), Side::new(to, ranker.target.clone()));
         let request = Request { ranking: Ranking::default(), limit: 10, exact: false };
         let shared = Arc::new(Shared { snapshot, source, target, ranker });
-        Ok(Pair { shared, request, min_confidence: None, explain: false })
+        Ok(Pair { shared, request, min_confidence: None, explain: false, subject: None })
     }
 
     /// Sets the most hits for a query. The default is 10.
@@ -99,6 +101,14 @@ impl Pair {
         self
     }
 
+    /// Keeps the hits whose concept is in this subject field, in any letter case. Fails if none is.
+    ///
+    /// This call reads every concept, so keep the pair that it returns.
+    pub fn subject(mut self, subject: &str) -> Result<Pair> {
+        self.subject = Some(Arc::new(Subject::find(&self.shared.snapshot.commit, subject)?));
+        Ok(self)
+    }
+
     /// The language of the queries.
     pub fn source(&self) -> &Lang {
         &self.shared.source.lang
@@ -134,8 +144,11 @@ impl Pair {
         })
     }
 
-    pub(super) fn lookup_stored(&self, term: &str) -> Result<Answer> {
-        self.answer(self.recognise(term)?, None)
+    /// Also returns the folded keys of the terms that were rejected for it.
+    pub(super) fn lookup_stored(&self, term: &str) -> Result<(Answer, Vec<String>)> {
+        let query = self.recognise(term)?;
+        let rejected = query.rulings.rejected.clone();
+        Ok((self.answer(query, None)?, rejected))
     }
 
     fn recognise(&self, text: &str) -> Result<Query> {
@@ -143,7 +156,14 @@ impl Pair {
         let Shared { snapshot, source, target, .. } = &*self.shared;
         let keys = Keys::new(text, &source.lang);
         let matches = source.matches(&keys)?;
-        let rulings = Rulings::gather(&snapshot.commit, &matches, source, &target.lang)?;
+        let mut rulings = Rulings::gather(
+            &snapshot.commit,
+            &matches,
+            source,
+            &target.lang,
+            self.subject.as_deref(),
+        )?;
+        rulings.drop_forbidden(target)?;
         Ok(Query { keys, matches, rulings })
     }
 
@@ -192,6 +212,12 @@ impl Pair {
         Ok(answer)
     }
 
+    fn offers(&self, used: Use) -> bool {
+        used.is_offered()
+            && self.shared.target.serves(used)
+            && self.subject.as_ref().is_none_or(|subject| subject.has(used))
+    }
+
     fn is_sure_enough(&self, confidence: f32) -> bool {
         self.min_confidence.is_none_or(|least| confidence >= least)
     }
@@ -215,8 +241,7 @@ impl Pair {
         let Rulings { answer, barred, rejected } = &mut query.rulings;
         let rejected = rejected.iter().map(|folded| target.spellings_of(folded));
         let rejected = rejected.collect::<Result<Vec<_>>>()?.concat();
-        let is_offered =
-            |id| target.lexicon.is_used(id, |used| target.serves(used) && used.is_offered());
+        let is_offered = |id| target.lexicon.is_used(id, |used| self.offers(used));
         let request =
             Request { limit: self.request.limit.saturating_add(barred.len()), ..self.request };
         let (ranked, pool) = ranker.rank(phrase, request, &rejected, &is_offered)?;
@@ -252,13 +277,13 @@ impl Pair {
         let Shared { snapshot, target, .. } = &*self.shared;
         let text = target.lexicon.text(candidate.id)?;
         let mut uses = target.uses(candidate.id)?;
-        uses.retain(|used| used.is_offered());
-        uses.sort_by_key(|used| (used.variant, used.is_candidate()));
+        uses.retain(|&used| self.offers(used));
+        uses.sort_by_key(|used| (used.variant, !used.is_in_concept()));
         uses.dedup_by_key(|used| used.variant);
         for used in uses {
-            let lang = target.lexicon.variants()[usize::from(used.variant)].clone();
+            let lang = target.tag(used).clone();
             let concept = match used
-                .is_approved()
+                .is_in_concept()
                 .then(|| snapshot.commit.record(used.record))
                 .transpose()?
             {

@@ -10,10 +10,10 @@ use super::pending::{Change, Pending};
 use super::segment_build::SegmentBuild;
 use super::{WriterOptions, merge_policy};
 use crate::encode::Model;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 use crate::store::{Commit, Folder, KnownVectors, Settings};
-use crate::term::{Concept, Decision, Lang, Record, Term, Verdict, key};
+use crate::term::{Concept, Lang, Record, Term, key};
 
 /// Builds or changes an index. An index has one writer at a time.
 ///
@@ -81,10 +81,7 @@ impl Writer {
 
     /// Adds an approved concept. It replaces any with the same source and id.
     pub fn add_concept(&mut self, concept: Concept) -> Result<()> {
-        if concept.terms().is_empty() {
-            return Err(Error::invalid("a concept has no term; give it one"));
-        }
-        concept.terms().iter().try_for_each(Term::validate)?;
+        concept.validate()?;
         self.put(vec![Record::Concept(concept)])
     }
 
@@ -101,17 +98,6 @@ impl Writer {
                 .map(|term| Term::in_lang(lang.clone(), term.as_ref()).map(Record::Candidate))
                 .collect::<Result<_>>()?,
         )
-    }
-
-    /// Records that a person approves of two terms as translations of each other.
-    pub fn accept(&mut self, a: Term, b: Term) -> Result<()> {
-        self.put(vec![Decision::record(Verdict::Accepted, [a, b])?])
-    }
-
-    /// Records that two terms do not translate each other, so that neither is given for the other
-    /// again. The later decision on a pair stands.
-    pub fn reject(&mut self, a: Term, b: Term) -> Result<()> {
-        self.put(vec![Decision::record(Verdict::Rejected, [a, b])?])
     }
 
     pub(super) fn put(&mut self, records: Vec<Record>) -> Result<()> {

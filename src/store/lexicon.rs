@@ -147,6 +147,23 @@ impl Lexicon {
         Ok(ids)
     }
 
+    /// The first accepted terms whose plain key starts so, in the order of those keys.
+    pub fn starting_with(
+        &self,
+        prefix: &str,
+        limit: usize,
+        accept: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<Vec<TermId>> {
+        let mut found = Vec::new();
+        for (first, shard) in &self.shards {
+            let Some(index) = &shard.index else { continue };
+            let rows = index.starting_with(prefix, limit, |row| accept(first + row))?;
+            found.extend(rows.into_iter().map(|(key, row)| (key, first + row)));
+        }
+        found.sort_unstable();
+        Ok(found.into_iter().take(limit).map(|(_, id)| id).collect())
+    }
+
     /// The id of this very spelling, live or not.
     pub fn id_of(&self, text: &str) -> Result<Option<TermId>> {
         if self.len > 0 {

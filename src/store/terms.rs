@@ -26,6 +26,7 @@ impl Use {
     const APPROVED: u16 = 1;
     const FORBIDDEN: u16 = 2;
     const REJECTED: u16 = 3;
+    const ACCEPTED: u16 = 4;
 
     pub(super) fn new(
         id: TermId,
@@ -38,7 +39,8 @@ impl Use {
             Record::Decision(decision) if decision.verdict == Verdict::Rejected => Use::REJECTED,
             _ if term.is_forbidden() => Use::FORBIDDEN,
             Record::Candidate(_) => Use::CANDIDATE,
-            _ => Use::APPROVED,
+            Record::Decision(_) => Use::ACCEPTED,
+            Record::Concept(_) => Use::APPROVED,
         };
         Use { term: id, record: record_id, variant, kind }
     }
@@ -47,7 +49,13 @@ impl Use {
         self.kind == Use::CANDIDATE
     }
 
+    /// By a concept or by a decision.
     pub fn is_approved(self) -> bool {
+        self.is_in_concept() || self.kind == Use::ACCEPTED
+    }
+
+    /// And not forbidden there.
+    pub fn is_in_concept(self) -> bool {
         self.kind == Use::APPROVED
     }
 

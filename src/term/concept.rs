@@ -78,7 +78,7 @@ pub struct Term {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     status: Option<Status>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    fields: Vec<Field>,
+    pub(crate) fields: Vec<Field>,
     /// A review put the term into its concept, so it stays when the concept is imported again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) reviewed: bool,
@@ -114,7 +114,7 @@ impl Term {
         if key::is_blank(&self.text) {
             return Err(Error::invalid("a term is blank; give it a text or leave it out"));
         }
-        Ok(())
+        Field::validate_all(&self.fields)
     }
 
     /// Sets the status.
@@ -251,6 +251,43 @@ impl Concept {
         self.values(Role::Definition)
             .min_by_key(|(written_in, _)| foreignness(*written_in))
             .map(|(_, text)| text)
+    }
+
+    /// The subject fields that the concept is in. One field may list several.
+    pub fn subjects(&self) -> impl Iterator<Item = &str> {
+        let listed = self.values(Role::Subject).flat_map(|(_, text)| text.split([';', '|', '\n']));
+        listed.map(str::trim).filter(|subject| !subject.is_empty())
+    }
+
+    /// Needed for a concept that came through `Deserialize`.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.terms.is_empty() {
+            return Err(Error::invalid("a concept has no term; give it one"));
+        }
+        self.terms.iter().try_for_each(Term::validate)?;
+        Field::validate_all(&self.fields)
+    }
+
+    /// The tags of its terms, each once, in the order given.
+    pub(crate) fn languages(&self) -> Vec<&Lang> {
+        let mut languages = Vec::new();
+        for term in &self.terms {
+            languages.extend(Some(&term.lang).filter(|lang| !languages.contains(lang)));
+        }
+        languages
+    }
+
+    /// Its own fields, and then those of its terms.
+    pub(crate) fn all_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().chain(self.terms.iter().flat_map(|term| &term.fields))
+    }
+
+    /// The terms that serve a language and may be recommended, best first.
+    pub(crate) fn recommended(&self, lang: &Lang) -> Vec<&Term> {
+        let serves = |term: &&Term| lang.accepts(&term.lang) && !term.is_forbidden();
+        let mut terms: Vec<&Term> = self.terms.iter().filter(serves).collect();
+        terms.sort_by_key(|term| Status::precedence(term.status));
+        terms
     }
 
     /// Takes over the terms that reviews gave to the concept that this one replaces.

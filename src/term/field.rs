@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Lang;
+use crate::error::{Error, Result};
 
 /// What a [`Field`] means, whatever its termbase calls it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ impl Role {
     pub(crate) fn of_name(name: &str) -> Option<Role> {
         let name: String = super::key::unaccented(&name.to_lowercase())
             .chars()
-            .filter(|c| c.is_alphanumeric())
+            .filter(|c| c.is_alphabetic())
             .collect();
         Some(match name.strip_suffix('s').unwrap_or(&name) {
             "definition" | "def" | "description" | "definicion" | "definizione" => Role::Definition,
@@ -58,13 +59,40 @@ pub struct Field {
     lang: Option<Lang>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     role: Option<Role>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) target: Option<String>,
+    /// The TBX element that held it, where the name does not imply one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) element: Option<String>,
+    /// They have none of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) details: Vec<Field>,
 }
 
 impl Field {
     /// Makes a field. The usual names, such as `definition` or `domain`, imply their role.
     pub fn new(name: impl Into<String>, value: impl Into<String>) -> Field {
         let name = name.into();
-        Field { role: Role::of_name(&name), name, value: value.into(), lang: None }
+        Field {
+            role: Role::of_name(&name),
+            name,
+            value: value.into(),
+            lang: None,
+            target: None,
+            element: None,
+            details: Vec::new(),
+        }
+    }
+
+    pub(crate) fn validate_all(fields: &[Field]) -> Result<()> {
+        let is_deep =
+            |field: &&Field| field.details.iter().any(|detail| !detail.details.is_empty());
+        fields.iter().find(is_deep).map_or(Ok(()), |field| {
+            Err(Error::invalid(format!(
+                "the details of {:?} have details; list them side by side",
+                field.name
+            )))
+        })
     }
 
     /// Ties the field to one of its concept's languages.
@@ -94,6 +122,16 @@ impl Field {
     /// The language that the field is tied to.
     pub fn lang(&self) -> Option<&Lang> {
         self.lang.as_ref()
+    }
+
+    /// What the field links to.
+    pub fn target(&self) -> Option<&str> {
+        self.target.as_deref()
+    }
+
+    /// What the termbase says about the field itself, such as a definition's source.
+    pub fn details(&self) -> &[Field] {
+        &self.details
     }
 
     /// What the field means, if that is known.

@@ -15,6 +15,13 @@ pub(crate) const QUERY: Limit = Limit { name: "query length", most: 64 << 10, sp
 #[cfg(feature = "formats")]
 pub(crate) const LINE: Limit = Limit { name: "line length", most: 16 << 20, spelt: "16 MiB" };
 
+#[cfg(feature = "formats")]
+pub(crate) const NESTING: Limit = Limit { name: "nesting", most: 256, spelt: "256 levels" };
+/// What one archive, or one file's entities and repeats, may grow to.
+#[cfg(feature = "formats")]
+pub(crate) const UNPACKED: Limit =
+    Limit { name: "unpacked size", most: 256 << 20, spelt: "256 MiB" };
+
 impl Limit {
     pub fn check(self, size: usize) -> Result<()> {
         if size > self.most { Err(self.exceeded()) } else { Ok(()) }

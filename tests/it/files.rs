@@ -1,16 +1,8 @@
 //! Tables and lists as people save them.
 
-use termbridge::{Concept, ErrorKind, Input, Model, Result, Role, Writer};
+use termbridge::{Concept, ErrorKind, Model, Result, Role};
 
 use crate::support::*;
-
-fn read(name: &str, bytes: impl AsRef<[u8]>, with: fn(Input) -> Input) -> Result<Vec<Concept>> {
-    let scratch = Scratch::new();
-    let mut writer = Writer::create(scratch.index(), Model::none())?;
-    writer.import(with(Input::new(scratch.write(name, bytes)).source("test")))?;
-    writer.commit()?;
-    Ok(concepts(&termbridge::Index::open(scratch.index())?.snapshot()))
-}
 
 fn csv(text: impl AsRef<[u8]>) -> Result<Vec<Concept>> {
     read("terms.csv", text, |input| input)
@@ -24,8 +16,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         concept([("en", "blade, tip"), ("fr", "bout de pale é")]).with_source("test")
     );
     let tabbed = "en\tfr\r\nhub\tmoyeu\r\nblade, tip\tbout de pale é\r\n";
-    let unicode_text: Vec<u8> =
-        format!("\u{feff}{tabbed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let unicode_text = utf16(tabbed);
     for variant in [
         "\u{feff}EN;FR\r\nhub;moyeu\r\nblade, tip;bout de pale é".as_bytes(),
         "Wind terms, 2025;\n;\n\nEnglish;Français\n\nhub;moyeu\n;\nblade, tip;bout de pale é\n"
@@ -100,4 +91,52 @@ fn limits_are_refused_by_name() {
         assert_mentions(error, &["line 2", limit]);
     }
     assert!(csv(format!("en,fr\n{},x\n", "a".repeat(2000))).is_ok());
+}
+
+#[test]
+fn every_layout_of_a_table_gives_the_same_concepts() {
+    for table in [
+        "id,en,en synonym,fr\n1,hub,boss,moyeu\n2,yaw,,lacet\n",
+        "id,en,fr\n1,hub,moyeu\n1,boss,moyeu\n2,yaw,lacet\n",
+        "Concept ID,Language,Term\n1,English,hub\n,French,moyeu\n2,en,yaw\n2,fr,lacet\n1,EN,boss\n",
+        "id,sourceLang,targetLang,source,target\n1,en,fr,hub,moyeu\n1,en,fr,boss,moyeu\n2,en,fr,yaw,lacet\n",
+    ] {
+        assert_eq!(
+            outline(&csv(table).unwrap()),
+            ["1: en hub, en boss, fr moyeu", "2: en yaw, fr lacet"],
+            "{table}"
+        );
+    }
+}
+
+#[test]
+fn columns_that_name_no_language_take_theirs_from_a_flag() {
+    for table in
+        ["Source,Target\nhub,moyeu\n", "Term,French\nhub,moyeu\n", "term,translation\nhub,moyeu\n"]
+    {
+        assert_mentions(csv(table).unwrap_err(), &["line 1", "--languages"]);
+        let told = read("terms.csv", table, |input| input.languages(["en", "fr"]));
+        assert_eq!(outline(&told.unwrap()), ["en hub, fr moyeu"]);
+    }
+    assert_eq!(
+        outline(&csv("en,fr,source\nhub,moyeu,IEC\n").unwrap()),
+        ["en hub, fr moyeu / source=IEC"]
+    );
+    assert_mentions(csv("term,language\nhub,en\nmoyeu,fr\n").unwrap_err(), &["--column"]);
+}
+
+#[test]
+fn a_termbases_own_statuses_are_reported_until_they_are_mapped() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", "en,status,fr,forbidden\nhub,HOUSE,moyeu,no\nboss,Do not use,noyau,x\n");
+    let output = scratch.command("build terms.tb t.csv --model none").output().unwrap();
+    assert_mentions(String::from_utf8_lossy(&output.stderr), &["line 2", "\"HOUSE\"", "--status"]);
+    scratch.run("build terms.tb t.csv --model none --force --status house=preferred");
+    assert_eq!(
+        outline(&concepts(&scratch.snapshot())),
+        [
+            "en hub!preferred [status=HOUSE], fr moyeu",
+            "en boss!forbidden [status=Do not use], fr noyau!forbidden"
+        ]
+    );
 }

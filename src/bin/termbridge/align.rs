@@ -1,10 +1,10 @@
 //! `termbridge align`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use termbridge::{Alignment, Hit};
+use termbridge::{Alignment, Concept, Hit, Pair};
 
 use crate::Outcome;
 use crate::open::{PairArgs, probability};
@@ -12,30 +12,84 @@ use crate::output::{self, Format};
 
 /// Pair up all the stored terms of two languages, the surest first
 #[derive(clap::Args)]
+#[command(mut_arg("from", |from| from.required(false).required_unless_present("missing")))]
 #[command(after_help = "\
 Examples:
   termbridge align wind.tb --from en --to fr --min-confidence 0.9
-  termbridge align wind.tb --from en --to fr --output pairs.tsv")]
+  termbridge align wind.tb --from en --to fr --output review.xlsx
+  termbridge align wind.tb --to de --missing --output gaps.xlsx")]
 pub struct Args {
     #[command(flatten)]
     pair: PairArgs,
     /// Leave out the pairs that are less sure than this [default: 0.02]
     #[arg(long, value_name = "P", value_parser = probability)]
     min_confidence: Option<f32>,
+    /// Give a row for each concept that lacks the target language, judged from all that it has
+    #[arg(long)]
+    missing: bool,
     /// How to print the pairs [default: by the output's extension, else table]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Write to this file instead of standard output
+    /// Write to this file. One that ends in .xlsx or .csv is a review sheet, for `add` to read back
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub fn run(args: Args, offline: bool) -> Outcome {
     let pair = args.pair.open(offline)?;
-    let aligned = args.min_confidence.into_iter().fold(pair, |pair, p| pair.min_confidence(p));
-    let aligned = aligned.align()?;
+    let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
+    let aligned = if args.missing { pair.missing() } else { pair.align() }?;
+    if let Some(path) =
+        args.output.as_deref().filter(|path| args.format.is_none() && is_sheet(path))
+    {
+        let rows = pair.write_review(&aligned, path)?;
+        eprintln!("{}: {} to review", path.display(), output::counted(rows, "row"));
+        return Ok(());
+    }
     let format = args.format.unwrap_or_else(|| Format::of(args.output.as_deref()));
-    output::deliver(args.output.as_deref(), |mut out| write(&mut out, &aligned, format))
+    output::deliver(args.output.as_deref(), |mut out| match args.missing {
+        true => write_missing(&mut out, &aligned, format),
+        false => write(&mut out, &aligned, format),
+    })
+}
+
+fn is_sheet(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| {
+        ["xlsx", "csv"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    })
+}
+
+fn write_missing(out: &mut impl Write, rows: &[Alignment], format: Format) -> io::Result<()> {
+    let describe = |row: &Alignment| {
+        let concept = row.concept.as_ref();
+        [concept.and_then(Concept::id), concept.and_then(|concept| concept.definition(&row.lang))]
+            .map(|text| text.map(String::from))
+    };
+    let cells = |row: &Alignment| {
+        let (target, confidence) =
+            row.hits.first().map_or(("", 0.0), |hit| (hit.term(), hit.confidence()));
+        let [id, definition] = describe(row).map(Option::unwrap_or_default);
+        vec![row.source.clone(), target.to_owned(), format!("{confidence:.4}"), id, definition]
+    };
+    match format {
+        Format::Table => {
+            let header = ["source", "target", "confidence", "id", "definition"];
+            output::write_table(out, &header, &rows.iter().map(cells).collect::<Vec<_>>())
+        }
+        Format::Tsv => rows.iter().try_for_each(|row| output::write_tsv(out, &cells(row))),
+        Format::Jsonl => rows.iter().try_for_each(|row| {
+            let ([id, definition], first) = (describe(row), row.hits.first());
+            let line = json!({
+                "source": row.source,
+                "target": first.map(Hit::term),
+                "confidence": output::decimal(first.map_or(0.0, Hit::confidence)),
+                "runners_up": row.runners_up,
+                "id": id,
+                "definition": definition,
+            });
+            output::write_json(out, &line)
+        }),
+    }
 }
 
 fn write(out: &mut impl Write, aligned: &[Alignment], format: Format) -> io::Result<()> {

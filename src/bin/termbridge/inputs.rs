@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use termbridge::{CommitReport, ImportReport, Input, Lang, Result, Term, Writer};
+use termbridge::{CommitReport, ImportReport, Input, Lang, Result, Status, Term, Writer};
 
 use crate::output::{counted, one_line};
 
@@ -24,7 +24,7 @@ impl TextArgs {
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Glossaries, whose entries are approved concepts; - is standard input
+    /// Termbases, whose entries are approved concepts, or review sheets; - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A list of unpaired terms, one a line
@@ -33,9 +33,12 @@ pub struct InputArgs {
     /// The languages, in order, of a glossary that does not name them
     #[arg(long, value_name = "LANG,...", value_delimiter = ',')]
     languages: Vec<Lang>,
-    /// What a column holds: lang:TAG, id, status, definition, field or skip
+    /// What a column holds: lang:TAG, term, language, id, status, definition, field or skip
     #[arg(long, value_name = "HEADER=MEANING", value_parser = assignment)]
     column: Vec<(String, String)>,
+    /// What one of the termbase's own status values means: preferred, admitted, deprecated or forbidden
+    #[arg(long, value_name = "VALUE=STATUS", value_parser = status)]
+    status: Vec<(String, Status)>,
     /// The termbase that the concepts' ids belong to [default: the file's name]
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
@@ -46,6 +49,11 @@ pub struct InputArgs {
 fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.rsplit_once('=').ok_or("write a name, = and its meaning")?;
     Ok((name.to_owned(), value.to_owned()))
+}
+
+fn status(text: &str) -> Result<(String, Status), String> {
+    let (value, status) = assignment(text)?;
+    Ok((value, status.parse().map_err(|error| format!("{error}"))?))
 }
 
 fn language_and_file(text: &str) -> Result<(Lang, PathBuf), String> {
@@ -70,6 +78,10 @@ impl InputArgs {
                 .column
                 .iter()
                 .fold(input, |input, (header, meaning)| input.column(header, meaning));
+            let input = self
+                .status
+                .iter()
+                .fold(input, |input, (value, status)| input.status(value, *status));
             describe(&writer.import(input)?);
         }
         for (lang, path) in &self.terms {
@@ -80,11 +92,21 @@ impl InputArgs {
 }
 
 fn describe(report: &ImportReport) {
-    let (path, terms) = (report.path().display(), counted(report.terms(), "term"));
-    match report.concepts() {
-        0 => eprintln!("{path}: read {terms}"),
-        concepts => eprintln!("{path}: read {} with {terms}", counted(concepts, "concept")),
-    }
+    let counts = [
+        (report.concepts(), "concept"),
+        (report.terms(), "term"),
+        (report.decisions(), "decision"),
+    ];
+    let read: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, noun)| counted(count, noun))
+        .collect();
+    eprintln!(
+        "{}: read {}",
+        report.path().display(),
+        if read.is_empty() { "nothing".to_owned() } else { read.join(", ") }
+    );
     list(report.remarks(), ToString::to_string);
 }
 

@@ -37,6 +37,9 @@ pub struct Args {
     /// Leave out the hits that are less sure than this
     #[arg(long, value_name = "P", value_parser = probability)]
     min_confidence: Option<f32>,
+    /// Keep the hits whose concept is in this subject field
+    #[arg(long, value_name = "NAME")]
+    subject: Option<String>,
     /// Say why each suggestion was made
     #[arg(long)]
     explain: bool,
@@ -48,6 +51,7 @@ pub struct Args {
 pub fn run(args: Args, offline: bool) -> Outcome {
     let pair = args.pair.open(offline)?.limit(args.k).explain(args.explain);
     let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
+    let pair = args.subject.iter().try_fold(pair, |pair, subject| pair.subject(subject))?;
     let mut queries = args.terms;
     if let Some(path) = &args.input {
         queries.extend(args.text.input(path).queries()?);

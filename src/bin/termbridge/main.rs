@@ -8,6 +8,8 @@ mod compact;
 mod console;
 mod demo;
 mod eval;
+mod export;
+mod find;
 mod info;
 mod inputs;
 mod lookup;
@@ -48,10 +50,12 @@ enum Command {
     Demo(demo::Args),
     Build(build::Args),
     Lookup(lookup::Args),
+    Find(find::Args),
     Align(align::Args),
     Add(add::Args),
     Remove(remove::Args),
     Compact(compact::Args),
+    Export(export::Args),
     Info(info::Args),
     Check(check::Args),
     Eval(eval::Args),
@@ -68,6 +72,8 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
         Command::Remove(args) => remove::run(args, offline),
         Command::Compact(args) => compact::run(args, offline),
         Command::Check(args) => check::run(args, offline),
+        Command::Export(args) => export::run(args),
+        Command::Find(args) => find::run(args),
         Command::Info(args) => info::run(args),
         Command::Eval(args) => eval::run(args, offline),
         Command::Model(args) => Ok(model::run(args, offline)?),
@@ -80,11 +86,12 @@ fn main() -> ExitCode {
     let Err(error) = run(Cli::parse()) else {
         return ExitCode::SUCCESS;
     };
-    match error.downcast_ref::<io::Error>() {
+    let cause = error.source().unwrap_or(&*error).downcast_ref::<io::Error>();
+    match cause {
         // The reader has all that it wants, as `head` does.
         Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Some(cause) => eprintln!("error: cannot write the output: {cause}"),
-        None => eprintln!("error: {error}"),
+        _ if error.is::<io::Error>() => eprintln!("error: cannot write the output: {error}"),
+        _ => eprintln!("error: {}", output::one_line(&error.to_string())),
     }
     ExitCode::FAILURE
 }

@@ -11,8 +11,8 @@ pub struct PairArgs {
     /// The index
     index: PathBuf,
     /// The language to translate from
-    #[arg(long, value_name = "LANG")]
-    from: Lang,
+    #[arg(long, value_name = "LANG", required = true)]
+    from: Option<Lang>,
     /// The language to translate to
     #[arg(long, value_name = "LANG")]
     to: Lang,
@@ -30,11 +30,13 @@ impl PairArgs {
     pub fn open(self, offline: bool) -> Result<Pair> {
         let options = self.model.open_options(&self.index, offline)?;
         let snapshot = options.open(&self.index)?.snapshot();
-        let pair = snapshot.pair(&self.from, &self.to)?;
-        if !snapshot.has_language(&self.from) {
+        let first =
+            || snapshot.concepts().next()?.ok()?.terms().first().map(|term| term.lang().clone());
+        let from = self.from.or_else(first).unwrap_or(self.to.clone());
+        let pair = snapshot.pair(&from, &self.to)?;
+        if !snapshot.has_language(&from) {
             eprintln!(
-                "note: the index has no terms in {}, so nothing is approved and suggestions go by cosine",
-                self.from
+                "note: the index has no terms in {from}, so nothing is approved and suggestions go by cosine"
             );
         }
         Ok(pair.ranking(self.rank).exact(self.exact))

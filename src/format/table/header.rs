@@ -1,24 +1,33 @@
 //! Finds a table's header, and what each column holds.
 
-use super::Row;
+use super::label::{self, Label, Side};
+use super::layout::Layout;
+use super::{Row, Sheet};
 use crate::error::{Error, Result};
 use crate::format::text::at_line;
-use crate::format::{Input, language};
+use crate::format::{Imported, Input, language};
 use crate::term::{Lang, Role};
 
 /// A title and a few lines about the export may stand above the header.
-const MOST_TITLE_ROWS: usize = 10;
+pub(in crate::format) const MOST_TITLE_ROWS: usize = 10;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Language {
+    Fixed(Lang),
+    InColumn(usize),
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Holds {
-    Term(Lang),
+    Term(Language),
     Id,
+    Termbase,
     /// The status of the term in another column.
     Status {
         of: usize,
     },
     Field {
-        lang: Option<Lang>,
+        lang: Option<Language>,
         role: Option<Role>,
     },
     Nothing,
@@ -34,57 +43,78 @@ pub(super) struct Header {
     pub columns: Vec<Column>,
     /// The rows before the first concept.
     pub rows: usize,
-}
-
-/// What a header cell says by itself.
-#[derive(Clone, Debug, PartialEq)]
-enum Label {
-    Term(Lang),
-    Id,
-    Status(Option<Lang>),
-    Field(Option<Lang>, Option<Role>),
-    Skip,
+    /// Whether each row has one language, so that a concept takes several.
+    pub is_row_a_term: bool,
 }
 
 impl Header {
-    pub fn find(rows: &[Row], input: &Input) -> Result<Header> {
-        let Some(at) = position(rows, input) else {
-            return Header::from_languages(rows, input);
+    pub fn find(rows: &[Row], sheet: Option<&Sheet>, imported: &Imported) -> Result<Header> {
+        let input = &imported.input;
+        let Some(at) = position(rows, input, sheet.is_some()) else {
+            let languages =
+                sheet.map_or(&imported.languages[..], |sheet| std::slice::from_ref(&sheet.lang));
+            return Header::from_languages(rows, languages);
         };
         let (names, body) = (&rows[at], &rows[at + 1..]);
-        let labels = names.cells.iter().enumerate().map(|(column, name)| match told(name, input) {
-            Some(meaning) => Label::told(meaning),
-            None => settle(name, body.iter().filter_map(|row| row.cells.get(column))),
-        });
-        let labels =
-            labels.collect::<Result<Vec<_>>>().map_err(|error| at_line(error, names.line))?;
-        let column = |(at, name): (usize, &String)| Column {
-            name: if name.trim().is_empty() {
-                format!("column {}", at + 1)
-            } else {
-                name.trim().to_owned()
-            },
-            holds: holds(at, &labels),
+        let label = |(column, name): (usize, &String)| match label::told(name, input) {
+            Some(_) => Label::of(name, input),
+            None => settle(
+                name,
+                body.iter().filter_map(|row| row.cells.get(column)),
+                sheet.is_some() && column == 0,
+            ),
         };
-        Ok(Header { columns: names.cells.iter().enumerate().map(column).collect(), rows: at + 1 })
+        let labels = names.cells.iter().enumerate().map(label).collect::<Result<Vec<_>>>();
+        let header = labels
+            .and_then(|labels| Header::new(&names.cells, &labels, sheet, &imported.languages));
+        Ok(Header { rows: at + 1, ..header.map_err(|error| at_line(error, names.line))? })
+    }
+
+    pub fn new(
+        names: &[String],
+        labels: &[Label],
+        sheet: Option<&Sheet>,
+        given: &[Lang],
+    ) -> Result<Header> {
+        let layout = Layout { names, labels, sheet, given };
+        let mut columns: Vec<Column> = Vec::new();
+        for (at, name) in names.iter().map(|name| name.trim()).enumerate() {
+            let holds = layout.holds(at, &columns)?;
+            let name = if name.is_empty() { format!("column {}", at + 1) } else { name.to_owned() };
+            columns.push(Column { name, holds });
+        }
+        let is_row_a_term = layout.find(&Label::Language(Side::Only)).is_some()
+            && layout.find(&Label::Slot(Side::Only)).is_some();
+        if is_row_a_term && layout.id().is_none() {
+            return Err(Error::invalid(
+                "each row has one term, and no column says which belong together; name it with --column HEADER=id",
+            ));
+        }
+        Ok(Header { columns, rows: 0, is_row_a_term })
     }
 
     /// A table with no header: a column for each language given, and then notes.
-    fn from_languages(rows: &[Row], input: &Input) -> Result<Header> {
-        if input.languages.is_empty() {
+    fn from_languages(rows: &[Row], languages: &[Lang]) -> Result<Header> {
+        if languages.is_empty() {
             let message = "no header names the languages; add one such as `en,fr`, or give them with --languages en,fr. \
-                           A list of unpaired terms goes with --terms";
+                A list of unpaired terms goes with --terms";
             return Err(at_line(Error::invalid(message), rows.first().map_or(1, |row| row.line)));
         }
-        let term =
-            |tag: &String| Ok(Column { name: tag.clone(), holds: Holds::Term(tag.parse()?) });
-        let mut columns = input.languages.iter().map(term).collect::<Result<Vec<_>>>()?;
+        let term = |lang: &Lang| Column {
+            name: lang.to_string(),
+            holds: Holds::Term(Language::Fixed(lang.clone())),
+        };
+        let mut columns: Vec<Column> = languages.iter().map(term).collect();
         let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(columns.len());
         columns.resize(
             width,
             Column { name: "note".to_owned(), holds: Holds::Field { lang: None, role: None } },
         );
-        Ok(Header { columns, rows: 0 })
+        Ok(Header { columns, rows: 0, is_row_a_term: false })
+    }
+
+    pub fn has_id(&self) -> bool {
+        self.columns.iter().any(|column| column.holds == Holds::Id)
     }
 
     pub fn is_repeated_by(&self, row: &Row) -> bool {
@@ -95,139 +125,97 @@ impl Header {
     }
 }
 
-/// The number of language columns in the header, if there is one.
+/// The number of columns of terms and languages in the header, if there is one.
 pub(super) fn fitness(rows: &[Row], input: &Input) -> usize {
-    position(rows, input).map_or(0, |at| languages(&rows[at], input))
+    position(rows, input, false).map_or(0, |at| weight(&labels(&rows[at], input)))
 }
 
-fn languages(row: &Row, input: &Input) -> usize {
-    let label = |name| {
-        told(name, input)
-            .map_or_else(|| Some(Label::parse(name)), |meaning| Label::told(meaning).ok())
-    };
-    row.filled().filter(|&(_, name)| matches!(label(name), Some(Label::Term(_)))).count()
-}
-
-/// The first row that names two languages, or else one. A row of terms that happen to be
-/// language names is no header, so what stands above must look like a title.
-fn position(rows: &[Row], input: &Input) -> Option<usize> {
-    let under_title = |&at: &usize| {
-        let full = |row: &&Row| row.filled().count() >= rows[at].filled().count();
-        rows[..at].iter().filter(full).count() <= if input.languages.is_empty() { 2 } else { 0 }
-    };
-    let naming = |least| {
-        (0..rows.len().min(MOST_TITLE_ROWS + 1))
-            .filter(move |&at| languages(&rows[at], input) >= least)
-    };
-    let is_plain = |&at: &usize| {
-        rows[at].filled().all(|(_, name)| {
-            told(name, input).is_some() || Label::parse(name) != Label::Field(None, None)
-        })
-    };
-    naming(2).find(under_title).or_else(|| {
-        naming(1).filter(is_plain).find(under_title).filter(|_| input.languages.is_empty())
+/// Whether the header leaves all languages to the name of its sheet.
+pub(in crate::format) fn names_no_language(rows: &[Row], input: &Input) -> bool {
+    position(rows, input, false).is_none_or(|at| {
+        let labels = labels(&rows[at], input);
+        let columns = labels.iter().filter(|label| matches!(label, Label::Term(_)));
+        columns.count() < 2
+            && !labels
+                .iter()
+                .any(|label| matches!(label, Label::Language(Side::Only | Side::Source)))
     })
 }
 
-fn told<'a>(name: &str, input: &'a Input) -> Option<&'a str> {
-    let matches = |header: &str| header.trim().to_lowercase() == name.trim().to_lowercase();
-    input.columns.iter().find(|(header, _)| matches(header)).map(|(_, meaning)| meaning.as_str())
+fn labels(row: &Row, input: &Input) -> Vec<Label> {
+    row.filled().map(|(_, name)| Label::of(name, input).unwrap_or(Label::Skip)).collect()
 }
 
-/// `id` is also Indonesian, `no` Norwegian and `nr` Ndebele, so their cells must decide.
-fn settle<'a>(name: &str, cells: impl Iterator<Item = &'a String>) -> Result<Label> {
-    let code = name.trim().to_ascii_lowercase();
-    if !["id", "no", "nr"].contains(&code.as_str()) {
-        return Ok(Label::parse(name));
-    }
-    let is_identifier =
-        |cell: &&str| cell.contains(|c: char| c.is_ascii_digit() || "_:/".contains(c));
-    let cells: Vec<&str> = cells.map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
-    match cells.iter().copied().filter(is_identifier).count() {
-        identifiers if identifiers * 10 >= cells.len() * 9 => Ok(Label::Id),
-        identifiers if identifiers * 10 <= cells.len() && code == "no" => {
-            Ok(Label::Term(code.parse()?))
-        }
-        _ => Err(Error::invalid(format!(
-            "the column {name:?} may hold ids or a language; say which with --column {code}=id or --column {code}=lang:{code}"
-        ))),
-    }
+fn weight(labels: &[Label]) -> usize {
+    let languages = labels.iter().filter(|label| matches!(label, Label::Language(_))).count();
+    let terms = labels.iter().filter(|label| label.holds_terms()).count();
+    if terms == 0 { 0 } else { terms + languages }
 }
 
-fn holds(at: usize, labels: &[Label]) -> Holds {
-    let term_columns = |lang: Option<&Lang>| {
-        let fits = |label: &Label| matches!(label, Label::Term(held) if lang.is_none_or(|lang| lang.accepts(held)));
-        (0..labels.len()).filter(|&column| fits(&labels[column])).collect::<Vec<_>>()
+/// The first row that names two columns of terms or languages, or else one. A row of terms that
+/// happen to be language names is no header, so what stands above must look like a title.
+fn position(rows: &[Row], input: &Input, is_of_one_language: bool) -> Option<usize> {
+    let labels: Vec<Vec<Label>> =
+        rows.iter().take(MOST_TITLE_ROWS + 1).map(|row| labels(row, input)).collect();
+    let under_title = |&at: &usize| {
+        let as_full = labels[..at].iter().filter(|above| above.len() >= labels[at].len());
+        as_full.count() <= if input.languages.is_empty() { 2 } else { 0 }
     };
-    match &labels[at] {
-        Label::Term(lang) => Holds::Term(lang.clone()),
-        Label::Id if !labels[..at].contains(&Label::Id) => Holds::Id,
-        Label::Id => Holds::Field { lang: None, role: None },
-        Label::Skip => Holds::Nothing,
-        Label::Field(lang, role) => Holds::Field { lang: lang.clone(), role: *role },
-        // A status follows its term. If several terms precede it, one that names its language
-        // belongs to the last of that language.
-        Label::Status(lang) => {
-            let columns = term_columns(lang.as_ref());
-            match columns
-                .iter()
-                .rfind(|&&column| column < at)
-                .or(columns.first().filter(|_| lang.is_some()))
-            {
-                Some(&of) => Holds::Status { of },
-                None => Holds::Field { lang: lang.clone(), role: None },
+    let is_header_of_one = |&at: &usize| {
+        let has_slot = labels[at].iter().any(|label| matches!(label, Label::Slot(_)));
+        let is_plain = !labels[at].contains(&Label::UNKNOWN);
+        weight(&labels[at]) == 1
+            && if has_slot {
+                is_plain || is_of_one_language || at == 0 && input.languages.len() < 2
+            } else {
+                is_plain && input.languages.is_empty()
             }
-        }
-    }
+    };
+    let mut naming_two = (0..labels.len()).filter(|&at| weight(&labels[at]) >= 2);
+    // The fullest, since a title may be the one word "Terms".
+    naming_two.find(under_title).or_else(|| {
+        (0..labels.len())
+            .rev()
+            .filter(is_header_of_one)
+            .filter(under_title)
+            .max_by_key(|&at| labels[at].len())
+    })
 }
 
-impl Label {
-    fn told(meaning: &str) -> Result<Label> {
-        match (meaning, meaning.strip_prefix("lang:")) {
-            (_, Some(tag)) => Ok(Label::Term(tag.parse()?)),
-            ("skip", _) => Ok(Label::Skip),
-            ("field", _) => Ok(Label::Field(None, None)),
-            _ => Some(Label::parse(meaning)).filter(|label| *label != Label::Field(None, None)).ok_or_else(|| {
-                Error::invalid(format!("--column cannot mean {meaning:?}; write lang:TAG, id, status, definition, field or skip"))
-            }),
-        }
-    }
-
-    fn parse(name: &str) -> Label {
-        let name = name.trim();
-        if let Some(label) = Label::of_word(name, None) {
-            return label;
-        }
-        if let Some(lang) = language::parse(name) {
-            return Label::Term(lang);
-        }
-        // `term_en`, `French definition`, `Status (de)`: the longest language at either end.
-        let cuts = || {
-            name.match_indices([' ', '_', '-', ':', '.', '@', '(', '['])
-                .map(|(at, _)| (&name[..at], &name[at + 1..]))
-        };
-        let prefixed = cuts().collect::<Vec<_>>().into_iter().rev();
-        let suffixed =
-            cuts().flat_map(|(word, tag)| [(tag, word), (tag.trim_end_matches([')', ']']), word)]);
-        let tied = prefixed
-            .chain(suffixed)
-            .find_map(|(tag, word)| Label::of_word(word, Some(language::parse(tag)?)));
-        tied.unwrap_or(Label::Field(None, None))
-    }
-
-    fn of_word(word: &str, lang: Option<Lang>) -> Option<Label> {
-        let bare: String =
-            word.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect();
-        match bare.as_str() {
-            "id" | "conceptid" | "entryid" | "termid" | "stringid" | "identifier"
-                if lang.is_none() =>
-            {
-                Some(Label::Id)
+/// Where a name can mean two things, the cells decide: `id` is also Indonesian, `no` Norwegian and
+/// `nr` Ndebele, and `Target language` may stand above terms.
+fn settle<'a>(
+    name: &str,
+    cells: impl Iterator<Item = &'a String>,
+    may_be_numbered: bool,
+) -> Result<Label> {
+    let cells: Vec<&str> = cells.map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
+    let count = |test: &dyn Fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count();
+    let code = name.trim().to_ascii_lowercase();
+    if ["id", "no", "nr"].contains(&code.as_str()) {
+        return match count(&|cell| cell.contains(|c: char| c.is_ascii_digit() || "_:/".contains(c)))
+        {
+            identifiers if identifiers * 10 >= cells.len() * 9 => Ok(Label::Id),
+            identifiers if identifiers * 10 <= cells.len() && code == "no" => {
+                Ok(Label::Term(code.parse()?))
             }
-            "status" | "termstatus" | "usagestatus" | "statut" => Some(Label::Status(lang)),
-            "" | "term" | "terms" | "synonym" | "synonyms" | "source" | "target"
-            | "translation" | "terme" => lang.map(Label::Term),
-            _ => Role::of_name(word).map(|role| Label::Field(lang, Some(role))),
-        }
+            _ => Err(Error::invalid(format!(
+                "the column {name:?} may hold ids or a language; say which with --column {code}=id or --column {code}=lang:{code}"
+            ))),
+        };
     }
+    Ok(match Label::parse(name) {
+        Label::Language(side)
+            if count(&|cell| language::parse(cell).is_some()) * 2 < cells.len() =>
+        {
+            if side == Side::Only { Label::UNKNOWN } else { Label::Slot(side) }
+        }
+        _ if code.is_empty()
+            && may_be_numbered
+            && count(&|cell| cell.parse::<u64>().is_ok()) == cells.len().max(1) =>
+        {
+            Label::Id
+        }
+        label => label,
+    })
 }

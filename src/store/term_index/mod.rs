@@ -97,6 +97,27 @@ impl TermIndex {
         }
     }
 
+    /// At least the first `limit` accepted rows whose plain key starts so, each with that key.
+    pub fn starting_with(
+        &self,
+        prefix: &str,
+        limit: usize,
+        accept: impl Fn(u32) -> Result<bool>,
+    ) -> Result<Vec<(Vec<u8>, u32)>> {
+        let postings = self.postings(FIELDS.plain)?;
+        let keys = postings.inverted.terms().range().ge(prefix).into_stream();
+        let (mut keys, mut found) =
+            (keys.map_err(|error| unreadable(&self.file, error))?, Vec::new());
+        while found.len() < limit && keys.advance() && keys.key().starts_with(prefix.as_bytes()) {
+            let mut rows = Vec::new();
+            postings.read(keys.value(), usize::MAX, |row| rows.push(row))?;
+            for row in rows {
+                found.extend(accept(row)?.then(|| (keys.key().to_vec(), row)));
+            }
+        }
+        Ok(found)
+    }
+
     fn run(&self, query: &dyn Query, mut found: impl FnMut(u32)) -> Result<()> {
         let weight = query.weight(EnableScoring::disabled_from_schema(&FIELDS.schema));
         weight

@@ -1,5 +1,6 @@
 //! What the tests share: a scratch folder, a small encoder, and a way to run the command.
 
+pub mod samples;
 mod toy;
 
 use std::fs;
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use termbridge::{
-    Answer, CommitReport, Concept, Index, Model, Origin, Pair, Snapshot, Term, Writer,
+    Answer, CommitReport, Concept, Field, Index, Input, Model, Origin, Pair, Snapshot, Term, Writer,
 };
 pub use toy::{Toy, numbered};
 
@@ -100,6 +101,52 @@ impl Scratch {
     pub fn refuse(&self, line: &str) -> String {
         fails(&mut self.command(line))
     }
+}
+
+/// The concepts of one file, under the source `test`.
+pub fn read(
+    name: &str,
+    bytes: impl AsRef<[u8]>,
+    with: fn(Input) -> Input,
+) -> termbridge::Result<Vec<Concept>> {
+    let scratch = Scratch::new();
+    let mut writer = Writer::options().adapt(false).create(scratch.index(), Model::none())?;
+    writer.import(with(Input::new(scratch.write(name, bytes)).source("test")))?;
+    writer.commit()?;
+    Ok(concepts(&scratch.snapshot()))
+}
+
+/// Concepts in short, as in `7: en hub!preferred, fr moyeu / definition@en=The centre.`
+pub fn outline(concepts: &[Concept]) -> Vec<String> {
+    let field = |field: &Field| {
+        let lang = field.lang().map_or(String::new(), |lang| format!("@{lang}"));
+        let details: String = field
+            .details()
+            .iter()
+            .map(|detail| format!("({}={})", detail.name(), detail.value()))
+            .collect();
+        format!(" / {}{lang}={}{details}", field.name(), field.value())
+    };
+    let term = |term: &Term| {
+        let status = term.status().map_or(String::new(), |status| format!("!{status}"));
+        let fields: String = term.fields().iter().map(field).collect();
+        let fields = if fields.is_empty() { fields } else { format!(" [{}]", &fields[3..]) };
+        format!("{} {}{status}{fields}", term.lang(), term.text())
+    };
+    let concept = |concept: &Concept| {
+        let id = concept.id().map_or(String::new(), |id| format!("{id}: "));
+        let terms: Vec<String> = concept.terms().iter().map(term).collect();
+        format!(
+            "{id}{}{}",
+            terms.join(", "),
+            concept.fields().iter().map(field).collect::<String>()
+        )
+    };
+    concepts.iter().map(concept).collect()
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 pub fn succeeds(command: &mut Command) -> String {

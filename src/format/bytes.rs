@@ -1,0 +1,85 @@
+//! An open file, unpacked if it is gzipped, whose start can be looked at before it is read.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+
+use encoding_rs::{Encoding, UTF_8};
+use flate2::read::MultiGzDecoder;
+
+use super::Input;
+use super::text::Lines;
+use crate::error::{Error, IoContext, Result};
+use crate::term::limits;
+
+const HEAD: u64 = 64 << 10;
+const UNPACKED_IN_MEMORY: usize = 16 << 20;
+
+pub(super) struct Bytes {
+    head: Vec<u8>,
+    rest: Box<dyn Read>,
+    input: Input,
+}
+
+impl Bytes {
+    pub fn open(input: &Input) -> Result<Bytes> {
+        let bytes = match input.is_stdin() {
+            true => Bytes::new(io::stdin(), input)?,
+            false => Bytes::new(File::open(input.path()).cannot("open", input.path())?, input)?,
+        };
+        if !bytes.starts_with(b"\x1f\x8b") {
+            return Ok(bytes);
+        }
+        // Unpacking comes first, so that a file past the limit is refused before it fills memory.
+        let mut unpacked = tempfile::spooled_tempfile(UNPACKED_IN_MEMORY);
+        let mut packed =
+            MultiGzDecoder::new(bytes.into_reader()).take(limits::UNPACKED.most as u64 + 1);
+        let size = io::copy(&mut packed, &mut unpacked)
+            .map_err(|cause| Error::invalid(format!("it cannot be unpacked: {cause}")))?;
+        limits::UNPACKED.check(size as usize)?;
+        unpacked.rewind().cannot("unpack", input.path())?;
+        Bytes::new(unpacked, input)
+    }
+
+    fn new(mut rest: impl Read + 'static, input: &Input) -> Result<Bytes> {
+        let mut head = Vec::new();
+        rest.by_ref().take(HEAD).read_to_end(&mut head).cannot("read", input.path())?;
+        Ok(Bytes { head, rest: Box::new(rest), input: input.clone() })
+    }
+
+    pub fn starts_with(&self, signature: &[u8]) -> bool {
+        self.head.starts_with(signature)
+    }
+
+    /// The first lines, good enough to tell the format by.
+    pub fn start(&self) -> String {
+        let named =
+            self.input.encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes()));
+        named.unwrap_or(UTF_8).decode(&self.head).0.into_owned()
+    }
+
+    fn into_reader(self) -> impl Read {
+        Cursor::new(self.head).chain(self.rest)
+    }
+
+    pub fn into_vec(self) -> Result<Vec<u8>> {
+        let (path, mut all) = (self.input.path().to_owned(), Vec::new());
+        let most = limits::UNPACKED.most as u64 + 1;
+        self.into_reader().take(most).read_to_end(&mut all).cannot("read", path)?;
+        limits::UNPACKED.check(all.len()).map(|()| all)
+    }
+
+    pub fn lines(self) -> Result<Lines> {
+        self.lines_declared(None)
+    }
+
+    /// For a format that states its own encoding. A flag or a byte-order mark comes first.
+    pub fn lines_declared(self, label: Option<&str>) -> Result<Lines> {
+        // A label that could be read without a byte-order mark is not in UTF-16, whatever it says.
+        let declared = label.and_then(|label| Encoding::for_label(label.as_bytes()));
+        let declared =
+            declared.map(Encoding::output_encoding).filter(|&encoding| encoding != UTF_8);
+        let input = self.input.clone();
+        let label = input.encoding.as_deref().or(declared.map(Encoding::name));
+        Lines::new(Box::new(self.into_reader()), label, input.path())
+    }
+}

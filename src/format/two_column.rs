@@ -1,0 +1,50 @@
+//! The glossary that machine translation services take: each source term once, with one target.
+
+use std::collections::HashSet;
+
+use super::export::Export;
+use crate::term::{Decision, Record, Term, Verdict, key};
+
+pub(super) fn rows(export: &mut Export) -> Vec<Vec<String>> {
+    let [from, to] = &export.chosen.clone()[..] else { return Vec::new() };
+    let folded = |pair: [&Term; 2]| {
+        pair.map(|term| (term.lang().base(), key::folded(term.text(), term.lang())))
+    };
+    let mut rejected = HashSet::new();
+    for record in &export.records {
+        if let Record::Decision(Decision { verdict: Verdict::Rejected, terms: [a, b] }) = record {
+            rejected.extend([folded([a, b]), folded([b, a])]);
+        }
+    }
+
+    let (mut rows, mut sources) = (Vec::new(), HashSet::new());
+    for concept in export.take_concepts() {
+        export.losses.count("fields", concept.all_fields().count());
+        export.losses.count("ids", concept.id.is_some().into());
+        let targets = concept.recommended(to);
+        // A forbidden source is kept: texts use it, and it still needs its translation.
+        for source in concept.terms.iter().filter(|term| from.accepts(term.lang())) {
+            let loss = match targets
+                .iter()
+                .find(|target| !rejected.contains(&folded([source, target])))
+            {
+                None => "terms with no translation",
+                Some(target)
+                    if [source, target]
+                        .iter()
+                        .any(|term| term.text().contains(char::is_control)) =>
+                {
+                    "terms with a tab or a line break"
+                }
+                Some(_) if !sources.insert(source.text().to_owned()) => "second meanings of a term",
+                Some(target) => {
+                    export.losses.count("second translations of a term", targets.len() - 1);
+                    rows.push(vec![source.text().to_owned(), target.text().to_owned()]);
+                    continue;
+                }
+            };
+            export.losses.count(loss, 1);
+        }
+    }
+    rows
+}

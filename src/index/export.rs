@@ -1,0 +1,66 @@
+//! The calls that write files.
+
+use super::{Alignment, Origin, Pair, Snapshot};
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::{self, ExportReport, Input, Output, ReviewRow};
+use crate::term::Record;
+
+impl Snapshot {
+    /// Writes the concepts and decisions to a file. TBX and JSON Lines keep everything, and the
+    /// report says what any other format drops.
+    pub fn export(&self, output: impl Into<Output>) -> Result<ExportReport> {
+        let output = output.into();
+        output.languages.iter().try_for_each(|tag| self.require(&tag.parse()?))?;
+        format::export(self.commit.records(0).map(|record| Ok(record?.1)), &output)
+    }
+}
+
+impl Pair {
+    /// Writes the rows of [`align`](Pair::align) or [`missing`](Pair::missing) as an xlsx or CSV
+    /// sheet for a person to review, and returns their number. [`Writer::import`](crate::Writer::import)
+    /// reads it back.
+    ///
+    /// Approved pairs are left out. It does not replace a sheet whose decisions the index lacks.
+    pub fn write_review(&self, rows: &[Alignment], output: impl Into<Output>) -> Result<usize> {
+        let output = output.into();
+        if output.path.is_file() && self.has_unread_decisions(&Input::new(&output.path))? {
+            let path = output.path.display();
+            let message = format!(
+                "{path} has decisions that are not in the index; `termbridge add` it first, or remove it"
+            );
+            return Err(Error::new(ErrorKind::AlreadyExists, message));
+        }
+        let is_open =
+            |row: &&Alignment| row.hits.first().is_none_or(|hit| hit.origin() != Origin::Approved);
+        let rows = rows.iter().filter(is_open).map(|row| ReviewRow {
+            source: &row.source,
+            source_lang: &row.lang,
+            target_lang: row.hits.first().map_or(self.target(), |hit| hit.lang()),
+            suggestion: row.hits.first().map(|hit| (hit.term(), hit.confidence())),
+            runners_up: &row.runners_up,
+            concept: row.concept.as_ref(),
+        });
+        let rows: Vec<ReviewRow<'_>> = rows.collect();
+        format::write_review(&rows, &output).map(|()| rows.len())
+    }
+
+    fn has_unread_decisions(&self, sheet: &Input) -> Result<bool> {
+        let (commit, Ok(read)) = (&self.shared.snapshot.commit, format::read_glossary(sheet))
+        else {
+            return Ok(false);
+        };
+        for decision in read.records.iter().filter(|record| matches!(record, Record::Decision(_))) {
+            if commit.find(decision.identity())?.is_none() {
+                return Ok(true);
+            }
+        }
+        for (_, concept, term) in &read.additions {
+            let stored = commit.find(*concept)?.map(|id| commit.record(id)).transpose()?;
+            if stored.is_some_and(|stored| !stored.terms().iter().any(|own| own.is_spelt_as(term)))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
