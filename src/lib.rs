@@ -36,6 +36,7 @@ mod index;
 mod math;
 mod progress;
 mod rank;
+mod search;
 mod store;
 mod term;
 
@@ -47,10 +48,13 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::{ExportReport, ImportReport, Input, Output, Remark};
 pub use index::{
     Alignment, Answer, CheckReport, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair,
-    RepairReport, Snapshot, Writer, WriterOptions,
+    RepairReport, Snapshot, Spot, Writer, WriterOptions,
 };
 pub use progress::{Progress, Stage};
 pub use rank::{Explanation, Ranking, Reason, WordMatch};
+#[cfg(feature = "tantivy-0-27")]
+pub use search::tantivy_0_27;
+pub use search::{Alternative, Basis, Expander, Expansion, Span};
 pub use store::ModelInfo;
 pub use term::{Closeness, Concept, Field, Lang, Role, Status, Term};
 

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
-use super::{Output, delimited, jsonl, multiterm, skos, table, tbx, tmx, two_column, workbook};
+use super::{
+    Output, delimited, jsonl, multiterm, skos, synonyms, table, tbx, tmx, two_column, workbook,
+};
 use crate::error::{Error, Result};
 use crate::term::{Concept, Decision, Lang, Record, Status, Term, Verdict, key};
 
@@ -98,7 +100,8 @@ fn writer(output: &Output, chosen: &[Lang]) -> Result<Writer> {
         "xlsx" => {
             |export, out| workbook::write(&table::rows(export), None, &mut export.losses, out)
         }
-        "mt" if chosen.len() != 2 => {
+        "synonyms" | "txt" if chosen.len() == 2 || chosen.is_empty() => synonyms::write,
+        "mt" | "synonyms" | "txt" if chosen.len() != 2 => {
             return Err(Error::invalid(
                 "this format goes from one language to another; name both, as in --languages en,fr",
             ));
@@ -109,7 +112,7 @@ fn writer(output: &Output, chosen: &[Lang]) -> Result<Writer> {
         "mt" => |export, out| delimited::write(&two_column::rows(export), b'\t', out),
         other => {
             return Err(Error::invalid(format!(
-                "{other:?} is not a format; end the name in .tbx, .xml, .ttl, .xlsx, .csv, .tsv, .tmx or .jsonl, or give --format"
+                "{other:?} is not a format; end the name in .tbx, .xml, .ttl, .xlsx, .csv, .tsv, .tmx, .jsonl or .txt, or give --format"
             )));
         }
     })
@@ -123,6 +126,7 @@ fn select(mut record: Record, chosen: &[Lang], candidates: bool) -> Option<Recor
             concept.fields.retain(|field| field.lang().is_none_or(is_chosen));
         }
         Record::Candidate(_) if !candidates => return None,
+        Record::Harvested(_) => return None,
         _ => {}
     }
     let is_whole =
@@ -131,9 +135,20 @@ fn select(mut record: Record, chosen: &[Lang], candidates: bool) -> Option<Recor
 }
 
 impl Export {
+    /// Returns a test of whether a person has rejected a pair.
+    pub fn rejections(&self) -> impl Fn(&Term, &Term) -> bool + use<> {
+        let mut rejected = HashSet::new();
+        for record in &self.records {
+            if let Record::Decision(Decision { verdict: Verdict::Rejected, terms: [a, b] }) = record
+            {
+                rejected.extend([[a, b], [b, a]].map(|pair| pair.map(spelling)));
+            }
+        }
+        move |a, b| !rejected.is_empty() && rejected.contains(&[a, b].map(spelling))
+    }
+
     /// Takes the records for a format that has nothing but concepts.
     pub fn take_concepts(&mut self) -> Vec<Concept> {
-        let spelling = |term: &Term| (term.lang().base(), key::folded(term.text(), term.lang()));
         let in_concepts = self.records.iter().filter(|record| matches!(record, Record::Concept(_)));
         let forbidden = in_concepts.flat_map(Record::terms).filter(|term| term.is_forbidden());
         let forbidden: HashSet<_> = forbidden.map(spelling).collect();
@@ -158,4 +173,8 @@ impl Export {
         };
         std::mem::take(&mut self.records).into_iter().filter_map(convert).collect()
     }
+}
+
+fn spelling(term: &Term) -> (Lang, String) {
+    (term.lang().base(), key::folded(term.text(), term.lang()))
 }

@@ -19,6 +19,8 @@ pub(crate) struct Imported {
     pub(super) sheet: Option<String>,
     /// How often each source and id has come.
     ids: HashMap<(String, String), usize>,
+    /// Of the concepts that have no id.
+    contents: HashSet<Identity>,
     /// Parsing a tag costs more than the rest of a term.
     tags: HashMap<String, Lang>,
     remarked: HashSet<String>,
@@ -34,6 +36,7 @@ impl Imported {
             languages: input.languages.iter().map(|tag| tag.parse()).collect::<Result<_>>()?,
             sheet: None,
             ids: HashMap::new(),
+            contents: HashSet::new(),
             tags: HashMap::new(),
             remarked: HashSet::new(),
         })
@@ -66,7 +69,11 @@ impl Imported {
         group_by_language(&mut concept);
         self.report.concepts += 1;
         self.report.terms += concept.terms.len();
-        self.records.push(Record::Concept(concept));
+        let (has_id, record) = (concept.id.is_some(), Record::Concept(concept));
+        if !has_id && !self.contents.insert(record.identity()) {
+            self.remark(line, "it repeats an earlier entry, and is stored once");
+        }
+        self.records.push(record);
     }
 
     pub(super) fn remark(&mut self, line: u64, text: impl Into<String>) {
@@ -106,6 +113,25 @@ impl Imported {
             None => self.languages.get(position).cloned().ok_or_else(unnamed),
         };
         lang.map_err(|error| at_line(error, line))
+    }
+
+    /// The same for a section of a termbase, where a placeholder such as `---` must not fail the file.
+    pub(super) fn section_lang(
+        &mut self,
+        tag: Option<&str>,
+        position: usize,
+        line: u64,
+    ) -> Result<Lang> {
+        match (self.lang_or_given(tag, position, line), tag) {
+            (Err(_), Some(tag)) if !tag.trim().is_empty() => {
+                self.remark_once(
+                    line,
+                    format!("{tag:?} is not a language, so its terms are kept under und"),
+                );
+                self.lang("und")
+            }
+            (read, _) => read,
+        }
     }
 
     /// Gives a term a field, or the status that the field stands for.

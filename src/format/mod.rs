@@ -16,6 +16,7 @@ mod review;
 mod segment;
 mod skos;
 mod status;
+mod synonyms;
 mod table;
 mod tbx;
 mod text;

@@ -19,7 +19,10 @@ pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
         for (at, group) in entry.all("languageGrp").enumerate() {
             let named =
                 |name| group.child("language")?.attribute(name).filter(|tag| !tag.is_empty());
-            let lang = imported.lang_or_given(named("lang").or(named("type")), at, group.line)?;
+            let lang =
+                imported.lang_or_given(named("lang"), usize::MAX, group.line).or_else(|_| {
+                    imported.section_lang(named("type").or(named("lang")), at, group.line)
+                })?;
             let tied = fields(group, &["language", "termGrp"]).into_iter();
             concept.fields.extend(tied.map(|field| field.with_lang(lang.clone())));
             for group in group.all("termGrp") {

@@ -34,7 +34,7 @@ impl Output {
     }
 
     /// Names the format: `tbx`, `tbx2`, `multiterm`, `skos`, `xlsx`, `csv`, `tsv`, `tmx`, `jsonl`,
-    /// or `mt` for the two columns that machine translation services take.
+    /// `synonyms` for OpenSearch, or `mt` for the two columns that machine translation services take.
     pub fn format(mut self, name: impl Into<String>) -> Output {
         self.format = Some(name.into());
         self

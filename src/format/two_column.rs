@@ -3,20 +3,10 @@
 use std::collections::HashSet;
 
 use super::export::Export;
-use crate::term::{Decision, Record, Term, Verdict, key};
 
 pub(super) fn rows(export: &mut Export) -> Vec<Vec<String>> {
     let [from, to] = &export.chosen.clone()[..] else { return Vec::new() };
-    let folded = |pair: [&Term; 2]| {
-        pair.map(|term| (term.lang().base(), key::folded(term.text(), term.lang())))
-    };
-    let mut rejected = HashSet::new();
-    for record in &export.records {
-        if let Record::Decision(Decision { verdict: Verdict::Rejected, terms: [a, b] }) = record {
-            rejected.extend([folded([a, b]), folded([b, a])]);
-        }
-    }
-
+    let is_rejected = export.rejections();
     let (mut rows, mut sources) = (Vec::new(), HashSet::new());
     for concept in export.take_concepts() {
         export.losses.count("fields", concept.all_fields().count());
@@ -24,10 +14,7 @@ pub(super) fn rows(export: &mut Export) -> Vec<Vec<String>> {
         let targets = concept.recommended(to);
         // A forbidden source is kept: texts use it, and it still needs its translation.
         for source in concept.terms.iter().filter(|term| from.accepts(term.lang())) {
-            let loss = match targets
-                .iter()
-                .find(|target| !rejected.contains(&folded([source, target])))
-            {
+            let loss = match targets.iter().find(|target| !is_rejected(source, target)) {
                 None => "terms with no translation",
                 Some(target)
                     if [source, target]

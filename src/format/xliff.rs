@@ -59,6 +59,11 @@ fn read_unit(
     let (translation, first) = (side("target"), parts.iter().find_map(|part| part.child("target")));
     if let Some(first) = first.filter(|_| !translation.is_empty()) {
         let lang = match (first.attribute("lang").or(target), &imported.languages[..]) {
+            (None, []) => {
+                let remark = "the target language is not named, so targets are kept under und; give it with --languages";
+                imported.remark_once(first.line, remark.to_owned());
+                imported.lang("und")?
+            }
             (None, [only]) => only.clone(),
             (tag, _) => imported.lang_or_given(tag, 1, first.line)?,
         };

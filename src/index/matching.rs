@@ -211,7 +211,7 @@ impl Rulings {
                     Verdict::Rejected => self.rejected.push(key::folded(other.text(), to)),
                 }
             }
-            Record::Candidate(_) => {}
+            Record::Candidate(_) | Record::Harvested(_) => {}
         }
     }
 

@@ -16,14 +16,17 @@ mod merge_policy;
 mod missing;
 mod model_slot;
 mod pair;
+mod parts;
 mod pending;
 mod reader;
 mod removal;
 mod review;
 mod segment_build;
 mod snapshot;
+mod spotting;
 mod subject;
 mod vectors;
+mod vocabulary;
 mod writer;
 mod writer_options;
 
@@ -35,8 +38,10 @@ pub(crate) use align::LEAST_ALIGNED;
 pub use answer::{Answer, Forbidden, Hit, Origin};
 pub use check::{CheckReport, RepairReport};
 pub use pair::Pair;
+pub(crate) use parts::Part;
 pub use reader::{Index, OpenOptions};
 pub use snapshot::Snapshot;
+pub use spotting::Spot;
 pub use writer::{CommitReport, Writer};
 pub use writer_options::WriterOptions;
 

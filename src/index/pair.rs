@@ -49,11 +49,11 @@ pub(super) struct Shared {
 }
 
 /// A query that has been looked for among the stored terms.
-struct Query {
-    keys: Keys,
+pub(super) struct Query {
+    pub keys: Keys,
     /// Nearest first.
-    matches: Vec<Match>,
-    rulings: Rulings,
+    pub matches: Vec<Match>,
+    pub rulings: Rulings,
 }
 
 impl Pair {
@@ -153,9 +153,13 @@ impl Pair {
 
     fn recognise(&self, text: &str) -> Result<Query> {
         limits::QUERY.check(text.len()).map_err(|error| error.within("the query"))?;
+        let keys = Keys::new(text, self.source());
+        let matches = self.shared.source.matches(&keys)?;
+        self.rule(keys, matches)
+    }
+
+    pub(super) fn rule(&self, keys: Keys, matches: Vec<Match>) -> Result<Query> {
         let Shared { snapshot, source, target, .. } = &*self.shared;
-        let keys = Keys::new(text, &source.lang);
-        let matches = source.matches(&keys)?;
         let mut rulings = Rulings::gather(
             &snapshot.commit,
             &matches,
@@ -201,7 +205,7 @@ impl Pair {
         Ok(queries.iter().map(|query| is_unseen(query).then(|| encoded.next()?)?).collect())
     }
 
-    fn answer(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
+    pub(super) fn answer(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
         if self.wants_suggestions(&query) {
             let phrase = self.phrase(&query, encoded)?;
             self.add_suggestions(&mut query, &phrase)?;

@@ -47,6 +47,16 @@ impl Vector {
         Some(Vector { values, scale })
     }
 
+    /// The direction of a sum, or `None` of no vectors.
+    pub fn sum<'a>(vectors: impl Iterator<Item = VectorRef<'a>>) -> Option<Vector> {
+        let mut sum = Vec::new();
+        for vector in vectors {
+            sum.resize(vector.values.len(), 0.0);
+            sum.iter_mut().zip(vector.floats()).for_each(|(sum, x)| *sum += x);
+        }
+        Vector::quantise(&sum)
+    }
+
     /// Keeps the length too.
     pub fn approximate(floats: &[f32]) -> Vector {
         match Vector::quantise(floats) {

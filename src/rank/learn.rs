@@ -51,7 +51,7 @@ pub(crate) fn learn(
     let [source, target] = &lists;
 
     forward.lessons = None;
-    for _ in 0..knob("ROUNDS", ROUNDS as f32) as usize {
+    for _ in 0..ROUNDS {
         let contest = Contest::hold(&forward, [source, target], known, tally)?;
         forward.lessons = Some(study(&lists, &contest.lessons(known, source, target))?);
     }
@@ -164,8 +164,9 @@ impl Contest {
             totals[to as usize] += bid;
         }
         let likely = all().map(|(pair, bid)| (pair, bid / (1.0 + totals[pair[1] as usize])));
-        let conv = knob("CONV", CONVINCING);
-        let mut winners: Vec<_> = likely.filter(|&(_, probability)| probability > conv).collect();
+
+        let mut winners: Vec<_> =
+            likely.filter(|&(_, probability)| probability > CONVINCING).collect();
         winners.sort_by(|a, b| b.1.total_cmp(&a.1));
         Ok(Contest { winners: winners.into_iter().map(|(pair, _)| pair).collect(), claims })
     }
@@ -256,7 +257,4 @@ fn habits(studied: &Lessons, lists: &[List; 2], lessons: &[[TermId; 2]]) -> Resu
         taught: sum(6) / count,
         ..studied.source.habits
     })
-}
-pub(super) fn knob(n: &str, d: f32) -> f32 {
-    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
 }

@@ -147,6 +147,16 @@ impl Lexicon {
         Ok(ids)
     }
 
+    /// Whether the key of any term, live or not, starts with the probe's.
+    pub fn continues(&self, probe: Probe<'_>) -> Result<bool> {
+        for index in self.shards.iter().filter_map(|(_, shard)| shard.index.as_ref()) {
+            if index.continues(probe)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The first accepted terms whose plain key starts so, in the order of those keys.
     pub fn starting_with(
         &self,

@@ -27,6 +27,7 @@ impl Use {
     const FORBIDDEN: u16 = 2;
     const REJECTED: u16 = 3;
     const ACCEPTED: u16 = 4;
+    const HARVESTED: u16 = 5;
 
     pub(super) fn new(
         id: TermId,
@@ -39,6 +40,7 @@ impl Use {
             Record::Decision(decision) if decision.verdict == Verdict::Rejected => Use::REJECTED,
             _ if term.is_forbidden() => Use::FORBIDDEN,
             Record::Candidate(_) => Use::CANDIDATE,
+            Record::Harvested(_) => Use::HARVESTED,
             Record::Decision(_) => Use::ACCEPTED,
             Record::Concept(_) => Use::APPROVED,
         };
@@ -46,7 +48,11 @@ impl Use {
     }
 
     pub fn is_candidate(self) -> bool {
-        self.kind == Use::CANDIDATE
+        self.kind == Use::CANDIDATE || self.is_harvested()
+    }
+
+    pub fn is_harvested(self) -> bool {
+        self.kind == Use::HARVESTED
     }
 
     /// By a concept or by a decision.

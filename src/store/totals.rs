@@ -61,7 +61,7 @@ impl Totals {
         match record {
             Record::Concept(_) => self.concepts = self.concepts.saturating_add_signed(change),
             Record::Decision(_) => self.decisions = self.decisions.saturating_add_signed(change),
-            Record::Candidate(_) => {}
+            Record::Candidate(_) | Record::Harvested(_) => {}
         }
     }
 }

@@ -5,7 +5,9 @@ use icu_casemap::CaseMapper;
 use icu_normalizer::{
     ComposingNormalizerBorrowed as Composer, DecomposingNormalizerBorrowed as Decomposer,
 };
-use icu_properties::props::{Dash, DefaultIgnorableCodePoint, GeneralCategory, Script};
+use icu_properties::props::{
+    Dash, DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup, Script,
+};
 use icu_properties::{CodePointMapData, CodePointSetData};
 use serde::Serialize;
 
@@ -30,6 +32,18 @@ pub enum Closeness {
 
 fn is_invisible(c: char) -> bool {
     !c.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+}
+
+/// Whether the character belongs to the one before it, as an accent or a soft hyphen does.
+pub(crate) fn is_attached(c: char) -> bool {
+    !c.is_ascii()
+        && (is_invisible(c)
+            || GeneralCategoryGroup::Mark
+                .contains(CodePointMapData::<GeneralCategory>::new().get(c)))
+}
+
+pub(crate) fn is_dash(text: &str) -> bool {
+    text.chars().all(|c| CodePointSetData::new::<Dash>().contains(c))
 }
 
 pub(crate) fn is_blank(text: &str) -> bool {

@@ -7,10 +7,11 @@ mod lang;
 pub(crate) mod limits;
 mod record;
 pub(crate) mod spelling;
+pub(crate) mod words;
 
 pub use concept::{Concept, Status, Term};
 pub use field::{Field, Role};
 pub use key::Closeness;
 pub use lang::Lang;
-pub(crate) use record::{Decision, Identity, Record, Verdict};
+pub(crate) use record::{Decision, Harvested, Identity, Record, Verdict};
 pub(crate) use spelling::{Spelling, Unit};

@@ -1,4 +1,4 @@
-//! The three things that people put into an index, and what makes two of them the same.
+//! The things that people put into an index, and what makes two of them the same.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -14,6 +14,14 @@ pub(crate) enum Record {
     /// A term from an unpaired list.
     Candidate(Term),
     Decision(Decision),
+    Harvested(Harvested),
+}
+
+/// A word or a title of a host's documents. It is a candidate, and no terminology.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Harvested {
+    pub collection: String,
+    pub term: Term,
 }
 
 /// A person's ruling on a pair of terms. It holds in both directions.
@@ -50,7 +58,9 @@ impl Record {
     pub fn terms(&self) -> &[Term] {
         match self {
             Record::Concept(concept) => concept.terms(),
-            Record::Candidate(term) => std::slice::from_ref(term),
+            Record::Candidate(term) | Record::Harvested(Harvested { term, .. }) => {
+                std::slice::from_ref(term)
+            }
             Record::Decision(decision) => &decision.terms,
         }
     }
@@ -66,7 +76,7 @@ impl Record {
     /// Whether a record of the same identity would change nothing by replacing this one.
     pub fn says_the_same_as(&self, other: &Record) -> bool {
         match (self, other) {
-            (Record::Candidate(_), _) => true,
+            (Record::Candidate(_) | Record::Harvested(_), _) => true,
             (Record::Concept(Concept { id: None, terms, .. }), _) => terms == other.terms(),
             (Record::Decision(own), Record::Decision(other)) => own.verdict == other.verdict,
             _ => self == other,
@@ -86,6 +96,9 @@ impl Record {
                 ))
             }
             Record::Candidate(term) => digest(("candidate", named(term))),
+            Record::Harvested(Harvested { collection, term }) => {
+                digest(("harvested", collection, named(term)))
+            }
             Record::Decision(decision) => {
                 let mut pair = decision.terms.each_ref().map(named);
                 pair.sort();

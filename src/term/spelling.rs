@@ -161,12 +161,12 @@ fn piece_width(first: char) -> usize {
     }
 }
 
-fn is_ideograph(c: char) -> bool {
+pub(crate) fn is_ideograph(c: char) -> bool {
     !c.is_ascii() && CodePointMapData::<Script>::new().get(c) == Script::Han
 }
 
 /// A letter of an alphabet or syllabary, or a mark on one.
-pub(super) fn is_letter(c: char) -> bool {
+pub(crate) fn is_letter(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphabetic();
     }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use termbridge::{ErrorKind, Index, Lang, Writer, WriterOptions};
+use termbridge::{Lang, Writer, WriterOptions};
 
 use crate::console::progress_bars;
 use crate::inputs::{self, InputArgs};
 use crate::model::ModelArgs;
-use crate::{Outcome, info};
+use crate::{Outcome, info, open};
 
 /// Make an index from glossaries and term lists
 ///
@@ -60,10 +60,8 @@ pub fn run(args: Args, offline: bool) -> Outcome {
         pairs.iter().fold(options, |options, (a, b)| options.pair(a, b))
     };
     let fresh = || configure(Writer::options().replace(force).progress(progress_bars()));
-    let is_index =
-        || !Index::open(&index).is_err_and(|error| error.kind() == ErrorKind::NotAnIndex);
 
-    let mut writer = if !inputs.is_empty() || !is_index() {
+    let mut writer = if !inputs.is_empty() || !open::is_index(&index) {
         fresh().create(&index, model.resolve("labse", offline)?)?
     } else if model.is_named() {
         fresh().rebuild(&index, model.resolve("labse", offline)?)?

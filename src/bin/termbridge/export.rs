@@ -17,11 +17,11 @@ Examples:
 pub struct Args {
     /// The index
     index: PathBuf,
-    /// It ends in .tbx, .xml, .ttl, .xlsx, .csv, .tsv, .tmx or .jsonl, and perhaps .gz; - is
+    /// It ends in .tbx, .xml, .ttl, .xlsx, .csv, .tsv, .tmx, .jsonl or .txt (synonyms), and perhaps .gz; - is
     /// standard output
     file: PathBuf,
     /// The format, where the extension does not say
-    #[arg(long, ignore_case = true, value_parser = ["tbx", "tbx2", "multiterm", "skos", "xlsx", "csv", "tsv", "tmx", "jsonl", "mt"])]
+    #[arg(long, ignore_case = true, value_parser = ["tbx", "tbx2", "multiterm", "skos", "xlsx", "csv", "tsv", "tmx", "jsonl", "mt", "synonyms"])]
     format: Option<String>,
     /// The languages to write, in order [default: all]
     #[arg(long, value_name = "LANG,...", value_delimiter = ',')]

@@ -8,8 +8,10 @@ mod compact;
 mod console;
 mod demo;
 mod eval;
+mod expand;
 mod export;
 mod find;
+mod harvest;
 mod info;
 mod inputs;
 mod lookup;
@@ -52,6 +54,8 @@ enum Command {
     Lookup(lookup::Args),
     Find(find::Args),
     Align(align::Args),
+    Expand(expand::Args),
+    Harvest(harvest::Args),
     Add(add::Args),
     Remove(remove::Args),
     Compact(compact::Args),
@@ -74,6 +78,8 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
         Command::Check(args) => check::run(args, offline),
         Command::Export(args) => export::run(args),
         Command::Find(args) => find::run(args),
+        Command::Expand(args) => expand::run(args, offline),
+        Command::Harvest(args) => harvest::run(args, offline),
         Command::Info(args) => info::run(args),
         Command::Eval(args) => eval::run(args, offline),
         Command::Model(args) => Ok(model::run(args, offline)?),

@@ -1,8 +1,8 @@
 //! The flags of the commands that read an index in one direction.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use termbridge::{Lang, Pair, Ranking, Result};
+use termbridge::{ErrorKind, Index, Lang, Pair, Ranking, Result};
 
 use crate::model::ModelArgs;
 
@@ -41,6 +41,11 @@ impl PairArgs {
         }
         Ok(pair.ranking(self.rank).exact(self.exact))
     }
+}
+
+/// Whether the path holds an index, whole or damaged.
+pub fn is_index(path: &Path) -> bool {
+    !Index::open(path).is_err_and(|error| error.kind() == ErrorKind::NotAnIndex)
 }
 
 /// Parses `--min-confidence`.

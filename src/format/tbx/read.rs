@@ -35,7 +35,7 @@ fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
     let mut sections = 0;
     for child in entry.children() {
         if ["langSec", "langSet", "langGroup"].contains(&&*child.name) {
-            let lang = imported.lang_or_given(child.attribute("lang"), sections, child.line)?;
+            let lang = imported.section_lang(child.attribute("lang"), sections, child.line)?;
             language_section(child, &lang, &mut concept, imported)?;
             sections += 1;
         } else {

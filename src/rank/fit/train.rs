@@ -21,16 +21,7 @@ pub(super) fn train(
     offset: fn(&Evidence) -> f32,
     epochs: usize,
 ) -> Network {
-    let (means, mut scales) = standardise(examples, inputs);
-    //TEMP
-    for n in
-        std::env::var("MASK").unwrap_or_default().split(',').filter_map(|n| n.parse::<usize>().ok())
-    {
-        if n < inputs {
-            scales[n] = 0.0;
-        }
-    }
-    //TEMP
+    let (means, scales) = standardise(examples, inputs);
     let mut rng = fastrand::Rng::with_seed(1);
     let mut random = |size: f32| [(); HIDDEN].map(|()| size * (rng.f32() - 0.5));
     let rows = (0..inputs).map(|_| random(0.3)).collect();
@@ -38,11 +29,6 @@ pub(super) fn train(
     network.outputs[0] = 1.0;
     network.rows.iter_mut().for_each(|row| row[0] = 0.0);
 
-    //TEMP
-    if crate::rank::learn::knob("LINEAR", 0.0) > 0.0 {
-        network.biases[1..].fill(-1e3);
-    }
-    //TEMP
     let mut adam = Adam::new(&network);
     let mut order = examples.to_vec();
     let steps = epochs * examples.len().div_ceil(BATCH);
@@ -148,7 +134,7 @@ impl Adam {
 
     fn step(&mut self, network: &mut Network, gradient: &mut Network, steps: usize) {
         self.step += 1;
-        let decay = crate::rank::learn::knob("DECAY", DECAY);
+
         let rate = RATE * (1.0 - self.step as f32 / (steps + 1) as f32);
         let warmth = [0.9f32, 0.999].map(|memory| 1.0 - memory.powi(self.step));
         for ((weight, &mut slope), [mean, square]) in
@@ -157,7 +143,7 @@ impl Adam {
             *mean += 0.1 * (slope - *mean);
             *square += 0.001 * (slope * slope - *square);
             *weight -= rate
-                * (*mean / warmth[0] / ((*square / warmth[1]).sqrt() + 1e-6) + decay * *weight);
+                * (*mean / warmth[0] / ((*square / warmth[1]).sqrt() + 1e-6) + DECAY * *weight);
         }
     }
 }

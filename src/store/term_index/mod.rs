@@ -97,6 +97,17 @@ impl TermIndex {
         }
     }
 
+    pub fn continues(&self, probe: Probe<'_>) -> Result<bool> {
+        let (field, start) = match probe {
+            Probe::Stemmed(key) => (FIELDS.stemmed, key),
+            Probe::Plain(key) | Probe::Fuzzy(key, _) => (FIELDS.plain, key),
+        };
+        let postings = self.postings(field)?;
+        let keys = postings.inverted.terms().range().ge(start).into_stream();
+        let mut keys = keys.map_err(|error| unreadable(&self.file, error))?;
+        Ok(keys.advance() && keys.key().starts_with(start.as_bytes()))
+    }
+
     /// At least the first `limit` accepted rows whose plain key starts so, each with that key.
     pub fn starting_with(
         &self,

@@ -1,5 +1,6 @@
 //! What the tests share: a scratch folder, a small encoder, and a way to run the command.
 
+mod host;
 pub mod samples;
 mod toy;
 
@@ -7,6 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use host::Host;
 use termbridge::{
     Answer, CommitReport, Concept, Field, Index, Input, Model, Origin, Pair, Snapshot, Term, Writer,
 };

@@ -1,0 +1,134 @@
+//! Search documents in one language with queries in another, with no glossary.
+//!
+//! ```sh
+//! cargo run --release --example cross_search -- --from en --to fr docs.jsonl queries.txt
+//! ```
+//!
+//! Each line of the documents is `{"id": …, "title": …, "body": …}`. The output has a query, a tab
+//! and a document's id on each line, ten for each query.
+
+use std::error::Error;
+use std::fs;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use tantivy::TantivyDocument;
+use tantivy::collector::TopDocs;
+use tantivy::query::{Query, QueryParser};
+use tantivy::schema::{IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value};
+use tantivy::tokenizer::{Language, LowerCaser, SimpleTokenizer, Stemmer, TextAnalyzer};
+use termbridge::tantivy_0_27::{Harvest, Parser};
+use termbridge::{Lang, Preset, Writer};
+
+#[derive(clap::Parser)]
+struct Args {
+    /// The language of the queries
+    #[arg(long)]
+    from: Lang,
+    /// The language of the documents
+    #[arg(long)]
+    to: Lang,
+    /// Harvest the words, and not the titles
+    #[arg(long)]
+    words_only: bool,
+    /// The encoder
+    #[arg(long, default_value = "labse")]
+    model: String,
+    /// Keep the termbridge index here, so that the next run has nothing to encode
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
+    /// Leave the queries untranslated, for comparison
+    #[arg(long)]
+    plain: bool,
+    documents: PathBuf,
+    queries: PathBuf,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let args: Args = clap::Parser::parse();
+
+    // 1. The host: an ordinary tantivy index, which knows nothing of termbridge.
+    let indexing = TextFieldIndexing::default().set_tokenizer("documents");
+    let text = TextOptions::from(STORED)
+        .set_indexing_options(indexing.set_index_option(IndexRecordOption::WithFreqsAndPositions));
+    let mut schema = Schema::builder();
+    let id = schema.add_text_field("id", STORED);
+    let title = schema.add_text_field("title", text.clone());
+    let body = schema.add_text_field("body", text);
+    let host = tantivy::Index::create_in_ram(schema.build());
+    host.tokenizers().register("documents", analyser(&args.to));
+
+    let mut indexer = host.writer_with_num_threads(1, 100_000_000)?;
+    for line in fs::read_to_string(&args.documents)?.lines().filter(|line| !line.trim().is_empty())
+    {
+        let fields: serde_json::Value = line.parse()?;
+        let text =
+            |name| fields[name].as_str().map_or_else(|| fields[name].to_string(), String::from);
+        indexer.add_document(
+            tantivy::doc!(id => text("id"), title => text("title"), body => text("body")),
+        )?;
+    }
+    indexer.commit()?;
+    let searcher = host.reader()?.searcher();
+
+    // 2. Give termbridge the host's words and titles. They are all that a query can be translated
+    //    to. A glossary could join them here, with `writer.import`.
+    let temporary = tempfile::tempdir()?;
+    let folder = args.keep.unwrap_or_else(|| temporary.path().join("words.tb"));
+    let mut writer = match folder.exists() {
+        true => Writer::open(&folder)?,
+        false => Writer::create(&folder, args.model.parse::<Preset>()?.fetch()?)?,
+    };
+    let titles = if args.words_only { vec![] } else { vec![title] };
+    Harvest::new(&args.to, vec![title, body]).titles(titles).run(&searcher, &mut writer)?;
+    writer.commit()?;
+
+    // 3. Parse with termbridge's parser in place of tantivy's. A server loads the model at its start.
+    let index = termbridge::Index::open(&folder)?;
+    index.warm_up()?;
+    let pair = index.snapshot().pair(&args.from, &args.to)?;
+    let parser = Parser::new(&host, vec![title, body], pair)
+        .boost(title, std::env::var("TB").map_or(3.0, |v| v.parse().unwrap()));
+    let untranslated = QueryParser::for_index(&host, vec![title, body]);
+
+    // 4. The result is a query like any other.
+    let mut times = Vec::new();
+    for text in fs::read_to_string(&args.queries)?.lines().filter(|line| !line.trim().is_empty()) {
+        let start = Instant::now();
+        let query: Box<dyn Query> = if args.plain {
+            untranslated.parse_query_lenient(text).0
+        } else {
+            parser.parse(text)?
+        };
+        let best = searcher.search(&query, &TopDocs::with_limit(10).order_by_score())?;
+        times.push(start.elapsed());
+        for (_, address) in best {
+            let document: TantivyDocument = searcher.doc(address)?;
+            println!(
+                "{text}\t{}",
+                document.get_first(id).and_then(|id| id.as_str()).unwrap_or_default()
+            );
+        }
+    }
+    times.sort();
+    eprintln!(
+        "median time of a query: {:.2?}",
+        times.get(times.len() / 2).copied().unwrap_or_default()
+    );
+    Ok(())
+}
+
+/// What a host in this language would have chosen.
+fn analyser(lang: &Lang) -> TextAnalyzer {
+    if lang.language() == "zh" {
+        return TextAnalyzer::builder(tantivy_jieba::JiebaTokenizer::new())
+            .filter(LowerCaser)
+            .build();
+    }
+    let words = TextAnalyzer::builder(SimpleTokenizer::default()).filter(LowerCaser);
+    let name = isolang::Language::from_639_1(lang.language()).map_or("", |known| known.to_name());
+    match serde_json::from_value::<Language>(name.into()) {
+        Ok(language) => words.filter(Stemmer::new(language)).build(),
+        Err(_) => words.build(),
+    }
+}

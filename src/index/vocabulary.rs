@@ -1,0 +1,47 @@
+//! The words of a host's documents, kept in step with them.
+
+use rustc_hash::FxHashSet;
+
+use super::Writer;
+use super::pending::Change;
+use crate::error::Result;
+use crate::term::{Harvested, Lang, Record, Term};
+
+impl Writer {
+    /// Makes these terms the vocabulary of a host's collection in one language, in place of what
+    /// an earlier call gave. Only the new ones are encoded.
+    ///
+    /// They serve as candidates and are never exported. Blank and overlong ones are passed over.
+    pub fn set_vocabulary<T: AsRef<str>>(
+        &mut self,
+        collection: &str,
+        lang: impl AsRef<str>,
+        terms: impl IntoIterator<Item = T>,
+    ) -> Result<()> {
+        let lang: Lang = lang.as_ref().parse()?;
+        let terms =
+            terms.into_iter().filter_map(|text| Term::in_lang(lang.clone(), text.as_ref()).ok());
+        let records: Vec<Record> = terms
+            .map(|term| Record::Harvested(Harvested { collection: collection.to_owned(), term }))
+            .collect();
+        let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
+
+        let uses = self.commit.lexicon(&lang)?.uses_since(0)?;
+        let stored = uses
+            .iter()
+            .filter(|used| used.is_harvested())
+            .map(|used| self.commit.record(used.record));
+        let pending = self.pending.added().filter(|record| matches!(record, Record::Harvested(_)));
+        let mut gone = Vec::new();
+        for record in stored.chain(pending.cloned().map(Ok)) {
+            let record = record?;
+            let is_own = matches!(&record, Record::Harvested(held) if held.collection == collection && *held.term.lang() == lang);
+            if is_own && !wanted.contains(&record.identity()) {
+                gone.push(Change::new(&self.commit, record)?);
+            }
+        }
+        self.put(records)?;
+        gone.into_iter().for_each(|change| self.pending.remove(change));
+        Ok(())
+    }
+}

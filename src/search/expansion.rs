@@ -1,0 +1,67 @@
+//! An expanded query, for any search engine.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::term::Lang;
+
+/// Why an [`Alternative`] is searched for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Basis {
+    /// A person approved the translation, or it is in the same concept.
+    Approved,
+    /// The ranking suggests it.
+    Suggested,
+    /// It is a word that has a translation inside it.
+    Compound,
+    /// It is a translation of each word of a quoted phrase. They must stand close, in any order.
+    WordByWord,
+    /// It is the query's own text.
+    Original,
+}
+
+/// One way in which a document may say what a [`Span`] says.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Alternative {
+    /// A word, or a phrase to match as one.
+    pub text: String,
+    /// Its language.
+    pub lang: Lang,
+    /// From 0 to 1.
+    pub weight: f32,
+    /// Where it comes from.
+    pub basis: Basis,
+}
+
+/// A word of a query, or a run of words. Spans overlap.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Span {
+    /// The text, as it was typed.
+    pub text: String,
+    /// Where that is in the query, in bytes.
+    pub range: Range<usize>,
+    /// Whether a document that has an alternative is left out.
+    pub excluded: bool,
+    /// Heaviest first. They should score as one term.
+    pub alternatives: Vec<Alternative>,
+}
+
+/// A query as weighted alternatives.
+///
+/// A document's score is the sum over the spans that it matches.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Expansion {
+    /// In the order that they start.
+    pub spans: Vec<Span>,
+    /// For each word that a document must have, the positions of the spans that would do.
+    pub required: Vec<Vec<usize>>,
+}
+
+/// The words that may come between those of a [`Basis::WordByWord`] alternative.
+pub(super) const SLOP: u32 = 2;

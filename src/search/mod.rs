@@ -1,0 +1,15 @@
+//! A query in one language to a weighted query in another, and that to a search engine's own.
+
+mod expander;
+mod expansion;
+mod opensearch;
+mod syntax;
+#[cfg(feature = "tantivy-0-27")]
+pub mod tantivy_0_27;
+mod weights;
+
+pub use expander::Expander;
+pub use expansion::{Alternative, Basis, Expansion, Span};
+pub(crate) fn knob(n: &str, d: f32) -> f32 {
+    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
+}

@@ -1,0 +1,98 @@
+//! Running text as words, and the words that carry no meaning of their own.
+
+use std::ops::Range;
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::Script;
+use icu_segmenter::WordSegmenter;
+use rustc_hash::FxHashSet;
+
+use super::{Lang, key};
+
+/// Whether the character is of a script that puts no spaces between words.
+pub(crate) fn is_unspaced(c: char) -> bool {
+    use Script as S;
+    let unspaced =
+        [S::Han, S::Hiragana, S::Katakana, S::Thai, S::Lao, S::Khmer, S::Myanmar, S::Tibetan];
+    !c.is_ascii() && (c == 'ー' || unspaced.contains(&CodePointMapData::<Script>::new().get(c)))
+}
+
+/// Where each word is, by Unicode's rules and dictionaries. `C++` and a code such as `V90-2.0` are
+/// one word each.
+pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut start = 0;
+    for end in WordSegmenter::new_auto(Default::default()).segment_str(text).skip(1) {
+        let (word, last) = (&text[start..end], words.last_mut());
+        let is_word = word.contains(char::is_alphanumeric);
+        match last {
+            Some(last)
+                if last.end == start
+                    && ["+", "#"].contains(&word)
+                    && !text[end..].starts_with(char::is_alphanumeric) =>
+            {
+                last.end = end;
+            }
+            Some(last)
+                if is_word
+                    && ["-", "/"].contains(&&text[last.end..start])
+                    && is_code(&text[last.start..end]) =>
+            {
+                last.end = end
+            }
+            _ if is_word => words.push(start..end),
+            _ => {}
+        }
+        start = end;
+    }
+    words
+}
+
+/// Whether the text is short, and made of digits and capitals.
+fn is_code(text: &str) -> bool {
+    text.len() <= 40
+        && text.contains(|c: char| c.is_ascii_digit())
+        && !text.contains(|c: char| c.is_lowercase() || is_unspaced(c))
+}
+
+/// A language's articles, prepositions, pronouns and the like. Some languages have no list.
+#[derive(Clone, Debug)]
+pub(crate) struct StopWords {
+    lang: Lang,
+    folded: FxHashSet<String>,
+}
+
+impl StopWords {
+    pub fn new(lang: &Lang) -> StopWords {
+        let listed = stop_words::lookup(lang.language()).unwrap_or_default();
+        StopWords {
+            lang: lang.clone(),
+            folded: listed.iter().map(|word| key::folded(word, lang)).collect(),
+        }
+    }
+
+    /// `IT` and `WHO` are no stop words.
+    pub fn has(&self, word: &str) -> bool {
+        !is_acronym(word) && self.folded.contains(&key::folded(word, &self.lang))
+    }
+}
+
+pub(crate) fn is_acronym(word: &str) -> bool {
+    word.chars().filter(|c| c.is_uppercase()).count() > 1
+        && !word.trim_end_matches('s').contains(char::is_lowercase)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn codes_stay_whole_and_unspaced_text_is_cut() {
+        let cut = |text: &'static str| {
+            super::split(text).into_iter().map(|word| &text[word]).collect::<Vec<_>>()
+        };
+        assert_eq!(
+            cut("C++ on a V90-2.0, cut-in a+b"),
+            ["C++", "on", "a", "V90-2.0", "cut", "in", "a", "b"]
+        );
+        assert_eq!(cut("海上风力"), ["海上", "风力"]);
+    }
+}
