@@ -240,6 +240,8 @@ impl Rulings {
             score: 1.0,
             confidence: confidence(closeness),
             explanation: None,
+similarity: 1.0,
+rarity: None,
             status: term.status(),
             matched: Some((matched.to_owned(), closeness)),
             concept: concept.cloned(),

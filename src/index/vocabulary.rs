@@ -11,20 +11,21 @@ impl Writer {
     /// Makes these terms the vocabulary of a host's collection in one language, in place of what
     /// an earlier call gave. Only the new ones are encoded.
     ///
-    /// They serve as candidates and are never exported. Blank and overlong ones are passed over.
+    /// Each comes with the share of the documents that have it, since a common word is the likelier
+/// translation. They serve as candidates and are never exported. Blank and overlong ones are passed over.
     pub fn set_vocabulary<T: AsRef<str>>(
         &mut self,
         collection: &str,
         lang: impl AsRef<str>,
-        terms: impl IntoIterator<Item = T>,
+        terms: impl IntoIterator<Item = (T, f32)>,
     ) -> Result<()> {
         let lang: Lang = lang.as_ref().parse()?;
-        let terms =
-            terms.into_iter().filter_map(|text| Term::in_lang(lang.clone(), text.as_ref()).ok());
-        let records: Vec<Record> = terms
-            .map(|term| Record::Harvested(Harvested { collection: collection.to_owned(), term }))
-            .collect();
-        let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
+        let record = |(text, share): (T, f32)| {
+    let term = Term::in_lang(lang.clone(), text.as_ref()).ok()?;
+    Some(Record::Harvested(Harvested { collection: collection.to_owned(), term, rarity: (-share.log2()).round() as u8 }))
+};
+let records: Vec<Record> = terms.into_iter().filter_map(record).collect();
+let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
 
         let uses = self.commit.lexicon(&lang)?.uses_since(0)?;
         let stored = uses

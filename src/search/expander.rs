@@ -1,22 +1,20 @@
-//! Cuts a query into spans, and finds their alternatives.
+//! A query to its spans and their alternatives.
 
-use std::ops::Range;
-
-use super::syntax::{self, Clause, Sign};
-use super::weights::{Alternatives, SURE};
+use super::pieces::{self, Kind, Piece};
+use super::syntax::Sign;
+use super::weights::{Alternatives, Asked};
 use super::{Basis, Expansion, Span, knob};
 use crate::error::Result;
 use crate::index::{Pair, Part};
 use crate::term::limits;
-use crate::term::words::{self, StopWords};
+use crate::term::words::StopWords;
 
-/// The words of a query that are searched for. The rest is left out.
-const MOST_WORDS: usize = 32;
 /// With a field or two, this stays within OpenSearch's limit on clauses.
 const MOST_ALTERNATIVES: usize = 192;
-/// A clause of up to this many words, stop words apart, is also looked up whole.
-const LONGEST_WHOLE: usize = 8;
-const HITS: usize = 8;
+/// A longer phrase is not translated word by word.
+const LONGEST_COMPOSED: usize = 4;
+/// All that the ranking has judged, since they are weighed anew here.
+const HITS: usize = 48;
 
 /// Turns queries in one language into weighted queries in another. Cheap to clone.
 ///
@@ -39,33 +37,11 @@ pub struct Expander {
     all_words: bool,
 }
 
-/// A stretch of the query that is looked up.
-struct Piece {
-    range: Range<usize>,
-    kind: Kind,
-    sign: Sign,
-    /// For a run, the positions of the pieces that are its words.
-    words: Range<usize>,
-    /// A word of a phrase is looked up for the phrase's sake, and is no span.
-    is_span: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Word,
-    /// A number or a code, which only a person can translate.
-    Code,
-    /// A stored term of several words, or one that has a stop word.
-    Term,
-    Run,
-    Phrase,
-}
-
 impl Expander {
     /// Expands through a pair, with its subject field and least confidence if it has them.
     pub fn new(pair: Pair) -> Expander {
         let stop_words = StopWords::new(pair.source()).into();
-        Expander { pair: pair.limit(knob("K", HITS as f32) as usize), stop_words, all_words: false }
+        Expander { pair: pair.limit(HITS), stop_words, all_words: false }
     }
 
     /// Whether a document must match every word but the stop words. The default is any word.
@@ -80,178 +56,84 @@ impl Expander {
     /// The model runs once if the query has a word that is not stored, and else not at all.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
         limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
-        let (mut pieces, mut stopped, mut budget) = (Vec::new(), Vec::new(), MOST_WORDS);
-        for clause in syntax::clauses(query) {
-            self.cut(query, clause, &mut budget, &mut pieces, &mut stopped)?;
-        }
-        let mut alternatives = self.alternatives(query, &pieces)?;
+        let pieces = pieces::cut(query, &self.pair, &self.stop_words)?;
+let mut found: Vec<_> = pieces.iter().zip(self.alternatives(query, &pieces)?).collect();
+found.retain(|(piece, alternatives)| piece.is_span && !alternatives.0.is_empty());
+found.sort_by_key(|(piece, _)| (piece.range.start, piece.range.end));
 
-        let mut spans: Vec<(Span, Option<&Piece>)> = Vec::new();
-        let span = |range: &Range<usize>, excluded, alternatives: Alternatives| Span {
-            text: query[range.clone()].to_owned(),
-            range: range.clone(),
-            excluded,
-            alternatives: alternatives.heaviest_first(),
+let covering = |word: &Piece| {
+    let covers = |&at: &usize| found[at].0.range.start < word.range.end && word.range.start < found[at].0.range.end;
+    (0..found.len()).filter(covers).collect()
+};
+let required = found.iter().map(|&(piece, _)| piece).filter(|piece| self.requires(piece)).map(covering).collect();
+let span = |(piece, Alternatives(alternatives)): (&Piece, Alternatives)| Span {
+    text: query[piece.range.clone()].to_owned(),
+    range: piece.range.clone(),
+    boost: match piece.kind {
+        Kind::Whole => knob("RW", 4.0),
+        Kind::Term | Kind::Phrase => 2.0,
+        Kind::Run => knob("RP", 0.5),
+        Kind::Word | Kind::StopWord | Kind::Code => 1.0,
+    },
+    excluded: piece.sign == Sign::Minus,
+    alternatives,
+};
+let mut spans: Vec<Span> = found.into_iter().map(span).collect();
+trim(&mut spans);
+Ok(Expansion { spans, required })
+}
+
+fn requires(&self, piece: &Piece) -> bool {
+    matches!(piece.kind, Kind::Word | Kind::Code | Kind::Phrase)
+        && (piece.sign == Sign::Plus || self.all_words && piece.sign == Sign::None)
+}
+
+fn alternatives(&self, query: &str, pieces: &[Piece]) -> Result<Vec<Alternatives>> {
+    let part = |piece: &Piece| Part {
+        text: &query[piece.range.clone()],
+        words: piece.words.clone(),
+        wants_suggestions: piece.kind != Kind::Code,
+        is_minor: piece.kind == Kind::StopWord,
+    };
+    let answers = self.pair.lookup_parts(&pieces.iter().map(part).collect::<Vec<_>>())?;
+    let mut all: Vec<Alternatives> = Vec::new();
+    for (piece, answer) in pieces.iter().zip(&answers) {
+        let (text, is_run) = (&query[piece.range.clone()], !piece.words.is_empty());
+        let content = piece.words.clone().filter(|&word| pieces[word].kind != Kind::StopWord);
+        let words: Vec<&Alternatives> = content.map(|word| &all[word]).collect();
+        let is_exact = piece.sign == Sign::Minus || piece.kind == Kind::Phrase;
+        let asked = Asked { text, lang: self.pair.source(), is_run, is_strict: is_exact || self.all_words && is_run };
+
+        let mut own = Alternatives::of(asked, answer);
+        // The translation of one word says nothing of the run.
+        own.0.retain(|found| {
+            let has_it = |word: &&&Alternatives| word.0.iter().any(|held| held.text == found.text && held.weight >= 0.5);
+            found.basis == Basis::Approved || piece.words.len() == 1 || words.iter().filter(has_it).count() != 1
+        });
+        // A far-fetched alternative would make a requirement empty.
+        own.0.retain(|found| !self.requires(piece) || found.weight >= 0.3);
+        let is_approved = own.0.iter().any(|found| found.basis == Basis::Approved);
+        if !is_exact {
+            own.add_compounds(&self.pair)?;
+        } else if is_run && !is_approved && words.len() <= LONGEST_COMPOSED {
+            own.add_word_by_word(&words, self.pair.target());
+        }
+        let original = match piece.kind {
+            Kind::Run | Kind::Whole if !is_approved => None,
+            // Among documents in another language it would be the rarest word of all.
+            Kind::StopWord => Some(0.05),
+            // With no good translation it is most likely a name.
+            _ if own.0.iter().all(|found| found.weight < 0.5) => Some(1.0),
+            _ => Some(0.6),
         };
-        for (piece, found) in pieces.iter().zip(alternatives.drain(..)) {
-            if piece.is_span && !found.0.is_empty() {
-                spans.push((span(&piece.range, piece.sign == Sign::Minus, found), Some(piece)));
-            }
+        if let Some(weight) = original {
+            own.add(text, self.pair.source(), weight, Basis::Original);
         }
-        // Untranslated, they would be the rarest words of all.
-        for range in stopped {
-            let mut own = Alternatives(Vec::new());
-            own.add(&query[range.clone()], self.pair.source(), knob("STOP", 0.05), Basis::Original);
-            spans.push((span(&range, false, own), None));
-        }
-        spans.sort_by_key(|(span, _)| (span.range.start, span.range.end));
-
-        let required = self.required(&spans);
-        let mut spans: Vec<Span> = spans.into_iter().map(|(span, _)| span).collect();
-        trim(&mut spans);
-        Ok(Expansion { spans, required })
+        own.sort();
+        all.push(own);
     }
-
-    /// Adds a clause's words, and then its terms and runs.
-    fn cut(
-        &self,
-        query: &str,
-        clause: Clause,
-        budget: &mut usize,
-        pieces: &mut Vec<Piece>,
-        stopped: &mut Vec<Range<usize>>,
-    ) -> Result<()> {
-        let Clause { range, sign, is_quoted } = clause;
-        let mut all = words::split(&query[range.clone()]);
-        let end = range.start
-            + all.get(*budget).map_or(range.len(), |first_left_out| first_left_out.start);
-        all.truncate(*budget);
-        *budget -= all.len();
-        let shift = |part: Range<usize>| range.start + part.start..range.start + part.end;
-        let (mut stops, mut content): (Vec<_>, Vec<_>) =
-            all.into_iter().map(shift).partition(|word| self.stop_words.has(&query[word.clone()]));
-        if content.is_empty() {
-            std::mem::swap(&mut stops, &mut content);
-        }
-        let (Some(first), Some(last)) = (content.first(), content.last()) else { return Ok(()) };
-
-        // As in tantivy, the words of `-cut-in` are a phrase.
-        let is_phrase = (is_quoted || sign != Sign::None) && content.len() + stops.len() > 1;
-        let base = pieces.len();
-        for word in &content {
-            let kind = if query[word.clone()].contains(|c: char| c.is_ascii_digit()) {
-                Kind::Code
-            } else {
-                Kind::Word
-            };
-            pieces.push(Piece {
-                range: word.clone(),
-                kind,
-                sign,
-                words: 0..0,
-                is_span: !is_phrase,
-            });
-        }
-        let mut runs = Vec::new();
-        if is_phrase {
-            let start = stops.first().map_or(first.start, |stop| stop.start.min(first.start));
-            runs.push((
-                start..stops.last().map_or(last.end, |stop| stop.end.max(last.end)),
-                Kind::Phrase,
-            ));
-        } else {
-            stopped.extend(stops);
-            let spots = self.pair.spot(&query[range.start..end])?.into_iter().take(MOST_WORDS);
-            runs.extend(spots.map(|spot| (shift(spot.range), Kind::Term)));
-            if knob("BI", 1.0) > 0.0 {
-                runs.extend(content.windows(2).map(|two| (two[0].start..two[1].end, Kind::Run)));
-            }
-            runs.extend(
-                (content.len() <= LONGEST_WHOLE).then_some((first.start..last.end, Kind::Run)),
-            );
-        }
-        for (run, kind) in runs {
-            let words = content.partition_point(|word| word.end <= run.start)
-                ..content.partition_point(|word| word.start < run.end);
-            if !words.is_empty() && pieces[base..].iter().all(|piece| piece.range != run) {
-                pieces.push(Piece {
-                    range: run,
-                    kind,
-                    sign,
-                    words: base + words.start..base + words.end,
-                    is_span: true,
-                });
-            }
-        }
-        Ok(())
-    }
-
-    fn alternatives(&self, query: &str, pieces: &[Piece]) -> Result<Vec<Alternatives>> {
-        let part = |piece: &Piece| Part {
-            text: &query[piece.range.clone()],
-            words: piece.words.clone(),
-            wants_suggestions: piece.kind != Kind::Code,
-        };
-        let answers = self.pair.lookup_parts(&pieces.iter().map(part).collect::<Vec<_>>())?;
-        let mut all: Vec<Alternatives> = Vec::new();
-        for (piece, answer) in pieces.iter().zip(&answers) {
-            let (text, words) = (&query[piece.range.clone()], &all[piece.words.clone()]);
-            let mut own = Alternatives::of(answer, !piece.words.is_empty());
-            // The translation of one word says nothing of the run.
-            own.0.retain(|found| {
-                let is_of_a_word = |word: &Alternatives| {
-                    word.0.iter().any(|held| held.text == found.text && held.weight >= SURE)
-                };
-                found.basis == Basis::Approved
-                    || words.iter().filter(|word| is_of_a_word(word)).count() != 1
-            });
-            let is_strict = piece.sign == Sign::Minus
-                || piece.kind == Kind::Phrase
-                || self.all_words && !words.is_empty();
-            if is_strict {
-                own.0.retain(|found| found.weight >= SURE);
-            }
-            if piece.sign != Sign::Minus && piece.kind != Kind::Phrase {
-                own.add_compounds(&self.pair)?;
-            }
-            if piece.kind == Kind::Phrase
-                && words.len() <= LONGEST_WHOLE / 2
-                && own.0.iter().all(|found| found.basis != Basis::Approved)
-            {
-                own.add_word_by_word(words, self.pair.target());
-            }
-            if piece.kind != Kind::Run {
-                // With no translation, it is most likely a name.
-                let is_name = own.0.iter().all(|found| found.weight < SURE);
-                own.add(
-                    text,
-                    self.pair.source(),
-                    if is_name { 1.0 } else { knob("ORIG", 0.6) },
-                    Basis::Original,
-                );
-            }
-            all.push(own);
-        }
-        Ok(all)
-    }
-
-    fn required(&self, spans: &[(Span, Option<&Piece>)]) -> Vec<Vec<usize>> {
-        let is_required = |piece: &Piece| {
-            matches!(piece.kind, Kind::Word | Kind::Code | Kind::Phrase)
-                && (piece.sign == Sign::Plus || self.all_words && piece.sign == Sign::None)
-        };
-        let covering = |word: &Piece| {
-            let covers = |&at: &usize| {
-                spans[at].0.range.start < word.range.end && word.range.start < spans[at].0.range.end
-            };
-            (0..spans.len()).filter(covers).collect()
-        };
-        spans
-            .iter()
-            .filter_map(|&(_, piece)| piece.filter(|piece| is_required(piece)))
-            .map(covering)
-            .collect()
-    }
+    Ok(all)
+}
 }
 
 /// Drops the lightest alternatives past the bound. A span keeps its best, and its own text.

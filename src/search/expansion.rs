@@ -35,6 +35,9 @@ pub struct Alternative {
     pub weight: f32,
     /// Where it comes from.
     pub basis: Basis,
+/// How often the documents must be halved to leave those that have it, if it was harvested.
+#[serde(skip)]
+pub(super) rarity: Option<u8>,
 }
 
 /// A word of a query, or a run of words. Spans overlap.
@@ -45,7 +48,9 @@ pub struct Span {
     pub text: String,
     /// Where that is in the query, in bytes.
     pub range: Range<usize>,
-    /// Whether a document that has an alternative is left out.
+    /// What the span's score is multiplied by.
+pub boost: f32,
+/// Whether a document that has an alternative is left out.
     pub excluded: bool,
     /// Heaviest first. They should score as one term.
     pub alternatives: Vec<Alternative>,

@@ -3,6 +3,7 @@
 mod expander;
 mod expansion;
 mod opensearch;
+mod pieces;
 mod syntax;
 #[cfg(feature = "tantivy-0-27")]
 pub mod tantivy_0_27;

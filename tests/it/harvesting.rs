@@ -25,13 +25,13 @@ fn a_second_harvest_encodes_what_is_new_and_drops_what_is_gone() {
         writer.add_terms("fr", ["rotor"]).unwrap();
         harvest(writer);
     });
-    assert_eq!(vocabulary(&scratch), ["les pales 2025", "moyeu", "pales", "pales, pale", "rotor"]);
+    assert_eq!(vocabulary(&scratch), ["les pales 2025", "moyeu", "pale", "pales", "pales, pale", "rotor"]);
 
     host.change(&["nacelle"], &["moyeu"]);
     assert_eq!(scratch.update(toy.model(), harvest).encoded(), 1);
     assert_eq!(
         vocabulary(&scratch),
-        ["les pales 2025", "nacelle", "pales", "pales, pale", "rotor"]
+        ["les pales 2025", "nacelle", "pale", "pales", "pales, pale", "rotor"]
     );
     assert_eq!(scratch.run("export terms.tb - --format jsonl --candidates").lines().count(), 1);
     assert!(scratch.snapshot().spot("fr", "nacelle").unwrap().is_empty());

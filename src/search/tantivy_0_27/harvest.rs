@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use tantivy::schema::{Field, FieldType, IndexRecordOption, Value};
-use tantivy::{DocSet, Searcher, TERMINATED, TantivyDocument};
+use tantivy::{DocSet, Searcher, TantivyDocument};
 
 use super::host_error;
 use crate::error::Result;
@@ -15,6 +15,11 @@ use crate::term::{Lang, words};
 /// Longer tokens are addresses or encoded data.
 const LONGEST_WORD: usize = 64;
 const LONGEST_TITLE: usize = 200;
+/// The encoder may know one form of a word and not another.
+const MOST_SPELLINGS: usize = 4;
+
+/// Words with their occurrences, commonest first.
+type Counts = Vec<(String, u64)>;
 
 /// What to take from a host's index, so that queries can be translated into its own words.
 ///
@@ -33,7 +38,7 @@ pub struct Harvest {
 impl Harvest {
     /// Takes the words of these indexed text fields, which are in `lang`.
     ///
-    /// Where a field is stemmed, the stored text gives each stem its commonest spelling. With
+    /// Where a field is stemmed, the stored text gives each stem its commonest spellings. With
     /// nothing stored, the stems themselves are used, and are translated a little worse.
     pub fn new(lang: impl AsRef<str>, fields: Vec<Field>) -> Harvest {
         Harvest {
@@ -67,15 +72,24 @@ impl Harvest {
     pub fn run(&self, host: &Searcher, writer: &mut Writer) -> Result<usize> {
         let lang: Lang = self.lang.parse()?;
         self.require_fields(host)?;
-        let (spellings, mut terms) = self.read_documents(host).map_err(host_error)?;
+        let (spellings, titles) = self.read_documents(host).map_err(host_error)?;
+let mut terms: BTreeMap<String, u32> = titles.into_iter().map(|title| (title, 1)).collect();
         for &field in &self.words {
             let spelling = spelling_of_tokens(host, field, &spellings, &lang);
-            for token in self.tokens(host, field).map_err(host_error)? {
-                terms.insert(spelling.get(&token).map_or(token, |&word| word.to_owned()));
-            }
-        }
-        writer.set_vocabulary(&self.collection, &lang, &terms)?;
-        Ok(terms.len())
+            for (token, documents) in self.tokens(host, field).map_err(host_error)? {
+    let spelt = spelling.get(&token).map_or_else(|| vec![(token.as_str(), 1)], Clone::clone);
+let occurrences: u64 = spelt.iter().map(|&(_, count)| count).sum();
+for (word, count) in spelt.into_iter().filter(|_| documents >= self.min_documents) {
+    let documents = (u64::from(documents) * count).div_ceil(occurrences) as u32;
+    if !is_identifier(word) {
+        terms.entry(word.to_owned()).and_modify(|most| *most = documents.max(*most)).or_insert(documents);
+    }
+}
+}
+}
+let share = |documents: u32| documents as f32 / host.num_docs() as f32;
+writer.set_vocabulary(&self.collection, &lang, terms.iter().map(|(term, &documents)| (term, share(documents))))?;
+Ok(terms.len())
     }
 
     fn require_fields(&self, host: &Searcher) -> Result<()> {
@@ -96,8 +110,8 @@ impl Harvest {
         Ok(())
     }
 
-    /// The stored words, commonest first, and the titles.
-    fn read_documents(&self, host: &Searcher) -> tantivy::Result<(Vec<String>, BTreeSet<String>)> {
+    /// The stored words, and the titles.
+    fn read_documents(&self, host: &Searcher) -> tantivy::Result<(Counts, BTreeSet<String>)> {
         let (mut counts, mut titles) = (FxHashMap::<String, u64>::default(), BTreeSet::new());
         for segment in host.segment_readers() {
             for document in
@@ -123,15 +137,15 @@ impl Harvest {
         }
         let mut counts: Vec<(String, u64)> = counts.into_iter().collect();
         counts.sort_unstable_by(|a, b| (b.1, &b.0).cmp(&(a.1, &a.0)));
-        Ok((counts.into_iter().map(|(word, _)| word).collect(), titles))
+        Ok((counts, titles))
     }
 
-    /// The words of the field's dictionary that enough live documents have.
+    /// The words of the field's dictionary, each with the number of live documents that have it.
     fn tokens(
         &self,
         host: &Searcher,
         field: Field,
-    ) -> tantivy::Result<impl Iterator<Item = String>> {
+    ) -> tantivy::Result<BTreeMap<String, u32>> {
         let mut counts = BTreeMap::<String, u32>::new();
         for segment in host.segment_readers() {
             let index = segment.inverted_index(field)?;
@@ -140,20 +154,17 @@ impl Harvest {
                 let Some(token) = str::from_utf8(token).ok().filter(|token| is_word(token)) else {
                     continue;
                 };
-                let count = counts.entry(token.to_owned()).or_default();
-                let mut documents =
-                    index.read_postings_from_terminfo(list, IndexRecordOption::Basic)?;
-                while *count < self.min_documents && documents.doc() != TERMINATED {
-                    *count += u32::from(!segment.is_deleted(documents.doc()));
-                    documents.advance();
-                }
-            }
-        }
-        Ok(counts
-            .into_iter()
-            .filter(|&(_, count)| count >= self.min_documents)
-            .map(|(token, _)| token))
-    }
+                *counts.entry(token.to_owned()).or_default() += match segment.alive_bitset() {
+    Some(alive) => index.read_postings_from_terminfo(list, IndexRecordOption::Basic)?.count(alive),
+    None => list.doc_freq,
+};
+}}
+Ok(counts)
+}}
+
+/// Such as `getColor`, which is close to every word in it and a translation of none.
+fn is_identifier(word: &str) -> bool {
+    word.chars().zip(word.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase())
 }
 
 /// Numbers and codes pass through a query as they are, and need no vector.
@@ -164,19 +175,18 @@ fn is_word(token: &str) -> bool {
             || token.contains(words::is_unspaced))
 }
 
-/// The commonest word that gives each token. Where the field's analyser is not registered, as in
+/// The commonest words that give each token. Where the field's analyser is not registered, as in
 /// another process, the usual ones are tried.
 fn spelling_of_tokens<'a>(
     host: &Searcher,
     field: Field,
-    words: &'a [String],
+    words: &'a Counts,
     lang: &Lang,
-) -> FxHashMap<String, &'a str> {
+) -> FxHashMap<String, Vec<(&'a str, u64)>> {
     let (mut analyser, mut spellings) =
         (host.index().tokenizer_for_field(field).ok(), FxHashMap::default());
     let stemmer = frostem::Stemmer::try_from_name(lang.language()).ok();
-    for word in words {
-        let mut tokens = Vec::new();
+    for (word, count) in words { let mut tokens = Vec::new();
         if let Some(analyser) = &mut analyser {
             analyser.token_stream(word).process(&mut |token| tokens.push(token.text.clone()));
             // A word that is cut into several is the spelling of none.
@@ -190,7 +200,12 @@ fn spelling_of_tokens<'a>(
             );
             tokens.extend([lower, plain, stemmed]);
         }
-        tokens.into_iter().for_each(|token| _ = spellings.entry(token).or_insert(word.as_str()));
+        for token in tokens {
+    let known: &mut Vec<(&str, u64)> = spellings.entry(token).or_default();
+    if known.len() < MOST_SPELLINGS && known.iter().all(|(held, _)| held.to_lowercase() != word.to_lowercase()) {
+        known.push((word, *count));
+    }
+}
     }
     spellings
 }

@@ -9,18 +9,27 @@ use tantivy::schema::Field;
 use tantivy::{DocId, DocSet, Score, SegmentReader, TERMINATED, TantivyError, Term};
 
 use super::pattern::{Matches, Pattern};
-use crate::search::knob;
 
-/// As in tantivy.
-const K1: f32 = 1.2;
-const B: f32 = 0.75;
+
+/// BM25's constants.
+#[derive(Clone, Copy)]
+struct Saturation {
+    k1: f32,
+    b: f32,
+}
+
+/// Among many alternatives some always occur by chance. So repeats and shortness count for less
+/// than in tantivy, and matching one more word of the query for more.
+const WORDS: Saturation = Saturation { k1: 0.5, b: 0.4 };
+/// A phrase is no accident, and a field that has little else is about it.
+const PHRASES: Saturation = Saturation { k1: 1.2, b: 0.9 };
 
 #[derive(Clone, Debug)]
 pub(super) struct PooledQuery {
     pub field: Field,
     pub has_positions: bool,
     pub boost: f32,
-    /// Each with its weight.
+    /// Each with its weight, heaviest first. There is at least one.
     pub patterns: Vec<(Pattern, f32)>,
 }
 
@@ -38,7 +47,7 @@ impl Query for PooledQuery {
                 for (_, term) in &pattern.terms {
                     rarest = rarest.min(statistics.doc_freq(term)?);
                 }
-                pooled += (weight / heaviest).powf(knob("DF", 1.0)) * rarest as f32;
+                pooled += (weight / heaviest).powi(2) * rarest as f32;
             }
             let pooled = pooled.clamp(1.0, total);
             weight.heaviest = heaviest;
@@ -76,11 +85,13 @@ impl PooledWeight {
                 at,
             }));
         }
-        let lengths = reader.fieldnorms_readers().get_field(*field)?;
+        let saturation = if patterns[0].0.terms.len() > 1 { PHRASES } else { WORDS };
+let lengths = reader.fieldnorms_readers().get_field(*field)?;
         let mut scorer = PooledScorer {
             members,
             lengths: lengths.unwrap_or_else(|| FieldNormReader::constant(reader.max_doc(), 1)),
-            factor: boost * self.query.boost * self.heaviest * self.idf * (K1 + 1.0),
+            factor: boost * self.query.boost * self.heaviest * self.idf * (WORDS.k1 + 1.0),
+saturation,
             mean_length: self.mean_length,
             doc: 0,
         };
@@ -103,7 +114,7 @@ impl Weight for PooledWeight {
             Explanation::new("alternatives pooled as one term, by BM25", scorer.score());
         explanation.add_const("idf of the pooled document frequency", self.idf);
         explanation.add_const(
-            "weight of the best alternative, times the field's boost",
+            "weight of the best alternative, times the boosts",
             self.heaviest * self.query.boost,
         );
         explanation.add_const("length of the field", scorer.lengths.fieldnorm(doc) as f32);
@@ -134,6 +145,7 @@ struct PooledScorer {
     members: Vec<Member>,
     lengths: FieldNormReader,
     factor: f32,
+saturation: Saturation,
     mean_length: f32,
     doc: DocId,
 }
@@ -169,6 +181,9 @@ impl Scorer for PooledScorer {
         let frequency: f32 =
             self.present().map(|member| member.share * member.matches.count as f32).sum();
         let length = self.lengths.fieldnorm(self.doc) as f32 / self.mean_length;
-        self.factor * frequency / (frequency + K1 * (1.0 - B + B * length))
+        // However often a light alternative is repeated, it stays below a heavy one.
+let ceiling = self.present().map(|member| member.share).fold(f32::MIN_POSITIVE, f32::max).sqrt();
+let Saturation { k1, b } = self.saturation;
+self.factor * ceiling * frequency / (frequency + ceiling * k1 * (1.0 - b + b * length))
     }
 }
