@@ -85,10 +85,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // 3. Parse with termbridge's parser in place of tantivy's. A server loads the model at its start.
     let index = termbridge::Index::open(&folder)?;
-    if std::env::var("MEMO").is_err() { index.warm_up()?; }
+    index.warm_up()?;
     let pair = index.snapshot().pair(&args.from, &args.to)?;
-    let parser = Parser::new(&host, vec![title, body], pair)
-        .boost(title, 3.0);
+    let parser = Parser::new(&host, vec![title, body], pair).boost(title, 3.0);
     let untranslated = QueryParser::for_index(&host, vec![title, body]);
 
     // 4. The result is a query like any other.

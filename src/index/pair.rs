@@ -282,11 +282,11 @@ impl Pair {
         let text = target.lexicon.text(candidate.id)?;
         let mut uses = target.uses(candidate.id)?;
         uses.retain(|&used| self.offers(used));
-let harvested = uses.iter().find(|used| used.is_harvested());
-let rarity = match harvested.map(|used| snapshot.commit.record(used.record)).transpose()? {
-    Some(Record::Harvested(harvested)) => Some(harvested.rarity),
-    _ => None,
-};
+        let harvested = uses.iter().find(|used| used.is_harvested());
+        let rarity = match harvested.map(|used| snapshot.commit.record(used.record)).transpose()? {
+            Some(Record::Harvested(harvested)) => Some(harvested.rarity),
+            _ => None,
+        };
         uses.sort_by_key(|used| (used.variant, !used.is_in_concept()));
         uses.dedup_by_key(|used| used.variant);
         for used in uses {
@@ -310,8 +310,8 @@ let rarity = match harvested.map(|used| snapshot.commit.record(used.record)).tra
                 score: candidate.score,
                 confidence: candidate.confidence,
                 explanation: explanation.clone(),
-similarity: candidate.similarity,
-rarity,
+                similarity: candidate.similarity,
+                rarity,
                 status,
                 matched: None,
                 concept,

@@ -19,8 +19,8 @@ pub(crate) struct Part<'a> {
     /// For a run, the positions of the parts that are its words.
     pub words: Range<usize>,
     pub wants_suggestions: bool,
-/// A stop word is not worth running the model for.
-pub is_minor: bool,
+    /// A stop word is not worth running the model for.
+    pub is_minor: bool,
 }
 
 impl Pair {
@@ -53,24 +53,20 @@ impl Pair {
         let unknown: Vec<usize> = (0..parts.len())
             .filter(|&at| known[at].is_none() && parts[at].wants_suggestions)
             .collect();
-        let needs_model = 
-            snapshot.model.encodes() && unknown.iter().any(|&at| parts[at].words.is_empty() && !parts[at].is_minor);
+        let needs_model = snapshot.model.encodes()
+            && unknown.iter().any(|&at| parts[at].words.is_empty() && !parts[at].is_minor);
         let model = needs_model.then(|| snapshot.model.get()).transpose()?;
         if let Some(encoder) = model.as_ref().and_then(|model| model.encoder()) {
-            let phrases: Vec<&str> = unknown.iter().map(|&at| &*queries[at].keys.canonical).collect();
-//TEMP
-static MEMO: std::sync::LazyLock<std::sync::Mutex<std::collections::HashMap<String, Vec<f32>>>> = std::sync::LazyLock::new(|| std::sync::Mutex::new(std::fs::read_to_string("/tmp/w/memo").unwrap_or_default().lines().map(|l| serde_json::from_str(l).unwrap()).collect()));
-if crate::search::knob("MEMO", 0.0) > 0.0 { let mut m = MEMO.lock().unwrap(); for (&at, p) in unknown.iter().zip(&phrases) { let v = m.entry(p.to_string()).or_insert_with(|| { let v = encoder.encode(&source.lang, &[p]).unwrap().pop().unwrap().unwrap(); use std::io::Write; writeln!(std::fs::File::options().create(true).append(true).open("/tmp/w/memo").unwrap(), "{}", serde_json::json!([p, v])).unwrap(); v }); known[at] = if parts[at].words.is_empty() || crate::search::knob("MEMO", 0.0) < 2.0 { Vector::quantise(v) } else { Vector::sum(known[parts[at].words.clone()].iter().flatten().map(Vector::view)) }; } } else {
-//TEMP
-let encoded = snapshot.threads.run(|| vectors::encode(encoder, &source.lang, &phrases))?;
+            let phrases: Vec<&str> =
+                unknown.iter().map(|&at| &*queries[at].keys.canonical).collect();
+            let encoded =
+                snapshot.threads.run(|| vectors::encode(encoder, &source.lang, &phrases))?;
             unknown.iter().zip(encoded).for_each(|(&at, vector)| known[at] = vector);
-//TEMP
-}
-//TEMP
         } else {
             for at in unknown {
                 let words = parts[at].words.clone().filter(|&word| !parts[word].is_minor);
-known[at] = Vector::sum(words.filter_map(|word| known[word].as_ref().map(Vector::view)));
+                known[at] =
+                    Vector::sum(words.filter_map(|word| known[word].as_ref().map(Vector::view)));
             }
         }
         let answer = |((query, vector), part): ((Query, _), &Part<'_>)| match part.wants_suggestions

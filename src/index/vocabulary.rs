@@ -12,7 +12,7 @@ impl Writer {
     /// an earlier call gave. Only the new ones are encoded.
     ///
     /// Each comes with the share of the documents that have it, since a common word is the likelier
-/// translation. They serve as candidates and are never exported. Blank and overlong ones are passed over.
+    /// translation. They serve as candidates and are never exported. Blank and overlong ones are passed over.
     pub fn set_vocabulary<T: AsRef<str>>(
         &mut self,
         collection: &str,
@@ -21,11 +21,15 @@ impl Writer {
     ) -> Result<()> {
         let lang: Lang = lang.as_ref().parse()?;
         let record = |(text, share): (T, f32)| {
-    let term = Term::in_lang(lang.clone(), text.as_ref()).ok()?;
-    Some(Record::Harvested(Harvested { collection: collection.to_owned(), term, rarity: (-share.log2()).round() as u8 }))
-};
-let records: Vec<Record> = terms.into_iter().filter_map(record).collect();
-let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
+            let term = Term::in_lang(lang.clone(), text.as_ref()).ok()?;
+            Some(Record::Harvested(Harvested {
+                collection: collection.to_owned(),
+                term,
+                rarity: (-share.log2()).round() as u8,
+            }))
+        };
+        let records: Vec<Record> = terms.into_iter().filter_map(record).collect();
+        let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
 
         let uses = self.commit.lexicon(&lang)?.uses_since(0)?;
         let stored = uses

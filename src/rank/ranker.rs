@@ -29,7 +29,7 @@ pub(crate) struct Ranked {
     pub id: TermId,
     pub score: f32,
     pub confidence: f32,
-pub similarity: f32,
+    pub similarity: f32,
 }
 
 #[derive(Clone)]
@@ -65,10 +65,15 @@ impl Ranker {
             self.pool(query, &Field { accept, rejected, exact: request.exact, spellings: None })?;
         let confidences = self.probabilities(query, &mut pool);
         let judged = pool.ids.iter().zip(confidences).zip(&pool.evidence);
-let mut ranked: Vec<Ranked> = judged
-    .map(|((&id, confidence), evidence)| Ranked { id, score: confidence, confidence, similarity: evidence[Clue::Similarity] })
-    .collect();
-let is_learned = request.ranking == Ranking::Auto && self.lessons.is_some();
+        let mut ranked: Vec<Ranked> = judged
+            .map(|((&id, confidence), evidence)| Ranked {
+                id,
+                score: confidence,
+                confidence,
+                similarity: evidence[Clue::Similarity],
+            })
+            .collect();
+        let is_learned = request.ranking == Ranking::Auto && self.lessons.is_some();
         if !is_learned || ranked.len() < request.limit {
             // Where hubness has to be measured on the spot, a longer list costs too much.
             let nearest = if self.hubness.is_empty() { 10 } else { NEAREST };
@@ -78,7 +83,12 @@ let is_learned = request.ranking == Ranking::Auto && self.lessons.is_some();
             };
             let neighbours = query.neighbours(&self.target, search, accept)?;
             let others = neighbours.iter().filter(|near| pool.ids.binary_search(&near.id).is_err());
-            ranked.extend(others.map(|near| Ranked { id: near.id, score: 0.0, confidence: 0.0, similarity: near.score }));
+            ranked.extend(others.map(|near| Ranked {
+                id: near.id,
+                score: 0.0,
+                confidence: 0.0,
+                similarity: near.score,
+            }));
             if !is_learned {
                 self.rescore(query, request.ranking, &neighbours, &mut ranked)?;
             }

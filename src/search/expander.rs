@@ -3,7 +3,7 @@
 use super::pieces::{self, Kind, Piece};
 use super::syntax::Sign;
 use super::weights::{Alternatives, Asked};
-use super::{Basis, Expansion, Span, knob};
+use super::{Basis, Expansion, Span};
 use crate::error::Result;
 use crate::index::{Pair, Part};
 use crate::term::limits;
@@ -57,83 +57,99 @@ impl Expander {
     pub fn expand(&self, query: &str) -> Result<Expansion> {
         limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
         let pieces = pieces::cut(query, &self.pair, &self.stop_words)?;
-let mut found: Vec<_> = pieces.iter().zip(self.alternatives(query, &pieces)?).collect();
-found.retain(|(piece, alternatives)| piece.is_span && !alternatives.0.is_empty());
-found.sort_by_key(|(piece, _)| (piece.range.start, piece.range.end));
+        let mut found: Vec<_> = pieces.iter().zip(self.alternatives(query, &pieces)?).collect();
+        found.retain(|(piece, alternatives)| piece.is_span && !alternatives.0.is_empty());
+        found.sort_by_key(|(piece, _)| (piece.range.start, piece.range.end));
 
-let covering = |word: &Piece| {
-    let covers = |&at: &usize| found[at].0.range.start < word.range.end && word.range.start < found[at].0.range.end;
-    (0..found.len()).filter(covers).collect()
-};
-let required = found.iter().map(|&(piece, _)| piece).filter(|piece| self.requires(piece)).map(covering).collect();
-let span = |(piece, Alternatives(alternatives)): (&Piece, Alternatives)| Span {
-    text: query[piece.range.clone()].to_owned(),
-    range: piece.range.clone(),
-    boost: match piece.kind {
-        Kind::Whole => knob("RW", 4.0),
-        Kind::Term | Kind::Phrase => 2.0,
-        Kind::Run => knob("RP", 0.5),
-        Kind::Word | Kind::StopWord | Kind::Code => 1.0,
-    },
-    excluded: piece.sign == Sign::Minus,
-    alternatives,
-};
-let mut spans: Vec<Span> = found.into_iter().map(span).collect();
-trim(&mut spans);
-Ok(Expansion { spans, required })
-}
-
-fn requires(&self, piece: &Piece) -> bool {
-    matches!(piece.kind, Kind::Word | Kind::Code | Kind::Phrase)
-        && (piece.sign == Sign::Plus || self.all_words && piece.sign == Sign::None)
-}
-
-fn alternatives(&self, query: &str, pieces: &[Piece]) -> Result<Vec<Alternatives>> {
-    let part = |piece: &Piece| Part {
-        text: &query[piece.range.clone()],
-        words: piece.words.clone(),
-        wants_suggestions: piece.kind != Kind::Code,
-        is_minor: piece.kind == Kind::StopWord,
-    };
-    let answers = self.pair.lookup_parts(&pieces.iter().map(part).collect::<Vec<_>>())?;
-    let mut all: Vec<Alternatives> = Vec::new();
-    for (piece, answer) in pieces.iter().zip(&answers) {
-        let (text, is_run) = (&query[piece.range.clone()], !piece.words.is_empty());
-        let content = piece.words.clone().filter(|&word| pieces[word].kind != Kind::StopWord);
-        let words: Vec<&Alternatives> = content.map(|word| &all[word]).collect();
-        let is_exact = piece.sign == Sign::Minus || piece.kind == Kind::Phrase;
-        let asked = Asked { text, lang: self.pair.source(), is_run, is_strict: is_exact || self.all_words && is_run };
-
-        let mut own = Alternatives::of(asked, answer);
-        // The translation of one word says nothing of the run.
-        own.0.retain(|found| {
-            let has_it = |word: &&&Alternatives| word.0.iter().any(|held| held.text == found.text && held.weight >= 0.5);
-            found.basis == Basis::Approved || piece.words.len() == 1 || words.iter().filter(has_it).count() != 1
-        });
-        // A far-fetched alternative would make a requirement empty.
-        own.0.retain(|found| !self.requires(piece) || found.weight >= 0.3);
-        let is_approved = own.0.iter().any(|found| found.basis == Basis::Approved);
-        if !is_exact {
-            own.add_compounds(&self.pair)?;
-        } else if is_run && !is_approved && words.len() <= LONGEST_COMPOSED {
-            own.add_word_by_word(&words, self.pair.target());
-        }
-        let original = match piece.kind {
-            Kind::Run | Kind::Whole if !is_approved => None,
-            // Among documents in another language it would be the rarest word of all.
-            Kind::StopWord => Some(0.05),
-            // With no good translation it is most likely a name.
-            _ if own.0.iter().all(|found| found.weight < 0.5) => Some(1.0),
-            _ => Some(0.6),
+        let covering = |word: &Piece| {
+            let covers = |&at: &usize| {
+                found[at].0.range.start < word.range.end && word.range.start < found[at].0.range.end
+            };
+            (0..found.len()).filter(covers).collect()
         };
-        if let Some(weight) = original {
-            own.add(text, self.pair.source(), weight, Basis::Original);
-        }
-        own.sort();
-        all.push(own);
+        let required = found
+            .iter()
+            .map(|&(piece, _)| piece)
+            .filter(|piece| self.requires(piece))
+            .map(covering)
+            .collect();
+        let span = |(piece, Alternatives(alternatives)): (&Piece, Alternatives)| Span {
+            text: query[piece.range.clone()].to_owned(),
+            range: piece.range.clone(),
+            boost: match piece.kind {
+                Kind::Whole => 4.0,
+                Kind::Term | Kind::Phrase => 2.0,
+                Kind::Run => 0.5,
+                Kind::Word | Kind::StopWord | Kind::Code => 1.0,
+            },
+            excluded: piece.sign == Sign::Minus,
+            alternatives,
+        };
+        let mut spans: Vec<Span> = found.into_iter().map(span).collect();
+        trim(&mut spans);
+        Ok(Expansion { spans, required })
     }
-    Ok(all)
-}
+
+    fn requires(&self, piece: &Piece) -> bool {
+        matches!(piece.kind, Kind::Word | Kind::Code | Kind::Phrase)
+            && (piece.sign == Sign::Plus || self.all_words && piece.sign == Sign::None)
+    }
+
+    fn alternatives(&self, query: &str, pieces: &[Piece]) -> Result<Vec<Alternatives>> {
+        let part = |piece: &Piece| Part {
+            text: &query[piece.range.clone()],
+            words: piece.words.clone(),
+            wants_suggestions: piece.kind != Kind::Code,
+            is_minor: piece.kind == Kind::StopWord,
+        };
+        let answers = self.pair.lookup_parts(&pieces.iter().map(part).collect::<Vec<_>>())?;
+        let mut all: Vec<Alternatives> = Vec::new();
+        for (piece, answer) in pieces.iter().zip(&answers) {
+            let (text, is_run) = (&query[piece.range.clone()], !piece.words.is_empty());
+            let content = piece.words.clone().filter(|&word| pieces[word].kind != Kind::StopWord);
+            let words: Vec<&Alternatives> = content.map(|word| &all[word]).collect();
+            let is_exact = piece.sign == Sign::Minus || piece.kind == Kind::Phrase;
+            let asked = Asked {
+                text,
+                lang: self.pair.source(),
+                is_run,
+                is_strict: is_exact || self.all_words && is_run,
+            };
+
+            let mut own = Alternatives::of(asked, answer);
+            // The translation of one word says nothing of the run.
+            own.0.retain(|found| {
+                let has_it = |word: &&&Alternatives| {
+                    word.0.iter().any(|held| held.text == found.text && held.weight >= 0.5)
+                };
+                found.basis == Basis::Approved
+                    || piece.words.len() == 1
+                    || words.iter().filter(has_it).count() != 1
+            });
+            // A far-fetched alternative would make a requirement empty.
+            own.0.retain(|found| !self.requires(piece) || found.weight >= 0.3);
+            let is_approved = own.0.iter().any(|found| found.basis == Basis::Approved);
+            if !is_exact {
+                own.add_compounds(&self.pair)?;
+            } else if is_run && !is_approved && words.len() <= LONGEST_COMPOSED {
+                own.add_word_by_word(&words, self.pair.target());
+            }
+            let original = match piece.kind {
+                Kind::Run | Kind::Whole if !is_approved => None,
+                // Among documents in another language it would be the rarest word of all.
+                Kind::StopWord => Some(0.05),
+                // With no good translation it is most likely a name.
+                _ if own.0.iter().all(|found| found.weight < 0.5) => Some(1.0),
+                _ => Some(0.6),
+            };
+            if let Some(weight) = original {
+                own.add(text, self.pair.source(), weight, Basis::Original);
+            }
+            own.sort();
+            all.push(own);
+        }
+        Ok(all)
+    }
 }
 
 /// Drops the lightest alternatives past the bound. A span keeps its best, and its own text.

@@ -35,9 +35,9 @@ pub struct Alternative {
     pub weight: f32,
     /// Where it comes from.
     pub basis: Basis,
-/// How often the documents must be halved to leave those that have it, if it was harvested.
-#[serde(skip)]
-pub(super) rarity: Option<u8>,
+    /// How often the documents must be halved to leave those that have it, if it was harvested.
+    #[serde(skip)]
+    pub(super) rarity: Option<u8>,
 }
 
 /// A word of a query, or a run of words. Spans overlap.
@@ -49,8 +49,8 @@ pub struct Span {
     /// Where that is in the query, in bytes.
     pub range: Range<usize>,
     /// What the span's score is multiplied by.
-pub boost: f32,
-/// Whether a document that has an alternative is left out.
+    pub boost: f32,
+    /// Whether a document that has an alternative is left out.
     pub excluded: bool,
     /// Heaviest first. They should score as one term.
     pub alternatives: Vec<Alternative>,

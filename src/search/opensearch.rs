@@ -40,18 +40,25 @@ fn scoring(span: &Span, fields: &[&str]) -> Vec<Value> {
     let heaviest = span.alternatives.first().map_or(1.0, |first| first.weight);
     let share = |one: &Alternative| Some(0.5f32.powi(one.rarity?.into()));
     let idf = |share: f32| (1.0 + share.recip()).ln();
-    let pooled: f32 = span.alternatives.iter().filter_map(|one| Some((one.weight / heaviest).powi(2) * share(one)?)).sum();
+    let pooled: f32 = span
+        .alternatives
+        .iter()
+        .filter_map(|one| Some((one.weight / heaviest).powi(2) * share(one)?))
+        .sum();
     let boost = |one: &Alternative| {
         let trade = match share(one) {
             // A phrase gets the sum of its words' IDFs.
-            _ if one.text.contains(' ') => (one.text.split(' ').count() as f32).powf(-knob("OP", 0.5)),
+            _ if one.text.contains(' ') => {
+                (one.text.split(' ').count() as f32).powf(-knob("OP", 0.5))
+            }
             Some(share) => (idf(pooled.max(share)) / idf(share)).powf(knob("OI", 1.0)),
             None => 1.0,
         };
         span.boost * heaviest * (one.weight / heaviest).powf(knob("OG", 1.0)) * trade
     };
     let best = |fields: &[&str]| {
-        let queries: Vec<Value> = span.alternatives.iter().map(|one| matching(one, fields, boost(one))).collect();
+        let queries: Vec<Value> =
+            span.alternatives.iter().map(|one| matching(one, fields, boost(one))).collect();
         json!({"dis_max": {"queries": queries, "tie_breaker": knob("OT", 0.0)}})
     };
     if fields.is_empty() { vec![best(&[])] } else { fields.chunks(1).map(best).collect() }

@@ -42,7 +42,8 @@ pub(super) fn cut(query: &str, pair: &Pair, stop_words: &StopWords) -> Result<Ve
     let (mut pieces, mut budget) = (Vec::<Piece>::new(), MOST_WORDS);
     for Clause { range, sign, is_quoted } in syntax::clauses(query) {
         let shift = |part: Range<usize>| range.start + part.start..range.start + part.end;
-        let all: Vec<_> = words::split(&query[range.clone()]).into_iter().take(budget).map(shift).collect();
+        let all: Vec<_> =
+            words::split(&query[range.clone()]).into_iter().take(budget).map(shift).collect();
         let (Some(first), Some(last)) = (all.first(), all.last()) else { continue };
         budget -= all.len();
 
@@ -56,12 +57,19 @@ pub(super) fn cut(query: &str, pair: &Pair, stop_words: &StopWords) -> Result<Ve
                 () if has_content && is_stop(word) => Kind::StopWord,
                 () => Kind::Word,
             };
-            pieces.push(Piece { range: word.clone(), kind, sign, words: 0..0, is_span: !is_phrase });
+            pieces.push(Piece {
+                range: word.clone(),
+                kind,
+                sign,
+                words: 0..0,
+                is_span: !is_phrase,
+            });
         }
 
         let mut longer = Vec::new();
         if is_phrase || all.len() <= LONGEST_WHOLE {
-            longer.push((first.start..last.end, if is_phrase { Kind::Phrase } else { Kind::Whole }));
+            longer
+                .push((first.start..last.end, if is_phrase { Kind::Phrase } else { Kind::Whole }));
         }
         if !is_phrase {
             let end = if budget == 0 { last.end } else { range.end };
@@ -71,9 +79,18 @@ pub(super) fn cut(query: &str, pair: &Pair, stop_words: &StopWords) -> Result<Ve
             longer.extend(content.windows(2).map(|two| (two[0].start..two[1].end, Kind::Run)));
         }
         for (range, kind) in longer {
-            let (start, end) = (all.partition_point(|word| word.end <= range.start), all.partition_point(|word| word.start < range.end));
+            let (start, end) = (
+                all.partition_point(|word| word.end <= range.start),
+                all.partition_point(|word| word.start < range.end),
+            );
             if start < end && pieces[base..].iter().all(|piece| piece.range != range) {
-                pieces.push(Piece { range, kind, sign, words: base + start..base + end, is_span: true });
+                pieces.push(Piece {
+                    range,
+                    kind,
+                    sign,
+                    words: base + start..base + end,
+                    is_span: true,
+                });
             }
         }
     }

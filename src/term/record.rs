@@ -21,10 +21,10 @@ pub(crate) enum Record {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Harvested {
     pub collection: String,
-pub term: Term,
-/// How often the number of documents must be halved to give those that have the term. It is
-/// coarse, so that a growing host changes few records.
-pub rarity: u8,
+    pub term: Term,
+    /// How often the number of documents must be halved to give those that have the term. It is
+    /// coarse, so that a growing host changes few records.
+    pub rarity: u8,
 }
 
 /// A person's ruling on a pair of terms. It holds in both directions.
@@ -80,7 +80,7 @@ impl Record {
     pub fn says_the_same_as(&self, other: &Record) -> bool {
         match (self, other) {
             (Record::Candidate(_), _) => true,
-(Record::Harvested(own), Record::Harvested(other)) => own.rarity == other.rarity,
+            (Record::Harvested(own), Record::Harvested(other)) => own.rarity == other.rarity,
             (Record::Concept(Concept { id: None, terms, .. }), _) => terms == other.terms(),
             (Record::Decision(own), Record::Decision(other)) => own.verdict == other.verdict,
             _ => self == other,

@@ -25,7 +25,10 @@ fn a_second_harvest_encodes_what_is_new_and_drops_what_is_gone() {
         writer.add_terms("fr", ["rotor"]).unwrap();
         harvest(writer);
     });
-    assert_eq!(vocabulary(&scratch), ["les pales 2025", "moyeu", "pale", "pales", "pales, pale", "rotor"]);
+    assert_eq!(
+        vocabulary(&scratch),
+        ["les pales 2025", "moyeu", "pale", "pales", "pales, pale", "rotor"]
+    );
 
     host.change(&["nacelle"], &["moyeu"]);
     assert_eq!(scratch.update(toy.model(), harvest).encoded(), 1);

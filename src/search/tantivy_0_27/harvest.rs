@@ -73,23 +73,31 @@ impl Harvest {
         let lang: Lang = self.lang.parse()?;
         self.require_fields(host)?;
         let (spellings, titles) = self.read_documents(host).map_err(host_error)?;
-let mut terms: BTreeMap<String, u32> = titles.into_iter().map(|title| (title, 1)).collect();
+        let mut terms: BTreeMap<String, u32> = titles.into_iter().map(|title| (title, 1)).collect();
         for &field in &self.words {
             let spelling = spelling_of_tokens(host, field, &spellings, &lang);
             for (token, documents) in self.tokens(host, field).map_err(host_error)? {
-    let spelt = spelling.get(&token).map_or_else(|| vec![(token.as_str(), 1)], Clone::clone);
-let occurrences: u64 = spelt.iter().map(|&(_, count)| count).sum();
-for (word, count) in spelt.into_iter().filter(|_| documents >= self.min_documents) {
-    let documents = (u64::from(documents) * count).div_ceil(occurrences) as u32;
-    if !is_identifier(word) {
-        terms.entry(word.to_owned()).and_modify(|most| *most = documents.max(*most)).or_insert(documents);
-    }
-}
-}
-}
-let share = |documents: u32| documents as f32 / host.num_docs() as f32;
-writer.set_vocabulary(&self.collection, &lang, terms.iter().map(|(term, &documents)| (term, share(documents))))?;
-Ok(terms.len())
+                let spelt =
+                    spelling.get(&token).map_or_else(|| vec![(token.as_str(), 1)], Clone::clone);
+                let occurrences: u64 = spelt.iter().map(|&(_, count)| count).sum();
+                for (word, count) in spelt.into_iter().filter(|_| documents >= self.min_documents) {
+                    let documents = (u64::from(documents) * count).div_ceil(occurrences) as u32;
+                    if !is_identifier(word) {
+                        terms
+                            .entry(word.to_owned())
+                            .and_modify(|most| *most = documents.max(*most))
+                            .or_insert(documents);
+                    }
+                }
+            }
+        }
+        let share = |documents: u32| documents as f32 / host.num_docs() as f32;
+        writer.set_vocabulary(
+            &self.collection,
+            &lang,
+            terms.iter().map(|(term, &documents)| (term, share(documents))),
+        )?;
+        Ok(terms.len())
     }
 
     fn require_fields(&self, host: &Searcher) -> Result<()> {
@@ -141,11 +149,7 @@ Ok(terms.len())
     }
 
     /// The words of the field's dictionary, each with the number of live documents that have it.
-    fn tokens(
-        &self,
-        host: &Searcher,
-        field: Field,
-    ) -> tantivy::Result<BTreeMap<String, u32>> {
+    fn tokens(&self, host: &Searcher, field: Field) -> tantivy::Result<BTreeMap<String, u32>> {
         let mut counts = BTreeMap::<String, u32>::new();
         for segment in host.segment_readers() {
             let index = segment.inverted_index(field)?;
@@ -155,12 +159,16 @@ Ok(terms.len())
                     continue;
                 };
                 *counts.entry(token.to_owned()).or_default() += match segment.alive_bitset() {
-    Some(alive) => index.read_postings_from_terminfo(list, IndexRecordOption::Basic)?.count(alive),
-    None => list.doc_freq,
-};
-}}
-Ok(counts)
-}}
+                    Some(alive) => index
+                        .read_postings_from_terminfo(list, IndexRecordOption::Basic)?
+                        .count(alive),
+                    None => list.doc_freq,
+                };
+            }
+        }
+        Ok(counts)
+    }
+}
 
 /// Such as `getColor`, which is close to every word in it and a translation of none.
 fn is_identifier(word: &str) -> bool {
@@ -186,7 +194,8 @@ fn spelling_of_tokens<'a>(
     let (mut analyser, mut spellings) =
         (host.index().tokenizer_for_field(field).ok(), FxHashMap::default());
     let stemmer = frostem::Stemmer::try_from_name(lang.language()).ok();
-    for (word, count) in words { let mut tokens = Vec::new();
+    for (word, count) in words {
+        let mut tokens = Vec::new();
         if let Some(analyser) = &mut analyser {
             analyser.token_stream(word).process(&mut |token| tokens.push(token.text.clone()));
             // A word that is cut into several is the spelling of none.
@@ -201,11 +210,13 @@ fn spelling_of_tokens<'a>(
             tokens.extend([lower, plain, stemmed]);
         }
         for token in tokens {
-    let known: &mut Vec<(&str, u64)> = spellings.entry(token).or_default();
-    if known.len() < MOST_SPELLINGS && known.iter().all(|(held, _)| held.to_lowercase() != word.to_lowercase()) {
-        known.push((word, *count));
-    }
-}
+            let known: &mut Vec<(&str, u64)> = spellings.entry(token).or_default();
+            if known.len() < MOST_SPELLINGS
+                && known.iter().all(|(held, _)| held.to_lowercase() != word.to_lowercase())
+            {
+                known.push((word, *count));
+            }
+        }
     }
     spellings
 }

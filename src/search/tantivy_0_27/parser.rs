@@ -153,7 +153,12 @@ impl Searched {
             }
         }
         let Searched { field, has_positions, boost, .. } = *self;
-        (!patterns.is_empty()).then_some(PooledQuery { field, has_positions, boost: boost * span.boost, patterns })
+        (!patterns.is_empty()).then_some(PooledQuery {
+            field,
+            has_positions,
+            boost: boost * span.boost,
+            patterns,
+        })
     }
 
     /// The gaps that dropped stop words leave are kept.

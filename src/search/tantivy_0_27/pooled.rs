@@ -10,7 +10,6 @@ use tantivy::{DocId, DocSet, Score, SegmentReader, TERMINATED, TantivyError, Ter
 
 use super::pattern::{Matches, Pattern};
 
-
 /// BM25's constants.
 #[derive(Clone, Copy)]
 struct Saturation {
@@ -86,12 +85,12 @@ impl PooledWeight {
             }));
         }
         let saturation = if patterns[0].0.terms.len() > 1 { PHRASES } else { WORDS };
-let lengths = reader.fieldnorms_readers().get_field(*field)?;
+        let lengths = reader.fieldnorms_readers().get_field(*field)?;
         let mut scorer = PooledScorer {
             members,
             lengths: lengths.unwrap_or_else(|| FieldNormReader::constant(reader.max_doc(), 1)),
             factor: boost * self.query.boost * self.heaviest * self.idf * (WORDS.k1 + 1.0),
-saturation,
+            saturation,
             mean_length: self.mean_length,
             doc: 0,
         };
@@ -145,7 +144,7 @@ struct PooledScorer {
     members: Vec<Member>,
     lengths: FieldNormReader,
     factor: f32,
-saturation: Saturation,
+    saturation: Saturation,
     mean_length: f32,
     doc: DocId,
 }
@@ -182,8 +181,9 @@ impl Scorer for PooledScorer {
             self.present().map(|member| member.share * member.matches.count as f32).sum();
         let length = self.lengths.fieldnorm(self.doc) as f32 / self.mean_length;
         // However often a light alternative is repeated, it stays below a heavy one.
-let ceiling = self.present().map(|member| member.share).fold(f32::MIN_POSITIVE, f32::max).sqrt();
-let Saturation { k1, b } = self.saturation;
-self.factor * ceiling * frequency / (frequency + ceiling * k1 * (1.0 - b + b * length))
+        let ceiling =
+            self.present().map(|member| member.share).fold(f32::MIN_POSITIVE, f32::max).sqrt();
+        let Saturation { k1, b } = self.saturation;
+        self.factor * ceiling * frequency / (frequency + ceiling * k1 * (1.0 - b + b * length))
     }
 }
