@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::align::LEAST_ALIGNED;
 use super::{Alignment, Hit, Origin, Pair};
 use crate::error::Result;
 use crate::math::{self, Edge};
@@ -24,7 +23,8 @@ impl Pair {
     /// One row for each concept that has no term in the target language, the surest first.
     ///
     /// Every language of the concept has a say. The source language only chooses the term that
-    /// stands for it. A row has no hits if no candidate is likely. It needs no model.
+    /// stands for it. Each row has its best guess, unless
+/// [`min_confidence`](Pair::min_confidence) is set. It needs no model.
     pub fn missing(&self) -> Result<Vec<Alignment>> {
         let snapshot = &self.shared.snapshot;
         let mut concepts = snapshot.concepts().collect::<Result<Vec<_>>>()?;
@@ -44,7 +44,7 @@ impl Pair {
         let mut candidates = snapshot.threads.run(all)?;
         compete(&mut candidates);
 
-        let least = self.min_confidence.unwrap_or(LEAST_ALIGNED);
+        let least = self.min_confidence.unwrap_or(0.0);
         let row = |(concept, mut hits): (&Concept, Vec<Hit>)| {
             let shown =
                 concept.recommended(self.source()).first().copied().unwrap_or(voters(concept)[0]);
@@ -77,7 +77,7 @@ fn voters(concept: &Concept) -> Vec<&Term> {
 /// Hits whose score is their odds against there being no translation.
 fn candidates(concept: &Concept, pairs: &BTreeMap<&Lang, Pair>) -> Result<Vec<Hit>> {
     let (mut found, mut barred) = (BTreeMap::<(String, Lang), (Hit, f32)>::new(), Vec::new());
-    let (mut baseline, mut count) = (0.0, 0.0f32);
+    let (mut absent, mut count) = (1.0f32, 0.0f32);
     for term in voters(concept) {
         let pair = &pairs[term.lang()];
         if pair.target().accepts(term.lang()) {
@@ -98,14 +98,17 @@ fn candidates(concept: &Concept, pairs: &BTreeMap<&Lang, Pair>) -> Result<Vec<Hi
             _ => hit.confidence,
         };
         let none = (1.0 - answer.iter().map(probability).sum::<f32>()).max(0.01);
-        (baseline, count) = (baseline + (UNNAMED / none).ln(), count + 1.0);
+        // Whether there is a translation is one question, which the surest voter answers.
+(absent, count) = (absent.min(none), count + 1.0);
         for hit in answer {
             let gain = (1.0 + probability(&hit) / UNNAMED).ln();
             found.entry((hit.term.clone(), hit.lang.clone())).or_insert((hit, 0.0)).1 += gain;
         }
     }
     // The voters share an encoder and so its mistakes: n of them count as the root of n.
-    let odds = |gain: f32| ((baseline + gain) / count.sqrt()).min(15.0).exp();
+    let weight = |gain: f32| (gain / count.sqrt()).exp();
+let total: f32 = found.values().map(|&(_, gain)| weight(gain)).sum();
+let odds = |gain: f32| (1.0 - absent) / absent * weight(gain) / total;
     let hits =
         found.into_values().filter(|(hit, _)| !barred.contains(&key::folded(&hit.term, &hit.lang)));
     Ok(hits.map(|(hit, gain)| Hit { score: odds(gain), matched: None, ..hit }).collect())

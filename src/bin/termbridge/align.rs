@@ -21,7 +21,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     pair: PairArgs,
-    /// Leave out the pairs that are less sure than this [default: 0.02]
+    /// Leave out the pairs that are less sure than this [default: 0.02, or 0 with --missing]
     #[arg(long, value_name = "P", value_parser = probability)]
     min_confidence: Option<f32>,
     /// Give a row for each concept that lacks the target language, judged from all that it has
