@@ -16,12 +16,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-GLOSSARY = '''en,fr
+GLOSSARY = """en,fr
 water quality,qualité de l'eau
 water,eau
 quality,qualité
 "a,b => c","#d\\e"
-'''
+"""
 DOCUMENTS = ["eau de qualité", "qualité de l'eau", "qualité de l'air", "d e", "title"]
 
 
@@ -31,12 +31,16 @@ class Server:
 
     def send(self, method: str, path: str, body: str = "") -> Any:
         headers = {"Content-Type": "application/json"}
-        request = urllib.request.Request(f"{self.url}/{path}", body.encode(), headers, method=method)
+        request = urllib.request.Request(
+            f"{self.url}/{path}", body.encode(), headers, method=method
+        )
         with urllib.request.urlopen(request) as response:
             return json.load(response)
 
     @contextmanager
-    def index(self, documents: list[Any], language: str, synonyms: list[str]) -> Iterator[str]:
+    def index(
+        self, documents: list[Any], language: str, synonyms: list[str]
+    ) -> Iterator[str]:
         name = f"termbridge-{uuid.uuid4()}"
         filters = {
             "stems": {"type": "snowball", "language": language},
@@ -44,14 +48,28 @@ class Server:
         }
         analysers = {
             "default": {"tokenizer": "words", "filter": ["lowercase", "stems"]},
-            "bridged": {"tokenizer": "words", "filter": ["lowercase", "terms", "stems"]},
+            "bridged": {
+                "tokenizer": "words",
+                "filter": ["lowercase", "terms", "stems"],
+            },
         }
-        words = {"type": "char_group", "tokenize_on_chars": ["whitespace", "punctuation", "symbol"]}
-        analysis = {"filter": filters, "analyzer": analysers, "tokenizer": {"words": words}}
+        words = {
+            "type": "char_group",
+            "tokenize_on_chars": ["whitespace", "punctuation", "symbol"],
+        }
+        analysis = {
+            "filter": filters,
+            "analyzer": analysers,
+            "tokenizer": {"words": words},
+        }
         self.send("PUT", name, json.dumps({"settings": {"analysis": analysis}}))
         try:
-            lines = (f'{{"index": {{}}}}\n{json.dumps(document)}\n' for document in documents)
-            assert not self.send("POST", f"{name}/_bulk?refresh=true", "".join(lines))["errors"]
+            lines = (
+                f'{{"index": {{}}}}\n{json.dumps(document)}\n' for document in documents
+            )
+            assert not self.send("POST", f"{name}/_bulk?refresh=true", "".join(lines))[
+                "errors"
+            ]
             yield name
         finally:
             self.send("DELETE", name)
@@ -69,19 +87,25 @@ def check(server: Server, termbridge: str, folder: Path) -> None:
     index, glossary = folder / "terms.tb", folder / "terms.csv"
     glossary.write_text(GLOSSARY, encoding="utf-8")
     run(termbridge, "build", index, glossary, "--model", "none")
-    rules = run(termbridge, "export", index, "-", "--format", "synonyms", "--languages", "en,fr")
+    rules = run(
+        termbridge, "export", index, "-", "--format", "synonyms", "--languages", "en,fr"
+    )
     documents = [{"id": text, "body": text} for text in DOCUMENTS]
     with server.index(documents, "French", rules.splitlines()) as name:
 
         def expanded(query: str, *flags: str) -> list[str]:
             pair = ["--from", "en", "--to", "fr", "--format", "opensearch", *flags]
-            return server.search(name, run(termbridge, "expand", index, *pair, "--", query))
+            return server.search(
+                name, run(termbridge, "expand", index, *pair, "--", query)
+            )
 
         def by_synonyms(query: str) -> list[str]:
             match = {"body": {"query": query, "analyzer": "bridged"}}
             return server.search(name, json.dumps({"query": {"match": match}}))
 
-        assert expanded("water quality", "--field", "body") == [DOCUMENTS[n] for n in (1, 0, 2)]
+        assert expanded("water quality", "--field", "body") == [
+            DOCUMENTS[n] for n in (1, 0, 2)
+        ]
         assert expanded("quality water", "--all-words") == DOCUMENTS[:2]
         assert expanded('"water quality"') == ["qualité de l'eau"]
         assert expanded("quality -water") == ["qualité de l'air"]
@@ -99,7 +123,10 @@ def rank(server: Server, args: argparse.Namespace) -> None:
     bodies = run(args.termbridge, *expand).splitlines()
     with open(documents, encoding="utf-8") as lines:
         parsed = [json.loads(line) for line in lines]
-    with server.index(parsed, stemmer, []) as name, open(queries, encoding="utf-8") as texts:
+    with (
+        server.index(parsed, stemmer, []) as name,
+        open(queries, encoding="utf-8") as texts,
+    ):
         for text, body in zip(texts, bodies, strict=True):
             for found in server.search(name, body):
                 print(text.rstrip("\n"), found, sep="\t")

@@ -27,6 +27,8 @@
 
 #![deny(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+#[cfg(feature = "corpus")]
+pub mod corpus;
 mod encode;
 mod error;
 pub mod eval;
@@ -39,6 +41,8 @@ mod rank;
 mod search;
 mod store;
 mod term;
+#[cfg(feature = "words")]
+pub use encode::words;
 
 #[cfg(feature = "onnx")]
 pub use encode::{Device, Precision, Preset};

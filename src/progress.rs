@@ -15,6 +15,10 @@ pub enum Stage {
     Download,
     /// Converting a model to ONNX. Counts steps.
     Convert,
+    /// Reading texts. Counts sentences or segments.
+    Read,
+    /// Counting phrases in texts that were read. Counts sentences or segments.
+    Count,
     /// Encoding terms. Counts terms.
     Encode,
     /// Building a language's graph. Counts terms.

@@ -4,6 +4,9 @@ mod model;
 #[cfg(feature = "onnx")]
 mod onnx;
 
+#[cfg(feature = "words")]
+pub mod words;
+
 pub use model::Model;
 #[cfg(feature = "onnx")]
 pub use onnx::{Device, Precision, Preset};

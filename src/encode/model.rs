@@ -9,6 +9,8 @@ use std::sync::Arc;
 use super::Encoder;
 #[cfg(feature = "onnx")]
 use super::onnx::{self, Device, Folder, OnnxEncoder, Precision, Preset};
+#[cfg(feature = "words")]
+use super::words::WordEncoder;
 use crate::error::Result;
 #[cfg(feature = "fetch")]
 use crate::progress::Progress;
@@ -28,6 +30,8 @@ enum Source {
     Custom(Arc<dyn Encoder>),
     #[cfg(feature = "onnx")]
     Onnx(Arc<OnnxEncoder>),
+    #[cfg(feature = "words")]
+    Words(Arc<WordEncoder>),
 }
 
 impl Model {
@@ -48,11 +52,18 @@ impl Model {
             Source::Custom(encoder) => Some(&**encoder),
             #[cfg(feature = "onnx")]
             Source::Onnx(encoder) => Some(&**encoder),
+            #[cfg(feature = "words")]
+            Source::Words(encoder) => Some(&**encoder),
         }
     }
 
     /// Loads the runtime and the weights now instead of at the first phrase.
     pub fn warm_up(&self) -> Result<()> {
+        #[cfg(feature = "words")]
+        if let Source::Words(encoder) = &self.0 {
+            encoder.measure()?;
+        }
+
         #[cfg(feature = "onnx")]
         if let Some(encoder) = self.onnx() {
             encoder.warm_up()?;
@@ -62,6 +73,11 @@ impl Model {
 
     /// The model's folder, which an index keeps as a hint.
     pub fn location(&self) -> Option<&Path> {
+        #[cfg(feature = "words")]
+        if let Source::Words(encoder) = &self.0 {
+            return Some(&encoder.path);
+        }
+
         #[cfg(feature = "onnx")]
         if let Some(encoder) = self.onnx() {
             return Some(&encoder.folder.path);
@@ -69,9 +85,24 @@ impl Model {
         None
     }
 
+    /// How surprising each word is in general language, if the model's tokenizer can tell.
+    #[cfg(feature = "corpus")]
+    pub(crate) fn surprisals(&self, _words: &[&str]) -> Result<Option<Vec<f32>>> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.onnx() {
+            return encoder.surprisals(_words).map(Some);
+        }
+        Ok(None)
+    }
+
     /// Finds the model that an index was built with: at the hint, or else in the cache.
     #[cfg(feature = "onnx")]
     pub(crate) fn locate(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<Model> {
+        #[cfg(feature = "words")]
+        // The index compares the fingerprints.
+        if let Some(encoder) = hint.map(WordEncoder::open).transpose()?.flatten() {
+            return Ok(Model(Source::Words(Arc::new(encoder))));
+        }
         onnx::locate(name, fingerprint, hint).map(Model::in_folder)
     }
 
@@ -110,6 +141,10 @@ impl Model {
     /// # Ok::<(), termbridge::Error>(())
     /// ```
     pub fn open(folder: impl AsRef<Path>) -> Result<Model> {
+        #[cfg(feature = "words")]
+        if let Some(encoder) = WordEncoder::open(folder.as_ref())? {
+            return Ok(Model(Source::Words(Arc::new(encoder))));
+        }
         Folder::open(folder.as_ref()).map(Model::in_folder)
     }
 
@@ -140,6 +175,11 @@ impl Model {
 
     /// Whether ONNX Runtime is on this machine, or is not needed.
     pub fn has_runtime(&self) -> bool {
+        #[cfg(feature = "words")]
+        if let Source::Words(encoder) = &self.0 {
+            return encoder.composer.as_ref().is_none_or(onnx::Composer::has_runtime);
+        }
+
         self.onnx().is_none_or(OnnxEncoder::has_runtime)
     }
 
@@ -164,9 +204,9 @@ impl Model {
         &self,
         on_progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
-        let Some(encoder) = self.onnx() else { return Ok(()) };
-        let reporter = Reporter::new(on_progress);
-        onnx::fetch::ensure_runtime(&encoder.folder.path, encoder.device, &reporter)
+        let Some(folder) = self.location() else { return Ok(()) };
+        let device = self.onnx().map_or(Device::Cpu, |encoder| encoder.device);
+        onnx::fetch::ensure_runtime(folder, device, &Reporter::new(on_progress))
     }
 
     /// Writes the model and ONNX Runtime to one movable folder, downloading the runtime if the
@@ -177,7 +217,9 @@ impl Model {
         on_progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
         let encoder = self.onnx().ok_or_else(|| {
-            crate::Error::invalid("this model has no files to bundle; open a model folder")
+            crate::Error::invalid(
+                "only a sentence encoder's folder can be bundled; copy any other as it is",
+            )
         })?;
         let reporter = Reporter::new(on_progress);
         onnx::fetch::bundle(&encoder.folder, folder.as_ref(), encoder.device, &reporter)

@@ -1,7 +1,7 @@
 //! Precision at k and mean average precision, over all queries or one kind of them.
 
 use super::Reference;
-use crate::index::{Answer, Origin};
+use crate::index::{Answer, Hit, Origin};
 use crate::term::key;
 
 /// A kind of query. The last three divide the first between them.
@@ -42,22 +42,33 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub(super) fn new(reference: &Reference, found: &[Answer]) -> Evaluation {
+        let lists: Vec<Vec<&str>> =
+            found.iter().map(|hits| hits.iter().map(Hit::term).collect()).collect();
+        let mut evaluation = Evaluation::of_lists(reference, &lists);
+        for (outcome, hits) in evaluation.outcomes.iter_mut().zip(found) {
+            outcome.first = hits.first().map(|hit| FirstHit {
+                score: if hit.origin() == Origin::Approved { f32::INFINITY } else { hit.score() },
+                confidence: hit.confidence(),
+                is_right: outcome.rank == Some(1),
+            });
+        }
+        evaluation
+    }
+
+    /// For a method that gives an order and no scores.
+    pub(super) fn of_lists(reference: &Reference, found: &[Vec<&str>]) -> Evaluation {
         let words = |text: &str| text.split_whitespace().count();
-        let outcome = |((query, right), hits): ((&String, &Vec<String>), &Answer)| Outcome {
+        let outcome = |((query, right), terms): ((&String, &Vec<String>), &Vec<&str>)| Outcome {
             group: match right.iter().any(|answer| words(answer) == words(query)) {
                 true if words(query) == 1 => Group::SingleWord,
                 true => Group::SameLength,
                 false => Group::DifferentLength,
             },
-            rank: hits
+            rank: terms
                 .iter()
-                .position(|hit| right.contains(&key::canonical(hit.term())))
+                .position(|term| right.contains(&key::canonical(term)))
                 .map(|at| at + 1),
-            first: hits.first().map(|hit| FirstHit {
-                score: if hit.origin() == Origin::Approved { f32::INFINITY } else { hit.score() },
-                confidence: hit.confidence(),
-                is_right: right.contains(&key::canonical(hit.term())),
-            }),
+            first: None,
         };
         Evaluation {
             outcomes: reference

@@ -1,10 +1,14 @@
 //! Measures lookups against a list of right answers.
 
+#[cfg(feature = "words")]
+mod compositional;
 #[cfg(feature = "fit")]
 #[doc(hidden)]
 pub mod fit;
 mod metrics;
 mod reference;
 
+#[cfg(feature = "words")]
+pub use compositional::Compositional;
 pub use metrics::{Evaluation, Group, Metrics};
 pub use reference::Reference;

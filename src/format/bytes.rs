@@ -46,6 +46,11 @@ impl Bytes {
         Ok(Bytes { head, rest: Box::new(rest), input: input.clone() })
     }
 
+    #[cfg(feature = "corpus")]
+    pub fn is_small(&self) -> bool {
+        (self.head.len() as u64) < HEAD
+    }
+
     pub fn starts_with(&self, signature: &[u8]) -> bool {
         self.head.starts_with(signature)
     }

@@ -86,6 +86,12 @@ impl Input {
         &self.path
     }
 
+    /// Another file, read in the same way.
+    #[cfg(feature = "corpus")]
+    pub(super) fn at(&self, path: &Path) -> Input {
+        Input { path: path.to_owned(), ..self.clone() }
+    }
+
     pub(super) fn is_stdin(&self) -> bool {
         self.path == Path::new("-")
     }
@@ -94,7 +100,7 @@ impl Input {
         self.source.clone().unwrap_or_else(|| unpacked_name(&self.path))
     }
 
-    pub(super) fn extension(&self) -> String {
+    pub(crate) fn extension(&self) -> String {
         extension(&self.path)
     }
 

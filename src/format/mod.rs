@@ -2,6 +2,8 @@
 
 mod bytes;
 mod delimited;
+#[cfg(feature = "corpus")]
+pub(crate) mod document;
 mod export;
 mod imported;
 mod input;
@@ -10,6 +12,8 @@ mod language;
 mod multiterm;
 mod omegat;
 mod output;
+#[cfg(feature = "corpus")]
+pub(crate) mod parallel;
 mod po;
 mod report;
 mod review;
@@ -22,6 +26,10 @@ mod tbx;
 mod text;
 mod tmx;
 mod two_column;
+#[cfg(feature = "words")]
+pub(crate) mod word_lists;
+#[cfg(feature = "words")]
+pub(crate) mod word_vectors;
 mod workbook;
 mod xliff;
 mod xml;
@@ -64,12 +72,12 @@ fn reader(bytes: &Bytes, extension: &str) -> Result<fn(Bytes, &mut Imported) -> 
     Ok(match (root.as_deref(), extension) {
         (Some("tbx" | "martif" | "TBX"), _) => tbx::read,
         (Some("mtf"), _) => multiterm::read,
-        (Some("tmx"), _) => tmx::read,
-        (Some("xliff"), _) => xliff::read,
+        (Some("tmx"), _) => |bytes, imported| segment::keep(tmx::entries, bytes, imported),
+        (Some("xliff"), _) => |bytes, imported| segment::keep(xliff::entries, bytes, imported),
         (Some("RDF"), _) => skos::read_xml,
         (_, "csv" | "tsv") => delimited::read,
         (_, "ttl" | "nt") => skos::read_turtle,
-        (_, "po" | "pot") => po::read,
+        (_, "po" | "pot") => |bytes, imported| segment::keep(po::entries, bytes, imported),
         (_, "jsonl" | "ndjson" | "json") => jsonl::read,
         (_, "xlsx" | "ods") => return Err(Error::invalid("it is not a workbook; save it again")),
         _ if start.starts_with("<?xml")
@@ -83,7 +91,7 @@ fn reader(bytes: &Bytes, extension: &str) -> Result<fn(Bytes, &mut Imported) -> 
         }
         _ if start.starts_with("{\"") => jsonl::read,
         _ if has_line("@prefix ") || start.starts_with("<http") => skos::read_turtle,
-        _ if has_line("msgid \"") => po::read,
+        _ if has_line("msgid \"") => |bytes, imported| segment::keep(po::entries, bytes, imported),
         (_, "txt" | "tab" | "utf8") => omegat::read,
         _ => delimited::read,
     })

@@ -60,7 +60,7 @@ impl Output {
         self.format.as_deref().map_or_else(|| self.extension(), str::to_ascii_lowercase)
     }
 
-    pub(super) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub(crate) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let fill = |file: &mut dyn Write| {
             let mut out = BufWriter::new(file);
             if input::is_gzip(&self.path) {

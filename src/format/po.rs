@@ -18,11 +18,15 @@ struct Entry {
     comments: Vec<(char, String)>,
 }
 
-pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+pub(super) fn entries(
+    bytes: Bytes,
+    imported: &mut Imported,
+    emit: segment::Emit<'_>,
+) -> Result<()> {
     let start = bytes.start();
     let charset = start.split_once("charset=").and_then(|(_, rest)| rest.split(['\\', '"']).next());
     let mut lines = bytes.lines_declared(charset)?;
-    let mut catalog = Catalog { header: String::new(), imported };
+    let mut catalog = Catalog { header: String::new(), imported, emit };
     let mut entry = Entry::default();
     while let Some((number, line)) = lines.next_line()? {
         let line = line.trim();
@@ -114,6 +118,7 @@ fn unescaped(quoted: &str) -> Option<String> {
 struct Catalog<'a> {
     header: String,
     imported: &'a mut Imported,
+    emit: segment::Emit<'a>,
 }
 
 impl Catalog<'_> {
@@ -153,8 +158,7 @@ impl Catalog<'_> {
                 field.map(|field| if kind == '.' { field.with_role(Role::Note) } else { field }),
             );
         }
-        self.imported.concept(line, concept);
-        Ok(())
+        (self.emit)(self.imported, line, concept)
     }
 
     fn stated(&self, key: &str) -> Option<String> {

@@ -23,6 +23,8 @@ pub(crate) struct ReviewRow<'a> {
     pub runners_up: &'a [String],
     /// The concept that an accepted term joins.
     pub concept: Option<&'a Concept>,
+    /// For a mined pair, the segments that have both terms, and one of them.
+    pub evidence: Option<(u32, &'a [String; 2])>,
 }
 
 pub(crate) fn write_review(rows: &[ReviewRow<'_>], output: &Output) -> Result<()> {
@@ -32,6 +34,9 @@ pub(crate) fn write_review(rows: &[ReviewRow<'_>], output: &Output) -> Result<()
     header.extend(["source language", "target language"].map(String::from));
     if rows.iter().any(|row| row.concept.is_some()) {
         header.extend(["id", "definition", "concept key"].map(String::from));
+    }
+    if rows.iter().any(|row| row.evidence.is_some()) {
+        header.extend(["segments", "source example", "target example"].map(String::from));
     }
     let cells = |row: &ReviewRow<'_>| {
         let (target, confidence) = row
@@ -51,6 +56,9 @@ pub(crate) fn write_review(rows: &[ReviewRow<'_>], output: &Output) -> Result<()
             );
             // The letter keeps a spreadsheet from taking it for a number.
             cells.push(format!("k{identity:032x}"));
+        }
+        if let Some((count, example)) = row.evidence {
+            cells.extend([count.to_string()].iter().chain(example).cloned());
         }
         cells.resize(header.len(), String::new());
         cells

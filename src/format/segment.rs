@@ -1,6 +1,8 @@
 //! The entries of translation memories, which are read as concepts.
 
 use super::Imported;
+use super::bytes::Bytes;
+use crate::error::Result;
 use crate::term::{Concept, Field, Lang, Term, key};
 
 /// The term for a segment. A memory may hold whole paragraphs, and those do not fail the file.
@@ -21,4 +23,16 @@ pub(super) fn keep_draft(
         imported.remark(line, "the translation is marked as unfinished, and is kept as a field");
         concept.fields.push(Field::new("draft translation", text).with_lang(lang.clone()));
     }
+}
+
+/// Takes each entry of a memory as it is read, with its line.
+pub(super) type Emit<'a> = &'a mut dyn FnMut(&mut Imported, u64, Concept) -> Result<()>;
+pub(super) type Entries = fn(Bytes, &mut Imported, Emit<'_>) -> Result<()>;
+
+/// Imports every entry.
+pub(super) fn keep(entries: Entries, bytes: Bytes, imported: &mut Imported) -> Result<()> {
+    entries(bytes, imported, &mut |imported, line, concept| {
+        imported.concept(line, concept);
+        Ok(())
+    })
 }

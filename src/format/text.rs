@@ -68,6 +68,17 @@ impl Lines {
         self.number.clone()
     }
 
+    /// All the text, for a parser that cannot take a stream.
+    #[cfg(feature = "corpus")]
+    pub fn into_string(mut self) -> Result<String> {
+        let mut text = String::new();
+        while let Some((_, line)) = self.next_line()? {
+            text.push_str(line);
+            limits::UNPACKED.check(text.len())?;
+        }
+        Ok(text)
+    }
+
     /// The next line's number, and its text up to and with its LF, CRLF or CR.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> {
         let number =

@@ -9,7 +9,11 @@ use super::{Imported, segment};
 use crate::error::Result;
 use crate::term::{Concept, Field, Term};
 
-pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+pub(super) fn entries(
+    bytes: Bytes,
+    imported: &mut Imported,
+    emit: segment::Emit<'_>,
+) -> Result<()> {
     xml::read(xml::lines(bytes)?, &["tu"], |_, unit| {
         let id = unit.attribute("tuid").map(str::to_owned);
         let mut concept = Concept { id, fields: fields(&unit), ..Concept::new() };
@@ -21,8 +25,7 @@ pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
                 concept.terms.push(fields(variant).into_iter().fold(term, annotate));
             }
         }
-        imported.concept(unit.line, concept);
-        Ok(())
+        emit(imported, unit.line, concept)
     })
 }
 

@@ -6,7 +6,11 @@ use super::{Imported, segment};
 use crate::error::Result;
 use crate::term::{Concept, Field, Lang};
 
-pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+pub(super) fn entries(
+    bytes: Bytes,
+    imported: &mut Imported,
+    emit: segment::Emit<'_>,
+) -> Result<()> {
     xml::read(xml::lines(bytes)?, &["trans-unit", "unit"], |ancestors, unit| {
         let stated = |names: [&str; 2]| {
             ancestors
@@ -17,7 +21,8 @@ pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
         let source =
             imported.lang_or_given(stated(["source-language", "srcLang"]), 0, unit.line)?;
         let target = stated(["target-language", "trgLang"]);
-        read_unit(&unit, &source, target, imported)?;
+        let concept = read_unit(&unit, &source, target, imported)?;
+        emit(imported, unit.line, concept)?;
 
         for entry in unit.all("glossary").flat_map(|glossary| glossary.all("glossEntry")) {
             let mut concept = Concept::new();
@@ -32,7 +37,7 @@ pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
                 };
                 concept.terms.extend(segment::term(&lang, &child.phrase(), child.line, imported));
             }
-            imported.concept(entry.line, concept);
+            emit(imported, entry.line, concept)?;
         }
         Ok(())
     })
@@ -43,7 +48,7 @@ fn read_unit(
     source: &Lang,
     target: Option<&str>,
     imported: &mut Imported,
-) -> Result<()> {
+) -> Result<Concept> {
     let is_part = |child: &&Element| ["segment", "ignorable"].contains(&&*child.name);
     let parts: Vec<&Element> =
         if unit.name == "unit" { unit.children().filter(is_part).collect() } else { vec![unit] };
@@ -79,6 +84,5 @@ fn read_unit(
     concept
         .fields
         .extend(notes.filter(|note| !note.is_empty()).map(|note| Field::new("note", note)));
-    imported.concept(unit.line, concept);
-    Ok(())
+    Ok(concept)
 }

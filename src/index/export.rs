@@ -11,7 +11,11 @@ impl Snapshot {
     pub fn export(&self, output: impl Into<Output>) -> Result<ExportReport> {
         let output = output.into();
         output.languages.iter().try_for_each(|tag| self.require(&tag.parse()?))?;
-        format::export(self.commit.records(0).map(|record| Ok(record?.1)), &output)
+        format::export(self.records(), &output)
+    }
+
+    pub(crate) fn records(&self) -> impl Iterator<Item = Result<Record>> {
+        self.commit.records(0).map(|record| Ok(record?.1))
     }
 }
 
@@ -23,13 +27,7 @@ impl Pair {
     /// Approved pairs are left out. It does not replace a sheet whose decisions the index lacks.
     pub fn write_review(&self, rows: &[Alignment], output: impl Into<Output>) -> Result<usize> {
         let output = output.into();
-        if output.path.is_file() && self.has_unread_decisions(&Input::new(&output.path))? {
-            let path = output.path.display();
-            let message = format!(
-                "{path} has decisions that are not in the index; `termbridge add` it first, or remove it"
-            );
-            return Err(Error::new(ErrorKind::AlreadyExists, message));
-        }
+        keep_unread_decisions(&output, Some(&self.shared.snapshot))?;
         let is_open =
             |row: &&Alignment| row.hits.first().is_none_or(|hit| hit.origin() != Origin::Approved);
         let rows = rows.iter().filter(is_open).map(|row| ReviewRow {
@@ -39,28 +37,38 @@ impl Pair {
             suggestion: row.hits.first().map(|hit| (hit.term(), hit.confidence())),
             runners_up: &row.runners_up,
             concept: row.concept.as_ref(),
+            evidence: None,
         });
         let rows: Vec<ReviewRow<'_>> = rows.collect();
         format::write_review(&rows, &output).map(|()| rows.len())
     }
+}
 
-    fn has_unread_decisions(&self, sheet: &Input) -> Result<bool> {
-        let (commit, Ok(read)) = (&self.shared.snapshot.commit, format::read_glossary(sheet))
-        else {
-            return Ok(false);
-        };
-        for decision in read.records.iter().filter(|record| matches!(record, Record::Decision(_))) {
-            if commit.find(decision.identity())?.is_none() {
-                return Ok(true);
-            }
-        }
-        for (_, concept, term) in &read.additions {
-            let stored = commit.find(*concept)?.map(|id| commit.record(id)).transpose()?;
-            if stored.is_some_and(|stored| !stored.terms().iter().any(|own| own.is_spelt_as(term)))
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+/// Refuses to replace a review sheet whose decisions the index lacks.
+pub(crate) fn keep_unread_decisions(sheet: &Output, index: Option<&Snapshot>) -> Result<()> {
+    if !sheet.path.is_file() || !has_unread_decisions(&Input::new(&sheet.path), index)? {
+        return Ok(());
     }
+    let path = sheet.path.display();
+    let message = format!(
+        "{path} has decisions that are not in the index; `termbridge add` it first, or remove it"
+    );
+    Err(Error::new(ErrorKind::AlreadyExists, message))
+}
+
+fn has_unread_decisions(sheet: &Input, index: Option<&Snapshot>) -> Result<bool> {
+    let Ok(read) = format::read_glossary(sheet) else { return Ok(false) };
+    let Some(Snapshot { commit, .. }) = index else { return Ok(read.report.decisions() > 0) };
+    for decision in read.records.iter().filter(|record| matches!(record, Record::Decision(_))) {
+        if commit.find(decision.identity())?.is_none() {
+            return Ok(true);
+        }
+    }
+    for (_, concept, term) in &read.additions {
+        let stored = commit.find(*concept)?.map(|id| commit.record(id)).transpose()?;
+        if stored.is_some_and(|stored| !stored.terms().iter().any(|own| own.is_spelt_as(term))) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -24,7 +24,7 @@ impl Pair {
     ///
     /// Every language of the concept has a say. The source language only chooses the term that
     /// stands for it. Each row has its best guess, unless
-/// [`min_confidence`](Pair::min_confidence) is set. It needs no model.
+    /// [`min_confidence`](Pair::min_confidence) is set. It needs no model.
     pub fn missing(&self) -> Result<Vec<Alignment>> {
         let snapshot = &self.shared.snapshot;
         let mut concepts = snapshot.concepts().collect::<Result<Vec<_>>>()?;
@@ -99,7 +99,7 @@ fn candidates(concept: &Concept, pairs: &BTreeMap<&Lang, Pair>) -> Result<Vec<Hi
         };
         let none = (1.0 - answer.iter().map(probability).sum::<f32>()).max(0.01);
         // Whether there is a translation is one question, which the surest voter answers.
-(absent, count) = (absent.min(none), count + 1.0);
+        (absent, count) = (absent.min(none), count + 1.0);
         for hit in answer {
             let gain = (1.0 + probability(&hit) / UNNAMED).ln();
             found.entry((hit.term.clone(), hit.lang.clone())).or_insert((hit, 0.0)).1 += gain;
@@ -107,8 +107,8 @@ fn candidates(concept: &Concept, pairs: &BTreeMap<&Lang, Pair>) -> Result<Vec<Hi
     }
     // The voters share an encoder and so its mistakes: n of them count as the root of n.
     let weight = |gain: f32| (gain / count.sqrt()).exp();
-let total: f32 = found.values().map(|&(_, gain)| weight(gain)).sum();
-let odds = |gain: f32| (1.0 - absent) / absent * weight(gain) / total;
+    let total: f32 = found.values().map(|&(_, gain)| weight(gain)).sum();
+    let odds = |gain: f32| (1.0 - absent) / absent * weight(gain) / total;
     let hits =
         found.into_values().filter(|(hit, _)| !barred.contains(&key::folded(&hit.term, &hit.lang)));
     Ok(hits.map(|(hit, gain)| Hit { score: odds(gain), matched: None, ..hit }).collect())

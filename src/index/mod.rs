@@ -25,7 +25,7 @@ mod segment_build;
 mod snapshot;
 mod spotting;
 mod subject;
-mod vectors;
+pub(crate) mod vectors;
 mod vocabulary;
 mod writer;
 mod writer_options;
@@ -37,6 +37,8 @@ pub use align::Alignment;
 pub(crate) use align::LEAST_ALIGNED;
 pub use answer::{Answer, Forbidden, Hit, Origin};
 pub use check::{CheckReport, RepairReport};
+#[cfg(feature = "corpus")]
+pub(crate) use export::keep_unread_decisions;
 pub use pair::Pair;
 pub(crate) use parts::Part;
 pub use reader::{Index, OpenOptions};
@@ -47,10 +49,10 @@ pub use writer_options::WriterOptions;
 
 /// The host's thread pool, or else rayon's current one.
 #[derive(Clone, Debug, Default)]
-struct Threads(Option<Arc<rayon::ThreadPool>>);
+pub(crate) struct Threads(pub Option<Arc<rayon::ThreadPool>>);
 
 impl Threads {
-    fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.0 {
             Some(pool) => pool.install(work),
             None => work(),

@@ -24,6 +24,10 @@ pub(crate) struct Part<'a> {
 }
 
 impl Pair {
+    pub(crate) fn has_vectors(&self) -> bool {
+        self.shared.snapshot.model().is_some()
+    }
+
     pub(crate) fn spot(&self, text: &str) -> Result<Vec<Spot>> {
         self.shared.source.spot(text)
     }

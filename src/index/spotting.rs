@@ -11,6 +11,8 @@ use crate::term::spelling::is_letter;
 use crate::term::words::is_unspaced;
 use crate::term::{Closeness, Lang, limits};
 
+const APOSTROPHES: [char; 2] = ['\'', '’'];
+
 /// A stored term that a text has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,6 +79,12 @@ impl Side {
             let keys = Keys::new(so_far, &self.lang);
             let probes = [Probe::Stemmed(&keys.stemmed), Probe::Plain(&keys.plain)];
             if !self.lexicon.continues(probes[0])? && !self.lexicon.continues(probes[1])? {
+                // A stemmer may drop an elided word, once it sees what follows the apostrophe.
+                if rest.starts_with(APOSTROPHES) && token.len() <= 6
+                    || so_far.ends_with(APOSTROPHES)
+                {
+                    continue;
+                }
                 break;
             }
             if rest.starts_with(['+', '#']) && !rest[1..].starts_with(char::is_alphanumeric) {

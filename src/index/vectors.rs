@@ -6,7 +6,7 @@ use crate::math::Vector;
 use crate::term::Lang;
 
 /// Holds the encoder to its word, since it may be the host's own.
-pub(super) fn encode(
+pub(crate) fn encode(
     encoder: &dyn Encoder,
     lang: &Lang,
     phrases: &[&str],

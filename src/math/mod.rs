@@ -1,6 +1,10 @@
 //! Numeric kernels. Arrays in, arrays out.
 
 mod dot;
+#[cfg(feature = "words")]
+pub(crate) mod induction;
+#[cfg(feature = "words")]
+pub(crate) mod linear;
 mod matching;
 mod scatter;
 mod top;

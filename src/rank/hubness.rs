@@ -17,7 +17,7 @@ const NEIGHBOURS: Search = Search { limit: 32, breadth: Some(48) };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Hubness {
+pub(crate) struct Hubness {
     /// The mean similarity of the nearest neighbours.
     pub mean: f32,
     /// The log of the sum of `exp(β × similarity)`.

@@ -21,6 +21,8 @@ mod wording;
 use std::fmt;
 use std::str::FromStr;
 
+#[cfg(feature = "corpus")]
+pub(crate) use self::{hubness::Hubness, judge::share_out};
 pub use explain::{Explanation, Reason, WordMatch};
 pub(crate) use phrase::Phrase;
 pub(crate) use prepare::{prepare, verify};

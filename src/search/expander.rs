@@ -110,6 +110,7 @@ impl Expander {
             let words: Vec<&Alternatives> = content.map(|word| &all[word]).collect();
             let is_exact = piece.sign == Sign::Minus || piece.kind == Kind::Phrase;
             let asked = Asked {
+                has_vectors: self.pair.has_vectors(),
                 text,
                 lang: self.pair.source(),
                 is_run,

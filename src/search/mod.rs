@@ -11,6 +11,3 @@ mod weights;
 
 pub use expander::Expander;
 pub use expansion::{Alternative, Basis, Expansion, Span};
-pub(crate) fn knob(n: &str, d: f32) -> f32 {
-    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
-}

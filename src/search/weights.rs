@@ -42,6 +42,8 @@ pub(super) struct Asked<'a> {
     pub is_run: bool,
     /// Whether a wrong alternative would exclude a document or match a quoted phrase.
     pub is_strict: bool,
+    /// Without them, a host's word is near only by its spelling, which is mostly an accident.
+    pub has_vectors: bool,
 }
 
 #[derive(Default)]
@@ -168,6 +170,7 @@ fn weigh_harvested<'a>(
     // Documents quote the query's language. Such a word is nearest of all, and must not set the bar.
     let own = Keys::new(asked.text, asked.lang).stemmed;
     let mut by_cosine = suggested.to_vec();
+    by_cosine.retain(|hit| asked.has_vectors || hit.confidence() >= CONFIDENT);
     by_cosine.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     let bar = by_cosine
         .iter()

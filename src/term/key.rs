@@ -133,6 +133,7 @@ pub(crate) struct Keys {
     pub plain: String,
     /// Plain, with each word cut to its stem.
     pub stemmed: String,
+    is_english: bool,
 }
 
 /// Shorter terms are too close to each other for a changed letter to be taken as a slip.
@@ -151,7 +152,13 @@ impl Keys {
             ),
             Err(_) => plain.clone(),
         };
-        Keys { canonical: canonical(text), folded, plain, stemmed }
+        Keys {
+            canonical: canonical(text),
+            folded,
+            plain,
+            stemmed,
+            is_english: lang.language() == "en",
+        }
     }
 
     pub fn may_be_misspelt(&self) -> bool {
@@ -166,7 +173,8 @@ impl Keys {
             Some(Closeness::Case)
         } else if self.plain == stored.plain {
             Some(Closeness::Spelling)
-        } else if self.stemmed == stored.stemmed && self.changed_words(stored).all(differ_in_ending)
+        } else if self.stemmed == stored.stemmed
+            && self.changed_words(stored).all(|words| self.inflect(words))
         {
             Some(Closeness::Inflection)
         } else if self.is_slip_for(stored) {
@@ -174,6 +182,13 @@ impl Keys {
         } else {
             None
         }
+    }
+
+    /// English inflects so little that a short ending may be a derivation, as in `artful`.
+    fn inflect(&self, (a, b): (&str, &str)) -> bool {
+        let is_inflected =
+            |word: &str| ["s", "s'", "ed", "ing"].iter().any(|ending| word.ends_with(ending));
+        differ_in_ending((a, b)) && (!self.is_english || is_inflected(a) || is_inflected(b))
     }
 
     fn changed_words<'a>(&'a self, other: &'a Keys) -> impl Iterator<Item = (&'a str, &'a str)> {
@@ -196,7 +211,7 @@ impl Keys {
     }
 }
 
-fn differ_in_ending((a, b): (&str, &str)) -> bool {
+pub(crate) fn differ_in_ending((a, b): (&str, &str)) -> bool {
     let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
     a.chars().count() + b.chars().count() - 2 * shared <= MOST_ENDING_LETTERS
 }

@@ -19,7 +19,7 @@ fn a_term_is_found_however_it_is_typed() {
         ("tr", "izin", "İZİN", Closeness::Case),
         ("en", "wind turbine", "wind turbines", Closeness::Inflection),
         ("en", "wind turbine", "wind-turbine", Closeness::Spelling),
-        ("en", "wind turbine", "wind turbin", Closeness::Inflection),
+        ("en", "wind turbine", "wind turbin", Closeness::Typo),
         ("en", "wind turbine", "wind trubine", Closeness::Typo),
         ("de", compound, compound, Closeness::Exact),
         ("hi", "पवन ऊर्जा", "पवन ऊर्जा", Closeness::Exact),

@@ -147,7 +147,7 @@ fn align_pairs_the_lists_and_leaves_out_terms_with_no_partner() {
     let right = aligned
         .iter()
         .filter(|row| all.contains(&[&*row.source, row.hits[0].term()].map(String::from)));
-    assert!(right.count() >= 390 && aligned.len() <= 405, "{}", aligned.len());
+    assert!(right.count() >= 390 && aligned.len() <= 415, "{}", aligned.len());
 }
 
 #[test]

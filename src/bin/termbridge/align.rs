@@ -1,7 +1,7 @@
 //! `termbridge align`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 use termbridge::{Alignment, Concept, Hit, Pair};
@@ -40,22 +40,15 @@ pub fn run(args: Args, offline: bool) -> Outcome {
     let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
     let aligned = if args.missing { pair.missing() } else { pair.align() }?;
     if let Some(path) =
-        args.output.as_deref().filter(|path| args.format.is_none() && is_sheet(path))
+        args.output.as_deref().filter(|path| args.format.is_none() && output::is_sheet(path))
     {
-        let rows = pair.write_review(&aligned, path)?;
-        eprintln!("{}: {} to review", path.display(), output::counted(rows, "row"));
+        output::announce_sheet(path, pair.write_review(&aligned, path)?);
         return Ok(());
     }
     let format = args.format.unwrap_or_else(|| Format::of(args.output.as_deref()));
     output::deliver(args.output.as_deref(), |mut out| match args.missing {
         true => write_missing(&mut out, &aligned, format),
         false => write(&mut out, &aligned, format),
-    })
-}
-
-fn is_sheet(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| {
-        ["xlsx", "csv"].iter().any(|known| ending.eq_ignore_ascii_case(known))
     })
 }
 

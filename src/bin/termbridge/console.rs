@@ -47,6 +47,8 @@ fn verb(stage: Stage) -> &'static str {
     match stage {
         Stage::Download => "downloading",
         Stage::Convert => "converting",
+        Stage::Read => "reading",
+        Stage::Count => "counting",
         Stage::Encode => "encoding",
         Stage::Link => "linking",
         Stage::Learn => "learning",
@@ -58,6 +60,7 @@ fn verb(stage: Stage) -> &'static str {
 fn new_bar(progress: Progress<'_>, label: String) -> ProgressBar {
     let template = match progress.stage {
         Stage::Download => "{msg} {wide_bar} {bytes}/{total_bytes} {eta}",
+        _ if progress.total.is_none() => "{msg} {human_pos}",
         _ => "{msg} {wide_bar} {human_pos}/{human_len} {eta}",
     };
     let style = ProgressStyle::with_template(template).expect("the templates are valid");

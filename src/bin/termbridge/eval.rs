@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use termbridge::Ranking;
-use termbridge::eval::{Group, Metrics, Reference};
+use termbridge::eval::{Evaluation, Group, Metrics, Reference};
 
 use crate::inputs::TextArgs;
 use crate::open::PairArgs;
@@ -65,6 +65,10 @@ pub fn run(args: Args, offline: bool) -> Outcome {
         let svg = plot::svg(&rankings, &evaluation)?;
         output::deliver(Some(path), |out| out.write_all(svg.as_bytes()))?;
     }
+    print(&evaluation, args.format)
+}
+
+pub fn print(evaluation: &Evaluation, format: ReportFormat) -> Outcome {
     let groups = GROUPS.map(|(group, name)| (name, evaluation.metrics(group)));
     let groups = groups.iter().filter(|(_, metrics)| metrics.queries() > 0);
     let rows = groups.clone().map(|(name, metrics)| {
@@ -72,7 +76,7 @@ pub fn run(args: Args, offline: bool) -> Outcome {
         [&[name.to_string(), metrics.queries().to_string()], &figures[..]].concat()
     });
     let mut out = output::stdout();
-    match args.format {
+    match format {
         ReportFormat::Table => output::write_table(
             &mut out,
             &["pairs", "queries", "P@1", "P@5", "P@10", "MAP"],

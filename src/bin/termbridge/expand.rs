@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, offline: bool) -> Outcome {
-    let expander = Expander::new(args.pair.open(offline)?).all_words(args.all_words);
+    let expander = Expander::new(args.pair.open_quietly(offline)?.0).all_words(args.all_words);
     let mut queries = Vec::from_iter(args.query);
     if let Some(path) = &args.input {
         queries.extend(args.text.input(path).queries()?);

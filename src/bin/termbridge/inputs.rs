@@ -56,7 +56,7 @@ fn status(text: &str) -> Result<(String, Status), String> {
     Ok((value, status.parse().map_err(|error| format!("{error}"))?))
 }
 
-fn language_and_file(text: &str) -> Result<(Lang, PathBuf), String> {
+pub fn language_and_file(text: &str) -> Result<(Lang, PathBuf), String> {
     let (lang, file) =
         text.split_once('=').ok_or("write a language, = and a file, as in fr=terms.txt")?;
     Ok((lang.parse().map_err(|error| format!("{error}"))?, file.into()))

@@ -2,24 +2,32 @@
 
 mod add;
 mod align;
+mod baseline;
 mod build;
 mod check;
 mod compact;
 mod console;
+mod dataset;
 mod demo;
 mod eval;
 mod expand;
 mod export;
+mod extract;
 mod find;
+mod glossary;
 mod harvest;
 mod info;
 mod inputs;
 mod lookup;
+mod map;
+mod mine;
 mod model;
 mod open;
 mod output;
 mod plot;
 mod remove;
+mod texts;
+mod vectors;
 
 use std::io;
 use std::process::ExitCode;
@@ -56,6 +64,10 @@ enum Command {
     Align(align::Args),
     Expand(expand::Args),
     Harvest(harvest::Args),
+    Extract(extract::Args),
+    Mine(mine::Args),
+    Glossary(glossary::Args),
+    Dataset(dataset::Args),
     Add(add::Args),
     Remove(remove::Args),
     Compact(compact::Args),
@@ -63,6 +75,9 @@ enum Command {
     Info(info::Args),
     Check(check::Args),
     Eval(eval::Args),
+    Baseline(baseline::Args),
+    Map(map::Args),
+    Vectors(vectors::Args),
     Model(model::Args),
 }
 
@@ -80,6 +95,13 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
         Command::Find(args) => find::run(args),
         Command::Expand(args) => expand::run(args, offline),
         Command::Harvest(args) => harvest::run(args, offline),
+        Command::Extract(args) => extract::run(args, offline),
+        Command::Mine(args) => mine::run(args, offline),
+        Command::Glossary(args) => glossary::run(args, offline),
+        Command::Dataset(args) => dataset::run(args, offline),
+        Command::Baseline(args) => baseline::run(args),
+        Command::Map(args) => map::run(args),
+        Command::Vectors(args) => vectors::run(args),
         Command::Info(args) => info::run(args),
         Command::Eval(args) => eval::run(args, offline),
         Command::Model(args) => Ok(model::run(args, offline)?),

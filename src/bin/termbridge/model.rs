@@ -1,6 +1,7 @@
 //! `termbridge model`, and the flags with which other commands choose a model.
 
 mod choice;
+mod words;
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub use choice::ModelArgs;
 use choice::{announce, ensure_runtime, obtain, open};
 use indicatif::DecimalBytes;
-use termbridge::{Device, Error, ErrorKind, Model, Precision, Preset, Result};
+use termbridge::{Device, Error, ErrorKind, Lang, Model, Precision, Preset, Result};
 
 use crate::console::progress_bars;
 
@@ -80,9 +81,14 @@ enum Command {
     Encode {
         /// One phrase a line; - is standard input
         file: PathBuf,
+        /// The language of the phrases, which a model of word vectors needs
+        #[arg(long, default_value = "und")]
+        lang: Lang,
         #[command(flatten)]
         model: ModelArgs,
     },
+    /// Make a model of mapped word vectors, in which a phrase is the sum of its words
+    Words(words::Args),
 }
 
 pub fn run(args: Args, offline: bool) -> Result<()> {
@@ -96,7 +102,10 @@ pub fn run(args: Args, offline: bool) -> Result<()> {
         }
         Command::List => print(Preset::all().map(describe)),
         Command::Export { dir, out } => export(&dir, &out, offline),
-        Command::Encode { file, model } => encode(&file, &model.resolve("labse", offline)?),
+        Command::Words(args) => words::run(args),
+        Command::Encode { file, lang, model } => {
+            encode(&file, &lang, &model.resolve("labse", offline)?)
+        }
     }
 }
 
@@ -131,7 +140,8 @@ fn export(source: &Path, folder: &Path, offline: bool) -> Result<()> {
     eprintln!("Wrote {}", folder.display());
     ensure_runtime(&model, offline, &folder.to_string_lossy())?;
 
-    let probe = |precision| vectors(&model.clone().with_precision(precision), PROBES);
+    let probe =
+        |precision| vectors(&model.clone().with_precision(precision), &"und".parse()?, PROBES);
     let exact = probe(Precision::Fp32)?;
     let mut lines = vec![format!("Cosine with fp32 on {} phrases: mean, least", PROBES.len())];
     for precision in [Precision::Fp32, Precision::Fp16, Precision::Int8] {
@@ -146,22 +156,26 @@ fn export(source: &Path, folder: &Path, offline: bool) -> Result<()> {
     print(lines)
 }
 
-fn encode(file: &Path, model: &Model) -> Result<()> {
+fn encode(file: &Path, lang: &Lang, model: &Model) -> Result<()> {
     let text = if file == "-" { io::read_to_string(io::stdin()) } else { fs::read_to_string(file) };
     let text = text.map_err(|cause| {
         Error::new(ErrorKind::Io, format!("cannot read {}: {cause}", file.display()))
     })?;
     for phrases in text.lines().collect::<Vec<_>>().chunks(4096) {
-        print(vectors(model, phrases)?.iter().map(|vector| serde_json::json!(vector).to_string()))?;
+        print(
+            vectors(model, lang, phrases)?
+                .iter()
+                .map(|vector| serde_json::json!(vector).to_string()),
+        )?;
     }
     Ok(())
 }
 
-fn vectors(model: &Model, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+fn vectors(model: &Model, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
     let encoder = model.encoder().ok_or_else(|| {
         Error::new(ErrorKind::InvalidInput, "--model none has no vectors; name another model")
     })?;
-    encoder.encode(&"und".parse()?, phrases)
+    encoder.encode(lang, phrases)
 }
 
 fn cosine(a: &[f32], b: &[f32]) -> f32 {

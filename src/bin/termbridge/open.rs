@@ -28,18 +28,25 @@ pub struct PairArgs {
 
 impl PairArgs {
     pub fn open(self, offline: bool) -> Result<Pair> {
+        let (pair, has_source) = self.open_quietly(offline)?;
+        if !has_source {
+            eprintln!(
+                "note: the index has no terms in {}, so nothing is approved and suggestions go by cosine",
+                pair.source()
+            );
+        }
+        Ok(pair)
+    }
+
+    /// Also tells whether the index has the source language.
+    pub fn open_quietly(self, offline: bool) -> Result<(Pair, bool)> {
         let options = self.model.open_options(&self.index, offline)?;
         let snapshot = options.open(&self.index)?.snapshot();
         let first =
             || snapshot.concepts().next()?.ok()?.terms().first().map(|term| term.lang().clone());
         let from = self.from.or_else(first).unwrap_or(self.to.clone());
         let pair = snapshot.pair(&from, &self.to)?;
-        if !snapshot.has_language(&from) {
-            eprintln!(
-                "note: the index has no terms in {from}, so nothing is approved and suggestions go by cosine"
-            );
-        }
-        Ok(pair.ranking(self.rank).exact(self.exact))
+        Ok((pair.ranking(self.rank).exact(self.exact), snapshot.has_language(&from)))
     }
 }
 

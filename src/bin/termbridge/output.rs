@@ -39,6 +39,17 @@ pub enum ReportFormat {
     Json,
 }
 
+/// Whether the name is that of a review sheet.
+pub fn is_sheet(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| {
+        ["xlsx", "csv"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    })
+}
+
+pub fn announce_sheet(path: &Path, rows: usize) {
+    eprintln!("{}: {} to review", path.display(), counted(rows, "row"));
+}
+
 pub fn stdout() -> impl Write {
     BufWriter::new(io::stdout().lock())
 }

@@ -24,7 +24,7 @@ pub(super) fn sha256(path: &Path) -> Result<String> {
 }
 
 /// Identifies a vector space by the files and the settings that decide it.
-pub(super) fn fingerprint(files: &[PathBuf], settings: &serde_json::Value) -> Result<String> {
+pub(crate) fn fingerprint(files: &[PathBuf], settings: &serde_json::Value) -> Result<String> {
     let mut hasher = Sha256::new();
     for file in files {
         hasher.update(sha256(file)?);

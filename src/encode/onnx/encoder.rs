@@ -43,6 +43,12 @@ impl OnnxEncoder {
         }
     }
 
+    #[cfg(feature = "corpus")]
+    pub fn surprisals(&self, words: &[&str]) -> Result<Vec<f32>> {
+        let tokenizer = self.tokenizer()?;
+        words.par_iter().map(|word| tokenizer.surprisal(word)).collect()
+    }
+
     fn cuda_options(&self) -> Result<Options> {
         Device::Cuda.check()?;
         self.precision_on(Device::Cuda)?;

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use crate::error::Result;
 
 /// A value that one thread loads while the others wait. A failure is not remembered.
-pub(super) struct Lazy<T> {
+pub(crate) struct Lazy<T> {
     value: OnceLock<T>,
     loading: Mutex<()>,
 }

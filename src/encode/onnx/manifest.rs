@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{Precision, unusable};
 use crate::error::{IoContext, Result};
 
-pub(super) const FILE: &str = "termbridge.json";
-pub(super) const FORMAT: u32 = 1;
+pub(crate) const FILE: &str = "termbridge.json";
+pub(crate) const FORMAT: u32 = 1;
 
 /// File names are relative to the folder. docs/models.md describes each field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -92,13 +92,13 @@ impl Manifest {
     }
 }
 
-pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     serde_json::from_slice(&fs::read(path).cannot("read", path)?).map_err(|cause| {
         unusable(format!("{}: {cause}; correct the file, or get the model again", path.display()))
     })
 }
 
-pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(value).map_err(std::io::Error::from);
     json.and_then(|json| fs::write(path, json + "\n")).cannot("write", path)
 }

@@ -4,8 +4,10 @@
 //! downloads the presets' checkpoints and the runtime, and [`OnnxEncoder`] runs one.
 
 mod cache;
+#[cfg(feature = "words")]
+mod composer;
 mod device;
-mod digest;
+pub(super) mod digest;
 mod encoder;
 #[cfg(feature = "fetch")]
 pub(super) mod fetch;
@@ -13,7 +15,7 @@ mod folder;
 mod import;
 mod install;
 mod lazy;
-mod manifest;
+pub(super) mod manifest;
 mod network;
 mod preset;
 mod runtime;
@@ -21,6 +23,8 @@ mod session;
 mod token_table;
 mod tokenizer;
 
+#[cfg(feature = "words")]
+pub(super) use self::{composer::Composer, lazy::Lazy};
 pub(super) use cache::locate;
 pub use device::{Device, Precision};
 pub(super) use encoder::OnnxEncoder;

@@ -50,6 +50,17 @@ impl Tokenizer {
         Ok(self.split(phrase)?.len() > self.room)
     }
 
+    /// Tokens are numbered roughly by frequency, so by Zipf's law an id tells how rare one is. A
+    /// word in several pieces is rarer than any that has its own.
+    #[cfg(feature = "corpus")]
+    pub fn surprisal(&self, word: &str) -> Result<f32> {
+        let tokens = self.inner.encode_fast(word, false).map_err(refusal)?;
+        Ok(match tokens.get_ids() {
+            [id] => (*id as f32).ln_1p(),
+            pieces => (self.inner.get_vocab_size(false) as f32 * pieces.len().max(1) as f32).ln(),
+        })
+    }
+
     fn split(&self, phrase: &str) -> Result<Encoding> {
         let mut text = format!("{}{phrase}", self.prompt);
         if self.lowercase {

@@ -36,7 +36,7 @@ fn unreadable(cause: impl ToString) -> Error {
 }
 
 /// The sizes that an archive states may be false, so its members are unpacked and counted.
-fn require_bounded(archive: &mut Archive<'_>) -> Result<()> {
+pub(super) fn require_bounded(archive: &mut Archive<'_>) -> Result<()> {
     limits::UNPACKED
         .check(archive.decompressed_size().unwrap_or(0).try_into().unwrap_or(usize::MAX))?;
     let mut size = 0;

@@ -4,6 +4,8 @@ mod entities;
 mod read;
 mod write;
 
+#[cfg(feature = "corpus")]
+pub(super) use read::read_at;
 pub(super) use read::{lines, read, root_name};
 pub(super) use write::Document;
 

@@ -44,12 +44,33 @@ pub(in crate::format) fn lines(bytes: Bytes) -> Result<Lines> {
 pub(in crate::format) fn read(
     lines: Lines,
     entries: &[&str],
+    visit: impl FnMut(&[Element], Element) -> Result<()>,
+) -> Result<()> {
+    parse(lines, &|element, _| entries.contains(&&*element.name), visit)
+}
+
+/// Calls `visit` with each element at a depth, where the root is at 0.
+#[cfg(feature = "corpus")]
+pub(in crate::format) fn read_at(
+    lines: Lines,
+    wanted: usize,
+    mut visit: impl FnMut(Element) -> Result<()>,
+) -> Result<()> {
+    parse(lines, &|_, depth| depth == wanted, |_, element| visit(element))
+}
+
+/// Whether an element at a depth is handed over whole.
+type IsEntry<'a> = &'a dyn Fn(&Element, usize) -> bool;
+
+fn parse(
+    lines: Lines,
+    is_entry: IsEntry<'_>,
     mut visit: impl FnMut(&[Element], Element) -> Result<()>,
 ) -> Result<()> {
     let position = lines.position();
     let mut reader = Reader::from_reader(lines);
     reader.config_mut().expand_empty_elements = true;
-    let mut tree = Tree { entries, open: Vec::new(), entry: None, entities: Entities::default() };
+    let mut tree = Tree { is_entry, open: Vec::new(), entry: None, entities: Entities::default() };
     let mut buffer = Vec::new();
     loop {
         let event = next(&mut reader, &mut buffer, || position.get())?;
@@ -88,7 +109,7 @@ fn local(name: &str) -> &str {
 }
 
 struct Tree<'a> {
-    entries: &'a [&'a str],
+    is_entry: IsEntry<'a>,
     open: Vec<Element>,
     /// The depth of the entry that is open.
     entry: Option<usize>,
@@ -102,7 +123,7 @@ impl Tree<'_> {
             Event::Start(tag) => {
                 limits::NESTING.check(self.open.len() + 1)?;
                 let element = self.element(&tag, line)?;
-                if self.entry.is_none() && self.entries.contains(&&*element.name) {
+                if self.entry.is_none() && (self.is_entry)(&element, self.open.len()) {
                     self.entry = Some(self.open.len());
                 }
                 self.open.push(element);

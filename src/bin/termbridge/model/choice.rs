@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indicatif::DecimalBytes;
 use termbridge::{
     Device, Error, ErrorKind, Index, Model, ModelInfo, OpenOptions, Precision, Preset, Result,
-    Writer, WriterOptions,
+    Snapshot, Writer, WriterOptions,
 };
 
 use crate::console::progress_bars;
@@ -43,6 +43,14 @@ impl ModelArgs {
         })
     }
 
+    /// The model that `--model` names, or else the index's own.
+    pub fn of_index(&self, index: &Path, snapshot: &Snapshot, offline: bool) -> Result<Model> {
+        match snapshot.model().filter(|_| !self.is_named()) {
+            Some(info) => self.find(info, index, offline),
+            None => self.resolve("none", offline),
+        }
+    }
+
     pub fn is_named(&self) -> bool {
         self.model.is_some()
     }
@@ -64,13 +72,17 @@ impl ModelArgs {
         self.resolve(name, offline).map(Some)
     }
 
-    /// Takes the index's model from where it is, or fetches it if it is a preset.
     fn finder(
         self,
         index: PathBuf,
         offline: bool,
     ) -> impl Fn(&ModelInfo) -> Result<Model> + Send + Sync {
-        move |info| match info.locate(&index) {
+        move |info| self.find(info, &index, offline)
+    }
+
+    /// Takes the index's model from where it is, or fetches it if it is a preset.
+    fn find(&self, info: &ModelInfo, index: &Path, offline: bool) -> Result<Model> {
+        match info.locate(index) {
             Ok(model) => {
                 let folder = model.location().map(Path::to_string_lossy);
                 self.resolve(folder.as_deref().unwrap_or(info.name()), offline)

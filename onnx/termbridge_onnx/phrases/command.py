@@ -1,0 +1,21 @@
+"""Runs the `termbridge` command, which the variable TERMBRIDGE names if it is not on the PATH."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+
+def termbridge(*arguments: str | Path | int, text: str = "") -> str:
+    """Returns its output. Raises ValueError with its message."""
+    command = [os.environ.get("TERMBRIDGE", "termbridge"), *map(str, arguments)]
+    run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
+    if run.returncode != 0:
+        raise ValueError(run.stderr.strip().removeprefix("error: "))
+    return run.stdout
+
+
+def encode(model: str | Path, lang: str, phrases: list[str]) -> list[list[float] | None]:
+    text = "".join(f"{phrase}\n" for phrase in phrases)
+    output = termbridge("model", "encode", "-", "--model", model, "--lang", lang, text=text)
+    return [json.loads(line) for line in output.splitlines()]

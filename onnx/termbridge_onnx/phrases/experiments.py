@@ -1,0 +1,221 @@
+"""Redoes both papers' experiments. A step whose result is in the work folder is not run again."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from . import embeddings
+from .command import termbridge
+from .export import export, word_model
+from .files import read_lines, read_pairs, write_lines, write_pairs
+from .prepare import prepare, seeds
+from .settings import KINDS, Settings
+from .train import train
+
+# The hits that MAP looks at. One further down would add under 0.001.
+DEPTH = 1000
+PHRASES = 6000
+SEED_FREQUENCY = 50
+
+Report = dict[str, dict[str, float]]
+
+
+def once(result: Path, step: Callable[[], object]) -> Path:
+    if not result.exists():
+        step()
+    return result
+
+
+def show(name: str, *figures: float) -> None:
+    print(name, *(f"{figure:.3f}" for figure in figures), sep="\t", flush=True)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Two prepared corpora, and the models that are made from them."""
+
+    work: Path
+    languages: list[str]
+    # The pretrained encoder: it helps to extract phrases, and stands in for general vectors.
+    model: str
+    vector_epochs: int
+
+    def prepare(self, texts: list[Path], dictionary: Path, references: list[Path]) -> None:
+        for lang, own in zip(self.languages, texts, strict=True):
+            if not (self.work / f"{lang}.txt").exists():
+                prepare(self.work, lang, own, self.model, PHRASES)
+        seeds(self.work, self.languages, dictionary, references)
+
+    def vectors(self, lang: str, name: str) -> Path:
+        path = self.work / f"{lang}.{name}.vec"
+        if path.exists():
+            return path
+        if name == "stand-in":
+            embeddings.stand_in(self.work, self.languages, self.model)
+        elif name == "both":
+            parts = (self.vectors(lang, part) for part in ("skip-gram", "stand-in"))
+            termbridge("vectors", *parts, "--output", path)
+        else:
+            learn = embeddings.fasttext if name == "fasttext" else embeddings.skip_gram
+            learn(self.work, lang, self.vector_epochs)
+        return path
+
+    def mapped(self, name: str, method: str, least: int = SEED_FREQUENCY) -> dict[str, Path]:
+        outs = {lang: self.work / f"{lang}.{name}.{method}.vec" for lang in self.languages}
+        source, target = outs.values()
+        if not target.exists():
+            counts = self.work / f"{self.languages[0]}.counts.tsv"
+            termbridge(
+                "map",
+                *(self.vectors(lang, name) for lang in self.languages),
+                *("--out-source", source, "--out-target", target, "--method", method),
+                *("--dictionary", self.work / "seeds.tsv"),
+                *("--counts", counts, "--min-frequency", least),
+            )
+        return outs
+
+    def additive(self, name: str, method: str) -> Path:
+        out, mapped = self.work / f"add-{name}-{method}", self.mapped(name, method)
+        return once(out, lambda: word_model(out, self.work, mapped, "--skip-stop-words"))
+
+    def cmwep(self) -> Path:
+        out, mapped = self.work / "cmwep", self.mapped("fasttext", "orthogonal", least=1)
+        options: list[str | Path] = ["--skip-stop-words", "--dictionary", self.work / "seeds.tsv"]
+        for lang in self.languages:
+            options += ["--subwords", f"{lang}={self.work / lang}.fasttext.bin"]
+        return once(out, lambda: word_model(out, self.work, mapped, *options))
+
+    def trained(self, kind: str, settings: Settings) -> Path:
+        out, checkpoint = self.work / kind, self.work / f"{kind}.pt"
+        if not out.exists():
+            train(self.work, self.mapped("both", "multi-step"), kind, checkpoint, settings)
+            export(checkpoint, out)
+        return out
+
+    @property
+    def direction(self) -> list[str]:
+        return ["--from", self.languages[0], "--to", self.languages[1]]
+
+    def index(self, model: str | Path, lists: list[Path], *options: str) -> Path:
+        """The last list is the target language's."""
+        index = self.work / "scored.tb"
+        named = zip(self.languages[-len(lists) :], lists, strict=True)
+        terms = [f"--terms={lang}={path}" for lang, path in named]
+        termbridge("build", index, *terms, "--model", model, "--force", *options)
+        return index
+
+    def score(self, *command: str | Path) -> Report:
+        report: Report = json.loads(
+            termbridge(*command, *self.direction, "-k", DEPTH, "--format", "json")
+        )
+        return report
+
+    def cosine(self, model: str | Path, candidates: Path, gold: Path) -> Report:
+        index = self.index(model, [candidates], "--no-adapt")
+        return self.score("eval", index, gold, "--rank", "cosine", "--exact")
+
+
+def phrase_table(bench: Bench, models: dict[str, Path], task: Path) -> None:
+    gold, lists = task / "lookup-gold.tsv", [task / "source.txt", task / "target.txt"]
+
+    def row(name: str, report: Report) -> None:
+        groups = ("same-length", "different-length", "all")
+        show(name, *(report.get(group, {}).get("map", 0) for group in groups))
+
+    print("\nMAP of phrases\tsame length\tdifferent length\tall")
+    options = ["--dictionary", str(bench.work / "seeds.tsv"), "--candidates", str(lists[1])]
+    row("CMCBP", bench.score("baseline", bench.work, gold, *options))
+    for name, model in models.items():
+        row(name, bench.cosine(model, lists[1], gold))
+    row(f"{bench.model}, cosine", bench.cosine(bench.model, lists[1], gold))
+    row(f"{bench.model}, learned", bench.score("eval", bench.index(bench.model, lists), gold))
+
+
+def word_table(bench: Bench, tree_free: Path, words: list[tuple[str, str]]) -> None:
+    counted = read_pairs(bench.work / f"{bench.languages[1]}.counts.tsv")
+    candidates = write_lines(bench.work / "words.txt", (word for word, _ in counted))
+    gold = write_pairs(bench.work / "words-gold.tsv", words)
+    print("\nMAP of single words")
+    models: dict[str, str | Path] = {
+        f"{method}{note}": bench.additive(name, method)
+        for name, note in (("both", ""), ("skip-gram", ", domain vectors alone"))
+        for method in ("least-squares", "multi-step")
+    }
+    for name, model in (models | {"tf-rnn": tree_free, bench.model: bench.model}).items():
+        show(name, bench.cosine(model, candidates, gold)["all"]["map"])
+
+
+def retrieval_table(bench: Bench, *references: list[tuple[str, str]]) -> None:
+    """The first reference is scored, among the terms of them all."""
+    gold = write_pairs(bench.work / "phrases-gold.tsv", references[0])
+    sides = zip(*(pair for reference in references for pair in reference), strict=True)
+    lists = [write_lines(bench.work / f"listed-{n}.txt", side) for n, side in enumerate(sides)]
+    print("\nAmong the references' terms\tP@1\tP@5\tP@10")
+    for name, model in (("CMWEP", bench.cmwep()), (bench.model, bench.model)):
+        index = bench.index(model, lists, "--no-adapt")
+        for rank in ("cosine", "isf", "csls"):
+            report = bench.score("eval", index, gold, "--rank", rank, "--exact")["all"]
+            show(f"{name}, {rank}", *(report[f"p@{k}"] for k in (1, 5, 10)))
+
+
+def mining_table(bench: Bench, dictionary: Path, task: Path) -> None:
+    bench = replace(bench, work=bench.work / "mining", model="none")
+    corpus, gold = task / "corpus.tsv", task / "mine-gold.tsv"
+    sides = zip(bench.languages, zip(*read_pairs(corpus), strict=True), strict=True)
+    texts = [write_lines(bench.work / f"{lang}.raw.txt", side) for lang, side in sides]
+    bench.prepare(texts, dictionary, [gold])
+
+    def loose(text: str) -> str:
+        return text.lower().replace("’", "'")
+
+    right = {(loose(source), loose(target)) for source, target in read_pairs(gold)}
+    print("\nMining with CMWEP\tP@1")
+    for rank in ("cosine", "isf", "csls", "auto"):
+        options: list[Any] = ["--input", gold, "--model", bench.cmwep(), "--rank", rank]
+        mined = termbridge("mine", *bench.direction, corpus, *options, "--format", "tsv")
+        pairs = {tuple(loose(line).split("\t")[:2]) for line in mined.splitlines()}
+        show(rank, len(pairs & right) / len({source for source, _ in right}))
+
+
+def samples(bench: Bench, models: dict[str, Path]) -> None:
+    """With no reference, each model's answers for a few phrases, to be read."""
+    source, target = (bench.work / f"{lang}.phrases.txt" for lang in bench.languages)
+    phrases = [phrase for phrase in read_lines(source) if " " in phrase][:100:10]
+    for name, model in models.items():
+        index = bench.index(model, [target], "--no-adapt")
+        print(f"\n{name}")
+        print(termbridge("lookup", index, *bench.direction, "-k", 1, "--format=tsv", *phrases))
+
+
+def run(
+    bench: Bench,
+    corpora: Path,
+    dictionary: Path,
+    settings: Settings,
+    baseline_epochs: int | None,
+    task: Path | None,
+    mining: Path | None,
+) -> None:
+    pair = "-".join(bench.languages)
+    lists = [corpora / f"reference-{kind}-word.{pair}.tsv" for kind in ("multi", "single")]
+    references = [*lists, task / "lookup-gold.tsv"] if task else []
+    bench.prepare([corpora / lang for lang in bench.languages], dictionary, references)
+    models = {
+        "ADD": bench.additive("both", "multi-step"),
+        "ADD, domain vectors alone": bench.additive("skip-gram", "multi-step"),
+    }
+    brief = settings if baseline_epochs is None else replace(settings, epochs=baseline_epochs)
+    for kind in KINDS if brief.epochs else KINDS[:1]:
+        models[kind] = bench.trained(kind, settings if kind == "tf-rnn" else brief)
+    if task:
+        # Their first lines name the languages.
+        phrases, words = (read_pairs(path)[1:] for path in lists)
+        phrase_table(bench, models, task)
+        word_table(bench, models["tf-rnn"], words)
+        retrieval_table(bench, phrases, words)
+    else:
+        samples(bench, models)
+    if mining:
+        mining_table(bench, dictionary, mining)

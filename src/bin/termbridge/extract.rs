@@ -1,0 +1,89 @@
+//! `termbridge extract`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use termbridge::Lang;
+use termbridge::corpus::ExtractedTerm;
+
+use crate::Outcome;
+use crate::output::{self, Format};
+use crate::texts::{MinerArgs, report_skipped};
+
+/// Find the terms of documents, best first
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  termbridge extract --lang en reports/ --limit 200
+  termbridge extract --lang fr memory.tmx --multi-word --format jsonl")]
+pub struct Args {
+    /// The language of the texts
+    #[arg(long)]
+    lang: Lang,
+    /// Files or folders of text, Markdown, HTML, XML, DOCX, PDF or memories; - is standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Give each variant a line of its own
+    #[arg(long)]
+    variants: bool,
+    /// A termbase whose terms are marked, and whose forbidden ones are left out
+    #[arg(long)]
+    index: Option<PathBuf>,
+    #[command(flatten)]
+    miner: MinerArgs,
+    /// How to print the terms [default: by the output's extension, else table]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args, offline: bool) -> Outcome {
+    let inputs = args.miner.inputs(&args.paths)?;
+    let found = args.miner.miner(args.index.as_deref(), offline)?.extract(&args.lang, inputs)?;
+    report_skipped(&found.skipped);
+    let terms = if args.variants {
+        found.items.iter().flat_map(each_variant).collect()
+    } else {
+        found.items
+    };
+    let format = args.format.unwrap_or_else(|| Format::of(args.output.as_deref()));
+    output::deliver(args.output.as_deref(), |mut out| write(&mut out, &terms, format))
+}
+
+fn each_variant(term: &ExtractedTerm) -> impl Iterator<Item = ExtractedTerm> {
+    term.variants.iter().map(|variant| {
+        let mut own = term.clone();
+        (own.text, own.frequency) = (variant.text.clone(), variant.frequency);
+        own
+    })
+}
+
+fn write(out: &mut impl Write, terms: &[ExtractedTerm], format: Format) -> io::Result<()> {
+    let cells = |term: &ExtractedTerm| {
+        vec![term.text.clone(), format!("{:.4}", term.score), term.frequency.to_string()]
+    };
+    match format {
+        Format::Table => {
+            let row = |term: &ExtractedTerm| {
+                let others = term
+                    .variants
+                    .iter()
+                    .map(|variant| &*variant.text)
+                    .filter(|&text| text != term.text);
+                let mark = if term.approved { "approved" } else { "" };
+                let notes = [
+                    mark.to_owned(),
+                    others.take(3).collect::<Vec<_>>().join(", "),
+                    term.example.clone(),
+                ];
+                [cells(term), notes.to_vec()].concat()
+            };
+            let header = ["term", "score", "frequency", "termbase", "variants", "example"];
+            output::write_table(out, &header, &terms.iter().map(row).collect::<Vec<_>>())
+        }
+        Format::Tsv => terms.iter().try_for_each(|term| output::write_tsv(out, &cells(term))),
+        Format::Jsonl => terms.iter().try_for_each(|term| output::write_json(out, term)),
+    }
+}

@@ -1,0 +1,174 @@
+//! The settings that extraction and mining share.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::text::{Text, TextBuilder};
+use crate::encode::Model;
+use crate::error::{Error, Result};
+use crate::format::{Input, document, parallel};
+use crate::index::{Snapshot, Threads, vectors};
+use crate::math::Vector;
+use crate::progress::{Progress, Reporter, Stage};
+use crate::rank::Ranking;
+use crate::term::{Lang, key};
+
+/// Extracts terms from documents, and mines pairs from parallel text.
+///
+/// Texts are streamed into a temporary file, so memory follows their vocabulary.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Miner {
+    pub(super) model: Model,
+    pub(super) termbase: Option<Snapshot>,
+    pub(super) multi_word: bool,
+    pub(super) names: bool,
+    pub(super) min_frequency: u32,
+    pub(super) limit: Option<usize>,
+    pub(super) ranking: Ranking,
+    pub(super) progress: Reporter,
+    pub(super) threads: Threads,
+}
+
+/// What was found in some texts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Findings<T> {
+    /// Best first.
+    pub items: Vec<T>,
+    /// A line for each file that was skipped, whole or in part, with the reason.
+    pub skipped: Vec<String>,
+}
+
+impl Miner {
+    /// Works with this encoder. With [`Model::none`], counts and spellings are all the evidence.
+    pub fn new(model: Model) -> Miner {
+        Miner {
+            model,
+            termbase: None,
+            multi_word: false,
+            names: false,
+            min_frequency: 1,
+            limit: None,
+            ranking: Ranking::default(),
+            progress: Reporter::default(),
+            threads: Threads::default(),
+        }
+    }
+
+    /// Respects a termbase: what it approves is marked and teaches, and what it rejects or
+    /// forbids is never proposed.
+    pub fn termbase(mut self, termbase: Snapshot) -> Miner {
+        self.termbase = Some(termbase);
+        self
+    }
+
+    /// Whether to keep terms of several words alone.
+    pub fn multi_word(mut self, only: bool) -> Miner {
+        self.multi_word = only;
+        self
+    }
+
+    /// Whether to keep proper names.
+    pub fn names(mut self, keep: bool) -> Miner {
+        self.names = keep;
+        self
+    }
+
+    /// Leaves out the terms that occur less often, with their variants. The default is 1.
+    pub fn min_frequency(mut self, count: u32) -> Miner {
+        self.min_frequency = count;
+        self
+    }
+
+    /// Keeps the best terms alone. By default extraction keeps all, and mining 5,000.
+    pub fn limit(mut self, terms: usize) -> Miner {
+        self.limit = Some(terms);
+        self
+    }
+
+    /// Sets how mining orders a term's candidates. Any but the default goes by vectors alone.
+    pub fn ranking(mut self, ranking: Ranking) -> Miner {
+        self.ranking = ranking;
+        self
+    }
+
+    /// Reports long work, from any thread. A `Break` cancels it.
+    pub fn progress(
+        mut self,
+        callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Miner {
+        self.progress = Reporter::new(callback);
+        self
+    }
+
+    /// Works on this pool instead of rayon's global one.
+    pub fn thread_pool(mut self, pool: Arc<rayon::ThreadPool>) -> Miner {
+        self.threads = Threads(Some(pool));
+        self
+    }
+
+    pub(super) fn read_documents(
+        &self,
+        lang: &Lang,
+        inputs: &[Input],
+    ) -> Result<(Text, Vec<String>)> {
+        let tally = self.progress.start(Stage::Read, lang.as_str(), None)?;
+        let mut text = TextBuilder::new(lang, true)?;
+        let skipped = document::read(inputs, lang, &mut |paragraph| {
+            text.push(paragraph).and_then(|()| tally.advance(1))
+        })?;
+        Ok((text.finish()?, skipped))
+    }
+
+    /// Reads the pairs that `keeps` wants. The two texts have as many sentences.
+    pub(super) fn read_parallel(
+        &self,
+        [from, to]: [&Lang; 2],
+        inputs: &[Input],
+        keeps: impl Fn([&str; 2]) -> bool,
+    ) -> Result<([Text; 2], Vec<String>)> {
+        if from == to || inputs.is_empty() {
+            return Err(Error::invalid("mining needs two languages, and a file of parallel text"));
+        }
+        let subject = format!("{from}-{to}");
+        let tally = self.progress.start(Stage::Read, &subject, None)?;
+        let [mut source, mut target] =
+            [TextBuilder::new(from, false)?, TextBuilder::new(to, false)?];
+        let skipped = parallel::read(inputs, [from, to], &mut |pair| {
+            if keeps(pair) {
+                source.push(pair[0])?;
+                target.push(pair[1])?;
+            }
+            tally.advance(1)
+        })?;
+        Ok(([source.finish()?, target.finish()?], skipped))
+    }
+
+    /// With no model, no phrase has a vector.
+    pub(super) fn encode(
+        &self,
+        lang: &Lang,
+        phrases: &[impl AsRef<str>],
+    ) -> Result<Vec<Option<Vector>>> {
+        let Some(encoder) = self.model.encoder() else { return Ok(vec![None; phrases.len()]) };
+        let tally =
+            self.progress.start(Stage::Encode, lang.as_str(), Some(phrases.len() as u64))?;
+        let mut all = Vec::with_capacity(phrases.len());
+        for chunk in phrases.chunks(1024) {
+            let canonical: Vec<String> =
+                chunk.iter().map(|phrase| key::canonical(phrase.as_ref())).collect();
+            all.extend(vectors::encode(
+                encoder,
+                lang,
+                &canonical.iter().map(String::as_str).collect::<Vec<_>>(),
+            )?);
+            tally.advance(chunk.len() as u64)?;
+        }
+        Ok(all)
+    }
+}
+
+pub(super) fn inputs(given: impl IntoIterator<Item = impl Into<Input>>) -> Vec<Input> {
+    given.into_iter().map(Into::into).collect()
+}

@@ -1,0 +1,167 @@
+//! Phrases to vectors by way of their words: a sum, or a trained graph.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::folder::{Manifest, Tables};
+use super::subwords::{Guesser, Subwords};
+use super::vectors::unit;
+use super::{Lemmas, WordVectors};
+use crate::encode::Encoder;
+use crate::encode::onnx::{Composer, Lazy, manifest};
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::format::{Input, word_lists};
+use crate::term::Lang;
+use crate::term::words::StopWords;
+
+pub(crate) struct WordEncoder {
+    pub path: PathBuf,
+    pub(super) manifest: Manifest,
+    pub composer: Option<Composer>,
+    languages: BTreeMap<Lang, Lazy<Language>>,
+}
+
+struct Language {
+    vectors: WordVectors,
+    lemmas: Lemmas,
+    guesser: Option<Guesser>,
+    translations: HashMap<String, Vec<String>>,
+    stop_words: StopWords,
+}
+
+impl WordEncoder {
+    /// `None` if the folder holds another kind of model.
+    pub fn open(folder: &Path) -> Result<Option<WordEncoder>> {
+        let file = folder.join(manifest::FILE);
+        let is_ours = |json: serde_json::Value| {
+            json["format"] == manifest::FORMAT && json.get("words").is_some()
+        };
+        if !manifest::read_json(&file).is_ok_and(is_ours) {
+            return Ok(None);
+        }
+        Ok(Some(WordEncoder::new(
+            std::path::absolute(folder).cannot("find", folder)?,
+            manifest::read_json(&file)?,
+        )))
+    }
+
+    pub(super) fn new(path: PathBuf, manifest: Manifest) -> WordEncoder {
+        let composer = manifest.graph.as_ref().map(|graph| Composer::new(&path, graph));
+        let languages = manifest.words.keys().map(|lang| (lang.clone(), Lazy::new())).collect();
+        WordEncoder { path, manifest, composer, languages }
+    }
+
+    /// Loads every part, and returns the length of a phrase's vector.
+    pub fn measure(&self) -> Result<usize> {
+        let mut widths = Vec::new();
+        for lang in self.languages.keys() {
+            widths.push(self.language(lang)?.vectors.dimensions());
+            self.translated_into(lang)?;
+        }
+        widths.dedup();
+        let [width] = widths[..] else {
+            return Err(Error::invalid(format!(
+                "the languages' vectors have {widths:?} dimensions; give those that `termbridge map` wrote"
+            )));
+        };
+        self.composer
+            .as_ref()
+            .map_or(Ok(width), |composer| Ok(composer.run(&[vec![0.0; width]])?.len()))
+    }
+
+    fn language(&self, lang: &Lang) -> Result<&Language> {
+        let lang = lang.base();
+        let (tables, loaded) =
+            self.manifest.words.get(&lang).zip(self.languages.get(&lang)).ok_or_else(|| {
+                let known: Vec<&str> = self.languages.keys().map(Lang::as_str).collect();
+                let message = format!(
+                    "the model {} has no words in {lang}; its languages are {}",
+                    self.name(),
+                    known.join(", ")
+                );
+                Error::new(ErrorKind::UnknownLanguage, message)
+            })?;
+        loaded.get_or_load(|| self.load(&lang, tables))
+    }
+
+    fn load(&self, lang: &Lang, tables: &Tables) -> Result<Language> {
+        let file = |name: &String| self.path.join(name);
+        let vectors = WordVectors::read(file(&tables.vectors))?;
+        let lemmas = Lemmas::read(tables.lemmas.as_ref().map(file).as_deref())?;
+        let guesser = tables
+            .subwords
+            .as_ref()
+            .map(|name| Guesser::new(Subwords::load(&file(name))?, &vectors))
+            .transpose()?;
+        let mut translations: HashMap<String, Vec<String>> = HashMap::new();
+        if let Some((_, name)) = &tables.dictionary {
+            for [word, translation] in word_lists::read_dictionary(&Input::new(file(name)))? {
+                translations
+                    .entry(word.to_lowercase())
+                    .or_default()
+                    .push(translation.to_lowercase());
+            }
+        }
+        Ok(Language { vectors, lemmas, guesser, translations, stop_words: StopWords::new(lang) })
+    }
+
+    fn translated_into(&self, lang: &Lang) -> Result<Option<&Language>> {
+        let dictionary =
+            self.manifest.words.get(&lang.base()).and_then(|tables| tables.dictionary.as_ref());
+        dictionary.map(|(to, _)| self.language(to)).transpose()
+    }
+}
+
+impl Language {
+    /// At unit length.
+    fn vector(&self, word: &str, other: Option<&Language>) -> Option<Vec<f32>> {
+        let translated =
+            other.zip(self.translations.get(word)).and_then(|(other, translations)| {
+                sum(translations
+                    .iter()
+                    .filter_map(|word| other.vectors.get(other.lemmas.of(word)))
+                    .map(unit))
+            });
+        let found = translated.or_else(|| self.vectors.get(word).map(<[f32]>::to_vec));
+        found.or_else(|| self.guesser.as_ref()?.vector(word)).map(|vector| unit(&vector))
+    }
+}
+
+/// `None` if there is no direction to give.
+fn sum(vectors: impl Iterator<Item = Vec<f32>>) -> Option<Vec<f32>> {
+    let sum = vectors.reduce(|sum, vector| sum.iter().zip(vector).map(|(a, b)| a + b).collect());
+    sum.filter(|sum| sum.iter().any(|&x| x != 0.0))
+}
+
+impl Encoder for WordEncoder {
+    fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    fn fingerprint(&self) -> &str {
+        &self.manifest.fingerprint
+    }
+
+    fn dimensions(&self) -> usize {
+        self.manifest.dimensions
+    }
+
+    fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        let (own, other) = (self.language(lang)?, self.translated_into(lang)?);
+        let encode = |phrase: &&str| {
+            let mut words = own.lemmas.split(phrase, |word| own.vectors.get(word).is_some());
+            if self.manifest.skip_stop_words && !words.iter().all(|word| own.stop_words.has(word)) {
+                words.retain(|word| !own.stop_words.has(word));
+            }
+            let vectors: Vec<Vec<f32>> =
+                words.iter().filter_map(|word| own.vector(word, other)).collect();
+            match &self.composer {
+                Some(composer) if !vectors.is_empty() => composer.run(&vectors).map(Some),
+                _ => Ok(sum(vectors.into_iter())),
+            }
+        };
+        phrases.par_iter().map(encode).collect()
+    }
+}

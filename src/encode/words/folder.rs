@@ -1,0 +1,170 @@
+//! A model folder that is built on word tables.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::WordEncoder;
+use crate::encode::Model;
+use crate::encode::onnx::{digest, manifest};
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::term::Lang;
+
+/// A `termbridge.json` that has `words`. File names are relative to the folder.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Manifest {
+    pub format: u32,
+    pub name: String,
+    pub fingerprint: String,
+    pub dimensions: usize,
+    pub words: BTreeMap<Lang, Tables>,
+    pub skip_stop_words: bool,
+    /// With none, a phrase is the sum of its words.
+    pub graph: Option<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Tables {
+    pub vectors: String,
+    pub lemmas: Option<String>,
+    pub subwords: Option<String>,
+    /// The language that it leads to, and its file.
+    pub dictionary: Option<(Lang, String)>,
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Vectors,
+    Lemmas,
+    Subwords,
+    Dictionary(String),
+}
+
+/// The parts of a model that is built on mapped word vectors. Unless it has a
+/// [graph](WordModel::graph), a phrase is the sum of its words, and no runtime is needed.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WordModel {
+    parts: Vec<(String, Part, PathBuf)>,
+    graph: Option<PathBuf>,
+    skip_stop_words: bool,
+}
+
+impl WordModel {
+    /// Starts with no language.
+    pub fn new() -> WordModel {
+        WordModel::default()
+    }
+
+    fn with(mut self, lang: &str, part: Part, file: PathBuf) -> WordModel {
+        self.parts.push((lang.to_owned(), part, file));
+        self
+    }
+
+    /// Adds a language, with its mapped vectors.
+    pub fn vectors(self, lang: impl AsRef<str>, file: impl Into<PathBuf>) -> WordModel {
+        self.with(lang.as_ref(), Part::Vectors, file.into())
+    }
+
+    /// A lower-case form and its lemma on each line, for vectors that were trained on lemmas.
+    pub fn lemmas(self, lang: impl AsRef<str>, file: impl Into<PathBuf>) -> WordModel {
+        self.with(lang.as_ref(), Part::Lemmas, file.into())
+    }
+
+    /// The fastText `.bin` that the vectors came from, which gives unseen words a vector too.
+    pub fn subwords(self, lang: impl AsRef<str>, file: impl Into<PathBuf>) -> WordModel {
+        self.with(lang.as_ref(), Part::Subwords, file.into())
+    }
+
+    /// A word of `from` that this dictionary has is replaced by the mean of its translations.
+    pub fn dictionary(
+        self,
+        from: impl AsRef<str>,
+        to: impl AsRef<str>,
+        file: impl Into<PathBuf>,
+    ) -> WordModel {
+        self.with(from.as_ref(), Part::Dictionary(to.as_ref().to_owned()), file.into())
+    }
+
+    /// An ONNX graph from `words`, of shape phrases × words × width, to `phrases`.
+    pub fn graph(mut self, file: impl Into<PathBuf>) -> WordModel {
+        self.graph = Some(file.into());
+        self
+    }
+
+    /// Whether to leave out articles and the like, where a phrase has other words.
+    pub fn skip_stop_words(mut self, skip: bool) -> WordModel {
+        self.skip_stop_words = skip;
+        self
+    }
+
+    /// Copies the parts to a new folder, whole or not at all, and opens it.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<Model> {
+        let folder = std::path::absolute(&folder).cannot("find", &folder)?;
+        if fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some()) {
+            return Err(Error::new(
+                ErrorKind::AlreadyExists,
+                format!("{} holds other files; name a new folder", folder.display()),
+            ));
+        }
+        let parent = folder.parent().unwrap_or(&folder);
+        let scratch = fs::create_dir_all(parent)
+            .and_then(|()| tempfile::tempdir_in(parent))
+            .cannot("write in", parent)?;
+        let staging = scratch.path().join("model");
+        fs::create_dir(&staging).cannot("create", &staging)?;
+        let mut manifest = self.copy_to(&staging)?;
+        manifest.name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut encoder = WordEncoder::new(staging.clone(), manifest);
+        encoder.manifest.dimensions = encoder.measure()?;
+        manifest::write_json(&staging.join(manifest::FILE), &encoder.manifest)?;
+        fs::rename(&staging, &folder).cannot("create", &folder)?;
+        Model::open(folder)
+    }
+
+    fn copy_to(&self, folder: &Path) -> Result<Manifest> {
+        let (mut words, mut copied) = (BTreeMap::<Lang, Tables>::new(), Vec::new());
+        let mut copy = |file: &Path, name: String| {
+            copied.push(folder.join(&name));
+            fs::copy(file, folder.join(&name)).cannot("copy", file).map(|_| name)
+        };
+        for (lang, part, file) in &self.parts {
+            let lang = lang.parse::<Lang>()?.base();
+            let tables = words.entry(lang.clone()).or_default();
+            match part {
+                Part::Vectors => tables.vectors = copy(file, format!("{lang}.vec"))?,
+                Part::Lemmas => tables.lemmas = Some(copy(file, format!("{lang}.lemmas.tsv"))?),
+                Part::Subwords => tables.subwords = Some(copy(file, format!("{lang}.bin"))?),
+                Part::Dictionary(to) => {
+                    tables.dictionary = Some((
+                        to.parse::<Lang>()?.base(),
+                        copy(file, format!("{lang}.dictionary.tsv"))?,
+                    ))
+                }
+            }
+        }
+        let graph =
+            self.graph.as_ref().map(|file| copy(file, "phrases.onnx".to_owned())).transpose()?;
+        if words.is_empty() || words.values().any(|tables| tables.vectors.is_empty()) {
+            return Err(Error::invalid(
+                "each language needs its vectors; give them as --vectors en=en.vec",
+            ));
+        }
+        copied.sort();
+        let fingerprint =
+            digest::fingerprint(&copied, &serde_json::json!([words, self.skip_stop_words]))?;
+        Ok(Manifest {
+            format: manifest::FORMAT,
+            name: String::new(),
+            fingerprint,
+            dimensions: 0,
+            words,
+            skip_stop_words: self.skip_stop_words,
+            graph,
+        })
+    }
+}

@@ -1,0 +1,202 @@
+//! Brings two languages' word vectors into one space.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+
+use super::WordVectors;
+use crate::error::{Error, Result};
+use crate::format::{Input, word_lists};
+use crate::math::induction::{self, Link};
+use crate::math::linear;
+use crate::progress::{Progress, Reporter, Stage};
+
+/// The kind of map that a [`Mapping`] fits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MapMethod {
+    /// Any linear map, on the vectors as they are (Mikolov, Le and Sutskever 2013).
+    LeastSquares,
+    /// A rotation of the normalised and centred vectors.
+    Orthogonal,
+    /// Normalise, centre, whiten, rotate, re-weight and de-whiten (Artetxe, Labaka and Agirre 2018).
+    #[default]
+    MultiStep,
+}
+
+impl FromStr for MapMethod {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<MapMethod> {
+        match &*name.to_ascii_lowercase() {
+            "least-squares" => Ok(MapMethod::LeastSquares),
+            "orthogonal" => Ok(MapMethod::Orthogonal),
+            "multi-step" => Ok(MapMethod::MultiStep),
+            _ => Err(Error::invalid(format!(
+                "{name:?} is not a method; write least-squares, orthogonal or multi-step"
+            ))),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Seeds {
+    Dictionary(Input),
+    Identical,
+    Nothing,
+}
+
+/// How to map two sets of word vectors.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Mapping {
+    seeds: Seeds,
+    method: MapMethod,
+    frequent: Option<(Input, u64)>,
+    progress: Reporter,
+}
+
+/// What a [`Mapping`] went by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapReport {
+    /// The pairs of the dictionary, or the identical words.
+    pub offered: usize,
+    /// Those that have both vectors.
+    pub usable: usize,
+    /// The pairs that the last map was fitted on.
+    pub used: usize,
+}
+
+impl Mapping {
+    fn new(seeds: Seeds) -> Mapping {
+        Mapping {
+            seeds,
+            method: MapMethod::default(),
+            frequent: None,
+            progress: Reporter::default(),
+        }
+    }
+
+    /// Goes by a file with a word and its translation on each line.
+    pub fn dictionary(input: impl Into<Input>) -> Mapping {
+        Mapping::new(Seeds::Dictionary(input.into()))
+    }
+
+    /// Starts from the words that both sets have, and learns more.
+    pub fn identical() -> Mapping {
+        Mapping::new(Seeds::Identical)
+    }
+
+    /// Starts from the shapes of the two spaces alone. Common words must come first.
+    pub fn unsupervised() -> Mapping {
+        Mapping::new(Seeds::Nothing)
+    }
+
+    /// Sets the kind of map.
+    pub fn method(mut self, method: MapMethod) -> Mapping {
+        self.method = method;
+        self
+    }
+
+    /// Keeps the seeds whose source word is this frequent, by a file of words and their counts.
+    pub fn min_frequency(mut self, counts: impl Into<Input>, least: u64) -> Mapping {
+        self.frequent = Some((counts.into(), least));
+        self
+    }
+
+    /// Reports the rounds of self-learning. A `Break` cancels it.
+    pub fn progress(
+        mut self,
+        callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Mapping {
+        self.progress = Reporter::new(callback);
+        self
+    }
+
+    /// Maps both sets in place. After an error they are as they were.
+    pub fn apply(&self, source: &mut WordVectors, target: &mut WordVectors) -> Result<MapReport> {
+        let (a, b) = (source.dimensions(), target.dimensions());
+        if a != b {
+            return Err(Error::invalid(format!(
+                "the source vectors have {a} dimensions and the target's {b}; train them alike"
+            )));
+        }
+        let [mut x, mut z] = [source.matrix(), target.matrix()];
+        [&mut x, &mut z].into_iter().for_each(linear::normalise);
+        let (offered, mut links) = self.given(source, target)?;
+        let usable = links.len();
+        if let Some((counts, least)) = &self.frequent {
+            let frequent = frequent_rows(source, counts, *least)?;
+            links.retain(|link| frequent.contains(&link[0]));
+        }
+        if matches!(self.seeds, Seeds::Nothing) {
+            links = induction::guess([&x, &z])?;
+        } else if links.is_empty() {
+            let message = match usable {
+                0 => format!(
+                    "none of the {offered} seed pairs has both its words in the vectors; check the files and their order"
+                ),
+                _ => format!(
+                    "none of the {usable} usable seed pairs is frequent enough; lower the threshold"
+                ),
+            };
+            return Err(Error::invalid(message));
+        }
+        if !matches!(self.seeds, Seeds::Dictionary(_)) {
+            links = induction::self_learn(
+                [&x, &z],
+                links,
+                &self.progress.start(Stage::Learn, "the map", None)?,
+            )?;
+        }
+        if self.method == MapMethod::LeastSquares {
+            [x, z] = [source.matrix(), target.matrix()];
+        }
+        let [from, to] = induction::seeds([&x, &z], &links);
+        match self.method {
+            MapMethod::LeastSquares => x = &x * linear::least_squares(&from, &to)?,
+            MapMethod::Orthogonal => x = &x * linear::orthogonal(&from, &to)?,
+            MapMethod::MultiStep => {
+                let [forward, backward] = linear::multi_step(&from, &to)?;
+                (x, z) = (&x * forward, &z * backward);
+            }
+        }
+        source.set_matrix(&x);
+        target.set_matrix(&z);
+        Ok(MapReport { offered, usable, used: links.len() })
+    }
+
+    /// The number of seeds, and those that have vectors.
+    fn given(&self, source: &WordVectors, target: &WordVectors) -> Result<(usize, Vec<Link>)> {
+        let pairs = match &self.seeds {
+            Seeds::Dictionary(input) => word_lists::read_dictionary(input)?,
+            Seeds::Identical => source
+                .words()
+                .iter()
+                .filter(|word| target.row(word).is_some())
+                .map(|word| [word.clone(), word.clone()])
+                .collect(),
+            Seeds::Nothing => Vec::new(),
+        };
+        let row = |table: &WordVectors, word: &str| {
+            table.row(word).or_else(|| table.row(&word.to_lowercase()))
+        };
+        Ok((
+            pairs.len(),
+            pairs.iter().filter_map(|[a, b]| Some([row(source, a)?, row(target, b)?])).collect(),
+        ))
+    }
+}
+
+fn frequent_rows(table: &WordVectors, counts: &Input, least: u64) -> Result<HashSet<usize>> {
+    let mut rows = HashSet::new();
+    word_lists::read(counts, |word, count| {
+        let count: u64 = count.parse().map_err(|_| {
+            Error::invalid(format!("{count:?} is not a count; give a word and a whole number"))
+        })?;
+        rows.extend(table.row(word).filter(|_| count >= least));
+        Ok(())
+    })?;
+    Ok(rows)
+}

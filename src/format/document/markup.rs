@@ -1,0 +1,121 @@
+//! The prose of Markdown, HTML, XML and DOCX.
+
+use std::io::{Cursor, Read};
+
+use pulldown_cmark::{Options, Parser};
+use scraper::{ElementRef, Html, Node as HtmlNode};
+use zip::ZipArchive;
+
+use super::{Fault, Visit};
+use crate::error::{Error, Result};
+use crate::format::bytes::Bytes;
+use crate::format::text::Lines;
+use crate::format::xml::{self, Element, Node};
+use crate::format::{Input, workbook};
+use crate::term::limits;
+
+/// Code, and what stands around every page of a site.
+const NO_PROSE: &str = "script style template noscript svg pre code nav footer select button";
+const INLINE: &str =
+    "a abbr b bdi cite del dfn em font i ins mark q s small span strong sub sup time u var wbr";
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|known| known == name)
+}
+
+pub(super) fn read_markdown(text: &str, visit: Visit<'_>) -> Result<()> {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, Parser::new_ext(text, options));
+    read_html(&html, visit)
+}
+
+pub(super) fn read_html(text: &str, visit: Visit<'_>) -> Result<()> {
+    let mut prose = String::new();
+    gather(Html::parse_document(text).root_element(), 1, &mut prose)?;
+    prose.split('\0').try_for_each(visit)
+}
+
+/// A NUL, which no text holds, parts the paragraphs.
+fn gather(element: ElementRef<'_>, depth: usize, prose: &mut String) -> Result<()> {
+    limits::NESTING.check(depth)?;
+    let name = element.value().name();
+    let is_banner = name == "header" && depth <= 3;
+    let edge = if is_among(INLINE, name) { "" } else { "\0" };
+    prose.push_str(edge);
+    for child in element.children().filter(|_| !is_among(NO_PROSE, name) && !is_banner) {
+        match (child.value(), ElementRef::wrap(child)) {
+            (HtmlNode::Text(text), _) => prose.push_str(text),
+            (_, Some(inner)) => gather(inner, depth + 1, prose)?,
+            _ => {}
+        }
+    }
+    prose.push_str(edge);
+    Ok(())
+}
+
+pub(super) fn read_xml(bytes: Bytes, visit: Visit<'_>) -> Result<()> {
+    // A large document is taken a part at a time. A small one's root may itself be a paragraph.
+    let depth = usize::from(!bytes.is_small());
+    xml::read_at(xml::lines(bytes)?, depth, |element| paragraphs(&element, visit))
+}
+
+/// With no schema to ask, an element that has text of its own is a paragraph.
+fn paragraphs(element: &Element, visit: Visit<'_>) -> Result<()> {
+    match element
+        .content
+        .iter()
+        .any(|node| matches!(node, Node::Text(text) if !text.trim().is_empty()))
+    {
+        true => visit(&mixed(element)),
+        false => element.children().try_for_each(|child| paragraphs(child, visit)),
+    }
+}
+
+fn mixed(element: &Element) -> String {
+    let text = |node: &Node| match node {
+        Node::Text(text) => text.clone(),
+        Node::Element(child) if child.content.is_empty() => " ".to_owned(),
+        Node::Element(child) => mixed(child),
+    };
+    element.content.iter().map(text).collect()
+}
+
+/// Headers and footers are parts of their own, and are not read.
+pub(super) fn read_docx(bytes: &[u8], input: &Input, visit: Visit<'_>) -> Result<(), Fault> {
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Fault::Unreadable(format!("it cannot be read as DOCX: {cause}"))
+    };
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| unreadable(&cause))?;
+    workbook::require_bounded(&mut archive).map_err(|cause| unreadable(&cause))?;
+    for name in ["word/document.xml", "word/footnotes.xml", "word/endnotes.xml"] {
+        let mut part = Vec::new();
+        match archive.by_name(name) {
+            Ok(mut member) => {
+                member.read_to_end(&mut part).map_err(|cause| Error::invalid(cause.to_string()))?
+            }
+            Err(cause) if name == "word/document.xml" => return Err(unreadable(&cause)),
+            Err(_) => continue,
+        };
+        let lines = Lines::new(Box::new(Cursor::new(part)), None, input.path())?.in_tags();
+        xml::read(lines, &["p"], |_, paragraph| {
+            runs(&paragraph).split('\0').try_for_each(&mut *visit)
+        })?;
+    }
+    Ok(())
+}
+
+fn runs(element: &Element) -> String {
+    let text = |child: &Element| match &*child.name {
+        "t" => child.raw_text(),
+        "noBreakHyphen" => "-".to_owned(),
+        "tab" | "br" | "cr" => "\0".to_owned(),
+        "p" => format!("\0{}\0", runs(child)),
+        // The same text again, for older programs, and text that was moved elsewhere.
+        "Fallback" | "moveFrom" => String::new(),
+        _ => runs(child),
+    };
+    element.children().map(text).collect()
+}

@@ -1,0 +1,135 @@
+//! Files and folders of documents, as a stream of paragraphs.
+
+mod markup;
+mod pages;
+mod wrapped;
+
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+pub(crate) use self::wrapped::LINE_END_HYPHEN;
+use self::wrapped::Unwrapper;
+use super::bytes::Bytes;
+use super::{Input, parallel, xml};
+use crate::error::{Error, IoContext, Result};
+use crate::term::{Lang, key};
+
+type Visit<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+
+const EXTENSIONS: &str = "txt text md markdown html htm xhtml xml dita docx pdf tmx xlf xliff po";
+const NOT_A_DOCUMENT: &str = "it is not text, Markdown, HTML, XML, DOCX, PDF or a memory";
+
+/// Why a file gave no text.
+enum Fault {
+    /// The others may serve without it.
+    Unreadable(String),
+    /// The user must mend it, or some of it has been taken.
+    Fatal(Error),
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Fault {
+        Fault::Fatal(error)
+    }
+}
+
+/// Calls `visit` with each paragraph, and returns a line for each file that was skipped.
+pub(crate) fn read(inputs: &[Input], lang: &Lang, visit: Visit<'_>) -> Result<Vec<String>> {
+    let (mut skipped, mut has_text) = (Vec::new(), false);
+    for file in files(inputs, &mut skipped)? {
+        let mut is_empty = true;
+        let outcome = read_file(&file, lang, &mut |paragraph| match key::is_blank(paragraph) {
+            true => Ok(()),
+            false => visit(paragraph).map(|()| is_empty = false),
+        });
+        let shown = file.path().display();
+        match outcome {
+            Err(Fault::Fatal(error)) => return Err(file.blame(error)),
+            Err(Fault::Unreadable(reason)) => skipped.push(format!("{shown}: {reason}")),
+            Ok(()) if is_empty => skipped.push(format!("{shown}: it has no text in {lang}")),
+            Ok(()) => has_text = true,
+        }
+    }
+    if has_text {
+        return Ok(skipped);
+    }
+    let empty = inputs.iter().map(|input| format!("{}: it holds no files", input.path().display()));
+    let reasons: Vec<String> = if skipped.is_empty() { empty.collect() } else { skipped };
+    let reasons = reasons[..reasons.len().min(5)].join("; ");
+    Err(Error::invalid(format!("no text was read ({reasons}); give documents or folders of them")))
+}
+
+/// A file that is named is read whatever its extension.
+fn files(inputs: &[Input], skipped: &mut Vec<String>) -> Result<Vec<Input>> {
+    let mut files = Vec::new();
+    for input in inputs {
+        if !input.path().is_dir() {
+            files.push(input.clone());
+            continue;
+        }
+        let mut walk = WalkDir::new(input.path())
+            .follow_links(true)
+            .sort_by_file_name()
+            .min_depth(1)
+            .into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = entry.map_err(std::io::Error::from).cannot("read", input.path())?;
+            let (file, shown) = (input.at(entry.path()), entry.path().display());
+            if is_hidden(entry.path()) {
+                skipped.push(format!("{shown}: it is hidden"));
+                entry.file_type().is_dir().then(|| walk.skip_current_dir());
+            } else if entry.file_type().is_file() && is_document(&file.extension()) {
+                files.push(file);
+            } else if !entry.file_type().is_dir() {
+                skipped.push(format!("{shown}: {NOT_A_DOCUMENT}"));
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_document(extension: &str) -> bool {
+    extension.is_empty() || EXTENSIONS.split(' ').any(|known| known == extension)
+}
+
+fn read_file(input: &Input, lang: &Lang, visit: Visit<'_>) -> Result<(), Fault> {
+    let (bytes, extension) = (Bytes::open(input)?, input.extension());
+    if bytes.starts_with(b"%PDF") || extension == "pdf" {
+        return Ok(pages::read(&pages::of_pdf(&bytes.into_vec()?)?, visit)?);
+    }
+    if bytes.starts_with(b"PK\x03\x04") || extension == "docx" {
+        return markup::read_docx(&bytes.into_vec()?, input, visit);
+    }
+    if let Some(entries) = parallel::memory(&bytes, input) {
+        return Ok(parallel::read_memory(entries, bytes, input, [lang; 2], &mut |[text, _]| {
+            visit(text)
+        })?);
+    }
+    let start = bytes.start();
+    let root = xml::root_name(&start);
+    Ok(match &*extension {
+        "md" | "markdown" => markup::read_markdown(&bytes.lines()?.into_string()?, visit),
+        "html" | "htm" | "xhtml" => markup::read_html(&xml::lines(bytes)?.into_string()?, visit),
+        _ if root.as_deref() == Some("html") => {
+            markup::read_html(&xml::lines(bytes)?.into_string()?, visit)
+        }
+        _ if ["xml", "dita"].contains(&&*extension) || start.starts_with("<?xml") => {
+            markup::read_xml(bytes, visit)
+        }
+        _ if start.contains('\u{c}') => {
+            pages::read(&bytes.lines()?.into_string()?.split('\u{c}').collect::<Vec<_>>(), visit)
+        }
+        _ => {
+            let (mut lines, mut text) = (bytes.lines()?, Unwrapper::new(visit));
+            while let Some((_, line)) = lines.next_line()? {
+                text.push(line)?;
+            }
+            text.end_paragraph()
+        }
+    }?)
+}
