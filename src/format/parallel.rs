@@ -2,6 +2,7 @@
 
 use super::bytes::Bytes;
 use super::segment::Entries;
+use super::table::MOST_TITLE_ROWS;
 use super::text::{Lines, at_line};
 use super::{Imported, Input, language, po, tmx, xliff, xml};
 use crate::error::{Error, Result};
@@ -107,7 +108,7 @@ fn are_named(names: [&str; 2], languages: [&Lang; 2]) -> bool {
 }
 
 fn read_table(mut lines: Lines, [from, to]: [&Lang; 2], visit: Visit<'_>) -> Result<()> {
-    let mut is_reversed = None;
+    let mut is_reversed = false;
     while let Some((number, line)) = lines.next_line()? {
         if key::is_blank(line) {
             continue;
@@ -119,14 +120,15 @@ fn read_table(mut lines: Lines, [from, to]: [&Lang; 2], visit: Visit<'_>) -> Res
             let message = "expected a segment, one tab and its translation; mend the line, or give two line-aligned files";
             return Err(at_line(Error::invalid(message), number));
         };
-        match is_reversed {
-            None if are_named([first, second], [from, to]) => is_reversed = Some(false),
-            None if are_named([second, first], [from, to]) => is_reversed = Some(true),
-            _ => visit(if *is_reversed.get_or_insert(false) {
-                [second, first]
-            } else {
-                [first, second]
-            })?,
+        // A header may stand under a title.
+        let names = [first, second].map(|cell| cell.trim_matches('"'));
+        let may_be_header = number <= MOST_TITLE_ROWS as u64 && line.len() < 100;
+        if may_be_header && are_named(names, [from, to]) {
+            is_reversed = false;
+        } else if may_be_header && are_named(names, [to, from]) {
+            is_reversed = true;
+        } else {
+            visit(if is_reversed { [second, first] } else { [first, second] })?;
         }
     }
     Ok(())

@@ -53,7 +53,10 @@ fn every_kind_of_parallel_text_gives_the_same_pairs() {
     let scratch = with_corpus();
     scratch.write(
         "b.tsv",
-        format!("\u{feff}FR\tEnglish\r\n\r\n{}", joined(|[en, fr]| format!("{fr}\t{en}\t\r\n"))),
+        format!(
+            "\u{feff}Title\t\r\nFR\tEnglish\r\n\r\n{}",
+            joined(|[en, fr]| format!("{fr}\t{en}\t\r\n"))
+        ),
     );
     scratch.write("a.en", joined(|[en, _]| format!("{en}\n")) + "\n");
     scratch.write("a.fr", joined(|[_, fr]| format!("{fr}\n")));

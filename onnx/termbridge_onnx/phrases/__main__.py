@@ -46,6 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     export = commands.add_parser("export", help="write a trained encoder as a model folder")
     export.add_argument("checkpoint", type=Path)
     export.add_argument("out", type=Path)
+    export.add_argument("--skip-stop-words", action="store_true", help="leave them out at lookup")
 
     experiments = step("experiments", "run every step, and score the models", 2)
     experiments.add_argument("corpora", type=Path, help="with a folder for each language")
@@ -89,7 +90,7 @@ def run(args: argparse.Namespace) -> None:
             checkpoint = args.checkpoint or args.work / f"{args.encoder}.pt"
             train.train(args.work, vectors, args.encoder, checkpoint, settings(args))
         case "export":
-            export.export(args.checkpoint, args.out)
+            export.export(args.checkpoint, args.out, args.skip_stop_words)
         case "experiments":
             bench = experiments.Bench(args.work, args.lang, args.model, args.vector_epochs)
             given = (args.corpora, args.dictionary, settings(args), args.baseline_epochs)

@@ -91,7 +91,7 @@ class Bench:
         out, checkpoint = self.work / kind, self.work / f"{kind}.pt"
         if not out.exists():
             train(self.work, self.mapped("both", "multi-step"), kind, checkpoint, settings)
-            export(checkpoint, out)
+            export(checkpoint, out, skip_stop_words=True)
         return out
 
     @property
@@ -209,6 +209,10 @@ def run(
     brief = settings if baseline_epochs is None else replace(settings, epochs=baseline_epochs)
     for kind in KINDS if brief.epochs else KINDS[:1]:
         models[kind] = bench.trained(kind, settings if kind == "tf-rnn" else brief)
+    plain, mapped = bench.work / "add-plain", bench.mapped("both", "multi-step")
+    models["ADD, with stop words"] = once(plain, lambda: word_model(plain, bench.work, mapped))
+    whole = bench.work / "tf-rnn-plain"
+    models["tf-rnn, with stop words"] = once(whole, lambda: export(bench.work / "tf-rnn.pt", whole))
     if task:
         # Their first lines name the languages.
         phrases, words = (read_pairs(path)[1:] for path in lists)

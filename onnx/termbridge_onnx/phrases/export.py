@@ -26,7 +26,7 @@ def best_encoder(checkpoint: Path) -> encoders.Encoder:
     return encoder
 
 
-def export(checkpoint: Path, out: Path) -> Path:
+def export(checkpoint: Path, out: Path, skip_stop_words: bool = False) -> Path:
     state = torch.load(checkpoint, map_location="cpu")
     vectors = {lang: Path(path) for lang, path in state["run"]["vectors"].items()}
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
@@ -42,4 +42,5 @@ def export(checkpoint: Path, out: Path) -> Path:
             dynamic_axes={"words": {1: "length"}},
             dynamo=False,
         )
-        return word_model(out, Path(state["work"]), vectors, "--graph", graph)
+        options = ["--skip-stop-words"] if skip_stop_words else []
+        return word_model(out, Path(state["work"]), vectors, "--graph", graph, *options)

@@ -20,7 +20,8 @@ class Settings:
     negatives: int = 0
     # The sentences of each phrase in an epoch, or 0 for all.
     sentences_per_phrase: int = 0
-    encoder_rate: float = 1e-4
+    # A faster encoder learns to tell the languages apart, which undoes the mapping.
+    encoder_rate: float = 3e-6
     decoder_rate: float = 1e-3
     seed: int = 1
 
@@ -31,7 +32,7 @@ SMALL = replace(
     decoder_width=96,
     batch=64,
     longest_sentence=30,
-    epochs=8,
+    epochs=6,
     negatives=256,
     sentences_per_phrase=4,
     decoder_rate=3e-3,
