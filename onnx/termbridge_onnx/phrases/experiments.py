@@ -143,7 +143,8 @@ def word_table(bench: Bench, tree_free: Path, words: list[tuple[str, str]]) -> N
         for name, note in (("both", ""), ("skip-gram", ", domain vectors alone"))
         for method in ("least-squares", "multi-step")
     }
-    for name, model in (models | {"tf-rnn": tree_free, bench.model: bench.model}).items():
+    models["tf-rnn"], models[bench.model] = tree_free, bench.model
+    for name, model in models.items():
         show(name, bench.cosine(model, candidates, gold)["all"]["map"])
 
 
