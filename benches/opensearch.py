@@ -38,9 +38,7 @@ class Server:
             return json.load(response)
 
     @contextmanager
-    def index(
-        self, documents: list[Any], language: str, synonyms: list[str]
-    ) -> Iterator[str]:
+    def index(self, documents: list[Any], language: str, synonyms: list[str]) -> Iterator[str]:
         name = f"termbridge-{uuid.uuid4()}"
         filters = {
             "stems": {"type": "snowball", "language": language},
@@ -64,12 +62,8 @@ class Server:
         }
         self.send("PUT", name, json.dumps({"settings": {"analysis": analysis}}))
         try:
-            lines = (
-                f'{{"index": {{}}}}\n{json.dumps(document)}\n' for document in documents
-            )
-            assert not self.send("POST", f"{name}/_bulk?refresh=true", "".join(lines))[
-                "errors"
-            ]
+            lines = (f'{{"index": {{}}}}\n{json.dumps(document)}\n' for document in documents)
+            assert not self.send("POST", f"{name}/_bulk?refresh=true", "".join(lines))["errors"]
             yield name
         finally:
             self.send("DELETE", name)
@@ -87,25 +81,19 @@ def check(server: Server, termbridge: str, folder: Path) -> None:
     index, glossary = folder / "terms.tb", folder / "terms.csv"
     glossary.write_text(GLOSSARY, encoding="utf-8")
     run(termbridge, "build", index, glossary, "--model", "none")
-    rules = run(
-        termbridge, "export", index, "-", "--format", "synonyms", "--languages", "en,fr"
-    )
+    rules = run(termbridge, "export", index, "-", "--format", "synonyms", "--languages", "en,fr")
     documents = [{"id": text, "body": text} for text in DOCUMENTS]
     with server.index(documents, "French", rules.splitlines()) as name:
 
         def expanded(query: str, *flags: str) -> list[str]:
             pair = ["--from", "en", "--to", "fr", "--format", "opensearch", *flags]
-            return server.search(
-                name, run(termbridge, "expand", index, *pair, "--", query)
-            )
+            return server.search(name, run(termbridge, "expand", index, *pair, "--", query))
 
         def by_synonyms(query: str) -> list[str]:
             match = {"body": {"query": query, "analyzer": "bridged"}}
             return server.search(name, json.dumps({"query": {"match": match}}))
 
-        assert expanded("water quality", "--field", "body") == [
-            DOCUMENTS[n] for n in (1, 0, 2)
-        ]
+        assert expanded("water quality", "--field", "body") == [DOCUMENTS[n] for n in (1, 0, 2)]
         assert expanded("quality water", "--all-words") == DOCUMENTS[:2]
         assert expanded('"water quality"') == ["qualité de l'eau"]
         assert expanded("quality -water") == ["qualité de l'air"]
@@ -121,11 +109,11 @@ def rank(server: Server, args: argparse.Namespace) -> None:
     expand = ["expand", index, "--from", source, "--to", target, "--input", queries]
     expand += ["--format", "opensearch", "--field", "title^3", "--field", "body"]
     bodies = run(args.termbridge, *expand).splitlines()
-    with open(documents, encoding="utf-8") as lines:
+    with Path(documents).open(encoding="utf-8") as lines:
         parsed = [json.loads(line) for line in lines]
     with (
         server.index(parsed, stemmer, []) as name,
-        open(queries, encoding="utf-8") as texts,
+        Path(queries).open(encoding="utf-8") as texts,
     ):
         for text, body in zip(texts, bodies, strict=True):
             for found in server.search(name, body):

@@ -51,16 +51,12 @@ def main() -> None:
                 args.target,
             ]
             command += ["--keep", index, *flags, args.documents, args.queries]
-            said = subprocess.run(
-                command, check=True, capture_output=True, text=True
-            ).stderr
+            said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
             number, unit = re.findall(r"query: ([\d.]+)(\S+)", said)[0]
             return float(number) * MILLISECONDS[unit]
 
         times = {"termbridge, running the model": median(), "BM25": median("--plain")}
-        words.write_text(
-            "\n".join(set(re.findall(r"\w+", text.lower()))), encoding="utf-8"
-        )
+        words.write_text("\n".join(set(re.findall(r"\w+", text.lower()))), encoding="utf-8")
         add = ["add", str(index), "--terms", f"{args.source}={words}"]
         subprocess.run([BUILT / "termbridge", *add], check=True)
         times["termbridge, with the words stored"] = median()

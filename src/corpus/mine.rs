@@ -1,7 +1,5 @@
 //! Pairs of terms from parallel text.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -9,22 +7,21 @@ use super::candidates::Candidates;
 use super::extract::example;
 use super::miner::{Findings, Miner, inputs};
 use super::rivals::{self, Rival, Shape};
-use super::termbase::{Termbase, are_one};
+use super::rulings::{Rulings, approved_pairs};
+use super::termbase::Termbase;
 use super::text::Text;
 use super::word_alignment::WordAlignment;
 use crate::error::{Error, Result};
 use crate::format::{self, Input, Output, ReviewRow};
 use crate::index::{Origin, keep_unread_decisions};
-use crate::math::{Scored, Top, Vector};
-use crate::rank::{Hubness, Ranking, share_out};
-use crate::term::{Lang, Spelling, Term};
+use crate::math::Scored;
+use crate::rank::{Ranking, share_out};
+use crate::term::{Lang, Term};
 
 pub(super) const DEFAULT_LIMIT: usize = 5_000;
 /// The rivals that are counted, and the best of them that are encoded.
 const COUNTED: usize = 32;
 const ENCODED: usize = 6;
-/// The terms against which hubness is measured.
-const CROWD: usize = 4_096;
 
 /// A term and its translation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -230,102 +227,4 @@ impl Miner {
         pairs.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         Ok(pairs)
     }
-
-    /// Each rival's cosine with its term, or its CSLS or ISF if that is the ranking.
-    fn likeness(
-        &self,
-        [from, to]: &[Lang; 2],
-        terms: &[String],
-        rivals: &[Vec<Rival>],
-    ) -> Result<Vec<Vec<f32>>> {
-        let mut texts: Vec<&str> =
-            rivals.iter().flatten().map(|rival| rival.text.as_str()).collect();
-        texts.sort_unstable_by_key(|text| (text.len(), *text));
-        texts.dedup();
-        let (sources, targets) = (self.encode(from, terms)?, self.encode(to, &texts)?);
-        let is_scaled = [Ranking::Csls, Ranking::Isf].contains(&self.ranking);
-        let crowds = |own: &[Option<Vector>], other: &[Option<Vector>]| -> Vec<Hubness> {
-            own.par_iter()
-                .map(|vector| {
-                    vector
-                        .as_ref()
-                        .filter(|_| is_scaled)
-                        .map(|vector| hubness(vector, other))
-                        .unwrap_or_default()
-                })
-                .collect()
-        };
-        let (source_crowds, target_crowds) =
-            (crowds(&sources, &targets), crowds(&targets, &sources));
-        let rows: HashMap<&str, usize> = texts.iter().copied().zip(0..).collect();
-        let score = |row: usize, rival: &Rival| {
-            let at = rows[rival.text.as_str()];
-            let cosine = match (&sources[row], &targets[at]) {
-                (Some(source), Some(target)) => source.view().dot(target.view()),
-                (Some(_), None) => 0.0,
-                // Spelling is weaker evidence, so it is given less room.
-                (None, _) => {
-                    0.6 + 0.2
-                        * Spelling::new(&terms[row], from)
-                            .similarity(&Spelling::new(&rival.text, to))
-                }
-            };
-            match self.ranking {
-                Ranking::Csls => target_crowds[at].csls(cosine, source_crowds[row]),
-                Ranking::Isf => target_crowds[at].isf(cosine),
-                Ranking::Auto | Ranking::Cosine => cosine,
-            }
-        };
-        Ok(rivals
-            .iter()
-            .enumerate()
-            .map(|(row, rivals)| rivals.iter().map(|rival| score(row, rival)).collect())
-            .collect())
-    }
-}
-
-fn hubness(vector: &Vector, among: &[Option<Vector>]) -> Hubness {
-    let mut nearest = Top::new(32);
-    for (other, id) in among.iter().step_by(among.len().div_ceil(CROWD).max(1)).flatten().zip(0..) {
-        nearest.offer(Scored { id, score: vector.view().dot(other.view()) });
-    }
-    Hubness::of(&nearest.best_first())
-}
-
-/// What people have said about one source term.
-struct Rulings {
-    approved: Vec<String>,
-    rejected: Vec<String>,
-}
-
-impl Rulings {
-    fn new(source: &Termbase, target: &Termbase, term: &str) -> Rulings {
-        let entries = source.about(term);
-        let mut approved: Vec<String> =
-            entries.iter().flat_map(|entry| entry.translations.clone()).collect();
-        let rejected: Vec<String> =
-            entries.iter().flat_map(|entry| entry.rejected.clone()).collect();
-        approved.retain(|own| !target.forbids(own) && !rejected.iter().any(|other| other == own));
-        Rulings { approved, rejected }
-    }
-
-    fn has(terms: &[String], rival: &Rival, lang: &Lang) -> bool {
-        terms.iter().any(|term| are_one(term, &rival.text, lang))
-    }
-}
-
-/// In a fixed order, so that sums come out the same each time.
-fn approved_pairs(termbase: &Termbase, texts: &[Text; 2]) -> Vec<[Vec<u32>; 2]> {
-    let pairs = termbase.entries().flat_map(|entry| {
-        entry
-            .translations
-            .iter()
-            .filter(|own| !entry.rejected.contains(own))
-            .map(|own| [&entry.text, own])
-    });
-    let mut known: Vec<_> = pairs
-        .filter_map(|[a, b]| Some([texts[0].vocabulary.find(a)?, texts[1].vocabulary.find(b)?]))
-        .collect();
-    known.sort_unstable();
-    known
 }
