@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tagging::{self, Tag};
 use super::text::{Place, Sentence, Text, Token};
@@ -59,6 +59,7 @@ impl Candidates {
             runs: FxHashMap::default(),
             acronyms: Vec::new(),
         };
+        let mut defined = FxHashSet::default();
         for batch in text.batches(progress)? {
             let batch = batch?;
             let found: Vec<_> =
@@ -75,7 +76,8 @@ impl Candidates {
             all.acronyms.extend(
                 batch
                     .iter()
-                    .flat_map(|sentence| variants::definitions(vocabulary, &sentence.words)),
+                    .flat_map(|sentence| variants::definitions(vocabulary, &sentence.words))
+                    .filter(|&definition| defined.insert(definition)),
             );
             if all.runs.len() > MOST_COUNTED {
                 all.drop_rarest();
@@ -90,57 +92,11 @@ impl Candidates {
         self.runs.retain(|run, counts| counts.all > median || run.words().len() == 1);
     }
 
-    pub fn tag(&self, word: WordId) -> Tag {
-        self.tags[word as usize].0
-    }
-
-    /// Where a sentence has the shape of a term.
-    pub fn spans(&self, vocabulary: &Vocabulary, words: &[WordId]) -> Vec<Range<usize>> {
-        let (grammar, mut spans) = (vocabulary.grammar, Vec::new());
-        let is_word = |at: usize| matches!(self.tag(words[at]), Tag::Nominal | Tag::Modifier);
-        let is_head = |at: usize| self.tag(words[at]) == Tag::Nominal;
-        for start in (0..words.len())
-            .filter(|&start| is_word(start) && (grammar.is_head_last || is_head(start)))
-        {
-            for last in start..words.len().min(start + LONGEST) {
-                let class = |at: usize| vocabulary[words[at]].class;
-                let fits = match (self.tag(words[last]), class(last)) {
-                    (Tag::Outside, _) => false,
-                    (Tag::Link, Class::Determiner) => class(last - 1) == Class::Connector,
-                    (Tag::Link, _) => {
-                        if grammar.is_head_last {
-                            is_head(last - 1)
-                        } else {
-                            is_word(last - 1)
-                        }
-                    }
-                    _ if last == start => true,
-                    // Two nouns in a row would have been written as one.
-                    _ if grammar.capitalises_nouns => {
-                        !is_head(last - 1)
-                            || is_head(last)
-                                && vocabulary[words[last]].is_capitalised()
-                                && last == start + 1
-                    }
-                    _ => grammar.is_head_last || is_head(last) || is_word(last - 1),
-                };
-                if !fits {
-                    break;
-                }
-                let can_end = if grammar.is_head_last { is_head(last) } else { is_word(last) };
-                if can_end
-                    && !grammar::ends_in(grammar.open_endings, &vocabulary[words[last]].folded)
-                {
-                    spans.push(start..last + 1);
-                }
-            }
-        }
-        spans
-    }
-
     fn occurrences(&self, vocabulary: &Vocabulary, sentence: &Sentence) -> Vec<(Run, Counts)> {
         let Sentence { words, tokens, place, .. } = sentence;
-        let is_free = |at: usize| words.get(at).is_none_or(|&word| self.tag(word) != Tag::Nominal);
+        let is_free = |at: usize| {
+            words.get(at).is_none_or(|&word| self.tags[word as usize].0 != Tag::Nominal)
+        };
         let occurrence = |span: Range<usize>| {
             let counts = Counts {
                 all: 1,
@@ -151,8 +107,55 @@ impl Candidates {
             };
             (Run::new(&words[span]), counts)
         };
-        self.spans(vocabulary, words).into_iter().map(occurrence).collect()
+        spans(vocabulary, &self.tags, words).into_iter().map(occurrence).collect()
     }
+}
+
+/// Where a sentence has the shape of a term.
+pub(super) fn spans(
+    vocabulary: &Vocabulary,
+    tags: &[(Tag, f32)],
+    words: &[WordId],
+) -> Vec<Range<usize>> {
+    let (grammar, mut spans) = (vocabulary.grammar, Vec::new());
+    let tag = |at: usize| tags[words[at] as usize].0;
+    let is_word = |at: usize| matches!(tag(at), Tag::Nominal | Tag::Modifier);
+    let is_head = |at: usize| tag(at) == Tag::Nominal;
+    for start in
+        (0..words.len()).filter(|&start| is_word(start) && (grammar.is_head_last || is_head(start)))
+    {
+        for last in start..words.len().min(start + LONGEST) {
+            let class = |at: usize| vocabulary[words[at]].class;
+            let fits = match (tag(last), class(last)) {
+                (Tag::Outside, _) => false,
+                (Tag::Link, Class::Determiner) => class(last - 1) == Class::Connector,
+                (Tag::Link, _) => {
+                    if grammar.is_head_last {
+                        is_head(last - 1)
+                    } else {
+                        is_word(last - 1)
+                    }
+                }
+                _ if last == start => true,
+                // Two nouns in a row would have been written as one.
+                _ if grammar.capitalises_nouns => {
+                    !is_head(last - 1)
+                        || is_head(last)
+                            && vocabulary[words[last]].is_capitalised()
+                            && last == start + 1
+                }
+                _ => grammar.is_head_last || is_head(last) || is_word(last - 1),
+            };
+            if !fits {
+                break;
+            }
+            let can_end = if grammar.is_head_last { is_head(last) } else { is_word(last) };
+            if can_end && !grammar::ends_in(grammar.open_endings, &vocabulary[words[last]].folded) {
+                spans.push(start..last + 1);
+            }
+        }
+    }
+    spans
 }
 
 /// A term's head decides, so that `Weibull distribution` is no name.

@@ -10,10 +10,10 @@ use sha2::{Digest, Sha256};
 use super::miner::{Findings, Miner, inputs};
 use super::phrases::Phrases;
 use super::termbase::Termbase;
-use super::text::{Text, TextBuilder};
+use super::text::{Text, TextBuilder, aligned_batches};
 use super::{MinedPair, tokens};
-use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::format::{Input, Output};
+use crate::error::{Error, IoContext, Result};
+use crate::format::{Input, Output, require_vacant};
 use crate::progress::Reporter;
 use crate::term::Lang;
 use crate::term::key::Keys;
@@ -82,14 +82,14 @@ impl DataSet {
         let [source, target] =
             texts.each_ref().map(|text| TextBuilder::new(&text.vocabulary.lang, false));
         let (mut source, mut target, mut barred) = (source?, target?, HashSet::new());
-        for (left, right) in
-            texts[0].batches(progress)?.zip(texts[1].batches(&Reporter::default())?)
-        {
-            for (left, right) in
-                left?.iter().zip(&right?).filter(|(left, _)| keeps_source(&left.text()))
-            {
-                source.push(&left.text())?;
-                barred.insert(self.draw(&right.text()));
+        for batch in aligned_batches(texts, progress)? {
+            let [left, right] = batch?;
+            for (left, right) in left.iter().zip(&right) {
+                let text = left.text();
+                if keeps_source(&text) {
+                    source.push(&text)?;
+                    barred.insert(self.draw(&right.text()));
+                }
             }
         }
         for batch in texts[1].batches(progress)? {
@@ -114,10 +114,7 @@ impl Miner {
     ) -> Result<Findings<MinedPair>> {
         let (from, to, inputs): (Lang, Lang, _) =
             (from.as_ref().parse()?, to.as_ref().parse()?, inputs(files));
-        if fs::read_dir(&set.folder).is_ok_and(|mut entries| entries.next().is_some()) {
-            let message = format!("{} holds other files; name a new folder", set.folder.display());
-            return Err(Error::new(ErrorKind::AlreadyExists, message));
-        }
+        require_vacant(&set.folder)?;
         let lexicon: Option<HashSet<Vec<String>>> =
             set.lexicon.as_ref().map(|terms| terms.iter().map(|term| stems(term, &from)).collect());
         let lengths: BTreeSet<usize> =
@@ -133,34 +130,57 @@ impl Miner {
         };
         self.threads.run(|| {
             let (texts, skipped) = self.read_parallel([&from, &to], &inputs, is_in_field)?;
-            let mut pairs = self.pairs(&texts, None)?;
-            pairs.retain(|pair| pair.confidence >= set.min_confidence);
-            let kept = set.separate(&texts, &self.progress)?;
-            let term = |pair: &MinedPair, side: usize| [&pair.source, &pair.target][side].clone();
-            for (side, text) in kept.iter().enumerate() {
-                let mut remains = remaining(text, &pairs.iter().map(|pair| term(pair, side)).collect::<Vec<_>>(), &self.progress)?.into_iter();
-                pairs.retain(|_| remains.next() == Some(true));
-            }
-            if pairs.is_empty() {
-                return Err(Error::invalid("no pair of terms remains in both corpora; give more text, a wider lexicon or a probability nearer 0.5"));
-            }
-            fs::create_dir_all(&set.folder).cannot("create", &set.folder)?;
-            for (side, (text, name)) in kept.iter().zip(["source", "target"]).enumerate() {
-                let termbase = Termbase::new(self.termbase.as_ref(), &text.vocabulary.lang, None)?;
-                let extracted = self.terms(text, &termbase, self.limit.unwrap_or(super::mine::DEFAULT_LIMIT))?;
-                let terms: BTreeSet<String> = extracted.into_iter().map(|term| term.text).chain(pairs.iter().map(|pair| term(pair, side))).collect();
-                let terms = Vec::from_iter(terms);
-                let remains = remaining(text, &terms, &self.progress)?;
-                let listed = terms.into_iter().zip(remains).filter_map(|(term, remains)| remains.then_some(Ok(term)));
-                write_lines(&set.folder.join(format!("{name}.txt")), listed)?;
-                let batches = text.batches(&self.progress)?;
-                let lines = batches.map(|batch| Ok(batch?.iter().map(|sentence| sentence.text()).collect::<Vec<_>>().join("\n")));
-                write_lines(&set.folder.join(format!("{name}-corpus.txt")), lines)?;
-            }
-            write_lines(&set.folder.join("reference.tsv"), pairs.iter().map(|pair| Ok(format!("{}\t{}", pair.source, pair.target))))?;
-            Ok(Findings { items: pairs, skipped })
+            Ok(Findings { items: self.write_set(&texts, set)?, skipped })
         })
     }
+
+    fn write_set(&self, texts: &[Text; 2], set: &DataSet) -> Result<Vec<MinedPair>> {
+        let mut pairs = self.pairs(texts, None)?;
+        pairs.retain(|pair| pair.confidence >= set.min_confidence);
+        let kept = set.separate(texts, &self.progress)?;
+        for (side, text) in kept.iter().enumerate() {
+            let mut remains = remaining(text, &terms_of(&pairs, side), &self.progress)?.into_iter();
+            pairs.retain(|_| remains.next() == Some(true));
+        }
+        if pairs.is_empty() {
+            let remedy = "give more text, a wider lexicon or a probability nearer 0.5";
+            return Err(Error::invalid(format!(
+                "no pair of terms remains in both corpora; {remedy}"
+            )));
+        }
+        fs::create_dir_all(&set.folder).cannot("create", &set.folder)?;
+        for (side, (text, name)) in kept.iter().zip(["source", "target"]).enumerate() {
+            let listed = self.term_list(text, terms_of(&pairs, side))?;
+            write_lines(&set.folder.join(format!("{name}.txt")), listed.into_iter().map(Ok))?;
+            let lines = text.batches(&self.progress)?.map(|batch| {
+                Ok(batch?.iter().map(|sentence| sentence.text()).collect::<Vec<_>>().join("\n"))
+            });
+            write_lines(&set.folder.join(format!("{name}-corpus.txt")), lines)?;
+        }
+        let reference = pairs.iter().map(|pair| Ok(format!("{}\t{}", pair.source, pair.target)));
+        write_lines(&set.folder.join("reference.tsv"), reference)?;
+        Ok(pairs)
+    }
+
+    /// A corpus's own terms and the reference's, sorted.
+    fn term_list(&self, text: &Text, reference: Vec<String>) -> Result<Vec<String>> {
+        let termbase = Termbase::new(self.termbase.as_ref(), &text.vocabulary.lang, None)?;
+        let extracted =
+            self.terms(text, &termbase, self.limit.unwrap_or(super::mine::DEFAULT_LIMIT))?;
+        let terms: BTreeSet<String> =
+            extracted.into_iter().map(|term| term.text).chain(reference).collect();
+        let terms = Vec::from_iter(terms);
+        let remains = remaining(text, &terms, &self.progress)?;
+        Ok(terms
+            .into_iter()
+            .zip(remains)
+            .filter_map(|(term, remains)| remains.then_some(term))
+            .collect())
+    }
+}
+
+fn terms_of(pairs: &[MinedPair], side: usize) -> Vec<String> {
+    pairs.iter().map(|pair| [&pair.source, &pair.target][side].clone()).collect()
 }
 
 fn stems(text: &str, lang: &Lang) -> Vec<String> {

@@ -10,6 +10,8 @@ pub(super) struct Grammar {
     pub determiners: &'static str,
     /// They may join the words of a term.
     pub connectors: &'static str,
+    /// The determiners that may follow a connector inside a term.
+    pub inner_determiners: &'static str,
     /// They stand before a verb.
     pub verb_cues: &'static str,
     /// More words that no term has, beside the language's stop words.
@@ -61,6 +63,7 @@ impl Grammar {
 const UNKNOWN: Grammar = Grammar {
     determiners: "",
     connectors: "",
+    inner_determiners: "",
     verb_cues: "",
     others: "",
     verb_endings: "",
@@ -93,6 +96,7 @@ const ENGLISH: Grammar = Grammar {
 const FRENCH: Grammar = Grammar {
     determiners: "le la les l' un une ce cet cette ces son sa ses leur leurs notre nos votre vos chaque aucun aucune",
     connectors: "de d' du des à au aux en par",
+    inner_determiners: "le la les l' leur leurs",
     verb_cues: "je il elle ils elles on nous vous qui se s' ne n' est sont était étaient été être sera seront \
         a ont avait avaient avons avoir peut peuvent pouvez doit doivent devez pas",
     others: "qu' c' j' m' t' jusqu' lorsqu' puisqu' plus moins très aussi ainsi alors donc car comme si entre sans \
@@ -121,6 +125,7 @@ const GERMAN: Grammar = Grammar {
 const SPANISH: Grammar = Grammar {
     determiners: "el la los las un una unos unas este esta estos estas ese esa su sus cada",
     connectors: "de del a al en por",
+    inner_determiners: "la los las",
     verb_cues: "se que no es son fue fueron era ser ha han había puede pueden debe deben",
     others: "así además según mediante dos tres cuatro cinco aunque tras bajo hacia cualquier varios varias \
         mismo misma dicho dicha etc sr sra",
@@ -134,6 +139,7 @@ const SPANISH: Grammar = Grammar {
 const ITALIAN: Grammar = Grammar {
     determiners: "il lo la i gli le l' un uno una un' questo questa questi queste ogni",
     connectors: "di d' del dello della dell' dei degli delle a al alla all' da in per",
+    inner_determiners: "lo la le l'",
     verb_cues: "si che non è sono era essere ha hanno può possono deve devono viene vengono",
     others: "nell' sull' dall'",
     verb_endings: "mente ando endo iamo arsi",

@@ -95,14 +95,9 @@ fn is_code(word: &str) -> bool {
     !word.split(['-', '\'', '’']).any(is_spelt) && !word.contains(is_unspaced)
 }
 
-fn mean<'a>(vectors: impl Iterator<Item = &'a Vector>) -> Vec<f32> {
-    let (mut sum, mut count) = (Vec::new(), 0.0);
-    for vector in vectors {
-        sum.resize(vector.view().values.len(), 0.0);
-        sum.iter_mut().zip(vector.view().floats()).for_each(|(sum, x)| *sum += x);
-        count += 1.0;
-    }
-    sum.iter().map(|sum| sum / count).collect()
+fn mean<'a>(vectors: impl ExactSizeIterator<Item = &'a Vector>) -> Vec<f32> {
+    let count = vectors.len() as f32;
+    Vector::total(vectors.map(Vector::view)).iter().map(|sum| sum / count).collect()
 }
 
 /// A word with no vector is taken to be average.

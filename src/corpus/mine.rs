@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::candidates::Candidates;
 use super::extract::example;
 use super::miner::{Findings, Miner, inputs};
 use super::rivals::{self, Rival, Shape};
 use super::rulings::{Rulings, approved_pairs};
+use super::tagging;
 use super::termbase::Termbase;
 use super::text::Text;
 use super::word_alignment::WordAlignment;
@@ -141,14 +141,14 @@ impl Miner {
         let rulings: Vec<Rulings> =
             terms.iter().map(|term| Rulings::new(&source, &target, term)).collect();
 
-        let (alignment, candidates);
+        let (alignment, tags);
         let shape = if self.ranking == Ranking::Auto {
             alignment =
                 WordAlignment::train(texts, &approved_pairs(&source, texts), &self.progress)?;
             Shape::Aligned(&alignment)
         } else {
-            candidates = Candidates::count(&texts[1], &self.progress)?;
-            Shape::Term(&candidates)
+            tags = tagging::tag(&texts[1], &self.progress)?;
+            Shape::Term(&tags)
         };
         let gather = |(own, rulings): (_, &Rulings)| {
             let wanted: Vec<_> =

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::LONGEST;
-use super::candidates::{Candidates, Run};
+use super::candidates::{self, Run};
 use super::phrases::Phrases;
-use super::text::{Place, Text};
+use super::tagging::Tag;
+use super::text::{Place, Text, aligned_batches};
 use super::vocabulary::{Class, Vocabulary, WordId};
 use super::word_alignment::{WordAlignment, agreement};
 use crate::error::Result;
@@ -70,8 +71,8 @@ pub(super) fn locate(
         inflected.insert(&lemmas(&words), 2 * number + 1);
     }
     let mut all = vec![Occurrences::default(); 2 * terms.len()];
-    for (left, right) in texts[0].batches(progress)?.zip(texts[1].batches(&Reporter::default())?) {
-        let (left, right) = (left?, right?);
+    for batch in aligned_batches(texts, progress)? {
+        let [left, right] = batch?;
         let found: Vec<_> = left
             .par_iter()
             .map(|own| [exact.find(&own.words), inflected.find(&lemmas(&own.words))].concat())
@@ -92,7 +93,7 @@ pub(super) enum Shape<'a> {
     /// Any run of words, the best aligned first.
     Aligned(&'a WordAlignment<'a>),
     /// As in the paper, a term of the target language. The commonest come first.
-    Term(&'a Candidates),
+    Term(&'a [(Tag, f32)]),
 }
 
 /// The likeliest `most` rivals, and any of `wanted` that occur. Their `count` is not yet known.
@@ -107,16 +108,16 @@ pub(super) fn gather(
     let mut rivals: FxHashMap<Run, (Rival, Range<usize>, f32)> = FxHashMap::default();
     for (places, own) in &occurrences.sample {
         let [left, right] = [texts[0].sentence(places[0])?, texts[1].sentence(places[1])?];
-        let (mut spans, links) = match shape {
+        let (spans, links) = match shape {
             Shape::Aligned(alignment) => {
                 (runs(vocabulary, &right.words), alignment.links([&left, &right], own))
             }
-            Shape::Term(candidates) => {
-                (candidates.spans(vocabulary, &right.words), vec![None; right.words.len()])
+            Shape::Term(tags) => {
+                (candidates::spans(vocabulary, tags, &right.words), vec![None; right.words.len()])
             }
         };
         let mut scored: Vec<_> =
-            spans.drain(..).map(|span| (agreement(&links[span.clone()]), span)).collect();
+            spans.into_iter().map(|span| (agreement(&links[span.clone()]), span)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut seen = FxHashSet::default();
         for (aligned, span) in scored {

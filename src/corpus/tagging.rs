@@ -61,13 +61,7 @@ pub(super) fn tag(text: &Text, progress: &Reporter) -> Result<Vec<(Tag, f32)>> {
         });
         let tag = match word.class {
             Class::Connector => Tag::Link,
-            Class::Determiner
-                if !grammar.is_head_last
-                    && !grammar.connectors.is_empty()
-                    && word.folded.starts_with('l') =>
-            {
-                Tag::Link
-            }
+            Class::Determiner if grammar::has(grammar.inner_determiners, &word.folded) => Tag::Link,
             Class::Content
                 if grammar.capitalises_nouns && word.spelling().starts_with(char::is_uppercase) =>
             {

@@ -66,9 +66,10 @@ impl Termbase {
             return Vec::new();
         }
         let keys = Keys::new(text, &self.lang);
-        let near = |entry| Some((closeness(&keys, entry, &self.lang)?, entry));
-        let mut found: Vec<_> =
-            self.by_stem.get(&keys.stemmed).into_iter().flatten().filter_map(near).collect();
+        let entries = self.by_stem.get(&keys.stemmed).into_iter().flatten();
+        let mut found: Vec<_> = entries
+            .filter_map(|entry| Some((closeness(&keys, &entry.text, &self.lang)?, entry)))
+            .collect();
         found.sort_by_key(|&(closeness, _)| closeness);
         found.into_iter().map(|(_, entry)| entry).collect()
     }
@@ -85,14 +86,11 @@ impl Termbase {
     }
 }
 
-fn closeness(keys: &Keys, entry: &Entry, lang: &Lang) -> Option<Closeness> {
-    keys.closeness(&Keys::new(&entry.text, lang))
-        .filter(|&closeness| closeness <= Closeness::Inflection)
+fn closeness(keys: &Keys, text: &str, lang: &Lang) -> Option<Closeness> {
+    keys.closeness(&Keys::new(text, lang)).filter(|&closeness| closeness <= Closeness::Inflection)
 }
 
 /// Whether two texts are forms of one term.
 pub(super) fn are_one(a: &str, b: &str, lang: &Lang) -> bool {
-    Keys::new(a, lang)
-        .closeness(&Keys::new(b, lang))
-        .is_some_and(|closeness| closeness <= Closeness::Inflection)
+    closeness(&Keys::new(a, lang), b, lang).is_some()
 }

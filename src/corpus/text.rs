@@ -15,7 +15,7 @@ use crate::progress::{Reporter, Stage};
 use crate::term::Lang;
 
 /// Sentences that are worked on at once. It is fixed, so that results do not depend on the threads.
-pub(super) const BATCH: usize = 2048;
+const BATCH: usize = 2048;
 const BATCH_BYTES: usize = 4 << 20;
 
 /// A word's id, and two bits about how it stood.
@@ -168,11 +168,27 @@ impl Text {
     ) -> Result<impl Iterator<Item = Result<Vec<Sentence>>>> {
         let tally =
             progress.start(Stage::Count, self.vocabulary.lang.as_str(), Some(self.count))?;
-        let mut place = 0;
-        Ok((0..self.count).step_by(BATCH).map(move |done| {
-            let (batch, next) = self.read(place, BATCH.min((self.count - done) as usize))?;
-            place = next;
+        Ok(self.unreported_batches().map(move |batch| {
+            let batch = batch?;
             tally.advance(batch.len() as u64).map(|()| batch)
         }))
     }
+
+    fn unreported_batches(&self) -> impl Iterator<Item = Result<Vec<Sentence>>> {
+        let mut place = 0;
+        (0..self.count).step_by(BATCH).map(move |done| {
+            let (batch, next) = self.read(place, BATCH.min((self.count - done) as usize))?;
+            place = next;
+            Ok(batch)
+        })
+    }
+}
+
+/// The batches of two aligned texts, side by side.
+pub(super) fn aligned_batches<'a>(
+    texts: &'a [Text; 2],
+    progress: &'a Reporter,
+) -> Result<impl Iterator<Item = Result<[Vec<Sentence>; 2]>>> {
+    let both = texts[0].batches(progress)?.zip(texts[1].unreported_batches());
+    Ok(both.map(|(left, right)| Ok([left?, right?])))
 }

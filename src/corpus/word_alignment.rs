@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::text::{Sentence, Text};
+use super::text::{Sentence, Text, aligned_batches};
 use super::vocabulary::{Class, Vocabulary, WordId};
 use crate::error::Result;
 use crate::progress::Reporter;
@@ -86,10 +86,9 @@ impl<'a> WordAlignment<'a> {
         };
         let stride =
             (words(0) * words(1) / texts[0].count.max(1)).div_ceil(MOST_CELLS).max(1) as usize;
-        for (left, right) in
-            texts[0].batches(progress)?.zip(texts[1].batches(&Reporter::default())?)
-        {
-            left?.iter().zip(&right?).step_by(stride).for_each(|(a, b)| add([&a.words, &b.words]));
+        for batch in aligned_batches(texts, progress)? {
+            let [left, right] = batch?;
+            left.iter().zip(&right).step_by(stride).for_each(|(a, b)| add([&a.words, &b.words]));
         }
 
         let train = |side: usize| {

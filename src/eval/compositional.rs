@@ -22,7 +22,7 @@ const MOST_WORDS: usize = 6;
 /// Weights by word, at unit length.
 type Context = HashMap<u32, f32>;
 
-/// A corpus as `termbridge-onnx prepare` leaves it.
+/// A corpus as `termbridge-phrases prepare` leaves it.
 struct Corpus {
     lemmas: Lemmas,
     stop_words: StopWords,
@@ -164,12 +164,15 @@ impl Compositional {
     /// How well each target word translates a word: the cosine of its context with that of a
     /// translation, or with the word's own context, translated.
     fn likeness(&self, word: u32) -> Vec<f32> {
-        let projected = [self.project(word)];
+        let projected;
         let contexts: Vec<&Context> = match self.dictionary.get(&word) {
             Some(translations) => {
                 translations.iter().map(|&other| &self.target.contexts[other as usize]).collect()
             }
-            None => projected.iter().collect(),
+            None => {
+                projected = self.project(word);
+                vec![&projected]
+            }
         };
         let cosine = |a: &Context, b: &Context| {
             b.iter().filter_map(|(word, y)| Some(f64::from(a.get(word)? * y))).sum::<f64>() as f32

@@ -39,6 +39,8 @@ pub(crate) use export::export;
 pub(crate) use imported::Imported;
 pub use input::Input;
 pub use output::Output;
+#[cfg(any(feature = "corpus", feature = "words"))]
+pub(crate) use output::require_vacant;
 pub use report::{ImportReport, Remark};
 pub(crate) use review::{ReviewRow, write_review};
 

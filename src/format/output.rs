@@ -84,6 +84,16 @@ impl Output {
     }
 }
 
+/// Refuses a folder that has anything in it.
+#[cfg(any(feature = "corpus", feature = "words"))]
+pub(crate) fn require_vacant(folder: &Path) -> Result<()> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        let message = format!("{} holds other files; name a new folder", folder.display());
+        return Err(crate::Error::new(crate::ErrorKind::AlreadyExists, message));
+    }
+    Ok(())
+}
+
 fn replace(
     path: &Path,
     earlier: Option<fs::Metadata>,

@@ -49,12 +49,17 @@ impl Vector {
 
     /// The direction of a sum, or `None` of no vectors.
     pub fn sum<'a>(vectors: impl Iterator<Item = VectorRef<'a>>) -> Option<Vector> {
+        Vector::quantise(&Vector::total(vectors))
+    }
+
+    /// The sum itself, with its padding. That of no vectors is empty.
+    pub fn total<'a>(vectors: impl Iterator<Item = VectorRef<'a>>) -> Vec<f32> {
         let mut sum = Vec::new();
         for vector in vectors {
             sum.resize(vector.values.len(), 0.0);
             sum.iter_mut().zip(vector.floats()).for_each(|(sum, x)| *sum += x);
         }
-        Vector::quantise(&sum)
+        sum
     }
 
     /// Keeps the length too.

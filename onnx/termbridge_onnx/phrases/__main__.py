@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from .settings import KINDS, PRESETS, Settings
+from .settings import KINDS, PHRASES, PRESETS, Settings
 
 VECTOR_EPOCHS = 20
 
@@ -28,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
 
     prepare = step("prepare", "split, tokenise and lemmatise texts, and extract phrases", None)
     prepare.add_argument("texts", type=Path, help="a .txt file, or a folder of them")
-    prepare.add_argument("--phrases", type=positive, default=6000, help="the most to extract")
+    prepare.add_argument("--phrases", type=positive, default=PHRASES, help="the most to extract")
 
     seeds = step("seeds", "lemmatise a seed dictionary, into seeds.tsv", 2)
     seeds.add_argument("dictionary", type=Path)

@@ -11,12 +11,11 @@ from .command import termbridge
 from .export import export, word_model
 from .files import read_lines, read_pairs, write_lines, write_pairs
 from .prepare import prepare, seeds
-from .settings import KINDS, Settings
+from .settings import KINDS, PHRASES, Settings
 from .train import train
 
 # The hits that MAP looks at. One further down would add under 0.001.
 DEPTH = 1000
-PHRASES = 6000
 SEED_FREQUENCY = 50
 
 Report = dict[str, dict[str, float]]

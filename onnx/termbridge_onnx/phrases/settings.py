@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 
 KINDS = ("tf-rnn", "rnn", "cnn", "lstm", "transformer")
+# The phrases that are extracted from each corpus.
+PHRASES = 6000
 
 
 @dataclass(frozen=True)

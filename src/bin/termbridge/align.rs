@@ -1,14 +1,13 @@
 //! `termbridge align`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use serde_json::json;
 use termbridge::{Alignment, Concept, Hit, Pair};
 
 use crate::Outcome;
 use crate::open::{PairArgs, probability};
-use crate::output::{self, Format};
+use crate::output::{self, Destination, Format};
 
 /// Pair up all the stored terms of two languages, the surest first
 #[derive(clap::Args)]
@@ -27,26 +26,19 @@ pub struct Args {
     /// Give a row for each concept that lacks the target language, judged from all that it has
     #[arg(long)]
     missing: bool,
-    /// How to print the pairs [default: by the output's extension, else table]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-    /// Write to this file. One that ends in .xlsx or .csv is a review sheet, for `add` to read back
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 pub fn run(args: Args, offline: bool) -> Outcome {
     let pair = args.pair.open(offline)?;
     let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
     let aligned = if args.missing { pair.missing() } else { pair.align() }?;
-    if let Some(path) =
-        args.output.as_deref().filter(|path| args.format.is_none() && output::is_sheet(path))
-    {
+    if let Some(path) = args.destination.sheet() {
         output::announce_sheet(path, pair.write_review(&aligned, path)?);
         return Ok(());
     }
-    let format = args.format.unwrap_or_else(|| Format::of(args.output.as_deref()));
-    output::deliver(args.output.as_deref(), |mut out| match args.missing {
+    args.destination.deliver(|mut out, format| match args.missing {
         true => write_missing(&mut out, &aligned, format),
         false => write(&mut out, &aligned, format),
     })

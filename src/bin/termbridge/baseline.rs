@@ -11,7 +11,7 @@ use crate::{Outcome, eval};
 /// Score word-by-word translation with a dictionary and context vectors (CMCBP), for comparison
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that `termbridge-onnx prepare` wrote both corpora to
+    /// The folder that `termbridge-phrases prepare` wrote both corpora to
     corpora: PathBuf,
     /// A query, a tab and a right answer on each line
     #[arg(value_name = "GOLD.tsv")]

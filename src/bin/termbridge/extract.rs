@@ -7,11 +7,13 @@ use termbridge::Lang;
 use termbridge::corpus::ExtractedTerm;
 
 use crate::Outcome;
-use crate::output::{self, Format};
+use crate::output::{self, Destination, Format};
 use crate::texts::{MinerArgs, report_skipped};
 
 /// Find the terms of documents, best first
 #[derive(clap::Args)]
+#[command(mut_arg("format", |format| format.help("How to print the terms [default: by the output's extension, else table]")))]
+#[command(mut_arg("output", |output| output.help("Write to this file")))]
 #[command(after_help = "\
 Examples:
   termbridge extract --lang en reports/ --limit 200
@@ -31,12 +33,8 @@ pub struct Args {
     index: Option<PathBuf>,
     #[command(flatten)]
     miner: MinerArgs,
-    /// How to print the terms [default: by the output's extension, else table]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-    /// Write to this file
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 pub fn run(args: Args, offline: bool) -> Outcome {
@@ -48,8 +46,7 @@ pub fn run(args: Args, offline: bool) -> Outcome {
     } else {
         found.items
     };
-    let format = args.format.unwrap_or_else(|| Format::of(args.output.as_deref()));
-    output::deliver(args.output.as_deref(), |mut out| write(&mut out, &terms, format))
+    args.destination.deliver(|mut out, format| write(&mut out, &terms, format))
 }
 
 fn each_variant(term: &ExtractedTerm) -> impl Iterator<Item = ExtractedTerm> {

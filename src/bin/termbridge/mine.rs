@@ -8,7 +8,7 @@ use termbridge::{Origin, Ranking};
 
 use crate::Outcome;
 use crate::open::probability;
-use crate::output::{self, Format, counted};
+use crate::output::{self, Destination, Format, counted};
 use crate::texts::{MinerArgs, ParallelArgs, report_skipped};
 
 /// Find pairs of terms in parallel text, the surest first
@@ -31,12 +31,8 @@ pub struct Args {
     min_confidence: f32,
     #[command(flatten)]
     miner: MinerArgs,
-    /// How to print the pairs [default: by the output's extension, else table]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-    /// Write to this file. One that ends in .xlsx or .csv is a review sheet, for `add` to read back
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 pub fn run(args: Args, offline: bool) -> Outcome {
@@ -59,14 +55,11 @@ pub fn run(args: Args, offline: bool) -> Outcome {
         }
     }
     found.items.retain(|pair| pair.confidence >= args.min_confidence);
-    if let Some(path) =
-        args.output.as_deref().filter(|path| args.format.is_none() && output::is_sheet(path))
-    {
+    if let Some(path) = args.destination.sheet() {
         output::announce_sheet(path, miner.write_review(&found.items, path)?);
         return Ok(());
     }
-    let format = args.format.unwrap_or_else(|| Format::of(args.output.as_deref()));
-    output::deliver(args.output.as_deref(), |mut out| write(&mut out, &found.items, format))
+    args.destination.deliver(|mut out, format| write(&mut out, &found.items, format))
 }
 
 fn write(out: &mut impl Write, pairs: &[MinedPair], format: Format) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! Results on standard output, where a term always stays one cell of one line.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use comfy_table::{Table, presets};
 
@@ -20,9 +20,32 @@ pub enum Format {
 
 impl Format {
     /// The one that a file's extension implies.
-    pub fn of(path: Option<&Path>) -> Format {
+    fn of(path: Option<&Path>) -> Format {
         let extension = path.and_then(Path::extension).and_then(|extension| extension.to_str());
         extension.and_then(|name| clap::ValueEnum::from_str(name, true).ok()).unwrap_or_default()
+    }
+}
+
+// No doc comment: clap would make it the description of each command that flattens this.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// How to print the pairs [default: by the output's extension, else table]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file. One that ends in .xlsx or .csv is a review sheet, for `add` to read back
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// The review sheet, if one is asked for.
+    pub fn sheet(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| self.format.is_none() && is_sheet(path))
+    }
+
+    pub fn deliver(&self, write: impl FnOnce(&mut dyn Write, Format) -> io::Result<()>) -> Outcome {
+        let path = self.output.as_deref();
+        deliver(path, |out| write(out, self.format.unwrap_or_else(|| Format::of(path))))
     }
 }
 

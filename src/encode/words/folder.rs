@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::WordEncoder;
 use crate::encode::Model;
 use crate::encode::onnx::{digest, manifest};
-use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::error::{Error, IoContext, Result};
+use crate::format::require_vacant;
 use crate::term::Lang;
 
 /// A `termbridge.json` that has `words`. File names are relative to the folder.
@@ -105,12 +106,7 @@ impl WordModel {
     /// Copies the parts to a new folder, whole or not at all, and opens it.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Model> {
         let folder = std::path::absolute(&folder).cannot("find", &folder)?;
-        if fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some()) {
-            return Err(Error::new(
-                ErrorKind::AlreadyExists,
-                format!("{} holds other files; name a new folder", folder.display()),
-            ));
-        }
+        require_vacant(&folder)?;
         let parent = folder.parent().unwrap_or(&folder);
         let scratch = fs::create_dir_all(parent)
             .and_then(|()| tempfile::tempdir_in(parent))

@@ -111,13 +111,11 @@ fn read_file(input: &Input, lang: &Lang, visit: Visit<'_>) -> Result<(), Fault> 
         })?);
     }
     let start = bytes.start();
-    let root = xml::root_name(&start);
+    let is_html = ["html", "htm", "xhtml"].contains(&&*extension)
+        || xml::root_name(&start).as_deref() == Some("html");
     Ok(match &*extension {
         "md" | "markdown" => markup::read_markdown(&bytes.lines()?.into_string()?, visit),
-        "html" | "htm" | "xhtml" => markup::read_html(&xml::lines(bytes)?.into_string()?, visit),
-        _ if root.as_deref() == Some("html") => {
-            markup::read_html(&xml::lines(bytes)?.into_string()?, visit)
-        }
+        _ if is_html => markup::read_html(&xml::lines(bytes)?.into_string()?, visit),
         _ if ["xml", "dita"].contains(&&*extension) || start.starts_with("<?xml") => {
             markup::read_xml(bytes, visit)
         }
