@@ -50,6 +50,8 @@ pub use encode::{Encoder, Model};
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
 pub use format::{ExportReport, ImportReport, Input, Output, Remark};
+#[cfg(feature = "shards")]
+pub use index::Shard;
 pub use index::{
     Alignment, Answer, CheckReport, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair,
     RepairReport, Snapshot, Spot, Writer, WriterOptions,

@@ -31,6 +31,12 @@ pub trait Encoder: Send + Sync {
     /// nothing of it. A vector must not depend on the other phrases. Its length does not matter.
     fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>>;
 
+    /// How many phrases a build should hand to [`encode`](Encoder::encode) at a time. It reports
+    /// progress, and can be cancelled, between the calls.
+    fn batch_size(&self) -> usize {
+        1024
+    }
+
     /// Whether [`encode`](Encoder::encode) would read only the start of the phrase.
     fn truncates(&self, _phrase: &str) -> Result<bool> {
         Ok(false)

@@ -1,5 +1,8 @@
 //! Measures lookups against a list of right answers.
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 #[cfg(feature = "words")]
 mod compositional;
 #[cfg(feature = "fit")]

@@ -18,6 +18,8 @@ mod po;
 mod report;
 mod review;
 mod segment;
+#[cfg(feature = "shards")]
+pub(crate) mod shard;
 mod skos;
 mod status;
 mod synonyms;

@@ -70,7 +70,8 @@ impl WriterOptions {
         let commit = Commit::empty(folder.path(), settings);
         let mut writer = self.start(folder, commit, None, path)?;
         writer.put(records)?;
-        writer.write(0, vectors)?;
+        writer.known = vectors;
+        writer.compact()?;
         Ok(RepairReport { found, losses })
     }
 }

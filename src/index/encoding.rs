@@ -8,8 +8,8 @@ use crate::progress::{Reporter, Stage};
 use crate::store::{Checkpoint, KnownVectors, vector_key};
 use crate::term::{Lang, Term, key};
 
-/// Large enough to fill the model's batches, and small enough to report and cancel promptly.
-const ENCODED_AT_ONCE: usize = 1024;
+/// Fewer terms than this are encoded again in a moment.
+const WORTH_A_CHECKPOINT: usize = 256;
 
 pub(super) struct Encoding<'a> {
     pub model: &'a ModelSlot,
@@ -21,7 +21,7 @@ pub(super) struct Encoding<'a> {
 
 impl Encoding<'_> {
     pub fn is_long(terms: usize) -> bool {
-        terms > ENCODED_AT_ONCE / 4
+        terms > WORTH_A_CHECKPOINT
     }
 
     /// A vector for each text. The model is touched only if one of them is new.
@@ -46,7 +46,7 @@ impl Encoding<'_> {
         missing.sort_by_key(|&row| texts[row].len());
         let tally =
             self.progress.start(Stage::Encode, lang.as_str(), Some(missing.len() as u64))?;
-        for rows in missing.chunks(ENCODED_AT_ONCE) {
+        for rows in missing.chunks(encoder.batch_size().max(1)) {
             let phrases: Vec<String> =
                 rows.iter().map(|&row| key::canonical(&texts[row])).collect();
             let phrases: Vec<&str> = phrases.iter().map(String::as_str).collect();

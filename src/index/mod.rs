@@ -18,10 +18,13 @@ mod model_slot;
 mod pair;
 mod parts;
 mod pending;
+mod phrase_cache;
 mod reader;
 mod removal;
 mod review;
 mod segment_build;
+#[cfg(feature = "shards")]
+mod shard;
 mod snapshot;
 mod spotting;
 mod subject;
@@ -42,6 +45,8 @@ pub(crate) use export::keep_unread_decisions;
 pub use pair::Pair;
 pub(crate) use parts::Part;
 pub use reader::{Index, OpenOptions};
+#[cfg(feature = "shards")]
+pub use shard::Shard;
 pub use snapshot::Snapshot;
 pub use spotting::Spot;
 pub use writer::{CommitReport, Writer};

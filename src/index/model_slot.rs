@@ -4,9 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::phrase_cache::PhraseCache;
 use crate::encode::Model;
 use crate::error::{Error, ErrorKind, Result};
+use crate::math::Vector;
 use crate::store::ModelInfo;
+use crate::term::Lang;
 
 type Finder = dyn Fn(&ModelInfo) -> Result<Model> + Send + Sync;
 
@@ -38,15 +41,22 @@ pub(super) struct ModelSlot {
     source: ModelSource,
     index: PathBuf,
     found: OnceLock<Model>,
+    cache: PhraseCache,
 }
 
 impl ModelSlot {
     pub fn new(info: Option<ModelInfo>, source: ModelSource, index: &Path) -> Result<ModelSlot> {
-        let slot = ModelSlot { info, source, index: index.to_owned(), found: OnceLock::new() };
+        let (index, cache) = (index.to_owned(), PhraseCache::new(0));
+        let slot = ModelSlot { info, source, index, found: OnceLock::new(), cache };
         if let ModelSource::Given(model) = &slot.source {
             slot.verify(model)?;
         }
         Ok(slot)
+    }
+
+    /// Remembers the vectors of so many queries.
+    pub fn with_cache(self, capacity: usize) -> ModelSlot {
+        ModelSlot { cache: PhraseCache::new(capacity), ..self }
     }
 
     /// The slot for a later commit, which keeps what is loaded unless the model has changed.
@@ -54,12 +64,22 @@ impl ModelSlot {
         if is_same(&self.info, info) {
             return Ok(self);
         }
-        ModelSlot::new(info.clone(), self.source.clone(), &self.index).map(Arc::new)
+        let slot = ModelSlot::new(info.clone(), self.source.clone(), &self.index)?;
+        Ok(Arc::new(slot.with_cache(self.cache.capacity())))
     }
 
     /// Whether a new phrase can be given a vector, as far as is known without trying.
     pub fn encodes(&self) -> bool {
         self.info.is_some() && !matches!(self.source, ModelSource::Never)
+    }
+
+    /// A vector for each phrase of a query. With no phrase, the model is not even looked for.
+    pub fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vector>>> {
+        let model = (!phrases.is_empty()).then(|| self.get()).transpose()?;
+        match model.as_ref().and_then(Model::encoder) {
+            Some(encoder) => self.cache.encode(encoder, lang, phrases),
+            None => Ok(vec![None; phrases.len()]),
+        }
     }
 
     pub fn get(&self) -> Result<Model> {
@@ -90,10 +110,6 @@ impl ModelSlot {
         if is_same(&given, &self.info) {
             return Ok(());
         }
-        let name = |info: &Option<ModelInfo>| match info {
-            Some(info) => format!("the model {} ({:.12})", info.name, info.fingerprint),
-            None => "no model".to_owned(),
-        };
         let message = format!(
             "{} was built with {}, not with {}; use the same, or run `termbridge build` on it again with the new one",
             self.index.display(),
@@ -101,6 +117,13 @@ impl ModelSlot {
             name(&given),
         );
         Err(Error::new(ErrorKind::ModelMismatch, message))
+    }
+}
+
+pub(super) fn name(info: &Option<ModelInfo>) -> String {
+    match info {
+        Some(info) => format!("the model {} ({:.12})", info.name, info.fingerprint),
+        None => "no model".to_owned(),
     }
 }
 

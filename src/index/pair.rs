@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::matching::{Match, Rulings, Side};
 use super::subject::Subject;
-use super::{Answer, Hit, Snapshot, vectors};
+use super::{Answer, Hit, Snapshot};
 use crate::error::Result;
 use crate::math::{Vector, VectorRef};
 use crate::rank::{Explanation, Phrase, Ranked, Ranker, Ranking, Request};
@@ -121,7 +121,8 @@ impl Pair {
 
     /// Translates one term or phrase, on the calling thread.
     ///
-    /// A stored term costs one walk of the graph. Any other also costs one run of the model.
+    /// A stored term costs one walk of the graph. Any other also costs one run of the model,
+    /// unless it was [asked for lately](crate::OpenOptions::phrase_cache).
     pub fn lookup(&self, query: &str) -> Result<Answer> {
         let query = self.recognise(query)?;
         let encoded = self.encode(std::slice::from_ref(&query))?;
@@ -196,12 +197,7 @@ impl Pair {
             .filter(|query| is_unseen(query))
             .map(|query| &*query.keys.canonical)
             .collect();
-        let model = (!unseen.is_empty()).then(|| slot.get()).transpose()?;
-        let encoded = match model.as_ref().and_then(|model| model.encoder()) {
-            Some(encoder) => vectors::encode(encoder, self.source(), &unseen)?,
-            None => Vec::new(),
-        };
-        let mut encoded = encoded.into_iter();
+        let mut encoded = slot.encode(self.source(), &unseen)?.into_iter();
         Ok(queries.iter().map(|query| is_unseen(query).then(|| encoded.next()?)?).collect())
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::pair::{Query, Shared};
-use super::{Answer, Pair, Spot, vectors};
+use super::{Answer, Pair, Spot};
 use crate::error::Result;
 use crate::math::{Vector, VectorRef};
 use crate::store::Probe;
@@ -59,12 +59,10 @@ impl Pair {
             .collect();
         let needs_model = snapshot.model.encodes()
             && unknown.iter().any(|&at| parts[at].words.is_empty() && !parts[at].is_minor);
-        let model = needs_model.then(|| snapshot.model.get()).transpose()?;
-        if let Some(encoder) = model.as_ref().and_then(|model| model.encoder()) {
+        if needs_model {
             let phrases: Vec<&str> =
                 unknown.iter().map(|&at| &*queries[at].keys.canonical).collect();
-            let encoded =
-                snapshot.threads.run(|| vectors::encode(encoder, &source.lang, &phrases))?;
+            let encoded = snapshot.threads.run(|| snapshot.model.encode(&source.lang, &phrases))?;
             unknown.iter().zip(encoded).for_each(|(&at, vector)| known[at] = vector);
         } else {
             for at in unknown {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use super::model_slot::{ModelSlot, ModelSource};
-use super::{Snapshot, Threads};
+use super::{Snapshot, Threads, phrase_cache};
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
 use crate::store::{Commit, ModelInfo};
@@ -68,6 +68,7 @@ impl Index {
 pub struct OpenOptions {
     model: ModelSource,
     threads: Threads,
+    phrase_cache: Option<usize>,
 }
 
 impl OpenOptions {
@@ -92,6 +93,13 @@ impl OpenOptions {
         self
     }
 
+    /// Sets how many unseen phrases keep their vectors, so that asking again does not run the
+    /// model. Each takes a byte for each dimension, and about 100 more. The default is 4,096.
+    pub fn phrase_cache(mut self, phrases: usize) -> OpenOptions {
+        self.phrase_cache = Some(phrases);
+        self
+    }
+
     /// Runs batches on this pool instead of rayon's global one.
     pub fn thread_pool(mut self, pool: Arc<rayon::ThreadPool>) -> OpenOptions {
         self.threads = Threads(Some(pool));
@@ -101,7 +109,8 @@ impl OpenOptions {
     /// Opens the index at `path`.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Index> {
         let commit = Commit::open(path.as_ref(), None)?;
-        let model = ModelSlot::new(commit.settings().model.clone(), self.model, path.as_ref())?;
+        let model = ModelSlot::new(commit.settings().model.clone(), self.model, path.as_ref())?
+            .with_cache(self.phrase_cache.unwrap_or(phrase_cache::DEFAULT_CAPACITY));
         Ok(Index {
             path: std::path::absolute(&path).cannot("find", &path)?,
             reloading: Mutex::default(),

@@ -60,8 +60,7 @@ impl SegmentBuild<'_> {
         }
         let mut report = pending.report();
         let vectors = self.encode(folder, &draft, &mut report)?;
-        let mut commit = draft.write(number, &vectors, self.progress)?;
-        drop(vectors);
+        let mut commit = draft.write(number, vectors, self.progress)?;
 
         let removed: Vec<Record> = pending.removed.values().cloned().collect();
         commit.manifest.totals = match self.kept {

@@ -36,9 +36,11 @@ pub struct Writer {
     pub(super) commit: Commit,
     /// Those of the next commit.
     settings: Settings,
-    model: ModelSlot,
+    pub(super) model: ModelSlot,
     options: WriterOptions,
     pub(super) pending: Pending,
+    /// Vectors that the next commit need not encode.
+    pub(super) known: KnownVectors,
     /// The file that each source's pending concepts came from.
     #[cfg(feature = "formats")]
     pub(super) sources: std::collections::HashMap<String, std::path::PathBuf>,
@@ -74,6 +76,7 @@ impl Writer {
             model,
             options,
             pending: Pending::default(),
+            known: KnownVectors::default(),
             #[cfg(feature = "formats")]
             sources: Default::default(),
         }
@@ -125,19 +128,16 @@ impl Writer {
             return Ok(CommitReport::default());
         }
         let unlearned = manifest.unlearned + self.pending.weight();
-        self.write(
-            merge_policy::kept(&sizes, self.pending.size(), unlearned),
-            KnownVectors::default(),
-        )
+        self.write(merge_policy::kept(&sizes, self.pending.size(), unlearned))
     }
 
     /// Commits, folds all earlier changes into one segment, and learns the ranking afresh. No
     /// stored term is encoded again.
     pub fn compact(&mut self) -> Result<CommitReport> {
-        self.write(0, KnownVectors::default())
+        self.write(0)
     }
 
-    pub(super) fn write(&mut self, kept: usize, known: KnownVectors) -> Result<CommitReport> {
+    fn write(&mut self, kept: usize) -> Result<CommitReport> {
         let build = SegmentBuild {
             before: &self.commit,
             kept,
@@ -145,11 +145,13 @@ impl Writer {
             settings: &self.settings,
             model: &self.model,
             progress: &self.options.progress,
-            known,
+            // A copy, which shares the values, so that a commit that fails can be tried again.
+            known: self.known.clone(),
         };
         let folder = &mut self.folder;
         let (commit, report) = self.options.threads.run(|| build.publish(folder))?;
-        (self.commit, self.pending) = (commit, Pending::default());
+        (self.commit, self.pending, self.known) =
+            (commit, Pending::default(), KnownVectors::default());
         #[cfg(feature = "formats")]
         self.sources.clear();
         Ok(report)

@@ -1,5 +1,7 @@
 //! Directions, kept as int8 values and one scale.
 
+use std::sync::Arc;
+
 use super::dot::{LANES, dot};
 
 /// The number of bytes that a vector of so many dimensions takes.
@@ -17,10 +19,10 @@ pub(crate) fn inner(a: &[f32], b: &[f32]) -> f32 {
     a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
 }
 
-/// A vector: `values × scale`.
+/// A vector: `values × scale`. Cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Vector {
-    values: Box<[i8]>,
+    values: Arc<[i8]>,
     scale: f32,
 }
 
@@ -39,12 +41,12 @@ impl Vector {
         if !step.is_normal() || floats.iter().any(|x| x.is_nan()) {
             return None;
         }
-        let mut values = vec![0; padded(floats.len())].into_boxed_slice();
+        let mut values = vec![0; padded(floats.len())];
         for (value, x) in values.iter_mut().zip(floats) {
             *value = (x * step + 0.5f32.copysign(*x)) as i8;
         }
         let scale = (dot(&values, &values) as f32).sqrt().recip();
-        Some(Vector { values, scale })
+        Some(Vector { values: values.into(), scale })
     }
 
     /// The direction of a sum, or `None` of no vectors.

@@ -143,9 +143,7 @@ impl Contest {
             tally.advance(1)?;
             edges(ranker, id, known, Some(&target.spellings))
         };
-        let rows: Vec<Vec<Edge>> =
-            (0..source.lexicon.len()).into_par_iter().map(row).collect::<Result<_>>()?;
-
+        let rows = source.lexicon.map_terms(row)?;
         let mut claims = vec![Claims::default(); target.spellings.len()];
         let mut totals = vec![0.0; claims.len()];
         for [from, to] in known.approved_pairs() {

@@ -1,7 +1,5 @@
 //! Works out and writes what ranking needs for a pair of languages.
 
-use rayon::prelude::*;
-
 use super::hubness::{self, Hubness};
 use super::known::Known;
 use super::refresh::refresh;
@@ -38,9 +36,7 @@ pub(crate) fn prepare(
             tally.advance(1)?;
             Ok(Hubness::measure(target, id, source)?.0)
         };
-        let measured: Vec<Hubness> =
-            (0..target.len()).into_par_iter().map(measure).collect::<Result<_>>()?;
-        *hubness = measured.into_iter().collect();
+        *hubness = target.map_terms(measure)?.into_iter().collect();
         hubness.save(out, &hubness::section(source, target))?;
     }
     if adapt {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::blocks::BlockWriter;
+use super::blocks::{BlockFile, BlockWriter};
 use super::commit::Commit;
+use super::graph::Links;
 use super::lexicon::Lexicon;
 use super::manifest::SegmentEntry;
 use super::records::RecordFile;
@@ -14,7 +15,7 @@ use super::segment::{Identified, Part};
 use super::term_index::TermIndex;
 use super::terms::{NewTerms, TermTable, Use};
 use super::vectors::VectorTable;
-use super::{RecordId, TermId, graph};
+use super::{RecordId, TermId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Vector;
 use crate::progress::Reporter;
@@ -63,7 +64,7 @@ impl<'a> Draft<'a> {
     pub fn write(
         self,
         number: u64,
-        vectors: &[Vec<Option<Vector>>],
+        vectors: Vec<Vec<Option<Vector>>>,
         progress: &Reporter,
     ) -> Result<Commit> {
         let Draft { base, records, deleted, languages } = self;
@@ -90,22 +91,23 @@ impl<'a> Draft<'a> {
         }
         files.insert(Part::Terms, out.finish()?);
 
+        let dimensions = base.settings().dimensions();
         let mut out = BlockWriter::create(path(Part::Vectors))?;
         for (new, vectors) in languages.iter().zip(vectors) {
-            VectorTable::write(
-                &mut out,
-                &new.lang,
-                &new.texts,
-                vectors,
-                base.settings().dimensions(),
-            )?;
+            VectorTable::write(&mut out, &new.lang, &new.texts, &vectors, dimensions)?;
         }
-        files.insert(Part::Vectors, out.finish()?);
+        let seal = out.finish()?;
+        files.insert(Part::Vectors, seal);
 
+        let stored = BlockFile::open(path(Part::Vectors), Some(seal))?;
         let mut out = BlockWriter::create(path(Part::Graph))?;
-        for (new, vectors) in languages.iter().zip(vectors) {
-            graph::write(&mut out, &new.lang, vectors, progress)?;
+        for NewTerms { lang, .. } in &languages {
+            let vectors = VectorTable::open(&stored, lang.as_str(), dimensions)?;
+            if let Some(links) = Links::build(&vectors, lang, progress)? {
+                links.write(&mut out, lang)?;
+            }
         }
+        drop(stored);
         files.insert(Part::Graph, out.finish()?);
 
         let mut manifest = base.manifest.clone();

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::disk;
+use super::graph::Graph;
 use super::segment::Shard;
 use super::term_index::Probe;
 use super::terms::Use;
@@ -123,6 +125,33 @@ impl Lexicon {
     pub fn live(&self) -> Result<Vec<TermId>> {
         let live = |id| self.is_live(id).map(|is_live| is_live.then_some(id)).transpose();
         (0..self.len).filter_map(live).collect()
+    }
+
+    /// `work`'s result for each id, live or not. It runs in parallel, and takes like terms one
+    /// after another, so that what each reads is mostly in the cache.
+    pub fn map_terms<T: Send>(&self, work: impl Fn(TermId) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let mut turns = vec![u32::MAX; self.len as usize];
+        for (first, shard) in &self.shards {
+            let tour = shard.graph.as_ref().map(Graph::tour).transpose()?.unwrap_or_default();
+            for (turn, row) in (*first..).zip(tour) {
+                turns.get_mut((first + row) as usize).into_iter().for_each(|own| *own = turn);
+            }
+        }
+        let mut ids: Vec<TermId> = (0..self.len).collect();
+        ids.sort_by_key(|&id| turns[id as usize]);
+        let mut results =
+            ids.into_par_iter().map(|id| Ok((id, work(id)?))).collect::<Result<Vec<_>>>()?;
+        results.sort_unstable_by_key(|&(id, _)| id);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Builds the graphs again, and drops them.
+    #[cfg(feature = "bench")]
+    pub fn relink(&self) -> Result<()> {
+        let link = |shard: &Shard| {
+            super::graph::Links::build(&shard.vectors, &self.lang, &Default::default())
+        };
+        self.shards.iter().try_for_each(|(_, shard)| link(shard).map(drop))
     }
 
     /// The uses by live records of the segments from the one that starts at `first`.

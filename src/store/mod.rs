@@ -40,7 +40,7 @@ pub(crate) use tables::{Array, Lists};
 pub(crate) use term_index::Probe;
 pub(crate) use terms::Use;
 pub(crate) use totals::Totals;
-pub(crate) use vectors::{KnownVectors, vector_key};
+pub(crate) use vectors::{KnownVectors, VectorKey, vector_key};
 
 #[cfg(target_endian = "big")]
 compile_error!("index files are little-endian and are mapped as they are");

@@ -9,7 +9,7 @@ use crate::{Outcome, info};
 
 /// Add glossaries, term lists or review sheets to an index
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("given").args(["files", "terms"]).required(true).multiple(true)))]
+#[command(group(clap::ArgGroup::new("given").args(["files", "terms", "shard"]).required(true).multiple(true)))]
 #[command(after_help = "\
 Examples:
   termbridge add wind.tb glossary.csv

@@ -62,7 +62,7 @@ pub fn run(args: Args, offline: bool) -> Outcome {
     let fresh = || configure(Writer::options().replace(force).progress(progress_bars()));
 
     let mut writer = if !inputs.is_empty() || !open::is_index(&index) {
-        fresh().create(&index, model.resolve("labse", offline)?)?
+        fresh().create(&index, model.resolve(inputs.default_model()?.name(), offline)?)?
     } else if model.is_named() {
         fresh().rebuild(&index, model.resolve("labse", offline)?)?
     } else {

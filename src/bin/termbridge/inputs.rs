@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use termbridge::{CommitReport, ImportReport, Input, Lang, Result, Status, Term, Writer};
+use termbridge::{
+    CommitReport, ImportReport, Input, Lang, Preset, Result, Shard, Status, Term, Writer,
+};
 
 use crate::output::{counted, one_line};
 
@@ -30,6 +32,9 @@ pub struct InputArgs {
     /// A list of unpaired terms, one a line
     #[arg(long, value_name = "LANG=FILE", value_parser = language_and_file)]
     terms: Vec<(Lang, PathBuf)>,
+    /// Unpaired terms with their vectors, as `termbridge shard` writes them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    shard: Vec<PathBuf>,
     /// The languages, in order, of a glossary that does not name them
     #[arg(long, value_name = "LANG,...", value_delimiter = ',')]
     languages: Vec<Lang>,
@@ -64,7 +69,14 @@ pub fn language_and_file(text: &str) -> Result<(Lang, PathBuf), String> {
 
 impl InputArgs {
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.terms.is_empty()
+        self.files.is_empty() && self.terms.is_empty() && self.shard.is_empty()
+    }
+
+    /// The preset that encoded the first shard, or else labse.
+    pub fn default_model(&self) -> Result<Preset> {
+        let first = self.shard.first().map(Shard::open).transpose()?;
+        let preset = first.as_ref().and_then(Shard::model_name).and_then(|name| name.parse().ok());
+        Ok(preset.unwrap_or_else(termbridge::Model::labse))
     }
 
     /// Hands every file to the writer, and says what each held.
@@ -86,6 +98,11 @@ impl InputArgs {
         }
         for (lang, path) in &self.terms {
             describe(&writer.import_terms(lang, self.text.input(path))?);
+        }
+        for path in &self.shard {
+            let shard = Shard::open(path)?;
+            writer.import_shard(&shard)?;
+            eprintln!("{}: read {}", path.display(), counted(shard.terms().len(), "term"));
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ mod baseline;
 mod build;
 mod check;
 mod compact;
+mod completions;
 mod console;
 mod dataset;
 mod demo;
@@ -26,6 +27,7 @@ mod open;
 mod output;
 mod plot;
 mod remove;
+mod shard;
 mod texts;
 mod vectors;
 
@@ -78,7 +80,9 @@ enum Command {
     Baseline(baseline::Args),
     Map(map::Args),
     Vectors(vectors::Args),
+    Shard(shard::Args),
     Model(model::Args),
+    Completions(completions::Args),
 }
 
 fn run(Cli { offline, command }: Cli) -> Outcome {
@@ -104,7 +108,9 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
         Command::Vectors(args) => vectors::run(args),
         Command::Info(args) => info::run(args),
         Command::Eval(args) => eval::run(args, offline),
-        Command::Model(args) => Ok(model::run(args, offline)?),
+        Command::Shard(args) => shard::run(args, offline),
+        Command::Model(args) => model::run(args, offline),
+        Command::Completions(args) => completions::run(args),
     }
 }
 

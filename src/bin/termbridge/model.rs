@@ -1,6 +1,8 @@
 //! `termbridge model`, and the flags with which other commands choose a model.
 
+mod check;
 mod choice;
+mod generated;
 mod words;
 
 use std::fs;
@@ -10,8 +12,9 @@ use std::path::{Path, PathBuf};
 pub use choice::ModelArgs;
 use choice::{announce, ensure_runtime, obtain, open};
 use indicatif::DecimalBytes;
-use termbridge::{Device, Error, ErrorKind, Lang, Model, Precision, Preset, Result};
+use termbridge::{Device, Error, ErrorKind, Lang, Model, Preset, Result};
 
+use crate::Outcome;
 use crate::console::progress_bars;
 
 const EXAMPLES: &str = "\
@@ -19,32 +22,10 @@ Examples:
   termbridge model fetch minilm                     Get a preset and the runtime into the cache
   termbridge model fetch labse --to ./labse         Write one folder for a machine with no network
   termbridge model export ./my-checkpoint ./mine    Convert a sentence-transformers folder
-  termbridge build wind.tb wind.csv --model ./mine  Use it";
+  termbridge build wind.tb wind.csv --model ./mine  Use it
+  termbridge model check --device cuda              See that a GPU encodes rightly, and how fast";
 
-/// Phrases of several scripts and lengths, on which `export` compares the precisions.
-const PROBES: &[&str] = &[
-    "rotor",
-    "offshore wind farm",
-    "reactive power compensation at the point of grid connection",
-    "pale d'éolienne",
-    "insuffisance cardiaque à fraction d'éjection préservée",
-    "Grundwasserneubildung",
-    "evaluación de impacto ambiental",
-    "возобновляемый источник энергии",
-    "βιοποικιλότητα",
-    "تحلية مياه البحر",
-    "जलवायु परिवर्तन",
-    "风力发电机组",
-    "再生可能エネルギー",
-    "해상 풍력 발전",
-    "ISO 14001",
-    "CO₂",
-];
-
-/// Below this mean cosine a precision starts to change which translation comes first.
-const SOUND_PARITY: f32 = 0.995;
-
-/// Fetch, list and convert models
+/// Fetch, list, convert and check models
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -77,6 +58,8 @@ enum Command {
         /// The model folder to write
         out: PathBuf,
     },
+    /// Compare each precision on a device with fp32 on the CPU, and time it
+    Check(check::Args),
     /// Print the vector of each line of a file, as one JSON array a line
     Encode {
         /// One phrase a line; - is standard input
@@ -91,7 +74,7 @@ enum Command {
     Words(words::Args),
 }
 
-pub fn run(args: Args, offline: bool) -> Result<()> {
+pub fn run(args: Args, offline: bool) -> Outcome {
     match args.command {
         Command::Fetch { name, to: Some(folder), device } => {
             bundle(&name, &folder, device, offline)
@@ -102,17 +85,18 @@ pub fn run(args: Args, offline: bool) -> Result<()> {
         }
         Command::List => print(Preset::all().map(describe)),
         Command::Export { dir, out } => export(&dir, &out, offline),
-        Command::Words(args) => words::run(args),
+        Command::Check(args) => check::run(args, offline),
+        Command::Words(args) => Ok(words::run(args)?),
         Command::Encode { file, lang, model } => {
             encode(&file, &lang, &model.resolve("labse", offline)?)
         }
     }
 }
 
-fn bundle(name: &str, folder: &Path, device: Device, offline: bool) -> Result<()> {
+fn bundle(name: &str, folder: &Path, device: Device, offline: bool) -> Outcome {
     if offline {
         let message = "`model fetch --to` may have to download; run it without --offline";
-        return Err(Error::new(ErrorKind::Download, message));
+        return Err(message.into());
     }
     match name.parse::<Preset>() {
         Ok(preset) => {
@@ -135,28 +119,15 @@ fn describe(preset: Preset) -> String {
     format!("{:<7} {:<60} {state}", preset.name(), preset.repository())
 }
 
-fn export(source: &Path, folder: &Path, offline: bool) -> Result<()> {
+fn export(source: &Path, folder: &Path, offline: bool) -> Outcome {
     let model = Model::export(source, folder)?;
     eprintln!("Wrote {}", folder.display());
     ensure_runtime(&model, offline, &folder.to_string_lossy())?;
 
-    let probe =
-        |precision| vectors(&model.clone().with_precision(precision), &"und".parse()?, PROBES);
-    let exact = probe(Precision::Fp32)?;
-    let mut lines = vec![format!("Cosine with fp32 on {} phrases: mean, least", PROBES.len())];
-    for precision in [Precision::Fp32, Precision::Fp16, Precision::Int8] {
-        let found = probe(precision)?;
-        let pairs = exact.iter().flatten().zip(found.iter().flatten());
-        let cosines: Vec<f32> = pairs.map(|(a, b)| cosine(a, b)).collect();
-        let mean = cosines.iter().sum::<f32>() / cosines.len() as f32;
-        let least = cosines.into_iter().fold(1.0, f32::min);
-        let advice = if mean < SOUND_PARITY { "  low: prefer --precision fp32" } else { "" };
-        lines.push(format!("{precision}  {mean:.5}  {least:.5}{advice}"));
-    }
-    print(lines)
+    check::compare(&model, Device::Cpu, false).map(drop)
 }
 
-fn encode(file: &Path, lang: &Lang, model: &Model) -> Result<()> {
+fn encode(file: &Path, lang: &Lang, model: &Model) -> Outcome {
     let text = if file == "-" { io::read_to_string(io::stdin()) } else { fs::read_to_string(file) };
     let text = text.map_err(|cause| {
         Error::new(ErrorKind::Io, format!("cannot read {}: {cause}", file.display()))
@@ -178,17 +149,7 @@ fn vectors(model: &Model, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Ve
     encoder.encode(lang, phrases)
 }
 
-fn cosine(a: &[f32], b: &[f32]) -> f32 {
-    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()
-}
-
-fn print(lines: impl IntoIterator<Item = String>) -> Result<()> {
-    let mut output = io::stdout().lock();
-    match lines.into_iter().try_for_each(|line| writeln!(output, "{line}")) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(ErrorKind::Io, format!("cannot write the output: {cause}")))
-        }
-        _ => Ok(()),
-    }
+fn print(lines: impl IntoIterator<Item = String>) -> Outcome {
+    let mut out = io::stdout().lock();
+    Ok(lines.into_iter().try_for_each(|line| writeln!(out, "{line}"))?)
 }

@@ -13,6 +13,9 @@ use crate::encode::Encoder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::term::Lang;
 
+/// The groups that are under way at once on a GPU.
+const CUDA_GROUPS: usize = 4;
+
 pub(crate) struct OnnxEncoder {
     pub folder: Folder,
     pub device: Device,
@@ -90,7 +93,7 @@ impl OnnxEncoder {
             let device = self.chosen_device()?;
             let precision = self.precision_on(device)?;
             let options = self.options(device)?;
-            // The tokenizer takes as long to load as the graph. It gets a plain thread, because
+            // The tokenizer loads beside the graph. It gets a plain thread, because
             // a rayon worker that waits here could steal a task that wants the same lock.
             thread::scope(|scope| {
                 let tokenizer = thread::Builder::new().spawn_scoped(scope, || self.tokenizer());
@@ -108,24 +111,10 @@ impl OnnxEncoder {
             return Ok(Vec::new());
         }
         let (network, tokenizer) = (self.network()?, self.tokenizer()?);
-        let tokens: Vec<Vec<u32>> =
-            phrases.par_iter().map(|phrase| tokenizer.token_ids(phrase)).collect::<Result<_>>()?;
-
-        let batches = plan_batches(&tokens, network.batch_tokens);
-        let run = |batch: &Vec<usize>| {
-            let joined: Vec<u32> = batch.iter().flat_map(|&at| &tokens[at]).copied().collect();
-            network.run(&joined, joined.len() / batch.len())
-        };
-        let encoded: Vec<Vec<Vec<f32>>> = match network.device {
-            Device::Cuda => batches.iter().map(run).collect::<Result<_>>()?,
-            _ => batches.par_iter().with_max_len(1).map(run).collect::<Result<_>>()?,
-        };
-
-        let mut vectors = vec![None; phrases.len()];
-        for (&at, vector) in batches.iter().flatten().zip(encoded.into_iter().flatten()) {
-            vectors[at] = Some(vector);
-        }
-        Ok(vectors)
+        // Groups go in parallel, so on a GPU some are tokenised and gathered while another runs.
+        let groups = phrases.par_chunks(group_size(network.device));
+        let groups = groups.map(|group| encode_group(group, tokenizer, network));
+        Ok(groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 }
 
@@ -146,6 +135,13 @@ impl Encoder for OnnxEncoder {
         self.vectors(phrases)
     }
 
+    fn batch_size(&self) -> usize {
+        match self.chosen_device() {
+            Ok(Device::Cuda) => CUDA_GROUPS * group_size(Device::Cuda),
+            _ => rayon::current_num_threads() * group_size(Device::Cpu),
+        }
+    }
+
     fn truncates(&self, phrase: &str) -> Result<bool> {
         if tokenizer::surely_fits(&self.folder.manifest, phrase) {
             return Ok(false);
@@ -154,7 +150,32 @@ impl Encoder for OnnxEncoder {
     }
 }
 
-/// Groups phrases of one token count, so that nothing is padded. Leaves out those with no token.
+/// Enough phrases to fill the device's batches at each of the usual lengths.
+fn group_size(device: Device) -> usize {
+    if device == Device::Cuda { 16_384 } else { 1024 }
+}
+
+fn encode_group(
+    phrases: &[&str],
+    tokenizer: &Tokenizer,
+    network: &Network,
+) -> Result<Vec<Option<Vec<f32>>>> {
+    let tokens: Vec<Vec<u32>> =
+        phrases.par_iter().map(|phrase| tokenizer.token_ids(phrase)).collect::<Result<_>>()?;
+    let batches = plan_batches(&tokens, network.batch_tokens);
+    let run = |batch: &Vec<usize>| {
+        let joined: Vec<u32> = batch.iter().flat_map(|&at| &tokens[at]).copied().collect();
+        network.run(&joined, joined.len() / batch.len())
+    };
+    let encoded = batches.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()?;
+    let mut vectors = vec![None; phrases.len()];
+    for (&at, vector) in batches.iter().flatten().zip(encoded.into_iter().flatten()) {
+        vectors[at] = Some(vector);
+    }
+    Ok(vectors)
+}
+
+/// Batches phrases of one token count, so that nothing is padded. Leaves out those with no token.
 fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
     let length = |phrase: &usize| tokens[*phrase].len();
     let mut order: Vec<usize> = (0..tokens.len()).filter(|phrase| length(phrase) > 0).collect();

@@ -3,6 +3,7 @@
 use std::ffi::CString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use ort::value::{DynValue, Tensor};
 
@@ -23,6 +24,8 @@ pub(super) struct Network {
     output: CString,
     pooling: Pooling,
     dimensions: usize,
+    /// On a GPU runs take turns, since each would need its own memory there and gain nothing.
+    turn: Option<Mutex<()>>,
     pub device: Device,
     /// How many tokens one run should take. A longer phrase runs alone.
     pub batch_tokens: usize,
@@ -65,6 +68,7 @@ impl Network {
             graph,
             pooling: manifest.pooling,
             dimensions: manifest.dimensions,
+            turn: (device == Device::Cuda).then(Mutex::default),
             device,
             batch_tokens: match (device, precision) {
                 (Device::Cuda, _) => CUDA_BATCH_TOKENS,
@@ -83,8 +87,10 @@ impl Network {
                 Ok((name.as_c_str(), self.tensor(feed, tokens, [phrases, length])?))
             })
             .collect::<Result<Vec<_>>>()?;
-        let (shape, numbers) =
-            self.session.run(&inputs, &self.output).map_err(|cause| misfit(&self.graph, cause))?;
+        let (shape, numbers) = {
+            let _turn = self.turn.as_ref().map(Mutex::lock);
+            self.session.run(&inputs, &self.output).map_err(|cause| misfit(&self.graph, cause))?
+        };
 
         let expected = match self.pooling {
             Pooling::None => vec![phrases, self.dimensions],

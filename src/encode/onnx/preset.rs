@@ -29,7 +29,7 @@ pub struct Preset {
     repository: &'static str,
     device: Device,
     #[cfg(feature = "fetch")]
-    checkpoint: &'static [fetch::Pin],
+    checkpoint: fetch::Checkpoint,
     #[cfg(feature = "fetch")]
     reporter: Reporter,
 }
@@ -114,7 +114,7 @@ impl Preset {
 
     /// The bytes that the first fetch downloads, the runtime apart.
     pub fn download_size(&self) -> u64 {
-        self.checkpoint.iter().map(|file| file.size).sum()
+        self.checkpoint.files.iter().map(|file| file.size).sum()
     }
 
     /// Opens the model from the cache, first downloading and converting whatever is missing of it
@@ -135,7 +135,7 @@ impl Preset {
     }
 
     fn install(&self, path: &Path) -> Result<Folder> {
-        fetch::ensure_model(self.name, self.repository, self.checkpoint, path, &self.reporter)
+        fetch::ensure_model(self.name, self.repository, &self.checkpoint, path, &self.reporter)
     }
 }
 

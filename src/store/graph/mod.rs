@@ -1,17 +1,20 @@
-//! The HNSW graph of one language in one segment: built by hnsw_rs, searched from a flat file.
+//! The HNSW graph of one language in one segment, as a flat file.
 
 mod build;
+mod link;
+mod walk;
 
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-pub(super) use build::write;
+pub(super) use build::Links;
+use rustc_hash::FxHashSet;
+use walk::Walk;
 
 use super::blocks::BlockFile;
 use super::tables::{Array, Lists};
 use super::vectors::VectorTable;
 use crate::error::Result;
-use crate::math::{Scored, Top, VectorRef};
+use crate::math::{Scored, VectorRef};
 use crate::term::Lang;
 
 /// Ends a chain of twins.
@@ -59,40 +62,20 @@ impl Graph {
         breadth: usize,
         accept: &impl Fn(u32) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
-        let score = |id| {
-            Ok(Scored { id, score: vectors.get(id)?.map_or(-1.0, |vector| query.dot(vector)) })
-        };
-        let mut visited = vec![0u64; (vectors.len() as usize).div_ceil(64)];
-        let mut first_visit = |row: u32| {
-            // A row out of range passes here, and is reported when its vector is read.
-            visited.get_mut(row as usize / 64).is_none_or(|bits| {
-                let bit = 1 << (row % 64);
-                std::mem::replace(bits, *bits | bit) & bit == 0
-            })
-        };
-        let (mut frontier, mut best) = (BinaryHeap::with_capacity(256), Top::new(breadth));
-        // Every row can be reached from the entry, but not from wherever the descent ends.
-        let mut fresh = vec![self.descend(score)?, self.entry];
-        fresh.retain(|&row| first_visit(row));
-        loop {
-            for row in fresh.drain(..) {
-                let scored = score(row)?;
-                if best.admits(scored) {
-                    frontier.push(scored);
-                    if accept(row)? || !self.accepted_twins(row, accept)?.is_empty() {
-                        best.offer(scored);
-                    }
-                }
-            }
-            let Some(next) = frontier.pop().filter(|&next| best.admits(next)) else {
-                break;
-            };
-            fresh
-                .extend(self.ground.get(next.id as usize)?.iter().filter(|&&row| first_visit(row)));
-            fresh.iter().for_each(|&row| vectors.prefetch(row));
+        let walk = Walk { vectors, query };
+        let mut start = walk.score(self.entry)?;
+        for (rows, links) in &self.upper {
+            let rows = rows.all()?;
+            start = walk.greedily(start, |row| {
+                rows.binary_search(&row).map_or(Ok(&[]), |at| links.get(at))
+            })?;
         }
+        // Every row can be reached from the entry, but not from wherever the descent ends.
+        let starts = [start.id, self.entry];
+        let ground = |row| self.ground.get(row as usize);
+        let counts = |row| Ok(accept(row)? || !self.accepted_twins(row, accept)?.is_empty());
         let mut found = Vec::with_capacity(breadth.min(256));
-        for first in best.best_first() {
+        for first in walk.broadly(&starts, breadth, ground, counts)? {
             let twins = self.accepted_twins(first.id, accept)?;
             if twins.is_empty() || accept(first.id)? {
                 found.push(first);
@@ -100,6 +83,23 @@ impl Graph {
             found.extend(twins.into_iter().map(|id| Scored { id, ..first }));
         }
         Ok(found)
+    }
+
+    /// The rows that a walk can reach, in an order that keeps near ones together.
+    pub fn tour(&self) -> Result<Vec<u32>> {
+        let (mut reached, mut open) = (vec![false; self.ground.len()], vec![self.entry]);
+        let mut tour = Vec::with_capacity(reached.len());
+        while let Some(row) = open.pop() {
+            let seen = reached.get_mut(row as usize);
+            let seen = seen.ok_or_else(|| self.twins.damaged("a link leads to no term"))?;
+            if !std::mem::replace(seen, true) {
+                tour.push(row);
+                let is_new = |&&row: &&u32| reached.get(row as usize) != Some(&true);
+                open.extend(self.ground.get(row as usize)?.iter().rev().filter(is_new));
+                open.extend(self.next_twin(row)?);
+            }
+        }
+        Ok(tour)
     }
 
     /// The first row with a vector that no walk can reach.
@@ -110,34 +110,11 @@ impl Graph {
                 .chain(links.items()?)
                 .try_for_each(|&row| vectors.get(row).map(drop))?;
         }
-        let (mut reached, mut open) = (vec![false; vectors.len() as usize], vec![self.entry]);
-        while let Some(row) = open.pop() {
-            let seen = reached.get_mut(row as usize);
-            let seen = seen.ok_or_else(|| self.twins.damaged("a link leads to no term"))?;
-            if !std::mem::replace(seen, true) {
-                open.extend(self.ground.get(row as usize)?);
-                open.extend(self.next_twin(row)?);
-            }
-        }
-        let mut rows = vectors.all()?.zip(reached);
-        Ok(rows.position(|(vector, reached)| vector.is_some() && !reached).map(|row| row as u32))
-    }
-
-    /// Walks greedily down the upper layers.
-    fn descend(&self, score: impl Fn(u32) -> Result<Scored>) -> Result<u32> {
-        let mut nearest = score(self.entry)?;
-        for (rows, links) in &self.upper {
-            while let Ok(at) = rows.all()?.binary_search(&nearest.id) {
-                let from = nearest;
-                for &row in links.get(at)? {
-                    nearest = nearest.max(score(row)?);
-                }
-                if nearest == from {
-                    break;
-                }
-            }
-        }
-        Ok(nearest.id)
+        let reached = FxHashSet::from_iter(self.tour()?);
+        let mut rows = (0..).zip(vectors.all()?);
+        Ok(rows
+            .find(|(row, vector)| vector.is_some() && !reached.contains(row))
+            .map(|(row, _)| row))
     }
 
     fn accepted_twins(

@@ -1,23 +1,27 @@
 //! Downloads that resume, and are checked against a pinned hash.
 
-use std::env;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{env, thread};
 
-use ureq::Agent;
-use ureq::http::StatusCode;
+use ureq::http::{HeaderMap, Response, StatusCode};
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body};
 
 use super::Pin;
 use crate::encode::onnx::{digest, install};
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::progress::{Reporter, Stage};
 
-const ATTEMPTS: usize = 3;
+const ATTEMPTS: u32 = 5;
+/// The statuses that mean "not now".
+const TRANSIENT: [u16; 6] = [408, 429, 500, 502, 503, 504];
+/// Hugging Face counts requests over five minutes.
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// A mirror may fetch a whole file itself before it sends the first byte.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(180);
@@ -28,6 +32,8 @@ pub(super) struct Client {
     /// The server's address, with no slash at the end.
     pub base: String,
     variable: &'static str,
+    /// Sent to the server itself, and to none that it redirects to.
+    pub token: Option<String>,
 }
 
 impl Client {
@@ -44,19 +50,66 @@ impl Client {
             .build();
         let config = Agent::config_builder()
             .tls_config(tls)
+            .http_status_as_error(false)
             .user_agent(concat!("termbridge/", env!("CARGO_PKG_VERSION")))
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_per_read(Some(SILENCE_TIMEOUT))
             .build();
         let mirror = env::var(variable).ok().filter(|mirror| !mirror.is_empty());
         let base = mirror.as_deref().unwrap_or(default).trim_end_matches('/').to_owned();
-        Client { agent: config.into(), base, variable }
+        Client { agent: config.into(), base, variable, token: None }
     }
 
-    pub fn text(&self, url: &str) -> Result<String> {
-        (self.agent.get(url).header("Accept", "text/html").call())
-            .and_then(|mut response| response.body_mut().read_to_string())
-            .map_err(|cause| self.failure(url, cause))
+    pub fn text(&self, url: &str, reporter: &Reporter) -> Result<String> {
+        let mut response = self.accept(url, self.get(url, ("Accept", "text/html"), reporter)?)?;
+        response.body_mut().read_to_string().map_err(|cause| self.failure(url, cause))
+    }
+
+    /// Whether the server hands out the file.
+    pub fn has(&self, url: &str, reporter: &Reporter) -> Result<bool> {
+        let status = self.get(url, ("Range", "bytes=0-0"), reporter)?.status();
+        Ok(status.is_success())
+    }
+
+    /// Asks again, after the pause that it names, for as long as the server is only busy.
+    fn get(
+        &self,
+        url: &str,
+        (name, value): (&str, &str),
+        reporter: &Reporter,
+    ) -> Result<Response<Body>> {
+        let mut attempts = 0;
+        loop {
+            // A range counts the bytes as they are sent, so they must not be compressed.
+            let mut request =
+                self.agent.get(url).header("Accept-Encoding", "identity").header(name, value);
+            if let Some(token) = &self.token {
+                request = request.header("Authorization", format!("Bearer {token}"));
+            }
+            let response = request.call().map_err(|cause| self.failure(url, cause))?;
+            attempts += 1;
+            if !TRANSIENT.contains(&response.status().as_u16()) {
+                return Ok(response);
+            }
+            let pause = stated_pause(response.status(), response.headers())
+                .unwrap_or(Duration::from_millis(500 << attempts));
+            if attempts == ATTEMPTS || pause > LONGEST_PAUSE {
+                return self.accept(url, response);
+            }
+            let start = Instant::now();
+            while start.elapsed() < pause {
+                // Polling lets the host cancel the wait.
+                reporter.start(Stage::Download, "from a busy server", None)?;
+                thread::sleep(Duration::from_millis(100));
+            }
+        }
+    }
+
+    fn accept(&self, url: &str, response: Response<Body>) -> Result<Response<Body>> {
+        match response.status() {
+            status if status.is_success() => Ok(response),
+            status => Err(self.failure(url, format_args!("the server answers {status}"))),
+        }
     }
 
     /// Makes `target` the pinned file, going on from whatever part of it is there.
@@ -89,11 +142,9 @@ impl Client {
             return Ok(());
         }
         let tally = reporter.start(Stage::Download, pin.name, Some(pin.size))?;
-        let mut request = self.agent.get(url);
-        if done > 0 {
-            request = request.header("Range", format!("bytes={done}-"));
-        }
-        let response = request.call().map_err(|cause| self.failure(url, cause))?;
+        let range = format!("bytes={done}-");
+        let header = if done > 0 { ("Range", &*range) } else { ("Accept", "*/*") };
+        let response = self.accept(url, self.get(url, header, reporter)?)?;
         let file = if response.status() == StatusCode::PARTIAL_CONTENT {
             File::options().create(true).append(true).open(target)
         } else {
@@ -123,6 +174,15 @@ impl Client {
         );
         Error::new(ErrorKind::Download, message)
     }
+}
+
+/// From `Retry-After`, or from the `t` of Hugging Face's `RateLimit`, which every answer has.
+fn stated_pause(status: StatusCode, headers: &HeaderMap) -> Option<Duration> {
+    let header = |name| headers.get(name)?.to_str().ok();
+    let reset = header("RateLimit").filter(|_| status == StatusCode::TOO_MANY_REQUESTS);
+    let reset =
+        reset.and_then(|limit| limit.split(';').find_map(|part| part.trim().strip_prefix("t=")));
+    header("Retry-After").or(reset)?.trim().parse().ok().map(Duration::from_secs)
 }
 
 pub(super) fn matches(path: &Path, pin: &Pin) -> bool {

@@ -1,12 +1,12 @@
 //! Checkpoints from Hugging Face, or from a mirror of it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use super::Pin;
 use super::download::{self, Client};
+use super::{Checkpoint, Pin};
 use crate::encode::onnx::cache::path_from_env;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Reporter;
 
 const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
@@ -14,26 +14,51 @@ const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 /// A folder that holds the pinned files: `downloads`, unless Python's cache has them already.
 pub(super) fn obtain(
     repository: &str,
-    files: &[Pin],
+    checkpoint: &Checkpoint,
     downloads: &Path,
     reporter: &Reporter,
 ) -> Result<PathBuf> {
-    if let Some(snapshot) = cached_by_python(repository, files) {
+    if let Some(snapshot) = cached_by_python(repository, checkpoint.files) {
         return Ok(snapshot);
     }
-    let client = Client::new("HF_ENDPOINT", DEFAULT_ENDPOINT);
-    for file in files {
-        // Mirrors may not know a commit, and the hashes pin the contents anyway.
-        let url = format!("{}/{repository}/resolve/main/{}", client.base, file.name);
-        client.download(&url, file, &downloads.join(file.name), reporter)?;
+    let is_on = |value: String| ["1", "ON", "YES", "TRUE"].contains(&&*value.to_uppercase());
+    if env::var("HF_HUB_OFFLINE").is_ok_and(is_on) {
+        let message = format!(
+            "HF_HUB_OFFLINE forbids downloading {repository}; unset it, or name a model folder"
+        );
+        return Err(Error::new(ErrorKind::Download, message));
     }
+    let mut client = Client::new("HF_ENDPOINT", DEFAULT_ENDPOINT);
+    client.token = env::var("HF_TOKEN")
+        .ok()
+        .map(|token| token.trim().to_owned())
+        .filter(|token| !token.is_empty());
+    download(&client, repository, checkpoint, downloads, reporter)?;
     Ok(downloads.to_owned())
+}
+
+pub(super) fn download(
+    client: &Client,
+    repository: &str,
+    checkpoint: &Checkpoint,
+    downloads: &Path,
+    reporter: &Reporter,
+) -> Result<()> {
+    let url = |revision, file: &Pin| {
+        format!("{}/{repository}/resolve/{revision}/{}", client.base, file.name)
+    };
+    // `main` may move on from the pinned files, but it is all that some mirrors know.
+    let has_commit = client.has(&url(checkpoint.commit, &checkpoint.files[0]), reporter)?;
+    let revision = if has_commit { checkpoint.commit } else { "main" };
+    (checkpoint.files.iter()).try_for_each(|file| {
+        client.download(&url(revision, file), file, &downloads.join(file.name), reporter)
+    })
 }
 
 fn cached_by_python(repository: &str, files: &[Pin]) -> Option<PathBuf> {
     let home = || {
         let cache = path_from_env("XDG_CACHE_HOME");
-        Some(cache.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("huggingface"))
+        Some(cache.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("huggingface"))
     };
     let hub = path_from_env("HF_HUB_CACHE")
         .or_else(|| Some(path_from_env("HF_HOME").or_else(home)?.join("hub")))?;

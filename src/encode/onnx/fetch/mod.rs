@@ -8,7 +8,7 @@ mod wheel;
 use std::fs;
 use std::path::{Component, Path};
 
-pub(super) use pins::Pin;
+pub(super) use pins::{Checkpoint, Pin};
 
 use super::install::{self, Installation};
 use super::{Device, Folder, import, manifest, runtime, unusable};
@@ -28,7 +28,7 @@ pub(crate) fn ensure_runtime(model: &Path, device: Device, reporter: &Reporter) 
 pub(super) fn ensure_model(
     name: &str,
     repository: &str,
-    checkpoint: &[Pin],
+    checkpoint: &Checkpoint,
     folder: &Path,
     reporter: &Reporter,
 ) -> Result<Folder> {

@@ -8,6 +8,13 @@ pub(crate) struct Pin {
     pub sha256: &'static str,
 }
 
+/// A model's files on Hugging Face, and the commit that has them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Checkpoint {
+    pub commit: &'static str,
+    pub files: &'static [Pin],
+}
+
 /// One of Microsoft's Python wheels, which hold the runtime's library.
 pub(super) struct Wheel {
     /// As in [`std::env::consts`].
@@ -30,7 +37,7 @@ const fn cuda(os: &'static str, arch: &'static str, file: Pin) -> Wheel {
 }
 
 #[rustfmt::skip]
-pub(crate) const LABSE: &[Pin] = &[
+pub(crate) const LABSE: Checkpoint = Checkpoint { commit: "836121a0533e5664b21c7aacc5d22951f2b8b25b", files: &[
     pin("modules.json", 461, "41251094dfd3e7ff81a85ba97b3f4788df47e4039f1bc5037575b43c028beb40"),
     pin("config.json", 804, "b6bd83d561db8d2ccb7f44dafcd945e39bea16dc2819072ffb10adb45608b029"),
     pin("sentence_bert_config.json", 53, "fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7"),
@@ -39,17 +46,17 @@ pub(crate) const LABSE: &[Pin] = &[
     pin("2_Dense/model.safetensors", 2_362_528, "f866c945fa2147ce4940c8ead0b4b20af4217e0f4664bd35f41c2a0967c4fe77"),
     pin("tokenizer.json", 9_621_556, "d09046654dc5151fc313613f16768b6ecc1e5e3bddbc9c8aca209a5f23fe3cd3"),
     pin("model.safetensors", 1_883_734_344, "77d8e1f2dbab6eb5d3c261ce9d3dbf1e3c69e02938c95f934f94f42c22dfa31f"),
-];
+] };
 
 #[rustfmt::skip]
-pub(crate) const MINILM: &[Pin] = &[
+pub(crate) const MINILM: Checkpoint = Checkpoint { commit: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", files: &[
     pin("modules.json", 229, "8f4b264b80206c830bebbdcae377e137925650a433b689343a63bdc9b3145460"),
     pin("config.json", 645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"),
     pin("sentence_bert_config.json", 53, "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f"),
     pin("1_Pooling/config.json", 190, "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"),
     pin("tokenizer.json", 9_081_518, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"),
     pin("model.safetensors", 470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
-];
+] };
 
 /// The library does not depend on the Python release that a wheel is tagged with.
 #[rustfmt::skip]

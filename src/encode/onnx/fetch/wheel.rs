@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use oxiri::Iri;
 use zip::ZipArchive;
 
 use super::download::Client;
@@ -47,12 +48,13 @@ fn download(installation: &Installation, device: Device, reporter: &Reporter) ->
     let client = Client::new("PIP_INDEX_URL", DEFAULT_INDEX);
     let project = if cuda { "onnxruntime-gpu" } else { "onnxruntime" };
     let page_url = format!("{}/{project}/", client.base);
-    let page = client.text(&page_url)?;
+    let page = client.text(&page_url, reporter)?;
     let link = find_link(&page, wheel.file.name)
+        .and_then(|link| resolve(&page_url, &link))
         .ok_or_else(|| client.failure(&page_url, format!("it lists no {}", wheel.file.name)))?;
 
     let archive = installation.downloads().join(wheel.file.name);
-    client.download(&resolve(&page_url, &link), &wheel.file, &archive, reporter)?;
+    client.download(&link, &wheel.file, &archive, reporter)?;
     unpack(&archive, &installation.staging()).cannot("unpack", &archive)
 }
 
@@ -64,25 +66,9 @@ fn find_link(page: &str, file: &str) -> Option<String> {
         .map(|link| link.replace("&amp;", "&"))
 }
 
-/// Mirrors link to their files by relative addresses. The page's address ends in a slash.
-fn resolve(page: &str, link: &str) -> String {
-    let (scheme, rest) = page.split_once("://").unwrap_or(("https", page));
-    if link.starts_with("https://") || link.starts_with("http://") {
-        return link.to_owned();
-    }
-    if link.starts_with("//") {
-        return format!("{scheme}:{link}");
-    }
-    let mut parts: Vec<&str> = rest.trim_end_matches('/').split('/').collect();
-    for (position, part) in link.split('/').enumerate() {
-        match part {
-            "" if position == 0 => parts.truncate(1),
-            ".." => parts.truncate((parts.len() - 1).max(1)),
-            "." => {}
-            _ => parts.push(part),
-        }
-    }
-    format!("{scheme}://{}", parts.join("/"))
+/// Mirrors link to their files by relative addresses.
+fn resolve(page: &str, link: &str) -> Option<String> {
+    Some(Iri::parse(page).ok()?.resolve(link).ok()?.into_inner())
 }
 
 fn unpack(archive: &Path, target: &Path) -> io::Result<()> {
@@ -125,7 +111,7 @@ mod tests {
             ("a.whl", "https://mirror.example/pypi/simple/ort/a.whl"),
         ] {
             let html = format!("<a href='b.whl'>b.whl</a><a href=\"{link}\">a.whl</a>");
-            assert_eq!(resolve(page, &find_link(&html, "a.whl").unwrap()), resolved);
+            assert_eq!(resolve(page, &find_link(&html, "a.whl").unwrap()).unwrap(), resolved);
         }
         assert_eq!(find_link("<a href=\"b.whl\">a.whl</a>", "a.whl"), None);
     }

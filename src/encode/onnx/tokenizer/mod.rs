@@ -1,17 +1,32 @@
 //! Phrases to token ids, as the manifest says.
 
-use icu_normalizer::DecomposingNormalizerBorrowed;
-use tokenizers::{Encoding, PostProcessor, TruncationParams};
+mod pieces;
+mod splitter;
 
+use icu_normalizer::DecomposingNormalizerBorrowed;
+use tokenizers::{
+    DecoderWrapper, Encoding, NormalizerWrapper, PostProcessor, PostProcessorWrapper,
+    PreTokenizerWrapper, TokenizerImpl, TruncationParams,
+};
+
+use self::splitter::Splitter;
 use super::manifest::Manifest;
-use super::{Folder, unusable};
+use super::{Folder, token_table, unusable};
 use crate::error::Result;
+
+type Pipeline = TokenizerImpl<
+    Splitter,
+    NormalizerWrapper,
+    PreTokenizerWrapper,
+    PostProcessorWrapper,
+    DecoderWrapper,
+>;
 
 /// More than any tokenizer adds around a phrase.
 const MARKER_ALLOWANCE: usize = 8;
 
 pub(super) struct Tokenizer {
-    inner: tokenizers::Tokenizer,
+    inner: Pipeline,
     prompt: String,
     lowercase: bool,
     /// The tokens left for the prompt and the phrase.
@@ -22,10 +37,11 @@ impl Tokenizer {
     pub fn load(folder: &Folder) -> Result<Tokenizer> {
         let Manifest { tokenizer, max_tokens, prompt, lowercase, .. } = &folder.manifest;
         let path = folder.path.join(tokenizer);
-        let unreadable = |cause| {
+        let unreadable = |cause: tokenizers::Error| {
             unusable(format!("{}: {cause}; delete the model and get it again", path.display()))
         };
-        let mut inner = tokenizers::Tokenizer::from_file(&path).map_err(unreadable)?;
+        let mut inner: Pipeline = serde_json::from_slice(&token_table::map(&path)?)
+            .map_err(|cause| unreadable(cause.into()))?;
         let markers = inner.get_post_processor().map_or(0, |adder| adder.added_tokens(false));
         let room = max_tokens.saturating_sub(markers);
         if room == 0 {
