@@ -116,9 +116,22 @@ impl<T> IoContext<T> for io::Result<T> {
             Error(Box::new(Inner {
                 kind: ErrorKind::Io,
                 message: format!("cannot {action} {}: {cause}", path.as_ref().display()),
-                remedy: None,
+                remedy: remedy(cause.kind()).map(str::to_owned),
                 io: Some(cause),
             }))
         })
+    }
+}
+
+fn remedy(kind: io::ErrorKind) -> Option<&'static str> {
+    use io::ErrorKind::*;
+    match kind {
+        NotFound | NotADirectory => Some("check the path"),
+        IsADirectory => Some("name a file"),
+        PermissionDenied | ReadOnlyFilesystem => {
+            Some("change the permissions, or use another place")
+        }
+        StorageFull | QuotaExceeded => Some("free some space, and try again"),
+        _ => None,
     }
 }

@@ -24,8 +24,24 @@
 //!
 //! The library downloads only in calls that say so, never prints or exits, and does not panic on
 //! input. A term that the index holds is answered without loading the model.
+//!
+//! # Features
+//!
+//! All are on by default, and each builds alone. With none, an index works by spelling or with the
+//! host's own [`Encoder`].
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `onnx` | Encoding with ONNX Runtime, from a model folder |
+//! | `fetch` | Downloading the presets and the runtime |
+//! | `formats` | Importing and exporting termbases |
+//! | `corpus` | Extracting terms from texts, and mining pairs |
+//! | `words` | Models made of word vectors |
+//! | `shards` | Building from vectors that were encoded elsewhere |
+//! | `tantivy-0-27` | The query parser and the harvester for a tantivy host |
+//! | `cli` | The `termbridge` command |
 
-#![deny(missing_docs, clippy::undocumented_unsafe_blocks)]
+#![deny(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
 
 #[cfg(feature = "corpus")]
 pub mod corpus;

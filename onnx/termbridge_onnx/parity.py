@@ -1,10 +1,11 @@
 """Compares the Rust encoder's vectors with the original's."""
 
 import json
-import subprocess
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .command import termbridge
 
 Floats = NDArray[np.float64]
 
@@ -12,15 +13,9 @@ Floats = NDArray[np.float64]
 def termbridge_vectors(command: str, model: str, precision: str, terms: list[str]) -> Floats:
     """Runs `termbridge model encode` on the CPU. Raises ValueError with its message."""
     options = ["--model", model, "--precision", precision, "--device", "cpu"]
-    run = subprocess.run(
-        [command, "model", "encode", "-", *options],
-        input="".join(f"{term}\n" for term in terms),
-        capture_output=True,
-        encoding="utf-8",
-    )
-    if run.returncode != 0:
-        raise ValueError(run.stderr.strip())
-    return np.array([json.loads(line) for line in run.stdout.splitlines()])
+    text = "".join(f"{term}\n" for term in terms)
+    output = termbridge("model", "encode", "-", *options, text=text, program=command)
+    return np.array([json.loads(line) for line in output.splitlines()])
 
 
 def cosines(first: Floats, second: Floats) -> Floats:

@@ -9,8 +9,8 @@ import pytest
 import torch
 from gensim.models.fasttext import load_facebook_vectors
 
+from termbridge_onnx.command import encode, termbridge
 from termbridge_onnx.phrases import embeddings
-from termbridge_onnx.phrases.command import encode, termbridge
 from termbridge_onnx.phrases.encoders import TreeFree
 from termbridge_onnx.phrases.examples import END, MARKER, START, wrapped
 from termbridge_onnx.phrases.export import best_encoder, export, word_model

@@ -129,7 +129,9 @@ impl Miner {
         keeps: impl Fn([&str; 2]) -> bool,
     ) -> Result<([Text; 2], Vec<String>)> {
         if from == to || inputs.is_empty() {
-            return Err(Error::invalid("mining needs two languages, and a file of parallel text"));
+            return Err(Error::invalid(
+                "mining needs parallel text; give a file of it, and two different languages",
+            ));
         }
         let subject = format!("{from}-{to}");
         let tally = self.progress.start(Stage::Read, &subject, None)?;

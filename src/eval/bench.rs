@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::math::VectorRef;
 use crate::store::{Commit, Lexicon, Search};
 
+#[expect(missing_debug_implementations, reason = "no part of the API")]
 pub struct Graph(Lexicon);
 
 impl Graph {

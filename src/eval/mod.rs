@@ -12,6 +12,7 @@ mod metrics;
 mod reference;
 
 #[cfg(feature = "words")]
+#[doc(hidden)] // For the `baseline` command, and no part of the API.
 pub use compositional::Compositional;
 pub use metrics::{Evaluation, Group, Metrics};
 pub use reference::Reference;

@@ -41,7 +41,11 @@ impl Reference {
                 (Some(query), Some(answer)) if !query.is_empty() && !answer.is_empty() => {
                     pairs.push((query.to_owned(), answer.to_owned()))
                 }
-                _ => return Err(Error::invalid("expected a query, a tab and its right answer")),
+                _ => {
+                    return Err(Error::invalid(
+                        "it is not a pair; write a query, a tab and its right answer",
+                    ));
+                }
             }
             Ok(())
         })?;

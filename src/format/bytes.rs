@@ -33,8 +33,9 @@ impl Bytes {
         let mut unpacked = tempfile::spooled_tempfile(UNPACKED_IN_MEMORY);
         let mut packed =
             MultiGzDecoder::new(bytes.into_reader()).take(limits::UNPACKED.most as u64 + 1);
-        let size = io::copy(&mut packed, &mut unpacked)
-            .map_err(|cause| Error::invalid(format!("it cannot be unpacked: {cause}")))?;
+        let size = io::copy(&mut packed, &mut unpacked).map_err(|cause| {
+            Error::invalid(format!("it cannot be unpacked: {cause}; copy or pack it again"))
+        })?;
         limits::UNPACKED.check(size as usize)?;
         unpacked.rewind().cannot("unpack", input.path())?;
         Bytes::new(unpacked, input)

@@ -64,8 +64,11 @@ impl Entry {
                 .push((characters.next().unwrap_or(' '), characters.as_str().trim().to_owned()));
             return Ok(());
         }
-        let malformed =
-            || Error::invalid("this is not PO: expected msgid, msgstr or a quoted string");
+        let malformed = || {
+            Error::invalid(
+                "this is not PO; start the line with msgid, msgstr, # or a quoted string",
+            )
+        };
         let (keyword, quoted) = line.split_once('"').ok_or_else(malformed)?;
         let text = quoted.strip_suffix('"').and_then(unescaped).ok_or_else(malformed)?;
         let is_new = self.get(keyword.trim()).is_none() && self.strings.len() < MOST_STRINGS;

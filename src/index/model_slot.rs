@@ -96,7 +96,7 @@ impl ModelSlot {
             ModelSource::Never => {
                 return Err(Error::new(
                     ErrorKind::ModelMissing,
-                    "the index was opened for stored terms only",
+                    "the index was opened for stored terms only; open it without that option",
                 ));
             }
         };

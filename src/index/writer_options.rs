@@ -121,7 +121,7 @@ impl WriterOptions {
         let parse =
             |[a, b]: &[String; 2]| match [a.parse::<Lang>()?.base(), b.parse::<Lang>()?.base()] {
                 [a, b] if a == b => Err(Error::invalid(format!(
-                    "a pair needs two languages, and {a} is given twice"
+                    "a pair needs two languages, and {a} is given twice; mend --pairs"
                 ))),
                 pair => Ok(pair),
             };

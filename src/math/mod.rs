@@ -12,5 +12,5 @@ mod vector;
 
 pub(crate) use matching::{Edge, bids};
 pub(crate) use scatter::Scatter;
-pub(crate) use top::{Scored, Top};
+pub(crate) use top::{Packed, Scored, Top};
 pub(crate) use vector::{Vector, VectorRef, inner, padded};

@@ -6,27 +6,22 @@
 
 use rayon::prelude::*;
 
+use super::Ranker;
+use super::contest::Contest;
 use super::evidence::log_ratio;
 use super::known::Known;
 use super::lessons::{Claims, Habits, Lessons, Note, Side};
 use super::metric::{self, Metric};
-use super::pool::Field;
 use super::vocabulary::{self, Vocabulary};
 use super::wording::{Wording, mean};
-use super::{Phrase, Ranker};
 use crate::error::Result;
-use crate::math::{self, Edge};
 use crate::progress::Tally;
 use crate::store::{Lexicon, TermId};
 use crate::term::Spelling;
 
 const ROUNDS: usize = 3;
-/// The probability at which a match becomes a lesson.
-const CONVINCING: f32 = 0.3;
-/// The candidates of each term that take part in the contest.
-const CONTESTED: usize = 8;
-/// The bid of a term for its approved translation: as high as the surest of the others.
-pub(super) const APPROVED_BID: f32 = 2e4;
+/// The rounds before the last only prepare it, and so many terms teach enough for that.
+const MOST_EARLY_BIDDERS: u32 = 50_000;
 const HABIT_SAMPLE: usize = 512;
 
 /// The number of times that [`learn`] advances its tally.
@@ -51,13 +46,15 @@ pub(crate) fn learn(
     let [source, target] = &lists;
 
     forward.lessons = None;
-    for _ in 0..ROUNDS {
-        let contest = Contest::hold(&forward, [source, target], known, tally)?;
+    for round in 1..=ROUNDS {
+        let step =
+            if round < ROUNDS { forward.source.len().div_ceil(MOST_EARLY_BIDDERS) } else { 1 };
+        let contest = Contest::hold(&forward, [source, target], known, step, tally)?;
         forward.lessons = Some(study(&lists, &contest.lessons(known, source, target))?);
     }
-    let onward = Contest::hold(&forward, [source, target], known, tally)?;
+    let onward = Contest::hold(&forward, [source, target], known, 1, tally)?;
     backward.lessons = forward.lessons.take().map(Lessons::reversed);
-    let back = Contest::hold(&backward, [target, source], known_back, tally)?;
+    let back = Contest::hold(&backward, [target, source], known_back, 1, tally)?;
 
     if let Some(lessons) = &mut backward.lessons {
         for (side, claims, list) in [
@@ -66,7 +63,7 @@ pub(crate) fn learn(
         ] {
             let taken = |claims: &Claims| Ok(1.0 - 1.0 / (1.0 + claims.of(|_| Ok(true))?.0));
             side.habits.matched =
-                claims.iter().map(taken).sum::<Result<f32>>()? / list.live.len().max(1) as f32;
+                claims.iter().map(taken).sum::<Result<f32>>()? / list.live_count.max(1) as f32;
             side.claims = claims.into_iter().collect();
         }
     }
@@ -76,11 +73,11 @@ pub(crate) fn learn(
 }
 
 /// What does not change from round to round.
-struct List {
-    lexicon: Lexicon,
-    /// Sorted.
-    live: Vec<TermId>,
-    spellings: Vec<Spelling>,
+pub(super) struct List {
+    pub lexicon: Lexicon,
+    pub is_live: Vec<bool>,
+    live_count: usize,
+    pub spellings: Vec<Spelling>,
     rarities: Vec<(u32, f32)>,
     centre: Vec<f32>,
 }
@@ -90,97 +87,16 @@ impl List {
         let spell = |id| Ok(Spelling::new(lexicon.text(id)?, lexicon.lang()));
         let spellings: Vec<Spelling> =
             (0..lexicon.len()).into_par_iter().map(spell).collect::<Result<_>>()?;
-        let live = lexicon.live()?;
+        let (live, mut is_live) = (lexicon.live()?, vec![false; spellings.len()]);
+        live.iter().for_each(|&id| is_live[id as usize] = true);
         Ok(List {
             rarities: vocabulary::rarities(live.iter().map(|&id| &spellings[id as usize])),
             centre: metric::centre(lexicon, &live, dimensions)?,
             lexicon: lexicon.clone(),
-            live,
+            is_live,
+            live_count: live.len(),
             spellings,
         })
-    }
-}
-
-/// The best few candidates of a stored term, with their odds before any claim.
-pub(super) fn edges(
-    ranker: &Ranker,
-    id: TermId,
-    known: &Known,
-    spellings: Option<&[Spelling]>,
-) -> Result<Vec<Edge>> {
-    if !known.approved(id).is_empty() || !ranker.source.is_live(id)? {
-        return Ok(Vec::new());
-    }
-    let query = Phrase::stored(&ranker.source, id)?;
-    let accept = &|id| ranker.target.is_live(id);
-    let pool = ranker
-        .pool(&query, &Field { accept, rejected: known.rejected(id), exact: false, spellings })?;
-    let judge = ranker.judge(&query);
-    let network = if ranker.lessons.is_some() { &judge.learned } else { &judge.plain };
-    let judged = pool.ids.iter().zip(&pool.evidence);
-    let mut edges: Vec<Edge> = judged
-        .map(|(&to, evidence)| Edge { to, odds: network.log_odds(evidence).min(15.0).exp() })
-        .collect();
-    edges.sort_by(|a, b| b.odds.total_cmp(&a.odds));
-    Ok(edges[..edges.len().min(CONTESTED)].to_vec())
-}
-
-/// The outcome of all source terms bidding for the target terms.
-struct Contest {
-    claims: Vec<Claims>,
-    /// The surest first.
-    winners: Vec<[TermId; 2]>,
-}
-
-impl Contest {
-    fn hold(
-        ranker: &Ranker,
-        [source, target]: [&List; 2],
-        known: &Known,
-        tally: &Tally<'_>,
-    ) -> Result<Contest> {
-        let row = |id| {
-            tally.advance(1)?;
-            edges(ranker, id, known, Some(&target.spellings))
-        };
-        let rows = source.lexicon.map_terms(row)?;
-        let mut claims = vec![Claims::default(); target.spellings.len()];
-        let mut totals = vec![0.0; claims.len()];
-        for [from, to] in known.approved_pairs() {
-            claims[to as usize].bid(from, APPROVED_BID);
-            totals[to as usize] += APPROVED_BID;
-        }
-        let bids = math::bids(&rows, &totals);
-        let all = || {
-            let rows = (0..).zip(rows.iter().zip(&bids));
-            rows.flat_map(|(from, (edges, bids))| {
-                edges.iter().zip(bids).map(move |(edge, &bid)| ([from, edge.to], bid))
-            })
-        };
-        for ([from, to], bid) in all() {
-            claims[to as usize].bid(from, bid);
-            totals[to as usize] += bid;
-        }
-        let likely = all().map(|(pair, bid)| (pair, bid / (1.0 + totals[pair[1] as usize])));
-
-        let mut winners: Vec<_> =
-            likely.filter(|&(_, probability)| probability > CONVINCING).collect();
-        winners.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Ok(Contest { winners: winners.into_iter().map(|(pair, _)| pair).collect(), claims })
-    }
-
-    /// Approved pairs and then winners, as long as neither term is in a lesson yet.
-    fn lessons(&self, known: &Known, source: &List, target: &List) -> Vec<[TermId; 2]> {
-        let mut taken = [source, target].map(|list| vec![false; list.spellings.len()]);
-        let mut lessons: Vec<_> =
-            known.approved_pairs().chain(self.winners.iter().copied()).collect();
-        lessons.retain(|&[a, b]| {
-            let is_free = !taken[0][a as usize] && !taken[1][b as usize];
-            taken[0][a as usize] |= is_free;
-            taken[1][b as usize] |= is_free;
-            is_free
-        });
-        lessons
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which target terms a phrase may translate to, and in what order. Knows no file.
 
+mod contest;
 mod evidence;
 mod explain;
 #[cfg(feature = "fit")]

@@ -12,7 +12,9 @@ use crate::store::{Search, TermId};
 use crate::term::Spelling;
 
 const NEAREST: usize = 40;
-const BREADTH: usize = 64;
+/// That of a walk while learning, which can miss a candidate now and then.
+pub(super) const LEAST_BREADTH: usize = 64;
+const MOST_BREADTH: usize = 512;
 const SPELT_ALIKE: usize = 10;
 const WORDED_ALIKE: usize = 12;
 /// Past this many terms, more make a wrong neighbour hardly likelier.
@@ -30,12 +32,18 @@ pub(crate) struct Field<'a, A> {
     pub accept: &'a A,
     /// Candidates that a person has ruled out for this query.
     pub rejected: &'a [TermId],
-    pub exact: bool,
+    /// That of the walk through the graph. `None` scans every vector.
+    pub breadth: Option<usize>,
     /// Those of every target term, when many queries make it worth having them ready.
     pub spellings: Option<&'a [Spelling]>,
 }
 
 impl Ranker {
+    /// A larger graph needs a broader walk to agree with a scan.
+    pub(super) fn lookup_breadth(&self) -> usize {
+        (self.target.len().isqrt() as usize).clamp(LEAST_BREADTH, MOST_BREADTH)
+    }
+
     pub fn pool<A: Fn(TermId) -> Result<bool>>(
         &self,
         query: &Phrase,
@@ -57,7 +65,7 @@ impl Ranker {
         let mut found: Vec<Scored> = Vec::new();
         let probe = view.as_ref().map(|view| &view.probe).or(query.vector.as_ref());
         if let Some(probe) = probe.map(Vector::view) {
-            let search = Search { limit: NEAREST, breadth: (!field.exact).then_some(BREADTH) };
+            let search = Search { limit: NEAREST, breadth: field.breadth };
             found.extend(target.nearest(probe, search, field.accept)?);
         }
         let more = if probe.is_some() { 1 } else { 3 };

@@ -61,8 +61,8 @@ impl Ranker {
         rejected: &[TermId],
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<(Vec<Ranked>, Pool)> {
-        let mut pool =
-            self.pool(query, &Field { accept, rejected, exact: request.exact, spellings: None })?;
+        let breadth = (!request.exact).then(|| self.lookup_breadth());
+        let mut pool = self.pool(query, &Field { accept, rejected, breadth, spellings: None })?;
         let confidences = self.probabilities(query, &mut pool);
         let judged = pool.ids.iter().zip(confidences).zip(&pool.evidence);
         let mut ranked: Vec<Ranked> = judged
@@ -79,7 +79,7 @@ impl Ranker {
             let nearest = if self.hubness.is_empty() { 10 } else { NEAREST };
             let search = Search {
                 limit: nearest.max(request.limit),
-                breadth: (!request.exact).then_some(NEAREST),
+                breadth: breadth.map(|breadth| breadth.max(NEAREST)),
             };
             let neighbours = query.neighbours(&self.target, search, accept)?;
             let others = neighbours.iter().filter(|near| pool.ids.binary_search(&near.id).is_err());

@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::Ranker;
+use super::contest::{self, APPROVED_BID};
 use super::hubness::{self, Hubness};
 use super::known::Known;
-use super::learn::{self, APPROVED_BID};
 use super::lessons::{Claims, Lessons, Note};
 use crate::error::Result;
 use crate::math::{self, Edge};
@@ -56,7 +56,7 @@ pub(super) fn refresh(
 
     let known = Known::gather([&rankers[0].source, &rankers[0].target], since)?;
     let edges = |side: usize, ids: &BTreeSet<TermId>| {
-        each(ids, &tally, |id| learn::edges(&rankers[side], id, &known[side], None))
+        each(ids, &tally, |id| contest::edges(&rankers[side], id, &known[side], None))
     };
     let changed = [edges(0, &touched[0])?, edges(1, &touched[1])?];
     for side in [0, 1] {

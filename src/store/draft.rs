@@ -161,7 +161,7 @@ impl<'a> Numbering<'a> {
         let too_many = |_| {
             Error::new(
                 ErrorKind::LimitExceeded,
-                format!("{} has more than 65,536 variants", new.lang),
+                format!("{} has more than 65,536 variants; use fewer language tags", new.lang),
             )
         };
         new.uses.push(Use::new(

@@ -70,7 +70,7 @@ impl VectorTable {
         self.scales.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: u32) -> Result<Option<VectorRef<'_>>> {
         let (row, scale) = (row as usize, self.scales.get(row as usize)?);
         let values = self.values.slice(row * self.stride..(row + 1) * self.stride)?;

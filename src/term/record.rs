@@ -47,7 +47,7 @@ impl Decision {
         if terms[0].lang() == terms[1].lang() {
             let lang = terms[0].lang();
             return Err(Error::invalid(format!(
-                "a decision needs two languages, and both terms are in {lang}"
+                "a decision needs two languages, and both terms are in {lang}; give a term and its translation"
             )));
         }
         Ok(Record::Decision(Decision { verdict, terms }))

@@ -66,3 +66,11 @@ fn wrong_usage_exits_with_2_and_a_failure_with_1() {
     assert_mentions(scratch.refuse("build x.tb lost.csv --model none"), &["lost.csv"]);
     assert_mentions(scratch.refuse("lookup wind.tb --from en --to de hub"), &["de", "en, fr"]);
 }
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Scratch::new().run(&format!("completions {shell}"));
+        assert_mentions(script, &["lookup", "min-confidence"]);
+    }
+}

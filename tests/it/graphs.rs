@@ -1,8 +1,9 @@
 //! Suggestions from vectors, at sizes with and without a graph.
 
+use std::fs;
 use std::sync::Arc;
 
-use termbridge::{Index, Ranking, Snapshot};
+use termbridge::{Index, Ranking, Snapshot, Writer};
 
 use crate::support::*;
 
@@ -93,4 +94,37 @@ fn a_term_that_the_encoder_does_not_know_is_found_by_its_spelling() {
     });
     let answer = snapshot.pair("en", "fr").unwrap().lookup("?anemometer").unwrap();
     assert_eq!(answer[0].term(), "?anémomètre");
+}
+
+#[test]
+fn a_build_is_the_same_on_any_number_of_threads() {
+    let build = |threads| {
+        let scratch = Scratch::new();
+        let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        let mut writer = Writer::options()
+            .thread_pool(pool)
+            .create(scratch.index(), Toy::new().model())
+            .unwrap();
+        writer.add_terms("en", numbered('e', 0..100)).unwrap();
+        writer.add_terms("fr", numbered('f', 0..2000)).unwrap();
+        writer.commit().unwrap();
+        ["graph", "ranking"]
+            .map(|part| fs::read(scratch.index().join(format!("000001.{part}"))).unwrap())
+    };
+    assert!(build(1) == build(3));
+}
+
+#[test]
+fn unseen_phrases_are_remembered_up_to_a_bound() {
+    let (scratch, toy) = (Scratch::new(), Toy::new());
+    two_lists(&scratch, &toy, 5);
+    for (capacity, encoded) in [(0, 6), (2, 4), (3, 3)] {
+        let index =
+            Index::options().model(toy.model()).phrase_cache(capacity).open(scratch.index());
+        let pair = index.unwrap().snapshot().pair("en", "fr").unwrap();
+        toy.take_count();
+        let answers = ["xa", "?b", "xa", "xc", "xa", "?b"].map(|query| pair.lookup(query).unwrap());
+        assert_eq!(toy.take_count(), encoded);
+        assert_eq!((&answers[0], &answers[1]), (&answers[4], &answers[5]));
+    }
 }

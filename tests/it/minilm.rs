@@ -71,3 +71,11 @@ fn an_index_and_its_model_can_be_moved_to_a_machine_with_no_home_or_network() {
     assert_eq!(answer["hits"][0]["term"], "réseau électrique");
     assert!(!scratch.path("nowhere").exists());
 }
+
+#[test]
+fn a_device_is_checked_with_a_generated_model() {
+    LazyLock::force(&MINILM);
+    let report = Scratch::new().run("model check --offline");
+    assert_mentions(&report, &["terms a second", "fp32", "fp16"]);
+    assert!(!report.contains("low"), "{report}");
+}

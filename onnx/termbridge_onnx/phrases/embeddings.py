@@ -6,7 +6,7 @@ import numpy as np
 from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import save_facebook_model
 
-from .command import encode
+from ..command import encode
 from .files import read_lines, read_pairs, write_vectors
 
 # One worker, since several make the result depend on their timing.

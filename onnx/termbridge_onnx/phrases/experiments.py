@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ..command import termbridge
 from . import embeddings
-from .command import termbridge
 from .export import export, word_model
 from .files import read_lines, read_pairs, write_lines, write_pairs
 from .prepare import prepare, seeds

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
+from ..command import termbridge
 from . import encoders
-from .command import termbridge
 
 
 def word_model(out: Path, work: Path, vectors: dict[str, Path], *options: str | Path) -> Path:

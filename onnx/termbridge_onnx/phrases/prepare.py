@@ -7,7 +7,7 @@ from pathlib import Path
 import regex
 import simplemma
 
-from .command import termbridge
+from ..command import termbridge
 from .files import read_lines, read_pairs, write_lines, write_pairs
 
 WORD = regex.compile(r"[\p{Alphabetic}\p{N}\p{M}]+")

@@ -103,7 +103,7 @@ fn bundle(name: &str, folder: &Path, device: Device, offline: bool) -> Outcome {
             if preset.cached().is_err() && Model::open(folder).is_err() {
                 announce(&preset);
             }
-            preset.with_device(device).on_progress(progress_bars()).fetch_to(folder)?;
+            preset.with_device(device).progress(progress_bars()).fetch_to(folder)?;
         }
         Err(_) => open(name)?.with_device(device).bundle(folder, progress_bars())?,
     }
@@ -130,7 +130,10 @@ fn export(source: &Path, folder: &Path, offline: bool) -> Outcome {
 fn encode(file: &Path, lang: &Lang, model: &Model) -> Outcome {
     let text = if file == "-" { io::read_to_string(io::stdin()) } else { fs::read_to_string(file) };
     let text = text.map_err(|cause| {
-        Error::new(ErrorKind::Io, format!("cannot read {}: {cause}", file.display()))
+        Error::new(
+            ErrorKind::Io,
+            format!("cannot read {}: {cause}; give a text file in UTF-8", file.display()),
+        )
     })?;
     for phrases in text.lines().collect::<Vec<_>>().chunks(4096) {
         print(

@@ -105,7 +105,7 @@ impl Preset {
 #[cfg(feature = "fetch")]
 impl Preset {
     /// Reports downloads and conversion to the callback, which can cancel them.
-    pub fn on_progress(
+    pub fn progress(
         self,
         callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Preset {

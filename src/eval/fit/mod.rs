@@ -36,6 +36,7 @@ const SAMPLES: [(usize, usize, [f32; 2], f32); 8] = [
 const DISGUISED: usize = 3000;
 
 /// What to fit.
+#[derive(Debug)]
 pub struct Fit<'a> {
     /// Task folders.
     pub tasks: &'a [PathBuf],

@@ -37,7 +37,8 @@ pub(crate) struct Examples(Vec<Example>);
 
 impl Examples {
     pub fn gather(&mut self, ranker: &Ranker, questions: &[Question]) -> Result<()> {
-        let field = Field { accept: &|_| Ok(true), rejected: &[], exact: false, spellings: None };
+        let breadth = Some(super::pool::LEAST_BREADTH);
+        let field = Field { accept: &|_| Ok(true), rejected: &[], breadth, spellings: None };
         let example = |(query, right): &Question| {
             let pool = ranker.pool(query, &field)?;
             Ok(Example {

@@ -14,5 +14,7 @@ pub use parser::Parser;
 use crate::error::Error;
 
 fn host_error(cause: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("the host's tantivy index cannot be used: {cause}"))
+    Error::invalid(format!(
+        "the host's tantivy index cannot be used: {cause}; check that tantivy 0.27 opens and searches it"
+    ))
 }

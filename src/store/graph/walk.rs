@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use crate::error::Result;
-use crate::math::{Scored, Top, VectorRef};
+use crate::math::{Packed, Scored, Top, VectorRef};
 use crate::store::vectors::VectorTable;
 
 /// A walk toward a vector. A layer is given as a function from a row to its links.
@@ -14,7 +14,7 @@ pub(super) struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn score(self, id: u32) -> Result<Scored> {
         let score = self.vectors.get(id)?.map_or(-1.0, |vector| self.query.dot(vector));
         Ok(Scored { id, score })
@@ -57,18 +57,24 @@ impl Walk<'_> {
         let (mut frontier, mut best) = (BinaryHeap::with_capacity(256), Top::new(breadth));
         let (mut next, mut fresh) = (starts, Vec::with_capacity(64));
         loop {
-            fresh.extend(next.iter().filter(|&&row| first_visit(row)));
-            fresh.iter().for_each(|&row| self.vectors.prefetch(row));
-            for row in fresh.drain(..) {
+            // Without a branch, since whether a row is new cannot be predicted.
+            let mut count = 0;
+            fresh.resize(next.len(), 0);
+            for &row in next {
+                fresh[count] = row;
+                count += usize::from(first_visit(row));
+            }
+            fresh[..count].iter().for_each(|&row| self.vectors.prefetch(row));
+            for &row in &fresh[..count] {
                 let scored = self.score(row)?;
                 if best.admits(scored) {
-                    frontier.push(scored);
+                    frontier.push(scored.pack());
                     if accept(row)? {
                         best.offer(scored);
                     }
                 }
             }
-            match frontier.pop().filter(|&nearest| best.admits(nearest)) {
+            match frontier.pop().map(Packed::unpack).filter(|&nearest| best.admits(nearest)) {
                 Some(nearest) => next = links(nearest.id)?,
                 None => return Ok(best.best_first()),
             }

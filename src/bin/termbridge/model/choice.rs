@@ -117,7 +117,7 @@ pub(super) fn obtain(name: &str, device: Device, offline: bool) -> Result<Model>
         Ok(preset) => match preset.cached() {
             Err(_) if !offline => {
                 announce(&preset);
-                preset.with_device(device).on_progress(progress_bars()).fetch()
+                preset.with_device(device).progress(progress_bars()).fetch()
             }
             cached => cached,
         },

@@ -108,6 +108,9 @@ impl Client {
     fn accept(&self, url: &str, response: Response<Body>) -> Result<Response<Body>> {
         match response.status() {
             status if status.is_success() => Ok(response),
+            StatusCode::UNAUTHORIZED if self.token.is_some() => {
+                Err(self.failure(url, "the server refuses HF_TOKEN, which these files do not need"))
+            }
             status => Err(self.failure(url, format_args!("the server answers {status}"))),
         }
     }

@@ -98,3 +98,23 @@ pub(super) fn surely_fits(manifest: &Manifest, phrase: &str) -> bool {
 fn refusal(cause: tokenizers::Error) -> crate::Error {
     unusable(format!("the tokenizer refused a phrase: {cause}; check the model's tokenizer file"))
 }
+
+#[cfg(all(test, feature = "fetch"))]
+mod tests {
+    use super::*;
+    use crate::Model;
+
+    #[test]
+    fn a_real_tokenizer_gives_the_ids_of_the_stock_one() {
+        let folder = Folder::open(Model::minilm().fetch().unwrap().location().unwrap()).unwrap();
+        let stock = tokenizers::Tokenizer::from_file(folder.path.join(&folder.manifest.tokenizer));
+        let (own, stock) = (Tokenizer::load(&folder).unwrap(), stock.unwrap());
+        let parts = "wind| |turbine|é|e\u{301}|风力|发电|ﬁ|<mask>|<unk>|\u{10ffff}|𓀀|энерг|-|\"|\t|ß|▁|2|हि";
+        let (parts, mut rng) = (Vec::from_iter(parts.split('|')), fastrand::Rng::with_seed(1));
+        for length in (0..10).cycle().take(2000) {
+            let phrase: String = (0..length).map(|_| parts[rng.usize(..parts.len())]).collect();
+            let expected = stock.encode_fast(&*phrase, true).unwrap();
+            assert_eq!(own.token_ids(&phrase).unwrap(), expected.get_ids(), "{phrase}");
+        }
+    }
+}

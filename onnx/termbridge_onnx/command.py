@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 
 
-def termbridge(*arguments: str | Path | int, text: str = "") -> str:
+def termbridge(*arguments: str | Path | int, text: str = "", program: str | None = None) -> str:
     """Returns its output. Raises ValueError with its message."""
-    command = [os.environ.get("TERMBRIDGE", "termbridge"), *map(str, arguments)]
+    command = [program or os.environ.get("TERMBRIDGE", "termbridge"), *map(str, arguments)]
     run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
     if run.returncode != 0:
         raise ValueError(run.stderr.strip().removeprefix("error: "))

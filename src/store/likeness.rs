@@ -1,0 +1,128 @@
+//! A language's terms by how like they are: in their vectors, or in their n-grams.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::graph::Graph;
+use super::{Lexicon, TermId};
+use crate::error::Result;
+use crate::math::{Scored, Top, VectorRef};
+
+/// The most postings that one search by n-grams reads in a segment. Common n-grams say little,
+/// and reading them all would make a build quadratic.
+const POSTINGS_BUDGET: usize = 2048;
+
+/// How to look for the nearest terms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Search {
+    pub limit: usize,
+    /// The rows that a walk of the graph keeps in view. `None` scans every vector.
+    pub breadth: Option<usize>,
+}
+
+impl Lexicon {
+    /// The accepted terms with the highest cosine to the query, best first.
+    pub fn nearest(
+        &self,
+        query: VectorRef<'_>,
+        search: Search,
+        accept: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<Vec<Scored>> {
+        let mut top = Top::new(search.limit);
+        for (first, shard) in &self.shards {
+            let breadth = search.breadth.map(|breadth| breadth.max(search.limit));
+            // A walk that must keep a good part of the rows in view is slower than a scan.
+            match shard
+                .graph
+                .as_ref()
+                .zip(breadth.filter(|&breadth| breadth < shard.terms.len() as usize / 8))
+            {
+                Some((graph, breadth)) => {
+                    for row in
+                        graph.search(&shard.vectors, query, breadth, &|row| accept(first + row))?
+                    {
+                        top.offer(Scored { id: first + row.id, ..row });
+                    }
+                }
+                None => {
+                    for (id, vector) in (*first..).zip(shard.vectors.all()?) {
+                        let Some(vector) = vector else { continue };
+                        let scored = Scored { id, score: query.dot(vector) };
+                        if top.admits(scored) && accept(id)? {
+                            top.offer(scored);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(top.best_first())
+    }
+
+    /// The accepted terms that hold the most weight of these n-grams or pieces for their length,
+    /// best first. A rare unit weighs more, and the rarest are read first.
+    pub fn sharing(
+        &self,
+        units: &[(u32, f32)],
+        limit: usize,
+        accept: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<Vec<Scored>> {
+        let mut top = Top::new(limit);
+        for (first, shard) in &self.shards {
+            let Some(index) = &shard.index else { continue };
+            let (postings, lengths) = (index.units()?, index.lengths()?);
+            let mut lists = Vec::with_capacity(units.len());
+            for &(key, weight) in units {
+                lists.extend(postings.list_of(key)?.map(|list| (list, weight)));
+            }
+            lists.sort_by_key(|(list, _)| list.doc_freq);
+            let mut budget = POSTINGS_BUDGET.max(limit);
+            let mut shared =
+                FxHashMap::<u32, f32>::with_capacity_and_hasher(1024, Default::default());
+            for (list, weight) in lists {
+                if list.doc_freq as usize > budget && !shared.is_empty() {
+                    break;
+                }
+                let weight = weight * ((self.len() + 1) as f32 / (list.doc_freq as f32 + 0.5)).ln();
+                postings.read(&list, budget, |row| *shared.entry(row).or_default() += weight)?;
+                budget = budget.saturating_sub(list.doc_freq as usize);
+            }
+            for (row, weight) in shared {
+                let scored = Scored {
+                    id: first + row,
+                    score: weight / (lengths.fieldnorm(row).max(1) as f32).sqrt(),
+                };
+                if top.admits(scored) && accept(scored.id)? {
+                    top.offer(scored);
+                }
+            }
+        }
+        Ok(top.best_first())
+    }
+
+    /// `work`'s result for each id, live or not. It runs in parallel, and takes like terms one
+    /// after another, so that what each reads is mostly in the cache.
+    pub fn map_terms<T: Send>(&self, work: impl Fn(TermId) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let mut turns = vec![u32::MAX; self.len() as usize];
+        for (first, shard) in &self.shards {
+            let tour = shard.graph.as_ref().map(Graph::tour).transpose()?.unwrap_or_default();
+            for (turn, row) in (*first..).zip(tour) {
+                turns.get_mut((first + row) as usize).into_iter().for_each(|own| *own = turn);
+            }
+        }
+        let mut ids: Vec<TermId> = (0..self.len()).collect();
+        ids.sort_by_key(|&id| turns[id as usize]);
+        let mut results =
+            ids.into_par_iter().map(|id| Ok((id, work(id)?))).collect::<Result<Vec<_>>>()?;
+        results.sort_unstable_by_key(|&(id, _)| id);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Builds the graphs again, and drops them.
+    #[cfg(feature = "bench")]
+    pub fn relink(&self) -> Result<()> {
+        let link = |shard: &super::segment::Shard| {
+            super::graph::Links::build(&shard.vectors, self.lang(), &Default::default())
+        };
+        self.shards.iter().try_for_each(|(_, shard)| link(shard).map(drop))
+    }
+}
