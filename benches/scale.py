@@ -24,7 +24,7 @@ Row = tuple[str, float, float | None]
 BENCHES = Path(__file__).resolve().parent
 QUERIES = 1000
 ENCODED = 3000
-STARTS = 5
+STARTS = 3
 LEAST_RECALL = 0.95
 MEGABYTE = 1e6
 
@@ -175,9 +175,12 @@ def print_table(title: str, rows: Iterator[Row]) -> None:
     def shown(figure: float) -> str:
         return f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}"
 
-    print(f"\n| {title} | termbridge | Peer | Peer over termbridge |\n|---|---|---|---|")
+    print(f"\n| {title} | termbridge | Peer | Times as good |\n|---|---|---|---|")
     for name, own, theirs in rows:
-        beside = f"{shown(theirs)} | {shown(theirs / own)}" if own and theirs else "|"
+        beside = "|"
+        if own and theirs:
+            more_is_better = "a second" in name or "%" in name
+            beside = f"{shown(theirs)} | {shown(own / theirs if more_is_better else theirs / own)}"
         print(f"| {name} | {shown(own)} | {beside} |", flush=True)
 
 

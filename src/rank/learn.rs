@@ -20,8 +20,10 @@ use crate::store::{Lexicon, TermId};
 use crate::term::Spelling;
 
 const ROUNDS: usize = 3;
-/// The rounds before the last only prepare it, and so many terms teach enough for that.
-const MOST_EARLY_BIDDERS: u32 = 50_000;
+/// The rounds before the last only prepare it, so they take a sample of a long list: about so many
+/// terms, and no less than this share.
+const EARLY_BIDDERS: u32 = 10_000;
+const SPARSEST_SAMPLE: u32 = 8;
 const HABIT_SAMPLE: usize = 512;
 
 /// The number of times that [`learn`] advances its tally.
@@ -47,8 +49,8 @@ pub(crate) fn learn(
 
     forward.lessons = None;
     for round in 1..=ROUNDS {
-        let step =
-            if round < ROUNDS { forward.source.len().div_ceil(MOST_EARLY_BIDDERS) } else { 1 };
+        let sample = forward.source.len().div_ceil(EARLY_BIDDERS).min(SPARSEST_SAMPLE);
+        let step = if round < ROUNDS { sample } else { 1 };
         let contest = Contest::hold(&forward, [source, target], known, step, tally)?;
         forward.lessons = Some(study(&lists, &contest.lessons(known, source, target))?);
     }

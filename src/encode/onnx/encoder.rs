@@ -152,7 +152,7 @@ impl Encoder for OnnxEncoder {
 
 /// Enough phrases to fill the device's batches at each of the usual lengths.
 fn group_size(device: Device) -> usize {
-    if device == Device::Cuda { 16_384 } else { 1024 }
+    if device == Device::Cuda { 16_384 } else { 2048 }
 }
 
 fn encode_group(

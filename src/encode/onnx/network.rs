@@ -14,7 +14,7 @@ use super::{Device, Folder, Precision, unusable};
 use crate::error::{Error, Result};
 
 /// Enough rows for the matrix kernels, and few enough to stay in a core's cache.
-const CPU_BATCH_TOKENS: usize = 256;
+const CPU_BATCH_TOKENS: usize = 512;
 const CUDA_BATCH_TOKENS: usize = 16_384;
 
 pub(super) struct Network {

@@ -13,6 +13,9 @@ use crate::encode::Precision;
 use crate::encode::onnx::manifest::Pooling;
 use crate::error::Result;
 
+/// The least value that GELU takes.
+const GELU_TROUGH: f32 = -0.17;
+
 pub(super) fn write_graph(
     checkpoint: &Checkpoint,
     weights: &Weights,
@@ -96,13 +99,20 @@ impl Bert<'_> {
         let bias = self.graph.vector(&[query_bias, key_bias, value_bias].concat());
         let heads = [Attribute::int("num_heads", self.config.num_attention_heads as i64)];
         let mixed = self.graph.op_with("MultiHeadAttention", &[queries, keys, values, bias], heads);
+        let mixed = self.graph.operand(mixed);
         let states = self.add_back(&format!("{name}.attention.output"), mixed, width, states)?;
 
         let operand = self.graph.operand(states);
         let (wide, bias) =
             self.linear(&format!("{name}.intermediate.dense"), operand, [inner, width])?;
         let bias = self.graph.vector(&bias);
-        let wide = self.graph.op("BiasGelu", &[wide, bias]);
+        let wide = if self.fuses() {
+            self.graph.op("BiasGelu", &[wide, bias])
+        } else {
+            let sum = self.graph.op("Sum", &[wide, bias]);
+            self.graph.op("Gelu", &[sum])
+        };
+        let wide = self.graph.operand_above(wide, GELU_TROUGH);
         self.add_back(&format!("{name}.output"), wide, inner, states)
     }
 
@@ -110,17 +120,30 @@ impl Bert<'_> {
     fn add_back(
         &mut self,
         name: &str,
-        result: Value,
+        result: Operand,
         width: usize,
         states: Value,
     ) -> Result<Value> {
-        let operand = self.graph.operand(result);
         let shape = [self.config.hidden_size, width];
-        let (update, bias) = self.linear(&format!("{name}.dense"), operand, shape)?;
+        let (update, bias) = self.linear(&format!("{name}.dense"), result, shape)?;
         let bias = self.graph.vector(&bias);
         let [gain, shift] = self.norm_weights(name)?;
-        let inputs = [update, states, gain, shift, bias];
-        Ok(self.graph.op_with("SkipLayerNormalization", &inputs, self.epsilon()))
+        Ok(if self.fuses() {
+            self.graph.op_with(
+                "SkipLayerNormalization",
+                &[update, states, gain, shift, bias],
+                self.epsilon(),
+            )
+        } else {
+            let sum = self.graph.op("Sum", &[update, bias, states]);
+            self.graph.op_with("LayerNormalization", &[sum, gain, shift], self.epsilon())
+        })
+    }
+
+    /// The fused operators are for a GPU. On a CPU they are slower than their parts, so int8 has
+    /// those, joined by `Sum`, since the runtime would fuse an `Add` again.
+    fn fuses(&self) -> bool {
+        self.graph.precision != Precision::Int8
     }
 
     /// The product, and the bias for the next operator to add at no cost.

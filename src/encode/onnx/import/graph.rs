@@ -16,8 +16,8 @@ pub(super) const OUTPUT: &str = "phrase_vectors";
 
 /// The domain of ONNX Runtime's fused operators, and those of them that are used.
 const FUSED_DOMAIN: &str = "com.microsoft";
-const FUSED: [&str; 4] =
-    ["BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"];
+const FUSED: [&str; 5] =
+    ["BiasGelu", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"];
 
 /// Larger constants go in a file beside the graph, which the runtime maps instead of parsing.
 const INLINE_BYTES: usize = 256;

@@ -24,10 +24,23 @@ impl Graph {
         if self.precision != Precision::Int8 {
             return Operand::Floats(rows);
         }
-        let last_axis = self.integers(&[-1]);
         let magnitudes = self.op("Abs", &[rows]);
+        self.quantised(rows, magnitudes, 1e-12)
+    }
+
+    /// For rows that are never under a small negative number, which spares a pass over them.
+    pub fn operand_above(&mut self, rows: Value, least: f32) -> Operand {
+        match self.precision {
+            Precision::Int8 => self.quantised(rows, rows, -least),
+            _ => Operand::Floats(rows),
+        }
+    }
+
+    /// Scales each row by the greatest of its `magnitudes`, or by `floor` if that is more.
+    fn quantised(&mut self, rows: Value, magnitudes: Value, floor: f32) -> Operand {
+        let last_axis = self.integers(&[-1]);
         let peaks = self.op("ReduceMax", &[magnitudes, last_axis]);
-        let floor = self.floats(&[], &[1e-12]);
+        let floor = self.floats(&[], &[floor]);
         let scales = self.op("Max", &[peaks, floor]);
         let inverse = self.op("Reciprocal", &[scales]);
         let unit = self.op("Mul", &[rows, inverse]);
