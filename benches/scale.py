@@ -187,7 +187,8 @@ def print_table(title: str, rows: Iterator[Row]) -> None:
 def measure(args: argparse.Namespace, size: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(args.keep or scratch, str(size))
-        folder.mkdir(parents=True, exist_ok=True)
+        # A new one, since a build would reuse the vectors that an interrupted run left.
+        folder.mkdir(parents=True)
         at = Size(args, size, folder)
         rows = itertools.chain(at.building(), at.starting(), at.querying())
         print_table(f"{size:,} terms a language", rows)
@@ -207,7 +208,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[3_000, 30_000, 300_000])
     parser.add_argument("--peer", type=Path, help="the sentence-transformers and FAISS script")
     parser.add_argument("--peer-up-to", type=int, default=math.inf, help="spare it larger sizes")
-    parser.add_argument("--keep", type=Path, help="a folder to leave the indexes in")
+    parser.add_argument("--keep", type=Path, help="a new folder to leave the indexes in")
     args = parser.parse_args()
     for file, needed in [(args.source, max(args.sizes) + QUERIES), (args.target, max(args.sizes))]:
         with file.open("rb") as lines:
