@@ -14,8 +14,9 @@ use crate::term::Lang;
 
 pub(super) const DEFAULT_CAPACITY: usize = 4096;
 
-/// `None` is a phrase that the encoder does not know.
-type Entries = LruCache<VectorKey, Option<Vector>>;
+/// A [`VectorKey`] leaves out the language's variant, which the encoder is given. `None` is a phrase
+/// that the encoder does not know.
+type Entries = LruCache<(Lang, VectorKey), Option<Vector>>;
 
 /// Keys are hashes, so an entry's size does not depend on its phrase.
 #[derive(Debug)]
@@ -42,14 +43,15 @@ impl PhraseCache {
         lang: &Lang,
         phrases: &[&str],
     ) -> Result<Vec<Option<Vector>>> {
-        let keys: Vec<VectorKey> = phrases.iter().map(|phrase| vector_key(lang, phrase)).collect();
+        let keys: Vec<_> =
+            phrases.iter().map(|phrase| (lang.clone(), vector_key(lang, phrase))).collect();
         let mut found: Vec<_> = keys.iter().map(|key| self.entries()?.get(key).cloned()).collect();
         let missing: Vec<usize> = (0..found.len()).filter(|&at| found[at].is_none()).collect();
         if !missing.is_empty() {
             let new: Vec<&str> = missing.iter().map(|&at| phrases[at]).collect();
             for (at, vector) in missing.into_iter().zip(vectors::encode(encoder, lang, &new)?) {
                 if let Some(mut entries) = self.entries() {
-                    entries.put(keys[at], vector.clone());
+                    entries.put(keys[at].clone(), vector.clone());
                 }
                 found[at] = Some(vector);
             }

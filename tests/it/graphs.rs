@@ -128,3 +128,14 @@ fn unseen_phrases_are_remembered_up_to_a_bound() {
         assert_eq!((&answers[0], &answers[1]), (&answers[4], &answers[5]));
     }
 }
+
+#[test]
+fn a_phrase_is_remembered_for_its_own_variant_of_a_language() {
+    let (scratch, toy) = (Scratch::new(), Toy::new());
+    let snapshot = two_lists(&scratch, &toy, 5);
+    toy.take_count();
+    for from in ["en-GB", "en-US", "en-GB"] {
+        snapshot.pair(from, "fr").unwrap().lookup("xa").unwrap();
+    }
+    assert_eq!(toy.take_count(), 2);
+}
