@@ -48,8 +48,8 @@ pub(crate) fn learn(
     let [source, target] = &lists;
 
     forward.lessons = None;
+    let sample = forward.source.len().div_ceil(EARLY_BIDDERS).min(SPARSEST_SAMPLE);
     for round in 1..=ROUNDS {
-        let sample = forward.source.len().div_ceil(EARLY_BIDDERS).min(SPARSEST_SAMPLE);
         let step = if round < ROUNDS { sample } else { 1 };
         let contest = Contest::hold(&forward, [source, target], known, step, tally)?;
         forward.lessons = Some(study(&lists, &contest.lessons(known, source, target))?);
@@ -64,8 +64,9 @@ pub(crate) fn learn(
             (&mut lessons.target, back.claims, source),
         ] {
             let taken = |claims: &Claims| Ok(1.0 - 1.0 / (1.0 + claims.of(|_| Ok(true))?.0));
+            let live = list.is_live.iter().filter(|&&is_live| is_live).count();
             side.habits.matched =
-                claims.iter().map(taken).sum::<Result<f32>>()? / list.live_count.max(1) as f32;
+                claims.iter().map(taken).sum::<Result<f32>>()? / live.max(1) as f32;
             side.claims = claims.into_iter().collect();
         }
     }
@@ -78,7 +79,6 @@ pub(crate) fn learn(
 pub(super) struct List {
     pub lexicon: Lexicon,
     pub is_live: Vec<bool>,
-    live_count: usize,
     pub spellings: Vec<Spelling>,
     rarities: Vec<(u32, f32)>,
     centre: Vec<f32>,
@@ -96,7 +96,7 @@ impl List {
             centre: metric::centre(lexicon, &live, dimensions)?,
             lexicon: lexicon.clone(),
             is_live,
-            live_count: live.len(),
+
             spellings,
         })
     }
