@@ -17,8 +17,8 @@ use tantivy::collector::TopDocs;
 use tantivy::query::{Query, QueryParser};
 use tantivy::schema::{IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value};
 use tantivy::tokenizer::{Language, LowerCaser, SimpleTokenizer, Stemmer, TextAnalyzer};
-use termbridge::tantivy_0_27::{Harvest, Parser};
-use termbridge::{Lang, Preset, Writer};
+use termbridge::tantivy_0_27::{Harvest, Parser, Rerank};
+use termbridge::{ExpandOptions, Lang, Passages, Preset, Writer};
 
 #[derive(clap::Parser)]
 struct Args {
@@ -31,6 +31,12 @@ struct Args {
     /// Harvest the words, and not the titles
     #[arg(long)]
     words_only: bool,
+    /// Harvest passages too, and rerank the best matches by them
+    #[arg(long)]
+    passages: bool,
+    /// Run the model only for a query with a word that is not stored
+    #[arg(long)]
+    no_context: bool,
     /// The encoder
     #[arg(long, default_value = "labse")]
     model: String,
@@ -80,14 +86,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         false => Writer::create(&folder, args.model.parse::<Preset>()?.fetch()?)?,
     };
     let titles = if args.words_only { vec![] } else { vec![title] };
-    Harvest::new(&args.to, vec![title, body]).titles(titles).run(&searcher, &mut writer)?;
+    let harvest = Harvest::new(&args.to, vec![title, body]).titles(titles);
+    let harvest = if args.passages { harvest.passages(id) } else { harvest };
+    harvest.run(&searcher, &mut writer)?;
     writer.commit()?;
 
     // 3. Parse with termbridge's parser in place of tantivy's. A server loads the model at its start.
     let index = termbridge::Index::open(&folder)?;
     index.warm_up()?;
     let pair = index.snapshot().pair(&args.from, &args.to)?;
-    let parser = Parser::new(&host, vec![title, body], pair).boost(title, 3.0);
+    let passages = Passages::of(pair.clone(), "").filter(|_| args.passages);
+    let options = ExpandOptions::default().context(!args.no_context);
+    let parser = Parser::new(&host, vec![title, body], pair).boost(title, 2.0).options(options);
     let untranslated = QueryParser::for_index(&host, vec![title, body]);
 
     // 4. The result is a query like any other.
@@ -99,7 +109,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         } else {
             parser.parse(text)?
         };
-        let best = searcher.search(&query, &TopDocs::with_limit(10).order_by_score())?;
+        let best = match &passages {
+            Some(passages) => searcher.search(&query, &Rerank::new(passages, text, id, 10)?)?,
+            None => searcher.search(&query, &TopDocs::with_limit(10).order_by_score())?,
+        };
         times.push(start.elapsed());
         for (_, address) in best {
             let document: TantivyDocument = searcher.doc(address)?;

@@ -39,6 +39,7 @@
 //! | `words` | Models made of word vectors |
 //! | `shards` | Building from vectors that were encoded elsewhere |
 //! | `tantivy-0-27` | The query parser and the harvester for a tantivy host |
+//! | `hosts` | Harvesting and searching a tantivy folder, JSON Lines or OpenSearch by location |
 //! | `cli` | The `termbridge` command |
 
 #![deny(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
@@ -50,6 +51,10 @@ mod error;
 pub mod eval;
 #[cfg(feature = "formats")]
 mod format;
+#[cfg(feature = "hosts")]
+mod host;
+#[cfg(any(feature = "fetch", feature = "hosts"))]
+mod http;
 mod index;
 mod math;
 mod progress;
@@ -66,6 +71,8 @@ pub use encode::{Encoder, Model};
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
 pub use format::{ExportReport, ImportReport, Input, Output, Remark};
+#[cfg(feature = "hosts")]
+pub use host::{Host, HostSearch};
 #[cfg(feature = "shards")]
 pub use index::Shard;
 pub use index::{
@@ -76,7 +83,7 @@ pub use progress::{Progress, Stage};
 pub use rank::{Explanation, Ranking, Reason, WordMatch};
 #[cfg(feature = "tantivy-0-27")]
 pub use search::tantivy_0_27;
-pub use search::{Alternative, Basis, Expander, Expansion, Span};
+pub use search::{Alternative, Basis, ExpandOptions, Expander, Expansion, Passages, Span};
 pub use store::ModelInfo;
 pub use term::{Closeness, Concept, Field, Lang, Role, Status, Term};
 

@@ -10,10 +10,8 @@ use super::vocabulary::{Vocabulary, WordId};
 use crate::error::Result;
 use crate::math::{Vector, inner};
 use crate::term::Lang;
-use crate::term::words::is_unspaced;
+use crate::term::words::{GENERAL, is_unspaced};
 
-/// Model-written: words that texts of any field have.
-const GENERAL: &str = include_str!("general-words.txt");
 /// Rarer words are judged without the encoder.
 const MOST_ENCODED: usize = 30_000;
 /// The words whose vectors stand for the field.

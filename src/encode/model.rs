@@ -95,6 +95,15 @@ impl Model {
         Ok(None)
     }
 
+    /// How many tokens each word is cut into, if the model has a tokenizer. A common word is one.
+    pub(crate) fn token_counts(&self, _words: &[&str]) -> Result<Option<Vec<usize>>> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.onnx() {
+            return encoder.token_counts(_words).map(Some);
+        }
+        Ok(None)
+    }
+
     /// Finds the model that an index was built with: at the hint, or else in the cache.
     #[cfg(feature = "onnx")]
     pub(crate) fn locate(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<Model> {

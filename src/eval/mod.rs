@@ -1,4 +1,4 @@
-//! Measures lookups against a list of right answers.
+//! Measures lookups and searches against a list of right answers.
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]
@@ -8,11 +8,13 @@ mod compositional;
 #[cfg(feature = "fit")]
 #[doc(hidden)]
 pub mod fit;
+mod judgements;
 mod metrics;
 mod reference;
 
 #[cfg(feature = "words")]
 #[doc(hidden)] // For the `baseline` command, and no part of the API.
 pub use compositional::Compositional;
+pub use judgements::{Judgements, Relevance};
 pub use metrics::{Evaluation, Group, Metrics};
 pub use reference::Reference;

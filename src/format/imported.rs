@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::text::at_line;
 use super::{ImportReport, Input, Remark, language, status};
 use crate::error::{Error, Result};
-use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term};
+use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key};
 
 pub(crate) struct Imported {
     pub records: Vec<Record>,
@@ -145,8 +145,8 @@ impl Imported {
     /// The field is kept too if it says more than the status does.
     pub(super) fn annotate_status(&mut self, term: Term, field: Field, line: u64) -> Term {
         let value = field.value();
-        if status::bare(field.name()).contains("forbidden")
-            && let Some(is_forbidden) = status::tick(value)
+        if key::bare(field.name()).contains("forbidden")
+            && let Some(is_forbidden) = key::tick(value)
         {
             return if is_forbidden { term.with_status(Status::Forbidden) } else { term };
         }

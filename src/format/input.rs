@@ -86,6 +86,16 @@ impl Input {
         &self.path
     }
 
+    /// Fails now for a file that is not there.
+    #[cfg(feature = "hosts")]
+    pub(crate) fn existing(self) -> Result<Input> {
+        use crate::error::IoContext;
+        if !self.is_stdin() {
+            std::fs::metadata(&self.path).cannot("open", &self.path)?;
+        }
+        Ok(self)
+    }
+
     /// Another file, read in the same way.
     #[cfg(feature = "corpus")]
     pub(super) fn at(&self, path: &Path) -> Input {

@@ -35,7 +35,7 @@ pub(super) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
     Ok(())
 }
 
-fn not_json(cause: serde_json::Error) -> Error {
+pub(crate) fn not_json(cause: serde_json::Error) -> Error {
     let cause = cause.to_string();
     if cause.starts_with("recursion limit") {
         return Error::new(

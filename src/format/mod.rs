@@ -8,6 +8,7 @@ mod export;
 mod imported;
 mod input;
 mod jsonl;
+mod judgements;
 mod language;
 mod multiterm;
 mod omegat;
@@ -40,6 +41,9 @@ pub use export::ExportReport;
 pub(crate) use export::export;
 pub(crate) use imported::Imported;
 pub use input::Input;
+#[cfg(feature = "hosts")]
+pub(crate) use jsonl::not_json;
+pub(crate) use judgements::read_judgements;
 pub use output::Output;
 #[cfg(any(feature = "corpus", feature = "words"))]
 pub(crate) use output::require_vacant;

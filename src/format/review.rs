@@ -1,11 +1,11 @@
 //! The sheet on which a person accepts, rejects or corrects suggestions.
 
 use super::export::Losses;
-use super::status::bare;
 use super::table::Row;
 use super::text::at_line;
 use super::{Imported, Output, delimited, workbook};
 use crate::error::{Error, Result};
+use crate::term::key::bare;
 use crate::term::{Concept, Decision, Identity, Lang, Record, Term, Verdict, key};
 
 const RUNNERS_UP: usize = 3;

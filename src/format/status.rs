@@ -1,11 +1,7 @@
 //! The many ways in which termbases say whether a term should be used.
 
-use crate::term::{Status, key};
-
-/// Letters and digits alone, in lower case and without accents.
-pub(super) fn bare(text: &str) -> String {
-    key::unaccented(&text.to_lowercase()).chars().filter(|c| c.is_alphanumeric()).collect()
-}
+use crate::term::Status;
+use crate::term::key::bare;
 
 /// Whether a field of this name on a term holds its status.
 pub(super) fn is_named(name: &str) -> bool {
@@ -39,15 +35,6 @@ pub(super) fn usual(value: &str) -> Option<Status> {
         | "aeviter" | "verboten" | "prohibido" => Status::Forbidden,
         _ => return None,
     })
-}
-
-/// A cell that is ticked or not.
-pub(super) fn tick(value: &str) -> Option<bool> {
-    match &*bare(value) {
-        "true" | "yes" | "y" | "1" | "x" => Some(true),
-        "false" | "no" | "n" | "0" => Some(false),
-        _ => None,
-    }
 }
 
 /// TBX has no forbidden terms. Its deprecated ones are those that are not recommended.

@@ -31,10 +31,8 @@ pub struct Hit {
     pub(super) matched: Option<(String, Closeness)>,
     pub(super) concept: Option<Arc<Concept>>,
     pub(super) explanation: Option<Box<Explanation>>,
-    /// The cosine of a suggestion.
-    pub(crate) similarity: f32,
-    /// That of a harvested term.
-    pub(crate) rarity: Option<u8>,
+    /// Whether a host's documents are all that has the term.
+    pub(crate) is_harvested: bool,
 }
 
 impl Hit {

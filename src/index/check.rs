@@ -66,8 +66,8 @@ impl WriterOptions {
         if found.is_sound() {
             return Ok(RepairReport { found, losses: Vec::new() });
         }
-        let Salvage { settings, records, vectors, losses } = Salvage::read(&folder)?;
-        let commit = Commit::empty(folder.path(), settings);
+        let Salvage { settings, records, vectors, passages, losses } = Salvage::read(&folder)?;
+        let commit = Commit::empty(folder.path(), settings).with_passages(passages)?;
         let mut writer = self.start(folder, commit, None, path)?;
         writer.put(records)?;
         writer.known = vectors;

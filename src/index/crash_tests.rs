@@ -147,6 +147,17 @@ fn an_addition() {
 }
 
 #[test]
+fn an_addition_with_passages() {
+    let add = |folder: &Path| {
+        let mut writer = open(folder);
+        writer.add_terms("fr", ["tard"]).unwrap();
+        writer.set_passages("", "fr", [("1", "titre", "texte")]).unwrap();
+        writer
+    };
+    survives(two_segments, add, Writer::commit);
+}
+
+#[test]
 fn a_removal() {
     let remove = |folder: &Path| {
         let mut writer = open(folder);

@@ -5,7 +5,7 @@ use super::{CommitReport, vectors};
 use crate::error::Result;
 use crate::math::Vector;
 use crate::progress::{Reporter, Stage};
-use crate::store::{Checkpoint, KnownVectors, vector_key};
+use crate::store::{Checkpoint, Folder, KnownVectors, vector_key};
 use crate::term::{Lang, Term, key};
 
 /// Fewer terms than this are encoded again in a moment.
@@ -19,9 +19,19 @@ pub(super) struct Encoding<'a> {
     pub progress: &'a Reporter,
 }
 
-impl Encoding<'_> {
-    pub fn is_long(terms: usize) -> bool {
-        terms > WORTH_A_CHECKPOINT
+impl<'a> Encoding<'a> {
+    /// Prepares for so many texts, and takes up what an interrupted commit had encoded.
+    pub fn new(
+        folder: &Folder,
+        model: &'a ModelSlot,
+        texts: usize,
+        mut known: KnownVectors,
+        progress: &'a Reporter,
+    ) -> Encoding<'a> {
+        let info = model.info.as_ref().filter(|_| texts > WORTH_A_CHECKPOINT);
+        let checkpoint = info.map(|info| Checkpoint::new(folder, info));
+        checkpoint.iter().for_each(|checkpoint| checkpoint.recall(&mut known));
+        Encoding { model, known, checkpoint, progress }
     }
 
     /// A vector for each text. The model is touched only if one of them is new.

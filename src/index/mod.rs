@@ -17,6 +17,7 @@ mod missing;
 mod model_slot;
 mod pair;
 mod parts;
+mod passages;
 mod pending;
 mod phrase_cache;
 mod reader;
@@ -43,7 +44,8 @@ pub use check::{CheckReport, RepairReport};
 #[cfg(feature = "corpus")]
 pub(crate) use export::keep_unread_decisions;
 pub use pair::Pair;
-pub(crate) use parts::Part;
+pub(crate) use parts::{Neighbour, Recognised};
+pub(crate) use passages::PassageSet;
 pub use reader::{Index, OpenOptions};
 #[cfg(feature = "shards")]
 pub use shard::Shard;

@@ -127,7 +127,7 @@ pub(super) fn name(info: &Option<ModelInfo>) -> String {
     }
 }
 
-fn is_same(a: &Option<ModelInfo>, b: &Option<ModelInfo>) -> bool {
+pub(super) fn is_same(a: &Option<ModelInfo>, b: &Option<ModelInfo>) -> bool {
     a.as_ref().zip(b.as_ref()).map_or(a == b, |(a, b)| a.is_same_as(b))
 }
 

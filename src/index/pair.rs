@@ -212,13 +212,13 @@ impl Pair {
         Ok(answer)
     }
 
-    fn offers(&self, used: Use) -> bool {
+    pub(super) fn offers(&self, used: Use) -> bool {
         used.is_offered()
             && self.shared.target.serves(used)
             && self.subject.as_ref().is_none_or(|subject| subject.has(used))
     }
 
-    fn is_sure_enough(&self, confidence: f32) -> bool {
+    pub(crate) fn is_sure_enough(&self, confidence: f32) -> bool {
         self.min_confidence.is_none_or(|least| confidence >= least)
     }
 
@@ -278,11 +278,7 @@ impl Pair {
         let text = target.lexicon.text(candidate.id)?;
         let mut uses = target.uses(candidate.id)?;
         uses.retain(|&used| self.offers(used));
-        let harvested = uses.iter().find(|used| used.is_harvested());
-        let rarity = match harvested.map(|used| snapshot.commit.record(used.record)).transpose()? {
-            Some(Record::Harvested(harvested)) => Some(harvested.rarity),
-            _ => None,
-        };
+        let is_harvested = uses.iter().all(|used| used.is_harvested());
         uses.sort_by_key(|used| (used.variant, !used.is_in_concept()));
         uses.dedup_by_key(|used| used.variant);
         for used in uses {
@@ -306,8 +302,7 @@ impl Pair {
                 score: candidate.score,
                 confidence: candidate.confidence,
                 explanation: explanation.clone(),
-                similarity: candidate.similarity,
-                rarity,
+                is_harvested,
                 status,
                 matched: None,
                 concept,

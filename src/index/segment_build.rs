@@ -1,4 +1,4 @@
-//! One commit, from pending records to a published segment.
+//! One segment, from pending records to its files.
 
 use super::CommitReport;
 use super::encoding::Encoding;
@@ -6,9 +6,9 @@ use super::model_slot::ModelSlot;
 use super::pending::Pending;
 use crate::error::{Error, Result};
 use crate::math::Vector;
-use crate::progress::{Reporter, Stage};
+use crate::progress::Reporter;
 use crate::rank;
-use crate::store::{Checkpoint, Commit, Draft, Folder, KnownVectors, Settings, Totals};
+use crate::store::{Commit, Draft, Folder, KnownVectors, Settings, Totals};
 use crate::term::{Lang, Record};
 
 /// Up to this many languages, every pair is ranked by default.
@@ -26,17 +26,7 @@ pub(super) struct SegmentBuild<'a> {
 }
 
 impl SegmentBuild<'_> {
-    pub fn publish(self, folder: &mut Folder) -> Result<(Commit, CommitReport)> {
-        let number = folder.next_segment()?;
-        let published = self.write(folder, number).and_then(|(mut commit, report)| {
-            folder.publish(&commit.manifest)?;
-            commit.path = folder.path().to_owned();
-            Ok((commit, report))
-        });
-        published.inspect_err(|_| folder.abandon(number))
-    }
-
-    fn write(mut self, folder: &Folder, number: u64) -> Result<(Commit, CommitReport)> {
+    pub fn write(mut self, folder: &Folder, number: u64) -> Result<(Commit, CommitReport)> {
         let SegmentBuild { before, pending, .. } = self;
         let base = match self.kept {
             0 => Commit::empty(folder.path(), self.settings.clone()),
@@ -78,7 +68,6 @@ impl SegmentBuild<'_> {
                 .iter()
                 .try_for_each(|pair| rank::prepare(commit, pair, out, self.progress))
         })?;
-        self.progress.start(Stage::Publish, "", Some(0))?;
         Ok((commit, report))
     }
 
@@ -96,10 +85,7 @@ impl SegmentBuild<'_> {
             self.before.recall_vectors(self.kept, &mut known);
         }
         let count = draft.new_terms().map(|(_, texts)| texts.len()).sum();
-        let checkpoint = Encoding::is_long(count).then(|| Checkpoint::new(folder, model));
-        checkpoint.iter().for_each(|checkpoint| checkpoint.recall(&mut known));
-        let mut encoding =
-            Encoding { model: self.model, known, checkpoint, progress: self.progress };
+        let mut encoding = Encoding::new(folder, self.model, count, known, self.progress);
         draft.new_terms().map(|(lang, texts)| encoding.vectors(lang, texts, report)).collect()
     }
 }

@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::Writer;
 use super::pending::Change;
-use crate::error::Result;
-use crate::term::{Harvested, Lang, Record, Term};
+use crate::error::{ErrorKind, Result};
+use crate::math::Vector;
+use crate::store::Centre;
+use crate::term::{Harvested, Lang, Record, Term, words};
 
 impl Writer {
     /// Makes these terms the vocabulary of a host's collection in one language, in place of what
@@ -47,6 +49,25 @@ impl Writer {
         }
         self.put(records)?;
         gone.into_iter().for_each(|change| self.pending.remove(change));
+        self.serves_search = true;
+        Ok(())
+    }
+
+    /// Runs the model on a few hundred words, once for an index that is searched through.
+    pub(super) fn measure_general_centre(&mut self) -> Result<()> {
+        if !self.serves_search || !self.model.encodes() || self.settings.general_centre.is_some() {
+            return Ok(());
+        }
+        let (english, general) = ("en".parse()?, Vec::from_iter(words::GENERAL.split_whitespace()));
+        let encoded = match self.options.threads.run(|| self.model.encode(&english, &general)) {
+            // A model of word vectors may have no English.
+            Err(error) if error.kind() == ErrorKind::UnknownLanguage => Vec::new(),
+            encoded => encoded?,
+        };
+        let known: Vec<Vector> = encoded.into_iter().flatten().collect();
+        let mut mean = Vector::total(known.iter().map(Vector::view));
+        mean.iter_mut().for_each(|x| *x /= known.len() as f32);
+        self.settings.general_centre = Some(Centre::new(&mean));
         Ok(())
     }
 }

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::model_slot::ModelSlot;
+use super::model_slot::{self, ModelSlot};
 use super::pending::{Change, Pending};
 use super::segment_build::SegmentBuild;
-use super::{WriterOptions, merge_policy};
+use super::{PassageSet, WriterOptions, merge_policy};
 use crate::encode::Model;
 use crate::error::Result;
-
+use crate::progress::Stage;
 use crate::store::{Commit, Folder, KnownVectors, Settings};
 use crate::term::{Concept, Lang, Record, Term, key};
 
@@ -35,10 +35,13 @@ pub struct Writer {
     folder: Folder,
     pub(super) commit: Commit,
     /// Those of the next commit.
-    settings: Settings,
+    pub(super) settings: Settings,
     pub(super) model: ModelSlot,
-    options: WriterOptions,
+    pub(super) options: WriterOptions,
     pub(super) pending: Pending,
+    pub(super) passages: Vec<PassageSet>,
+    /// Whether the next commit must have the centre that search needs.
+    pub(super) serves_search: bool,
     /// Vectors that the next commit need not encode.
     pub(super) known: KnownVectors,
     /// The file that each source's pending concepts came from.
@@ -76,6 +79,8 @@ impl Writer {
             model,
             options,
             pending: Pending::default(),
+            passages: Vec::new(),
+            serves_search: false,
             known: KnownVectors::default(),
             #[cfg(feature = "formats")]
             sources: Default::default(),
@@ -120,41 +125,66 @@ impl Writer {
     ///
     /// A small change costs little. Now and then a commit also [compacts](Self::compact).
     pub fn commit(&mut self) -> Result<CommitReport> {
+        self.measure_general_centre()?;
         let (sizes, manifest) = (self.commit.segment_sizes(), &self.commit.manifest);
         if sizes.is_empty() || manifest.settings != self.settings {
             return self.compact();
         }
         if self.pending.is_empty() {
-            return Ok(CommitReport::default());
+            let is_idle = self.passages.is_empty();
+            return if is_idle { Ok(CommitReport::default()) } else { self.publish(None) };
         }
         let unlearned = manifest.unlearned + self.pending.weight();
-        self.write(merge_policy::kept(&sizes, self.pending.size(), unlearned))
+        self.publish(Some(merge_policy::kept(&sizes, self.pending.size(), unlearned)))
     }
 
     /// Commits, folds all earlier changes into one segment, and learns the ranking afresh. No
     /// stored term is encoded again.
     pub fn compact(&mut self) -> Result<CommitReport> {
-        self.write(0)
+        self.measure_general_centre()?;
+        self.publish(Some(0))
     }
 
-    fn write(&mut self, kept: usize) -> Result<CommitReport> {
-        let build = SegmentBuild {
-            before: &self.commit,
-            kept,
-            pending: &self.pending,
-            settings: &self.settings,
-            model: &self.model,
-            progress: &self.options.progress,
-            // A copy, which shares the values, so that a commit that fails can be tried again.
-            known: self.known.clone(),
-        };
-        let folder = &mut self.folder;
-        let (commit, report) = self.options.threads.run(|| build.publish(folder))?;
+    /// `kept` is the number of segments that stay under a new one, or `None` for no new segment.
+    fn publish(&mut self, kept: Option<usize>) -> Result<CommitReport> {
+        let first = self.folder.next_segment()?;
+        let written = self.options.threads.run(|| self.write(kept, first));
+        let published = written.and_then(|written| {
+            self.folder.publish(&written.0.manifest)?;
+            Ok(written)
+        });
+        let (mut commit, report) = published.inspect_err(|_| self.folder.abandon(first))?;
+        commit.path = self.folder.path().to_owned();
         (self.commit, self.pending, self.known) =
             (commit, Pending::default(), KnownVectors::default());
+        self.passages.clear();
         #[cfg(feature = "formats")]
         self.sources.clear();
         Ok(report)
+    }
+
+    /// Writes the files of a commit, numbered from `first`.
+    fn write(&self, kept: Option<usize>, first: u64) -> Result<(Commit, CommitReport)> {
+        let Writer { folder, commit: before, pending, settings, model, .. } = self;
+        let progress = &self.options.progress;
+        let (commit, mut report) = match kept {
+            Some(kept) => {
+                // A copy, which shares the values, so that a commit that fails can be tried again.
+                let known = self.known.clone();
+                SegmentBuild { before, kept, pending, settings, model, progress, known }
+                    .write(folder, first)?
+            }
+            None => (before.clone(), CommitReport::default()),
+        };
+        let mut passages = before.manifest.passages.clone();
+        passages.retain(|_| model_slot::is_same(&before.settings().model, &settings.model));
+        for (number, set) in (first + 1..).zip(&self.passages) {
+            passages.retain(|entry| !set.replaces(entry));
+            passages.extend(set.write(folder, number, model, progress)?);
+            report.encoded_passages += set.new_passages();
+        }
+        progress.start(Stage::Publish, "", Some(0))?;
+        Ok((commit.with_passages(passages)?, report))
     }
 }
 
@@ -170,6 +200,7 @@ pub struct CommitReport {
     pub(super) added: usize,
     pub(super) replaced: usize,
     pub(super) encoded: usize,
+    pub(super) encoded_passages: usize,
     pub(super) truncated: Vec<Term>,
     pub(super) unknown: Vec<Term>,
 }
@@ -188,6 +219,11 @@ impl CommitReport {
     /// The number of terms that went through the model.
     pub fn encoded(&self) -> usize {
         self.encoded
+    }
+
+    /// The number of passages that went through the model.
+    pub fn encoded_passages(&self) -> usize {
+        self.encoded_passages
     }
 
     /// Terms longer than the model's window. They are stored whole, and their start was encoded.

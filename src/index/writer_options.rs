@@ -92,7 +92,7 @@ impl WriterOptions {
     }
 
     /// Opens an index to give it another model. The next commit encodes every stored term with
-    /// it, and keeps all concepts and decisions.
+    /// it, and keeps all concepts and decisions. Passages must be harvested again.
     pub fn rebuild(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
         let folder = Folder::open(path.as_ref())?;
         let commit = Commit::open(folder.path(), None)?;
@@ -107,14 +107,19 @@ impl WriterOptions {
         shown: &Path,
     ) -> Result<Writer> {
         let was = commit.settings();
-        let settings = Settings {
+        let mut settings = Settings {
             model: new_model.as_ref().map_or(was.model.clone(), model_slot::describe),
             pairs: self.parsed_pairs()?.or(was.pairs.clone()),
             adapt: self.adapt.unwrap_or(was.adapt),
+            general_centre: was.general_centre.clone(),
         };
+        let is_stale = |_: &mut _| !model_slot::is_same(&settings.model, &was.model);
+        let lacks_centre = settings.general_centre.take_if(is_stale).is_some();
         let source = new_model.map_or(self.model.clone(), ModelSource::Given);
         let model = ModelSlot::new(settings.model.clone(), source, shown)?;
-        Ok(Writer::new(folder, commit, settings, model, self))
+        let mut writer = Writer::new(folder, commit, settings, model, self);
+        writer.serves_search = lacks_centre;
+        Ok(writer)
     }
 
     fn parsed_pairs(&self) -> Result<Option<Vec<[Lang; 2]>>> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::evidence::{self, Clue};
+use super::evidence;
 use super::hubness::{self, Hubness};
 use super::judge::{self, Judge, Judges};
 use super::lessons::Lessons;
@@ -29,7 +29,6 @@ pub(crate) struct Ranked {
     pub id: TermId,
     pub score: f32,
     pub confidence: f32,
-    pub similarity: f32,
 }
 
 #[derive(Clone)]
@@ -64,15 +63,9 @@ impl Ranker {
         let breadth = (!request.exact).then(|| self.lookup_breadth());
         let mut pool = self.pool(query, &Field { accept, rejected, breadth, spellings: None })?;
         let confidences = self.probabilities(query, &mut pool);
-        let judged = pool.ids.iter().zip(confidences).zip(&pool.evidence);
-        let mut ranked: Vec<Ranked> = judged
-            .map(|((&id, confidence), evidence)| Ranked {
-                id,
-                score: confidence,
-                confidence,
-                similarity: evidence[Clue::Similarity],
-            })
-            .collect();
+        let judged = pool.ids.iter().zip(confidences);
+        let mut ranked: Vec<Ranked> =
+            judged.map(|(&id, confidence)| Ranked { id, score: confidence, confidence }).collect();
         let is_learned = request.ranking == Ranking::Auto && self.lessons.is_some();
         if !is_learned || ranked.len() < request.limit {
             // Where hubness has to be measured on the spot, a longer list costs too much.
@@ -83,12 +76,7 @@ impl Ranker {
             };
             let neighbours = query.neighbours(&self.target, search, accept)?;
             let others = neighbours.iter().filter(|near| pool.ids.binary_search(&near.id).is_err());
-            ranked.extend(others.map(|near| Ranked {
-                id: near.id,
-                score: 0.0,
-                confidence: 0.0,
-                similarity: near.score,
-            }));
+            ranked.extend(others.map(|near| Ranked { id: near.id, score: 0.0, confidence: 0.0 }));
             if !is_learned {
                 self.rescore(query, request.ranking, &neighbours, &mut ranked)?;
             }

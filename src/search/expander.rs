@@ -1,18 +1,20 @@
 //! A query to its spans and their alternatives.
 
-use super::pieces::{self, Kind, Piece};
-use super::syntax::Sign;
-use super::weights::{Alternatives, Asked};
-use super::{Basis, Expansion, Span};
-use crate::error::Result;
-use crate::index::{Pair, Part};
-use crate::term::limits;
-use crate::term::words::StopWords;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
-/// With a field or two, this stays within OpenSearch's limit on clauses.
+use super::host_words::Centres;
+use super::pieces::{Cutter, Kind, Piece};
+use super::syntax::{self, Sign};
+use super::translation::{Translation, Translator};
+use super::{Alternative, Basis, ExpandOptions, Expansion, Span, language, slips, units};
+use crate::error::Result;
+use crate::index::Pair;
+use crate::term::words::StopWords;
+use crate::term::{key, limits};
+
+/// Bounds the work of a long query. Exclusions may go past it.
 const MOST_ALTERNATIVES: usize = 192;
-/// A longer phrase is not translated word by word.
-const LONGEST_COMPOSED: usize = 4;
 /// All that the ranking has judged, since they are weighed anew here.
 const HITS: usize = 48;
 
@@ -33,127 +35,117 @@ const HITS: usize = 48;
 #[derive(Clone, Debug)]
 pub struct Expander {
     pair: Pair,
-    stop_words: std::sync::Arc<StopWords>,
-    all_words: bool,
+    options: Arc<ExpandOptions>,
+    /// The folded units of each name that the options keep.
+    kept: Arc<[Vec<String>]>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Debug)]
+struct Shared {
+    source_stop_words: StopWords,
+    target_stop_words: StopWords,
+    /// Worked out at the first query that has a vector.
+    centres: OnceLock<Centres>,
 }
 
 impl Expander {
     /// Expands through a pair, with its subject field and least confidence if it has them.
     pub fn new(pair: Pair) -> Expander {
-        let stop_words = StopWords::new(pair.source()).into();
-        Expander { pair: pair.limit(HITS), stop_words, all_words: false }
+        let shared = Arc::new(Shared {
+            source_stop_words: StopWords::new(pair.source()),
+            target_stop_words: StopWords::new(pair.target()),
+            centres: OnceLock::new(),
+        });
+        Expander { pair: pair.limit(HITS), options: Arc::default(), kept: Arc::default(), shared }
+    }
+
+    /// Sets every option, in place of what was set before.
+    #[must_use]
+    pub fn options(mut self, options: ExpandOptions) -> Expander {
+        let folded = |name: &String| {
+            let units = units::split(name, &self.shared.source_stop_words).into_iter();
+            units.map(|unit| key::folded(&name[unit.range], self.pair.source())).collect::<Vec<_>>()
+        };
+        self.kept = options.kept.iter().map(folded).filter(|name| !name.is_empty()).collect();
+        self.options = Arc::new(options);
+        self
     }
 
     /// Whether a document must match every word but the stop words. The default is any word.
     #[must_use]
     pub fn all_words(mut self, all: bool) -> Expander {
-        self.all_words = all;
+        Arc::make_mut(&mut self.options).all_words = all;
         self
     }
 
-    /// Expands a query. It knows `"phrases"`, `+required` and `-excluded`; all else is text.
+    /// Expands a query. It knows `"phrases"`, `+required`, `-excluded` and a sign before
+    /// `(a group)`; all else is text.
     ///
-    /// The model runs once if the query has a word that is not stored, and else not at all.
+    /// A query of stored words needs no model, unless [`ExpandOptions::context`] is set. Any other
+    /// runs it once, and again if a word looks like a slip. It fails for a query over 64 KiB, or
+    /// with more than 256 words that are required or excluded.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
         limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
-        let pieces = pieces::cut(query, &self.pair, &self.stop_words)?;
-        let mut found: Vec<_> = pieces.iter().zip(self.alternatives(query, &pieces)?).collect();
-        found.retain(|(piece, alternatives)| piece.is_span && !alternatives.0.is_empty());
-        found.sort_by_key(|(piece, _)| (piece.range.start, piece.range.end));
-
-        let covering = |word: &Piece| {
-            let covers = |&at: &usize| {
-                found[at].0.range.start < word.range.end && word.range.start < found[at].0.range.end
-            };
-            (0..found.len()).filter(covers).collect()
-        };
-        let required = found
-            .iter()
-            .map(|&(piece, _)| piece)
-            .filter(|piece| self.requires(piece))
-            .map(covering)
-            .collect();
-        let span = |(piece, Alternatives(alternatives)): (&Piece, Alternatives)| Span {
-            text: query[piece.range.clone()].to_owned(),
-            range: piece.range.clone(),
-            boost: match piece.kind {
-                Kind::Whole => 4.0,
-                Kind::Term | Kind::Phrase => 2.0,
-                Kind::Run => 0.5,
-                Kind::Word | Kind::StopWord | Kind::Code => 1.0,
-            },
-            excluded: piece.sign == Sign::Minus,
-            alternatives,
-        };
-        let mut spans: Vec<Span> = found.into_iter().map(span).collect();
-        trim(&mut spans);
-        Ok(Expansion { spans, required })
-    }
-
-    fn requires(&self, piece: &Piece) -> bool {
-        matches!(piece.kind, Kind::Word | Kind::Code | Kind::Phrase)
-            && (piece.sign == Sign::Plus || self.all_words && piece.sign == Sign::None)
-    }
-
-    fn alternatives(&self, query: &str, pieces: &[Piece]) -> Result<Vec<Alternatives>> {
-        let part = |piece: &Piece| Part {
-            text: &query[piece.range.clone()],
-            words: piece.words.clone(),
-            wants_suggestions: piece.kind != Kind::Code,
-            is_minor: piece.kind == Kind::StopWord,
-        };
-        let answers = self.pair.lookup_parts(&pieces.iter().map(part).collect::<Vec<_>>())?;
-        let mut all: Vec<Alternatives> = Vec::new();
-        for (piece, answer) in pieces.iter().zip(&answers) {
-            let (text, is_run) = (&query[piece.range.clone()], !piece.words.is_empty());
-            let content = piece.words.clone().filter(|&word| pieces[word].kind != Kind::StopWord);
-            let words: Vec<&Alternatives> = content.map(|word| &all[word]).collect();
-            let is_exact = piece.sign == Sign::Minus || piece.kind == Kind::Phrase;
-            let asked = Asked {
-                has_vectors: self.pair.has_vectors(),
-                text,
-                lang: self.pair.source(),
-                is_run,
-                is_strict: is_exact || self.all_words && is_run,
-            };
-
-            let mut own = Alternatives::of(asked, answer);
-            // The translation of one word says nothing of the run.
-            own.0.retain(|found| {
-                let has_it = |word: &&&Alternatives| {
-                    word.0.iter().any(|held| held.text == found.text && held.weight >= 0.5)
-                };
-                found.basis == Basis::Approved
-                    || piece.words.len() == 1
-                    || words.iter().filter(has_it).count() != 1
-            });
-            // A far-fetched alternative would make a requirement empty.
-            own.0.retain(|found| !self.requires(piece) || found.weight >= 0.3);
-            let is_approved = own.0.iter().any(|found| found.basis == Basis::Approved);
-            if !is_exact {
-                own.add_compounds(&self.pair)?;
-            } else if is_run && !is_approved && words.len() <= LONGEST_COMPOSED {
-                own.add_word_by_word(&words, self.pair.target());
-            }
-            let original = match piece.kind {
-                Kind::Run | Kind::Whole if !is_approved => None,
-                // Among documents in another language it would be the rarest word of all.
-                Kind::StopWord => Some(0.05),
-                // With no good translation it is most likely a name.
-                _ if own.0.iter().all(|found| found.weight < 0.5) => Some(1.0),
-                _ => Some(0.6),
-            };
-            if let Some(weight) = original {
-                own.add(text, self.pair.source(), weight, Basis::Original);
-            }
-            own.sort();
-            all.push(own);
+        let (pair, clauses) = (&self.pair, syntax::clauses(query));
+        let stop_words = &self.shared.source_stop_words;
+        let mut pieces = Cutter { query, pair, stop_words, kept: &self.kept }.cut(&clauses)?;
+        let translator = Translator { pair, options: &self.options, centres: &self.shared.centres };
+        let mut translations = translator.translate(&pieces)?;
+        let is_native = language::is_native(&pieces, &translations, &self.shared.target_stop_words);
+        if !is_native && slips::mend(query, &mut pieces, &translations, &translator)? {
+            translations = translator.translate(&pieces)?;
         }
-        Ok(all)
+
+        let span = |(piece, translation): (Piece, Translation)| {
+            let span = self.span(query, &piece, translation.alternatives);
+            (piece.is_span && !span.alternatives.is_empty()).then_some((piece, span))
+        };
+        let mut found: Vec<_> = pieces.into_iter().zip(translations).filter_map(span).collect();
+        found.sort_by_key(|(piece, _)| (piece.range.start, piece.range.end));
+        let (pieces, mut spans): (Vec<Piece>, Vec<Span>) = found.into_iter().unzip();
+        trim(&mut spans);
+        Ok(Expansion {
+            required: required(&pieces, &self.options),
+            untranslated: if is_native { language::as_typed(query, &clauses) } else { Vec::new() },
+            spans,
+        })
+    }
+
+    fn span(&self, query: &str, piece: &Piece, mut alternatives: Vec<Alternative>) -> Span {
+        let (text, excluded) = (query[piece.range.clone()].to_owned(), piece.sign == Sign::Minus);
+        if text != piece.text {
+            slips::doubt(&mut alternatives, &text, piece, self.pair.source());
+        }
+        let heavy = alternatives.partition_point(|one| one.weight >= self.options.min_weight);
+        let fewest = usize::from(excluded || piece.is_required(&self.options));
+        let most = self.options.max_alternatives.filter(|_| !excluded).unwrap_or(usize::MAX);
+        alternatives.truncate(heavy.clamp(fewest, most));
+        let boost = match piece.kind {
+            Kind::Whole => 3.0,
+            Kind::Term | Kind::Phrase => 2.0,
+            Kind::Word | Kind::Code | Kind::Verbatim => 1.0,
+            Kind::StopWord | Kind::Filler => 0.6,
+        };
+        Span { text, range: piece.range.clone(), boost, excluded, alternatives }
     }
 }
 
-/// Drops the lightest alternatives past the bound. A span keeps its best, and its own text.
+/// For each word or group that a document must have, the spans that would do.
+fn required(pieces: &[Piece], options: &ExpandOptions) -> Vec<Vec<usize>> {
+    let mut groups = BTreeMap::<usize, Vec<usize>>::new();
+    for word in pieces.iter().filter(|piece| piece.is_required(options)) {
+        let covers = |&at: &usize| {
+            pieces[at].range.start < word.range.end && word.range.start < pieces[at].range.end
+        };
+        let group = if let Sign::Plus(group) = word.sign { group } else { word.range.start };
+        groups.entry(group).or_default().extend((0..pieces.len()).filter(covers));
+    }
+    groups.into_values().collect()
+}
+
+/// Drops the lightest alternatives past the bound. A span keeps its best and its own text, and an
+/// exclusion keeps all.
 fn trim(spans: &mut [Span]) {
     let mut excess = spans
         .iter()
@@ -164,7 +156,10 @@ fn trim(spans: &mut [Span]) {
         let lightest = |span: &Span| {
             (1..span.alternatives.len()).rfind(|&at| span.alternatives[at].basis != Basis::Original)
         };
-        let candidates = spans.iter_mut().filter_map(|span| Some((lightest(span)?, span)));
+        let candidates = spans
+            .iter_mut()
+            .filter(|span| !span.excluded)
+            .filter_map(|span| Some((lightest(span)?, span)));
         let Some((at, span)) = candidates
             .min_by(|a, b| a.1.alternatives[a.0].weight.total_cmp(&b.1.alternatives[b.0].weight))
         else {

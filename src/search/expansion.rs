@@ -21,6 +21,8 @@ pub enum Basis {
     WordByWord,
     /// It is the query's own text.
     Original,
+    /// It is the query's own text, with a slip mended.
+    Corrected,
 }
 
 /// One way in which a document may say what a [`Span`] says.
@@ -31,7 +33,7 @@ pub struct Alternative {
     pub text: String,
     /// Its language.
     pub lang: Lang,
-    /// From 0 to 1.
+    /// From 0 to 1: how sure it is that a document with this text says what the span says.
     pub weight: f32,
     /// Where it comes from.
     pub basis: Basis,
@@ -66,7 +68,17 @@ pub struct Expansion {
     pub spans: Vec<Span>,
     /// For each word that a document must have, the positions of the spans that would do.
     pub required: Vec<Vec<usize>>,
+    /// The words and phrases of a query that is in the documents' language already, and else none.
+    /// Documents that have any come first, ranked as the host itself ranks them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub untranslated: Vec<String>,
 }
 
 /// The words that may come between those of a [`Basis::WordByWord`] alternative.
 pub(super) const SLOP: u32 = 2;
+
+/// What is left of the translations' scores in a query that is in the documents' language.
+pub(super) const FALLBACK: f32 = 1e-3;
+
+/// A span's score goes by this power of its heaviest weight: a doubtful word still tells a little.
+pub(super) const SURENESS_POWER: f32 = 0.4;

@@ -1,98 +1,219 @@
-//! Cuts a query into the stretches that are looked up: words, stored terms, runs and phrases.
+//! Cuts a query into the stretches that are looked up: words, stored terms, clauses and phrases.
 
 use std::ops::Range;
 
-use super::syntax::{self, Clause, Sign};
+use super::ExpandOptions;
+use super::syntax::{Clause, Sign};
+use super::units::{self, Unit};
 use crate::error::Result;
 use crate::index::Pair;
-use crate::term::words::{self, StopWords};
+use crate::term::words::{StopWords, is_unspaced};
+use crate::term::{Closeness, key, limits};
 
-/// The words of a query that are searched for. The rest is left out.
-const MOST_WORDS: usize = 32;
+/// The words with no sign that are searched for. The rest is left out.
+pub(super) const MOST_WORDS: usize = 32;
 /// A clause of up to this many words is also looked up whole.
 const LONGEST_WHOLE: usize = 10;
+/// In up to this many words a stop word tells titles apart. In a question it only misleads.
+const LONGEST_WITH_STOP_WORDS: usize = 4;
 
+#[derive(Clone)]
 pub(super) struct Piece {
     pub range: Range<usize>,
+    /// What is looked up: the text in that range, with any slip mended.
+    pub text: String,
     pub kind: Kind,
     pub sign: Sign,
     /// For one of several words, the positions of the pieces that are those.
     pub words: Range<usize>,
     /// A word of a phrase is looked up for the phrase's sake, and is no span.
     pub is_span: bool,
+    /// It has a capital, in a query with other words that have none.
+    pub is_name: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Word,
     StopWord,
+    /// A stop word of a long query or of a phrase, which only a person can make count.
+    Filler,
     /// A number or a code, which only a person can translate.
     Code,
+    /// A placeholder, or a name that nobody may translate.
+    Verbatim,
     /// A stored term that is not just one of the words.
     Term,
-    /// Two adjacent words.
-    Run,
     /// All the words of a clause.
     Whole,
     Phrase,
 }
 
-/// A clause's words come before its other pieces.
-pub(super) fn cut(query: &str, pair: &Pair, stop_words: &StopWords) -> Result<Vec<Piece>> {
-    let (mut pieces, mut budget) = (Vec::<Piece>::new(), MOST_WORDS);
-    for Clause { range, sign, is_quoted } in syntax::clauses(query) {
-        let shift = |part: Range<usize>| range.start + part.start..range.start + part.end;
-        let all: Vec<_> =
-            words::split(&query[range.clone()]).into_iter().take(budget).map(shift).collect();
-        let (Some(first), Some(last)) = (all.first(), all.last()) else { continue };
-        budget -= all.len();
+impl Piece {
+    /// Whether it is a single unit of the query, and no run of them.
+    pub fn is_unit(&self) -> bool {
+        self.words.is_empty()
+    }
 
-        // As in tantivy, the words of `-cut-in` are a phrase.
-        let is_phrase = (is_quoted || sign != Sign::None) && all.len() > 1;
-        let is_stop = |word: &Range<usize>| stop_words.has(&query[word.clone()]);
-        let (base, has_content) = (pieces.len(), !all.iter().all(is_stop));
-        for word in &all {
+    pub fn is_stop_word(&self) -> bool {
+        matches!(self.kind, Kind::StopWord | Kind::Filler)
+    }
+
+    pub fn wants_suggestions(&self, options: &ExpandOptions) -> bool {
+        !options.approved_only && !matches!(self.kind, Kind::Code | Kind::Verbatim | Kind::Filler)
+    }
+
+    pub fn is_required(&self, options: &ExpandOptions) -> bool {
+        let is_asked =
+            matches!(self.sign, Sign::Plus(_)) || options.all_words && self.sign == Sign::None;
+        is_asked && matches!(self.kind, Kind::Word | Kind::Code | Kind::Verbatim | Kind::Phrase)
+    }
+}
+
+pub(super) struct Cutter<'a> {
+    pub query: &'a str,
+    pub pair: &'a Pair,
+    pub stop_words: &'a StopWords,
+    /// The folded units of each name that is not translated.
+    pub kept: &'a [Vec<String>],
+}
+
+impl Cutter<'_> {
+    /// A clause's words come before its other pieces.
+    pub fn cut(&self, clauses: &[Clause]) -> Result<Vec<Piece>> {
+        let (mut pieces, mut room, mut signed) = (Vec::<Piece>::new(), MOST_WORDS, 0);
+        for clause in clauses {
+            let mut units = units::split(&self.query[clause.range.clone()], self.stop_words);
+            units.iter_mut().for_each(|unit| unit.range = shifted(&unit.range, clause.range.start));
+            if clause.sign == Sign::None {
+                units.truncate(room);
+                room -= units.len();
+            } else {
+                signed += units.len();
+                limits::SIGNED_WORDS.check(signed).map_err(|error| error.within("the query"))?;
+            }
+            if let Some(last) = units.last() {
+                let end = if room == 0 { last.range.end } else { clause.range.end };
+                let terms = self.spot(clause.range.start..end, &mut units)?;
+                self.keep_named(&mut units);
+                self.add_clause(clause, &units, terms, &mut pieces);
+            }
+        }
+        weigh_in_context(&mut pieces);
+        Ok(pieces)
+    }
+
+    /// The stored terms to translate. Those that the termbase says to keep become one unit each.
+    fn spot(&self, range: Range<usize>, units: &mut Vec<Unit>) -> Result<Vec<Range<usize>>> {
+        let mut terms = Vec::new();
+        for spot in self.pair.spot(&self.query[range.clone()])?.into_iter().take(units.len()) {
+            let found = shifted(&spot.range, range.start);
+            if spot.closeness <= Closeness::Spelling && self.pair.keeps(&spot.term)? {
+                units::keep(units, found);
+            } else {
+                terms.push(found);
+            }
+        }
+        Ok(terms)
+    }
+
+    fn keep_named(&self, units: &mut Vec<Unit>) {
+        let fold = |unit: &Unit| key::folded(&self.query[unit.range.clone()], self.pair.source());
+        let folded: Vec<String> = units.iter().map(fold).collect();
+        let mut found = Vec::new();
+        for name in self.kept {
+            let starts = folded.windows(name.len()).enumerate().filter(|(_, words)| words == name);
+            found.extend(
+                starts.map(|(at, _)| units[at].range.start..units[at + name.len() - 1].range.end),
+            );
+        }
+        found.into_iter().for_each(|range| units::keep(units, range));
+    }
+
+    fn add_clause(
+        &self,
+        &Clause { sign, is_quoted, .. }: &Clause,
+        units: &[Unit],
+        terms: Vec<Range<usize>>,
+        pieces: &mut Vec<Piece>,
+    ) {
+        let piece = |range: Range<usize>, kind, words, is_span| Piece {
+            text: self.query[range.clone()].to_owned(),
+            range,
+            kind,
+            sign,
+            words,
+            is_span,
+            is_name: false,
+        };
+        // As in tantivy, the words of `-wind-powered` are a phrase.
+        let is_phrase = (is_quoted || sign != Sign::None) && units.len() > 1;
+        let is_stop = |unit: &Unit| self.stop_words.has(&self.query[unit.range.clone()]);
+        let base = pieces.len();
+        for unit in units {
             let kind = match () {
-                () if query[word.clone()].contains(|c: char| c.is_ascii_digit()) => Kind::Code,
-                () if has_content && is_stop(word) => Kind::StopWord,
+                () if unit.is_verbatim => Kind::Verbatim,
+                () if is_code(&self.query[unit.range.clone()]) => Kind::Code,
+                () if is_stop(unit) => Kind::StopWord,
                 () => Kind::Word,
             };
-            pieces.push(Piece {
-                range: word.clone(),
-                kind,
-                sign,
-                words: 0..0,
-                is_span: !is_phrase,
-            });
+            pieces.push(piece(unit.range.clone(), kind, 0..0, !is_phrase));
         }
 
+        let whole = units[0].range.start..units[units.len() - 1].range.end;
         let mut longer = Vec::new();
-        if is_phrase || all.len() <= LONGEST_WHOLE {
-            longer
-                .push((first.start..last.end, if is_phrase { Kind::Phrase } else { Kind::Whole }));
-        }
-        if !is_phrase {
-            let end = if budget == 0 { last.end } else { range.end };
-            let spots = pair.spot(&query[range.start..end])?.into_iter().take(all.len());
-            longer.extend(spots.map(|spot| (shift(spot.range), Kind::Term)));
-            let content: Vec<_> = all.iter().filter(|word| !is_stop(word)).collect();
-            longer.extend(content.windows(2).map(|two| (two[0].start..two[1].end, Kind::Run)));
+        if is_phrase {
+            longer.push((whole, Kind::Phrase));
+        } else {
+            longer.extend((units.len() <= LONGEST_WHOLE).then_some((whole, Kind::Whole)));
+            longer.extend(terms.iter().map(|range| (range.clone(), Kind::Term)));
         }
         for (range, kind) in longer {
-            let (start, end) = (
-                all.partition_point(|word| word.end <= range.start),
-                all.partition_point(|word| word.start < range.end),
-            );
-            if start < end && pieces[base..].iter().all(|piece| piece.range != range) {
-                pieces.push(Piece {
-                    range,
-                    kind,
-                    sign,
-                    words: base + start..base + end,
-                    is_span: true,
-                });
+            let words = units::touching(units, &range);
+            let is_inside_a_unit = words.len() == 1 && {
+                let unit = &units[words.start].range;
+                unit.start <= range.start
+                    && range.end <= unit.end
+                    && !self.query[unit.clone()].contains(is_unspaced)
+            };
+            // Only a person may translate a run that has a name in it.
+            let has_name = units[words.clone()].iter().any(|unit| unit.is_verbatim);
+            let is_allowed =
+                !has_name || kind == Kind::Phrase || kind == Kind::Term && words.len() > 1;
+            let is_new = pieces[base..].iter().all(|piece| piece.range != range);
+            if !words.is_empty() && !is_inside_a_unit && is_allowed && is_new {
+                pieces.push(piece(range, kind, shifted(&words, base), true));
             }
         }
     }
-    Ok(pieces)
+}
+
+/// Settles what depends on the rest of the query: which stop words count, and which words are names.
+fn weigh_in_context(pieces: &mut [Piece]) {
+    let wanted = || pieces.iter().filter(|piece| piece.is_unit() && piece.sign != Sign::Minus);
+    let has_content = wanted().any(|piece| piece.kind != Kind::StopWord);
+    let is_long = wanted().count() > LONGEST_WITH_STOP_WORDS;
+    let has_lower_case = wanted()
+        .any(|piece| piece.kind == Kind::Word && piece.text.starts_with(char::is_lowercase));
+    for piece in pieces.iter_mut().filter(|piece| piece.is_unit()) {
+        piece.is_name = has_lower_case && piece.text.starts_with(char::is_uppercase);
+        piece.kind = match piece.kind {
+            // A query of stop words alone, or an exclusion of one, means them.
+            Kind::StopWord if !has_content || piece.sign == Sign::Minus && piece.is_span => {
+                Kind::Word
+            }
+            Kind::StopWord if is_long || !piece.is_span => Kind::Filler,
+            kind => kind,
+        };
+    }
+}
+
+/// It has a digit, and no part that is a word: `3d` and `V90-2.0`, but not `3d-printer`.
+fn is_code(text: &str) -> bool {
+    let is_word = |part: &str| part.chars().count() > 3 && part.chars().all(char::is_alphabetic);
+    text.contains(|c: char| c.is_ascii_digit()) && !text.split('-').any(is_word)
+}
+
+fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
 }

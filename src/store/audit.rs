@@ -51,7 +51,8 @@ fn checksums(index: &Path, manifest: &Manifest) -> Vec<Error> {
             (_, seal) => BlockFile::open(path, seal.copied())?.verify_all(),
         }
     });
-    faults.filter_map(Result::err).collect()
+    let passages = manifest.passages.par_iter().map(|entry| entry.verify(index));
+    faults.chain(passages).filter_map(Result::err).collect()
 }
 
 fn invariants(commit: &Commit) -> Result<()> {

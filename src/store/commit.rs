@@ -10,6 +10,7 @@ use super::blocks::{BlockFile, BlockWriter};
 use super::disk;
 use super::lexicon::Lexicon;
 use super::manifest::{MANIFEST, Manifest, Settings};
+use super::passages::{PassageEntry, PassageTable};
 use super::segment::{Part, Segment};
 use super::totals::Totals;
 use super::vectors::{KnownVectors, VectorTable};
@@ -26,6 +27,8 @@ pub(crate) struct Commit {
     /// Each segment's ranking file, oldest first.
     pub rankings: Vec<Arc<BlockFile>>,
     pub(super) deleted: Arc<FxHashSet<RecordId>>,
+    /// In the order of the manifest's entries.
+    passages: Vec<Arc<PassageTable>>,
 }
 
 impl Commit {
@@ -37,6 +40,7 @@ impl Commit {
             ranked: Vec::new(),
             unlearned: 0,
             segments: Vec::new(),
+            passages: Vec::new(),
         };
         Commit {
             path: path.to_owned(),
@@ -44,6 +48,7 @@ impl Commit {
             segments: Vec::new(),
             rankings: Vec::new(),
             deleted: Arc::default(),
+            passages: Vec::new(),
         }
     }
 
@@ -82,8 +87,11 @@ impl Commit {
                 rankings.push(BlockFile::open(Part::Ranking.path(path, entry.number), Some(seal))?);
             }
         }
+        let dimensions = manifest.settings.dimensions();
+        let open = |entry| PassageTable::open(path, entry, dimensions).map(Arc::new);
         Ok(Commit {
             path: path.to_owned(),
+            passages: manifest.passages.iter().map(open).collect::<Result<_>>()?,
             manifest,
             deleted: tombstones(&segments),
             segments,
@@ -104,6 +112,16 @@ impl Commit {
         self.rankings.push(BlockFile::open(path, Some(seal))?);
         self.manifest.segments[last].files.insert(Part::Ranking, seal);
         Ok(())
+    }
+
+    /// The same segments with other passages.
+    pub fn with_passages(&self, passages: Vec<PassageEntry>) -> Result<Commit> {
+        Commit::assemble(&self.path, Manifest { passages, ..self.manifest.clone() }, Some(self))
+    }
+
+    /// The passages of each collection.
+    pub fn passages(&self) -> impl Iterator<Item = (&PassageEntry, &Arc<PassageTable>)> {
+        self.manifest.passages.iter().zip(&self.passages)
     }
 
     /// The state that the first `count` segments describe. Its totals stay those of the whole.
@@ -142,8 +160,17 @@ impl Commit {
     }
 
     pub fn record(&self, id: RecordId) -> Result<Record> {
+        self.segment_of(id)?.record(id)
+    }
+
+    /// The rarity of a harvested record.
+    pub fn rarity(&self, id: RecordId) -> Result<u8> {
+        self.segment_of(id)?.rarity(id)
+    }
+
+    fn segment_of(&self, id: RecordId) -> Result<&Segment> {
         match self.segments.iter().find(|segment| segment.ids().contains(&id)) {
-            Some(segment) => segment.record(id),
+            Some(segment) => Ok(segment),
             None => Err(disk::damaged(
                 &self.path.join(MANIFEST),
                 format_args!("no segment has record {id}"),

@@ -14,7 +14,7 @@ use super::records::RecordFile;
 use super::segment::{Identified, Part};
 use super::term_index::TermIndex;
 use super::terms::{NewTerms, TermTable, Use};
-use super::vectors::VectorTable;
+use super::vectors::{VectorTable, vector_key};
 use super::{RecordId, TermId};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Vector;
@@ -85,6 +85,10 @@ impl<'a> Draft<'a> {
         // A copy, for a repair that finds the records' header damaged.
         out.section("deleted", &deleted)?;
         out.section("identities", &identities(base.end(), records))?;
+        if records.iter().any(|record| record.rarity().is_some()) {
+            let rarities = records.iter().map(|record| record.rarity().unwrap_or(0));
+            out.section("rarities", &rarities.collect::<Vec<_>>())?;
+        }
         for new in &languages {
             TermTable::write(&mut out, new)?;
             TermIndex::write(&mut out, &new.lang, &new.texts)?;
@@ -94,7 +98,8 @@ impl<'a> Draft<'a> {
         let dimensions = base.settings().dimensions();
         let mut out = BlockWriter::create(path(Part::Vectors))?;
         for (new, vectors) in languages.iter().zip(vectors) {
-            VectorTable::write(&mut out, &new.lang, &new.texts, &vectors, dimensions)?;
+            let keys: Vec<_> = new.texts.iter().map(|text| vector_key(&new.lang, text)).collect();
+            VectorTable::write(&mut out, &new.lang, &keys, &vectors, dimensions)?;
         }
         let seal = out.finish()?;
         files.insert(Part::Vectors, seal);

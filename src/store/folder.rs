@@ -167,7 +167,7 @@ impl Folder {
             (self.path, self.destination) = (destination, None);
             disk::sync_directory(self.path.parent().unwrap_or(&self.path))?;
         }
-        let is_named = |number| manifest.segments.iter().any(|segment| segment.number == number);
+        let is_named = |number| manifest.numbers().any(|named| named == number);
         self.sweep(|name| match Part::parse(name) {
             Some((number, _)) => !is_named(number),
             None => [UNFINISHED, CHECKPOINT].contains(&name),
@@ -175,16 +175,17 @@ impl Folder {
         Ok(())
     }
 
-    /// Removes the files of a segment that failed, unless it got as far as being published.
-    pub fn abandon(&self, segment: u64) {
+    /// Removes the files of a commit that failed, which are numbered from `first`, unless it got as
+    /// far as being published.
+    pub fn abandon(&self, first: u64) {
         let published = match Manifest::read(&self.path) {
-            Ok(manifest) => manifest.segments.iter().any(|entry| entry.number == segment),
+            Ok(manifest) => manifest.numbers().any(|number| number >= first),
             Err(error) => error.kind() == ErrorKind::Io,
         };
         if !published {
             self.sweep(|name| {
                 name == NEXT_MANIFEST
-                    || Part::parse(name).is_some_and(|(number, _)| number == segment)
+                    || Part::parse(name).is_some_and(|(number, _)| number >= first)
             });
         }
     }

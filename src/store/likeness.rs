@@ -6,11 +6,14 @@ use rustc_hash::FxHashMap;
 use super::graph::Graph;
 use super::{Lexicon, TermId};
 use crate::error::Result;
-use crate::math::{Scored, Top, VectorRef};
+use crate::math::{Scored, Top, Vector, VectorRef};
 
 /// The most postings that one search by n-grams reads in a segment. Common n-grams say little,
 /// and reading them all would make a build quadratic.
 const POSTINGS_BUDGET: usize = 2048;
+
+/// The mean of so many vectors is within a few hundredths of that of all.
+const CENTRE_SAMPLE: u32 = 2048;
 
 /// How to look for the nearest terms.
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +100,33 @@ impl Lexicon {
             }
         }
         Ok(top.best_first())
+    }
+
+    /// The sum of the vectors of the terms that are one word, and the number of those. Both are
+    /// estimated from a sample, once for each segment. The sum of no vectors is empty.
+    pub fn word_sum(&self) -> Result<(Vec<f32>, f32)> {
+        let (mut sum, mut count) = (Vec::new(), 0.0);
+        for (_, shard) in &self.shards {
+            let (part, words) = match shard.word_sum.get() {
+                Some(known) => known,
+                None => {
+                    let step = shard.terms.len().div_ceil(CENTRE_SAMPLE).max(1);
+                    let mut sample = Vec::new();
+                    for row in (0..shard.terms.len()).step_by(step as usize) {
+                        if !shard.terms.text(row)?.contains(' ') {
+                            sample.extend(shard.vectors.get(row)?);
+                        }
+                    }
+                    let (step, total) = (step as f32, Vector::total(sample.iter().copied()));
+                    let total = total.iter().map(|x| x * step).collect();
+                    shard.word_sum.get_or_init(|| (total, sample.len() as f32 * step))
+                }
+            };
+            sum.resize(sum.len().max(part.len()), 0.0);
+            sum.iter_mut().zip(part).for_each(|(sum, x)| *sum += x);
+            count += words;
+        }
+        Ok((sum, count))
     }
 
     /// `work`'s result for each id, live or not. It runs in parallel, and takes like terms one

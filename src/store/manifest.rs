@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Output, Seal};
+use super::passages::PassageEntry;
 use super::segment::Part;
 use super::totals::Totals;
 use crate::error::{Error, ErrorKind, IoContext, Result};
@@ -61,11 +62,30 @@ pub(crate) struct Settings {
     /// `None` leaves the choice to the number of languages.
     pub pairs: Option<Vec<[Lang; 2]>>,
     pub adapt: bool,
+    /// Measured at the first harvest, so that expanding a query of stored words needs no model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub general_centre: Option<Centre>,
+}
+
+/// The model's mean vector of words that texts of any field have, in ten-thousandths. The numbers
+/// are one string, which keeps the manifest readable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Centre(String);
+
+impl Centre {
+    pub fn new(floats: &[f32]) -> Centre {
+        let numbers = floats.iter().map(|x| ((x * 1e4).round() as i32).to_string());
+        Centre(numbers.collect::<Vec<_>>().join(" "))
+    }
+
+    pub fn floats(&self) -> impl Iterator<Item = f32> {
+        self.0.split_whitespace().map(|number| number.parse().unwrap_or(0.0) / 1e4)
+    }
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { model: None, pairs: None, adapt: true }
+        Settings { model: None, pairs: None, adapt: true, general_centre: None }
     }
 }
 
@@ -93,6 +113,8 @@ pub(crate) struct Manifest {
     pub unlearned: usize,
     /// Oldest first.
     pub segments: Vec<SegmentEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passages: Vec<PassageEntry>,
 }
 
 impl Manifest {
@@ -132,7 +154,14 @@ impl Manifest {
     }
 
     pub fn size_on_disk(&self) -> u64 {
-        self.segments.iter().flat_map(|segment| segment.files.values()).map(|seal| seal.size).sum()
+        let seals = self.segments.iter().flat_map(|segment| segment.files.values());
+        seals.chain(self.passages.iter().map(|entry| &entry.seal)).map(|seal| seal.size).sum()
+    }
+
+    /// The numbers in the names of the commit's files.
+    pub(super) fn numbers(&self) -> impl Iterator<Item = u64> {
+        let segments = self.segments.iter().map(|segment| segment.number);
+        segments.chain(self.passages.iter().map(|entry| entry.number))
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::blocks::BlockFile;
 use super::folder::Folder;
 use super::manifest::{self, Manifest, Settings};
+use super::passages::PassageEntry;
 use super::records::{self, Header};
 use super::segment::Part;
 use super::tables::Array;
@@ -19,6 +20,8 @@ pub(crate) struct Salvage {
     /// The live ones, oldest first.
     pub records: Vec<Record>,
     pub vectors: KnownVectors,
+    /// Those that are whole.
+    pub passages: Vec<PassageEntry>,
     /// What could not be saved, in words.
     pub losses: Vec<String>,
 }
@@ -50,9 +53,10 @@ impl Salvage {
     pub fn read(folder: &Folder) -> Result<Salvage> {
         let (index, present) = (folder.path(), folder.parts()?);
         let numbers: BTreeSet<u64> = present.iter().map(|&(number, _)| number).collect();
-        let mut losses = Vec::new();
+        let (mut losses, mut passages) = (Vec::new(), Vec::new());
         let (settings, segments, unused) = match Manifest::read(index) {
-            Ok(Manifest { settings, segments, .. }) => {
+            Ok(Manifest { settings, segments, passages: listed, .. }) => {
+                passages.extend(listed.into_iter().filter(|entry| entry.verify(index).is_ok()));
                 (settings, segments.iter().map(|entry| entry.number).collect(), Vec::new())
             }
             Err(error) if error.kind() == ErrorKind::Corrupt => {
@@ -67,6 +71,12 @@ impl Salvage {
             }
             Err(error) => return Err(error),
         };
+
+        let listed = Manifest::read(index).map(|manifest| manifest.passages.len());
+        let had = listed.unwrap_or(present.iter().any(|&(_, part)| part == Part::Passages).into());
+        if passages.len() < had {
+            losses.push("a host's passages are lost; harvest them again".to_owned());
+        }
 
         let (mut records, mut vectors) = (BTreeMap::new(), KnownVectors::default());
         let mut troubles = Vec::new();
@@ -117,7 +127,13 @@ impl Salvage {
             losses
                 .push(format!("{}: {trouble}{kept}", Part::Records.path(index, number).display()));
         }
-        Ok(Salvage { settings, records: records.into_values().collect(), vectors, losses })
+        Ok(Salvage {
+            settings,
+            records: records.into_values().collect(),
+            vectors,
+            passages,
+            losses,
+        })
     }
 }
 

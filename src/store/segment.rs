@@ -20,7 +20,7 @@ use super::vectors::VectorTable;
 use crate::error::Result;
 use crate::term::{Identity, Lang, Record};
 
-/// The files of a segment.
+/// The kinds of numbered file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Part {
@@ -29,9 +29,12 @@ pub(crate) enum Part {
     Vectors,
     Graph,
     Ranking,
+    /// It has a number of its own, and outlives the segments.
+    Passages,
 }
 
 impl Part {
+    /// The files of a segment.
     pub const ALL: [Part; 5] =
         [Part::Records, Part::Terms, Part::Vectors, Part::Graph, Part::Ranking];
 
@@ -42,6 +45,7 @@ impl Part {
             Part::Vectors => "vectors",
             Part::Graph => "graph",
             Part::Ranking => "ranking",
+            Part::Passages => "passages",
         }
     }
 
@@ -52,7 +56,8 @@ impl Part {
     /// The segment and part that a file name stands for.
     pub(super) fn parse(name: &str) -> Option<(u64, Part)> {
         let (number, extension) = name.split_once('.')?;
-        let part = Part::ALL.into_iter().find(|part| part.extension() == extension)?;
+        let mut parts = Part::ALL.into_iter().chain([Part::Passages]);
+        let part = parts.find(|part| part.extension() == extension)?;
         let segment: u64 = number.parse().ok()?;
         (format!("{segment:06}") == number).then_some((segment, part))
     }
@@ -75,6 +80,8 @@ pub(super) struct Segment {
     pub graph: Arc<BlockFile>,
     offsets: Array<u64>,
     identities: Array<Identified>,
+    /// `None` if the segment has no harvested term, or was written without this table.
+    rarities: Option<Array<u8>>,
     shards: Vec<OnceLock<Arc<Shard>>>,
 }
 
@@ -95,6 +102,7 @@ impl Segment {
             graph: blocks(Part::Graph)?,
             offsets: Array::open(&terms, "offsets")?,
             identities: Array::open(&terms, "identities")?,
+            rarities: terms.has("rarities").then(|| Array::open(&terms, "rarities")).transpose()?,
             shards: entry.languages.iter().map(|_| OnceLock::new()).collect(),
             languages: entry.languages.clone(),
             terms,
@@ -110,6 +118,14 @@ impl Segment {
         let at = (id - self.ids().start) as usize;
         let line = self.offsets.slice(at..at + 2)?;
         self.records.get(id, line[0] as usize..line[1] as usize)
+    }
+
+    /// The rarity of a harvested record, without parsing the record where that can be avoided.
+    pub fn rarity(&self, id: RecordId) -> Result<u8> {
+        match &self.rarities {
+            Some(rarities) => rarities.get((id - self.ids().start) as usize),
+            None => Ok(self.record(id)?.rarity().unwrap_or(0)),
+        }
     }
 
     pub fn find(&self, identity: Identity) -> Result<Option<RecordId>> {
@@ -136,6 +152,7 @@ impl Segment {
             graph: Graph::open(&self.graph, lang)?,
             records: self.ids(),
             terms,
+            word_sum: OnceLock::new(),
         };
         Ok(Some(self.shards[at].get_or_init(|| Arc::new(shard)).clone()))
     }
@@ -149,4 +166,6 @@ pub(super) struct Shard {
     pub index: Option<TermIndex>,
     pub vectors: VectorTable,
     pub graph: Option<Graph>,
+    /// The sum of its single words' vectors, and their number, once a search has asked.
+    pub word_sum: OnceLock<(Vec<f32>, f32)>,
 }

@@ -39,7 +39,7 @@ impl VectorTable {
     pub fn write(
         out: &mut BlockWriter,
         lang: &Lang,
-        texts: &[String],
+        keys: &[VectorKey],
         vectors: &[Option<Vector>],
         dimensions: usize,
     ) -> Result<()> {
@@ -51,10 +51,7 @@ impl VectorTable {
             format!("{lang}/scales"),
             &views().map(|vector| vector.scale).collect::<Vec<_>>(),
         )?;
-        out.section(
-            format!("{lang}/keys"),
-            &texts.iter().map(|text| vector_key(lang, text)).collect::<Vec<_>>(),
-        )
+        out.section(format!("{lang}/keys"), keys)
     }
 
     pub fn open(file: &Arc<BlockFile>, lang: &str, dimensions: usize) -> Result<VectorTable> {

@@ -282,6 +282,12 @@ impl Concept {
         self.fields.iter().chain(self.terms.iter().flat_map(|term| &term.fields))
     }
 
+    /// Whether a field of the concept, or of this term in it, says that it is not translated.
+    pub(crate) fn keeps(&self, term: &str) -> bool {
+        let own = self.terms.iter().filter(|own| own.text == term).flat_map(|own| &own.fields);
+        self.fields.iter().chain(own).any(Field::forbids_translation)
+    }
+
     /// The terms that serve a language and may be recommended, best first.
     pub(crate) fn recommended(&self, lang: &Lang) -> Vec<&Term> {
         let serves = |term: &&Term| lang.accepts(&term.lang) && !term.is_forbidden();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Lang;
+use super::{Lang, key};
 use crate::error::{Error, Result};
 
 /// What a [`Field`] means, whatever its termbase calls it.
@@ -25,10 +25,8 @@ pub enum Role {
 impl Role {
     /// The role that a field's name usually stands for.
     pub(crate) fn of_name(name: &str) -> Option<Role> {
-        let name: String = super::key::unaccented(&name.to_lowercase())
-            .chars()
-            .filter(|c| c.is_alphabetic())
-            .collect();
+        let name: String =
+            key::unaccented(&name.to_lowercase()).chars().filter(|c| c.is_alphabetic()).collect();
         Some(match name.strip_suffix('s').unwrap_or(&name) {
             "definition" | "def" | "description" | "definicion" | "definizione" => Role::Definition,
             "subject" | "subjectfield" | "subjectarea" | "domain" | "domaine" | "dominio"
@@ -93,6 +91,18 @@ impl Field {
                 field.name
             )))
         })
+    }
+
+    /// Whether it says `Translatable: no`, `Do not translate: yes` or the like.
+    pub(crate) fn forbids_translation(&self) -> bool {
+        let ticked = match &*key::bare(&self.name) {
+            "donottranslate" | "donttranslate" | "dnt" | "untranslatable" | "nontranslatable" => {
+                true
+            }
+            "translatable" | "translate" => false,
+            _ => return false,
+        };
+        key::tick(&self.value) == Some(ticked)
     }
 
     /// Ties the field to one of its concept's languages.

@@ -112,6 +112,20 @@ pub(crate) fn unaccented(text: &str) -> String {
     Composer::new_nfc().normalize(&bare).into_owned()
 }
 
+/// Letters and digits alone, in lower case and without accents.
+pub(crate) fn bare(text: &str) -> String {
+    unaccented(&text.to_lowercase()).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// What a cell of yes or no says.
+pub(crate) fn tick(value: &str) -> Option<bool> {
+    match &*bare(value) {
+        "true" | "yes" | "y" | "1" | "x" => Some(true),
+        "false" | "no" | "n" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 /// Turns a dash between two words into a space. Others belong to the term, as in `-ase` or `Cl-`.
 fn unhyphenated(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();

@@ -12,6 +12,9 @@ pub(crate) struct Limit {
 
 pub(crate) const TERM: Limit = Limit { name: "term length", most: 2_000, spelt: "2,000 bytes" };
 pub(crate) const QUERY: Limit = Limit { name: "query length", most: 64 << 10, spelt: "64 KiB" };
+/// The words of a search query that are required or excluded, none of which may be left out.
+pub(crate) const SIGNED_WORDS: Limit =
+    Limit { name: "required and excluded words", most: 256, spelt: "256" };
 #[cfg(feature = "formats")]
 pub(crate) const LINE: Limit = Limit { name: "line length", most: 16 << 20, spelt: "16 MiB" };
 

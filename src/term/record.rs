@@ -76,6 +76,10 @@ impl Record {
         }
     }
 
+    pub fn rarity(&self) -> Option<u8> {
+        if let Record::Harvested(harvested) = self { Some(harvested.rarity) } else { None }
+    }
+
     /// Whether a record of the same identity would change nothing by replacing this one.
     pub fn says_the_same_as(&self, other: &Record) -> bool {
         match (self, other) {

@@ -9,6 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Lang, key};
 
+/// Model-written: English words that texts of any field have.
+pub(crate) const GENERAL: &str = include_str!("general-words.txt");
+
 /// Whether the character is of a script that puts no spaces between words.
 pub(crate) fn is_unspaced(c: char) -> bool {
     use Script as S;

@@ -1,13 +1,12 @@
 //! Queries in one language on a host's documents in another.
 
-use serde_json::{Value, json};
 use tantivy::collector::{Count, TopDocs};
-use tantivy::query::{BooleanQuery, BoostQuery, Query, TermQuery};
+use tantivy::query::{BooleanQuery, BoostQuery, Query, QueryParser, TermQuery};
 use tantivy::schema::IndexRecordOption;
 use tantivy::snippet::SnippetGenerator;
 use tantivy::tokenizer::{Language, TextAnalyzer};
 use termbridge::tantivy_0_27::Harvest;
-use termbridge::{Expander, Model, Pair, Status};
+use termbridge::{ErrorKind, Expander, Model, Pair, Status};
 
 use crate::support::*;
 
@@ -186,22 +185,33 @@ fn several_languages_are_searched_at_once() {
 }
 
 #[test]
-fn opensearch_gets_text_as_text() {
-    let scratch = Scratch::new();
-    scratch.glossary([
-        concept([("en", "hub"), ("fr", "a\"b, c=>d\\")]),
-        concept([("en", "#1"), ("fr", "no 1")]),
-    ]);
-    let body: Value = scratch
-        .run("expand terms.tb --from en --to fr hub --format opensearch --field title^2")
-        .parse()
-        .unwrap();
-    assert_eq!(
-        body["query"]["bool"]["should"][0]["dis_max"]["queries"][0],
-        json!({"multi_match": {"query": "a\"b, c=>d\\", "type": "phrase", "fields": ["title^2"], "boost": (1e4 / 2f64.sqrt()).round() / 1e4}})
-    );
-    assert_eq!(
-        scratch.run("export terms.tb - --format synonyms --languages en,fr"),
-        "\\#1 => \\#1, no 1\nhub => hub, a\"b\\, c\\=>d\\\\\n"
-    );
+fn groups_and_single_quotes_mean_what_they_do_in_tantivy() {
+    let host = Host::of(Language::French, &DOCUMENTS);
+    let (parser, own) =
+        (host.parser(water()), QueryParser::for_index(&host.index, vec![host.body]));
+    for (english, french) in [
+        ("quality -(air pure)", "qualité -(air pur)"),
+        ("quality pure -(air \"pure water\")", "qualité pur -(air \"eau très pure\")"),
+        ("+(air pure) quality", "+(air pur) qualité"),
+        ("+(air pure) +quality", "+(air pur) +qualité"),
+        ("+(quality -air)", "+(qualité -air)"),
+        ("quality -'water quality'", "qualité -'qualité de l eau'"),
+        ("+the air", "+le air"),
+    ] {
+        let expected = sorted(host.run(&*own.parse_query(french).unwrap()));
+        assert!(!expected.is_empty());
+        assert_eq!(sorted(host.search(&parser, english)), expected, "{english}");
+    }
+}
+
+#[test]
+fn an_exclusion_or_a_requirement_is_never_dropped() {
+    let host = Host::of(Language::French, &DOCUMENTS);
+    let (parser, long) =
+        (host.parser(water()), format!("quality {}", numbered('w', 0..40).join(" ")));
+    assert_eq!(host.search(&parser, &format!("{long} -water")), ["qualité de l'air"]);
+    assert_eq!(host.search(&parser, &format!("{long} +air")), ["qualité de l'air"]);
+    let many = |count| format!("quality -({} water)", numbered('w', 0..count).join(" "));
+    assert_eq!(host.search(&parser, &many(255)), ["qualité de l'air"]);
+    assert_eq!(parser.parse(&many(256)).unwrap_err().kind(), ErrorKind::LimitExceeded);
 }

@@ -1,80 +1,86 @@
 //! `termbridge harvest`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use tantivy::schema::{Field, FieldType};
-use termbridge::tantivy_0_27::Harvest;
-use termbridge::{Lang, Writer};
+use termbridge::{Host, Index, Lang, Passages, Result, Writer};
 
 use crate::console::progress_bars;
+use crate::inputs::TextArgs;
 use crate::model::ModelArgs;
 use crate::output::counted;
 use crate::{Outcome, info, open};
 
-/// Take the words of a tantivy index as candidates, so that it can be searched with no glossary
+/// Take the words of a host's documents as candidates, so that it can be searched with no glossary
 ///
 /// Run it again after the documents change: it encodes what is new, and drops what is gone.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  termbridge harvest words.tb documents/ --lang fr --field title --field body --titles title"
-)]
+#[command(after_help = "\
+Examples:
+  termbridge harvest words.tb documents/ --lang fr --field title --field body --titles title
+  termbridge harvest words.tb http://localhost:9200/shop --lang de --passages --id _id")]
 pub struct Args {
     /// The termbridge index, which is made if it is missing
     index: PathBuf,
-    /// The directory of the tantivy index
-    host: PathBuf,
+    #[command(flatten)]
+    host: HostArgs,
     /// The language of the documents
     #[arg(long)]
     lang: Lang,
-    /// A field whose words to take [default: every field of tokenised text]
+    /// A field whose words to take [default: every field of text]
     #[arg(long, value_name = "NAME")]
     field: Vec<String>,
     /// A short, stored field whose values to take whole
     #[arg(long, value_name = "NAME")]
     titles: Vec<String>,
+    /// Also encode the start of each document, so that searches can be reranked
+    #[arg(long, requires = "id")]
+    passages: bool,
+    /// The stored field that tells the documents apart
+    #[arg(long, value_name = "NAME")]
+    id: Option<String>,
     /// Leave out the words that fewer documents have
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_documents: u32,
-    /// A name for the host, where several share the index and the language
-    #[arg(long, value_name = "NAME")]
-    collection: Option<String>,
+    /// Take only so many words, the commonest, and as many titles [default: 200000]
+    #[arg(long, value_name = "N")]
+    max_terms: Option<NonZeroUsize>,
     #[command(flatten)]
     model: ModelArgs,
 }
 
-pub fn run(args: Args, offline: bool) -> Outcome {
-    let unreadable =
-        |cause| format!("cannot open {} as a tantivy 0.27 index: {cause}", args.host.display());
-    let host = tantivy::Index::open_in_dir(&args.host).map_err(unreadable)?;
-    let reader = host
-        .reader_builder()
-        .reload_policy(tantivy::ReloadPolicy::Manual)
-        .try_into()
-        .map_err(unreadable)?;
-    let schema = host.schema();
-    let named = |names: &[String]| {
-        let all: Vec<&str> = schema.fields().map(|(_, entry)| entry.name()).collect();
-        let field = |name: &String| {
-            schema
-                .get_field(name)
-                .map_err(|_| format!("the host has no field {name}; it has {}", all.join(", ")))
-        };
-        names.iter().map(field).collect::<Result<Vec<Field>, _>>()
-    };
-    let mut fields = named(&args.field)?;
-    if fields.is_empty() {
-        let is_text = |kind: &FieldType| matches!(kind, FieldType::Str(text) if text.get_indexing_options().is_some_and(|how| how.tokenizer() != "raw"));
-        fields.extend(
-            schema
-                .fields()
-                .filter(|(_, entry)| is_text(entry.field_type()))
-                .map(|(field, _)| field),
-        );
+// No doc comment: clap would make it the description of each command that flattens this.
+#[derive(clap::Args)]
+pub struct HostArgs {
+    /// A tantivy folder, a .jsonl file of documents, or the URL of an OpenSearch index
+    host: PathBuf,
+    /// A name for the host, where several share the index and the language
+    #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
+    collection: String,
+    /// The Authorization header for OpenSearch, such as 'Bearer …', if the URL has no password
+    #[arg(
+        long,
+        value_name = "HEADER",
+        env = "TERMBRIDGE_HOST_AUTHORIZATION",
+        hide_env_values = true
+    )]
+    authorization: Option<String>,
+    #[command(flatten)]
+    pub text: TextArgs,
+}
+
+impl HostArgs {
+    pub fn open(&self, lang: &Lang, fields: &[String]) -> Result<Host> {
+        let host = Host::open(self.text.input(&self.host), lang)?.collection(&self.collection);
+        self.authorization.as_deref().into_iter().fold(host, Host::authorization).fields(fields)
     }
-    let harvest = Harvest::new(&args.lang, fields)
-        .titles(named(&args.titles)?)
-        .min_documents(args.min_documents);
-    let harvest = args.collection.into_iter().fold(harvest, Harvest::collection);
+}
+
+pub fn run(args: Args, offline: bool) -> Outcome {
+    let host = args.host.open(&args.lang, &args.field)?.titles(args.titles);
+    let host = host.min_documents(args.min_documents).passages(args.passages);
+    let host = args.max_terms.map(usize::from).into_iter().fold(host, Host::max_terms);
+    let host = args.id.into_iter().fold(host, Host::id);
 
     let mut writer = match open::is_index(&args.index) {
         true => args.model.writer_options(&args.index, offline)?.open(&args.index)?,
@@ -82,8 +88,20 @@ pub fn run(args: Args, offline: bool) -> Outcome {
             .progress(progress_bars())
             .create(&args.index, args.model.resolve("labse", offline)?)?,
     };
-    let terms = harvest.run(&reader.searcher(), &mut writer)?;
-    let encoded = writer.commit()?.encoded();
-    eprintln!("Harvested {}, encoded {}", counted(terms, "term"), counted(encoded, "term"));
+    let terms = counted(host.harvest(&mut writer)?, "term");
+    let report = writer.commit()?;
+    let encoded = counted(report.encoded(), "term");
+    if args.passages {
+        let passages = counted(report.encoded_passages(), "passage");
+        eprintln!("Harvested {terms}, encoded {encoded} and {passages}");
+    } else {
+        eprintln!("Harvested {terms}, encoded {encoded}");
+        let pair = Index::open(&args.index)?.snapshot().pair(&args.lang, &args.lang);
+        if pair.is_ok_and(|pair| Passages::of(pair, &args.host.collection).is_some()) {
+            eprintln!(
+                "note: the stored passages are as they were; --passages brings them up to date"
+            );
+        }
+    }
     info::summarise("Now in", &args.index)
 }

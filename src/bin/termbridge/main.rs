@@ -27,6 +27,7 @@ mod open;
 mod output;
 mod plot;
 mod remove;
+mod search;
 mod shard;
 mod texts;
 mod vectors;
@@ -66,6 +67,7 @@ enum Command {
     Align(align::Args),
     Expand(expand::Args),
     Harvest(harvest::Args),
+    Search(search::Args),
     Extract(extract::Args),
     Mine(mine::Args),
     Glossary(glossary::Args),
@@ -99,6 +101,7 @@ fn run(Cli { offline, command }: Cli) -> Outcome {
         Command::Find(args) => find::run(args),
         Command::Expand(args) => expand::run(args, offline),
         Command::Harvest(args) => harvest::run(args, offline),
+        Command::Search(args) => search::run(args, offline),
         Command::Extract(args) => extract::run(args, offline),
         Command::Mine(args) => mine::run(args, offline),
         Command::Glossary(args) => glossary::run(args, offline),

@@ -52,6 +52,11 @@ impl OnnxEncoder {
         words.par_iter().map(|word| tokenizer.surprisal(word)).collect()
     }
 
+    pub fn token_counts(&self, words: &[&str]) -> Result<Vec<usize>> {
+        let tokenizer = self.tokenizer()?;
+        words.iter().map(|word| tokenizer.count(word)).collect()
+    }
+
     fn cuda_options(&self) -> Result<Options> {
         Device::Cuda.check()?;
         self.precision_on(Device::Cuda)?;

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::{Input, language, status};
-use crate::term::{Lang, Role};
+use crate::term::{Lang, Role, key};
 
 /// Which of a row's terms a column is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +84,7 @@ impl Label {
     }
 
     fn of_word(word: &str, lang: Option<Lang>) -> Option<Label> {
-        let bare = status::bare(word);
+        let bare = key::bare(word);
         let bare = bare.trim_end_matches(char::is_numeric);
         let sides = [
             ("source", Side::Source),

@@ -4,8 +4,7 @@ use super::Sheet;
 use super::header::{Column, Holds, Language};
 use super::label::{Label, Side};
 use crate::error::{Error, Result};
-use crate::format::status;
-use crate::term::{Lang, Role};
+use crate::term::{Lang, Role, key};
 
 /// A header's labels, which give each other their meaning.
 pub(super) struct Layout<'a> {
@@ -23,7 +22,7 @@ impl Layout<'_> {
     /// A term's own id serves only where its concept has none.
     pub fn id(&self) -> Option<usize> {
         let ids = (0..self.labels.len()).filter(|&at| self.labels[at] == Label::Id);
-        ids.min_by_key(|&at| status::bare(&self.names[at]) == "termid")
+        ids.min_by_key(|&at| key::bare(&self.names[at]) == "termid")
     }
 
     /// The language of all of a row, if it has one.

@@ -1,22 +1,20 @@
 //! The vocabulary of a host's index.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use tantivy::schema::{Field, FieldType, IndexRecordOption, Value};
 use tantivy::{DocSet, Searcher, TantivyDocument};
 
-use super::host_error;
+use super::{entry_of, host_error, id_of, require_stored};
 use crate::error::Result;
-use crate::index::Writer;
+use crate::index::{PassageSet, Writer};
+use crate::search::vocabulary::{Commonest, MOST_TERMS, is_identifier, is_word};
+use crate::term::Lang;
 use crate::term::key::{self, Keys};
-use crate::term::{Lang, words};
 
-/// Longer tokens are addresses or encoded data.
-const LONGEST_WORD: usize = 64;
-const LONGEST_TITLE: usize = 200;
 /// The encoder may know one form of a word and not another.
-const MOST_SPELLINGS: usize = 4;
+const MOST_SPELLINGS: usize = 8;
 
 /// Words with their occurrences, commonest first.
 type Counts = Vec<(String, u64)>;
@@ -33,6 +31,8 @@ pub struct Harvest {
     words: Vec<Field>,
     titles: Vec<Field>,
     min_documents: u32,
+    max_terms: usize,
+    id: Option<Field>,
 }
 
 impl Harvest {
@@ -47,6 +47,8 @@ impl Harvest {
             words: fields,
             titles: Vec::new(),
             min_documents: 1,
+            max_terms: MOST_TERMS,
+            id: None,
         }
     }
 
@@ -62,6 +64,19 @@ impl Harvest {
         self
     }
 
+    /// Takes only so many words, the commonest, and as many titles. The default is 200,000.
+    pub fn max_terms(mut self, count: usize) -> Harvest {
+        self.max_terms = count;
+        self
+    }
+
+    /// Also stores the vectors of each document's [passages](Writer::set_passages), under the id
+    /// in this stored field. The text comes from the stored ones among the fields and the titles.
+    pub fn passages(mut self, id: Field) -> Harvest {
+        self.id = Some(id);
+        self
+    }
+
     /// Names the host, where several share one termbridge index and a language.
     pub fn collection(mut self, name: impl Into<String>) -> Harvest {
         self.collection = name.into();
@@ -72,39 +87,38 @@ impl Harvest {
     pub fn run(&self, host: &Searcher, writer: &mut Writer) -> Result<usize> {
         let lang: Lang = self.lang.parse()?;
         self.require_fields(host)?;
-        let (spellings, titles) = self.read_documents(host).map_err(host_error)?;
-        let mut terms: BTreeMap<String, u32> = titles.into_iter().map(|title| (title, 1)).collect();
+        let passages = self.id.map(|_| writer.start_passages(&self.collection, lang.clone()));
+        let mut passages = passages.transpose()?;
+        let (spellings, titles) = self.read_documents(host, &mut passages).map_err(host_error)?;
+        let mut most_documents = BTreeMap::<String, u64>::new();
         for &field in &self.words {
             let spelling = spelling_of_tokens(host, field, &spellings, &lang);
-            for (token, documents) in self.tokens(host, field).map_err(host_error)? {
+            let tokens = self.tokens(host, field).map_err(host_error)?.into_iter();
+            for (token, documents) in
+                tokens.filter(|&(_, count)| count >= self.min_documents.into())
+            {
                 let spelt =
                     spelling.get(&token).map_or_else(|| vec![(token.as_str(), 1)], Clone::clone);
                 let occurrences: u64 = spelt.iter().map(|&(_, count)| count).sum();
-                for (word, count) in spelt.into_iter().filter(|_| documents >= self.min_documents) {
-                    let documents = (u64::from(documents) * count).div_ceil(occurrences) as u32;
-                    if !is_identifier(word) {
-                        terms
-                            .entry(word.to_owned())
-                            .and_modify(|most| *most = documents.max(*most))
-                            .or_insert(documents);
-                    }
+                for (word, count) in spelt.into_iter().filter(|(word, _)| !is_identifier(word)) {
+                    let most = most_documents.entry(word.to_owned()).or_default();
+                    *most = (documents * count).div_ceil(occurrences).max(*most);
                 }
             }
         }
-        let share = |documents: u32| documents as f32 / host.num_docs() as f32;
-        writer.set_vocabulary(
-            &self.collection,
-            &lang,
-            terms.iter().map(|(term, &documents)| (term, share(documents))),
-        )?;
+        let mut words = Commonest::new(self.max_terms);
+        most_documents.into_iter().for_each(|(word, documents)| words.add(&word, documents));
+        let terms: BTreeMap<String, u64> = titles.into_iter().chain(words.finish()).collect();
+        let share = |(term, &documents)| (term, documents as f32 / host.num_docs() as f32);
+        writer.set_vocabulary(&self.collection, &lang, terms.iter().map(share))?;
+        passages.into_iter().for_each(|passages| writer.finish_passages(passages));
         Ok(terms.len())
     }
 
     fn require_fields(&self, host: &Searcher) -> Result<()> {
         for (fields, need) in [(&self.words, "an indexed"), (&self.titles, "a stored")] {
-            for field in fields {
-                let entry = host.schema().fields().find(|(held, _)| held == field);
-                let (_, entry) = entry.ok_or_else(|| host_error("a field is of another schema"))?;
+            for &field in fields {
+                let entry = entry_of(host.schema(), field)?;
                 let serves =
                     if need == "a stored" { entry.is_stored() } else { entry.is_indexed() };
                 if !serves || !matches!(entry.field_type(), FieldType::Str(_)) {
@@ -115,42 +129,46 @@ impl Harvest {
                 }
             }
         }
-        Ok(())
+        let Some(id) = self.id else { return Ok(()) };
+        let is_stored = |&field: &Field| require_stored(host.schema(), field).is_ok();
+        if !self.words.iter().chain(&self.titles).any(is_stored) {
+            return Err(host_error("passages need stored text, and none of the fields is stored"));
+        }
+        require_stored(host.schema(), id)
     }
 
     /// The stored words, and the titles.
-    fn read_documents(&self, host: &Searcher) -> tantivy::Result<(Counts, BTreeSet<String>)> {
-        let (mut counts, mut titles) = (FxHashMap::<String, u64>::default(), BTreeSet::new());
+    fn read_documents(
+        &self,
+        host: &Searcher,
+        passages: &mut Option<PassageSet>,
+    ) -> tantivy::Result<(Counts, Counts)> {
+        let mut spellings = Commonest::new(self.max_terms.max(MOST_TERMS).saturating_mul(2));
+        let mut titles = Commonest::new(self.max_terms);
+        let bodies: Vec<Field> =
+            self.words.iter().copied().filter(|field| !self.titles.contains(field)).collect();
         for segment in host.segment_readers() {
             for document in
                 segment.get_store_reader(1)?.iter::<TantivyDocument>(segment.alive_bitset())
             {
-                for (field, value) in document?.field_values() {
-                    let text = value.as_str().unwrap_or_default();
-                    if self.titles.contains(&field)
-                        && text.contains(char::is_alphabetic)
-                        && text.chars().count() <= LONGEST_TITLE
-                    {
-                        titles.insert(key::canonical(text));
-                    }
-                    let words = text.split(|c: char| !c.is_alphanumeric() && !key::is_attached(c));
-                    for word in words.filter(|word| self.words.contains(&field) && is_word(word)) {
-                        match counts.get_mut(word) {
-                            Some(count) => *count += 1,
-                            None => _ = counts.insert(word.to_owned(), 1),
-                        }
-                    }
+                let document = document?;
+                texts(&document, &self.titles).for_each(|title| titles.add_title(title));
+                let is_gap = |c: char| !c.is_alphanumeric() && !key::is_attached(c);
+                let words = texts(&document, &self.words).flat_map(|text| text.split(is_gap));
+                words.filter(|word| is_word(word)).for_each(|word| spellings.add(word, 1));
+                let id = self.id.and_then(|field| id_of(&document, field));
+                if let Some((passages, id)) = passages.as_mut().zip(id) {
+                    let joined = |fields| texts(&document, fields).collect::<Vec<_>>().join(" ");
+                    passages.add(&id, &joined(&self.titles), &joined(&bodies));
                 }
             }
         }
-        let mut counts: Vec<(String, u64)> = counts.into_iter().collect();
-        counts.sort_unstable_by(|a, b| (b.1, &b.0).cmp(&(a.1, &a.0)));
-        Ok((counts, titles))
+        Ok((spellings.finish(), titles.finish()))
     }
 
-    /// The words of the field's dictionary, each with the number of live documents that have it.
-    fn tokens(&self, host: &Searcher, field: Field) -> tantivy::Result<BTreeMap<String, u32>> {
-        let mut counts = BTreeMap::<String, u32>::new();
+    /// The commonest words of the field's dictionary, with the live documents that have each.
+    fn tokens(&self, host: &Searcher, field: Field) -> tantivy::Result<Counts> {
+        let mut counts = Commonest::new(self.max_terms.saturating_mul(2));
         for segment in host.segment_readers() {
             let index = segment.inverted_index(field)?;
             let mut tokens = index.terms().stream()?;
@@ -158,29 +176,21 @@ impl Harvest {
                 let Some(token) = str::from_utf8(token).ok().filter(|token| is_word(token)) else {
                     continue;
                 };
-                *counts.entry(token.to_owned()).or_default() += match segment.alive_bitset() {
+                let documents = match segment.alive_bitset() {
                     Some(alive) => index
                         .read_postings_from_terminfo(list, IndexRecordOption::Basic)?
                         .count(alive),
                     None => list.doc_freq,
                 };
+                counts.add(token, documents.into());
             }
         }
-        Ok(counts)
+        Ok(counts.finish())
     }
 }
 
-/// Such as `getColor`, which is close to every word in it and a translation of none.
-fn is_identifier(word: &str) -> bool {
-    word.chars().zip(word.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase())
-}
-
-/// Numbers and codes pass through a query as they are, and need no vector.
-fn is_word(token: &str) -> bool {
-    token.chars().count() <= LONGEST_WORD
-        && !token.contains(|c: char| c.is_ascii_digit())
-        && (token.chars().filter(|c| c.is_alphabetic()).count() > 1
-            || token.contains(words::is_unspaced))
+fn texts<'a>(document: &'a TantivyDocument, fields: &'a [Field]) -> impl Iterator<Item = &'a str> {
+    fields.iter().flat_map(|&field| document.get_all(field)).filter_map(|value| value.as_str())
 }
 
 /// The commonest words that give each token. Where the field's analyser is not registered, as in

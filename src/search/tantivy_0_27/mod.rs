@@ -2,19 +2,47 @@
 //!
 //! A [`Parser`] takes the place of tantivy's `QueryParser`. A [`Harvest`] gives termbridge the
 //! words of the host's documents, so that no glossary is needed. Nothing is indexed again.
+//! [`Rerank`] collects the best matches, and orders them by their passages.
 
 mod harvest;
+mod max_score;
 mod parser;
 mod pattern;
-mod pooled;
+mod pool;
+mod query;
+mod rerank;
 
 pub use harvest::Harvest;
 pub use parser::Parser;
+pub use rerank::Rerank;
 
-use crate::error::Error;
+use tantivy::TantivyDocument;
+use tantivy::schema::{Field, FieldEntry, Schema, Value};
 
-fn host_error(cause: impl std::fmt::Display) -> Error {
+use crate::error::{Error, Result};
+
+pub(crate) fn host_error(cause: impl std::fmt::Display) -> Error {
     Error::invalid(format!(
         "the host's tantivy index cannot be used: {cause}; check that tantivy 0.27 opens and searches it"
     ))
+}
+
+/// A stored document's id, which may be a text or a number.
+pub(crate) fn id_of(document: &TantivyDocument, field: Field) -> Option<String> {
+    let id = document.get_first(field)?;
+    let number = || id.as_u64().map(|id| id.to_string()).or(id.as_i64().map(|id| id.to_string()));
+    id.as_str().map(str::to_owned).or_else(number)
+}
+
+/// Fails unless the field is one of this schema's stored ones.
+pub(crate) fn require_stored(schema: &Schema, field: Field) -> Result<()> {
+    match entry_of(schema, field)? {
+        entry if entry.is_stored() => Ok(()),
+        entry => Err(host_error(format_args!("{} is not a stored field", entry.name()))),
+    }
+}
+
+fn entry_of(schema: &Schema, field: Field) -> Result<&FieldEntry> {
+    let entry = schema.fields().find(|&(held, _)| held == field).map(|(_, entry)| entry);
+    entry.ok_or_else(|| host_error("a field is of another schema"))
 }

@@ -1,42 +1,47 @@
 //! A user's text to a tantivy query.
 
-use tantivy::query::{BooleanQuery, ConstScoreQuery, Occur, Query};
+use tantivy::query::{BooleanQuery, DisjunctionMaxQuery, Occur, Query};
 use tantivy::schema::{Field, FieldType};
 use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{Index, Term};
 
-use super::host_error;
 use super::pattern::Pattern;
-use super::pooled::PooledQuery;
+use super::pool::{Pool, Role};
+use super::query::ExpandedQuery;
+use super::{entry_of, host_error};
 use crate::error::Result;
 use crate::index::Pair;
-use crate::search::{Alternative, Basis, Expander, Span};
+use crate::search::expansion::FALLBACK;
+use crate::search::{Basis, ExpandOptions, Expander, Expansion, Span};
 
 /// Parses queries in one language for documents in others.
 ///
-/// It knows `"phrases"`, `+required` and `-excluded`. All else is searched as text, so no query is
-/// a syntax error.
+/// It knows `"phrases"`, `+required`, `-excluded` and a sign before `(a group)`. All else is
+/// searched as text, so no query is a syntax error.
 #[derive(Clone, Debug)]
 pub struct Parser {
     index: Index,
     targets: Vec<(Vec<Field>, Expander)>,
     boosts: Vec<(Field, f32)>,
-    all_words: bool,
+    options: ExpandOptions,
 }
-
-type Clauses = Vec<(Occur, Box<dyn Query>)>;
 
 impl Parser {
     /// Searches these text fields, which are in the pair's target language.
     pub fn new(index: &Index, fields: Vec<Field>, pair: Pair) -> Parser {
-        Parser { index: index.clone(), targets: Vec::new(), boosts: Vec::new(), all_words: false }
-            .also(fields, pair)
+        Parser {
+            index: index.clone(),
+            targets: Vec::new(),
+            boosts: Vec::new(),
+            options: ExpandOptions::default(),
+        }
+        .also(fields, pair)
     }
 
     /// Searches one more target language, in the same fields or in others.
     #[must_use]
     pub fn also(mut self, fields: Vec<Field>, pair: Pair) -> Parser {
-        self.targets.push((fields, Expander::new(pair)));
+        self.targets.push((fields, Expander::new(pair).options(self.options.clone())));
         self
     }
 
@@ -49,58 +54,70 @@ impl Parser {
 
     /// Whether a document must match every word but the stop words. The default is any word.
     #[must_use]
-    pub fn all_words(mut self, all: bool) -> Parser {
-        self.all_words = all;
-        self
+    pub fn all_words(self, all: bool) -> Parser {
+        let options = self.options.clone().all_words(all);
+        self.options(options)
     }
 
-    /// Makes the query. It fails only for a text over 64 KiB, a field that is not indexed text,
-    /// or a fault of the index or the model.
-    pub fn parse(&self, text: &str) -> Result<Box<dyn Query>> {
-        let (mut languages, mut excluded) = (Vec::new(), Clauses::new());
-        for (fields, expander) in &self.targets {
-            let expansion = expander.clone().all_words(self.all_words).expand(text)?;
-            let mut fields =
-                fields.iter().map(|&field| self.searched(field)).collect::<Result<Vec<_>>>()?;
-            let pooled =
-                |span| fields.iter_mut().filter_map(|field| field.pool(span)).collect::<Vec<_>>();
-            let pools: Vec<Vec<PooledQuery>> = expansion.spans.iter().map(pooled).collect();
+    /// Sets every option of the expansion, for each target language, in place of what was set before.
+    #[must_use]
+    pub fn options(mut self, options: ExpandOptions) -> Parser {
+        for (_, expander) in &mut self.targets {
+            *expander = expander.clone().options(options.clone());
+        }
+        Parser { options, ..self }
+    }
 
-            let mut wanted = Clauses::new();
-            for (span, pools) in expansion.spans.iter().zip(&pools) {
-                match span.excluded {
-                    true => excluded.extend(clauses(Occur::MustNot, pools)),
-                    false => wanted.extend(clauses(Occur::Should, pools)),
-                }
-            }
-            // As in tantivy, a word that the analyser drops is not required.
-            let groups = expansion
-                .required
-                .iter()
-                .map(|group| clauses(Occur::Should, group.iter().flat_map(|&at| &pools[at])));
-            for any in groups.filter(|any| !any.is_empty()) {
-                wanted.push((
-                    Occur::Must,
-                    Box::new(ConstScoreQuery::new(Box::new(BooleanQuery::new(any)), 0.0)),
-                ));
-            }
-            languages.push(Box::new(BooleanQuery::new(wanted)) as Box<dyn Query>);
+    /// Makes the query. It fails only where [`Expander::expand`] does, or for a field that is not
+    /// indexed text.
+    ///
+    /// With one target language, a search for the best few skips the documents that cannot be
+    /// among them. As with tantivy's own queries, that is lost inside another query.
+    pub fn parse(&self, text: &str) -> Result<Box<dyn Query>> {
+        let mut languages = Vec::new();
+        for (fields, expander) in &self.targets {
+            languages.push(self.query(&expander.expand(text)?, fields)?);
         }
-        let best = match languages.len() {
-            1 => languages.remove(0),
-            _ => Box::new(tantivy::query::DisjunctionMaxQuery::new(languages)),
+        if languages.len() == 1 {
+            return Ok(Box::new(languages.remove(0)));
+        }
+        // What is excluded in one language is excluded in all.
+        let pools = languages.iter().flat_map(|query| &query.pools);
+        let excluded = pools.filter(|pool| pool.role == Role::Excluded);
+        let pools = excluded.map(|pool| Pool { role: Role::Wanted, ..pool.clone() }).collect();
+        let boxed = |query: ExpandedQuery| Box::new(query) as Box<dyn Query>;
+        let best = DisjunctionMaxQuery::new(languages.into_iter().map(boxed).collect());
+        let excluded = boxed(ExpandedQuery { pools, required: Vec::new() });
+        Ok(Box::new(BooleanQuery::new(vec![
+            (Occur::MustNot, excluded),
+            (Occur::Must, Box::new(best)),
+        ])))
+    }
+
+    fn query(&self, expansion: &Expansion, fields: &[Field]) -> Result<ExpandedQuery> {
+        let mut fields =
+            fields.iter().map(|&field| self.searched(field)).collect::<Result<Vec<_>>>()?;
+        let scale = if expansion.untranslated.is_empty() { 1.0 } else { FALLBACK };
+        let (mut pools, mut of_span) = (Vec::new(), Vec::new());
+        for span in &expansion.spans {
+            let first = pools.len();
+            pools.extend(fields.iter_mut().filter_map(|field| field.pool(span, scale)));
+            of_span.push(first..pools.len());
+        }
+        for text in &expansion.untranslated {
+            pools.extend(fields.iter_mut().filter_map(|field| field.untranslated(text)));
+        }
+        // As in tantivy, a word that the analyser drops is not required.
+        let any = |group: &Vec<usize>| {
+            group.iter().flat_map(|&span| of_span[span].clone()).collect::<Vec<_>>()
         };
-        if excluded.is_empty() {
-            return Ok(best);
-        }
-        excluded.push((Occur::Must, best));
-        Ok(Box::new(BooleanQuery::new(excluded)))
+        let required = expansion.required.iter().map(any).filter(|any| !any.is_empty()).collect();
+        Ok(ExpandedQuery { pools, required })
     }
 
     fn searched(&self, field: Field) -> Result<Searched> {
         let schema = self.index.schema();
-        let entry = schema.fields().find(|&(held, _)| held == field).map(|(_, entry)| entry);
-        let entry = entry.ok_or_else(|| host_error("a field is of another schema"))?;
+        let entry = entry_of(&schema, field)?;
         let indexing = entry
             .field_type()
             .get_index_record_option()
@@ -112,6 +129,7 @@ impl Parser {
             field,
             analyser: self.index.tokenizer_for_field(field).map_err(host_error)?,
             has_positions: indexing.has_positions(),
+            is_stored: entry.is_stored(),
             boost: self
                 .boosts
                 .iter()
@@ -121,25 +139,23 @@ impl Parser {
     }
 }
 
-fn clauses<'a>(occur: Occur, pools: impl IntoIterator<Item = &'a PooledQuery>) -> Clauses {
-    pools.into_iter().map(|pool| (occur, Box::new(pool.clone()) as Box<dyn Query>)).collect()
-}
-
 struct Searched {
     field: Field,
     analyser: TextAnalyzer,
     has_positions: bool,
+    is_stored: bool,
     boost: f32,
 }
 
 impl Searched {
     /// `None` if the analyser leaves nothing of any alternative.
-    fn pool(&mut self, span: &Span) -> Option<PooledQuery> {
+    fn pool(&mut self, span: &Span, scale: f32) -> Option<Pool> {
         let mut patterns: Vec<(Pattern, f32)> = Vec::new();
         for alternative in &span.alternatives {
-            let analysed = self.pattern(alternative);
+            let analysed = self.pattern(&alternative.text, alternative.basis == Basis::WordByWord);
             // From a field that stores no text, stems were harvested, and stemming one again may change it.
-            let is_stem = alternative.basis != Basis::Original
+            let is_stem = !self.is_stored
+                && alternative.basis != Basis::Original
                 && analysed.as_ref().is_some_and(|pattern| pattern.terms.len() == 1);
             let literal = is_stem.then(|| Pattern {
                 terms: vec![(0, Term::from_field_text(self.field, &alternative.text))],
@@ -153,22 +169,25 @@ impl Searched {
             }
         }
         let Searched { field, has_positions, boost, .. } = *self;
-        (!patterns.is_empty()).then_some(PooledQuery {
-            field,
-            has_positions,
-            boost: boost * span.boost,
-            patterns,
-        })
+        let role = if span.excluded { Role::Excluded } else { Role::Wanted };
+        let boost = boost * span.boost * scale;
+        (!patterns.is_empty()).then_some(Pool { field, has_positions, boost, role, patterns })
+    }
+
+    fn untranslated(&mut self, text: &str) -> Option<Pool> {
+        let patterns = vec![(self.pattern(text, false)?, 1.0)];
+        let Searched { field, has_positions, boost, .. } = *self;
+        Some(Pool { field, has_positions, boost, role: Role::Untranslated, patterns })
     }
 
     /// The gaps that dropped stop words leave are kept.
-    fn pattern(&mut self, alternative: &Alternative) -> Option<Pattern> {
+    fn pattern(&mut self, text: &str, is_loose: bool) -> Option<Pattern> {
         let mut terms = Vec::new();
-        self.analyser.token_stream(&alternative.text).process(&mut |token| {
+        self.analyser.token_stream(text).process(&mut |token| {
             terms.push((token.position as u32, Term::from_field_text(self.field, &token.text)));
         });
         let first = terms.iter().map(|&(position, _)| position).min()?;
         terms.iter_mut().for_each(|(position, _)| *position -= first);
-        Some(Pattern { is_loose: alternative.basis == Basis::WordByWord && terms.len() > 1, terms })
+        Some(Pattern { is_loose: is_loose && terms.len() > 1, terms })
     }
 }

@@ -1,8 +1,10 @@
 //! One alternative as a field's analyser sees it, and the documents that have it.
 
+use std::ops::Range;
+
 use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::schema::IndexRecordOption;
-use tantivy::{DocId, DocSet, InvertedIndexReader, TERMINATED, Term};
+use tantivy::{DocId, DocSet, InvertedIndexReader, Term};
 
 use crate::search::expansion::SLOP;
 
@@ -33,9 +35,7 @@ impl Pattern {
             lists.push(List { offset: *offset, postings, positions: Vec::new() });
         }
         lists.sort_by_key(|list| list.postings.size_hint());
-        let mut matches = Matches { lists, by_position, is_loose: self.is_loose, doc: 0, count: 0 };
-        matches.settle(0);
-        Ok(Some(matches))
+        Ok(Some(Matches { lists, by_position, is_loose: self.is_loose }))
     }
 }
 
@@ -45,43 +45,56 @@ struct List {
     positions: Vec<u32>,
 }
 
+impl List {
+    #[inline]
+    fn seek(&mut self, target: DocId) -> DocId {
+        if self.postings.doc() < target { self.postings.seek(target) } else { self.postings.doc() }
+    }
+}
+
 /// A cursor over documents. On a field without positions, a phrase is all of its words.
 pub(super) struct Matches {
     /// Shortest first.
     lists: Vec<List>,
     by_position: bool,
     is_loose: bool,
-    pub doc: DocId,
-    /// How often the document has the pattern.
-    pub count: u32,
 }
 
 impl Matches {
+    /// The most documents that can match.
     pub fn size_hint(&self) -> u32 {
         self.lists[0].postings.size_hint()
     }
 
-    /// Moves to the first match at or after a document.
-    pub fn seek(&mut self, target: DocId) {
-        if self.doc < target {
-            self.settle(target);
+    /// No document that the cursor has yet to pass matches before this one.
+    #[inline]
+    pub fn doc(&self) -> DocId {
+        self.lists[0].postings.doc()
+    }
+
+    /// Calls `found` with each match in the range, and how often it has the pattern.
+    #[inline]
+    pub fn scan(&mut self, docs: Range<DocId>, mut found: impl FnMut(DocId, u32)) {
+        let mut doc = self.lists[0].seek(docs.start);
+        if let [List { postings, .. }] = &mut self.lists[..] {
+            while doc < docs.end {
+                found(doc, postings.term_freq().max(1));
+                doc = postings.advance();
+            }
+        }
+        while doc < docs.end {
+            let count = self.count(doc);
+            if count > 0 {
+                found(doc, count);
+            }
+            doc = self.lists[0].postings.advance();
         }
     }
 
-    fn settle(&mut self, mut target: DocId) {
-        while target < TERMINATED {
-            let ahead = self.lists.iter_mut().find_map(|List { postings, .. }| {
-                let doc =
-                    if postings.doc() < target { postings.seek(target) } else { postings.doc() };
-                (doc > target).then_some(doc)
-            });
-            self.count = if ahead.is_none() { self.occurrences() } else { 0 };
-            if self.count > 0 {
-                break;
-            }
-            target = ahead.unwrap_or(target + 1);
-        }
-        self.doc = target.min(TERMINATED);
+    /// How often a document has the pattern. Documents must be asked for in order.
+    #[inline]
+    pub fn count(&mut self, doc: DocId) -> u32 {
+        if self.lists.iter_mut().all(|list| list.seek(doc) == doc) { self.occurrences() } else { 0 }
     }
 
     fn occurrences(&mut self) -> u32 {

@@ -8,7 +8,7 @@ use tantivy::schema::{
 use tantivy::tokenizer::{
     Language, LowerCaser, SimpleTokenizer, Stemmer, StopWordFilter, TextAnalyzer,
 };
-use tantivy::{Index, Searcher, TantivyDocument};
+use tantivy::{DocAddress, Index, Searcher, TantivyDocument};
 use termbridge::Pair;
 use termbridge::tantivy_0_27::Parser;
 
@@ -77,16 +77,16 @@ impl Host {
     /// The texts of the documents found, best first.
     pub fn run(&self, query: &dyn Query) -> Vec<String> {
         let searcher = self.searcher();
-        let text = |(_, address)| {
+        let best = searcher.search(query, &TopDocs::with_limit(100).order_by_score()).unwrap();
+        self.texts(&searcher, &best)
+    }
+
+    pub fn texts(&self, searcher: &Searcher, found: &[(f32, DocAddress)]) -> Vec<String> {
+        let text = |&(_, address)| {
             let document: TantivyDocument = searcher.doc(address).unwrap();
             document.get_first(self.copy).unwrap().as_str().unwrap().to_owned()
         };
-        searcher
-            .search(query, &TopDocs::with_limit(100).order_by_score())
-            .unwrap()
-            .into_iter()
-            .map(text)
-            .collect()
+        found.iter().map(text).collect()
     }
 
     pub fn search(&self, parser: &Parser, text: &str) -> Vec<String> {

@@ -4,17 +4,16 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use ureq::http::{HeaderMap, Response, StatusCode};
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use super::Pin;
 use crate::encode::onnx::{digest, install};
 use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::http;
 use crate::progress::{Reporter, Stage};
 
 const ATTEMPTS: u32 = 5;
@@ -22,9 +21,6 @@ const ATTEMPTS: u32 = 5;
 const TRANSIENT: [u16; 6] = [408, 429, 500, 502, 503, 504];
 /// Hugging Face counts requests over five minutes.
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
-/// A mirror may fetch a whole file itself before it sends the first byte.
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(180);
 
 /// Talks to a server that the user can replace with a mirror.
 pub(super) struct Client {
@@ -39,25 +35,9 @@ pub(super) struct Client {
 impl Client {
     /// The server is the one in the environment variable, or else the default.
     pub fn new(variable: &'static str, default: &str) -> Client {
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange; these files are public"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(provider)
-            .build();
-        let config = Agent::config_builder()
-            .tls_config(tls)
-            .http_status_as_error(false)
-            .user_agent(concat!("termbridge/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_per_read(Some(SILENCE_TIMEOUT))
-            .build();
         let mirror = env::var(variable).ok().filter(|mirror| !mirror.is_empty());
         let base = mirror.as_deref().unwrap_or(default).trim_end_matches('/').to_owned();
-        Client { agent: config.into(), base, variable, token: None }
+        Client { agent: http::config().build().into(), base, variable, token: None }
     }
 
     pub fn text(&self, url: &str, reporter: &Reporter) -> Result<String> {

@@ -66,6 +66,11 @@ impl Tokenizer {
         Ok(self.split(phrase)?.len() > self.room)
     }
 
+    /// The number of a word's own tokens.
+    pub fn count(&self, word: &str) -> Result<usize> {
+        Ok(self.inner.encode_fast(word, false).map_err(refusal)?.len())
+    }
+
     /// Tokens are numbered roughly by frequency, so by Zipf's law an id tells how rare one is. A
     /// word in several pieces is rarer than any that has its own.
     #[cfg(feature = "corpus")]

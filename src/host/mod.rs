@@ -1,0 +1,180 @@
+//! A search application's documents, wherever they are: harvesting them, and searching them.
+
+mod analyser;
+mod documents;
+mod opensearch;
+mod search;
+mod tantivy_host;
+
+use std::path::Path;
+
+use self::documents::Documents;
+pub use self::search::HostSearch;
+use crate::error::{Error, Result};
+use crate::format::Input;
+use crate::index::Writer;
+use crate::search::tantivy_0_27::Harvest;
+use crate::search::vocabulary::MOST_TERMS;
+use crate::term::Lang;
+
+/// A collection of documents in a tantivy folder, a JSON Lines file or an OpenSearch index.
+///
+/// ```no_run
+/// use termbridge::{ExpandOptions, Host, Index, Model, Writer};
+///
+/// let shop = Host::open("products.jsonl", "de")?.fields(["name^2", "description"])?.id("sku");
+/// let mut writer = Writer::create("words.tb", Model::labse().fetch()?)?;
+/// shop.harvest(&mut writer)?;
+/// writer.commit()?;
+///
+/// let en_de = Index::open("words.tb")?.snapshot().pair("en", "de")?;
+/// let search = shop.search(en_de, ExpandOptions::default().context(true))?;
+/// println!("{:?}", search.translated("running shoes", 10)?);
+/// # Ok::<(), termbridge::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Host {
+    place: Place,
+    lang: Lang,
+    /// Each with its boost.
+    fields: Vec<(String, f32)>,
+    titles: Vec<String>,
+    id: Option<String>,
+    collection: String,
+    min_documents: u32,
+    max_terms: usize,
+    passages: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Place {
+    Tantivy(tantivy::Index),
+    JsonLines(Input),
+    OpenSearch(opensearch::Client),
+}
+
+impl Host {
+    /// Takes the URL of an OpenSearch or Elasticsearch index, the folder of a tantivy index, or a
+    /// file with a JSON object on each line. The documents are in `lang`. No server is asked yet.
+    ///
+    /// A URL may have a user and a password, as in `https://me:secret@localhost:9200/shop`.
+    pub fn open(location: impl Into<Input>, lang: impl AsRef<str>) -> Result<Host> {
+        let (input, lang): (Input, Lang) = (location.into(), lang.as_ref().parse()?);
+        let path: &Path = input.path();
+        let place = match path.to_str().filter(|text| text.contains("://")) {
+            Some(url) => Place::OpenSearch(opensearch::Client::new(url)?),
+            None if path.is_dir() => Place::Tantivy(tantivy_host::open(path)?),
+            None => Place::JsonLines(input.existing()?),
+        };
+        Ok(Host {
+            place,
+            lang,
+            fields: Vec::new(),
+            titles: Vec::new(),
+            id: None,
+            collection: String::new(),
+            min_documents: 1,
+            max_terms: MOST_TERMS,
+            passages: false,
+        })
+    }
+
+    /// Names the text fields, each perhaps with a boost, as in `title^2`. A dot reaches into an
+    /// object. With none, a harvest takes every text field.
+    pub fn fields<T: AsRef<str>>(mut self, fields: impl IntoIterator<Item = T>) -> Result<Host> {
+        let parse = |field: T| {
+            let (name, boost) = field.as_ref().rsplit_once('^').unwrap_or((field.as_ref(), "1"));
+            let boost = boost.parse().ok().filter(|boost| (1e-3..=1e3).contains(boost));
+            let refusal = || {
+                format!(
+                    "the boost of {name} is no number from 0.001 to 1000; write one as in {name}^2"
+                )
+            };
+            Ok((name.to_owned(), boost.ok_or_else(|| Error::invalid(refusal()))?))
+        };
+        self.fields = fields.into_iter().map(parse).collect::<Result<_>>()?;
+        Ok(self)
+    }
+
+    /// Names the short fields whose values a harvest takes whole.
+    pub fn titles<T: Into<String>>(self, fields: impl IntoIterator<Item = T>) -> Host {
+        Host { titles: fields.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Names the stored field that tells the documents apart. OpenSearch's own is `_id`.
+    pub fn id(self, field: impl Into<String>) -> Host {
+        Host { id: Some(field.into()), ..self }
+    }
+
+    /// Names the host, where several share one termbridge index and a language.
+    pub fn collection(self, name: impl Into<String>) -> Host {
+        Host { collection: name.into(), ..self }
+    }
+
+    /// Leaves out of a harvest the words that fewer documents have. The default is 1.
+    pub fn min_documents(self, count: u32) -> Host {
+        Host { min_documents: count, ..self }
+    }
+
+    /// Harvests only so many words, the commonest, and as many titles. The default is 200,000.
+    pub fn max_terms(self, count: usize) -> Host {
+        Host { max_terms: count, ..self }
+    }
+
+    /// Whether a harvest stores [passages](Writer::set_passages), and whether a search reranks by
+    /// those that are stored. The default is no.
+    pub fn passages(self, passages: bool) -> Host {
+        Host { passages, ..self }
+    }
+
+    /// Sends this `Authorization` header to OpenSearch, such as `Bearer …` or `ApiKey …`, unless
+    /// the URL has a user.
+    pub fn authorization(mut self, header: &str) -> Host {
+        if let Place::OpenSearch(client) = &mut self.place {
+            client.authorize(header);
+        }
+        self
+    }
+
+    /// Gives the documents' vocabulary to a writer, for its next commit, in place of what an earlier
+    /// harvest gave. It reads every document, and returns the number of terms.
+    pub fn harvest(&self, writer: &mut Writer) -> Result<usize> {
+        let id = self.passages.then(|| self.id_field()).transpose()?;
+        let index = match &self.place {
+            Place::JsonLines(input) => return Documents::File(input).harvest(self, id, writer),
+            Place::OpenSearch(client) => {
+                return Documents::Server(client).harvest(self, id, writer);
+            }
+            Place::Tantivy(index) => index,
+        };
+        let schema = index.schema();
+        let fields = match self.fields.is_empty() {
+            true => tantivy_host::text_fields(&schema),
+            false => tantivy_host::fields(&schema, self.field_names())?,
+        };
+        let harvest = Harvest::new(&self.lang, fields)
+            .titles(tantivy_host::fields(&schema, self.titles.iter().map(String::as_str))?)
+            .collection(&self.collection)
+            .min_documents(self.min_documents)
+            .max_terms(self.max_terms);
+        let harvest =
+            tantivy_host::fields(&schema, id)?.into_iter().fold(harvest, Harvest::passages);
+        harvest.run(&tantivy_host::searcher(index)?, writer)
+    }
+
+    fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|(name, _)| name.as_str())
+    }
+
+    fn id_field(&self) -> Result<&str> {
+        self.id
+            .as_deref()
+            .ok_or_else(|| Error::invalid("the field of the documents' ids is not named"))
+    }
+}
+
+fn no_such_field<'a>(name: &str, held: impl Iterator<Item = &'a str>) -> Error {
+    let held: Vec<&str> = held.take(40).collect();
+    Error::invalid(format!("the host has no field {name}; it has {}", held.join(", ")))
+}

@@ -1,0 +1,201 @@
+//! Reading and searching one index of OpenSearch or Elasticsearch.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use percent_encoding::percent_decode_str;
+use serde_json::{Map, Value, json};
+use ureq::Agent;
+use ureq::http::{Method, Request, Uri};
+
+use super::documents::Document;
+use super::no_such_field;
+use crate::error::{Error, ErrorKind, Result};
+use crate::http;
+use crate::term::limits;
+
+const PAGE: usize = 500;
+/// How long the server keeps its place between two pages.
+const KEEP_ALIVE: &str = "5m";
+
+#[derive(Clone)]
+pub(super) struct Client {
+    agent: Agent,
+    /// With no user and no slash at the end, so that messages can show it.
+    server: String,
+    index: String,
+    authorization: Option<String>,
+}
+
+impl Client {
+    pub fn new(url: &str) -> Result<Client> {
+        // The URL may hold a password, so the message does not repeat it.
+        let refusal = || {
+            Error::invalid(
+                "the host's URL is not that of an index; write one such as \
+                 https://user:password@localhost:9200/shop, with any signs in the password percent-encoded",
+            )
+        };
+        let uri: Uri = url.parse().map_err(|_| refusal())?;
+        let scheme = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme));
+        let (scheme, authority) = scheme.zip(uri.authority()).ok_or_else(refusal)?;
+        let (user, address) =
+            authority.as_str().rsplit_once('@').unwrap_or(("", authority.as_str()));
+        let path = uri.path().trim_end_matches('/').rsplit_once('/');
+        let (prefix, index) = path
+            .filter(|_| !uri.path().contains('@') && uri.query().is_none())
+            .ok_or_else(refusal)?;
+        let user: Vec<u8> = percent_decode_str(user).collect();
+        Ok(Client {
+            // A redirect would carry the request to a server that the user did not name.
+            agent: http::config().max_redirects(0).build().into(),
+            server: format!("{scheme}://{address}{prefix}"),
+            index: index.to_owned(),
+            authorization: (!user.is_empty())
+                .then(|| format!("Basic {}", BASE64_STANDARD.encode(user))),
+        })
+    }
+
+    pub fn authorize(&mut self, header: &str) {
+        self.authorization.get_or_insert_with(|| header.trim().to_owned());
+    }
+
+    /// The fields of analysed text. Fails if the index lacks one of those that are `named`.
+    pub fn text_fields(&self, named: &[&str]) -> Result<Vec<String>> {
+        let indexes = self.send(Method::GET, &format!("{}/_mapping", self.index), String::new())?;
+        let mut types = BTreeMap::new();
+        for index in indexes.as_object().into_iter().flat_map(Map::values) {
+            add_fields("", &index["mappings"]["properties"], &mut types);
+        }
+        if let Some(name) = named.iter().find(|&&name| !types.contains_key(name)) {
+            return Err(no_such_field(name, types.keys().map(String::as_str)));
+        }
+        types.retain(|_, kind| ["text", "match_only_text", "search_as_you_type"].contains(kind));
+        if types.is_empty() && named.is_empty() {
+            return Err(self.failure("it has no text field"));
+        }
+        Ok(types.into_keys().collect())
+    }
+
+    /// Visits every document, a page at a time, with these fields and its `_id`.
+    pub fn scroll(
+        &self,
+        fields: &[&str],
+        mut visit: impl FnMut(Map<String, Value>) -> Result<()>,
+    ) -> Result<()> {
+        let first = json!({"size": PAGE, "sort": ["_doc"], "_source": sources(fields)});
+        let mut page = self.query(&format!("{}/_search?scroll={KEEP_ALIVE}", self.index), &first);
+        let mut cursor = Value::Null;
+        let mut read = || loop {
+            let mut current = std::mem::replace(&mut page, Ok(Value::Null))?;
+            cursor = current["_scroll_id"].take();
+            let hits = self.hits(current)?;
+            if hits.is_empty() {
+                return Ok(());
+            }
+            hits.into_iter().try_for_each(|(document, _)| visit(document))?;
+            page =
+                self.query("_search/scroll", &json!({"scroll": KEEP_ALIVE, "scroll_id": cursor}));
+        };
+        let outcome = read();
+        if !cursor.is_null() {
+            // If this fails, the server lets go by itself in a few minutes.
+            let _ = self.send(
+                Method::DELETE,
+                "_search/scroll",
+                json!({"scroll_id": [cursor]}).to_string(),
+            );
+        }
+        outcome
+    }
+
+    /// The ids and scores of the best matches of a request's body.
+    pub fn search(&self, mut body: Value, id: &str, limit: usize) -> Result<Vec<(String, f32)>> {
+        body["size"] = limit.into();
+        body["_source"] = sources(&[id]).into();
+        let hits = self.hits(self.query(&format!("{}/_search", self.index), &body)?)?;
+        hits.iter().map(|(document, score)| Ok((Document::new(document).id(id)?, *score))).collect()
+    }
+
+    /// An answer that lacks a shard's documents is refused: a harvest would drop their words.
+    fn query(&self, path: &str, body: &Value) -> Result<Value> {
+        let answer = self.send(Method::POST, path, body.to_string())?;
+        if answer["timed_out"] == true || answer["_shards"]["failed"].as_u64() > Some(0) {
+            return Err(self.failure("only some of its shards answered; try again"));
+        }
+        Ok(answer)
+    }
+
+    fn hits(&self, mut answer: Value) -> Result<Vec<(Map<String, Value>, f32)>> {
+        let Some(Value::Array(hits)) = answer.pointer_mut("/hits/hits").map(Value::take) else {
+            return Err(self.failure("its answer is not that of a search"));
+        };
+        let read = |mut hit: Value| {
+            let mut document = match hit.get_mut("_source").map(Value::take) {
+                Some(Value::Object(source)) => source,
+                _ => return Err(self.failure("it does not store its documents' _source")),
+            };
+            document.insert("_id".to_owned(), hit["_id"].take());
+            Ok((document, hit["_score"].as_f64().unwrap_or(0.0) as f32))
+        };
+        hits.into_iter().map(read).collect()
+    }
+
+    fn send(&self, method: Method, path: &str, body: String) -> Result<Value> {
+        let mut request = Request::builder().method(method).uri(format!("{}/{path}", self.server));
+        if let Some(authorization) = &self.authorization {
+            request = request.header("Authorization", authorization);
+        }
+        let request = request.header("Content-Type", "application/json").body(body);
+        let request = request.map_err(|cause| self.failure(cause))?;
+        let mut response = self.agent.run(request).map_err(|cause| self.failure(cause))?;
+        let body =
+            response.body_mut().with_config().limit(limits::UNPACKED.most as u64).read_to_vec();
+        let answer =
+            serde_json::from_slice::<Value>(&body.map_err(|cause| self.failure(cause))?).ok();
+        match (response.status(), answer.filter(Value::is_object)) {
+            (status, Some(answer)) if status.is_success() => Ok(answer),
+            (status, _) if status == 401 => {
+                Err(self
+                    .failure("401 Unauthorized; give a user and a password in the URL, or a token"))
+            }
+            (status, answer) => {
+                let reason = answer
+                    .as_ref()
+                    .and_then(|answer| answer["error"]["root_cause"][0]["reason"].as_str());
+                Err(self.failure(format_args!(
+                    "{status}, {:.300}",
+                    reason.unwrap_or("and not in OpenSearch's words")
+                )))
+            }
+        }
+    }
+
+    fn failure(&self, cause: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::Io, format!("cannot read {self:?}: {cause}"))
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.server, self.index)
+    }
+}
+
+/// Each field of a mapping with its type, those of objects and multi-fields too.
+fn add_fields<'a>(prefix: &str, properties: &'a Value, types: &mut BTreeMap<String, &'a str>) {
+    for (name, field) in properties.as_object().into_iter().flatten() {
+        types.extend(field["type"].as_str().map(|kind| (format!("{prefix}{name}"), kind)));
+        for inner in ["properties", "fields"] {
+            add_fields(&format!("{prefix}{name}."), &field[inner], types);
+        }
+    }
+}
+
+/// What to ask of `_source`. The text of a multi-field is under its parent's name.
+fn sources<'a>(fields: &[&'a str]) -> Vec<&'a str> {
+    let parents = fields.iter().filter_map(|field| Some(field.rsplit_once('.')?.0));
+    fields.iter().copied().chain(parents).collect()
+}

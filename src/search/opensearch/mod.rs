@@ -1,0 +1,123 @@
+//! An expansion in the query language of OpenSearch and Elasticsearch.
+
+mod leaves;
+mod scoring;
+
+use serde_json::{Value, json};
+
+use self::leaves::{Leaf, Room, is_one_word};
+use self::scoring::Fields;
+use super::expansion::{FALLBACK, SLOP};
+use super::{Alternative, Basis, Expansion};
+
+/// The engines allow 1,024 by default, and the host's own filters need some.
+const MOST_CLAUSES: usize = 960;
+/// The engine repeats each clause for each field, and cannot be asked here how many it has.
+const ASSUMED_FIELDS: usize = 32;
+
+impl Expansion {
+    /// The body of a search request over these fields, which may have boosts, as in `title^2`.
+    /// With none, it searches the index's default fields.
+    ///
+    /// It keeps the heaviest alternatives that fit a few kilobytes and 960 clauses. Where the
+    /// fields are not named, or have wildcards, it counts on 32 of them.
+    ///
+    /// No text is ever parsed as syntax. The JSON is a string, so that no JSON crate is imposed.
+    pub fn to_opensearch<F: AsRef<str>>(&self, fields: &[F]) -> String {
+        self.opensearch_body(fields, None).to_string()
+    }
+
+    /// The same with at most so many clauses, for a host with more filters or fields. Each word
+    /// that is required or excluded, and the best of the others, stay in any case.
+    pub fn to_opensearch_within<F: AsRef<str>>(&self, fields: &[F], clauses: usize) -> String {
+        self.opensearch_body(fields, Some(clauses)).to_string()
+    }
+
+    pub(crate) fn opensearch_body<F: AsRef<str>>(
+        &self,
+        fields: &[F],
+        clauses: Option<usize>,
+    ) -> Value {
+        let fields: Vec<&str> = fields.iter().map(F::as_ref).collect();
+        let is_counted = !fields.is_empty() && fields.iter().all(|field| !field.contains('*'));
+        let width = if is_counted { fields.len() } else { fields.len().max(ASSUMED_FIELDS) };
+        let clauses = (clauses.unwrap_or(MOST_CLAUSES) / width).min(128);
+        let typed = &self.untranslated[..self.untranslated.len().min(clauses.div_ceil(2))];
+        let has_harvest = self
+            .spans
+            .iter()
+            .flat_map(|span| &span.alternatives)
+            .any(|one| one.rarity.is_some() && is_one_word(&one.text));
+        let has_tiers = has_harvest && clauses > 64 && self.spans.len() <= 8;
+        let room = Room {
+            clauses: clauses - typed.len(),
+            scored: if has_tiers { 24 } else { 60 },
+            has_tiers,
+        };
+        let leaves = leaves::choose(self, room);
+        let of_span = |at: usize| leaves.iter().filter(move |leaf| leaf.span == at);
+
+        let (scale, scored_fields) =
+            (if typed.is_empty() { 1.0 } else { FALLBACK }, Fields::new(&fields));
+        let mut should = Vec::new();
+        for (at, span) in self.spans.iter().enumerate().filter(|(_, span)| !span.excluded) {
+            let leaves: Vec<_> = of_span(at).collect();
+            should.extend(scoring::clauses(&leaves, scale * span.boost, &scored_fields, has_tiers));
+        }
+        should.extend(typed.iter().map(|text| scoring::boosted(phrase(text, &fields), 1.0)));
+        if should.is_empty() {
+            return json!({"query": {"match_none": {}}});
+        }
+
+        let present =
+            |leaf: &Leaf<'_>| json!({"multi_match": alternative(leaf.alternative, &fields)});
+        let required = |spans: &Vec<usize>| {
+            let any = spans.iter().flat_map(|&at| of_span(at)).map(|leaf| {
+                let mut clause = present(leaf);
+                // As in tantivy, a word that the analyser drops is not required.
+                if leaf.alternative.basis == Basis::Original {
+                    clause["multi_match"]["zero_terms_query"] = "all".into();
+                }
+                clause
+            });
+            json!({"bool": {"should": any.collect::<Vec<_>>()}})
+        };
+        let excluded = leaves.iter().filter(|leaf| self.spans[leaf.span].excluded);
+        let query = json!({"bool": {
+            "should": should,
+            "minimum_should_match": 1,
+            "filter": self.required.iter().map(required).collect::<Vec<_>>(),
+            "must_not": excluded.map(present).collect::<Vec<_>>(),
+        }});
+        json!({"query": query})
+    }
+}
+
+/// The settings of a `multi_match` for an alternative.
+fn alternative(alternative: &Alternative, fields: &[&str]) -> Value {
+    let mut query = phrase(&alternative.text, fields);
+    if alternative.basis == Basis::WordByWord {
+        // Swapping two words costs two more.
+        query["slop"] = (SLOP + 2).into();
+    }
+    query
+}
+
+fn phrase(text: &str, fields: &[&str]) -> Value {
+    let mut query = words(text, fields);
+    if !is_one_word(text) {
+        query["type"] = "phrase".into();
+        // A field with no positions then has no match, where it would fail the request.
+        query["lenient"] = true.into();
+    }
+    query
+}
+
+/// Matches any of the text's words.
+fn words(text: &str, fields: &[&str]) -> Value {
+    if fields.is_empty() {
+        json!({"query": text})
+    } else {
+        json!({"query": text, "fields": fields})
+    }
+}

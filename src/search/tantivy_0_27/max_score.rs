@@ -1,0 +1,263 @@
+//! Sums the scores of pools a window of documents at a time, and skips what cannot reach the top.
+//!
+//! This is MaxScore (Turtle and Flood 1995), applied to each pool's members. The lightest ones
+//! cannot lift a document past the threshold by themselves, so their postings are not scanned, but
+//! only asked about the documents that the others bring up and that may still get there.
+
+use std::ops::Range;
+
+use tantivy::{DocId, Score, TERMINATED};
+
+use super::pool::{Member, Occurrences, PoolScorer, Role};
+
+/// The first windows are short, so that a threshold is known soon.
+const FIRST_WINDOW: u32 = 128;
+const LONGEST_WINDOW: u32 = 4096;
+/// Bounds are sums of floats in another order than the scores are.
+const ROUNDING: f32 = 1.0001;
+
+/// Stops scanning some of a pool's members.
+struct Step {
+    pool: usize,
+    /// The members that are still scanned afterwards.
+    essential: usize,
+    /// The postings that it saves for each point of score that it leaves unseen.
+    worth: f32,
+}
+
+pub(super) struct MaxScore {
+    pools: Vec<PoolScorer>,
+    /// For each requirement, the pools that would meet it.
+    required: Vec<Vec<usize>>,
+    /// Most worthwhile first.
+    steps: Vec<Step>,
+    /// How many of each pool's members are scanned, for `threshold`.
+    essential: Vec<usize>,
+    threshold: Score,
+    /// The pools in the order that they are completed: the greatest bound first.
+    order: Vec<usize>,
+    /// The first document that no window has covered.
+    next: DocId,
+    width: u32,
+    /// A row for each pool, with a cell for each document of the window.
+    cells: Vec<Vec<Occurrences>>,
+    /// For each document of the window, how far its bound is above that of one with no member.
+    gains: Vec<Score>,
+    touched: Vec<u64>,
+    /// The documents that may pass the threshold, each with its bound, and at last with its score.
+    pub found: Vec<(DocId, Score)>,
+}
+
+impl MaxScore {
+    pub fn new(pools: Vec<PoolScorer>, required: Vec<Vec<usize>>, documents: DocId) -> MaxScore {
+        let mut steps: Vec<Step> = pools.iter().enumerate().flat_map(steps_of).collect();
+        steps.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        let mut order: Vec<usize> = (0..pools.len()).collect();
+        order.sort_by(|&a, &b| bound(&pools[b], 0).total_cmp(&bound(&pools[a], 0)));
+        let longest = LONGEST_WINDOW.min(documents.next_multiple_of(64)) as usize;
+        let row = |pool: &PoolScorer| {
+            vec![Occurrences::default(); if pool.members.is_empty() { 0 } else { longest }]
+        };
+        let mut scorer = MaxScore {
+            cells: pools.iter().map(row).collect(),
+            gains: vec![0.0; longest],
+            touched: vec![0; longest / 64],
+            essential: Vec::new(),
+            threshold: Score::MIN,
+            next: 0,
+            width: FIRST_WINDOW.min(longest as u32),
+            found: Vec::new(),
+            pools,
+            required,
+            steps,
+            order,
+        };
+        scorer.partition();
+        scorer
+    }
+
+    /// The most documents that can match.
+    pub fn size_hint(&self) -> u32 {
+        let wanted = self.pools.iter().filter(|pool| pool.role != Role::Excluded);
+        let sizes = wanted.flat_map(|pool| &pool.members).map(|member| member.matches.size_hint());
+        sizes.max().unwrap_or(0)
+    }
+
+    /// Passes over the documents before this one. A jump makes the windows short again.
+    pub fn skip_to(&mut self, doc: DocId) {
+        if doc > self.next {
+            self.width = if doc - self.next > self.width / 8 { 1 } else { self.width };
+            self.next = doc;
+        }
+    }
+
+    /// Scores the next window into `found`, which has every match that is above the threshold and
+    /// perhaps others. Returns false at the end of the segment.
+    pub fn advance(&mut self, threshold: Score) -> bool {
+        if threshold > self.threshold {
+            self.threshold = threshold;
+            self.partition();
+        }
+        self.found.clear();
+        let scanned = self
+            .pools
+            .iter()
+            .zip(&self.essential)
+            .flat_map(|(pool, &count)| &pool.members[..count]);
+        let start =
+            scanned.map(|member| member.matches.doc()).min().unwrap_or(TERMINATED).max(self.next);
+        if start >= TERMINATED {
+            return false;
+        }
+        self.next = start.saturating_add(self.width).min(TERMINATED);
+        self.width = (2 * self.width).min(self.gains.len() as u32);
+        self.scan(start..self.next);
+        self.gather(start);
+        for at in 0..self.order.len() {
+            self.complete(self.order[at], start);
+        }
+        self.score(start);
+        self.clear();
+        true
+    }
+
+    /// Chooses the members to scan, so that all the others together stay under the threshold.
+    fn partition(&mut self) {
+        let scanned =
+            |pool: &PoolScorer| if pool.role == Role::Excluded { 0 } else { pool.members.len() };
+        self.essential = self.pools.iter().map(scanned).collect();
+        let mut room = self.threshold / ROUNDING;
+        for &Step { pool, essential, .. } in &self.steps {
+            let cost = bound(&self.pools[pool], essential)
+                - bound(&self.pools[pool], self.essential[pool]);
+            if essential < self.essential[pool] && cost <= room {
+                (self.essential[pool], room) = (essential, room - cost);
+            }
+        }
+    }
+
+    fn scan(&mut self, window: Range<DocId>) {
+        for ((pool, cells), &essential) in
+            self.pools.iter_mut().zip(&mut self.cells).zip(&self.essential)
+        {
+            let (factor, unseen) = (pool.factor, bound(pool, essential));
+            for Member { matches, share, ceiling, .. } in &mut pool.members[..essential] {
+                let gain = factor * *ceiling - unseen;
+                matches.scan(window.clone(), |doc, count| {
+                    let slot = (doc - window.start) as usize;
+                    self.gains[slot] += if cells[slot].ceiling == 0.0 { gain } else { 0.0 };
+                    self.touched[slot / 64] |= 1 << (slot % 64);
+                    cells[slot].add(*share, *ceiling, count);
+                });
+            }
+        }
+    }
+
+    /// Lists the documents of the window whose bound passes the threshold.
+    fn gather(&mut self, start: DocId) {
+        let unseen: Score =
+            self.pools.iter().zip(&self.essential).map(|(pool, &from)| bound(pool, from)).sum();
+        let bounded = |slot: usize| (start + slot as DocId, unseen + self.gains[slot]);
+        let least = self.least();
+        self.found.extend(slots(&self.touched).map(bounded).filter(|&(_, bound)| bound > least));
+    }
+
+    /// Asks a pool's other members about the documents that are left, and tightens their bounds.
+    fn complete(&mut self, at: usize, start: DocId) {
+        let (essential, least) = (self.essential[at], self.least());
+        let (pool, cells) = (&mut self.pools[at], &mut self.cells[at]);
+        if pool.members.is_empty() || self.found.is_empty() {
+            return;
+        }
+        let unseen = bound(pool, essential);
+        let assumed = |cell: Occurrences| (pool.factor * cell.ceiling).max(unseen);
+        if pool.role != Role::Excluded {
+            self.found
+                .iter_mut()
+                .for_each(|(doc, bound)| *bound -= assumed(cells[(*doc - start) as usize]));
+        }
+        for Member { matches, share, ceiling, .. } in &mut pool.members[essential..] {
+            let mut rest = &self.found[..];
+            while let Some(next) = rest.iter().position(|&(doc, _)| doc >= matches.doc()) {
+                let doc = rest[next].0;
+                let count = matches.count(doc);
+                if count > 0 {
+                    cells[(doc - start) as usize].add(*share, *ceiling, count);
+                }
+                rest = &rest[next + 1..];
+            }
+        }
+        self.found.retain_mut(|(doc, bound)| {
+            let cell = cells[(*doc - start) as usize];
+            if pool.role == Role::Excluded {
+                return cell.ceiling == 0.0;
+            }
+            *bound += pool.score(*doc, cell);
+            *bound > least
+        });
+    }
+
+    /// Sums in one order whatever was skipped, so that a score is the same with any threshold.
+    fn score(&mut self, start: DocId) {
+        self.found.retain_mut(|(doc, score)| {
+            let cell = |pool: usize| {
+                self.cells[pool].get((*doc - start) as usize).copied().unwrap_or_default()
+            };
+            let sum = |role: Role| -> Score {
+                let pools = self.pools.iter().enumerate().filter(|(_, pool)| pool.role == role);
+                pools.map(|(at, pool)| pool.score(*doc, cell(at))).sum()
+            };
+            let untranslated = sum(Role::Untranslated);
+            *score = if untranslated > 0.0 { untranslated } else { sum(Role::Wanted) };
+            self.required.iter().all(|any| any.iter().any(|&pool| cell(pool).ceiling > 0.0))
+        });
+    }
+
+    fn clear(&mut self) {
+        for cells in self.cells.iter_mut().filter(|cells| !cells.is_empty()) {
+            slots(&self.touched).for_each(|slot| cells[slot] = Occurrences::default());
+        }
+        slots(&self.touched).for_each(|slot| self.gains[slot] = 0.0);
+        self.touched.fill(0);
+    }
+
+    /// The bound under which a document surely stays below the threshold.
+    fn least(&self) -> Score {
+        if self.threshold > 0.0 { self.threshold / ROUNDING - 1e-5 } else { Score::MIN }
+    }
+}
+
+/// The most that a pool scores with its members from this one on.
+fn bound(pool: &PoolScorer, from: usize) -> Score {
+    let member = pool.members.get(from).filter(|_| pool.role != Role::Excluded);
+    member.map_or(0.0, |member| pool.factor * member.ceiling)
+}
+
+/// A step for each member. One that only pays together with later ones takes on their worth.
+fn steps_of((at, pool): (usize, &PoolScorer)) -> Vec<Step> {
+    let (mut steps, mut end) = (Vec::new(), pool.members.len());
+    while end > 0 && pool.role != Role::Excluded {
+        let mut saved = 0.0;
+        let step = |essential: usize| {
+            saved += pool.members[essential].matches.size_hint() as f32;
+            let cost = (bound(pool, essential) - bound(pool, end)).max(1e-9);
+            Step { pool: at, essential, worth: saved / cost }
+        };
+        let Some(best) = (0..end).rev().map(step).max_by(|a, b| a.worth.total_cmp(&b.worth)) else {
+            break;
+        };
+        steps.extend((best.essential..end).rev().map(|essential| Step { essential, ..best }));
+        end = best.essential;
+    }
+    steps
+}
+
+/// The positions of the bits that are set.
+fn slots(bits: &[u64]) -> impl Iterator<Item = usize> {
+    bits.iter().enumerate().flat_map(|(at, &word)| {
+        let rest = std::iter::successors((word != 0).then_some(word), |word| {
+            Some(word & (word - 1)).filter(|&rest| rest != 0)
+        });
+        rest.map(move |word| 64 * at + word.trailing_zeros() as usize)
+    })
+}

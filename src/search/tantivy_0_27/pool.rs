@@ -1,0 +1,168 @@
+//! A span's alternatives in one field, which score as one term of BM25 (Pirkola 1998; Darwish and
+//! Oard 2003).
+//!
+//! Their weighted frequencies are added up, in a document and over the collection. So they share
+//! one IDF, and a wrong translation gains nothing from being rare.
+
+use tantivy::fieldnorm::FieldNormReader;
+use tantivy::query::Bm25StatisticsProvider;
+use tantivy::schema::Field;
+use tantivy::{DocId, Score, SegmentReader};
+
+use super::pattern::{Matches, Pattern};
+use crate::search::expansion::SURENESS_POWER;
+
+/// BM25's constants.
+#[derive(Clone, Copy)]
+struct Saturation {
+    k1: f32,
+    b: f32,
+}
+
+/// Among many alternatives some always occur by chance. So repeats and shortness count for less
+/// than in tantivy, and matching one more word of the query for more.
+const WORDS: Saturation = Saturation { k1: 0.4, b: 0.4 };
+/// A phrase is no accident, and a field that has little else is about it.
+const PHRASES: Saturation = Saturation { k1: 0.6, b: 0.9 };
+/// tantivy's own.
+const UNTRANSLATED: Saturation = Saturation { k1: 1.2, b: 0.75 };
+
+/// What a pool does in its query.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Wanted,
+    Excluded,
+    /// A word of a query in the documents' language. A document with one is scored by those alone.
+    Untranslated,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Pool {
+    pub field: Field,
+    pub has_positions: bool,
+    pub boost: f32,
+    pub role: Role,
+    /// Each with its weight, heaviest first. There is at least one.
+    pub patterns: Vec<(Pattern, f32)>,
+}
+
+/// A pool, with what the whole collection says of it.
+pub(super) struct PoolWeight {
+    pub pool: Pool,
+    /// The weight of the heaviest pattern that any document may have.
+    pub heaviest: f32,
+    pub idf: f32,
+    mean_length: f32,
+}
+
+impl Pool {
+    pub fn weight(
+        &self,
+        statistics: Option<&dyn Bm25StatisticsProvider>,
+    ) -> tantivy::Result<PoolWeight> {
+        let mut pool = self.clone();
+        let Some(statistics) = statistics else {
+            return Ok(PoolWeight { pool, heaviest: 1.0, idf: 1.0, mean_length: 1.0 });
+        };
+        let total = statistics.total_num_docs()?.max(1) as f32;
+        let idf = |documents: f32| (1.0 + (total - documents + 0.5) / (documents + 0.5)).ln();
+        let (mut present, mut summed_idf) = (Vec::new(), 0.0);
+        for (pattern, weight) in std::mem::take(&mut pool.patterns) {
+            // A phrase is at most as common as its rarest word.
+            let mut rarest = u64::MAX;
+            for (_, term) in &pattern.terms {
+                let documents = statistics.doc_freq(term)?;
+                summed_idf += idf(total.min(documents as f32));
+                rarest = rarest.min(documents);
+            }
+            if rarest > 0 {
+                present.push((weight, rarest as f32));
+                pool.patterns.push((pattern, weight));
+            }
+        }
+        let heaviest = present.first().map_or(1.0, |&(weight, _)| weight);
+        let pooled =
+            present.iter().map(|(weight, documents)| (weight / heaviest).powi(3) * documents);
+        let idf = match self.role {
+            Role::Untranslated => summed_idf,
+            _ => idf(pooled.sum::<f32>().clamp(1.0, total)),
+        };
+        let mean_length = statistics.total_num_tokens(self.field)?.max(1) as f32 / total;
+        Ok(PoolWeight { pool, heaviest, idf, mean_length })
+    }
+}
+
+impl PoolWeight {
+    pub fn open(&self, reader: &SegmentReader, boost: Score) -> tantivy::Result<PoolScorer> {
+        let Pool { field, has_positions, patterns, role, .. } = &self.pool;
+        let (index, mut members) = (reader.inverted_index(*field)?, Vec::new());
+        for (at, (pattern, weight)) in patterns.iter().enumerate() {
+            let share = (weight / self.heaviest).max(1e-6);
+            let member = |matches| Member { matches, share, ceiling: share.sqrt(), at };
+            members.extend(pattern.matches(&index, *has_positions)?.map(member));
+        }
+        let (Saturation { k1, b }, scale) = match (role, patterns.first()) {
+            (Role::Untranslated, _) => (UNTRANSLATED, UNTRANSLATED.k1 + 1.0),
+            (_, Some((first, _))) if first.terms.len() > 1 => (PHRASES, WORDS.k1 + 1.0),
+            _ => (WORDS, WORDS.k1 + 1.0),
+        };
+        let lengths = reader.fieldnorms_readers().get_field(*field)?;
+        Ok(PoolScorer {
+            members,
+            role: *role,
+            factor: boost * self.pool.boost * self.heaviest.powf(SURENESS_POWER) * self.idf * scale,
+            lengths: lengths.unwrap_or_else(|| FieldNormReader::constant(reader.max_doc(), 1)),
+            base: k1 * (1.0 - b),
+            slope: k1 * b / self.mean_length,
+        })
+    }
+}
+
+pub(super) struct Member {
+    pub matches: Matches,
+    pub share: f32,
+    /// The share of the pool's greatest score that this member and the lighter ones can reach.
+    pub ceiling: f32,
+    /// The position of its pattern.
+    pub at: usize,
+}
+
+/// What a document has of a pool's members. They must be added heaviest first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Occurrences {
+    frequency: f32,
+    /// That of the heaviest. Zero if there is none.
+    pub ceiling: f32,
+}
+
+impl Occurrences {
+    #[inline]
+    pub fn add(&mut self, share: f32, ceiling: f32, count: u32) {
+        self.frequency += share * count as f32;
+        self.ceiling = if self.ceiling > ceiling { self.ceiling } else { ceiling };
+    }
+}
+
+/// A pool in one segment.
+pub(super) struct PoolScorer {
+    /// Heaviest first.
+    pub members: Vec<Member>,
+    pub role: Role,
+    /// No score reaches it.
+    pub factor: f32,
+    pub lengths: FieldNormReader,
+    base: f32,
+    slope: f32,
+}
+
+impl PoolScorer {
+    /// However often a light alternative is repeated, it stays below its ceiling.
+    #[inline]
+    pub fn score(&self, doc: DocId, Occurrences { frequency, ceiling }: Occurrences) -> Score {
+        if ceiling == 0.0 {
+            return 0.0;
+        }
+        let norm = self.base + self.slope * self.lengths.fieldnorm(doc) as f32;
+        self.factor * ceiling * frequency / (frequency + ceiling * norm)
+    }
+}

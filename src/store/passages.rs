@@ -1,0 +1,102 @@
+//! The vectors of the passages of one collection's documents.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::blocks::{BlockFile, BlockWriter};
+use super::disk::Seal;
+use super::segment::Part;
+use super::tables::Array;
+use super::vectors::{KnownVectors, VectorKey, VectorTable, vector_key};
+use crate::error::Result;
+use crate::math::VectorRef;
+use crate::term::Lang;
+
+/// What the manifest says of a file of passages.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PassageEntry {
+    pub collection: String,
+    pub lang: Lang,
+    pub(super) number: u64,
+    #[serde(flatten)]
+    pub(super) seal: Seal,
+}
+
+impl PassageEntry {
+    fn open(&self, index: &Path) -> Result<Arc<BlockFile>> {
+        BlockFile::open(Part::Passages.path(index, self.number), Some(self.seal))
+    }
+
+    pub(super) fn verify(&self, index: &Path) -> Result<()> {
+        self.open(index)?.verify_all()
+    }
+}
+
+/// Documents go by the host's own ids, which its merges and deletions leave as they are.
+#[derive(Debug)]
+pub(crate) struct PassageTable {
+    lang: Lang,
+    file: Arc<BlockFile>,
+    /// The hash of each document's id, sorted.
+    ids: Array<VectorKey>,
+    /// Each document's first row of vectors, and the end.
+    starts: Array<u32>,
+    vectors: VectorTable,
+}
+
+impl PassageTable {
+    /// `documents` has the keys of each id's passages, and `vectors` those passages' vectors.
+    pub fn write(
+        index: &Path,
+        number: u64,
+        (collection, lang): (&str, &Lang),
+        documents: &BTreeMap<VectorKey, Vec<VectorKey>>,
+        vectors: &KnownVectors,
+        dimensions: usize,
+    ) -> Result<PassageEntry> {
+        let (mut starts, mut keys) = (vec![0], Vec::<VectorKey>::new());
+        for passages in documents.values() {
+            keys.extend(passages);
+            starts.push(keys.len() as u32);
+        }
+        let rows: Vec<_> = keys.iter().map(|key| vectors.get(key).cloned().flatten()).collect();
+        let mut out = BlockWriter::create(Part::Passages.path(index, number))?;
+        out.section("ids", &documents.keys().copied().collect::<Vec<_>>())?;
+        out.section("starts", &starts)?;
+        VectorTable::write(&mut out, lang, &keys, &rows, dimensions)?;
+        let (collection, lang) = (collection.to_owned(), lang.clone());
+        Ok(PassageEntry { collection, lang, number, seal: out.finish()? })
+    }
+
+    pub(super) fn open(index: &Path, entry: &PassageEntry, dimensions: usize) -> Result<Self> {
+        let file = entry.open(index)?;
+        Ok(PassageTable {
+            lang: entry.lang.clone(),
+            ids: Array::open(&file, "ids")?,
+            starts: Array::open(&file, "starts")?,
+            vectors: VectorTable::open(&file, entry.lang.as_str(), dimensions)?,
+            file,
+        })
+    }
+
+    /// The cosine of the document's nearest passage, or `None` if it has no passage.
+    pub fn best_cosine(&self, id: &str, query: VectorRef<'_>) -> Result<Option<f32>> {
+        let Some(at) = self.ids.equal_range(vector_key(&self.lang, id), |key| key)?.next() else {
+            return Ok(None);
+        };
+        let (rows, mut best) = (self.starts.slice(at..at + 2)?, None);
+        for row in rows[0]..rows[1] {
+            let cosine = self.vectors.get(row)?.map(|passage| query.dot(passage));
+            best = cosine.into_iter().chain(best).reduce(f32::max);
+        }
+        Ok(best)
+    }
+
+    /// Copies out the vectors, for a harvest that need not encode them again.
+    pub fn recall(&self, dimensions: usize, known: &mut KnownVectors) {
+        VectorTable::recall(&self.file, dimensions, known);
+    }
+}

@@ -1,0 +1,68 @@
+//! The requests that are written for OpenSearch. `benches/opensearch.py` sends such to a real one.
+
+use serde_json::{Value, json};
+use termbridge::{Concept, Expander};
+
+use crate::support::*;
+
+fn body(scratch: &Scratch, query: &str, flags: &str) -> Value {
+    let line = format!("expand terms.tb --from en --to fr --format opensearch {flags} --");
+    succeeds(scratch.command(&line).arg(query)).parse().unwrap()
+}
+
+#[test]
+fn text_stays_text_and_a_phrase_spares_a_field_with_no_positions() {
+    let scratch = Scratch::new();
+    scratch.glossary([
+        concept([("en", "hub"), ("fr", "a\"b, c=>d\\")]),
+        concept([("en", "#1"), ("fr", "no 1")]),
+    ]);
+    assert_eq!(
+        body(&scratch, "hub", "--field title^2")["query"]["bool"]["should"][0]["dis_max"]["queries"]
+            [0],
+        json!({"multi_match": {"query": "a\"b, c=>d\\", "type": "phrase", "lenient": true, "fields": ["title^2"], "boost": 0.707}})
+    );
+    assert_eq!(
+        scratch.run("export terms.tb - --format synonyms --languages en,fr"),
+        "\\#1 => \\#1, no 1\nhub => hub, a\"b\\, c\\=>d\\\\\n"
+    );
+}
+
+#[test]
+fn a_stop_word_is_not_required() {
+    let scratch = Scratch::new();
+    scratch.glossary([concept([("en", "hub"), ("fr", "moyeu")])]);
+    assert_eq!(body(&scratch, "+the hub", "")["query"]["bool"]["filter"], json!([]));
+    let dropped = json!({"multi_match": {"query": "les", "zero_terms_query": "all"}});
+    assert_eq!(
+        body(&scratch, "+les hub", "")["query"]["bool"]["filter"],
+        json!([{"bool": {"should": [dropped]}}])
+    );
+}
+
+#[test]
+fn a_request_keeps_to_its_clauses_and_to_a_few_kilobytes() {
+    let synonyms = |n: usize| {
+        let terms = numbered('f', 100 * n..100 * n + 12).into_iter().map(|text| term("fr", &text));
+        terms.fold(Concept::new().with_term(term("en", &format!("e{n}"))), Concept::with_term)
+    };
+    let scratch = Scratch::new();
+    let expander = Expander::new(scratch.glossary((0..40).map(synonyms)).pair("en", "fr").unwrap());
+    let query = format!("{} +e38 -e39", numbered('e', 0..38).join(" "));
+    let expansion = expander.expand(&query).unwrap();
+    let clauses = |body: &str| body.matches("multi_match").count();
+    for (fields, counted) in [
+        (vec![], 32),
+        (vec!["text.*".to_owned()], 32),
+        (numbered('t', 0..2), 2),
+        (numbered('t', 0..40), 40),
+    ] {
+        let body = expansion.to_opensearch(&fields);
+        assert!(clauses(&body) * counted <= 960 && clauses(&body) >= 24, "{body}");
+        assert!(counted == 40 || body.len() < 8000, "{}", body.len());
+    }
+    let small = body(&scratch, &query, "--field a --field b --max-clauses 40");
+    assert_eq!(clauses(&small.to_string()), 20);
+    assert_eq!(small["query"]["bool"]["must_not"].as_array().unwrap().len(), 13);
+    assert_mentions(&small["query"]["bool"]["filter"], &["f3800"]);
+}
