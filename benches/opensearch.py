@@ -38,7 +38,9 @@ class Server:
             return json.load(response)
 
     @contextmanager
-    def index(self, documents: list[Any], language: str, synonyms: list[str]) -> Iterator[str]:
+    def index(
+        self, documents: list[Any], language: str, synonyms: list[str], mappings: Any = None
+    ) -> Iterator[str]:
         name = f"termbridge-{uuid.uuid4()}"
         filters = {
             "stems": {"type": "snowball", "language": language},
@@ -60,7 +62,8 @@ class Server:
             "analyzer": analysers,
             "tokenizer": {"words": words},
         }
-        self.send("PUT", name, json.dumps({"settings": {"analysis": analysis}}))
+        index = {"settings": {"analysis": analysis}, "mappings": mappings or {}}
+        self.send("PUT", name, json.dumps(index))
         try:
             lines = (f'{{"index": {{}}}}\n{json.dumps(document)}\n' for document in documents)
             assert not self.send("POST", f"{name}/_bulk?refresh=true", "".join(lines))["errors"]
@@ -99,15 +102,43 @@ def check(server: Server, termbridge: str, folder: Path) -> None:
         assert expanded("quality -water") == ["qualité de l'air"]
         assert expanded('title:"') == ["title"]
         assert expanded("*") == []
+        assert expanded("+the air", "--field", "body") == ["qualité de l'air"]
+        assert expanded("quality -(air 'water quality')") == ["eau de qualité"]
         assert by_synonyms("water quality") == ["qualité de l'eau"]
         assert by_synonyms("a b c") == ["d e"]
     print("expansions and synonyms work", file=sys.stderr)
 
 
+def check_wide_index(server: Server, termbridge: str, folder: Path) -> None:
+    """32 fields, of which one has no positions, and more documents than a page of a harvest."""
+    index, glossary = folder / "wide.tb", folder / "wide.csv"
+    rows = "".join(f"C{n},e{n},f{n}x{other}\n" for n in range(30) for other in range(6))
+    glossary.write_text(f"id,en,fr\n{rows}C,water quality,qualité de l'eau\n", encoding="utf-8")
+    run(termbridge, "build", index, glossary, "--model", "none")
+    fields = {f"t{n}": {"type": "text"} for n in range(30)}
+    fields |= {"id": {"type": "keyword"}, "bare": {"type": "text", "index_options": "docs"}}
+    documents = [{"id": str(n), "t3": "moyeu", "bare": "qualité de l'eau"} for n in range(1200)]
+    documents.append({"id": "last", "t7": "nacelle f5x0"})
+    with server.index(documents, "French", [], {"properties": fields}) as name:
+        url, pair = f"{server.url}/{name}", ["--from", "en", "--to", "fr"]
+        query = " ".join(["water quality", *(f"e{n}" for n in range(30))])
+        body = json.loads(run(termbridge, "expand", index, *pair, "--format=opensearch", query))
+        filters = [{"exists": {"field": "id"}}] + [{"term": {"id": f"x{n}"}} for n in range(40)]
+        body["query"]["bool"]["filter"].append({"bool": {"should": filters}})
+        assert server.search(name, json.dumps(body)) == ["last"]
+
+        run(termbridge, "harvest", index, url, "--lang", "fr")
+        search = ["--field", "t7", "--field", "bare", "--id", "id", "--format", "tsv"]
+        found = run(termbridge, "search", index, url, *pair, *search, "nacelles")
+        assert found == "nacelles\tlast\n"
+    print("a wide index is harvested and searched", file=sys.stderr)
+
+
 def rank(server: Server, args: argparse.Namespace) -> None:
     index, source, target, stemmer, documents, queries = args.rank
     expand = ["expand", index, "--from", source, "--to", target, "--input", queries]
-    expand += ["--format", "opensearch", "--field", "title^3", "--field", "body"]
+    expand += ["--format", "opensearch", "--context"]
+    expand += [] if args.default_fields else ["--field", "title^2", "--field", "body"]
     bodies = run(args.termbridge, *expand).splitlines()
     with Path(documents).open(encoding="utf-8") as lines:
         parsed = [json.loads(line) for line in lines]
@@ -126,6 +157,7 @@ def main() -> None:
     parser.add_argument("--termbridge", default="target/release/termbridge")
     names = ("INDEX", "FROM", "TO", "STEMMER", "DOCUMENTS", "QUERIES")
     parser.add_argument("--rank", nargs=len(names), metavar=names)
+    parser.add_argument("--default-fields", action="store_true", help="rank with no field named")
     args = parser.parse_args()
     server = Server(args.url)
     if args.rank:
@@ -133,6 +165,7 @@ def main() -> None:
     else:
         with tempfile.TemporaryDirectory() as folder:
             check(server, args.termbridge, Path(folder))
+            check_wide_index(server, args.termbridge, Path(folder))
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def main() -> None:
         words.write_text("\n".join(set(re.findall(r"\w+", text.lower()))), encoding="utf-8")
         add = ["add", str(index), "--terms", f"{args.source}={words}"]
         subprocess.run([BUILT / "termbridge", *add], check=True)
-        times["termbridge, with the words stored"] = median()
+        times["termbridge, with the words stored"] = median("--no-context")
     peer = times["dense search"] = dense(args.documents, text.splitlines())
     print("search\tmedian ms\ttimes as fast as dense search")
     for name, own in times.items():

@@ -4,7 +4,7 @@
 //! cargo run --release --example cross_search -- --from en --to fr docs.jsonl queries.txt
 //! ```
 //!
-//! Each line of the documents is `{"id": …, "title": …, "body": …}`. The output has a query, a tab
+//! Each line of the documents is `{"id": …, "title": …, "body": …}`, and a title may be empty. The output has a query, a tab
 //! and a document's id on each line, ten for each query.
 
 use std::error::Error;
@@ -68,8 +68,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     for line in fs::read_to_string(&args.documents)?.lines().filter(|line| !line.trim().is_empty())
     {
         let fields: serde_json::Value = line.parse()?;
-        let text =
-            |name| fields[name].as_str().map_or_else(|| fields[name].to_string(), String::from);
+        let text = |name| match &fields[name] {
+            serde_json::Value::String(text) => text.clone(),
+            serde_json::Value::Null => String::new(),
+            other => other.to_string(),
+        };
         indexer.add_document(
             tantivy::doc!(id => text("id"), title => text("title"), body => text("body")),
         )?;
@@ -97,7 +100,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let pair = index.snapshot().pair(&args.from, &args.to)?;
     let passages = Passages::of(pair.clone(), "").filter(|_| args.passages);
     let options = ExpandOptions::default().context(!args.no_context);
-    let parser = Parser::new(&host, vec![title, body], pair).boost(title, 2.0).options(options);
+    // Harvested titles already favour their field.
+    let boost = if args.words_only { 2.0 } else { 1.25 };
+    let parser = Parser::new(&host, vec![title, body], pair).boost(title, boost).options(options);
     let untranslated = QueryParser::for_index(&host, vec![title, body]);
 
     // 4. The result is a query like any other.

@@ -55,19 +55,19 @@ impl Judgements {
         &self,
         mut search: impl FnMut(&str, usize) -> Result<Vec<(I, f32)>>,
     ) -> Result<Relevance> {
-        let mut mean = Relevance { queries: self.0.len(), ..Relevance::default() };
+        let (queries, mut mrr, mut recall, mut ndcg) = (self.0.len(), 0.0, 0.0, 0.0);
         let gain = |rank: usize| (rank as f64 + 2.0).log2().recip();
         for (query, relevant) in &self.0 {
             let (found, mut unseen) = (search(query, DEPTH)?, relevant.clone());
             let is_new = |&rank: &usize| unseen.remove(found[rank].0.as_ref().trim());
             let ranks: Vec<usize> = (0..found.len().min(DEPTH)).filter(is_new).collect();
             let ideal: f64 = (0..relevant.len().min(DEPTH)).map(gain).sum();
-            let share = (self.0.len() as f64).recip();
-            mean.mrr += share * ranks.first().map_or(0.0, |&rank| (rank as f64 + 1.0).recip());
-            mean.recall += share * ranks.len() as f64 / relevant.len() as f64;
-            mean.ndcg += share * ranks.into_iter().map(gain).sum::<f64>() / ideal;
+            mrr += ranks.first().map_or(0.0, |&rank| (rank as f64 + 1.0).recip());
+            recall += ranks.len() as f64 / relevant.len() as f64;
+            ndcg += ranks.into_iter().map(gain).sum::<f64>() / ideal;
         }
-        Ok(mean)
+        let [mrr, recall, ndcg] = [mrr, recall, ndcg].map(|sum| sum / queries.max(1) as f64);
+        Ok(Relevance { queries, mrr, recall, ndcg })
     }
 }
 

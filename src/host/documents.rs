@@ -10,7 +10,7 @@ use super::{Host, analyser, no_such_field};
 use crate::error::{Error, Result};
 use crate::format::{Input, not_json};
 use crate::index::Writer;
-use crate::search::vocabulary::{Commonest, is_identifier, is_word};
+use crate::search::vocabulary::{Commonest, MOST_TERMS, is_identifier, is_word};
 use crate::term::key;
 
 /// Enough of the fields' names to show a user what was meant.
@@ -164,8 +164,10 @@ struct Counts<'a> {
 
 impl Counts<'_> {
     fn new(host: &Host) -> Counts<'_> {
-        let (spellings, titles) =
-            (Commonest::new(host.max_terms.saturating_mul(2)), Commonest::new(host.max_terms));
+        let (spellings, titles) = (
+            Commonest::new(host.max_terms.max(MOST_TERMS).saturating_mul(2)),
+            Commonest::new(host.max_terms),
+        );
         Counts { host, documents: 0, current: BTreeSet::new(), spellings, titles }
     }
 

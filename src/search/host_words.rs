@@ -61,7 +61,7 @@ pub(super) const SEVERAL_WORDS: Weighting = Weighting {
     commonness: 0.0,
     sharpness: 30.0,
     most: 8,
-    even_odds: 0.82,
+    even_odds: 0.84,
 };
 
 pub(super) struct Candidate<'a> {

@@ -10,7 +10,7 @@ use crate::store::PassageTable;
 use crate::term::limits;
 
 /// What the best passage's cosine counts, where the best lexical score counts 1.
-const COSINE_WEIGHT: f32 = 2.0;
+const COSINE_WEIGHT: f32 = 3.0;
 
 /// Reranks the matches of any search engine by how near their passages are to the query. Cheap to
 /// clone. [`Writer::set_passages`](crate::Writer::set_passages) stores them.

@@ -81,8 +81,8 @@ pub(super) fn doubt(alternatives: &mut Vec<Alternative>, typed: &str, piece: &Pi
     }
 }
 
-/// Likeliest first: the stored terms that are one edit away, or else the spellings that the
-/// model's tokenizer knows better. A word that is one token is a word, and no slip.
+/// Likeliest first: the stored terms that are one edit away, or else such words of the model's
+/// vocabulary. A word that is one token is a word, and no slip.
 fn guesses(word: &str, pair: &Pair, may_use_model: bool) -> Result<Vec<String>> {
     let keys = Keys::new(word, pair.source());
     if !keys.may_be_misspelt() || !word.chars().all(is_letter) || is_acronym(word) {
@@ -94,17 +94,11 @@ fn guesses(word: &str, pair: &Pair, may_use_model: bool) -> Result<Vec<String>> 
         return Ok(Vec::new());
     }
     let mut guesses = pair.near_spellings(word)?;
-    if let Some(tokens) = tokens.filter(|_| guesses.is_empty() && word.len() <= 40) {
-        let (doubled, others) = edits(&keys.folded);
-        let all: Vec<&str> = doubled.iter().chain(&others).map(String::as_str).collect();
-        let counts = pair.token_counts(&all)?.unwrap_or_default();
-        // A doubled letter is so usual a slip that a spelling which is as well known will do.
-        let is_better = |&at: &usize| counts[at] < tokens + usize::from(at < doubled.len());
-        let mut better: Vec<usize> = (0..counts.len()).filter(is_better).collect();
-        better.sort_by_key(|&at| counts[at].saturating_sub(usize::from(at < doubled.len())));
-        for at in better {
-            guesses
-                .extend((!guesses.iter().any(|held| held == all[at])).then(|| all[at].to_owned()));
+    if tokens.is_some() && guesses.is_empty() && word.len() <= 40 {
+        let edits = edits(&keys.folded);
+        let counts = pair.token_counts(&edits.iter().map(String::as_str).collect::<Vec<_>>())?;
+        for (edit, count) in edits.into_iter().zip(counts.unwrap_or_default()) {
+            guesses.extend((count == 1 && !guesses.contains(&edit)).then_some(edit));
         }
     }
     guesses.truncate(MOST_GUESSES);
@@ -113,7 +107,7 @@ fn guesses(word: &str, pair: &Pair, may_use_model: bool) -> Result<Vec<String>> 
 
 /// The spellings with a letter doubled or undoubled, and then those with one swapped, dropped or
 /// added, or with another vowel. Another first letter or consonant mostly makes another word.
-fn edits(word: &str) -> (Vec<String>, Vec<String>) {
+fn edits(word: &str) -> Vec<String> {
     let letters: Vec<char> = word.chars().collect();
     let with = |start: usize, end: usize, new: &[char]| {
         letters[..start].iter().chain(new).chain(&letters[end..]).collect::<String>()
@@ -133,6 +127,5 @@ fn edits(word: &str) -> (Vec<String>, Vec<String>) {
         let vowels = VOWELS.chars().filter(|_| VOWELS.contains(letter));
         others.extend(vowels.map(|vowel| with(at, at + 1, &[vowel])));
     }
-    others.retain(|edit| edit != word);
-    (doubled, others)
+    [doubled, others].concat()
 }

@@ -66,7 +66,7 @@ impl Translator<'_> {
             let mut found = Alternatives::default();
             let (sureness, standing) = match piece.kind {
                 Kind::Verbatim => Default::default(),
-                _ => self.look_up(piece, part, own, context, &mut found)?,
+                _ => self.look_up(piece, part, own, (context, pieces), &mut found)?,
             };
             if piece.kind == Kind::Phrase && standing != Standing::Approved {
                 let content = piece.words.clone().filter(|&word| !pieces[word].is_stop_word());
@@ -90,7 +90,7 @@ impl Translator<'_> {
         piece: &Piece,
         part: Recognised,
         own: PieceVector,
-        context: Option<&[f32]>,
+        (context, query): (Option<&[f32]>, &[Piece]),
         found: &mut Alternatives,
     ) -> Result<(f32, Standing)> {
         found.add_approved(part.approved(), self.pair);
@@ -106,6 +106,12 @@ impl Translator<'_> {
         candidates
             .retain(|one| one.term.rarity.is_some() && !self.pair.rejects(&part, one.term.text));
 
+        // Context draws in the query's names, which have spans of their own.
+        let is_another = |other: &&Piece| other.is_name && other.range != piece.range;
+        for name in query.iter().filter(is_another) {
+            candidates.retain(|one| one.term.text != name.text);
+        }
+
         let held = piece.is_unit().then(|| self.pair.harvested(&piece.text)).transpose()?.flatten();
         let standing = match held.map(|held| self.set_aside(held, &mut candidates)) {
             _ if approved > 0.0 => Standing::Approved,
@@ -117,7 +123,7 @@ impl Translator<'_> {
         let room = match standing {
             Standing::Approved => 0.5,
             Standing::Held { .. } if piece.is_name => 0.5,
-            Standing::Held { rival } if rival < QUOTED => 0.8,
+            Standing::Held { rival } if rival < QUOTED => 0.9,
             _ => 1.0,
         };
         self.add_host_terms(
@@ -165,14 +171,15 @@ impl Translator<'_> {
         let ([as_source, as_target], mut rival) = (stems(held.text), 0.0);
         candidates.retain(|&Candidate { term, cosine, .. }| {
             let is_rival = cosine > rival && term.rarity < held.rarity && !term.text.contains(' ');
-            if cosine < 0.7 && !is_rival {
+            let is_near = cosine >= 0.7;
+            if !is_near && !is_rival {
                 return true;
             }
             let [source, target] = stems(term.text);
             if is_rival && target != as_target {
                 rival = cosine;
             }
-            source != as_source
+            !is_near || source != as_source
         });
         rival
     }

@@ -191,17 +191,18 @@ fn groups_and_single_quotes_mean_what_they_do_in_tantivy() {
         (host.parser(water()), QueryParser::for_index(&host.index, vec![host.body]));
     for (english, french) in [
         ("quality -(air pure)", "qualité -(air pur)"),
-        ("quality pure -(air \"pure water\")", "qualité pur -(air \"eau très pure\")"),
+        ("quality pure -(air \"pure water\")", "qualité pur -(air très)"),
         ("+(air pure) quality", "+(air pur) qualité"),
         ("+(air pure) +quality", "+(air pur) +qualité"),
         ("+(quality -air)", "+(qualité -air)"),
-        ("quality -'water quality'", "qualité -'qualité de l eau'"),
         ("+the air", "+le air"),
     ] {
         let expected = sorted(host.run(&*own.parse_query(french).unwrap()));
         assert!(!expected.is_empty());
         assert_eq!(sorted(host.search(&parser, english)), expected, "{english}");
     }
+    let found = host.search(&parser, "quality -'water quality'");
+    assert_eq!(sorted(found), ["eau de qualité", "qualité de l'air"]);
 }
 
 #[test]

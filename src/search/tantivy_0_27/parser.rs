@@ -12,7 +12,7 @@ use super::{entry_of, host_error};
 use crate::error::Result;
 use crate::index::Pair;
 use crate::search::expansion::FALLBACK;
-use crate::search::{Basis, ExpandOptions, Expander, Expansion, Span};
+use crate::search::{Alternative, Basis, ExpandOptions, Expander, Expansion, Span};
 
 /// Parses queries in one language for documents in others.
 ///
@@ -170,14 +170,30 @@ impl Searched {
         }
         let Searched { field, has_positions, boost, .. } = *self;
         let role = if span.excluded { Role::Excluded } else { Role::Wanted };
+        let is_expected = |one: &&Alternative| one.rarity.is_some() || one.basis == Basis::Approved;
+        let expected = span.alternatives.iter().find(is_expected).map_or(0.0, |one| one.weight);
         let boost = boost * span.boost * scale;
-        (!patterns.is_empty()).then_some(Pool { field, has_positions, boost, role, patterns })
+        (!patterns.is_empty()).then_some(Pool {
+            field,
+            has_positions,
+            boost,
+            role,
+            expected,
+            patterns,
+        })
     }
 
     fn untranslated(&mut self, text: &str) -> Option<Pool> {
         let patterns = vec![(self.pattern(text, false)?, 1.0)];
         let Searched { field, has_positions, boost, .. } = *self;
-        Some(Pool { field, has_positions, boost, role: Role::Untranslated, patterns })
+        Some(Pool {
+            field,
+            has_positions,
+            boost,
+            role: Role::Untranslated,
+            expected: 1.0,
+            patterns,
+        })
     }
 
     /// The gaps that dropped stop words leave are kept.

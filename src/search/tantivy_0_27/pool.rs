@@ -42,6 +42,8 @@ pub(super) struct Pool {
     pub has_positions: bool,
     pub boost: f32,
     pub role: Role,
+    /// The weight of the heaviest alternative that the host should have, if in another field.
+    pub expected: f32,
     /// Each with its weight, heaviest first. There is at least one.
     pub patterns: Vec<(Pattern, f32)>,
 }
@@ -80,7 +82,7 @@ impl Pool {
                 pool.patterns.push((pattern, weight));
             }
         }
-        let heaviest = present.first().map_or(1.0, |&(weight, _)| weight);
+        let heaviest = present.first().map_or(1.0, |&(weight, _)| weight).max(self.expected);
         let pooled =
             present.iter().map(|(weight, documents)| (weight / heaviest).powi(3) * documents);
         let idf = match self.role {
