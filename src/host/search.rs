@@ -23,7 +23,7 @@ pub struct HostSearch {
 
 enum Engine {
     Tantivy(Box<Local>),
-    OpenSearch { client: Client, expander: Expander, fields: Vec<String>, id: String },
+    OpenSearch { client: Box<Client>, expander: Expander, fields: Vec<String>, id: String },
 }
 
 struct Local {
@@ -52,7 +52,7 @@ impl Host {
                 client.text_fields(&names)?;
                 let boosted = |(name, boost): &(String, f32)| format!("{name}^{boost}");
                 let engine = Engine::OpenSearch {
-                    client: client.clone(),
+                    client: Box::new(client.clone()),
                     expander: Expander::new(pair).options(options),
                     fields: self.fields.iter().map(boosted).collect(),
                     id: id.to_owned(),

@@ -138,14 +138,14 @@ impl Weighting {
     /// The chance that the host has a translation at all. A word with none has a nearest neighbour
     /// too, but a far one that hardly stands out from the crowd. Random strings are all near each
     /// other, so more is asked of what looks like one.
-    pub fn sureness(self, candidates: &[Candidate<'_>], is_fragmented: bool) -> f32 {
+    pub fn sureness(self, candidates: &[Candidate<'_>], looks_random: bool) -> f32 {
         // A compound is nearer to the whole query than to any of its words.
         let nearness = |one: &Candidate<'_>| one.cosine.max(one.context.min(one.cosine + 0.3));
         let mut cosines: Vec<f32> = candidates.iter().map(nearness).collect();
         cosines.sort_by(|a, b| b.total_cmp(a));
         let Some(&best) = cosines.first() else { return 0.0 };
         let margin = (best - cosines.get(CROWD).map_or(0.0, |crowd| crowd.max(0.0))).min(0.4);
-        let even_odds = self.even_odds + if is_fragmented { 0.2 } else { 0.0 };
+        let even_odds = self.even_odds + if looks_random { 0.2 } else { 0.0 };
         1.0 / (1.0 + ((even_odds - best - 0.5 * margin) / 0.06).exp())
     }
 

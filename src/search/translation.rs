@@ -119,7 +119,7 @@ impl Translator<'_> {
             None if part.is_stored() => Standing::Stored,
             None => Standing::Unknown,
         };
-        let sureness = weighting.sureness(&candidates, own.is_fragmented && piece.is_unit());
+        let sureness = weighting.sureness(&candidates, own.looks_random && piece.is_unit());
         let room = match standing {
             Standing::Approved => 0.5,
             Standing::Held { .. } if piece.is_name => 0.5,

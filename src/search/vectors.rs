@@ -22,8 +22,7 @@ pub(super) struct PieceVector {
     pub vector: Option<Vector>,
     /// From the centre of the host's words.
     pub direction: Option<Vec<f32>>,
-    /// Whether the tokenizer cuts it into scraps, as it does a random string.
-    pub is_fragmented: bool,
+    pub looks_random: bool,
 }
 
 impl QueryVectors {
@@ -42,12 +41,11 @@ impl QueryVectors {
         let has_new_word = unseen.iter().any(|&at| pieces[at].kind == Kind::Word);
         let whole = wanted_text(pieces).filter(|_| !options.approved_only);
 
-        let (mut context, mut fragmented) = (None, vec![false; pieces.len()]);
+        let (mut context, mut random) = (None, vec![false; pieces.len()]);
         if pair.encodes() && (has_new_word || options.context && whole.is_some()) {
             let mut texts: Vec<&str> = unseen.iter().map(|&at| &*pieces[at].text).collect();
             for (&at, tokens) in unseen.iter().zip(pair.token_counts(&texts)?.unwrap_or_default()) {
-                let text = &pieces[at].text;
-                fragmented[at] = tokens > 2 && text.is_ascii() && text.len() * 4 < tokens * 9;
+                random[at] = looks_random(&pieces[at].text, tokens);
             }
             let whole_at = texts.iter().position(|&text| Some(text) == whole.as_deref());
             texts.extend(whole.as_deref().filter(|_| whole_at.is_none()));
@@ -75,7 +73,7 @@ impl QueryVectors {
             PieceVector {
                 direction: direction(&vectors[at], &words),
                 vector: vectors[at].clone().or_else(|| Vector::sum(words.into_iter())),
-                is_fragmented: fragmented[at],
+                looks_random: random[at],
             }
         };
         let wanted = content(0..pieces.len(), |piece| piece.sign != Sign::Minus);
@@ -92,4 +90,13 @@ fn wanted_text(pieces: &[Piece]) -> Option<String> {
     let words: Vec<&str> = pieces.iter().filter(is_wanted).map(|piece| &*piece.text).collect();
     let gap = if words.iter().all(|word| word.contains(is_unspaced)) { "" } else { " " };
     (words.len() > 1).then(|| words.join(gap))
+}
+
+/// The tokenizer cuts it into scraps, and it has three consonants in a row. A small vocabulary does
+/// the first to many real words too.
+fn looks_random(word: &str, tokens: usize) -> bool {
+    let is_consonant =
+        |letter: &u8| letter.is_ascii_alphabetic() && !b"aeiouyAEIOUY".contains(letter);
+    let has_cluster = word.as_bytes().windows(3).any(|letters| letters.iter().all(is_consonant));
+    tokens > 2 && word.len() * 4 < tokens * 9 && has_cluster
 }
