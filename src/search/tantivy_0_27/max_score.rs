@@ -214,8 +214,13 @@ impl MaxScore {
     }
 
     fn clear(&mut self) {
+        // Past a few dozen documents, wiping a whole row is quicker than finding them in it.
+        let is_crowded = self.touched.iter().map(|bits| bits.count_ones()).sum::<u32>() > 64;
         for cells in self.cells.iter_mut().filter(|cells| !cells.is_empty()) {
-            slots(&self.touched).for_each(|slot| cells[slot] = Occurrences::default());
+            match is_crowded {
+                true => cells.fill(Occurrences::default()),
+                false => slots(&self.touched).for_each(|slot| cells[slot] = Occurrences::default()),
+            }
         }
         slots(&self.touched).for_each(|slot| self.gains[slot] = 0.0);
         self.touched.fill(0);
