@@ -1,47 +1,66 @@
 //! Relevance judgements: a query, a tab and a document's id on each line.
 
 use super::Input;
+use super::table::MOST_TITLE_ROWS;
+use super::text::at_line;
 use crate::error::{Error, Result};
 use crate::term::key;
 
 const FORM: &str = "write a query, a tab and the id of a relevant document";
 
-/// The relevant pairs of a query and an id.
+/// The relevant pairs of a query and an id. Whatever stands above a header is a title.
 pub(crate) fn read_judgements(input: &Input) -> Result<Vec<(String, String)>> {
-    let mut pairs = Vec::new();
-    input.for_each_line(|_, line| {
-        let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
-        match cells[..] {
-            _ if key::is_blank(line) => {}
-            [query, id, ref rest @ ..] if !query.is_empty() && !id.is_empty() => {
-                // A query may be a quoted phrase, so its quotes go only where a spreadsheet added them.
-                let is_from_sheet = unquoted(id).is_some() || query.contains("\"\"");
-                let query = unquoted(query).filter(|_| is_from_sheet).unwrap_or(query.to_owned());
-                let id = unquoted(id).unwrap_or(id.to_owned());
-                let is_header = pairs.is_empty() && is_header(&query, &id);
-                let grade =
-                    rest.first().and_then(|grade| grade.trim_matches('"').parse::<f32>().ok());
-                if !is_header && grade.is_none_or(|grade| grade > 0.0) {
-                    pairs.push((query, id));
-                }
-            }
-            _ => return Err(Error::invalid(format!("it is not a judgement; {FORM}"))),
-        }
+    let mut rows = Vec::new();
+    input.for_each_line(|number, line| {
+        rows.extend(
+            (!key::is_blank(&line.replace('"', ""))).then(|| (number, Judgement::parse(line))),
+        );
         Ok(())
     })?;
+    let is_header =
+        |(_, row): &(_, Option<Judgement>)| row.as_ref().is_some_and(Judgement::is_header);
+    let header = rows.iter().take(MOST_TITLE_ROWS + 1).position(is_header);
+
+    let mut pairs = Vec::new();
+    for (number, row) in rows.into_iter().skip(header.map_or(0, |at| at + 1)) {
+        let refusal = || Error::invalid(format!("it is not a judgement; {FORM}"));
+        let row = row.ok_or_else(|| input.blame(at_line(refusal(), number)))?;
+        pairs.extend(row.is_relevant.then_some((row.query, row.id)));
+    }
     match pairs.is_empty() {
         true => Err(input.blame(Error::invalid(format!("it judges nothing relevant; {FORM}")))),
         false => Ok(pairs),
     }
 }
 
-fn unquoted(cell: &str) -> Option<String> {
-    Some(cell.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""))
+struct Judgement {
+    query: String,
+    id: String,
+    is_relevant: bool,
 }
 
-fn is_header(query: &str, id: &str) -> bool {
-    let (query, id) = (key::bare(query), key::bare(id));
-    ["query", "queries", "question", "search"].iter().any(|name| query.starts_with(name))
-        && !id.contains(char::is_numeric)
-        && (id.ends_with("id") || ["doc", "document", "sku"].contains(&&*id))
+impl Judgement {
+    fn parse(line: &str) -> Option<Judgement> {
+        let mut cells = line.split('\t').map(str::trim).filter(|cell| !["", "\"\""].contains(cell));
+        let (query, id) = (cells.next()?, cells.next()?);
+        let grade = cells.next().and_then(|grade| grade.trim_matches('"').parse::<f32>().ok());
+        // A query may be a quoted phrase, so its quotes go only where a spreadsheet added them.
+        let is_from_sheet = unquoted(id).is_some() || query.contains("\"\"");
+        Some(Judgement {
+            query: unquoted(query).filter(|_| is_from_sheet).unwrap_or(query.to_owned()),
+            id: unquoted(id).unwrap_or(id.to_owned()),
+            is_relevant: grade.is_none_or(|grade| grade > 0.0),
+        })
+    }
+
+    fn is_header(&self) -> bool {
+        let (query, id) = (key::bare(&self.query), key::bare(&self.id));
+        ["query", "queries", "question", "search"].iter().any(|name| query.starts_with(name))
+            && !id.contains(char::is_numeric)
+            && (id.ends_with("id") || ["doc", "document", "sku"].contains(&&*id))
+    }
+}
+
+fn unquoted(cell: &str) -> Option<String> {
+    Some(cell.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""))
 }

@@ -71,15 +71,17 @@ fn is_source_of(name: &str, field: &str) -> bool {
 }
 
 impl Documents<'_> {
-    /// Visits every document, and then fails if none had one of the fields.
+    /// Visits every document, and then fails if none had one of the fields. An empty file fails
+    /// too: it is mostly an export that broke off, and its harvest would drop every word.
     pub fn read(
         self,
         fields: &[&str],
         mut visit: impl FnMut(&Document<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (mut seen, mut missing) = (BTreeSet::new(), fields.to_vec());
+        let (mut seen, mut missing, mut is_empty) = (BTreeSet::new(), fields.to_vec(), true);
         let mut read = |object: Map<String, Value>| {
             let document = Document::new(&object);
+            is_empty &= document.0.is_empty();
             for (name, _) in document.0.iter().take(if missing.is_empty() { 0 } else { usize::MAX })
             {
                 missing.retain(|field| !is_source_of(name, field));
@@ -94,7 +96,11 @@ impl Documents<'_> {
                 false => read(serde_json::from_str(line).map_err(not_json)?),
             })?,
         }
-        match (self, missing.first().filter(|_| !seen.is_empty())) {
+        match (self, missing.first()) {
+            (Documents::File(input), _) if is_empty => {
+                Err(input
+                    .blame(Error::invalid("it has no documents; give a JSON object on each line")))
+            }
             (Documents::File(input), Some(field)) => {
                 Err(input.blame(no_such_field(field, seen.iter().map(String::as_str))))
             }

@@ -48,6 +48,8 @@ fn a_file_is_harvested_within_bounds() {
     assert_mentions(refuse("--field body"), &["shop.jsonl", "body", "name, price, sku"]);
     scratch.write("shop.jsonl", format!("{DOCUMENTS}sku,name\n"));
     assert_mentions(refuse(""), &["shop.jsonl", "line 5", "JSON"]);
+    scratch.write("shop.jsonl", "\n");
+    assert_mentions(refuse(""), &["shop.jsonl", "no documents"]);
     assert_eq!(words(&scratch).to_lowercase(), "pale");
 }
 
@@ -65,6 +67,7 @@ fn a_file_is_searched_and_judged() {
     for judgements in [
         "hubs\t7\nblade\t9\n",
         "Query\tDoc ID\tgrade\r\n\"hubs\"\t\"7\"\t2\r\n\r\nblade\t9\t1\r\nblade\ta b\t0\r\n",
+        "Judged queries\nExported\tin May\n\tquery\t\tsku\n\thubs\t\t7\n\tblade\t\t9\n",
     ] {
         scratch.write("gold.tsv", judgements);
         assert_eq!(search("--judgements gold.tsv --format tsv"), expected);
