@@ -25,6 +25,26 @@ struct Step {
     worth: f32,
 }
 
+/// A pool's occurrences in each document of the window.
+struct Row {
+    cells: Vec<Occurrences>,
+    /// The cells that are not empty. Most are, so wiping these is quicker than wiping all.
+    filled: Vec<u16>,
+}
+
+impl Row {
+    /// Returns whether the cell was empty.
+    #[inline]
+    fn add(&mut self, slot: usize, share: f32, ceiling: f32, count: u32) -> bool {
+        let is_first = self.cells[slot].ceiling == 0.0;
+        if is_first {
+            self.filled.push(slot as u16);
+        }
+        self.cells[slot].add(share, ceiling, count);
+        is_first
+    }
+}
+
 pub(super) struct MaxScore {
     pools: Vec<PoolScorer>,
     /// For each requirement, the pools that would meet it.
@@ -39,8 +59,8 @@ pub(super) struct MaxScore {
     /// The first document that no window has covered.
     next: DocId,
     width: u32,
-    /// A row for each pool, with a cell for each document of the window.
-    cells: Vec<Vec<Occurrences>>,
+    /// One for each pool.
+    rows: Vec<Row>,
     /// For each document of the window, how far its bound is above that of one with no member.
     gains: Vec<Score>,
     touched: Vec<u64>,
@@ -55,11 +75,12 @@ impl MaxScore {
         let mut order: Vec<usize> = (0..pools.len()).collect();
         order.sort_by(|&a, &b| bound(&pools[b], 0).total_cmp(&bound(&pools[a], 0)));
         let longest = LONGEST_WINDOW.min(documents.next_multiple_of(64)) as usize;
-        let row = |pool: &PoolScorer| {
-            vec![Occurrences::default(); if pool.members.is_empty() { 0 } else { longest }]
+        let row = |pool: &PoolScorer| Row {
+            cells: vec![Occurrences::default(); if pool.members.is_empty() { 0 } else { longest }],
+            filled: Vec::new(),
         };
         let mut scorer = MaxScore {
-            cells: pools.iter().map(row).collect(),
+            rows: pools.iter().map(row).collect(),
             gains: vec![0.0; longest],
             touched: vec![0; longest / 64],
             essential: Vec::new(),
@@ -137,17 +158,18 @@ impl MaxScore {
     }
 
     fn scan(&mut self, window: Range<DocId>) {
-        for ((pool, cells), &essential) in
-            self.pools.iter_mut().zip(&mut self.cells).zip(&self.essential)
+        for ((pool, row), &essential) in
+            self.pools.iter_mut().zip(&mut self.rows).zip(&self.essential)
         {
             let (factor, unseen) = (pool.factor, bound(pool, essential));
             for Member { matches, share, ceiling, .. } in &mut pool.members[..essential] {
                 let gain = factor * *ceiling - unseen;
                 matches.scan(window.clone(), |doc, count| {
                     let slot = (doc - window.start) as usize;
-                    self.gains[slot] += if cells[slot].ceiling == 0.0 { gain } else { 0.0 };
-                    self.touched[slot / 64] |= 1 << (slot % 64);
-                    cells[slot].add(*share, *ceiling, count);
+                    if row.add(slot, *share, *ceiling, count) {
+                        self.gains[slot] += gain;
+                        self.touched[slot / 64] |= 1 << (slot % 64);
+                    }
                 });
             }
         }
@@ -165,7 +187,7 @@ impl MaxScore {
     /// Asks a pool's other members about the documents that are left, and tightens their bounds.
     fn complete(&mut self, at: usize, start: DocId) {
         let (essential, least) = (self.essential[at], self.least());
-        let (pool, cells) = (&mut self.pools[at], &mut self.cells[at]);
+        let (pool, row) = (&mut self.pools[at], &mut self.rows[at]);
         if pool.members.is_empty() || self.found.is_empty() {
             return;
         }
@@ -174,21 +196,22 @@ impl MaxScore {
         if pool.role != Role::Excluded {
             self.found
                 .iter_mut()
-                .for_each(|(doc, bound)| *bound -= assumed(cells[(*doc - start) as usize]));
+                .for_each(|(doc, bound)| *bound -= assumed(row.cells[(*doc - start) as usize]));
         }
         for Member { matches, share, ceiling, .. } in &mut pool.members[essential..] {
             let mut rest = &self.found[..];
-            while let Some(next) = rest.iter().position(|&(doc, _)| doc >= matches.doc()) {
+            while rest.last().is_some_and(|&(last, _)| last >= matches.doc()) {
+                let next = rest.iter().take_while(|&&(doc, _)| doc < matches.doc()).count();
                 let doc = rest[next].0;
                 let count = matches.count(doc);
                 if count > 0 {
-                    cells[(doc - start) as usize].add(*share, *ceiling, count);
+                    row.add((doc - start) as usize, *share, *ceiling, count);
                 }
                 rest = &rest[next + 1..];
             }
         }
         self.found.retain_mut(|(doc, bound)| {
-            let cell = cells[(*doc - start) as usize];
+            let cell = row.cells[(*doc - start) as usize];
             if pool.role == Role::Excluded {
                 return cell.ceiling == 0.0;
             }
@@ -201,7 +224,7 @@ impl MaxScore {
     fn score(&mut self, start: DocId) {
         self.found.retain_mut(|(doc, score)| {
             let cell = |pool: usize| {
-                self.cells[pool].get((*doc - start) as usize).copied().unwrap_or_default()
+                self.rows[pool].cells.get((*doc - start) as usize).copied().unwrap_or_default()
             };
             let sum = |role: Role| -> Score {
                 let pools = self.pools.iter().enumerate().filter(|(_, pool)| pool.role == role);
@@ -214,13 +237,8 @@ impl MaxScore {
     }
 
     fn clear(&mut self) {
-        // Past a few dozen documents, wiping a whole row is quicker than finding them in it.
-        let is_crowded = self.touched.iter().map(|bits| bits.count_ones()).sum::<u32>() > 64;
-        for cells in self.cells.iter_mut().filter(|cells| !cells.is_empty()) {
-            match is_crowded {
-                true => cells.fill(Occurrences::default()),
-                false => slots(&self.touched).for_each(|slot| cells[slot] = Occurrences::default()),
-            }
+        for Row { cells, filled } in &mut self.rows {
+            filled.drain(..).for_each(|slot| cells[usize::from(slot)] = Occurrences::default());
         }
         slots(&self.touched).for_each(|slot| self.gains[slot] = 0.0);
         self.touched.fill(0);

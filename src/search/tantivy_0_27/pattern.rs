@@ -35,7 +35,12 @@ impl Pattern {
             lists.push(List { offset: *offset, postings, positions: Vec::new() });
         }
         lists.sort_by_key(|list| list.postings.size_hint());
-        Ok(Some(Matches { lists, by_position, is_loose: self.is_loose }))
+        Ok(Some(Matches {
+            doc: lists[0].postings.doc(),
+            lists,
+            by_position,
+            is_loose: self.is_loose,
+        }))
     }
 }
 
@@ -56,6 +61,8 @@ impl List {
 pub(super) struct Matches {
     /// Shortest first.
     lists: Vec<List>,
+    /// Where the first list stands. Most cursors have nothing in a window, and are not read further.
+    doc: DocId,
     by_position: bool,
     is_loose: bool,
 }
@@ -69,12 +76,15 @@ impl Matches {
     /// No document that the cursor has yet to pass matches before this one.
     #[inline]
     pub fn doc(&self) -> DocId {
-        self.lists[0].postings.doc()
+        self.doc
     }
 
     /// Calls `found` with each match in the range, and how often it has the pattern.
     #[inline]
     pub fn scan(&mut self, docs: Range<DocId>, mut found: impl FnMut(DocId, u32)) {
+        if self.doc >= docs.end {
+            return;
+        }
         let mut doc = self.lists[0].seek(docs.start);
         if let [List { postings, .. }] = &mut self.lists[..] {
             while doc < docs.end {
@@ -89,12 +99,16 @@ impl Matches {
             }
             doc = self.lists[0].postings.advance();
         }
+        self.doc = doc;
     }
 
     /// How often a document has the pattern. Documents must be asked for in order.
     #[inline]
     pub fn count(&mut self, doc: DocId) -> u32 {
-        if self.lists.iter_mut().all(|list| list.seek(doc) == doc) { self.occurrences() } else { 0 }
+        self.doc = self.lists[0].seek(doc);
+        let has_all =
+            self.doc == doc && self.lists[1..].iter_mut().all(|list| list.seek(doc) == doc);
+        if has_all { self.occurrences() } else { 0 }
     }
 
     fn occurrences(&mut self) -> u32 {
