@@ -72,7 +72,7 @@ def graphs(folder: str) -> Figures:
     index = Index(ndim=own["width"], metric="cos", dtype="i8")
     build, sweep = seconds(index.add, np.arange(len(targets)), targets), []
     for step in own["sweep"]:
-        index.expansion_search = step["breadth"]
+        index.expansion_search = step["ef"]
         taken = min(seconds(index.search, queries, 10, threads=1) for _ in range(PASSES))
         sweep.append(point(index.search(queries, 10).keys, taken))
     own["sweep"] = [point(step["rows"], step["seconds"]) for step in own["sweep"]]

@@ -8,14 +8,14 @@ use std::path::Path;
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use termbridge::eval::bench::Graph;
+use termbridge::eval::bench::BareGraph;
 use termbridge::{Answer, Index, Pair};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const OPENINGS: usize = 201;
 const GRAPH_QUERIES: usize = 2000;
-const BREADTHS: [usize; 9] = [10, 16, 24, 32, 48, 64, 96, 128, 256];
+const EFS: [usize; 9] = [10, 16, 24, 32, 48, 64, 96, 128, 256];
 /// The fastest of so many passes counts, for the peer too.
 const PASSES: usize = 3;
 
@@ -75,20 +75,23 @@ fn lookups(pair: &Pair, queries: &[&str]) -> Outcome<Value> {
     }))
 }
 
+fn values(graph: &BareGraph) -> Outcome<Vec<&[i8]>> {
+    Ok(graph.rows()?.iter().map(|row| row.values()).collect())
+}
+
 fn graph(index: &Path, from: &str, to: &str, folder: &Path) -> Outcome<Value> {
-    let (source, target) = (Graph::open(index, from)?, Graph::open(index, to)?);
-    let mut queries = source.vectors()?;
+    let (source, target) = (BareGraph::open(index, from)?, BareGraph::open(index, to)?);
+    let mut queries = values(&source)?;
     queries.truncate(GRAPH_QUERIES);
     fs::write(folder.join("queries.i8"), bytemuck::cast_slice(&queries.concat()))?;
-    fs::write(folder.join("targets.i8"), bytemuck::cast_slice(&target.vectors()?.concat()))?;
+    fs::write(folder.join("targets.i8"), bytemuck::cast_slice(&values(&target)?.concat()))?;
     let mut sweep = Vec::new();
-    for breadth in BREADTHS {
-        let pass = || {
-            queries.iter().map(|query| target.search(query, breadth)).collect::<Result<Vec<_>, _>>()
-        };
+    for ef in EFS {
+        let pass =
+            || queries.iter().map(|query| target.search(query, ef)).collect::<Result<Vec<_>, _>>();
         let passes = (0..PASSES).map(|_| timed(pass)).collect::<Outcome<Vec<_>>>()?;
         let seconds = passes.iter().map(|pass| pass.0).fold(f64::MAX, f64::min);
-        sweep.push(json!({"breadth": breadth, "seconds": seconds, "rows": passes[0].1}));
+        sweep.push(json!({"ef": ef, "seconds": seconds, "rows": passes[0].1}));
     }
     Ok(json!({"width": queries[0].len(), "build": timed(|| target.build())?.0, "sweep": sweep}))
 }

@@ -88,7 +88,7 @@ def serving(figures: Figures) -> dict[str, float]:
 
 
 def rate_at(recall: float, sweep: list[Figures]) -> float:
-    """Between the two breadths that it falls between. Zero if no breadth reaches it."""
+    """Between the two efs that it falls between. Zero if no ef reaches it."""
     for low, high in itertools.pairwise(sweep):
         if low["recall"] <= recall <= high["recall"]:
             share = (recall - low["recall"]) / max(high["recall"] - low["recall"], 1e-9)

@@ -95,7 +95,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     writer.commit()?;
 
     // 3. Parse with termbridge's parser in place of tantivy's. A server loads the model at its start.
-    let index = termbridge::Index::open(&folder)?;
+    let threads = rayon::ThreadPoolBuilder::new().build()?;
+    let index = termbridge::Index::options().thread_pool(threads.into()).open(&folder)?;
     index.warm_up()?;
     let pair = index.snapshot().pair(&args.from, &args.to)?;
     let passages = Passages::of(pair.clone(), "").filter(|_| args.passages);

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
+use crate::remedy::Remedy;
+
 /// The result of a fallible termbridge call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -43,20 +45,27 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// An error whose text names the cause and, where there is one, the remedy.
+/// An error whose text names the cause and, where it can, what to do.
 pub struct Error(Box<Inner>);
 
 struct Inner {
     kind: ErrorKind,
     message: String,
-    remedy: Option<String>,
+    advice: Option<String>,
+    remedies: Vec<Remedy>,
     io: Option<io::Error>,
 }
 
 impl Error {
     /// Makes an error, as a host's own [`Encoder`](crate::Encoder) must.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error(Box::new(Inner { kind, message: message.into(), remedy: None, io: None }))
+        Error(Box::new(Inner {
+            kind,
+            message: message.into(),
+            advice: None,
+            remedies: Vec::new(),
+            io: None,
+        }))
     }
 
     /// What went wrong.
@@ -64,13 +73,24 @@ impl Error {
         self.0.kind
     }
 
+    /// The settings or steps of which any one may mend it. Most errors need none but their text.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.0.remedies
+    }
+
     pub(crate) fn invalid(message: impl Into<String>) -> Error {
         Error::new(ErrorKind::InvalidInput, message)
     }
 
     /// Adds advice that [`cause`](Self::cause) leaves out.
-    pub(crate) fn with_remedy(mut self, remedy: String) -> Error {
-        self.0.remedy = Some(remedy);
+    pub(crate) fn with_advice(mut self, advice: &str) -> Error {
+        self.0.advice = Some(advice.to_owned());
+        self
+    }
+
+    /// The text must end in the advice that the remedy carries out.
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Error {
+        self.0.remedies.push(remedy);
         self
     }
 
@@ -88,7 +108,7 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)?;
-        self.0.remedy.iter().try_for_each(|remedy| write!(f, "; {remedy}"))
+        self.0.advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
     }
 }
 
@@ -116,14 +136,15 @@ impl<T> IoContext<T> for io::Result<T> {
             Error(Box::new(Inner {
                 kind: ErrorKind::Io,
                 message: format!("cannot {action} {}: {cause}", path.as_ref().display()),
-                remedy: remedy(cause.kind()).map(str::to_owned),
+                advice: advice(cause.kind()).map(str::to_owned),
+                remedies: Vec::new(),
                 io: Some(cause),
             }))
         })
     }
 }
 
-fn remedy(kind: io::ErrorKind) -> Option<&'static str> {
+fn advice(kind: io::ErrorKind) -> Option<&'static str> {
     use io::ErrorKind::*;
     match kind {
         NotFound | NotADirectory => Some("check the path"),

@@ -59,6 +59,7 @@ mod index;
 mod math;
 mod progress;
 mod rank;
+mod remedy;
 mod search;
 mod store;
 mod term;
@@ -73,6 +74,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::{ExportReport, ImportReport, Input, Output, Remark};
 #[cfg(feature = "hosts")]
 pub use host::{Host, HostSearch};
+#[cfg(feature = "fetch")]
+pub use index::ModelFinder;
 #[cfg(feature = "shards")]
 pub use index::Shard;
 pub use index::{
@@ -81,11 +84,12 @@ pub use index::{
 };
 pub use progress::{Progress, Stage};
 pub use rank::{Explanation, Ranking, Reason, WordMatch};
+pub use remedy::Remedy;
 #[cfg(feature = "tantivy-0-27")]
 pub use search::tantivy_0_27;
 pub use search::{Alternative, Basis, ExpandOptions, Expander, Expansion, Passages, Span};
 pub use store::ModelInfo;
-pub use term::{Closeness, Concept, Field, Lang, Role, Status, Term};
+pub use term::{Closeness, Concept, Decision, Field, Lang, Role, Status, Term, Verdict};
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]

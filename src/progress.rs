@@ -27,6 +27,11 @@ pub enum Stage {
     Learn,
     /// Making a commit visible. It is the last chance to cancel, and counts nothing.
     Publish,
+    /// Translating stored terms. Counts terms or concepts.
+    Align,
+    /// About to download a model or the runtime. It comes once, with the bytes as its total if those
+    /// are known, and counts nothing.
+    Fetch,
 }
 
 /// How far a piece of long work has come.
@@ -52,6 +57,13 @@ pub(crate) struct Reporter(Option<Arc<Callback>>);
 impl Reporter {
     pub fn new(callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Reporter(Some(Arc::new(callback)))
+    }
+
+    /// The callback, to hand on to another call.
+    #[cfg(any(feature = "fetch", feature = "corpus"))]
+    pub fn callback(&self) -> impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + use<> {
+        let own = self.0.clone();
+        move |progress| own.as_ref().map_or(ControlFlow::Continue(()), |report| report(progress))
     }
 
     /// Starts counting one piece of work.

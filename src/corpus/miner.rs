@@ -3,11 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::text::{Text, TextBuilder};
+use serde::Serialize;
+
+use super::text::sentences::{Text, TextBuilder};
 use crate::encode::Model;
 use crate::error::{Error, Result};
-use crate::format::{Input, document, parallel};
-use crate::index::{Snapshot, Threads, vectors};
+use crate::format::memory::parallel;
+use crate::format::{Input, document};
+use crate::index::model::vectors;
+use crate::index::{Snapshot, Threads};
 use crate::math::Vector;
 use crate::progress::{Progress, Reporter, Stage};
 use crate::rank::Ranking;
@@ -31,7 +35,7 @@ pub struct Miner {
 }
 
 /// What was found in some texts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Findings<T> {
     /// Best first.

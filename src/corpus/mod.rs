@@ -11,29 +11,15 @@
 //! # Ok::<(), termbridge::Error>(())
 //! ```
 
-mod candidates;
-mod data_set;
 mod extract;
-mod grammar;
-mod keyness;
-mod likeness;
+mod glossary;
 mod mine;
 mod miner;
-mod phrases;
-mod rivals;
-mod rulings;
-mod tagging;
 mod termbase;
 mod text;
-mod tokens;
-mod variants;
-mod vocabulary;
-mod word_alignment;
 
-pub use data_set::DataSet;
-pub use extract::{ExtractedTerm, Variant};
-pub use mine::MinedPair;
+pub use extract::terms::{ExtractedTerm, Variant};
+pub use glossary::Glossary;
+pub use mine::data_set::DataSet;
+pub use mine::pairs::MinedPair;
 pub use miner::{Findings, Miner};
-
-/// The most words and marks in a term.
-const LONGEST: usize = 7;

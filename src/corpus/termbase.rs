@@ -8,7 +8,7 @@ use crate::term::key::Keys;
 use crate::term::{Closeness, Decision, Lang, Record, Term, Verdict};
 
 #[derive(Default)]
-pub(super) struct Entry {
+pub(crate) struct TermbaseEntry {
     pub text: String,
     pub is_approved: bool,
     is_forbidden: bool,
@@ -17,9 +17,9 @@ pub(super) struct Entry {
 }
 
 /// A ruling on a term holds for its inflections too, since texts are full of them.
-pub(super) struct Termbase {
+pub(crate) struct Termbase {
     lang: Lang,
-    by_stem: HashMap<String, Vec<Entry>>,
+    by_stem: HashMap<String, Vec<TermbaseEntry>>,
 }
 
 impl Termbase {
@@ -28,8 +28,9 @@ impl Termbase {
         for record in snapshot.into_iter().flat_map(Snapshot::records) {
             let record = record?;
             let is_rejection = match record {
-                Record::Concept(_) => false,
-                Record::Decision(Decision { verdict, .. }) => verdict == Verdict::Rejected,
+                Record::Concept(_)
+                | Record::Decision(Decision { verdict: Verdict::Accepted, .. }) => false,
+                Record::Decision(Decision { verdict: Verdict::Rejected, .. }) => true,
                 Record::Candidate(_) | Record::Harvested(_) => continue,
             };
             let is_translation =
@@ -47,21 +48,21 @@ impl Termbase {
         Ok(termbase)
     }
 
-    fn entry(&mut self, text: &str) -> &mut Entry {
+    fn entry(&mut self, text: &str) -> &mut TermbaseEntry {
         let entries = self.by_stem.entry(Keys::new(text, &self.lang).stemmed).or_default();
         let at = entries.iter().position(|entry| entry.text == text).unwrap_or(entries.len());
         if at == entries.len() {
-            entries.push(Entry { text: text.to_owned(), ..Entry::default() });
+            entries.push(TermbaseEntry { text: text.to_owned(), ..TermbaseEntry::default() });
         }
         &mut entries[at]
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &TermbaseEntry> {
         self.by_stem.values().flatten()
     }
 
     /// The entries that the text is a form of, nearest first.
-    pub fn about(&self, text: &str) -> Vec<&Entry> {
+    pub fn about(&self, text: &str) -> Vec<&TermbaseEntry> {
         if self.by_stem.is_empty() {
             return Vec::new();
         }

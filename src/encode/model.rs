@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Encoder;
+use super::encoder::Encoder;
 #[cfg(feature = "onnx")]
-use super::onnx::{self, Device, Folder, OnnxEncoder, Precision, Preset};
+use super::onnx::{self, Device, ModelFolder, OnnxEncoder, Precision};
 #[cfg(feature = "words")]
 use super::words::WordEncoder;
 use crate::error::Result;
@@ -104,17 +104,6 @@ impl Model {
         Ok(None)
     }
 
-    /// Finds the model that an index was built with: at the hint, or else in the cache.
-    #[cfg(feature = "onnx")]
-    pub(crate) fn locate(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<Model> {
-        #[cfg(feature = "words")]
-        // The index compares the fingerprints.
-        if let Some(encoder) = hint.map(WordEncoder::open).transpose()?.flatten() {
-            return Ok(Model(Source::Words(Arc::new(encoder))));
-        }
-        onnx::locate(name, fingerprint, hint).map(Model::in_folder)
-    }
-
     #[cfg(not(feature = "onnx"))]
     pub(crate) fn locate(name: &str, _fingerprint: &str, _hint: Option<&Path>) -> Result<Model> {
         Err(crate::Error::new(
@@ -130,16 +119,6 @@ impl Model {
 /// Models that ONNX Runtime runs. [`Model::none`] and [`Model::custom`] ignore these settings.
 #[cfg(feature = "onnx")]
 impl Model {
-    /// LaBSE, the more accurate preset: 768 dimensions, a download of 1.9 GB.
-    pub fn labse() -> Preset {
-        Preset::labse()
-    }
-
-    /// Multilingual MiniLM, the smaller and faster preset: 384 dimensions, a download of 480 MB.
-    pub fn minilm() -> Preset {
-        Preset::minilm()
-    }
-
     /// The model in a folder that has a `termbridge.json`. Reads only that manifest.
     ///
     /// ```no_run
@@ -152,9 +131,9 @@ impl Model {
     pub fn open(folder: impl AsRef<Path>) -> Result<Model> {
         #[cfg(feature = "words")]
         if let Some(encoder) = WordEncoder::open(folder.as_ref())? {
-            return Ok(Model(Source::Words(Arc::new(encoder))));
+            return Ok(Model::of_words(encoder));
         }
-        Folder::open(folder.as_ref()).map(Model::in_folder)
+        ModelFolder::open(folder.as_ref()).map(Model::in_folder)
     }
 
     /// Converts a BERT or XLM-R sentence-transformers folder to a model folder with every
@@ -192,7 +171,12 @@ impl Model {
         self.onnx().is_none_or(OnnxEncoder::has_runtime)
     }
 
-    pub(super) fn in_folder(folder: Folder) -> Model {
+    #[cfg(feature = "words")]
+    pub(super) fn of_words(encoder: WordEncoder) -> Model {
+        Model(Source::Words(Arc::new(encoder)))
+    }
+
+    pub(super) fn in_folder(folder: ModelFolder) -> Model {
         Model(Source::Onnx(Arc::new(OnnxEncoder::new(folder, Device::Cpu, None))))
     }
 

@@ -4,20 +4,41 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::math::VectorRef;
-use crate::store::{Commit, Lexicon, Search};
+use crate::store::{Commit, EF, LINKS, Lexicon, Search};
 
-#[expect(missing_debug_implementations, reason = "no part of the API")]
-pub struct Graph(Lexicon);
+/// The links of a new row, and the `ef` of the walk that finds them.
+pub const SETTINGS: (usize, usize) = (LINKS, EF);
 
-impl Graph {
-    pub fn open(index: &Path, lang: &str) -> Result<Graph> {
-        Commit::open(index, None)?.lexicon(&lang.parse()?).map(Graph)
+#[derive(Clone, Copy, Debug)]
+pub struct StoredVector<'a> {
+    pub id: u32,
+    vector: VectorRef<'a>,
+}
+
+impl<'a> StoredVector<'a> {
+    pub fn values(self) -> &'a [i8] {
+        self.vector.values
     }
 
-    /// The int8 values of every term that has a vector.
-    pub fn vectors(&self) -> Result<Vec<&[i8]>> {
-        let values = |id| Some(self.0.vector(id).transpose()?.map(|vector| vector.values));
-        (0..self.0.len()).filter_map(values).collect()
+    #[inline]
+    pub fn cosine(self, other: StoredVector<'_>) -> f32 {
+        self.vector.dot(other.vector)
+    }
+}
+
+#[expect(missing_debug_implementations, reason = "no part of the API")]
+pub struct BareGraph(Lexicon);
+
+impl BareGraph {
+    pub fn open(index: &Path, lang: &str) -> Result<BareGraph> {
+        Commit::open(index, None)?.lexicon(&lang.parse()?).map(BareGraph)
+    }
+
+    /// Every term that has a vector.
+    pub fn rows(&self) -> Result<Vec<StoredVector<'_>>> {
+        let row =
+            |id| Some(self.0.vector(id).transpose()?.map(|vector| StoredVector { id, vector }));
+        (0..self.0.len()).filter_map(row).collect()
     }
 
     /// Builds it again, and drops the result.
@@ -26,8 +47,8 @@ impl Graph {
     }
 
     /// The ten nearest terms.
-    pub fn search(&self, values: &[i8], breadth: usize) -> Result<Vec<u32>> {
-        let search = Search { limit: 10, breadth: Some(breadth) };
+    pub fn search(&self, values: &[i8], ef: usize) -> Result<Vec<u32>> {
+        let search = Search { limit: 10, ef: Some(ef) };
         let found = self.0.nearest(VectorRef { values, scale: 1.0 }, search, &|_| Ok(true))?;
         Ok(found.iter().map(|found| found.id).collect())
     }

@@ -6,10 +6,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Evaluation, Reference};
+use super::metrics::Evaluation;
+use super::reference::Reference;
 use crate::encode::words::Lemmas;
 use crate::error::Result;
-use crate::format::{Input, word_lists};
+use crate::format::Input;
+use crate::format::vectors::word_lists;
 use crate::math::{Scored, Top};
 use crate::term::Lang;
 use crate::term::words::StopWords;

@@ -1,7 +1,13 @@
 //! Precision at k and mean average precision, over all queries or one kind of them.
 
-use super::Reference;
-use crate::index::{Answer, Hit, Origin};
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use super::reference::Reference;
+use crate::error::Result;
+use crate::index::{Answer, Hit, Origin, Pair};
 use crate::term::key;
 
 /// A kind of query. The last three divide the first between them.
@@ -18,8 +24,24 @@ pub enum Group {
     DifferentLength,
 }
 
+impl Group {
+    /// Every kind.
+    pub const ALL: &[Group] =
+        &[Group::All, Group::SingleWord, Group::SameLength, Group::DifferentLength];
+
+    /// The name in lower case, such as `single-word`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Group::All => "all",
+            Group::SingleWord => "single-word",
+            Group::SameLength => "same-length",
+            Group::DifferentLength => "different-length",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
-struct Outcome {
+struct QueryOutcome {
     group: Group,
     /// Of the first right answer, from 1.
     rank: Option<usize>,
@@ -37,7 +59,7 @@ struct FirstHit {
 /// How a [`Pair`](crate::Pair) did on a [`Reference`].
 #[derive(Clone, Debug)]
 pub struct Evaluation {
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<QueryOutcome>,
 }
 
 impl Evaluation {
@@ -58,18 +80,19 @@ impl Evaluation {
     /// For a method that gives an order and no scores.
     pub(super) fn of_lists(reference: &Reference, found: &[Vec<&str>]) -> Evaluation {
         let words = |text: &str| text.split_whitespace().count();
-        let outcome = |((query, right), terms): ((&String, &Vec<String>), &Vec<&str>)| Outcome {
-            group: match right.iter().any(|answer| words(answer) == words(query)) {
-                true if words(query) == 1 => Group::SingleWord,
-                true => Group::SameLength,
-                false => Group::DifferentLength,
-            },
-            rank: terms
-                .iter()
-                .position(|term| right.contains(&key::canonical(term)))
-                .map(|at| at + 1),
-            first: None,
-        };
+        let outcome =
+            |((query, right), terms): ((&String, &Vec<String>), &Vec<&str>)| QueryOutcome {
+                group: match right.iter().any(|answer| words(answer) == words(query)) {
+                    true if words(query) == 1 => Group::SingleWord,
+                    true => Group::SameLength,
+                    false => Group::DifferentLength,
+                },
+                rank: terms
+                    .iter()
+                    .position(|term| right.contains(&key::canonical(term)))
+                    .map(|at| at + 1),
+                first: None,
+            };
         Evaluation {
             outcomes: reference
                 .queries
@@ -120,6 +143,15 @@ impl Evaluation {
     }
 }
 
+/// As `termbridge eval --format json` prints it: the figures of each kind of query that there is.
+impl Serialize for Evaluation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let groups = Group::ALL.iter().map(|&group| (group.as_str(), self.metrics(group)));
+        let groups = BTreeMap::from_iter(groups.filter(|(_, metrics)| metrics.queries() > 0));
+        groups.serialize(serializer)
+    }
+}
+
 /// Figures over a set of queries. One with no right hit counts as wrong, and an empty set scores 0.
 #[derive(Clone, Debug)]
 pub struct Metrics {
@@ -145,5 +177,21 @@ impl Metrics {
     fn mean(&self, credit: impl Fn(usize) -> f64) -> f64 {
         self.ranks.iter().flatten().fold(0.0, |sum, &rank| sum + credit(rank))
             / self.ranks.len().max(1) as f64
+    }
+}
+
+impl Reference {
+    /// Looks up every query, with the pair's own ranking and limit.
+    pub fn evaluate(&self, pair: &Pair) -> Result<Evaluation> {
+        Ok(Evaluation::new(self, &pair.lookup_batch(&self.queries)?))
+    }
+}
+
+impl Serialize for Metrics {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let ([p1, p5, p10], map) =
+            ([1, 5, 10].map(|k| self.precision_at(k)), self.mean_average_precision());
+        json!({"queries": self.queries(), "p@1": p1, "p@5": p5, "p@10": p10, "map": map})
+            .serialize(serializer)
     }
 }

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Evaluation;
 use crate::error::Result;
-use crate::index::Pair;
 use crate::term::key;
 
 /// Queries, each with the translations that count as right.
@@ -55,11 +53,6 @@ impl Reference {
             )));
         }
         Ok(pairs.into_iter().collect())
-    }
-
-    /// Looks up every query, with the pair's own ranking and limit.
-    pub fn evaluate(&self, pair: &Pair) -> Result<Evaluation> {
-        Ok(Evaluation::new(self, &pair.lookup_batch(&self.queries)?))
     }
 }
 

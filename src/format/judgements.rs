@@ -1,8 +1,8 @@
 //! Relevance judgements: a query, a tab and a document's id on each line.
 
-use super::Input;
-use super::table::MOST_TITLE_ROWS;
-use super::text::at_line;
+use super::io::input::Input;
+use super::io::text::at_line;
+use super::termbase::table::MOST_TITLE_ROWS;
 use crate::error::{Error, Result};
 use crate::term::key;
 

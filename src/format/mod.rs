@@ -1,119 +1,25 @@
-//! Files to records and back. One file a format.
+//! Files to records and back. `read.rs` and `write.rs` choose among the formats.
 
-mod bytes;
-mod delimited;
 #[cfg(feature = "corpus")]
 pub(crate) mod document;
-mod export;
-mod imported;
-mod input;
-mod jsonl;
+mod exchange;
+mod io;
 mod judgements;
-mod language;
-mod multiterm;
-mod omegat;
-mod output;
-#[cfg(feature = "corpus")]
-pub(crate) mod parallel;
-mod po;
-mod report;
-mod review;
-mod segment;
-#[cfg(feature = "shards")]
-pub(crate) mod shard;
-mod skos;
-mod status;
-mod synonyms;
-mod table;
-mod tbx;
-mod text;
-mod tmx;
-mod two_column;
-#[cfg(feature = "words")]
-pub(crate) mod word_lists;
-#[cfg(feature = "words")]
-pub(crate) mod word_vectors;
-mod workbook;
-mod xliff;
-mod xml;
+pub(crate) mod memory;
+mod read;
+mod termbase;
+pub(crate) mod vectors;
+mod write;
 
-pub use export::ExportReport;
-pub(crate) use export::export;
-pub(crate) use imported::Imported;
-pub use input::Input;
-#[cfg(feature = "hosts")]
-pub(crate) use jsonl::not_json;
-pub(crate) use judgements::read_judgements;
-pub use output::Output;
+pub(crate) use exchange::imported::Imported;
+pub use exchange::report::{ExportReport, ImportReport, Remark};
+pub use io::input::Input;
+pub use io::output::Output;
 #[cfg(any(feature = "corpus", feature = "words"))]
-pub(crate) use output::require_vacant;
-pub use report::{ImportReport, Remark};
-pub(crate) use review::{ReviewRow, write_review};
-
-use self::bytes::Bytes;
-use crate::error::{Error, Result};
-use crate::term::{Lang, Record, Term};
-
-/// Reads a whole glossary, so that a fault late in the file leaves nothing half-imported.
-pub(crate) fn read_glossary(input: &Input) -> Result<Imported> {
-    let read = || {
-        let (bytes, mut imported) = (Bytes::open(input)?, Imported::new(input)?);
-        reader(&bytes, &input.extension())?(bytes, &mut imported)?;
-        Ok(imported)
-    };
-    read().map_err(|error| input.blame(error))
-}
-
-/// Goes by what the file starts with, since `.xml` and `.txt` say little and a pipe has no name.
-fn reader(bytes: &Bytes, extension: &str) -> Result<fn(Bytes, &mut Imported) -> Result<()>> {
-    if bytes.starts_with(b"PK\x03\x04") {
-        return Ok(workbook::read);
-    }
-    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::invalid(
-            "it is an old or encrypted Office file; save it as xlsx, with no password",
-        ));
-    }
-    let start = bytes.start();
-    let (start, root) = (start.trim_start(), xml::root_name(&start));
-    let has_line = |prefix: &str| start.lines().any(|line| line.starts_with(prefix));
-    Ok(match (root.as_deref(), extension) {
-        (Some("tbx" | "martif" | "TBX"), _) => tbx::read,
-        (Some("mtf"), _) => multiterm::read,
-        (Some("tmx"), _) => |bytes, imported| segment::keep(tmx::entries, bytes, imported),
-        (Some("xliff"), _) => |bytes, imported| segment::keep(xliff::entries, bytes, imported),
-        (Some("RDF"), _) => skos::read_xml,
-        (_, "csv" | "tsv") => delimited::read,
-        (_, "ttl" | "nt") => skos::read_turtle,
-        (_, "po" | "pot") => |bytes, imported| segment::keep(po::entries, bytes, imported),
-        (_, "jsonl" | "ndjson" | "json") => jsonl::read,
-        (_, "xlsx" | "ods") => return Err(Error::invalid("it is not a workbook; save it again")),
-        _ if start.starts_with("<?xml")
-            || ["xml", "tbx", "tmx", "xlf", "xliff", "rdf"].contains(&extension) =>
-        {
-            let found =
-                root.map_or("it is not XML".to_owned(), |name| format!("its root is <{name}>"));
-            return Err(Error::invalid(format!(
-                "{found}; give TBX, MultiTerm XML, TMX, XLIFF or RDF/XML"
-            )));
-        }
-        _ if start.starts_with("{\"") => jsonl::read,
-        _ if has_line("@prefix ") || start.starts_with("<http") => skos::read_turtle,
-        _ if has_line("msgid \"") => |bytes, imported| segment::keep(po::entries, bytes, imported),
-        (_, "txt" | "tab" | "utf8") => omegat::read,
-        _ => delimited::read,
-    })
-}
-
-/// Reads a list of unpaired terms.
-pub(crate) fn read_terms(input: &Input, lang: &Lang) -> Result<Imported> {
-    let mut imported = Imported::new(input)?;
-    input.for_each_line(|number, line| {
-        let cell = text::first_cell(line);
-        if !crate::term::key::is_blank(cell) {
-            imported.push(number, Record::Candidate(Term::in_lang(lang.clone(), cell)?));
-        }
-        Ok(())
-    })?;
-    Ok(imported)
-}
+pub(crate) use io::output::require_vacant;
+pub(crate) use judgements::read_judgements;
+pub(crate) use read::{read_glossary, read_terms};
+#[cfg(feature = "hosts")]
+pub(crate) use termbase::jsonl::not_json;
+pub(crate) use termbase::review_sheet::{ReviewRow, write_review};
+pub(crate) use write::export;

@@ -1,19 +1,19 @@
 //! A search application's documents, wherever they are: harvesting them, and searching them.
 
 mod analyser;
+mod document;
 mod documents;
+mod harvest;
 mod opensearch;
 mod search;
 mod tantivy_host;
 
 use std::path::Path;
 
-use self::documents::Documents;
-pub use self::search::HostSearch;
+pub use search::HostSearch;
+
 use crate::error::{Error, Result};
 use crate::format::Input;
-use crate::index::Writer;
-use crate::search::tantivy_0_27::Harvest;
 use crate::search::vocabulary::MOST_TERMS;
 use crate::term::Lang;
 
@@ -35,7 +35,7 @@ use crate::term::Lang;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Host {
-    place: Place,
+    location: Location,
     lang: Lang,
     /// Each with its boost.
     fields: Vec<(String, f32)>,
@@ -48,10 +48,10 @@ pub struct Host {
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+pub(super) enum Location {
     Tantivy(tantivy::Index),
     JsonLines(Input),
-    OpenSearch(opensearch::Client),
+    OpenSearch(opensearch::OpenSearchClient),
 }
 
 impl Host {
@@ -61,14 +61,14 @@ impl Host {
     /// A URL may have a user and a password, as in `https://me:secret@localhost:9200/shop`.
     pub fn open(location: impl Into<Input>, lang: impl AsRef<str>) -> Result<Host> {
         let (input, lang): (Input, Lang) = (location.into(), lang.as_ref().parse()?);
-        let path: &Path = input.path();
-        let place = match path.to_str().filter(|text| text.contains("://")) {
-            Some(url) => Place::OpenSearch(opensearch::Client::new(url)?),
-            None if path.is_dir() => Place::Tantivy(tantivy_host::open(path)?),
-            None => Place::JsonLines(input.existing()?),
+        let url = input.on_disk().and_then(Path::to_str).filter(|text| text.contains("://"));
+        let location = match (url, input.on_disk().filter(|path| path.is_dir())) {
+            (Some(url), _) => Location::OpenSearch(opensearch::OpenSearchClient::new(url)?),
+            (None, Some(folder)) => Location::Tantivy(tantivy_host::open(folder)?),
+            (None, None) => Location::JsonLines(input.existing()?),
         };
         Ok(Host {
-            place,
+            location,
             lang,
             fields: Vec::new(),
             titles: Vec::new(),
@@ -131,36 +131,10 @@ impl Host {
     /// Sends this `Authorization` header to OpenSearch, such as `Bearer …` or `ApiKey …`, unless
     /// the URL has a user.
     pub fn authorization(mut self, header: &str) -> Host {
-        if let Place::OpenSearch(client) = &mut self.place {
+        if let Location::OpenSearch(client) = &mut self.location {
             client.authorize(header);
         }
         self
-    }
-
-    /// Gives the documents' vocabulary to a writer, for its next commit, in place of what an earlier
-    /// harvest gave. It reads every document, and returns the number of terms.
-    pub fn harvest(&self, writer: &mut Writer) -> Result<usize> {
-        let id = self.passages.then(|| self.id_field()).transpose()?;
-        let index = match &self.place {
-            Place::JsonLines(input) => return Documents::File(input).harvest(self, id, writer),
-            Place::OpenSearch(client) => {
-                return Documents::Server(client).harvest(self, id, writer);
-            }
-            Place::Tantivy(index) => index,
-        };
-        let schema = index.schema();
-        let fields = match self.fields.is_empty() {
-            true => tantivy_host::text_fields(&schema),
-            false => tantivy_host::fields(&schema, self.field_names())?,
-        };
-        let harvest = Harvest::new(&self.lang, fields)
-            .titles(tantivy_host::fields(&schema, self.titles.iter().map(String::as_str))?)
-            .collection(&self.collection)
-            .min_documents(self.min_documents)
-            .max_terms(self.max_terms);
-        let harvest =
-            tantivy_host::fields(&schema, id)?.into_iter().fold(harvest, Harvest::passages);
-        harvest.run(&tantivy_host::searcher(index)?, writer)
     }
 
     fn field_names(&self) -> impl Iterator<Item = &str> {
@@ -172,9 +146,4 @@ impl Host {
             .as_deref()
             .ok_or_else(|| Error::invalid("the field of the documents' ids is not named"))
     }
-}
-
-fn no_such_field<'a>(name: &str, held: impl Iterator<Item = &'a str>) -> Error {
-    let held: Vec<&str> = held.take(40).collect();
-    Error::invalid(format!("the host has no field {name}; it has {}", held.join(", ")))
 }

@@ -10,8 +10,7 @@ use serde_json::{Map, Value, json};
 use ureq::Agent;
 use ureq::http::{Method, Request, Uri};
 
-use super::documents::Document;
-use super::no_such_field;
+use super::document::{Document, no_such_field};
 use crate::error::{Error, ErrorKind, Result};
 use crate::http;
 use crate::term::limits;
@@ -21,7 +20,7 @@ const PAGE: usize = 500;
 const KEEP_ALIVE: &str = "5m";
 
 #[derive(Clone)]
-pub(super) struct Client {
+pub(crate) struct OpenSearchClient {
     agent: Agent,
     /// With no user and no slash at the end, so that messages can show it.
     server: String,
@@ -29,8 +28,8 @@ pub(super) struct Client {
     authorization: Option<String>,
 }
 
-impl Client {
-    pub fn new(url: &str) -> Result<Client> {
+impl OpenSearchClient {
+    pub fn new(url: &str) -> Result<OpenSearchClient> {
         // The URL may hold a password, so the message does not repeat it.
         let refusal = || {
             Error::invalid(
@@ -48,7 +47,7 @@ impl Client {
             .filter(|_| !uri.path().contains('@') && uri.query().is_none())
             .ok_or_else(refusal)?;
         let user: Vec<u8> = percent_decode_str(user).collect();
-        Ok(Client {
+        Ok(OpenSearchClient {
             // A redirect would carry the request to a server that the user did not name.
             agent: http::config().max_redirects(0).build().into(),
             server: format!("{scheme}://{address}{prefix}"),
@@ -178,7 +177,7 @@ impl Client {
     }
 }
 
-impl fmt::Debug for Client {
+impl fmt::Debug for OpenSearchClient {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.server, self.index)
     }

@@ -8,8 +8,8 @@ use tantivy::query::QueryParser;
 use tantivy::schema::Field;
 use tantivy::{DocAddress, Score, Searcher};
 
-use super::opensearch::Client;
-use super::{Host, Place, tantivy_host};
+use super::opensearch::OpenSearchClient;
+use super::{Host, Location, tantivy_host};
 use crate::error::{Error, Result};
 use crate::index::Pair;
 use crate::search::tantivy_0_27::{Parser, Rerank, host_error, id_of, require_stored};
@@ -23,7 +23,12 @@ pub struct HostSearch {
 
 enum Engine {
     Tantivy(Box<Local>),
-    OpenSearch { client: Box<Client>, expander: Expander, fields: Vec<String>, id: String },
+    OpenSearch {
+        client: Box<OpenSearchClient>,
+        expander: Expander,
+        fields: Vec<String>,
+        id: String,
+    },
 }
 
 struct Local {
@@ -42,13 +47,13 @@ impl Host {
             return Err(Error::invalid("no field to search is named"));
         }
         let passages = Passages::of(pair.clone(), &self.collection).filter(|_| self.passages);
-        let (index, fields, id) = match &self.place {
-            Place::JsonLines(input) => tantivy_host::index_file(input, &self.lang, &names, id)?,
-            Place::Tantivy(index) => {
+        let (index, fields, id) = match &self.location {
+            Location::JsonLines(input) => tantivy_host::index_file(input, &self.lang, &names, id)?,
+            Location::Tantivy(index) => {
                 let id = tantivy_host::fields(&index.schema(), [id])?[0];
                 (index.clone(), tantivy_host::fields(&index.schema(), names)?, id)
             }
-            Place::OpenSearch(client) => {
+            Location::OpenSearch(client) => {
                 client.text_fields(&names)?;
                 let boosted = |(name, boost): &(String, f32)| format!("{name}^{boost}");
                 let engine = Engine::OpenSearch {

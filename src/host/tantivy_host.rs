@@ -10,8 +10,8 @@ use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{Index, ReloadPolicy, Searcher, TantivyDocument, Term};
 
 use super::analyser::{USUAL, analyser};
+use super::document::no_such_field;
 use super::documents::Documents;
-use super::no_such_field;
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::search::tantivy_0_27::host_error;

@@ -3,7 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use crate::rank::Explanation;
 use crate::term::{Closeness, Concept, Lang, Status};
@@ -31,8 +32,6 @@ pub struct Hit {
     pub(super) matched: Option<(String, Closeness)>,
     pub(super) concept: Option<Arc<Concept>>,
     pub(super) explanation: Option<Box<Explanation>>,
-    /// Whether a host's documents are all that has the term.
-    pub(crate) is_harvested: bool,
 }
 
 impl Hit {
@@ -83,6 +82,30 @@ impl Hit {
     }
 }
 
+impl Serialize for Hit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("term", &self.term)?;
+        map.serialize_entry("score", &self.score)?;
+        map.serialize_entry("confidence", &self.confidence)?;
+        map.serialize_entry("origin", &self.origin())?;
+        map.serialize_entry("lang", &self.lang)?;
+        self.status.iter().try_for_each(|status| map.serialize_entry("status", status))?;
+        if let Some((matched, closeness)) = &self.matched {
+            map.serialize_entry("matched", matched)?;
+            map.serialize_entry("closeness", closeness)?;
+            map.serialize_entry("inexact", &(*closeness > Closeness::Exact))?;
+        }
+        if let Some(concept) = &self.concept {
+            concept.id().iter().try_for_each(|id| map.serialize_entry("concept", id))?;
+            let definition = concept.definition(&self.lang);
+            definition.iter().try_for_each(|text| map.serialize_entry("definition", text))?;
+        }
+        self.explanation.iter().try_for_each(|why| map.serialize_entry("explanation", why))?;
+        map.end()
+    }
+}
+
 /// A notice that the query is a term that the termbase forbids.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Forbidden {
@@ -104,17 +127,31 @@ impl Forbidden {
 
 /// The hits for one query: approved translations, then suggestions, each best first.
 ///
-/// It dereferences to a slice of [`Hit`]s.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// It dereferences to a slice of [`Hit`]s, and serialises as `termbridge lookup --format jsonl` prints it.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Answer {
+    pub(super) query: String,
     pub(super) hits: Vec<Hit>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) forbidden: Vec<Forbidden>,
 }
 
 impl Answer {
+    /// The query, as it was given.
+    pub fn query(&self) -> &str {
+        &self.query
+    }
+
     /// A notice for each concept that forbids the query.
     pub fn forbidden(&self) -> &[Forbidden] {
         &self.forbidden
+    }
+}
+
+/// Answers are equal if they say the same, to whatever queries.
+impl PartialEq for Answer {
+    fn eq(&self, other: &Answer) -> bool {
+        (&self.hits, &self.forbidden) == (&other.hits, &other.forbidden)
     }
 }
 

@@ -5,9 +5,14 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
-use crate::store::{Commit, fail_points};
-use crate::term::Record;
-use crate::{CommitReport, Encoder, ErrorKind, Index, Lang, Model, Result, Writer};
+use super::read::reader::Index;
+use super::write::report::CommitReport;
+use super::write::writer::Writer;
+use crate::encode::{Encoder, Model};
+use crate::error::{ErrorKind, Result};
+use crate::store::Commit;
+use crate::store::file::fail_points;
+use crate::term::{Lang, Record};
 
 struct Letters;
 
@@ -73,11 +78,15 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn survives(
-    set_up: fn(&Path),
-    change: fn(&Path) -> Writer,
-    commit: fn(&mut Writer) -> Result<CommitReport>,
-) {
+type CommitCall = fn(&mut Writer) -> Result<CommitReport>;
+
+/// A commit works on a pool's thread, which must be the one that has the hook.
+fn survives(set_up: fn(&Path), change: fn(&Path) -> Writer, commit: CommitCall) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| fail_at_each_point(set_up, change, commit));
+}
+
+fn fail_at_each_point(set_up: fn(&Path), change: fn(&Path) -> Writer, commit: CommitCall) {
     let root = tempfile::tempdir().unwrap();
     let (original, live) = (root.path().join("original"), root.path().join("live"));
     fs::create_dir(&original).unwrap();

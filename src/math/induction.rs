@@ -5,7 +5,7 @@ use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
 use super::linear::{self, Matrix};
-use super::{Scored, Top};
+use super::top::{Scored, Top};
 use crate::error::Result;
 use crate::progress::Tally;
 

@@ -1,4 +1,4 @@
-//! Soft one-to-one matching, by belief propagation.
+//! Soft one-to-one matching, by belief propagation (Williams and Lau 2014).
 
 /// Enough for a chain of displaced partners to settle.
 const SWEEPS: usize = 24;

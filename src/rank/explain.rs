@@ -2,19 +2,20 @@
 
 use serde::Serialize;
 
-use super::evidence::{Clue, Evidence};
-use super::pool::Pool;
-use super::wording::Wording;
-use super::{Phrase, Ranker};
+use super::features::catalogue::{Feature, Features};
+use super::features::word_overlap::WordOverlap;
+use super::phrase::Phrase;
+use super::ranker::Ranker;
+use super::shortlist::Shortlist;
 use crate::error::Result;
 use crate::store::TermId;
 use crate::term::{Spelling, key, spelling};
 
 /// Weaker ties between two words are mostly chance.
 const NOTABLE: f32 = 0.3;
-const MOST_TEACHERS: usize = 3;
+const MOST_SUPPORTING_PAIRS: usize = 3;
 
-/// Why a term was suggested. It is for people: the clues may differ from release to release.
+/// Why a term was suggested. It is for people: the features may differ from release to release.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -54,42 +55,54 @@ pub struct WordMatch {
 }
 
 impl Ranker {
-    /// `text` is the query's. A term outside the pool had no evidence for it.
+    /// `text` is the query's. A term that is not on the shortlist had no evidence for it.
     pub fn explain(
         &self,
         text: &str,
         query: &Phrase,
-        pool: &Pool,
+        shortlist: &Shortlist,
         id: TermId,
     ) -> Result<Explanation> {
-        let Ok(at) = pool.ids.binary_search(&id) else { return Ok(Explanation::default()) };
+        let Ok(at) = shortlist.ids.binary_search(&id) else { return Ok(Explanation::default()) };
         let mut claimed_by = None;
-        if let Some(lessons) = &self.lessons {
-            let is_rival = |bidder| Ok(!query.is_kin(bidder) && self.source.is_live(bidder)?);
-            let (bids, rival) = lessons.target.claims.get(id)?.unwrap_or_default().of(is_rival)?;
-            claimed_by = rival.filter(|_| bids > 1.0).map(|id| self.source.text(id)).transpose()?;
+        if let Some(adaptation) = &self.adaptation {
+            let is_competitor =
+                |bidder| Ok(!query.is_variant(bidder) && self.source.is_live(bidder)?);
+            let (bids, competitor) =
+                adaptation.target.bids.get(id)?.unwrap_or_default().of(is_competitor)?;
+            claimed_by =
+                competitor.filter(|_| bids > 1.0).map(|id| self.source.text(id)).transpose()?;
         }
         Ok(Explanation {
-            evidence: self.reasons(query, &pool.evidence, at),
+            evidence: self.reasons(query, &shortlist.features, at),
             words: self.word_matches(text, query, id)?,
             claimed_by: claimed_by.map(str::to_owned),
         })
     }
 
-    fn reasons(&self, query: &Phrase, pool: &[Evidence], at: usize) -> Vec<Reason> {
-        let judge = self.judge(query);
-        let log_odds = |evidence: &Evidence| match self.lessons {
-            Some(_) => judge.learned.log_odds(evidence) - evidence[Clue::Claimed],
-            None => judge.plain.log_odds(evidence),
+    fn reasons(&self, query: &Phrase, shortlist: &[Features], at: usize) -> Vec<Reason> {
+        let reranker = self.reranker(query);
+        let log_odds = |features: &Features| match self.adaptation {
+            Some(_) => reranker.learned.log_odds(features) - features[Feature::CompetingBids],
+            None => reranker.plain.log_odds(features),
         };
-        let reason = |(clue, &name): (usize, &&'static str)| {
-            let mut usual = pool[at].clone();
-            usual.0[clue] = pool.iter().map(|other| other.0[clue]).sum::<f32>() / pool.len() as f32;
-            Reason { name, value: pool[at].0[clue], effect: log_odds(&pool[at]) - log_odds(&usual) }
+        let reason = |(feature, &name): (usize, &&'static str)| {
+            let mut usual = shortlist[at].clone();
+            usual.0[feature] = shortlist.iter().map(|other| other.0[feature]).sum::<f32>()
+                / shortlist.len() as f32;
+            Reason {
+                name,
+                value: shortlist[at].0[feature],
+                effect: log_odds(&shortlist[at]) - log_odds(&usual),
+            }
         };
-        let used = if self.lessons.is_some() { Clue::RivalSimilarity } else { Clue::Adapted };
+        let used = if self.adaptation.is_some() {
+            Feature::CompetitorSimilarity
+        } else {
+            Feature::Adapted
+        };
         let mut reasons: Vec<Reason> =
-            Clue::NAMES[..used as usize].iter().enumerate().map(reason).collect();
+            Feature::NAMES[..used as usize].iter().enumerate().map(reason).collect();
         reasons.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
         reasons
     }
@@ -105,7 +118,7 @@ impl Ranker {
             strength,
             taught_by,
         };
-        let Some(lessons) = &self.lessons else {
+        let Some(adaptation) = &self.adaptation else {
             let spelt_alike = |source: &&str| {
                 let own = Spelling::new(source, from);
                 let all = targets
@@ -117,25 +130,28 @@ impl Ranker {
             return Ok(sources.iter().take(query.spelling.words).filter_map(spelt_alike).collect());
         };
 
-        let (wording, other) =
-            (Wording::new(&query.spelling, query.id, lessons)?, Spelling::new(term, to));
-        let partner = lessons.target.partner(Some(id))?;
-        let comparison = wording.compare(id, &other, partner.is_some() && partner != query.id)?;
+        let (overlap, other) =
+            (WordOverlap::new(&query.spelling, query.id, adaptation)?, Spelling::new(term, to));
+        let partner = adaptation.target.partner(Some(id))?;
+        let comparison = overlap.compare(id, &other, partner.is_some() && partner != query.id)?;
         let mut matches = Vec::new();
         for (at, (word, link)) in comparison.words[0].iter().zip(comparison.links).enumerate() {
             let Some(link) = link.filter(|_| word.explained() >= NOTABLE) else { continue };
             let mut taught_by = Vec::new();
-            for teacher in
-                wording.teachers(at, &other, link)?.into_iter().filter(|&teacher| teacher != id)
+            for supporter in overlap
+                .supporting(at, &other, link)?
+                .into_iter()
+                .filter(|&supporter| supporter != id)
             {
-                if let Some(source) = lessons.target.partner(Some(teacher))?
-                    && word.taught >= NOTABLE
-                    && taught_by.len() < MOST_TEACHERS
+                if let Some(source) = adaptation.target.partner(Some(supporter))?
+                    && word.associated >= NOTABLE
+                    && taught_by.len() < MOST_SUPPORTING_PAIRS
                     && self.source.is_live(source)?
-                    && self.target.is_live(teacher)?
+                    && self.target.is_live(supporter)?
                 {
                     taught_by.push(
-                        [self.source.text(source)?, self.target.text(teacher)?].map(str::to_owned),
+                        [self.source.text(source)?, self.target.text(supporter)?]
+                            .map(str::to_owned),
                     );
                 }
             }

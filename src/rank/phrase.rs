@@ -9,15 +9,15 @@ use crate::term::{Lang, Spelling};
 pub(crate) struct Phrase {
     pub spelling: Spelling,
     pub vector: Option<Vector>,
-    /// The stored term that the phrase is. Nothing that it taught may be used to rank it.
+    /// The stored term that the phrase is. Its own training pair is left out when it is ranked.
     pub id: Option<TermId>,
-    /// Stored spellings and inflections of the phrase, which are no rivals of it.
-    pub kin: Vec<TermId>,
+    /// Stored spellings and inflections of the phrase, which do not compete with it.
+    pub variants: Vec<TermId>,
 }
 
 impl Phrase {
     pub fn new(text: &str, lang: &Lang, vector: Option<Vector>) -> Phrase {
-        Phrase { spelling: Spelling::new(text, lang), vector, id: None, kin: Vec::new() }
+        Phrase { spelling: Spelling::new(text, lang), vector, id: None, variants: Vec::new() }
     }
 
     pub fn stored(lexicon: &Lexicon, id: TermId) -> Result<Phrase> {
@@ -25,8 +25,8 @@ impl Phrase {
         Ok(Phrase { id: Some(id), ..Phrase::new(lexicon.text(id)?, lexicon.lang(), vector) })
     }
 
-    pub fn is_kin(&self, id: TermId) -> bool {
-        self.id == Some(id) || self.kin.contains(&id)
+    pub fn is_variant(&self, id: TermId) -> bool {
+        self.id == Some(id) || self.variants.contains(&id)
     }
 
     /// The cosine of the two vectors or, where one is unknown, of the two sets of n-grams.

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::host_words::Centres;
-use super::pieces::{Cutter, Kind, Piece};
-use super::syntax::{self, Sign};
-use super::translation::{Translation, Translator};
-use super::{Alternative, Basis, ExpandOptions, Expansion, Span, language, slips, units};
+use super::expansion::{Alternative, Basis, Expansion, Span};
+use super::options::ExpandOptions;
+use super::query::pieces::{Cutter, Piece, PieceKind};
+use super::query::syntax::{self, Sign};
+use super::query::units;
+use super::translate::host_words::Centres;
+use super::translate::translation::{Translation, Translator};
+use super::translate::{language, slips};
 use crate::error::Result;
 use crate::index::Pair;
 use crate::term::words::StopWords;
@@ -38,11 +41,11 @@ pub struct Expander {
     options: Arc<ExpandOptions>,
     /// The folded units of each name that the options keep.
     kept: Arc<[Vec<String>]>,
-    shared: Arc<Shared>,
+    shared: Arc<ExpanderCache>,
 }
 
 #[derive(Debug)]
-struct Shared {
+struct ExpanderCache {
     source_stop_words: StopWords,
     target_stop_words: StopWords,
     /// Worked out at the first query that has a vector.
@@ -52,7 +55,7 @@ struct Shared {
 impl Expander {
     /// Expands through a pair, with its subject field and least confidence if it has them.
     pub fn new(pair: Pair) -> Expander {
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(ExpanderCache {
             source_stop_words: StopWords::new(pair.source()),
             target_stop_words: StopWords::new(pair.target()),
             centres: OnceLock::new(),
@@ -106,6 +109,7 @@ impl Expander {
         let (pieces, mut spans): (Vec<Piece>, Vec<Span>) = found.into_iter().unzip();
         trim(&mut spans);
         Ok(Expansion {
+            query: query.to_owned(),
             required: required(&pieces, &self.options),
             untranslated: if is_native { language::as_typed(query, &clauses) } else { Vec::new() },
             spans,
@@ -122,10 +126,10 @@ impl Expander {
         let most = self.options.max_alternatives.filter(|_| !excluded).unwrap_or(usize::MAX);
         alternatives.truncate(heavy.clamp(fewest, most));
         let boost = match piece.kind {
-            Kind::Whole => 3.0,
-            Kind::Term | Kind::Phrase => 2.0,
-            Kind::Word | Kind::Code | Kind::Verbatim => 1.0,
-            Kind::StopWord | Kind::Filler => 0.6,
+            PieceKind::Whole => 3.0,
+            PieceKind::Term | PieceKind::Phrase => 2.0,
+            PieceKind::Word | PieceKind::Code | PieceKind::Verbatim => 1.0,
+            PieceKind::StopWord | PieceKind::Filler => 0.6,
         };
         Span { text, range: piece.range.clone(), boost, excluded, alternatives }
     }

@@ -60,10 +60,13 @@ pub struct Span {
 
 /// A query as weighted alternatives.
 ///
-/// A document's score is the sum over the spans that it matches.
+/// A document's score is the sum over the spans that it matches. It serialises as
+/// `termbridge expand --format jsonl` prints it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Expansion {
+    /// The query, as it was given.
+    pub query: String,
     /// In the order that they start.
     pub spans: Vec<Span>,
     /// For each word that a document must have, the positions of the spans that would do.

@@ -1,21 +1,15 @@
 //! A query in one language to a weighted query in another, and that to a search engine's own.
 
-mod alternatives;
 mod expander;
 mod expansion;
-mod host_words;
-mod language;
+mod lookups;
 mod opensearch;
 mod options;
 mod passages;
-mod pieces;
-mod slips;
-mod syntax;
+mod query;
 #[cfg(feature = "tantivy-0-27")]
 pub mod tantivy_0_27;
-mod translation;
-mod units;
-mod vectors;
+mod translate;
 #[cfg(feature = "tantivy-0-27")]
 pub(crate) mod vocabulary;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::syntax::{self, Sign};
+use super::query::syntax::{self, Sign};
 use crate::error::{Error, Result};
 use crate::index::Pair;
 use crate::math::Vector;

@@ -1,21 +1,24 @@
 //! The segments that one manifest names, opened together.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::blocks::{BlockFile, BlockWriter};
-use super::disk;
+use super::file::blocks::{BlockFile, BlockWriter};
+use super::file::disk;
+use super::file::kind::FileKind;
+use super::ids::{RecordId, TermId};
 use super::lexicon::Lexicon;
-use super::manifest::{MANIFEST, Manifest, Settings};
-use super::passages::{PassageEntry, PassageTable};
-use super::segment::{Part, Segment};
-use super::totals::Totals;
-use super::vectors::{KnownVectors, VectorTable};
-use super::{RecordId, TermId};
-use crate::error::{ErrorKind, Result};
+use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings, Totals};
+use super::passages::PassageTable;
+use super::ranking::{PairRanking, RankingTables};
+use super::segment::Segment;
+use super::segment::catalogue::Catalogue;
+use super::segment::vectors::{KnownVectors, VectorTable};
+use crate::error::{Error, ErrorKind, Result};
 use crate::term::{Identity, Lang, Record};
 
 /// One state of an index. It never changes.
@@ -25,7 +28,7 @@ pub(crate) struct Commit {
     pub manifest: Manifest,
     pub(super) segments: Vec<Arc<Segment>>,
     /// Each segment's ranking file, oldest first.
-    pub rankings: Vec<Arc<BlockFile>>,
+    pub(super) rankings: Vec<Arc<BlockFile>>,
     pub(super) deleted: Arc<FxHashSet<RecordId>>,
     /// In the order of the manifest's entries.
     passages: Vec<Arc<PassageTable>>,
@@ -83,8 +86,9 @@ impl Commit {
             }
             segments.push(Arc::new(Segment::open(path, entry)?));
             // A segment that is still being written has no ranking file yet.
-            if let Some(&seal) = entry.files.get(&Part::Ranking) {
-                rankings.push(BlockFile::open(Part::Ranking.path(path, entry.number), Some(seal))?);
+            if let Some(&seal) = entry.files.get(&FileKind::Ranking) {
+                rankings
+                    .push(BlockFile::open(FileKind::Ranking.path(path, entry.number), Some(seal))?);
             }
         }
         let dimensions = manifest.settings.dimensions();
@@ -102,16 +106,38 @@ impl Commit {
     /// Writes the ranking file of the segment that a draft has just added, and opens it.
     pub fn add_ranking(
         &mut self,
-        write: impl FnOnce(&Commit, &mut BlockWriter) -> Result<()>,
+        prepare: impl Fn(&Commit, &[Lang; 2]) -> Result<PairRanking>,
     ) -> Result<()> {
         let last = self.manifest.segments.len() - 1;
-        let path = Part::Ranking.path(&self.path, self.manifest.segments[last].number);
+        let path = FileKind::Ranking.path(&self.path, self.manifest.segments[last].number);
         let mut out = BlockWriter::create(path.clone())?;
-        write(self, &mut out)?;
+        for pair in &self.manifest.ranked {
+            prepare(self, pair)?.save(&mut out, pair)?;
+        }
         let seal = out.finish()?;
         self.rankings.push(BlockFile::open(path, Some(seal))?);
-        self.manifest.segments[last].files.insert(Part::Ranking, seal);
+        self.manifest.segments[last].files.insert(FileKind::Ranking, seal);
         Ok(())
+    }
+
+    /// The stored ranking between two languages, which are given without their variants.
+    pub fn ranking(&self, from: &Lang, to: &Lang) -> Result<RankingTables> {
+        RankingTables::open(&self.rankings, from, to)
+    }
+
+    /// The number of segments up to the last in which a pair was learned.
+    pub fn learned_segments(&self) -> usize {
+        let is_learned = |file: &Arc<BlockFile>| {
+            self.manifest.ranked.iter().any(|pair| RankingTables::is_whole_in(file, pair))
+        };
+        self.rankings.iter().rposition(is_learned).map_or(0, |at| at + 1)
+    }
+
+    /// The damage of a ranking that has nothing on a live term.
+    pub fn ranking_lacks(&self, term: &str) -> Error {
+        let number = self.manifest.segments.last().map_or(0, |newest| newest.number);
+        let path = FileKind::Ranking.path(&self.path, number);
+        disk::damaged(&path, format_args!("it does not cover {term:?}"))
     }
 
     /// The same segments with other passages.
@@ -183,6 +209,18 @@ impl Commit {
         (first..self.end()).filter(|&id| self.is_live(id)).map(|id| Ok((id, self.record(id)?)))
     }
 
+    /// The live records at these positions among those that `pick` takes from each segment's catalogue.
+    pub fn catalogued<'a>(
+        &'a self,
+        pick: impl Fn(&'a Catalogue) -> &'a [RecordId],
+        positions: Range<usize>,
+    ) -> Result<Vec<Record>> {
+        let catalogues = self.segments.iter().map(|segment| segment.catalogue());
+        let picked = catalogues.collect::<Result<Vec<_>>>()?.into_iter().flat_map(pick);
+        let live = picked.filter(|&&id| self.is_live(id));
+        live.skip(positions.start).take(positions.len()).map(|&id| self.record(id)).collect()
+    }
+
     /// The live record with this identity.
     pub fn find(&self, identity: Identity) -> Result<Option<RecordId>> {
         for segment in self.segments.iter().rev() {
@@ -209,9 +247,9 @@ impl Commit {
     /// The terms of all variants of a language. It is empty for a language that the index lacks.
     pub fn lexicon(&self, lang: &Lang) -> Result<Lexicon> {
         let lang = lang.base();
-        let shards = self.segments.iter().filter_map(|segment| segment.shard(&lang).transpose());
-        let shards = shards.collect::<Result<Vec<_>>>()?;
-        Ok(Lexicon::new(lang, shards, self.deleted.clone(), self.path.join(MANIFEST)))
+        let slices = self.segments.iter().filter_map(|segment| segment.slice(&lang).transpose());
+        let slices = slices.collect::<Result<Vec<_>>>()?;
+        Ok(Lexicon::new(lang, slices, self.deleted.clone(), self.path.join(MANIFEST)))
     }
 
     /// The first record of the newest segment.

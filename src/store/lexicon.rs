@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::disk;
-use super::segment::Shard;
-use super::term_index::Probe;
-use super::terms::Use;
-use super::{RecordId, TermId};
+use super::file::disk;
+use super::ids::{RecordId, TermId};
+use super::segment::LanguageSlice;
+use super::segment::term_index::Probe;
+use super::segment::terms::Use;
 use crate::error::Result;
 use crate::math::VectorRef;
 use crate::term::Lang;
@@ -19,8 +19,8 @@ use crate::term::key::Keys;
 #[derive(Clone)]
 pub(crate) struct Lexicon {
     lang: Lang,
-    /// Each shard, with the id of its first row.
-    pub(super) shards: Vec<(TermId, Arc<Shard>)>,
+    /// Each slice, with the id of its first row.
+    pub(super) slices: Vec<(TermId, Arc<LanguageSlice>)>,
     len: u32,
     deleted: Arc<FxHashSet<RecordId>>,
     manifest: PathBuf,
@@ -29,17 +29,17 @@ pub(crate) struct Lexicon {
 impl Lexicon {
     pub(super) fn new(
         lang: Lang,
-        shards: Vec<Arc<Shard>>,
+        slices: Vec<Arc<LanguageSlice>>,
         deleted: Arc<FxHashSet<RecordId>>,
         manifest: PathBuf,
     ) -> Lexicon {
         let mut len = 0;
-        let placed = |shard: Arc<Shard>| {
-            len += shard.terms.len();
-            (len - shard.terms.len(), shard)
+        let placed = |slice: Arc<LanguageSlice>| {
+            len += slice.terms.len();
+            (len - slice.terms.len(), slice)
         };
-        let shards = shards.into_iter().map(placed).collect();
-        Lexicon { lang, shards, len, deleted, manifest }
+        let slices = slices.into_iter().map(placed).collect();
+        Lexicon { lang, slices, len, deleted, manifest }
     }
 
     pub fn lang(&self) -> &Lang {
@@ -53,18 +53,18 @@ impl Lexicon {
 
     /// The full tags, in the order of [`Use::variant`].
     pub fn variants(&self) -> &[Lang] {
-        self.shards.last().map_or(&[], |(_, shard)| &shard.terms.variants)
+        self.slices.last().map_or(&[], |(_, slice)| &slice.terms.variants)
     }
 
     /// False if no term is forbidden.
     pub fn may_forbid(&self) -> bool {
-        self.shards.iter().any(|(_, shard)| shard.terms.forbids)
+        self.slices.iter().any(|(_, slice)| slice.terms.forbids)
     }
 
-    /// The position of the term's shard, and its row there.
+    /// The position of the term's slice, and its row there.
     fn place(&self, id: TermId) -> Result<(usize, u32)> {
-        match self.shards.iter().rposition(|&(first, _)| first <= id) {
-            Some(at) if id < self.len => Ok((at, id - self.shards[at].0)),
+        match self.slices.iter().rposition(|&(first, _)| first <= id) {
+            Some(at) if id < self.len => Ok((at, id - self.slices[at].0)),
             _ => Err(disk::damaged(
                 &self.manifest,
                 format_args!("no segment has {} term {id}", self.lang),
@@ -74,19 +74,19 @@ impl Lexicon {
 
     pub fn text(&self, id: TermId) -> Result<&str> {
         let (at, row) = self.place(id)?;
-        self.shards[at].1.terms.text(row)
+        self.slices[at].1.terms.text(row)
     }
 
     pub fn vector(&self, id: TermId) -> Result<Option<VectorRef<'_>>> {
         let (at, row) = self.place(id)?;
-        self.shards[at].1.vectors.get(row)
+        self.slices[at].1.vectors.get(row)
     }
 
     /// The uses by live records, oldest first.
     pub fn uses(&self, id: TermId) -> Result<Vec<Use>> {
         let (at, row) = self.place(id)?;
-        let mut uses = self.shards[at].1.terms.uses(row)?.to_vec();
-        for (_, later) in &self.shards[at + 1..] {
+        let mut uses = self.slices[at].1.terms.uses(row)?.to_vec();
+        for (_, later) in &self.slices[at + 1..] {
             uses.extend(later.terms.late_uses(id)?);
         }
         uses.retain(|used| !self.deleted.contains(&used.record));
@@ -97,8 +97,8 @@ impl Lexicon {
     pub fn is_used(&self, id: TermId, way: impl Fn(Use) -> bool) -> Result<bool> {
         let counts = |&used: &Use| way(used) && !self.deleted.contains(&used.record);
         let (at, row) = self.place(id)?;
-        let mut found = self.shards[at].1.terms.uses(row)?.iter().any(counts);
-        for (_, later) in &self.shards[at + 1..] {
+        let mut found = self.slices[at].1.terms.uses(row)?.iter().any(counts);
+        for (_, later) in &self.slices[at + 1..] {
             found = found || later.terms.late_uses(id)?.iter().any(counts);
         }
         Ok(found)
@@ -116,9 +116,9 @@ impl Lexicon {
     /// The uses by live records of the segments from the one that starts at `first`.
     pub fn uses_since(&self, first: RecordId) -> Result<Vec<Use>> {
         let mut uses = Vec::new();
-        for (_, shard) in self.shards.iter().filter(|(_, shard)| shard.records.start >= first) {
+        for (_, slice) in self.slices.iter().filter(|(_, slice)| slice.records.start >= first) {
             uses.extend(
-                shard.terms.all_uses()?.filter(|used| !self.deleted.contains(&used.record)),
+                slice.terms.all_uses()?.filter(|used| !self.deleted.contains(&used.record)),
             );
         }
         Ok(uses)
@@ -127,8 +127,8 @@ impl Lexicon {
     /// The terms that a probe finds, live or not, in the order of their ids.
     pub fn find(&self, probe: Probe<'_>) -> Result<Vec<TermId>> {
         let mut ids = Vec::new();
-        for (first, shard) in &self.shards {
-            if let Some(index) = &shard.index {
+        for (first, slice) in &self.slices {
+            if let Some(index) = &slice.index {
                 index.find(probe, |row| ids.push(first + row))?;
             }
         }
@@ -137,7 +137,7 @@ impl Lexicon {
 
     /// Whether the key of any term, live or not, starts with the probe's.
     pub fn continues(&self, probe: Probe<'_>) -> Result<bool> {
-        for index in self.shards.iter().filter_map(|(_, shard)| shard.index.as_ref()) {
+        for index in self.slices.iter().filter_map(|(_, slice)| slice.index.as_ref()) {
             if index.continues(probe)? {
                 return Ok(true);
             }
@@ -153,8 +153,8 @@ impl Lexicon {
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<Vec<TermId>> {
         let mut found = Vec::new();
-        for (first, shard) in &self.shards {
-            let Some(index) = &shard.index else { continue };
+        for (first, slice) in &self.slices {
+            let Some(index) = &slice.index else { continue };
             let rows = index.starting_with(prefix, limit, |row| accept(first + row))?;
             found.extend(rows.into_iter().map(|(key, row)| (key, first + row)));
         }

@@ -1,16 +1,14 @@
 //! The one small file that says which others make up the index.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::{self, Output, Seal};
-use super::passages::PassageEntry;
-use super::segment::Part;
-use super::totals::Totals;
-use crate::error::{Error, ErrorKind, IoContext, Result};
+use super::file::disk::{Seal, SealedFile};
+use super::file::kind::FileKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::remedy::Remedy;
 use crate::term::Lang;
 
 pub(crate) const FORMAT: u32 = 1;
@@ -100,7 +98,7 @@ pub(crate) struct SegmentEntry {
     pub number: u64,
     /// The languages that the segment has tables for, in the order that its records name them.
     pub languages: Vec<Lang>,
-    pub files: BTreeMap<Part, Seal>,
+    pub files: BTreeMap<FileKind, Seal>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,36 +116,12 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    pub fn read(index: &Path) -> Result<Manifest> {
-        let path = index.join(MANIFEST);
-        let bytes = match std::fs::read(&path) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                None
-            }
-            read => Some(read.cannot("read", &path)?),
-        };
-        let Some((format, json)) = bytes.as_deref().and_then(unframe) else {
-            return Err(match super::Contents::of(index)? {
-                super::Contents::Index if bytes.is_none() => disk::damaged(&path, "it is missing"),
-                super::Contents::Index => disk::damaged(&path, "it fails its checksum"),
-                _ => not_an_index(index),
-            });
-        };
-        check_format(format, index)?;
-        serde_json::from_str(json).map_err(|error| disk::damaged(&path, error))
-    }
-
     /// Writes the manifest beside the current one, ready to be renamed over it.
     pub(super) fn stage(&self, index: &Path) -> Result<PathBuf> {
         let json = serde_json::to_string_pretty(self).expect("names and numbers always serialise");
         let body = format!("{MAGIC}{FORMAT}\n{json}\n");
         let path = index.join(NEXT_MANIFEST);
-        let mut output = Output::create(path.clone())?;
+        let mut output = SealedFile::create(path.clone())?;
         output.write(format!("{body}{:08x}\n", crc32fast::hash(body.as_bytes())).as_bytes())?;
         output.finish()?;
         Ok(path)
@@ -166,7 +140,7 @@ impl Manifest {
 }
 
 /// The format number and the JSON, if the checksum holds. Every format keeps this frame.
-fn unframe(bytes: &[u8]) -> Option<(u32, &str)> {
+pub(super) fn unframe(bytes: &[u8]) -> Option<(u32, &str)> {
     let (body, checksum) = bytes.split_last_chunk::<9>()?;
     if format!("{:08x}\n", crc32fast::hash(body)).as_bytes() != checksum {
         return None;
@@ -187,9 +161,25 @@ pub(super) fn check_format(format: u32, index: &Path) -> Result<()> {
 }
 
 pub(super) fn not_an_index(path: &Path) -> Error {
-    let message = format!(
-        "there is no index at {}; check the path, or make one with `termbridge build`",
-        path.display()
-    );
-    Error::new(ErrorKind::NotAnIndex, message)
+    let message = format!("there is no index at {}; check the path, or make one", path.display());
+    Error::new(ErrorKind::NotAnIndex, message).with_remedy(Remedy::Build)
+}
+
+/// What the live records add up to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Totals {
+    pub concepts: usize,
+    pub decisions: usize,
+    /// Distinct terms under each tag.
+    pub terms: BTreeMap<Lang, usize>,
+}
+
+/// What the manifest says of a file of passages.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PassageEntry {
+    pub collection: String,
+    pub lang: Lang,
+    pub(super) number: u64,
+    #[serde(flatten)]
+    pub(super) seal: Seal,
 }

@@ -2,54 +2,40 @@
 //!
 //! `index/FORMAT.md` describes the bytes.
 
-mod audit;
-mod blocks;
-mod checkpoint;
+mod check;
 mod commit;
-mod disk;
-mod draft;
-#[cfg(test)]
-pub(crate) mod fail_points;
-mod folder;
-mod graph;
+mod contents;
+pub(crate) mod file;
+mod ids;
 mod lexicon;
-mod likeness;
-mod lock;
 mod manifest;
-mod overlay;
+mod nearest;
 mod passages;
-mod records;
-mod salvage;
+pub(crate) mod ranking;
 mod segment;
-mod tables;
-mod term_index;
-mod terms;
-mod totals;
-mod vectors;
+mod write;
 
-pub(crate) use audit::audit;
-pub(crate) use blocks::{BlockFile, BlockWriter};
-pub(crate) use checkpoint::Checkpoint;
+pub(crate) use check::audit::audit;
+pub(crate) use check::salvage::Salvage;
 pub(crate) use commit::Commit;
-pub(crate) use draft::Draft;
-pub(crate) use folder::{Contents, Folder};
+pub(crate) use contents::Contents;
+pub(crate) use file::blocks::{BlockFile, BlockWriter};
+pub(crate) use file::overlay::Overlay;
+pub(crate) use file::tables::{Array, Lists};
+pub(crate) use ids::{RecordId, TermId};
 pub(crate) use lexicon::Lexicon;
-pub(crate) use likeness::Search;
 pub use manifest::ModelInfo;
-pub(crate) use manifest::{Centre, Settings};
-pub(crate) use overlay::Overlay;
-pub(crate) use passages::{PassageEntry, PassageTable};
-pub(crate) use salvage::Salvage;
-pub(crate) use tables::{Array, Lists};
-pub(crate) use term_index::Probe;
-pub(crate) use terms::Use;
-pub(crate) use totals::Totals;
-pub(crate) use vectors::{KnownVectors, VectorKey, vector_key};
+pub(crate) use manifest::{Centre, PassageEntry, Settings, Totals};
+pub(crate) use nearest::Search;
+pub(crate) use passages::PassageTable;
+pub(crate) use segment::term_index::Probe;
+pub(crate) use segment::terms::Use;
+pub(crate) use segment::vectors::{KnownVectors, VectorKey, vector_key};
+pub(crate) use write::checkpoint::Checkpoint;
+pub(crate) use write::draft::Draft;
+pub(crate) use write::folder::Folder;
 
 #[cfg(target_endian = "big")]
 compile_error!("index files are little-endian and are mapped as they are");
-
-/// A term's position among those of its language, across segments. Compaction renumbers.
-pub(crate) type TermId = u32;
-/// A record's position among all records, across segments. Compaction renumbers.
-pub(crate) type RecordId = u32;
+#[cfg(feature = "bench")]
+pub(crate) use segment::graph::{EF, LINKS};

@@ -4,30 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::blocks::{BlockFile, BlockWriter};
-use super::disk::Seal;
-use super::segment::Part;
-use super::tables::Array;
-use super::vectors::{KnownVectors, VectorKey, VectorTable, vector_key};
+use super::file::blocks::{BlockFile, BlockWriter};
+use super::file::kind::FileKind;
+use super::file::tables::Array;
+use super::manifest::PassageEntry;
+use super::segment::vectors::{KnownVectors, VectorKey, VectorTable, vector_key};
 use crate::error::Result;
 use crate::math::VectorRef;
 use crate::term::Lang;
 
-/// What the manifest says of a file of passages.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct PassageEntry {
-    pub collection: String,
-    pub lang: Lang,
-    pub(super) number: u64,
-    #[serde(flatten)]
-    pub(super) seal: Seal,
-}
-
 impl PassageEntry {
     fn open(&self, index: &Path) -> Result<Arc<BlockFile>> {
-        BlockFile::open(Part::Passages.path(index, self.number), Some(self.seal))
+        BlockFile::open(FileKind::Passages.path(index, self.number), Some(self.seal))
     }
 
     pub(super) fn verify(&self, index: &Path) -> Result<()> {
@@ -63,7 +51,7 @@ impl PassageTable {
             starts.push(keys.len() as u32);
         }
         let rows: Vec<_> = keys.iter().map(|key| vectors.get(key).cloned().flatten()).collect();
-        let mut out = BlockWriter::create(Part::Passages.path(index, number))?;
+        let mut out = BlockWriter::create(FileKind::Passages.path(index, number))?;
         out.section("ids", &documents.keys().copied().collect::<Vec<_>>())?;
         out.section("starts", &starts)?;
         VectorTable::write(&mut out, lang, &keys, &rows, dimensions)?;

@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Lang, Role, key, limits};
+use super::field::{Field, Role};
+use super::lang::Lang;
+use super::{key, limits};
 use crate::error::{Error, Result};
 
 /// What a termbase says about using a term.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lang, key};
+use super::key;
+use super::lang::Lang;
 use crate::error::{Error, Result};
 
 /// What a [`Field`] means, whatever its termbase calls it.

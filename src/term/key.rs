@@ -11,7 +11,7 @@ use icu_properties::props::{
 use icu_properties::{CodePointMapData, CodePointSetData};
 use serde::Serialize;
 
-use super::Lang;
+use super::lang::Lang;
 
 /// How near a query is to the stored term that it matched, nearest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -188,7 +188,7 @@ impl Keys {
         } else if self.plain == stored.plain {
             Some(Closeness::Spelling)
         } else if self.stemmed == stored.stemmed
-            && self.changed_words(stored).all(|words| self.inflect(words))
+            && self.changed_words(stored).all(|words| self.are_inflections(words))
         {
             Some(Closeness::Inflection)
         } else if self.is_slip_for(stored) {
@@ -199,7 +199,7 @@ impl Keys {
     }
 
     /// English inflects so little that a short ending may be a derivation, as in `artful`.
-    fn inflect(&self, (a, b): (&str, &str)) -> bool {
+    fn are_inflections(&self, (a, b): (&str, &str)) -> bool {
         let is_inflected =
             |word: &str| ["s", "s'", "ed", "ing"].iter().any(|ending| word.ends_with(ending));
         differ_in_ending((a, b)) && (!self.is_english || is_inflected(a) || is_inflected(b))
@@ -211,8 +211,7 @@ impl Keys {
 
     /// `type 1` is no slip for `type 2`, nor `vitamin A` for `vitamin D`, nor one ideograph for another.
     fn is_slip_for(&self, stored: &Keys) -> bool {
-        let is_spelt =
-            |word: &str| word.chars().count() > 3 && word.chars().all(super::spelling::is_letter);
+        let is_spelt = |word: &str| word.chars().count() > 3 && word.chars().all(is_letter);
         let joined = |keys: &Keys| keys.plain.replace(' ', "");
         self.may_be_misspelt()
             && strsim::osa_distance(&self.plain, &stored.plain) == 1
@@ -228,6 +227,20 @@ impl Keys {
 pub(crate) fn differ_in_ending((a, b): (&str, &str)) -> bool {
     let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
     a.chars().count() + b.chars().count() - 2 * shared <= MOST_ENDING_LETTERS
+}
+
+/// A letter of an alphabet or syllabary, or a mark on one.
+pub(crate) fn is_letter(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphabetic();
+    }
+    let is_mark =
+        || GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(c));
+    !is_ideograph(c) && (c.is_alphabetic() || is_mark())
+}
+
+pub(crate) fn is_ideograph(c: char) -> bool {
+    !c.is_ascii() && CodePointMapData::<Script>::new().get(c) == Script::Han
 }
 
 #[cfg(test)]

@@ -13,5 +13,6 @@ pub use concept::{Concept, Status, Term};
 pub use field::{Field, Role};
 pub use key::Closeness;
 pub use lang::Lang;
-pub(crate) use record::{Decision, Harvested, Identity, Record, Verdict};
+pub use record::{Decision, Verdict};
+pub(crate) use record::{Harvested, Identity, Record};
 pub(crate) use spelling::{Spelling, Unit};

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Concept, Term, key};
+use super::concept::{Concept, Term};
+use super::key;
 use crate::error::{Error, Result};
 
 /// One unit of users' data. Everything else in an index is derived from these.
@@ -29,20 +30,27 @@ pub(crate) struct Harvested {
 
 /// A person's ruling on a pair of terms. It holds in both directions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Decision {
+#[non_exhaustive]
+pub struct Decision {
+    /// What the person said.
     pub verdict: Verdict,
+    /// The two terms, in different languages.
     pub terms: [Term; 2],
 }
 
+/// What a [`Decision`] says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// The terms translate each other.
     Accepted,
+    /// Neither term is to be given for the other.
     Rejected,
 }
 
 impl Decision {
-    pub fn record(verdict: Verdict, terms: [Term; 2]) -> Result<Record> {
+    pub(crate) fn record(verdict: Verdict, terms: [Term; 2]) -> Result<Record> {
         terms.iter().try_for_each(Term::validate)?;
         if terms[0].lang() == terms[1].lang() {
             let lang = terms[0].lang();
@@ -72,7 +80,8 @@ impl Record {
     pub fn listed_terms(&self) -> &[Term] {
         match self {
             Record::Decision(Decision { verdict: Verdict::Rejected, .. }) => &[],
-            _ => self.terms(),
+            Record::Decision(Decision { verdict: Verdict::Accepted, terms }) => terms,
+            Record::Concept(_) | Record::Candidate(_) | Record::Harvested(_) => self.terms(),
         }
     }
 

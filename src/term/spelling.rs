@@ -1,9 +1,10 @@
 //! A term cut into words, character n-grams and pieces, for comparing terms across languages.
 
 use icu_properties::CodePointMapData;
-use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
+use icu_properties::props::Script;
 
-use super::{Lang, key};
+use super::key::{self, is_ideograph, is_letter};
+use super::lang::Lang;
 
 /// Longer texts are compared by their start.
 const MOST_WORDS: usize = 48;
@@ -48,17 +49,19 @@ impl Spelling {
                 |kind, characters: &[char]| Unit { key: hash(kind, characters), word: at as u8 };
             if let Some(first) = word.chars().next().filter(|&c| is_ideograph(c)) {
                 let next = all.get(at + 1).and_then(|next| next.chars().next());
-                spelling.grams.push(unit(Kind::Gram, &[first]));
-                spelling.pieces.push(unit(Kind::Piece, &[first]));
-                spelling.pieces.extend(next.map(|next| unit(Kind::Piece, &[first, next])));
+                spelling.grams.push(unit(UnitKind::Gram, &[first]));
+                spelling.pieces.push(unit(UnitKind::Piece, &[first]));
+                spelling.pieces.extend(next.map(|next| unit(UnitKind::Piece, &[first, next])));
                 spelling.ideographs += 1;
                 spelling.letters += IDEOGRAPH_LETTERS;
                 continue;
             }
             let (sounds, letters) = (padded(sounds(word)), padded(key::unaccented(word).chars()));
             let width = piece_width(letters[1]).min(letters.len());
-            spelling.grams.extend(sounds.windows(3).map(|gram| unit(Kind::Gram, gram)));
-            spelling.pieces.extend(letters.windows(width).map(|piece| unit(Kind::Piece, piece)));
+            spelling.grams.extend(sounds.windows(3).map(|gram| unit(UnitKind::Gram, gram)));
+            spelling
+                .pieces
+                .extend(letters.windows(width).map(|piece| unit(UnitKind::Piece, piece)));
             spelling.letters += sounds.len() - 1;
             if word.starts_with(char::is_numeric) {
                 spelling.numbers |= member(&sounds);
@@ -112,13 +115,13 @@ pub(crate) fn shared<'a>(
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum UnitKind {
     Gram,
     Piece,
 }
 
 /// Part of the index format, so it cannot be a library's hash that may change.
-fn hash(kind: Kind, characters: &[char]) -> u32 {
+fn hash(kind: UnitKind, characters: &[char]) -> u32 {
     let mix = |state: u64, &c: &char| {
         (state.rotate_left(23) ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };
@@ -126,7 +129,7 @@ fn hash(kind: Kind, characters: &[char]) -> u32 {
 }
 
 fn member(characters: &[char]) -> u64 {
-    1 << (hash(Kind::Gram, characters) % 64)
+    1 << (hash(UnitKind::Gram, characters) % 64)
 }
 
 fn padded(characters: impl IntoIterator<Item = char>) -> Vec<char> {
@@ -159,20 +162,6 @@ fn piece_width(first: char) -> usize {
         Script::Arabic | Script::Hebrew => 3,
         _ => 5,
     }
-}
-
-pub(crate) fn is_ideograph(c: char) -> bool {
-    !c.is_ascii() && CodePointMapData::<Script>::new().get(c) == Script::Han
-}
-
-/// A letter of an alphabet or syllabary, or a mark on one.
-pub(crate) fn is_letter(c: char) -> bool {
-    if c.is_ascii() {
-        return c.is_ascii_alphabetic();
-    }
-    let is_mark =
-        || GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(c));
-    !is_ideograph(c) && (c.is_alphabetic() || is_mark())
 }
 
 /// Runs of letters, runs of digits, and single ideographs.

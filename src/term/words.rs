@@ -7,7 +7,8 @@ use icu_properties::props::Script;
 use icu_segmenter::WordSegmenter;
 use rustc_hash::FxHashSet;
 
-use super::{Lang, key};
+use super::key;
+use super::lang::Lang;
 
 /// Model-written: English words that texts of any field have.
 pub(crate) const GENERAL: &str = include_str!("general-words.txt");

@@ -18,7 +18,10 @@ fn only_an_index_is_ever_replaced() {
     assert_eq!(scratch.list("papers"), ["manifest"]);
 
     scratch.glossary([concept([("en", "hub")])]);
-    assert_mentions(Writer::create(scratch.index(), Model::none()).unwrap_err(), &["--force"]);
+    assert_mentions(
+        advice(Writer::create(scratch.index(), Model::none()).unwrap_err()),
+        &["Replace"],
+    );
     assert_eq!(concepts(&scratch.glossary([concept([("en", "yaw")])])), [concept([("en", "yaw")])]);
 }
 

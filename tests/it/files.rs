@@ -42,7 +42,7 @@ fn languages_and_fields_are_told_apart() {
 #[test]
 fn an_ambiguous_column_is_named_with_its_flag() {
     let table = "en,id\nwind,angin\n";
-    assert_mentions(csv(table).unwrap_err(), &["\"id\"", "--column id=lang:id", "line 1"]);
+    assert_mentions(advice(csv(table).unwrap_err()), &["\"id\"", "lang:id", "line 1"]);
     let told = read("terms.csv", table, |input| input.column("id", "lang:id")).unwrap();
     assert_eq!(told[0].terms()[1], term("id", "angin"));
     assert_eq!(csv("en,no\nwind,vind\n").unwrap()[0].terms()[1], term("no", "vind"));
@@ -52,7 +52,7 @@ fn an_ambiguous_column_is_named_with_its_flag() {
 #[test]
 fn another_encoding_must_be_named() {
     let bytes = b"en,fr\nhub,moyeu\nenergy,\xe9nergie\n";
-    assert_mentions(csv(bytes).unwrap_err(), &["terms.csv", "line 3", "--encoding"]);
+    assert_mentions(advice(csv(bytes).unwrap_err()), &["terms.csv", "line 3", "Encoding"]);
     let named = read("terms.csv", bytes, |input| input.encoding("windows-1252")).unwrap();
     assert_eq!(named[1].terms()[1].text(), "énergie");
 }
@@ -67,7 +67,7 @@ fn cells_stay_text() {
 
 #[test]
 fn a_table_without_a_header_takes_its_languages_from_a_flag() {
-    assert_mentions(csv("hub,moyeu\n").unwrap_err(), &["--languages"]);
+    assert_mentions(advice(csv("hub,moyeu\n").unwrap_err()), &["Languages"]);
     let told = read("terms.csv", "hub,moyeu\n", |input| input.languages(["en", "fr"])).unwrap();
     assert_eq!(told[0].terms(), [term("en", "hub"), term("fr", "moyeu")]);
 }
@@ -114,7 +114,7 @@ fn columns_that_name_no_language_take_theirs_from_a_flag() {
     for table in
         ["Source,Target\nhub,moyeu\n", "Term,French\nhub,moyeu\n", "term,translation\nhub,moyeu\n"]
     {
-        assert_mentions(csv(table).unwrap_err(), &["line 1", "--languages"]);
+        assert_mentions(advice(csv(table).unwrap_err()), &["line 1", "Languages"]);
         let told = read("terms.csv", table, |input| input.languages(["en", "fr"]));
         assert_eq!(outline(&told.unwrap()), ["en hub, fr moyeu"]);
     }
@@ -122,7 +122,7 @@ fn columns_that_name_no_language_take_theirs_from_a_flag() {
         outline(&csv("en,fr,source\nhub,moyeu,IEC\n").unwrap()),
         ["en hub, fr moyeu / source=IEC"]
     );
-    assert_mentions(csv("term,language\nhub,en\nmoyeu,fr\n").unwrap_err(), &["--column"]);
+    assert_mentions(advice(csv("term,language\nhub,en\nmoyeu,fr\n").unwrap_err()), &["Column"]);
 }
 
 #[test]

@@ -74,7 +74,10 @@ fn json_lines_may_be_written_by_hand() {
 
 #[test]
 fn an_omegat_glossary_has_no_quoting_and_needs_its_languages() {
-    assert_mentions(read("a.txt", OMEGAT, |input| input).unwrap_err(), &["line 2", "--languages"]);
+    assert_mentions(
+        advice(read("a.txt", OMEGAT, |input| input).unwrap_err()),
+        &["line 2", "Languages"],
+    );
     let told = read("a.txt", OMEGAT, |input| input.languages(["en", "fr"])).unwrap();
     assert_eq!(
         outline(&told),

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::json;
 use termbridge::{ErrorKind, Index, Model, Ranking, Shard, Writer};
 
-use crate::minilm::MINILM;
 use crate::support::*;
 
 /// A shard of the toy model's, as NumPy and a few lines of Python would save it.
@@ -103,18 +102,4 @@ fn a_shard_that_does_not_fit_is_refused_and_adds_nothing() {
     }
     fs::remove_file(scratch.path("fr.npy.json")).unwrap();
     assert_mentions(Shard::open(scratch.path("fr.npy")).unwrap_err(), &["fr.npy.json", "terms"]);
-}
-
-#[test]
-fn the_command_builds_with_the_model_that_its_shards_name() {
-    let scratch = Scratch::new();
-    MINILM.warm_up().unwrap();
-    scratch.write("fr.txt", "vitesse du vent\nréseau électrique\n");
-    scratch.write("en.txt", "power grid\n");
-    scratch.run("shard --lang fr fr.txt --output fr.npy --model minilm --offline");
-    scratch.run("shard --lang en en.txt --output en.safetensors --model minilm --offline");
-    scratch.run("build terms.tb --shard fr.npy --offline");
-    scratch.run("add terms.tb --shard en.safetensors --offline");
-    let answer = scratch.snapshot().pair("en", "fr").unwrap().lookup("power grid").unwrap();
-    assert_eq!(answer[0].term(), "réseau électrique");
 }

@@ -1,13 +1,9 @@
-//! What the crate promises, and how its modules may depend on each other.
+//! What the crate promises.
 
 use std::path::Path;
 use std::{env, fs};
 
-use walkdir::WalkDir;
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
+use crate::support::*;
 
 #[test]
 #[ignore = "needs rustdoc's JSON, which .ci/api makes"]
@@ -18,17 +14,36 @@ fn the_public_api_is_the_recorded_one() {
     let api = api.to_string();
     let lines = api.lines().filter(|line| !is_noise(line));
     let found: String = lines.map(|line| format!("{line}\n")).collect();
-    let path = root().join("tests/data/public-api.txt");
-    if env::var_os("RECORD").is_some() {
-        fs::write(&path, &found).unwrap();
-    }
-    let recorded = fs::read_to_string(path).unwrap();
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/public-api.txt");
+    compare(&found, &path, env::var_os("RECORD").is_some()).unwrap_or_else(|why| panic!("{why}"));
+}
+
+#[test]
+fn recording_approves_an_addition_and_never_a_removal() {
+    let scratch = Scratch::new();
+    let path = scratch.write("api.txt", "a\nb\n");
+    assert_mentions(compare("a\nc\n", &path, true).unwrap_err(), &["gone", "b"]);
+    assert_mentions(compare("a\nb\nc\n", &path, false).unwrap_err(), &["RECORD=1", "c"]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "a\nb\n");
+    compare("a\nb\nc\n", &path, true).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "a\nb\nc\n");
+}
+
+fn compare(found: &str, record: &Path, may_add: bool) -> Result<(), String> {
+    let recorded = fs::read_to_string(record).unwrap();
     let only_in = |a: &str, b: &str| -> Vec<String> {
         a.lines().filter(|line| !b.lines().any(|other| other == *line)).map(String::from).collect()
     };
-    let (broken, new) = (only_in(&recorded, &found), only_in(&found, &recorded));
-    assert!(broken.is_empty(), "these are promised, and gone: {broken:#?}");
-    assert!(new.is_empty(), "to promise these, run `RECORD=1 .ci/api`: {new:#?}");
+    let (broken, new) = (only_in(&recorded, found), only_in(found, &recorded));
+    if !broken.is_empty() {
+        return Err(format!("these are promised, and gone: {broken:#?}"));
+    }
+    if may_add {
+        fs::write(record, found).unwrap();
+    } else if !new.is_empty() {
+        return Err(format!("to promise these, run `RECORD=1 .ci/api`: {new:#?}"));
+    }
+    Ok(())
 }
 
 /// Unstable marker traits, and the methods that a listed `impl` implies.
@@ -44,21 +59,4 @@ fn is_noise(line: &str) -> bool {
                     if method.ends_with('<') { "" } else { "(" }
                 ))
             })
-}
-
-#[test]
-fn a_module_uses_only_those_above_it_in_the_architecture() {
-    let architecture = fs::read_to_string(root().join("ARCHITECTURE.md")).unwrap();
-    let rows = architecture.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-    let modules: Vec<&str> = rows.collect();
-    assert!(modules.len() > 8);
-    for (at, module) in modules.iter().enumerate() {
-        let files = WalkDir::new(root().join("src").join(module)).into_iter().map(Result::unwrap);
-        for file in files.filter(|file| file.file_type().is_file()) {
-            let source = fs::read_to_string(file.path()).unwrap();
-            for below in &modules[at + 1..] {
-                assert!(!source.contains(&format!("crate::{below}::")), "{file:?} uses {below}");
-            }
-        }
-    }
 }

@@ -7,6 +7,7 @@ use std::{env, fmt};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::remedy::Remedy;
 
 /// The processor that encodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,8 +48,9 @@ impl Device {
         if self == Device::Cuda && !has_nvidia_driver() {
             return Err(Error::new(
                 ErrorKind::Device,
-                "CUDA was asked for, but this machine shows no NVIDIA GPU; use --device cpu",
-            ));
+                "CUDA was asked for, but this machine shows no NVIDIA GPU; use the CPU",
+            )
+            .with_remedy(Remedy::Cpu));
         }
         Ok(())
     }

@@ -2,40 +2,41 @@
 
 use std::path::{self, Path, PathBuf};
 
-use super::manifest::{self, Input, Manifest};
-use super::{Preset, digest, install, missing};
+use super::manifest::{self, GraphInput, OnnxManifest};
+use super::{digest, install, missing};
 use crate::error::{IoContext, Result};
+use crate::remedy::Remedy;
 
 /// A folder whose manifest has been read, and whose files are all there.
 #[derive(Clone, Debug)]
-pub(crate) struct Folder {
+pub(crate) struct ModelFolder {
     pub path: PathBuf,
-    pub(super) manifest: Manifest,
-    pub(super) fingerprint: String,
+    pub manifest: OnnxManifest,
+    pub fingerprint: String,
 }
 
-impl Folder {
-    pub fn open(path: &Path) -> Result<Folder> {
+impl ModelFolder {
+    pub fn open(path: &Path) -> Result<ModelFolder> {
         let path = path::absolute(path).cannot("find", path)?;
         let shown = path.display();
+        let restore = |model| Remedy::Restore { model, folder: path.clone() };
         let incomplete = |file: &str, name: &str| {
-            let remedy = match name.parse::<Preset>() {
-                Ok(_) => format!("run `termbridge model fetch {name} --to {shown}`"),
-                Err(_) => "copy it again, or run `termbridge model export` again".to_owned(),
-            };
-            missing(format!("the model in {shown} lacks all or part of {file}; {remedy}"))
+            missing(format!(
+                "the model in {shown} lacks all or part of {file}; copy it again, or write it anew"
+            ))
+            .with_remedy(restore(Some(name.to_owned())))
         };
 
         if !path.join(manifest::FILE).is_file() {
-            let remedy = if path.join("modules.json").is_file() {
-                format!("convert it with `termbridge model export {shown} OUT`")
-            } else {
-                "make one with `termbridge model fetch --to` or `termbridge model export`".into()
+            let (advice, remedy) = match path.join("modules.json").is_file() {
+                true => ("convert it", Remedy::Convert(path.clone())),
+                false => ("make one", restore(None)),
             };
-            let file = manifest::FILE;
-            return Err(missing(format!("{shown} is not a model folder (no {file}); {remedy}")));
+            let message =
+                format!("{shown} is not a model folder (no {}); {advice}", manifest::FILE);
+            return Err(missing(message).with_remedy(remedy));
         }
-        let manifest = Manifest::read(&path.join(manifest::FILE))?;
+        let manifest = OnnxManifest::read(&path.join(manifest::FILE))?;
         if let Some(file) = install::damaged_file(&path) {
             return Err(incomplete(&file, &manifest.name));
         }
@@ -46,7 +47,7 @@ impl Folder {
             Some(stated) => stated.clone(),
             None => fingerprint(&path, &manifest)?,
         };
-        Ok(Folder { path, manifest, fingerprint })
+        Ok(ModelFolder { path, manifest, fingerprint })
     }
 
     /// The model's files, relative to the folder, the manifest apart.
@@ -56,16 +57,16 @@ impl Folder {
     }
 }
 
-fn named_files(manifest: &Manifest) -> impl Iterator<Item = &String> {
+fn named_files(manifest: &OnnxManifest) -> impl Iterator<Item = &String> {
     let tables = manifest.inputs.values().filter_map(|input| match input {
-        Input::TokenVectors { file, .. } => Some(file),
+        GraphInput::TokenVectors { file, .. } => Some(file),
         _ => None,
     });
     manifest.graphs.values().chain(tables).chain([&manifest.tokenizer])
 }
 
 /// The named files, and the weights that exporters put beside a graph.
-fn files(folder: &Path, manifest: &Manifest) -> Vec<String> {
+fn files(folder: &Path, manifest: &OnnxManifest) -> Vec<String> {
     let weights = manifest
         .graphs
         .values()
@@ -75,9 +76,9 @@ fn files(folder: &Path, manifest: &Manifest) -> Vec<String> {
 }
 
 /// For a manifest that states none. Reads every file.
-fn fingerprint(folder: &Path, manifest: &Manifest) -> Result<String> {
+fn fingerprint(folder: &Path, manifest: &OnnxManifest) -> Result<String> {
     let paths: Vec<_> = files(folder, manifest).iter().map(|file| folder.join(file)).collect();
-    let Manifest { output, pooling, prompt, lowercase, max_tokens, .. } = manifest;
+    let OnnxManifest { output, pooling, prompt, lowercase, max_tokens, .. } = manifest;
     digest::fingerprint(
         &paths,
         &serde_json::json!([output, pooling, prompt, lowercase, max_tokens]),

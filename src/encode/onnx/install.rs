@@ -22,9 +22,11 @@ const DOWNLOADS: &str = ".downloads";
 type Inventory = BTreeMap<String, u64>;
 
 /// The sole right to write a folder.
-pub(super) struct Installation {
+pub(crate) struct Installation {
     folder: PathBuf,
     _lock: File,
+    /// Whether the folder goes too, unless it is committed.
+    is_provisional: bool,
 }
 
 impl Installation {
@@ -45,10 +47,20 @@ impl Installation {
             reporter.start(Stage::Download, "in another process", None)?;
             thread::sleep(Duration::from_millis(100));
         }
-        let installation = Installation { folder: folder.to_owned(), _lock: lock };
+        let installation =
+            Installation { folder: folder.to_owned(), _lock: lock, is_provisional: false };
         let staging = installation.staging();
         unless_absent(fs::remove_dir_all(&staging)).cannot("remove", &staging)?;
         fs::create_dir(&staging).cannot("create", &staging)?;
+        Ok(installation)
+    }
+
+    /// Refuses a folder that has anything in it, and leaves none behind if it fails.
+    #[cfg(feature = "words")]
+    pub fn begin_new(folder: &Path) -> Result<Installation> {
+        crate::format::require_vacant(folder)?;
+        let mut installation = Installation::begin(folder, &Reporter::default())?;
+        installation.is_provisional = true;
         Ok(installation)
     }
 
@@ -63,7 +75,7 @@ impl Installation {
     }
 
     /// Replaces the folder's files with the staged ones.
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
         let staging = self.staging();
         let mut inventory = Inventory::new();
         take_stock(&staging, "", &mut inventory).cannot("write", &staging)?;
@@ -79,6 +91,7 @@ impl Installation {
             create_parent(&target)?;
             fs::rename(staging.join(name), &target).cannot("write", &target)?;
         }
+        self.is_provisional = false;
         unless_absent(fs::remove_dir_all(self.downloads())).cannot("remove", self.downloads())
     }
 }
@@ -87,6 +100,10 @@ impl Drop for Installation {
     fn drop(&mut self) {
         // The next installation clears whatever this one cannot.
         let _ = fs::remove_dir_all(self.staging());
+        if self.is_provisional {
+            let _ =
+                fs::remove_file(self.folder.join(LOCK)).and_then(|()| fs::remove_dir(&self.folder));
+        }
     }
 }
 
@@ -112,7 +129,7 @@ pub(super) fn create_parent(file: &Path) -> Result<()> {
 }
 
 /// Copies the contents alone, so that a read-only source gives a file that can be replaced.
-pub(super) fn copy(source: &Path, target: &Path) -> Result<()> {
+pub(crate) fn copy(source: &Path, target: &Path) -> Result<()> {
     create_parent(target)?;
     let mut reader = File::open(source).cannot("read", source)?;
     let mut writer = File::create(target).cannot("write", target)?;

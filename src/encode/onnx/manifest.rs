@@ -7,7 +7,8 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Precision, unusable};
+use super::device::Precision;
+use super::unusable;
 use crate::error::{IoContext, Result};
 
 pub(crate) const FILE: &str = "termbridge.json";
@@ -16,7 +17,7 @@ pub(crate) const FORMAT: u32 = 1;
 /// File names are relative to the folder. docs/models.md describes each field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Manifest {
+pub(crate) struct OnnxManifest {
     pub format: u32,
     pub name: String,
     pub fingerprint: Option<String>,
@@ -28,7 +29,7 @@ pub(super) struct Manifest {
     #[serde(default)]
     pub lowercase: bool,
     pub graphs: BTreeMap<Precision, String>,
-    pub inputs: BTreeMap<String, Input>,
+    pub inputs: BTreeMap<String, GraphInput>,
     pub output: String,
     pub pooling: Pooling,
 }
@@ -36,7 +37,7 @@ pub(super) struct Manifest {
 /// What one of the graph's inputs is fed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Input {
+pub(crate) enum GraphInput {
     TokenIds,
     /// All ones, since batches are never padded.
     AttentionMask,
@@ -52,7 +53,7 @@ pub(super) enum Input {
 /// How the graph's output becomes one vector for each phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Pooling {
+pub(crate) enum Pooling {
     /// The graph has pooled already.
     None,
     First,
@@ -60,8 +61,8 @@ pub(super) enum Pooling {
     Max,
 }
 
-impl Manifest {
-    pub fn read(path: &Path) -> Result<Manifest> {
+impl OnnxManifest {
+    pub fn read(path: &Path) -> Result<OnnxManifest> {
         #[derive(Deserialize)]
         struct Versioned {
             format: u32,
@@ -72,7 +73,7 @@ impl Manifest {
             let message = format!("this release reads model format {FORMAT}, not {format}");
             return Err(unusable(message + "; upgrade termbridge").within(path.display()));
         }
-        let manifest: Manifest = read_json(path)?;
+        let manifest: OnnxManifest = read_json(path)?;
         for (field, size) in [
             ("dimensions", manifest.dimensions),
             ("max_tokens", manifest.max_tokens),
@@ -88,7 +89,7 @@ impl Manifest {
 
     /// Whether termbridge wrote the graphs: no other takes its token vectors from outside.
     pub fn is_imported(&self) -> bool {
-        self.inputs.values().any(|input| matches!(input, Input::TokenVectors { .. }))
+        self.inputs.values().any(|input| matches!(input, GraphInput::TokenVectors { .. }))
     }
 }
 

@@ -1,36 +1,25 @@
 //! Sentence encoders run by ONNX Runtime.
 //!
-//! A model is a [`Folder`]. `import` writes one from a sentence-transformers checkpoint, `fetch`
+//! A model is a [`ModelFolder`]. `import` writes one from a sentence-transformers checkpoint, `fetch`
 //! downloads the presets' checkpoints and the runtime, and [`OnnxEncoder`] runs one.
 
-mod cache;
-#[cfg(feature = "words")]
-mod composer;
+pub(super) mod cache;
 mod device;
 pub(super) mod digest;
-mod encoder;
 #[cfg(feature = "fetch")]
 pub(super) mod fetch;
 mod folder;
 mod import;
-mod install;
-mod lazy;
+pub(super) mod install;
 pub(super) mod manifest;
-mod network;
-mod preset;
-mod runtime;
-mod session;
-mod token_table;
-mod tokenizer;
+mod run;
 
-#[cfg(feature = "words")]
-pub(super) use self::{composer::Composer, lazy::Lazy};
-pub(super) use cache::locate;
 pub use device::{Device, Precision};
-pub(super) use encoder::OnnxEncoder;
-pub(super) use folder::Folder;
+pub(super) use folder::ModelFolder;
 pub(super) use import::export;
-pub use preset::Preset;
+#[cfg(feature = "words")]
+pub(super) use run::composer::Composer;
+pub(super) use run::encoder::OnnxEncoder;
 
 use crate::error::{Error, ErrorKind};
 
@@ -40,6 +29,6 @@ fn unusable(message: impl Into<String>) -> Error {
 }
 
 /// A model or a runtime that is not there, or not all there.
-fn missing(message: impl Into<String>) -> Error {
+pub(crate) fn missing(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::ModelMissing, message)
 }

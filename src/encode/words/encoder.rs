@@ -3,27 +3,31 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
+use once_cell::sync::OnceCell;
 
-use super::folder::{Manifest, Tables};
-use super::subwords::{Guesser, Subwords};
-use super::vectors::unit;
-use super::{Lemmas, WordVectors};
-use crate::encode::Encoder;
-use crate::encode::onnx::{Composer, Lazy, manifest};
+use super::guesser::Guesser;
+use super::lemmas::Lemmas;
+use super::manifest::{WordFiles, WordManifest};
+use super::subwords::Subwords;
+use super::vectors::{WordVectors, unit};
+use crate::encode::encoder::Encoder;
+use crate::encode::onnx::{Composer, manifest};
+use crate::encode::parallel::Workers;
 use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::format::{Input, word_lists};
+use crate::format::Input;
+use crate::format::vectors::word_lists;
+use crate::remedy::Remedy;
 use crate::term::Lang;
 use crate::term::words::StopWords;
 
 pub(crate) struct WordEncoder {
     pub path: PathBuf,
-    pub(super) manifest: Manifest,
+    pub manifest: WordManifest,
     pub composer: Option<Composer>,
-    languages: BTreeMap<Lang, Lazy<Language>>,
+    languages: BTreeMap<Lang, OnceCell<WordTables>>,
 }
 
-struct Language {
+struct WordTables {
     vectors: WordVectors,
     lemmas: Lemmas,
     guesser: Option<Guesser>,
@@ -47,9 +51,9 @@ impl WordEncoder {
         )))
     }
 
-    pub(super) fn new(path: PathBuf, manifest: Manifest) -> WordEncoder {
+    pub(crate) fn new(path: PathBuf, manifest: WordManifest) -> WordEncoder {
         let composer = manifest.graph.as_ref().map(|graph| Composer::new(&path, graph));
-        let languages = manifest.words.keys().map(|lang| (lang.clone(), Lazy::new())).collect();
+        let languages = manifest.words.keys().map(|lang| (lang.clone(), OnceCell::new())).collect();
         WordEncoder { path, manifest, composer, languages }
     }
 
@@ -63,15 +67,16 @@ impl WordEncoder {
         widths.dedup();
         let [width] = widths[..] else {
             return Err(Error::invalid(format!(
-                "the languages' vectors have {widths:?} dimensions; give those that `termbridge map` wrote"
-            )));
+                "the languages' vectors have {widths:?} dimensions; bring them into one space"
+            ))
+            .with_remedy(Remedy::Map));
         };
         self.composer
             .as_ref()
             .map_or(Ok(width), |composer| Ok(composer.run(&[vec![0.0; width]])?.len()))
     }
 
-    fn language(&self, lang: &Lang) -> Result<&Language> {
+    fn language(&self, lang: &Lang) -> Result<&WordTables> {
         let lang = lang.base();
         let (tables, loaded) =
             self.manifest.words.get(&lang).zip(self.languages.get(&lang)).ok_or_else(|| {
@@ -83,10 +88,10 @@ impl WordEncoder {
                 );
                 Error::new(ErrorKind::UnknownLanguage, message)
             })?;
-        loaded.get_or_load(|| self.load(&lang, tables))
+        loaded.get_or_try_init(|| self.load(&lang, tables))
     }
 
-    fn load(&self, lang: &Lang, tables: &Tables) -> Result<Language> {
+    fn load(&self, lang: &Lang, tables: &WordFiles) -> Result<WordTables> {
         let file = |name: &String| self.path.join(name);
         let vectors = WordVectors::read(file(&tables.vectors))?;
         let lemmas = Lemmas::read(tables.lemmas.as_ref().map(file).as_deref())?;
@@ -104,19 +109,19 @@ impl WordEncoder {
                     .push(translation.to_lowercase());
             }
         }
-        Ok(Language { vectors, lemmas, guesser, translations, stop_words: StopWords::new(lang) })
+        Ok(WordTables { vectors, lemmas, guesser, translations, stop_words: StopWords::new(lang) })
     }
 
-    fn translated_into(&self, lang: &Lang) -> Result<Option<&Language>> {
+    fn translated_into(&self, lang: &Lang) -> Result<Option<&WordTables>> {
         let dictionary =
             self.manifest.words.get(&lang.base()).and_then(|tables| tables.dictionary.as_ref());
         dictionary.map(|(to, _)| self.language(to)).transpose()
     }
 }
 
-impl Language {
+impl WordTables {
     /// At unit length.
-    fn vector(&self, word: &str, other: Option<&Language>) -> Option<Vec<f32>> {
+    fn vector(&self, word: &str, other: Option<&WordTables>) -> Option<Vec<f32>> {
         let translated =
             other.zip(self.translations.get(word)).and_then(|(other, translations)| {
                 sum(translations
@@ -162,6 +167,6 @@ impl Encoder for WordEncoder {
                 _ => Ok(sum(vectors.into_iter())),
             }
         };
-        phrases.par_iter().map(encode).collect()
+        Workers::for_phrases(phrases.len()).map(phrases, encode)
     }
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::error::Result;
-use crate::format::{Input, word_lists};
+use crate::format::Input;
+use crate::format::vectors::word_lists;
 use crate::term::{key, words};
 
 /// The most characters of a word in a script without spaces.

@@ -4,9 +4,12 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::str::FromStr;
 
-use super::WordVectors;
+use serde::Serialize;
+
+use super::vectors::WordVectors;
 use crate::error::{Error, Result};
-use crate::format::{Input, word_lists};
+use crate::format::Input;
+use crate::format::vectors::word_lists;
 use crate::math::induction::{self, Link};
 use crate::math::linear;
 use crate::progress::{Progress, Reporter, Stage};
@@ -57,7 +60,7 @@ pub struct Mapping {
 }
 
 /// What a [`Mapping`] went by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct MapReport {
     /// The pairs of the dictionary, or the identical words.

@@ -15,14 +15,15 @@
 //! ```
 
 mod encoder;
-mod folder;
+mod guesser;
 mod lemmas;
+pub(super) mod manifest;
 mod mapping;
 mod subwords;
 mod vectors;
 
+pub use super::word_model::WordModel;
 pub(crate) use encoder::WordEncoder;
-pub use folder::WordModel;
 pub(crate) use lemmas::Lemmas;
 pub use mapping::{MapMethod, MapReport, Mapping};
 pub use vectors::WordVectors;

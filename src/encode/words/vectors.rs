@@ -2,10 +2,14 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::path::Path;
+
+use ndarray::{Array2, aview1, s};
 
 use super::subwords::Subwords;
-use crate::error::Result;
-use crate::format::{Input, Output, word_vectors};
+use crate::error::{Error, Result};
+use crate::format::vectors::word_vectors;
+use crate::format::{Input, Output};
 use crate::math::inner;
 use crate::math::linear::Matrix;
 
@@ -14,33 +18,31 @@ use crate::math::linear::Matrix;
 pub struct WordVectors {
     words: Vec<String>,
     rows: HashMap<String, usize>,
-    values: Vec<f32>,
+    /// A row for each word.
+    values: Array2<f32>,
 }
 
 impl WordVectors {
-    fn empty() -> WordVectors {
-        WordVectors { words: Vec::new(), rows: HashMap::new(), values: Vec::new() }
-    }
-
     /// Reads `.vec` or word2vec text, gzipped or not, or the words of a fastText `.bin`. Of two
     /// rows for one word, the first counts.
     pub fn read(input: impl Into<Input>) -> Result<WordVectors> {
-        let (input, mut table) = (input.into(), WordVectors::empty());
+        let (input, mut words, mut rows) = (input.into(), Vec::new(), HashMap::new());
+        let mut values = None;
+        let mut push = |word: &str, vector: &[f32]| {
+            if !rows.contains_key(word) {
+                rows.insert(word.to_owned(), words.len());
+                words.push(word.to_owned());
+                let values = values.get_or_insert_with(|| Array2::zeros((0, vector.len())));
+                values.push_row(aview1(vector)).expect("the readers give rows of one length");
+            }
+        };
         if input.extension() == "bin" {
-            let model = Subwords::load(input.path())?;
-            model.words().iter().for_each(|word| table.push(word, &model.vector(word)));
+            let model = Subwords::load(on_disk(&input)?)?;
+            model.words().iter().for_each(|word| push(word, &model.vector(word)));
         } else {
-            word_vectors::read(&input, |word, vector| table.push(word, vector))?;
+            word_vectors::read(&input, push)?;
         }
-        Ok(table)
-    }
-
-    fn push(&mut self, word: &str, vector: &[f32]) {
-        if !self.rows.contains_key(word) {
-            self.rows.insert(word.to_owned(), self.words.len());
-            self.words.push(word.to_owned());
-            self.values.extend(vector);
-        }
+        Ok(WordVectors { words, rows, values: values.unwrap_or_default() })
     }
 
     /// Writes `.vec`, gzipped if the name ends in `.gz`.
@@ -55,12 +57,12 @@ impl WordVectors {
 
     /// The length of each vector.
     pub fn dimensions(&self) -> usize {
-        self.values.len() / self.words.len()
+        self.values.ncols()
     }
 
     /// The vector of a word, spelt exactly so.
     pub fn get(&self, word: &str) -> Option<&[f32]> {
-        self.values.chunks_exact(self.dimensions()).nth(self.row(word)?)
+        self.values.row(self.row(word)?).to_slice()
     }
 
     /// Puts each word's vector from another file after its own, both at unit length, and returns
@@ -74,16 +76,21 @@ impl WordVectors {
             }
         };
         if other.extension() == "bin" {
-            let model = Subwords::load(other.path())?;
+            let model = Subwords::load(on_disk(&other)?)?;
             self.words.iter().for_each(|word| take(word, &model.vector(word)));
         } else {
             word_vectors::read(&other, take)?;
         }
         let lacking = self.words.len() - found.len();
-        let joined = |(row, own)| {
-            [unit(own), found.remove(&row).unwrap_or_else(|| vec![0.0; width])].concat()
-        };
-        self.values = self.values.chunks(self.dimensions()).enumerate().flat_map(joined).collect();
+        let own = self.dimensions();
+        let mut joined = Array2::zeros((self.words.len(), own + width));
+        for (row, vector) in self.values.rows().into_iter().enumerate() {
+            joined.slice_mut(s![row, ..own]).assign(&aview1(&unit(&vector.to_vec())));
+        }
+        found
+            .iter()
+            .for_each(|(&row, vector)| joined.slice_mut(s![row, own..]).assign(&aview1(vector)));
+        self.values = joined;
         Ok(lacking)
     }
 
@@ -92,13 +99,17 @@ impl WordVectors {
     }
 
     pub(super) fn matrix(&self) -> Matrix {
-        let width = self.dimensions();
-        Matrix::from_fn(self.words.len(), width, |i, j| self.values[i * width + j])
+        Matrix::from_fn(self.values.nrows(), self.values.ncols(), |i, j| self.values[(i, j)])
     }
 
     pub(super) fn set_matrix(&mut self, matrix: &Matrix) {
-        self.values = matrix.row_iter().flat_map(|row| row.iter().copied()).collect();
+        self.values = Array2::from_shape_fn(matrix.shape(), |(i, j)| matrix[(i, j)]);
     }
+}
+
+fn on_disk(input: &Input) -> Result<&Path> {
+    let refusal = || Error::invalid("a fastText model is read from a file; save it first");
+    input.on_disk().ok_or_else(|| input.blame(refusal()))
 }
 
 /// A vector of zeros stays so.

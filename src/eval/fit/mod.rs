@@ -15,7 +15,8 @@ use self::task::Task;
 use self::trial::Trial;
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
-use crate::rank::fit::{self, Examples, Judge, Judges};
+use crate::rank::fit::{self, Examples};
+use crate::rank::reranker::{Reranker, Rerankers};
 use crate::term::key;
 
 /// Smaller tasks, so that confidence holds for lists that are short, dirty or hardly overlap: how
@@ -58,48 +59,51 @@ impl Fit<'_> {
         fs::create_dir_all(self.work).cannot("create", self.work)?;
         let tasks =
             self.tasks.iter().map(|folder| Task::read(folder)).collect::<Result<Vec<_>>>()?;
-        let mut judges = (*Judges::fitted()).clone();
+        let mut rerankers = (*Rerankers::fitted()).clone();
         let has_vectors = self.models.iter().any(|model| model.encoder().is_some());
-        let judge = if has_vectors { &mut judges.vectors } else { &mut judges.spelling };
+        let reranker = if has_vectors { &mut rerankers.vectors } else { &mut rerankers.spelling };
 
         say("indexing");
         let (mut trials, names) = self.trials(&tasks)?;
         let plain = trials.iter().map(Trial::examples).collect::<Result<Vec<_>>>()?;
-        let start = fit::plain_judge(&plain.iter().collect::<Vec<_>>());
-        *judge = if self.resume { Judge { plain: start.plain, ..judge.clone() } } else { start };
+        let start = fit::plain_reranker(&plain.iter().collect::<Vec<_>>());
+        *reranker =
+            if self.resume { Reranker { plain: start.plain, ..reranker.clone() } } else { start };
         let mut learned: Vec<Examples> = Vec::new();
         for pass in 1..=self.passes {
             say(&format!("learning, pass {pass}"));
             learned.clear();
             for trial in &mut trials {
-                let examples =
-                    trial.can_learn().then(|| trial.relearn(judge).and_then(|()| trial.examples()));
+                let examples = trial
+                    .can_learn()
+                    .then(|| trial.relearn(reranker).and_then(|()| trial.examples()));
                 learned.push(examples.transpose()?.unwrap_or_default());
             }
             say(&format!("fitting, pass {pass}"));
-            *judge = fit::learned_judge(judge, &learned.iter().collect::<Vec<_>>());
+            *reranker = fit::learned_reranker(reranker, &learned.iter().collect::<Vec<_>>());
         }
 
         let without = |task: &Task| {
             let others = |all| of_other_tasks(all, &trials, task);
-            fit::learned_judge(&fit::plain_judge(&others(&plain)), &others(&learned))
+            fit::learned_reranker(&fit::plain_reranker(&others(&plain)), &others(&learned))
         };
         if !self.left_out.is_empty() {
             say("leaving each task out");
-            for (task, judge) in tasks.iter().zip(tasks.par_iter().map(without).collect::<Vec<_>>())
+            for (task, reranker) in
+                tasks.iter().zip(tasks.par_iter().map(without).collect::<Vec<_>>())
             {
                 for (trial, name) in trials.iter_mut().zip(&names) {
                     if let Some(name) = name
                         .as_ref()
                         .filter(|name| trial.task.name == task.name && self.left_out.contains(name))
                     {
-                        trial.relearn(&judge)?;
+                        trial.relearn(&reranker)?;
                         trial.write_runs(&self.work.join(format!("{}-{name}", task.name)))?;
                     }
                 }
             }
         }
-        Ok(judges.to_json())
+        Ok(rerankers.to_json())
     }
 
     /// Each trial, with its model's name if it is of a whole task.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::eval::Reference;
+use crate::eval::reference::Reference;
 use crate::format::Input;
 use crate::term::Lang;
 

@@ -13,7 +13,8 @@ use crate::encode::Model;
 use crate::error::{IoContext, Result};
 use crate::index::Writer;
 use crate::math::Vector;
-use crate::rank::fit::{self, Examples, Judge, Question};
+use crate::rank::fit::{self, Examples, Question};
+use crate::rank::reranker::Reranker;
 use crate::rank::{Phrase, Ranked, Ranker, Ranking, Request};
 use crate::store::{Commit, TermId};
 use crate::term::key::{self, Keys};
@@ -66,9 +67,9 @@ impl Trial {
         self.task.lists.iter().all(|list| !list.is_empty())
     }
 
-    pub fn relearn(&mut self, judge: &Judge) -> Result<()> {
+    pub fn relearn(&mut self, reranker: &Reranker) -> Result<()> {
         let dimensions = self.model.encoder().map_or(0, |encoder| encoder.dimensions());
-        fit::relearn(&mut self.rankers, judge, dimensions)
+        fit::relearn(&mut self.rankers, reranker, dimensions)
     }
 
     pub fn examples(&self) -> Result<Examples> {
@@ -122,10 +123,10 @@ fn phrase(text: &str, ranker: &Ranker, model: &Model) -> Result<Phrase> {
     let (source, keys) = (&ranker.source, Keys::new(text, ranker.source.lang()));
     let encoded = model.encoder().map(|encoder| encoder.encode(source.lang(), &[&keys.canonical]));
     let vector = encoded.transpose()?.and_then(|mut vectors| Vector::quantise(&vectors.pop()??));
-    let kin = source.find(crate::store::Probe::Stemmed(&keys.stemmed))?;
-    let is_kin = |&id: &TermId| {
+    let variants = source.find(crate::store::Probe::Stemmed(&keys.stemmed))?;
+    let is_variant = |&id: &TermId| {
         source.text(id).is_ok_and(|text| keys.closeness(&Keys::new(text, source.lang())).is_some())
     };
-    let kin = kin.into_iter().filter(is_kin).collect();
-    Ok(Phrase { id: source.id_of(text)?, kin, ..Phrase::new(text, source.lang(), vector) })
+    let variants = variants.into_iter().filter(is_variant).collect();
+    Ok(Phrase { id: source.id_of(text)?, variants, ..Phrase::new(text, source.lang(), vector) })
 }

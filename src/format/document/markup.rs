@@ -6,12 +6,13 @@ use pulldown_cmark::{Options, Parser};
 use scraper::{ElementRef, Html, Node as HtmlNode};
 use zip::ZipArchive;
 
-use super::{Fault, Visit};
+use super::paragraphs::{Fault, Visit};
 use crate::error::{Error, Result};
-use crate::format::bytes::Bytes;
-use crate::format::text::Lines;
-use crate::format::xml::{self, Element, Node};
-use crate::format::{Input, workbook};
+use crate::format::Input;
+use crate::format::io::bytes::Bytes;
+use crate::format::io::text::Lines;
+use crate::format::io::xml::{self, Element, Node};
+use crate::format::termbase::workbook;
 use crate::term::limits;
 
 /// Code, and what stands around every page of a site.

@@ -2,37 +2,26 @@
 
 mod markup;
 mod pages;
+mod paragraphs;
 mod wrapped;
 
 use std::path::Path;
 
 use walkdir::WalkDir;
 
-pub(crate) use self::wrapped::LINE_END_HYPHEN;
+pub(crate) use wrapped::LINE_END_HYPHEN;
+
+use self::paragraphs::{Fault, Visit};
 use self::wrapped::Unwrapper;
-use super::bytes::Bytes;
-use super::{Input, parallel, xml};
+use super::io::bytes::Bytes;
+use super::io::input::Input;
+use super::io::xml;
+use super::memory::{parallel, recognise};
 use crate::error::{Error, IoContext, Result};
 use crate::term::{Lang, key};
 
-type Visit<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
-
 const EXTENSIONS: &str = "txt text md markdown html htm xhtml xml dita docx pdf tmx xlf xliff po";
 const NOT_A_DOCUMENT: &str = "it is not text, Markdown, HTML, XML, DOCX, PDF or a memory";
-
-/// Why a file gave no text.
-enum Fault {
-    /// The others may serve without it.
-    Unreadable(String),
-    /// The user must mend it, or some of it has been taken.
-    Fatal(Error),
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Fault {
-        Fault::Fatal(error)
-    }
-}
 
 /// Calls `visit` with each paragraph, and returns a line for each file that was skipped.
 pub(crate) fn read(inputs: &[Input], lang: &Lang, visit: Visit<'_>) -> Result<Vec<String>> {
@@ -64,7 +53,7 @@ pub(crate) fn read(inputs: &[Input], lang: &Lang, visit: Visit<'_>) -> Result<Ve
 fn files(inputs: &[Input], skipped: &mut Vec<String>) -> Result<Vec<Input>> {
     let mut files = Vec::new();
     for input in inputs {
-        if !input.path().is_dir() {
+        if !input.on_disk().is_some_and(Path::is_dir) {
             files.push(input.clone());
             continue;
         }
@@ -105,7 +94,7 @@ fn read_file(input: &Input, lang: &Lang, visit: Visit<'_>) -> Result<(), Fault> 
     if bytes.starts_with(b"PK\x03\x04") || extension == "docx" {
         return markup::read_docx(&bytes.into_vec()?, input, visit);
     }
-    if let Some(entries) = parallel::memory(&bytes, input) {
+    if let Some(entries) = recognise::reader(&bytes, &extension) {
         return Ok(parallel::read_memory(entries, bytes, input, [lang; 2], &mut |[text, _]| {
             visit(text)
         })?);

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::panic;
 
-use super::{Fault, Unwrapper, Visit};
+use super::paragraphs::{Fault, Visit};
+use super::wrapped::Unwrapper;
 use crate::error::Result;
 
 /// How many lines at each end of a page may be furniture.

@@ -1,6 +1,6 @@
 //! Lines that were broken to fit a page, joined again.
 
-use super::Visit;
+use super::paragraphs::Visit;
 use crate::error::Result;
 use crate::term::words::is_unspaced;
 

@@ -1,7 +1,7 @@
 //! Trains a network to give the right candidate, or none, the highest probability.
 
-use crate::rank::evidence::Evidence;
-use crate::rank::judge::{self, HIDDEN, Network};
+use crate::rank::features::catalogue::Features;
+use crate::rank::reranker::{self, HIDDEN, Perceptron};
 
 const BATCH: usize = 64;
 const RATE: f32 = 0.01;
@@ -10,22 +10,22 @@ const DECAY: f32 = 0.02;
 /// One query's candidates. If none is right, the right answer is "none".
 #[derive(Clone)]
 pub(super) struct Example {
-    pub pool: Vec<Evidence>,
+    pub shortlist: Vec<Features>,
     pub right: Vec<bool>,
 }
 
-/// The network's output is added to `offset`. It reads the first `inputs` clues.
+/// The network's output is added to `offset`. It reads the first `inputs` features.
 pub(super) fn train(
     examples: &[&Example],
     inputs: usize,
-    offset: fn(&Evidence) -> f32,
+    offset: fn(&Features) -> f32,
     epochs: usize,
-) -> Network {
+) -> Perceptron {
     let (means, scales) = standardise(examples, inputs);
     let mut rng = fastrand::Rng::with_seed(1);
     let mut random = |size: f32| [(); HIDDEN].map(|()| size * (rng.f32() - 0.5));
     let rows = (0..inputs).map(|_| random(0.3)).collect();
-    let mut network = Network { rows, biases: random(0.5), outputs: random(0.1) };
+    let mut network = Perceptron { rows, biases: random(0.5), outputs: random(0.1) };
     network.outputs[0] = 1.0;
     network.rows.iter_mut().for_each(|row| row[0] = 0.0);
 
@@ -38,21 +38,25 @@ pub(super) fn train(
             // Running the folded network spares standardising every row that has no gradient.
             let (folded, mut gradient) = (fold(&network, &means, &scales), zeroed(&network));
             for example in batch {
-                let units: Vec<_> =
-                    example.pool.iter().map(|clues| folded.activations(&clues.0)).collect();
-                let judged = units.iter().zip(&example.pool);
-                let mut shares: Vec<f32> =
-                    judged.map(|(units, clues)| folded.output(units) + offset(clues)).collect();
-                judge::share_out(&mut shares);
+                let units: Vec<_> = example
+                    .shortlist
+                    .iter()
+                    .map(|features| folded.activations(&features.0))
+                    .collect();
+                let scored = units.iter().zip(&example.shortlist);
+                let mut shares: Vec<f32> = scored
+                    .map(|(units, features)| folded.output(units) + offset(features))
+                    .collect();
+                reranker::softmax_with_none(&mut shares);
                 let right = shares.iter().zip(&example.right).filter(|&(_, &right)| right);
                 let right: f32 = right.map(|(share, _)| share + 1e-20).sum();
                 for (at, share) in shares.iter().enumerate() {
                     let error =
                         share - if example.right[at] { (share + 1e-20) / right } else { 0.0 };
                     if error.abs() > 1e-3 {
-                        let clues =
-                            (0..inputs).map(|n| (example.pool[at].0[n] - means[n]) * scales[n]);
-                        backpropagate(&network, &units[at], clues, error, &mut gradient);
+                        let features = (0..inputs)
+                            .map(|n| (example.shortlist[at].0[n] - means[n]) * scales[n]);
+                        backpropagate(&network, &units[at], features, error, &mut gradient);
                     }
                 }
             }
@@ -63,11 +67,11 @@ pub(super) fn train(
 }
 
 fn backpropagate(
-    network: &Network,
+    network: &Perceptron,
     units: &[f32; HIDDEN],
-    clues: impl Iterator<Item = f32>,
+    features: impl Iterator<Item = f32>,
     error: f32,
-    gradient: &mut Network,
+    gradient: &mut Perceptron,
 ) {
     let is_active = |unit: usize| unit == 0 || units[unit] > 0.0;
     let errors: [f32; HIDDEN] =
@@ -79,16 +83,16 @@ fn backpropagate(
     };
     add(&mut gradient.outputs, units, error);
     add(&mut gradient.biases, &errors, 1.0);
-    gradient.rows.iter_mut().zip(clues).for_each(|(row, clue)| add(row, &errors, clue));
+    gradient.rows.iter_mut().zip(features).for_each(|(row, feature)| add(row, &errors, feature));
 }
 
-/// Each clue's mean, and one over its deviation. A clue that never varies is scaled to nothing.
+/// Each feature's mean, and one over its deviation. A feature that never varies is scaled to nothing.
 fn standardise(examples: &[&Example], inputs: usize) -> (Vec<f32>, Vec<f32>) {
-    let rows: Vec<&Evidence> =
-        examples.iter().flat_map(|example| &example.pool).step_by(7).collect();
-    let describe = |clue: usize| {
+    let rows: Vec<&Features> =
+        examples.iter().flat_map(|example| &example.shortlist).step_by(7).collect();
+    let describe = |feature: usize| {
         let mean = |measure: &dyn Fn(f64) -> f64| {
-            rows.iter().map(|row| measure(row.0[clue].into())).sum::<f64>() / rows.len() as f64
+            rows.iter().map(|row| measure(row.0[feature].into())).sum::<f64>() / rows.len() as f64
         };
         let centre = mean(&|x| x);
         let deviation = mean(&|x| (x - centre).powi(2)).sqrt();
@@ -97,8 +101,8 @@ fn standardise(examples: &[&Example], inputs: usize) -> (Vec<f32>, Vec<f32>) {
     (0..inputs).map(describe).unzip()
 }
 
-/// The same function, of clues as they come.
-fn fold(network: &Network, means: &[f32], scales: &[f32]) -> Network {
+/// The same function, of features as they come.
+fn fold(network: &Perceptron, means: &[f32], scales: &[f32]) -> Perceptron {
     let mut folded = network.clone();
     for ((row, mean), scale) in folded.rows.iter_mut().zip(means).zip(scales) {
         for (weight, bias) in row.iter_mut().zip(&mut folded.biases) {
@@ -109,12 +113,12 @@ fn fold(network: &Network, means: &[f32], scales: &[f32]) -> Network {
     folded
 }
 
-pub(super) fn parameters(network: &mut Network) -> impl Iterator<Item = &mut f32> {
+pub(super) fn parameters(network: &mut Perceptron) -> impl Iterator<Item = &mut f32> {
     network.rows.iter_mut().flatten().chain(&mut network.biases).chain(&mut network.outputs)
 }
 
-fn zeroed(network: &Network) -> Network {
-    Network {
+fn zeroed(network: &Perceptron) -> Perceptron {
+    Perceptron {
         rows: vec![[0.0; HIDDEN]; network.rows.len()],
         biases: [0.0; HIDDEN],
         outputs: [0.0; HIDDEN],
@@ -128,11 +132,11 @@ struct Adam {
 }
 
 impl Adam {
-    fn new(network: &Network) -> Adam {
+    fn new(network: &Perceptron) -> Adam {
         Adam { moments: vec![[0.0; 2]; (network.rows.len() + 2) * HIDDEN], step: 0 }
     }
 
-    fn step(&mut self, network: &mut Network, gradient: &mut Network, steps: usize) {
+    fn step(&mut self, network: &mut Perceptron, gradient: &mut Perceptron, steps: usize) {
         self.step += 1;
 
         let rate = RATE * (1.0 - self.step as f32 / (steps + 1) as f32);

@@ -1,6 +1,6 @@
 //! Which of an expansion's alternatives fit into a request.
 
-use crate::search::{Alternative, Basis, Expansion, Span};
+use crate::search::expansion::{Alternative, Basis, Expansion, Span};
 use crate::term::key::Keys;
 use crate::term::words::is_unspaced;
 

@@ -1,14 +1,15 @@
 //! An expansion in the query language of OpenSearch and Elasticsearch.
 
 mod leaves;
+mod matches;
 mod scoring;
 
 use serde_json::{Value, json};
 
 use self::leaves::{Leaf, Room, is_one_word};
+use self::matches::{alternative, phrase};
 use self::scoring::Fields;
-use super::expansion::{FALLBACK, SLOP};
-use super::{Alternative, Basis, Expansion};
+use super::expansion::{Basis, Expansion, FALLBACK};
 
 /// The engines allow 1,024 by default, and the host's own filters need some.
 const MOST_CLAUSES: usize = 960;
@@ -90,34 +91,5 @@ impl Expansion {
             "must_not": excluded.map(present).collect::<Vec<_>>(),
         }});
         json!({"query": query})
-    }
-}
-
-/// The settings of a `multi_match` for an alternative.
-fn alternative(alternative: &Alternative, fields: &[&str]) -> Value {
-    let mut query = phrase(&alternative.text, fields);
-    if alternative.basis == Basis::WordByWord {
-        // Swapping two words costs two more.
-        query["slop"] = (SLOP + 2).into();
-    }
-    query
-}
-
-fn phrase(text: &str, fields: &[&str]) -> Value {
-    let mut query = words(text, fields);
-    if !is_one_word(text) {
-        query["type"] = "phrase".into();
-        // A field with no positions then has no match, where it would fail the request.
-        query["lenient"] = true.into();
-    }
-    query
-}
-
-/// Matches any of the text's words.
-fn words(text: &str, fields: &[&str]) -> Value {
-    if fields.is_empty() {
-        json!({"query": text})
-    } else {
-        json!({"query": text, "fields": fields})
     }
 }

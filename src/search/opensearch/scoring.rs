@@ -8,7 +8,7 @@
 use serde_json::{Value, json};
 
 use super::leaves::Leaf;
-use super::{alternative, words};
+use super::matches::{alternative, words};
 use crate::search::expansion::SURENESS_POWER;
 use crate::term::words::is_unspaced;
 

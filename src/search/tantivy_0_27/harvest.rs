@@ -17,7 +17,7 @@ use crate::term::key::{self, Keys};
 const MOST_SPELLINGS: usize = 8;
 
 /// Words with their occurrences, commonest first.
-type Counts = Vec<(String, u64)>;
+type WordCounts = Vec<(String, u64)>;
 
 /// What to take from a host's index, so that queries can be translated into its own words.
 ///
@@ -142,7 +142,7 @@ impl Harvest {
         &self,
         host: &Searcher,
         passages: &mut Option<PassageSet>,
-    ) -> tantivy::Result<(Counts, Counts)> {
+    ) -> tantivy::Result<(WordCounts, WordCounts)> {
         let mut spellings = Commonest::new(self.max_terms.max(MOST_TERMS).saturating_mul(2));
         let mut titles = Commonest::new(self.max_terms);
         let bodies: Vec<Field> =
@@ -167,7 +167,7 @@ impl Harvest {
     }
 
     /// The commonest words of the field's dictionary, with the live documents that have each.
-    fn tokens(&self, host: &Searcher, field: Field) -> tantivy::Result<Counts> {
+    fn tokens(&self, host: &Searcher, field: Field) -> tantivy::Result<WordCounts> {
         let mut counts = Commonest::new(self.max_terms.saturating_mul(2));
         for segment in host.segment_readers() {
             let index = segment.inverted_index(field)?;
@@ -198,7 +198,7 @@ fn texts<'a>(document: &'a TantivyDocument, fields: &'a [Field]) -> impl Iterato
 fn spelling_of_tokens<'a>(
     host: &Searcher,
     field: Field,
-    words: &'a Counts,
+    words: &'a WordCounts,
     lang: &Lang,
 ) -> FxHashMap<String, Vec<(&'a str, u64)>> {
     let (mut analyser, mut spellings) =

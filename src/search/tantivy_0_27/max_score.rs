@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use tantivy::{DocId, Score, TERMINATED};
 
-use super::pool::{Member, Occurrences, PoolScorer, Role};
+use super::pool::{Member, Occurrences, PoolRole, PoolScorer};
 
 /// The first windows are short, so that a threshold is known soon.
 const FIRST_WINDOW: u32 = 128;
@@ -26,13 +26,13 @@ struct Step {
 }
 
 /// A pool's occurrences in each document of the window.
-struct Row {
+struct WindowRow {
     cells: Vec<Occurrences>,
     /// The cells that are not empty. Most are, so wiping these is quicker than wiping all.
     filled: Vec<u16>,
 }
 
-impl Row {
+impl WindowRow {
     /// Returns whether the cell was empty.
     #[inline]
     fn add(&mut self, slot: usize, share: f32, ceiling: f32, count: u32) -> bool {
@@ -60,7 +60,7 @@ pub(super) struct MaxScore {
     next: DocId,
     width: u32,
     /// One for each pool.
-    rows: Vec<Row>,
+    rows: Vec<WindowRow>,
     /// For each document of the window, how far its bound is above that of one with no member.
     gains: Vec<Score>,
     touched: Vec<u64>,
@@ -75,7 +75,7 @@ impl MaxScore {
         let mut order: Vec<usize> = (0..pools.len()).collect();
         order.sort_by(|&a, &b| bound(&pools[b], 0).total_cmp(&bound(&pools[a], 0)));
         let longest = LONGEST_WINDOW.min(documents.next_multiple_of(64)) as usize;
-        let row = |pool: &PoolScorer| Row {
+        let row = |pool: &PoolScorer| WindowRow {
             cells: vec![Occurrences::default(); if pool.members.is_empty() { 0 } else { longest }],
             filled: Vec::new(),
         };
@@ -99,7 +99,7 @@ impl MaxScore {
 
     /// The most documents that can match.
     pub fn size_hint(&self) -> u32 {
-        let wanted = self.pools.iter().filter(|pool| pool.role != Role::Excluded);
+        let wanted = self.pools.iter().filter(|pool| pool.role != PoolRole::Excluded);
         let sizes = wanted.flat_map(|pool| &pool.members).map(|member| member.matches.size_hint());
         sizes.max().unwrap_or(0)
     }
@@ -144,8 +144,9 @@ impl MaxScore {
 
     /// Chooses the members to scan, so that all the others together stay under the threshold.
     fn partition(&mut self) {
-        let scanned =
-            |pool: &PoolScorer| if pool.role == Role::Excluded { 0 } else { pool.members.len() };
+        let scanned = |pool: &PoolScorer| {
+            if pool.role == PoolRole::Excluded { 0 } else { pool.members.len() }
+        };
         self.essential = self.pools.iter().map(scanned).collect();
         let mut room = self.threshold / ROUNDING;
         for &Step { pool, essential, .. } in &self.steps {
@@ -193,7 +194,7 @@ impl MaxScore {
         }
         let unseen = bound(pool, essential);
         let assumed = |cell: Occurrences| (pool.factor * cell.ceiling).max(unseen);
-        if pool.role != Role::Excluded {
+        if pool.role != PoolRole::Excluded {
             self.found
                 .iter_mut()
                 .for_each(|(doc, bound)| *bound -= assumed(row.cells[(*doc - start) as usize]));
@@ -212,7 +213,7 @@ impl MaxScore {
         }
         self.found.retain_mut(|(doc, bound)| {
             let cell = row.cells[(*doc - start) as usize];
-            if pool.role == Role::Excluded {
+            if pool.role == PoolRole::Excluded {
                 return cell.ceiling == 0.0;
             }
             *bound += pool.score(*doc, cell);
@@ -226,18 +227,18 @@ impl MaxScore {
             let cell = |pool: usize| {
                 self.rows[pool].cells.get((*doc - start) as usize).copied().unwrap_or_default()
             };
-            let sum = |role: Role| -> Score {
+            let sum = |role: PoolRole| -> Score {
                 let pools = self.pools.iter().enumerate().filter(|(_, pool)| pool.role == role);
                 pools.map(|(at, pool)| pool.score(*doc, cell(at))).sum()
             };
-            let untranslated = sum(Role::Untranslated);
-            *score = if untranslated > 0.0 { untranslated } else { sum(Role::Wanted) };
+            let untranslated = sum(PoolRole::Untranslated);
+            *score = if untranslated > 0.0 { untranslated } else { sum(PoolRole::Wanted) };
             self.required.iter().all(|any| any.iter().any(|&pool| cell(pool).ceiling > 0.0))
         });
     }
 
     fn clear(&mut self) {
-        for Row { cells, filled } in &mut self.rows {
+        for WindowRow { cells, filled } in &mut self.rows {
             filled.drain(..).for_each(|slot| cells[usize::from(slot)] = Occurrences::default());
         }
         slots(&self.touched).for_each(|slot| self.gains[slot] = 0.0);
@@ -252,14 +253,14 @@ impl MaxScore {
 
 /// The most that a pool scores with its members from this one on.
 fn bound(pool: &PoolScorer, from: usize) -> Score {
-    let member = pool.members.get(from).filter(|_| pool.role != Role::Excluded);
+    let member = pool.members.get(from).filter(|_| pool.role != PoolRole::Excluded);
     member.map_or(0.0, |member| pool.factor * member.ceiling)
 }
 
 /// A step for each member. One that only pays together with later ones takes on their worth.
 fn steps_of((at, pool): (usize, &PoolScorer)) -> Vec<Step> {
     let (mut steps, mut end) = (Vec::new(), pool.members.len());
-    while end > 0 && pool.role != Role::Excluded {
+    while end > 0 && pool.role != PoolRole::Excluded {
         let mut saved = 0.0;
         let step = |essential: usize| {
             saved += pool.members[essential].matches.size_hint() as f32;

@@ -12,12 +12,12 @@ mod pool;
 mod query;
 mod rerank;
 
+use tantivy::TantivyDocument;
+use tantivy::schema::{Field, FieldEntry, Schema, Value};
+
 pub use harvest::Harvest;
 pub use parser::Parser;
 pub use rerank::Rerank;
-
-use tantivy::TantivyDocument;
-use tantivy::schema::{Field, FieldEntry, Schema, Value};
 
 use crate::error::{Error, Result};
 

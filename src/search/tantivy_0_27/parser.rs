@@ -6,13 +6,14 @@ use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{Index, Term};
 
 use super::pattern::Pattern;
-use super::pool::{Pool, Role};
+use super::pool::{Pool, PoolRole};
 use super::query::ExpandedQuery;
 use super::{entry_of, host_error};
 use crate::error::Result;
 use crate::index::Pair;
-use crate::search::expansion::FALLBACK;
-use crate::search::{Alternative, Basis, ExpandOptions, Expander, Expansion, Span};
+use crate::search::expander::Expander;
+use crate::search::expansion::{Alternative, Basis, Expansion, FALLBACK, Span};
+use crate::search::options::ExpandOptions;
 
 /// Parses queries in one language for documents in others.
 ///
@@ -83,8 +84,8 @@ impl Parser {
         }
         // What is excluded in one language is excluded in all.
         let pools = languages.iter().flat_map(|query| &query.pools);
-        let excluded = pools.filter(|pool| pool.role == Role::Excluded);
-        let pools = excluded.map(|pool| Pool { role: Role::Wanted, ..pool.clone() }).collect();
+        let excluded = pools.filter(|pool| pool.role == PoolRole::Excluded);
+        let pools = excluded.map(|pool| Pool { role: PoolRole::Wanted, ..pool.clone() }).collect();
         let boxed = |query: ExpandedQuery| Box::new(query) as Box<dyn Query>;
         let best = DisjunctionMaxQuery::new(languages.into_iter().map(boxed).collect());
         let excluded = boxed(ExpandedQuery { pools, required: Vec::new() });
@@ -169,7 +170,7 @@ impl Searched {
             }
         }
         let Searched { field, has_positions, boost, .. } = *self;
-        let role = if span.excluded { Role::Excluded } else { Role::Wanted };
+        let role = if span.excluded { PoolRole::Excluded } else { PoolRole::Wanted };
         let is_expected = |one: &&Alternative| one.rarity.is_some() || one.basis == Basis::Approved;
         let expected = span.alternatives.iter().find(is_expected).map_or(0.0, |one| one.weight);
         let boost = boost * span.boost * scale;
@@ -190,7 +191,7 @@ impl Searched {
             field,
             has_positions,
             boost,
-            role: Role::Untranslated,
+            role: PoolRole::Untranslated,
             expected: 1.0,
             patterns,
         })

@@ -32,7 +32,7 @@ impl Pattern {
         let mut lists = Vec::new();
         for (offset, term) in &self.terms {
             let Some(postings) = index.read_postings(term, detail)? else { return Ok(None) };
-            lists.push(List { offset: *offset, postings, positions: Vec::new() });
+            lists.push(PostingList { offset: *offset, postings, positions: Vec::new() });
         }
         lists.sort_by_key(|list| list.postings.size_hint());
         Ok(Some(Matches {
@@ -44,13 +44,13 @@ impl Pattern {
     }
 }
 
-struct List {
+struct PostingList {
     offset: u32,
     postings: SegmentPostings,
     positions: Vec<u32>,
 }
 
-impl List {
+impl PostingList {
     #[inline]
     fn seek(&mut self, target: DocId) -> DocId {
         if self.postings.doc() < target { self.postings.seek(target) } else { self.postings.doc() }
@@ -60,7 +60,7 @@ impl List {
 /// A cursor over documents. On a field without positions, a phrase is all of its words.
 pub(super) struct Matches {
     /// Shortest first.
-    lists: Vec<List>,
+    lists: Vec<PostingList>,
     /// Where the first list stands. Most cursors have nothing in a window, and are not read further.
     doc: DocId,
     by_position: bool,
@@ -86,7 +86,7 @@ impl Matches {
             return;
         }
         let mut doc = self.lists[0].seek(docs.start);
-        if let [List { postings, .. }] = &mut self.lists[..] {
+        if let [PostingList { postings, .. }] = &mut self.lists[..] {
             while doc < docs.end {
                 found(doc, postings.term_freq().max(1));
                 doc = postings.advance();

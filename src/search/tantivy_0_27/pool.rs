@@ -29,7 +29,7 @@ const UNTRANSLATED: Saturation = Saturation { k1: 1.2, b: 0.75 };
 
 /// What a pool does in its query.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
+pub(super) enum PoolRole {
     Wanted,
     Excluded,
     /// A word of a query in the documents' language. A document with one is scored by those alone.
@@ -41,7 +41,7 @@ pub(super) struct Pool {
     pub field: Field,
     pub has_positions: bool,
     pub boost: f32,
-    pub role: Role,
+    pub role: PoolRole,
     /// The weight of the heaviest alternative that the host should have, if in another field.
     pub expected: f32,
     /// Each with its weight, heaviest first. There is at least one.
@@ -86,7 +86,7 @@ impl Pool {
         let pooled =
             present.iter().map(|(weight, documents)| (weight / heaviest).powi(3) * documents);
         let idf = match self.role {
-            Role::Untranslated => summed_idf,
+            PoolRole::Untranslated => summed_idf,
             _ => idf(pooled.sum::<f32>().clamp(1.0, total)),
         };
         let mean_length = statistics.total_num_tokens(self.field)?.max(1) as f32 / total;
@@ -104,7 +104,7 @@ impl PoolWeight {
             members.extend(pattern.matches(&index, *has_positions)?.map(member));
         }
         let (Saturation { k1, b }, scale) = match (role, patterns.first()) {
-            (Role::Untranslated, _) => (UNTRANSLATED, UNTRANSLATED.k1 + 1.0),
+            (PoolRole::Untranslated, _) => (UNTRANSLATED, UNTRANSLATED.k1 + 1.0),
             (_, Some((first, _))) if first.terms.len() > 1 => (PHRASES, WORDS.k1 + 1.0),
             _ => (WORDS, WORDS.k1 + 1.0),
         };
@@ -149,7 +149,7 @@ impl Occurrences {
 pub(super) struct PoolScorer {
     /// Heaviest first.
     pub members: Vec<Member>,
-    pub role: Role,
+    pub role: PoolRole,
     /// No score reaches it.
     pub factor: f32,
     pub lengths: FieldNormReader,

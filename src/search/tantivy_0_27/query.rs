@@ -4,7 +4,7 @@ use tantivy::query::{EnableScoring, Explanation, Query, Scorer, Weight};
 use tantivy::{DocId, DocSet, Score, SegmentReader, TERMINATED, TantivyError, Term};
 
 use super::max_score::MaxScore;
-use super::pool::{Occurrences, Pool, PoolWeight, Role};
+use super::pool::{Occurrences, Pool, PoolRole, PoolWeight};
 
 /// Scores a document by the sum of its pools.
 #[derive(Clone, Debug)]
@@ -84,8 +84,8 @@ impl Weight for ExpandedWeight {
         for pool in &self.pools {
             parts.extend(explain_pool(pool, reader, doc)?.map(|part| (pool.pool.role, part)));
         }
-        let is_untranslated = parts.iter().any(|&(role, _)| role == Role::Untranslated);
-        parts.retain(|&(role, _)| !is_untranslated || role == Role::Untranslated);
+        let is_untranslated = parts.iter().any(|&(role, _)| role == PoolRole::Untranslated);
+        parts.retain(|&(role, _)| !is_untranslated || role == PoolRole::Untranslated);
         let mut sum = Explanation::new("sum of the spans' scores in each field", scorer.score());
         parts.into_iter().for_each(|(_, part)| sum.add_detail(part));
         Ok(sum)

@@ -8,7 +8,7 @@ use tantivy::{DocAddress, DocId, Score, SegmentOrdinal, SegmentReader, TantivyEr
 use super::{id_of, require_stored};
 use crate::error::{Error, Result};
 use crate::math::Vector;
-use crate::search::Passages;
+use crate::search::passages::Passages;
 
 /// Takes the place of `TopDocs`: it collects the best lexical matches, and reranks them by their
 /// [`Passages`].

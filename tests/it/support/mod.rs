@@ -192,3 +192,8 @@ pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
         assert!(text.contains(part), "{part:?} is not in: {text}");
     }
 }
+
+/// An error's text, and then its remedies.
+pub fn advice(error: termbridge::Error) -> String {
+    format!("{error} {:?}", error.remedies())
+}

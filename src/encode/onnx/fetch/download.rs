@@ -10,7 +10,7 @@ use std::{env, thread};
 use ureq::http::{HeaderMap, Response, StatusCode};
 use ureq::{Agent, Body};
 
-use super::Pin;
+use super::pins::Pin;
 use crate::encode::onnx::{digest, install};
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::http;
@@ -23,7 +23,7 @@ const TRANSIENT: [u16; 6] = [408, 429, 500, 502, 503, 504];
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
 /// Talks to a server that the user can replace with a mirror.
-pub(super) struct Client {
+pub(super) struct Downloader {
     agent: Agent,
     /// The server's address, with no slash at the end.
     pub base: String,
@@ -32,12 +32,12 @@ pub(super) struct Client {
     pub token: Option<String>,
 }
 
-impl Client {
+impl Downloader {
     /// The server is the one in the environment variable, or else the default.
-    pub fn new(variable: &'static str, default: &str) -> Client {
+    pub fn new(variable: &'static str, default: &str) -> Downloader {
         let mirror = env::var(variable).ok().filter(|mirror| !mirror.is_empty());
         let base = mirror.as_deref().unwrap_or(default).trim_end_matches('/').to_owned();
-        Client { agent: http::config().build().into(), base, variable, token: None }
+        Downloader { agent: http::config().build().into(), base, variable, token: None }
     }
 
     pub fn text(&self, url: &str, reporter: &Reporter) -> Result<String> {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::download::{self, Client};
-use super::{Checkpoint, Pin};
+use super::download::{self, Downloader};
+use super::pins::{Pin, PinnedModel};
 use crate::encode::onnx::cache::path_from_env;
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Reporter;
@@ -14,7 +14,7 @@ const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 /// A folder that holds the pinned files: `downloads`, unless Python's cache has them already.
 pub(super) fn obtain(
     repository: &str,
-    checkpoint: &Checkpoint,
+    checkpoint: &PinnedModel,
     downloads: &Path,
     reporter: &Reporter,
 ) -> Result<PathBuf> {
@@ -28,7 +28,7 @@ pub(super) fn obtain(
         );
         return Err(Error::new(ErrorKind::Download, message));
     }
-    let mut client = Client::new("HF_ENDPOINT", DEFAULT_ENDPOINT);
+    let mut client = Downloader::new("HF_ENDPOINT", DEFAULT_ENDPOINT);
     client.token = env::var("HF_TOKEN")
         .ok()
         .map(|token| token.trim().to_owned())
@@ -38,9 +38,9 @@ pub(super) fn obtain(
 }
 
 pub(super) fn download(
-    client: &Client,
+    client: &Downloader,
     repository: &str,
-    checkpoint: &Checkpoint,
+    checkpoint: &PinnedModel,
     downloads: &Path,
     reporter: &Reporter,
 ) -> Result<()> {

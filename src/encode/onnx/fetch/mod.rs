@@ -2,16 +2,19 @@
 
 mod download;
 mod hub;
-pub(super) mod pins;
+pub(crate) mod pins;
 mod wheel;
 
 use std::fs;
 use std::path::{Component, Path};
 
-pub(super) use pins::{Checkpoint, Pin};
+pub(crate) use pins::PinnedModel;
 
+use super::device::Device;
+use super::folder::ModelFolder;
 use super::install::{self, Installation};
-use super::{Device, Folder, import, manifest, runtime, unusable};
+use super::run::runtime;
+use super::{import, manifest, unusable};
 use crate::error::Result;
 use crate::progress::Reporter;
 
@@ -25,14 +28,14 @@ pub(crate) fn ensure_runtime(model: &Path, device: Device, reporter: &Reporter) 
 }
 
 /// Opens the preset in `folder`, first downloading and converting it if it is not all there.
-pub(super) fn ensure_model(
+pub(crate) fn ensure_model(
     name: &str,
     repository: &str,
-    checkpoint: &Checkpoint,
+    checkpoint: &PinnedModel,
     folder: &Path,
     reporter: &Reporter,
-) -> Result<Folder> {
-    let installed = || Folder::open(folder).ok().filter(|found| found.manifest.name == name);
+) -> Result<ModelFolder> {
+    let installed = || ModelFolder::open(folder).ok().filter(|found| found.manifest.name == name);
     if let Some(found) = installed() {
         return Ok(found);
     }
@@ -44,12 +47,12 @@ pub(super) fn ensure_model(
     let source = hub::obtain(repository, checkpoint, &installation.downloads(), reporter)?;
     import::convert(&source, name, &installation.staging(), reporter)?;
     installation.commit()?;
-    Folder::open(folder)
+    ModelFolder::open(folder)
 }
 
 /// Makes `target` hold the model, and a runtime for the device.
 pub(crate) fn bundle(
-    model: &Folder,
+    model: &ModelFolder,
     target: &Path,
     device: Device,
     reporter: &Reporter,

@@ -8,10 +8,12 @@ use std::path::Path;
 use oxiri::Iri;
 use zip::ZipArchive;
 
-use super::download::Client;
+use super::download::Downloader;
 use super::pins::WHEELS;
+use crate::encode::onnx::device::Device;
 use crate::encode::onnx::install::{self, Installation};
-use crate::encode::onnx::{Device, missing, runtime};
+use crate::encode::onnx::missing;
+use crate::encode::onnx::run::runtime;
 use crate::error::{IoContext, Result};
 use crate::progress::Reporter;
 
@@ -45,7 +47,7 @@ fn download(installation: &Installation, device: Device, reporter: &Reporter) ->
                 if cuda { "CUDA " } else { "" }
             ))
         })?;
-    let client = Client::new("PIP_INDEX_URL", DEFAULT_INDEX);
+    let client = Downloader::new("PIP_INDEX_URL", DEFAULT_INDEX);
     let project = if cuda { "onnxruntime-gpu" } else { "onnxruntime" };
     let page_url = format!("{}/{project}/", client.base);
     let page = client.text(&page_url, reporter)?;

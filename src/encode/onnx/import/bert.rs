@@ -4,12 +4,14 @@
 
 use std::path::Path;
 
-use super::checkpoint::{Checkpoint, Config, Head};
-use super::graph::{Graph, Value};
+use ndarray::s;
+
+use super::checkpoint::{Config, Head, SourceModel};
+use super::graph::{GraphBuilder, Value};
 use super::linear::Operand;
-use super::proto::{Attribute, Element};
+use super::proto::{Attribute, DataType};
 use super::weights::Weights;
-use crate::encode::Precision;
+use crate::encode::onnx::device::Precision;
 use crate::encode::onnx::manifest::Pooling;
 use crate::error::Result;
 
@@ -17,13 +19,13 @@ use crate::error::Result;
 const GELU_TROUGH: f32 = -0.17;
 
 pub(super) fn write_graph(
-    checkpoint: &Checkpoint,
+    checkpoint: &SourceModel,
     weights: &Weights,
     precision: Precision,
     path: &Path,
 ) -> Result<()> {
     let config = &checkpoint.config;
-    let mut bert = Bert { graph: Graph::new(precision, path), config, weights };
+    let mut bert = Bert { graph: GraphBuilder::new(precision, path), config, weights };
     // A CPU sums a lone fp16 row in another order than a row among others.
     let may_narrow = checkpoint.pooling == Pooling::First && precision != Precision::Fp16;
 
@@ -33,7 +35,7 @@ pub(super) fn write_graph(
         states = bert.layer(&format!("encoder.layer.{layer}"), states, first_only)?;
     }
     if precision == Precision::Fp16 {
-        states = bert.graph.cast(states, Element::F32);
+        states = bert.graph.cast(states, DataType::F32);
     }
     // What follows is cheap, so it is exact.
     bert.graph.precision = Precision::Fp32;
@@ -45,7 +47,7 @@ pub(super) fn write_graph(
 }
 
 struct Bert<'a> {
-    graph: Graph,
+    graph: GraphBuilder,
     config: &'a Config,
     weights: &'a Weights,
 }
@@ -55,24 +57,21 @@ impl Bert<'_> {
         let Config { hidden_size: width, type_vocab_size, max_position_embeddings, .. } =
             *self.config;
         let table = |name: &str, rows| {
-            self.weights.read(&format!("embeddings.{name}_embeddings.weight"), &[rows, width])
+            self.weights.matrix(&format!("embeddings.{name}_embeddings.weight"), [rows, width])
         };
         // Every token is of the first type, so that row is added here, once.
         let types = table("token_type", type_vocab_size)?;
         let positions = table("position", max_position_embeddings)?;
-        let offsets: Vec<f32> = (positions[self.config.first_position() * width..].iter())
-            .zip(types[..width].iter().cycle())
-            .map(|(position, kind)| position + kind)
-            .collect();
+        let offsets = &positions.slice(s![self.config.first_position().., ..]) + &types.row(0);
 
         let [gain, shift] = self.norm_weights("embeddings")?;
         let (length, epsilon) = (self.length(Value::Input), self.epsilon());
         let graph = &mut self.graph;
         let tokens = match graph.precision {
-            Precision::Fp16 => graph.cast(Value::Input, Element::F16),
+            Precision::Fp16 => graph.cast(Value::Input, DataType::F16),
             _ => Value::Input,
         };
-        let offsets = graph.floats(&[offsets.len() / width, width], &offsets);
+        let offsets = graph.floats(offsets.shape(), &Vec::from_iter(offsets.iter().copied()));
         let start = graph.integers(&[0]);
         let offsets = graph.op("Slice", &[offsets, start, length]);
         let sum = graph.op("Add", &[tokens, offsets]);
@@ -153,9 +152,9 @@ impl Bert<'_> {
         rows: Operand,
         shape: [usize; 2],
     ) -> Result<(Value, Vec<f32>)> {
-        let matrix = self.weights.read(&format!("{name}.weight"), &shape)?;
+        let matrix = self.weights.matrix(&format!("{name}.weight"), shape)?;
         let bias = self.weights.read(&format!("{name}.bias"), &shape[..1])?;
-        Ok((self.graph.product(rows, &matrix, shape), bias))
+        Ok((self.graph.product(rows, &matrix), bias))
     }
 
     fn pool(&mut self, states: Value, pooling: Pooling) -> Value {
@@ -166,7 +165,7 @@ impl Bert<'_> {
             // As a product, since `ReduceMean` sums in an order that depends on the batch.
             Pooling::Mean => {
                 let length = self.length(states);
-                let count = self.graph.cast(length, Element::F32);
+                let count = self.graph.cast(length, DataType::F32);
                 let share = self.graph.op("Reciprocal", &[count]);
                 let one = self.graph.integers(&[1]);
                 let shape =
@@ -184,8 +183,8 @@ impl Bert<'_> {
             return Ok(graph.op("LpNormalization", &[vectors]));
         };
         let weights = Weights::open(weights)?;
-        let matrix = weights.read("linear.weight", shape)?;
-        let mut vectors = graph.product(Operand::Floats(vectors), &matrix, *shape);
+        let matrix = weights.matrix("linear.weight", *shape)?;
+        let mut vectors = graph.product(Operand::Floats(vectors), &matrix);
         if *bias {
             let bias = graph.vector(&weights.read("linear.bias", &shape[..1])?);
             vectors = graph.op("Add", &[vectors, bias]);

@@ -10,7 +10,7 @@ use crate::encode::onnx::manifest::{Pooling, read_json};
 use crate::encode::onnx::{digest, unusable};
 use crate::error::{Error, Result};
 
-pub(super) struct Checkpoint {
+pub(super) struct SourceModel {
     pub config: Config,
     pub weights: PathBuf,
     pub tokenizer: PathBuf,
@@ -77,8 +77,8 @@ impl Config {
     }
 }
 
-impl Checkpoint {
-    pub fn read(folder: &Path) -> Result<Checkpoint> {
+impl SourceModel {
+    pub fn read(folder: &Path) -> Result<SourceModel> {
         let listing = folder.join("modules.json");
         if !listing.is_file() {
             let message = "there is no modules.json; give a folder saved by sentence-transformers";
@@ -111,7 +111,7 @@ impl Checkpoint {
             "Dense" => read_dense(&folder.join(&module.path), &mut dimensions),
             other => Err(refuse(&listing, format!("the module {other}"))),
         });
-        Ok(Checkpoint {
+        Ok(SourceModel {
             head: head.collect::<Result<_>>()?,
             pooling: read_pooling(&pooling.join("config.json"), &prompt)?,
             weights: required(&transformer, "model.safetensors")?,
@@ -131,7 +131,7 @@ impl Checkpoint {
             Head::Dense { weights, .. } => Some(weights.clone()),
             Head::Normalize => None,
         }));
-        let Checkpoint { config, pooling, head, prompt, lowercase, max_tokens, .. } = self;
+        let SourceModel { config, pooling, head, prompt, lowercase, max_tokens, .. } = self;
         let layout =
             [config.num_hidden_layers, config.num_attention_heads, config.first_position()];
         digest::fingerprint(&files, &json!([layout, pooling, head, prompt, lowercase, max_tokens]))

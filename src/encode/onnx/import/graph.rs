@@ -7,8 +7,8 @@ use half::f16;
 use half::vec::HalfFloatVecExt;
 use prost::Message;
 
-use super::proto::{self, Attribute, Element, Entry, OperatorSet, ValueInfo};
-use crate::encode::Precision;
+use super::proto::{self, Attribute, DataType, OperatorSet, StringEntry, ValueInfo};
+use crate::encode::onnx::device::Precision;
 use crate::error::{IoContext, Result};
 
 pub(super) const INPUT: &str = "token_vectors";
@@ -39,18 +39,18 @@ impl Value {
     }
 }
 
-pub(super) struct Graph {
+pub(super) struct GraphBuilder {
     /// How the operators and constants that are added next compute.
     pub precision: Precision,
-    proto: proto::Graph,
+    proto: proto::GraphProto,
     data_file: String,
     data: Vec<u8>,
 }
 
-impl Graph {
-    pub fn new(precision: Precision, path: &Path) -> Graph {
+impl GraphBuilder {
+    pub fn new(precision: Precision, path: &Path) -> GraphBuilder {
         let data_file = format!("{}.data", path.file_name().unwrap_or_default().display());
-        Graph { precision, proto: proto::Graph::default(), data_file, data: Vec::new() }
+        GraphBuilder { precision, proto: proto::GraphProto::default(), data_file, data: Vec::new() }
     }
 
     pub fn op(&mut self, operator: &str, inputs: &[Value]) -> Value {
@@ -64,7 +64,7 @@ impl Graph {
         attributes: impl Into<Vec<Attribute>>,
     ) -> Value {
         let output = self.next_value();
-        self.proto.node.push(proto::Node {
+        self.proto.node.push(proto::NodeProto {
             input: inputs.iter().map(|input| input.name()).collect(),
             output: vec![output.name()],
             op_type: operator.to_owned(),
@@ -74,7 +74,7 @@ impl Graph {
         output
     }
 
-    pub fn cast(&mut self, value: Value, to: Element) -> Value {
+    pub fn cast(&mut self, value: Value, to: DataType) -> Value {
         self.op_with("Cast", &[value], [Attribute::int("to", to as i64)])
     }
 
@@ -82,9 +82,9 @@ impl Graph {
     pub fn floats(&mut self, shape: &[usize], values: &[f32]) -> Value {
         match self.precision {
             Precision::Fp16 => {
-                self.constant(Element::F16, shape, &Vec::<f16>::from_f32_slice(values))
+                self.constant(DataType::F16, shape, &Vec::<f16>::from_f32_slice(values))
             }
-            _ => self.constant(Element::F32, shape, values),
+            _ => self.constant(DataType::F32, shape, values),
         }
     }
 
@@ -93,12 +93,12 @@ impl Graph {
     }
 
     pub fn integers(&mut self, values: &[i64]) -> Value {
-        self.constant(Element::I64, &[values.len()], values)
+        self.constant(DataType::I64, &[values.len()], values)
     }
 
     pub fn constant<T: bytemuck::Pod>(
         &mut self,
-        element: Element,
+        element: DataType,
         shape: &[usize],
         values: &[T],
     ) -> Value {
@@ -119,7 +119,7 @@ impl Graph {
                 ("length", bytes.len().to_string()),
             ];
             tensor.external_data =
-                place.map(|(key, value)| Entry { key: key.into(), value }).into();
+                place.map(|(key, value)| StringEntry { key: key.into(), value }).into();
             tensor.is_external = true;
             self.data.extend_from_slice(bytes);
         }
@@ -135,19 +135,19 @@ impl Graph {
         dimensions: usize,
         path: &Path,
     ) -> Result<()> {
-        self.proto.node.push(proto::Node {
+        self.proto.node.push(proto::NodeProto {
             input: vec![result.name()],
             output: vec![OUTPUT.to_owned()],
             op_type: "Identity".to_owned(),
-            ..proto::Node::default()
+            ..proto::NodeProto::default()
         });
-        let model = proto::Model {
+        let model = proto::ModelProto {
             ir_version: 8,
             producer_name: "termbridge".to_owned(),
             opset_import: [("", 18), (FUSED_DOMAIN, 1)]
                 .map(|(domain, version)| OperatorSet { domain: domain.into(), version })
                 .into(),
-            graph: proto::Graph {
+            graph: proto::GraphProto {
                 name: "encoder".to_owned(),
                 input: vec![ValueInfo::floats(INPUT, &["phrases", "tokens"], width)],
                 output: vec![ValueInfo::floats(OUTPUT, &["phrases"], dimensions)],

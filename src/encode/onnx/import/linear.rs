@@ -4,9 +4,11 @@
 //! scale for the whole batch, as stock dynamic quantisation has, lets a few outlying tokens wash
 //! out the rest, and makes a vector depend on its company.
 
-use super::graph::{Graph, Value};
-use super::proto::Element;
-use crate::encode::Precision;
+use ndarray::{Array2, Axis};
+
+use super::graph::{GraphBuilder, Value};
+use super::proto::DataType;
+use crate::encode::onnx::device::Precision;
 
 const LEVELS: f32 = 127.0;
 /// The runtime's fast kernels take unsigned activations.
@@ -19,7 +21,7 @@ pub(super) enum Operand {
     Quantised { levels: Value, scales: Value },
 }
 
-impl Graph {
+impl GraphBuilder {
     pub fn operand(&mut self, rows: Value) -> Operand {
         if self.precision != Precision::Int8 {
             return Operand::Floats(rows);
@@ -49,18 +51,22 @@ impl Graph {
     }
 
     /// Multiplies by a matrix that has, as in PyTorch, one row for each output.
-    pub fn product(&mut self, operand: Operand, matrix: &[f32], shape: [usize; 2]) -> Value {
-        let [outputs, inputs] = shape;
+    pub fn product(&mut self, operand: Operand, matrix: &Array2<f32>) -> Value {
+        let (outputs, inputs) = matrix.dim();
         match operand {
             Operand::Floats(rows) => {
-                let weights = self.floats(&[inputs, outputs], &transpose(matrix, inputs));
+                let weights =
+                    self.floats(&[inputs, outputs], &Vec::from_iter(matrix.t().iter().copied()));
                 self.op("MatMul", &[rows, weights])
             }
             Operand::Quantised { levels, scales } => {
-                let (weights, steps) = quantise(matrix, inputs);
+                let steps = matrix
+                    .fold_axis(Axis(1), 1e-12, |peak, weight| weight.abs().max(*peak))
+                    / LEVELS;
                 let weights =
-                    self.constant(Element::I8, &[inputs, outputs], &transpose(&weights, inputs));
-                let steps = self.vector(&steps);
+                    Vec::from_iter((&matrix.t() / &steps).iter().map(|steps| steps.round() as i8));
+                let weights = self.constant(DataType::I8, &[inputs, outputs], &weights);
+                let steps = self.vector(&steps.to_vec());
                 let [step, zero] = self.activation_grid();
                 let unit = self.op("MatMulIntegerToFloat", &[levels, weights, step, steps, zero]);
                 self.op("Mul", &[unit, scales])
@@ -70,25 +76,6 @@ impl Graph {
 
     /// The step and the zero point that spread -1 to 1 over a byte.
     fn activation_grid(&mut self) -> [Value; 2] {
-        [self.floats(&[], &[LEVELS.recip()]), self.constant(Element::U8, &[], &[ZERO_POINT])]
+        [self.floats(&[], &[LEVELS.recip()]), self.constant(DataType::U8, &[], &[ZERO_POINT])]
     }
-}
-
-/// Each row as whole steps, and each row's step.
-fn quantise(matrix: &[f32], width: usize) -> (Vec<i8>, Vec<f32>) {
-    let (mut levels, mut steps) = (Vec::with_capacity(matrix.len()), Vec::new());
-    for row in matrix.chunks_exact(width) {
-        let step = row.iter().fold(1e-12, |peak, weight| weight.abs().max(peak)) / LEVELS;
-        levels.extend(row.iter().map(|weight| (weight / step).round() as i8));
-        steps.push(step);
-    }
-    (levels, steps)
-}
-
-fn transpose<T: Copy>(matrix: &[T], width: usize) -> Vec<T> {
-    let mut columns = Vec::with_capacity(matrix.len());
-    for column in 0..width {
-        columns.extend(matrix.chunks_exact(width).map(|row| row[column]));
-    }
-    columns
 }

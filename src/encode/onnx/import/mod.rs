@@ -10,12 +10,12 @@ mod weights;
 use std::collections::BTreeMap;
 use std::path::{self, Path};
 
-use checkpoint::Checkpoint;
-use weights::Weights;
-
+use self::checkpoint::SourceModel;
+use self::weights::Weights;
+use super::device::Precision;
+use super::folder::ModelFolder;
 use super::install::{self, Installation};
-use super::manifest::{self, Input, Manifest, Pooling};
-use super::{Folder, Precision};
+use super::manifest::{self, GraphInput, OnnxManifest, Pooling};
 use crate::error::{IoContext, Result};
 use crate::progress::{Reporter, Stage};
 
@@ -24,23 +24,23 @@ const TOKEN_TABLE: &str = "tokens.f16";
 const PRECISIONS: [Precision; 3] = [Precision::Int8, Precision::Fp16, Precision::Fp32];
 
 /// Converts `source` to a model that is named after its folder, `target`.
-pub(crate) fn export(source: &Path, target: &Path, reporter: &Reporter) -> Result<Folder> {
-    let checkpoint = Checkpoint::read(source)?;
+pub(crate) fn export(source: &Path, target: &Path, reporter: &Reporter) -> Result<ModelFolder> {
+    let checkpoint = SourceModel::read(source)?;
     let target = path::absolute(target).cannot("find", target)?;
     let name = target.file_name().map_or("model".into(), |name| name.to_string_lossy());
     let installation = Installation::begin(&target, reporter)?;
     write(&checkpoint, &name, &installation.staging(), reporter)?;
     installation.commit()?;
-    Folder::open(&target)
+    ModelFolder::open(&target)
 }
 
 /// Converts `source` into a folder that the caller is installing.
 #[cfg(feature = "fetch")]
 pub(super) fn convert(source: &Path, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
-    write(&Checkpoint::read(source)?, name, target, reporter)
+    write(&SourceModel::read(source)?, name, target, reporter)
 }
 
-fn write(checkpoint: &Checkpoint, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
+fn write(checkpoint: &SourceModel, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
     let steps = reporter.start(Stage::Convert, name, Some(PRECISIONS.len() as u64 + 2))?;
     let weights = Weights::open(&checkpoint.weights)?;
     let width = checkpoint.config.hidden_size;
@@ -57,8 +57,8 @@ fn write(checkpoint: &Checkpoint, name: &str, target: &Path, reporter: &Reporter
     install::copy(&checkpoint.tokenizer, &target.join(TOKENIZER))?;
     steps.advance(1)?;
 
-    let table = Input::TokenVectors { file: TOKEN_TABLE.to_owned(), width };
-    let manifest = Manifest {
+    let table = GraphInput::TokenVectors { file: TOKEN_TABLE.to_owned(), width };
+    let manifest = OnnxManifest {
         format: manifest::FORMAT,
         name: name.to_owned(),
         fingerprint: Some(checkpoint.fingerprint()?),

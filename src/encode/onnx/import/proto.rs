@@ -4,7 +4,7 @@ use prost::Message;
 
 /// The element types of tensors.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Element {
+pub(super) enum DataType {
     F32 = 1,
     U8 = 2,
     I8 = 3,
@@ -13,13 +13,13 @@ pub(super) enum Element {
 }
 
 #[derive(Message)]
-pub(super) struct Model {
+pub(super) struct ModelProto {
     #[prost(int64, tag = 1)]
     pub ir_version: i64,
     #[prost(string, tag = 2)]
     pub producer_name: String,
     #[prost(message, required, tag = 7)]
-    pub graph: Graph,
+    pub graph: GraphProto,
     #[prost(message, repeated, tag = 8)]
     pub opset_import: Vec<OperatorSet>,
 }
@@ -33,9 +33,9 @@ pub(super) struct OperatorSet {
 }
 
 #[derive(Message)]
-pub(super) struct Graph {
+pub(super) struct GraphProto {
     #[prost(message, repeated, tag = 1)]
-    pub node: Vec<Node>,
+    pub node: Vec<NodeProto>,
     #[prost(string, tag = 2)]
     pub name: String,
     #[prost(message, repeated, tag = 5)]
@@ -47,7 +47,7 @@ pub(super) struct Graph {
 }
 
 #[derive(Message)]
-pub(super) struct Node {
+pub(super) struct NodeProto {
     #[prost(string, repeated, tag = 1)]
     pub input: Vec<String>,
     #[prost(string, repeated, tag = 2)]
@@ -93,13 +93,13 @@ pub(super) struct Tensor {
     #[prost(bytes, tag = 9)]
     pub raw_data: Vec<u8>,
     #[prost(message, repeated, tag = 13)]
-    pub external_data: Vec<Entry>,
+    pub external_data: Vec<StringEntry>,
     #[prost(bool, tag = 14)]
     pub is_external: bool,
 }
 
 #[derive(Message)]
-pub(super) struct Entry {
+pub(super) struct StringEntry {
     #[prost(string, tag = 1)]
     pub key: String,
     #[prost(string, tag = 2)]
@@ -119,7 +119,7 @@ impl ValueInfo {
     pub fn floats(name: &str, varying: &[&str], last: usize) -> ValueInfo {
         let named = varying.iter().map(|&axis| Dimension { size: None, name: Some(axis.into()) });
         let dim = named.chain([Dimension { size: Some(last as i64), name: None }]).collect();
-        let tensor = TensorType { element: Element::F32 as i32, shape: Shape { dim } };
+        let tensor = TensorType { element: DataType::F32 as i32, shape: ShapeProto { dim } };
         ValueInfo { name: name.into(), kind: Type { tensor } }
     }
 }
@@ -135,11 +135,11 @@ struct TensorType {
     #[prost(int32, tag = 1)]
     element: i32,
     #[prost(message, required, tag = 2)]
-    shape: Shape,
+    shape: ShapeProto,
 }
 
 #[derive(Message)]
-struct Shape {
+struct ShapeProto {
     #[prost(message, repeated, tag = 1)]
     dim: Vec<Dimension>,
 }

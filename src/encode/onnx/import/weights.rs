@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use half::vec::HalfFloatVecExt;
 use half::{bf16, f16};
 use memmap2::Mmap;
+use ndarray::Array2;
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::encode::onnx::{token_table, unusable};
+use crate::encode::onnx::run::token_table;
+use crate::encode::onnx::unusable;
 use crate::error::{Error, IoContext, Result};
 
 /// What a checkpoint puts before its tensors' names when it was saved with a task's head.
@@ -34,6 +36,12 @@ impl Weights {
     pub fn read(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
         let (kind, bytes) = self.raw(name, shape)?;
         self.floats(name, kind, bytes)
+    }
+
+    pub fn matrix(&self, name: &str, shape: [usize; 2]) -> Result<Array2<f32>> {
+        let values = self.read(name, &shape)?;
+        Array2::from_shape_vec(shape, values)
+            .map_err(|cause| damaged(&self.path, format!("{name}: {cause}")))
     }
 
     /// Writes a tensor in half precision, a piece at a time, since it may take gigabytes.

@@ -3,7 +3,8 @@ use std::net::TcpListener;
 use std::thread::{self, JoinHandle};
 
 use super::*;
-use crate::encode::onnx::fetch::{Checkpoint, hub};
+use crate::encode::onnx::fetch::hub;
+use crate::encode::onnx::fetch::pins::PinnedModel;
 
 const FILE: Pin = Pin {
     name: "letters",
@@ -15,9 +16,10 @@ const FILE: Pin = Pin {
 type Reply = (&'static str, usize, &'static str);
 
 /// Answers one request with each reply, and returns the requests' heads.
-fn serve(replies: &'static [Reply]) -> (Client, JoinHandle<Vec<String>>) {
+fn serve(replies: &'static [Reply]) -> (Downloader, JoinHandle<Vec<String>>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let client = Client::new("NO_MIRROR", &format!("http://{}", listener.local_addr().unwrap()));
+    let client =
+        Downloader::new("NO_MIRROR", &format!("http://{}", listener.local_addr().unwrap()));
     let answer = move |(status, length, body): &Reply| {
         let (mut stream, _) = listener.accept().unwrap();
         let lines = BufReader::new(&stream).lines().map(Result::unwrap);
@@ -78,7 +80,7 @@ fn the_pinned_commit_is_fetched_unless_the_mirror_lacks_it() {
     for (replies, revision) in [(&[WHOLE, WHOLE], "c0ffee"), (&[("404 No", 0, ""), WHOLE], "main")]
     {
         let (folder, (client, server)) = (tempfile::tempdir().unwrap(), serve(replies));
-        let checkpoint = Checkpoint { commit: "c0ffee", files: &[FILE] };
+        let checkpoint = PinnedModel { commit: "c0ffee", files: &[FILE] };
         hub::download(&client, "a/b", &checkpoint, folder.path(), &Reporter::default()).unwrap();
         let wanted = format!("GET /a/b/resolve/{revision}/letters ");
         assert!(server.join().unwrap()[1].starts_with(&wanted));

@@ -1,0 +1,89 @@
+//! The files that `build` and `add` take, and the flags that say how to read them.
+
+use std::path::{Path, PathBuf};
+
+use termbridge::{Input, Lang, Preset, Result, Shard, Status, Writer};
+
+use super::values::{assignment, language_and_file, status};
+use crate::print;
+
+#[derive(clap::Args)]
+pub struct TextArgs {
+    /// The encoding of files that are neither UTF-8 nor marked, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+}
+
+impl TextArgs {
+    pub fn input(&self, path: &Path) -> Input {
+        self.encoding.iter().fold(Input::new(path), Input::encoding)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// Termbases, whose entries are approved concepts, or review sheets; - is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A list of unpaired terms, one a line
+    #[arg(long, value_name = "LANG=FILE", value_parser = language_and_file)]
+    terms: Vec<(Lang, PathBuf)>,
+    /// Unpaired terms with their vectors, as `termbridge shard` writes them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    shard: Vec<PathBuf>,
+    /// The languages, in order, of a glossary that does not name them
+    #[arg(long, value_name = "LANG,...", value_delimiter = ',')]
+    languages: Vec<Lang>,
+    /// What a column holds: lang:TAG, term, language, id, status, definition, field or skip
+    #[arg(long, value_name = "HEADER=MEANING", value_parser = assignment)]
+    column: Vec<(String, String)>,
+    /// What one of the termbase's own status values means: preferred, admitted, deprecated or forbidden
+    #[arg(long, value_name = "VALUE=STATUS", value_parser = status)]
+    status: Vec<(String, Status)>,
+    /// The termbase that the concepts' ids belong to [default: the file's name]
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+    #[command(flatten)]
+    text: TextArgs,
+}
+
+impl InputArgs {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.terms.is_empty() && self.shard.is_empty()
+    }
+
+    /// The preset that encoded the first shard, or else labse.
+    pub fn default_model(&self) -> Result<Preset> {
+        let first = self.shard.first().map(Shard::open).transpose()?;
+        let preset = first.as_ref().and_then(Shard::model_name).and_then(|name| name.parse().ok());
+        Ok(preset.unwrap_or_else(termbridge::Model::labse))
+    }
+
+    /// Hands every file to the writer, and says what each held.
+    pub fn import(&self, writer: &mut Writer) -> Result<()> {
+        for path in &self.files {
+            let input = self
+                .source
+                .iter()
+                .fold(self.text.input(path).languages(&self.languages), Input::source);
+            let input = self
+                .column
+                .iter()
+                .fold(input, |input, (header, meaning)| input.column(header, meaning));
+            let input = self
+                .status
+                .iter()
+                .fold(input, |input, (value, status)| input.status(value, *status));
+            print::imported(&writer.import(input)?);
+        }
+        for (lang, path) in &self.terms {
+            print::imported(&writer.import_terms(lang, self.text.input(path))?);
+        }
+        for path in &self.shard {
+            let shard = Shard::open(path)?;
+            writer.import_shard(&shard)?;
+            eprintln!("{}: read {}", path.display(), print::counted(shard.terms().len(), "term"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,20 @@
+//! The flags that several commands share, and the library's values that they stand for.
+//!
+//! These structs have no doc comments: clap would make one the description of each command that
+//! flattens it.
+
+mod files;
+mod formats;
+mod host;
+mod model;
+mod pair;
+mod texts;
+mod values;
+
+pub use files::{InputArgs, TextArgs};
+pub use formats::{Destination, Format, ReportFormat, is_sheet};
+pub use host::{ExpandArgs, HostArgs};
+pub use model::{ModelArgs, finder, settle_device};
+pub use pair::PairArgs;
+pub use texts::{MinerArgs, ParallelArgs};
+pub use values::{language_and_file, probability};

@@ -1,0 +1,106 @@
+//! The flags that choose a model.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::ThreadPoolBuilder;
+use termbridge::{
+    Device, Index, Model, ModelFinder, ModelInfo, OpenOptions, Precision, Result, Snapshot, Writer,
+    WriterOptions,
+};
+
+use crate::print;
+
+#[derive(Clone, clap::Args)]
+pub struct ModelArgs {
+    /// The encoder: a preset, none for spelling alone, or a model folder
+    #[arg(long, value_name = "labse|minilm|none|DIR")]
+    model: Option<String>,
+    /// Where to encode
+    #[arg(long, value_name = "auto|cpu|cuda", default_value = "auto")]
+    device: Device,
+    /// The numbers to encode with [default: int8 on the CPU, fp16 on CUDA]
+    #[arg(long, value_name = "int8|fp16|fp32")]
+    precision: Option<Precision>,
+    #[arg(from_global)]
+    offline: bool,
+}
+
+impl ModelArgs {
+    pub fn is_named(&self) -> bool {
+        self.model.is_some()
+    }
+
+    /// The model that `--model` names, or else `default`.
+    pub fn resolve(&self, default: &str) -> Result<Model> {
+        self.settle(self.finder().named(self.model.as_deref().unwrap_or(default))?)
+    }
+
+    /// The model that `--model` names, or else the index's own.
+    pub fn of_index(&self, index: &Path, snapshot: &Snapshot) -> Result<Model> {
+        match snapshot.model().filter(|_| !self.is_named()) {
+            Some(info) => self.later(index)(info),
+            None => self.resolve("none"),
+        }
+    }
+
+    /// Opens an index with the model that `--model` names, or else with its own, which is looked
+    /// for only when a phrase needs it.
+    pub fn open_options(&self, index: &Path) -> Result<OpenOptions> {
+        // Without a pool of its own, the library encodes the words of one query on one core.
+        let pool = ThreadPoolBuilder::new().build().map(Arc::new);
+        let options = pool.into_iter().fold(Index::options(), OpenOptions::thread_pool);
+        Ok(match self.named_for(index)? {
+            Some(model) => options.model(model),
+            None => options.find_model(self.later(index)),
+        })
+    }
+
+    /// The same for a writer.
+    pub fn writer_options(&self, index: &Path) -> Result<WriterOptions> {
+        Ok(self.writer_options_with(self.named_for(index)?, index))
+    }
+
+    /// Opens an index, or makes one with labse unless `--model` names another.
+    pub fn open_or_create(&self, index: &Path) -> Result<Writer> {
+        let named = self.named_for(index)?;
+        let options = self.writer_options_with(named.clone(), index);
+        options.open_or_create(index, || named.map_or_else(|| self.resolve("labse"), Ok))
+    }
+
+    fn writer_options_with(&self, named: Option<Model>, index: &Path) -> WriterOptions {
+        let options = Writer::options().progress(print::progress_bars());
+        named.into_iter().fold(options.find_model(self.later(index)), WriterOptions::model)
+    }
+
+    fn named_for(&self, index: &Path) -> Result<Option<Model>> {
+        self.device.check()?;
+        let find = |name: &String| self.settle(self.finder().named_for(name, index)?);
+        self.model.as_ref().map(find).transpose()
+    }
+
+    fn later(&self, index: &Path) -> impl Fn(&ModelInfo) -> Result<Model> + Send + Sync + use<> {
+        let (args, index) = (self.clone(), index.to_owned());
+        move |info| args.settle(args.finder().of_index(info, &index)?)
+    }
+
+    fn finder(&self) -> ModelFinder {
+        self.precision.into_iter().fold(finder(self.device, self.offline), ModelFinder::precision)
+    }
+
+    fn settle(&self, model: Model) -> Result<Model> {
+        let is_open = self.device == Device::Auto && model.encoder().is_some();
+        if is_open { settle_device(model) } else { Ok(model) }
+    }
+}
+
+pub fn finder(device: Device, offline: bool) -> ModelFinder {
+    ModelFinder::default().device(device).download(!offline).progress(print::download_bars())
+}
+
+/// Fixes the device that the model would choose, and says which it is.
+pub fn settle_device(model: Model) -> Result<Model> {
+    let device = model.device()?;
+    eprintln!("Device: {device}");
+    Ok(model.with_device(device))
+}

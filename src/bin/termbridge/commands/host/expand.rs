@@ -1,0 +1,89 @@
+//! `termbridge expand`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use termbridge::{Alternative, Expander, Expansion, Span};
+
+use crate::args::{ExpandArgs, PairArgs, TextArgs};
+use crate::outcome::Outcome;
+use crate::print;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum ExpansionFormat {
+    /// Aligned columns, for people
+    #[default]
+    Table,
+    /// One JSON object for each query
+    Jsonl,
+    /// The body of a search request, for OpenSearch or Elasticsearch
+    Opensearch,
+}
+
+/// Turn a search query into a weighted query in another language
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  termbridge expand wind.tb --from en --to fr 'blade pitch control'
+  termbridge expand wind.tb --from en --to fr 'yaw -offshore' --format opensearch --field title^2 --field body")]
+pub struct Args {
+    #[command(flatten)]
+    pair: PairArgs,
+    /// It may have "phrases", +required and -excluded words
+    #[arg(required_unless_present = "input")]
+    query: Option<String>,
+    /// A file of queries, one a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    text: TextArgs,
+    #[command(flatten)]
+    options: ExpandArgs,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: ExpansionFormat,
+    /// A field for OpenSearch to search [default: the index's own]
+    #[arg(long, value_name = "NAME")]
+    field: Vec<String>,
+    /// The most clauses in the request for OpenSearch [default: 960]
+    #[arg(long, value_name = "N")]
+    max_clauses: Option<usize>,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let expander = Expander::new(args.pair.open_quietly()?.0).options(args.options.options());
+    let mut queries = Vec::from_iter(args.query);
+    if let Some(path) = &args.input {
+        queries.extend(args.text.input(path).queries()?);
+    }
+    let mut out = print::stdout();
+    for query in &queries {
+        let expansion = expander.expand(query)?;
+        match args.format {
+            ExpansionFormat::Table => write_table(&mut out, &expansion)?,
+            ExpansionFormat::Jsonl => print::write_json(&mut out, &expansion)?,
+            ExpansionFormat::Opensearch => {
+                let within = |clauses| expansion.to_opensearch_within(&args.field, clauses);
+                let body =
+                    args.max_clauses.map_or_else(|| expansion.to_opensearch(&args.field), within);
+                writeln!(out, "{body}")?;
+            }
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn write_table(out: &mut impl Write, expansion: &Expansion) -> io::Result<()> {
+    let mut rows = Vec::new();
+    for Span { text, excluded, alternatives, .. } in &expansion.spans {
+        let mut span = format!("{}{text}", if *excluded { "-" } else { "" });
+        for Alternative { text, weight, basis, .. } in alternatives {
+            let basis = format!("{basis:?}").to_lowercase();
+            rows.push(vec![std::mem::take(&mut span), text.clone(), format!("{weight:.2}"), basis]);
+        }
+    }
+    if !expansion.untranslated.is_empty() {
+        eprintln!("note: the documents have these words as they are, and those that do come first");
+    }
+    print::write_table(out, &["span", "alternative", "weight", "basis"], &rows)
+}

@@ -1,0 +1,152 @@
+//! `termbridge search`.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use serde_json::json;
+use termbridge::HostSearch;
+use termbridge::eval::{Judgements, Relevance};
+
+use crate::args::{ExpandArgs, Format, HostArgs, PairArgs};
+use crate::outcome::Outcome;
+use crate::print;
+
+/// Search documents with queries in another language, or measure how well that works
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  termbridge search words.tb shop.jsonl --from en --to de --field name^2 --field text --id sku 'running shoes'
+  termbridge search words.tb shop.jsonl --from en --to de --field name --id sku --judgements clicks.tsv")]
+pub struct Args {
+    #[command(flatten)]
+    pair: PairArgs,
+    #[command(flatten)]
+    host: HostArgs,
+    /// They may have "phrases", +required and -excluded words
+    #[arg(value_name = "QUERY", required_unless_present_any = ["input", "judgements"])]
+    queries: Vec<String>,
+    /// A file of queries, one a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// A field to search
+    #[arg(long, value_name = "NAME[^BOOST]", required = true)]
+    field: Vec<String>,
+    /// The stored field that tells the documents apart
+    #[arg(long, value_name = "NAME")]
+    id: String,
+    /// The most documents for each query
+    #[arg(short, value_name = "N", default_value = "10")]
+    k: NonZeroUsize,
+    /// Score the queries of this file, which has a query, a tab and a relevant id on each line
+    #[arg(long, value_name = "FILE")]
+    judgements: Option<PathBuf>,
+    /// Do not rerank by passages, where the index has them
+    #[arg(long)]
+    no_passages: bool,
+    /// Run the model only for a query with a word that is not stored
+    #[arg(long, conflicts_with = "context")]
+    no_context: bool,
+    #[command(flatten)]
+    options: ExpandArgs,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(mut args: Args) -> Outcome {
+    if let Some(path) = &args.input {
+        args.queries.extend(args.host.text.input(path).queries()?);
+    }
+    let judgements = args.judgements.map(|path| Judgements::read(args.host.text.input(&path)));
+    let (judgements, pair) = (judgements.transpose()?, args.pair.open_quietly()?.0);
+    let host = args.host.open(pair.target(), &args.field)?.id(args.id).passages(!args.no_passages);
+    let search = host.search(pair, args.options.options().context(!args.no_context))?;
+    let mut out = print::stdout();
+    match judgements {
+        Some(judgements) if args.queries.is_empty() => {
+            write_relevance(&mut out, &search, &judgements, args.format)?
+        }
+        Some(judgements) => {
+            write_relevance(&mut out, &search, &judgements.only(&args.queries), args.format)?
+        }
+        None => write_matches(&mut out, &search, &args.queries, args.k.get(), args.format)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn write_matches(
+    out: &mut impl Write,
+    search: &HostSearch,
+    queries: &[String],
+    limit: usize,
+    format: Format,
+) -> Outcome {
+    let mut rows = Vec::new();
+    for query in queries {
+        let found = search.translated(query, limit)?;
+        match format {
+            Format::Tsv => {
+                found.iter().try_for_each(|(id, _)| print::write_tsv(out, &[query, id]))?
+            }
+            Format::Jsonl => {
+                let hit = |(id, score): &(String, f32)| json!({"id": id, "score": print::decimal(*score)});
+                let hits: Vec<_> = found.iter().map(hit).collect();
+                print::write_json(out, &json!({"query": query, "hits": hits}))?;
+            }
+            Format::Table if found.is_empty() => {
+                rows.push(vec![query.clone(), "(none)".to_owned()])
+            }
+            Format::Table => {
+                let mut shown = query.clone();
+                let row = |(id, score)| vec![std::mem::take(&mut shown), id, format!("{score:.3}")];
+                rows.extend(found.into_iter().map(row));
+            }
+        }
+    }
+    if !rows.is_empty() {
+        print::write_table(out, &["query", "id", "score"], &rows)?;
+    }
+    Ok(())
+}
+
+fn write_relevance(
+    out: &mut impl Write,
+    search: &HostSearch,
+    judgements: &Judgements,
+    format: Format,
+) -> Outcome {
+    let own = if search.has_passages() { "termbridge with passages" } else { "termbridge" };
+    let results = [
+        (own, judgements.evaluate(|query, limit| search.translated(query, limit))?),
+        ("untranslated", judgements.evaluate(|query, limit| search.untranslated(query, limit))?),
+    ];
+    if results[0].1.queries == 0 {
+        return Err("none of the queries is judged; leave them out to run those that are".into());
+    }
+    if results.iter().all(|(_, relevance)| relevance.recall == 0.0) {
+        eprintln!(
+            "note: no judged document was found; check that the judgements have the ids in --id"
+        );
+    }
+    let rows = results.map(|(name, Relevance { queries, mrr, recall, ndcg, .. })| {
+        let measures = [mrr, recall, ndcg].map(|measure| format!("{measure:.3}"));
+        [name.to_owned(), queries.to_string()].into_iter().chain(measures).collect::<Vec<_>>()
+    });
+    match format {
+        Format::Table => print::write_table(
+            out,
+            &["search", "queries", "MRR@10", "recall@10", "nDCG@10"],
+            &rows,
+        )?,
+        Format::Tsv => rows.iter().try_for_each(|row| print::write_tsv(out, row))?,
+        Format::Jsonl => {
+            let [(_, translated), (_, untranslated)] = results;
+            print::write_json(
+                out,
+                &json!({"translated": translated, "untranslated": untranslated}),
+            )?;
+        }
+    }
+    Ok(())
+}

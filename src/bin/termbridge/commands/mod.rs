@@ -1,0 +1,9 @@
+//! A file for each command: its arguments, a library call or two, and what it prints.
+
+pub mod completions;
+pub mod host;
+pub mod model;
+pub mod research;
+pub mod termbase;
+pub mod texts;
+pub mod translate;

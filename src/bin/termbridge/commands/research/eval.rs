@@ -1,0 +1,69 @@
+//! `termbridge eval`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use termbridge::eval::{Evaluation, Group, Reference};
+use termbridge::{Output, Ranking};
+
+use crate::args::{PairArgs, ReportFormat, TextArgs};
+use crate::outcome::Outcome;
+use crate::print;
+
+/// Score lookups against a list of right answers
+#[derive(clap::Args)]
+#[command(after_help = "\
+MAP is the mean of one over the rank of the first right answer among the first N hits.
+
+Example:
+  termbridge eval wind.tb --from en --to fr gold.tsv --rank csls")]
+pub struct Args {
+    #[command(flatten)]
+    pair: PairArgs,
+    /// A query, a tab and a right answer on each line
+    #[arg(value_name = "GOLD.tsv")]
+    gold: PathBuf,
+    #[command(flatten)]
+    text: TextArgs,
+    /// The hits that MAP looks at
+    #[arg(short, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(10..))]
+    k: u32,
+    /// Also draw precision against recall for each ranking, and the calibration curve
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// How to print the figures
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let reference = Reference::read(args.text.input(&args.gold))?;
+    let pair = args.pair.open()?.limit(args.k as usize);
+    let evaluation = reference.evaluate(&pair)?;
+    if let Some(path) = &args.plot {
+        let evaluate =
+            |&ranking| Ok((ranking, reference.evaluate(&pair.clone().ranking(ranking))?));
+        let rankings = Ranking::ALL.iter().map(evaluate).collect::<Outcome<Vec<_>>>()?;
+        let svg = print::plot::svg(&rankings, &evaluation)?;
+        Output::new(path).write(|out| out.write_all(svg.as_bytes()))?;
+    }
+    print_evaluation(&evaluation, args.format)
+}
+
+pub fn print_evaluation(evaluation: &Evaluation, format: ReportFormat) -> Outcome {
+    let row = |&group: &Group| {
+        let metrics = Some(evaluation.metrics(group)).filter(|metrics| metrics.queries() > 0)?;
+        let precisions = [1, 5, 10].map(|k| metrics.precision_at(k)).into_iter();
+        let figures = precisions.chain([metrics.mean_average_precision()]);
+        let labels = [group.as_str().to_owned(), metrics.queries().to_string()];
+        Some(labels.into_iter().chain(figures.map(|figure| format!("{figure:.4}"))).collect())
+    };
+    let rows: Vec<Vec<String>> = Group::ALL.iter().filter_map(row).collect();
+    let (mut out, header) = (print::stdout(), ["pairs", "queries", "P@1", "P@5", "P@10", "MAP"]);
+    match format {
+        ReportFormat::Table => print::write_table(&mut out, &header, &rows)?,
+        ReportFormat::Tsv => rows.iter().try_for_each(|row| print::write_tsv(&mut out, row))?,
+        ReportFormat::Json => print::write_json(&mut out, evaluation)?,
+    }
+    Ok(out.flush()?)
+}

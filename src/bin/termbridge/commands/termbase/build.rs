@@ -1,0 +1,89 @@
+//! `termbridge build`.
+
+use std::path::PathBuf;
+
+use termbridge::{Index, Lang, Writer, WriterOptions};
+
+use crate::args::{InputArgs, ModelArgs};
+use crate::outcome::Outcome;
+use crate::print;
+
+/// Make an index from glossaries and term lists
+///
+/// Given an index and no files, it builds that again from what it holds, with any new model or pairs.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  termbridge build wind.tb glossary.csv
+  termbridge build wind.tb --terms en=english.txt --terms fr=french.txt --model minilm
+  termbridge build wind.tb old.csv --encoding windows-1252 --languages en,fr --force
+  termbridge build wind.tb --model labse")]
+pub struct Args {
+    /// The directory to make
+    index: PathBuf,
+    #[command(flatten)]
+    inputs: InputArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+    /// The pairs to rank, each in both directions [default: all of up to four languages, else
+    /// those with the first]
+    #[arg(long, value_name = "en-fr,...", value_delimiter = ',', value_parser = pair)]
+    pairs: Vec<(Lang, Lang)>,
+    /// Do not learn a ranking from the terms
+    #[arg(long)]
+    no_adapt: bool,
+    /// Replace an existing index, once the new one is complete
+    #[arg(long)]
+    force: bool,
+}
+
+/// Tags have hyphens too, so `en-US-pt-BR` is cut before its second language.
+fn pair(text: &str) -> Result<(Lang, Lang), String> {
+    let cuts = || text.match_indices(['-', ':']).map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let starts_a_language = |rest: &str| {
+        let first = rest.split(['-', '_']).next().unwrap_or_default();
+        first.len() <= 3 && first.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    let cut = text
+        .split_once(':')
+        .or_else(|| cuts().find(|(_, rest)| starts_a_language(rest)))
+        .or_else(|| cuts().next());
+    cut.and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()))
+        .ok_or_else(|| "write two languages, as in en-fr".to_owned())
+}
+
+pub fn run(args: Args) -> Outcome {
+    let Args { index, inputs, model, pairs, no_adapt, force } = args;
+    let configure = |options: WriterOptions| {
+        let options = if no_adapt { options.adapt(false) } else { options };
+        pairs.iter().fold(options, |options, (a, b)| options.pair(a, b))
+    };
+    let fresh = || configure(Writer::options().replace(force).progress(print::progress_bars()));
+
+    let mut writer = if !inputs.is_empty() || !Index::exists(&index) {
+        fresh().create(&index, model.resolve(inputs.default_model()?.name())?)?
+    } else if model.is_named() {
+        fresh().rebuild(&index, model.resolve("labse")?)?
+    } else {
+        configure(model.writer_options(&index)?).open(&index)?
+    };
+    inputs.import(&mut writer)?;
+    print::warn(&writer.compact()?);
+    print::summarise("Built", &index)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_pair_is_cut_between_its_languages() {
+        for (text, a, b) in [
+            ("en-fr", "en", "fr"),
+            ("EN-FR", "en", "fr"),
+            ("en-US-zh-Hans", "en-US", "zh-Hans"),
+            ("en-gb:de", "en-GB", "de"),
+        ] {
+            assert_eq!(super::pair(text), Ok((a.parse().unwrap(), b.parse().unwrap())));
+        }
+        assert!(super::pair("en").is_err());
+    }
+}

@@ -1,0 +1,55 @@
+//! `termbridge dataset`.
+
+use std::path::PathBuf;
+
+use termbridge::corpus::DataSet;
+
+use crate::args::{MinerArgs, ParallelArgs, probability};
+use crate::outcome::Outcome;
+use crate::print;
+
+/// Make comparable corpora and a reference dictionary from parallel text
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  termbridge dataset --from en --to fr corpus.tsv --lexicon seeds.txt --multi-word --output set/"
+)]
+pub struct Args {
+    #[command(flatten)]
+    parallel: ParallelArgs,
+    /// The folder to write
+    #[arg(long, value_name = "DIR")]
+    output: PathBuf,
+    /// The probability that a pair loses its source side, and not its target
+    #[arg(short = 'p', long, value_name = "P", value_parser = probability, default_value_t = 0.5)]
+    drop_source: f32,
+    /// The same seed gives the same data set
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Keep the pairs whose source side has a term of this list
+    #[arg(long, value_name = "FILE")]
+    lexicon: Option<PathBuf>,
+    /// The least confidence of a pair in the reference
+    #[arg(long, value_name = "P", value_parser = probability, default_value_t = 0.5)]
+    min_confidence: f32,
+    #[command(flatten)]
+    miner: MinerArgs,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let ParallelArgs { from, to, files, index } = args.parallel;
+    let inputs = args.miner.inputs(&files)?;
+    let lexicon = args.lexicon.map(|path| args.miner.input(&path).queries()).transpose()?;
+    let set = DataSet::new(&args.output)
+        .drop_source(args.drop_source.into())
+        .seed(args.seed)
+        .min_confidence(args.min_confidence);
+    let set = lexicon.into_iter().fold(set, DataSet::lexicon);
+    let reference = args.miner.miner(index.as_deref())?.data_set(from, to, inputs, &set)?;
+    print::skipped(&reference.skipped);
+    eprintln!(
+        "{}: {} in the reference",
+        args.output.display(),
+        print::counted(reference.items.len(), "pair")
+    );
+    Ok(())
+}

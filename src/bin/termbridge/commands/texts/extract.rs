@@ -1,0 +1,86 @@
+//! `termbridge extract`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use termbridge::Lang;
+use termbridge::corpus::ExtractedTerm;
+
+use crate::args::{Destination, Format, MinerArgs};
+use crate::outcome::Outcome;
+use crate::print;
+
+/// Find the terms of documents, best first
+#[derive(clap::Args)]
+#[command(mut_arg("format", |format| format.help("How to print the terms [default: by the output's extension, else table]")))]
+#[command(mut_arg("output", |output| output.help("Write to this file")))]
+#[command(after_help = "\
+Examples:
+  termbridge extract --lang en reports/ --limit 200
+  termbridge extract --lang fr memory.tmx --multi-word --format jsonl")]
+pub struct Args {
+    /// The language of the texts
+    #[arg(long)]
+    lang: Lang,
+    /// Files or folders of text, Markdown, HTML, XML, DOCX, PDF or memories; - is standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Give each variant a line of its own
+    #[arg(long)]
+    variants: bool,
+    /// A termbase whose terms are marked, and whose forbidden ones are left out
+    #[arg(long)]
+    index: Option<PathBuf>,
+    #[command(flatten)]
+    miner: MinerArgs,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let inputs = args.miner.inputs(&args.paths)?;
+    let found = args.miner.miner(args.index.as_deref())?.extract(&args.lang, inputs)?;
+    print::skipped(&found.skipped);
+    let terms = if args.variants {
+        found.items.iter().flat_map(each_variant).collect()
+    } else {
+        found.items
+    };
+    args.destination.deliver(|mut out, format| write(&mut out, &terms, format))
+}
+
+fn each_variant(term: &ExtractedTerm) -> impl Iterator<Item = ExtractedTerm> {
+    term.variants.iter().map(|variant| {
+        let mut own = term.clone();
+        (own.text, own.frequency) = (variant.text.clone(), variant.frequency);
+        own
+    })
+}
+
+fn write(out: &mut impl Write, terms: &[ExtractedTerm], format: Format) -> io::Result<()> {
+    let cells = |term: &ExtractedTerm| {
+        vec![term.text.clone(), format!("{:.4}", term.score), term.frequency.to_string()]
+    };
+    match format {
+        Format::Table => {
+            let row = |term: &ExtractedTerm| {
+                let others = term
+                    .variants
+                    .iter()
+                    .map(|variant| &*variant.text)
+                    .filter(|&text| text != term.text);
+                let mark = if term.approved { "approved" } else { "" };
+                let notes = [
+                    mark.to_owned(),
+                    others.take(3).collect::<Vec<_>>().join(", "),
+                    term.example.clone(),
+                ];
+                [cells(term), notes.to_vec()].concat()
+            };
+            let header = ["term", "score", "frequency", "termbase", "variants", "example"];
+            print::write_table(out, &header, &terms.iter().map(row).collect::<Vec<_>>())
+        }
+        Format::Tsv => terms.iter().try_for_each(|term| print::write_tsv(out, &cells(term))),
+        Format::Jsonl => terms.iter().try_for_each(|term| print::write_json(out, term)),
+    }
+}

@@ -1,0 +1,81 @@
+//! `termbridge mine`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use termbridge::corpus::MinedPair;
+use termbridge::{Origin, Ranking};
+
+use crate::args::{Destination, Format, MinerArgs, ParallelArgs, probability};
+use crate::outcome::Outcome;
+use crate::print;
+
+/// Find pairs of terms in parallel text, the surest first
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  termbridge mine --from en --to fr memory.tmx --index wind.tb --output review.xlsx
+  termbridge mine --from en --to fr corpus.en corpus.fr --input terms.txt --format tsv")]
+pub struct Args {
+    #[command(flatten)]
+    parallel: ParallelArgs,
+    /// Translate the terms of this file, one a line, instead of extracting them
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// How to order a term's candidates. Any but auto goes by vectors alone
+    #[arg(long, value_name = "auto|cosine|csls|isf", default_value_t)]
+    rank: Ranking,
+    /// Leave out the pairs that are less sure than this
+    #[arg(long, value_name = "P", value_parser = probability, default_value_t = 0.0)]
+    min_confidence: f32,
+    #[command(flatten)]
+    miner: MinerArgs,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let ParallelArgs { from, to, files, index } = args.parallel;
+    let inputs = args.miner.inputs(&files)?;
+    let terms = args.input.map(|path| args.miner.input(&path).queries()).transpose()?;
+    let miner = args.miner.miner(index.as_deref())?.ranking(args.rank);
+    let mut found = match &terms {
+        Some(terms) => miner.translate(from, to, inputs, terms),
+        None => miner.mine(from, to, inputs),
+    }?;
+    print::skipped(&found.skipped);
+    if let Some(mut absent) = terms {
+        let paired: std::collections::HashSet<&String> =
+            found.items.iter().map(|pair| &pair.source).collect();
+        absent.retain(|term| !paired.contains(term));
+        if !absent.is_empty() {
+            eprintln!("No translation in the text for {}:", print::counted(absent.len(), "term"));
+            print::list(&absent, ToString::to_string);
+        }
+    }
+    found.items.retain(|pair| pair.confidence >= args.min_confidence);
+    if let Some(path) = args.destination.sheet() {
+        print::announce_sheet(path, miner.write_review(&found.items, path)?);
+        return Ok(());
+    }
+    args.destination.deliver(|mut out, format| write(&mut out, &found.items, format))
+}
+
+fn write(out: &mut impl Write, pairs: &[MinedPair], format: Format) -> io::Result<()> {
+    let cells = |pair: &MinedPair| {
+        vec![pair.source.clone(), pair.target.clone(), format!("{:.4}", pair.confidence)]
+    };
+    match format {
+        Format::Table => {
+            let row = |pair: &MinedPair| {
+                let mark = if pair.origin == Origin::Approved { "approved" } else { "" };
+                let segments = format!("{} of {}", pair.joint_count, pair.source_count);
+                [cells(pair), vec![mark.to_owned(), segments, pair.example[1].clone()]].concat()
+            };
+            let header = ["source", "target", "confidence", "termbase", "segments", "example"];
+            print::write_table(out, &header, &pairs.iter().map(row).collect::<Vec<_>>())
+        }
+        Format::Tsv => pairs.iter().try_for_each(|pair| print::write_tsv(out, &cells(pair))),
+        Format::Jsonl => pairs.iter().try_for_each(|pair| print::write_json(out, pair)),
+    }
+}

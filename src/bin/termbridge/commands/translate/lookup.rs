@@ -1,0 +1,68 @@
+//! `termbridge lookup`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use termbridge::Pair;
+
+use crate::args::{Format, PairArgs, TextArgs, probability};
+use crate::outcome::Outcome;
+use crate::print;
+
+/// Bounds the memory that a long input takes, and lets its output start early.
+const QUERIES_AT_ONCE: usize = 4096;
+
+/// Translate terms: approved translations first, then suggestions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  termbridge lookup wind.tb --from en --to fr 'wind turbine blade' hub
+  termbridge lookup wind.tb --from en --to fr --input queries.txt -k 3 --format jsonl")]
+pub struct Args {
+    #[command(flatten)]
+    pair: PairArgs,
+    /// The terms to look up
+    #[arg(value_name = "TERM", required_unless_present = "input")]
+    terms: Vec<String>,
+    /// A file of terms, one a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    text: TextArgs,
+    /// The most hits for each term
+    #[arg(short, value_name = "N", default_value_t = 10)]
+    k: usize,
+    /// Leave out the hits that are less sure than this
+    #[arg(long, value_name = "P", value_parser = probability)]
+    min_confidence: Option<f32>,
+    /// Keep the hits whose concept is in this subject field
+    #[arg(long, value_name = "NAME")]
+    subject: Option<String>,
+    /// Say why each suggestion was made
+    #[arg(long)]
+    explain: bool,
+    /// How to print the hits
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let pair = args.pair.open()?.limit(args.k).explain(args.explain);
+    let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
+    let pair = args.subject.iter().try_fold(pair, |pair, subject| pair.subject(subject))?;
+    let mut queries = args.terms;
+    if let Some(path) = &args.input {
+        queries.extend(args.text.input(path).queries()?);
+    }
+    let mut out = print::stdout();
+    for queries in queries.chunks(QUERIES_AT_ONCE) {
+        for answer in pair.lookup_batch(queries)? {
+            match args.format {
+                Format::Table => print::answer::write_table(&mut out, &pair, &answer)?,
+                Format::Tsv => print::answer::write_tsv(&mut out, &answer)?,
+                Format::Jsonl => print::write_json(&mut out, &answer)?,
+            }
+        }
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,57 @@
+//! The flags and commands that carry out the library's advice.
+
+use std::fmt::Display;
+
+use termbridge::{Preset, Remedy};
+
+/// Goes on from advice such as "name the file's encoding" with the means to follow it.
+pub fn with_remedies(advice: &impl Display, remedies: &[Remedy]) -> String {
+    match &remedies.iter().filter_map(means).collect::<Vec<_>>()[..] {
+        [] => advice.to_string(),
+        means => format!("{advice} with {}", means.join(" or ")),
+    }
+}
+
+fn means(remedy: &Remedy) -> Option<String> {
+    let command = |arguments: &str| format!("`termbridge {arguments}`");
+    Some(match remedy {
+        Remedy::Encoding => "--encoding, such as --encoding windows-1252".to_owned(),
+        Remedy::Languages => "--languages en,fr".to_owned(),
+        Remedy::Column { header, meaning } => format!("--column {}", assignment(header, meaning)),
+        Remedy::Status(value) => format!("--status '{value}=admitted' or the like"),
+        Remedy::TermList => "--terms LANG=FILE".to_owned(),
+        Remedy::Source => "--source".to_owned(),
+        Remedy::Format => "--format".to_owned(),
+        Remedy::Pairs => "--pairs".to_owned(),
+        Remedy::Ranking => "--rank auto".to_owned(),
+        Remedy::Model => "--model".to_owned(),
+        Remedy::Cpu => "--device cpu".to_owned(),
+        Remedy::Precision(precision) => format!("--precision {precision}"),
+        Remedy::WordVectors => "--vectors en=en.vec".to_owned(),
+        Remedy::Map => command("map"),
+        Remedy::Build => command("build"),
+        Remedy::Import => command("add"),
+        Remedy::Replace => "--force".to_owned(),
+        Remedy::Repair(index) => command(&format!("check --repair {}", index.display())),
+        Remedy::Missing => command("align --missing"),
+        Remedy::Fetch { model, cuda: false } => command(&format!("model fetch {model}")),
+        Remedy::Fetch { model, cuda: true } => {
+            command(&format!("model fetch {model} --device cuda"))
+        }
+        Remedy::Restore { model: Some(name), folder } if name.parse::<Preset>().is_ok() => {
+            command(&format!("model fetch {name} --to {}", folder.display()))
+        }
+        Remedy::Restore { model: Some(_), .. } => command("model export"),
+        Remedy::Restore { .. } => ["model fetch --to", "model export"].map(command).join(" or "),
+        Remedy::Convert(folder) => command(&format!("model export {} OUT", folder.display())),
+        _ => return None,
+    })
+}
+
+/// In quotes where a shell needs them.
+fn assignment(name: &str, value: &str) -> String {
+    match name.chars().all(char::is_alphanumeric) {
+        true => format!("{name}={value}"),
+        false => format!("'{name}={value}'"),
+    }
+}

@@ -1,0 +1,78 @@
+//! What a command did, on standard error.
+
+use std::path::Path;
+
+use termbridge::{CommitReport, ImportReport, Index, Snapshot, Term};
+
+use super::cells::{counted, one_line};
+use super::remedies::with_remedies;
+use crate::outcome::Outcome;
+
+/// More than these would bury the rest of the output.
+const MOST_LISTED: usize = 20;
+
+pub fn imported(report: &ImportReport) {
+    let counts = [
+        (report.concepts(), "concept"),
+        (report.terms(), "term"),
+        (report.decisions(), "decision"),
+    ];
+    let read: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, noun)| counted(count, noun))
+        .collect();
+    eprintln!(
+        "{}: read {}",
+        report.path().display(),
+        if read.is_empty() { "nothing".to_owned() } else { read.join(", ") }
+    );
+    list(report.remarks(), |remark| with_remedies(remark, remark.remedies()));
+}
+
+/// Warns of the terms that the model could not encode whole.
+pub fn warn(report: &CommitReport) {
+    for (terms, fate) in [
+        (report.truncated(), "truncated for encoding, and stored whole"),
+        (report.unknown(), "unknown to the model, and found by spelling alone"),
+    ] {
+        if !terms.is_empty() {
+            eprintln!("{} {fate}:", counted(terms.len(), "term"));
+            list(terms, |term: &Term| format!("{} {:.60}", term.lang(), term.text()));
+        }
+    }
+}
+
+/// Prints the first few items on standard error.
+pub fn list<T>(items: &[T], show: impl Fn(&T) -> String) {
+    items.iter().take(MOST_LISTED).for_each(|item| eprintln!("  {}", one_line(&show(item))));
+    if items.len() > MOST_LISTED {
+        eprintln!("  and {} more", items.len() - MOST_LISTED);
+    }
+}
+
+pub fn announce_sheet(path: &Path, rows: usize) {
+    eprintln!("{}: {} to review", path.display(), counted(rows, "row"));
+}
+
+pub fn skipped(lines: &[String]) {
+    lines.iter().for_each(|line| eprintln!("skipped {}", one_line(line)));
+}
+
+pub fn term_counts(snapshot: &Snapshot) -> String {
+    let counts: Vec<String> =
+        snapshot.term_counts().map(|(lang, count)| format!("{count} {lang}")).collect();
+    if counts.is_empty() { "none".to_owned() } else { counts.join(", ") }
+}
+
+/// Says on standard error what a command left in the index.
+pub fn summarise(verb: &str, index: &Path) -> Outcome {
+    let snapshot = Index::open(index)?.snapshot();
+    eprintln!(
+        "{verb} {}: {}; terms: {}",
+        index.display(),
+        counted(snapshot.concept_count(), "concept"),
+        term_counts(&snapshot)
+    );
+    Ok(())
+}

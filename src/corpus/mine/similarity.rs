@@ -1,0 +1,78 @@
+//! How alike the encoder finds a term and each of its target phrases.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::target_phrases::TargetPhrase;
+use crate::corpus::miner::Miner;
+use crate::error::Result;
+use crate::math::{Scored, Top, Vector};
+use crate::rank::Ranking;
+use crate::store::ranking::Hubness;
+use crate::term::{Lang, Spelling};
+
+/// The terms against which hubness is measured.
+const CROWD: usize = 4_096;
+
+impl Miner {
+    /// Each target phrase's cosine with its term, or its CSLS or ISF if that is the ranking.
+    pub(super) fn similarities(
+        &self,
+        [from, to]: &[Lang; 2],
+        terms: &[String],
+        options: &[Vec<TargetPhrase>],
+    ) -> Result<Vec<Vec<f32>>> {
+        let mut texts: Vec<&str> =
+            options.iter().flatten().map(|option| option.text.as_str()).collect();
+        texts.sort_unstable_by_key(|text| (text.len(), *text));
+        texts.dedup();
+        let (sources, targets) = (self.encode(from, terms)?, self.encode(to, &texts)?);
+        let is_scaled = [Ranking::Csls, Ranking::Isf].contains(&self.ranking);
+        let crowds = |own: &[Option<Vector>], other: &[Option<Vector>]| -> Vec<Hubness> {
+            own.par_iter()
+                .map(|vector| {
+                    vector
+                        .as_ref()
+                        .filter(|_| is_scaled)
+                        .map(|vector| hubness(vector, other))
+                        .unwrap_or_default()
+                })
+                .collect()
+        };
+        let (source_crowds, target_crowds) =
+            (crowds(&sources, &targets), crowds(&targets, &sources));
+        let rows: HashMap<&str, usize> = texts.iter().copied().zip(0..).collect();
+        let score = |row: usize, option: &TargetPhrase| {
+            let at = rows[option.text.as_str()];
+            let cosine = match (&sources[row], &targets[at]) {
+                (Some(source), Some(target)) => source.view().dot(target.view()),
+                (Some(_), None) => 0.0,
+                // Spelling is weaker evidence, so it is given less room.
+                (None, _) => {
+                    0.6 + 0.2
+                        * Spelling::new(&terms[row], from)
+                            .similarity(&Spelling::new(&option.text, to))
+                }
+            };
+            match self.ranking {
+                Ranking::Csls => target_crowds[at].csls(cosine, source_crowds[row]),
+                Ranking::Isf => target_crowds[at].isf(cosine),
+                Ranking::Auto | Ranking::Cosine => cosine,
+            }
+        };
+        Ok(options
+            .iter()
+            .enumerate()
+            .map(|(row, options)| options.iter().map(|option| score(row, option)).collect())
+            .collect())
+    }
+}
+
+fn hubness(vector: &Vector, among: &[Option<Vector>]) -> Hubness {
+    let mut nearest = Top::new(32);
+    for (other, id) in among.iter().step_by(among.len().div_ceil(CROWD).max(1)).flatten().zip(0..) {
+        nearest.offer(Scored { id, score: vector.view().dot(other.view()) });
+    }
+    Hubness::of(&nearest.best_first())
+}

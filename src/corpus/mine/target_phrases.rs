@@ -1,0 +1,208 @@
+//! A source term's possible translations: phrases of the segments that are aligned with its own.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::word_alignment::{WordAlignment, agreement};
+use crate::corpus::extract::candidates;
+use crate::corpus::text::phrases::Phrases;
+use crate::corpus::text::run::{LONGEST, Run};
+use crate::corpus::text::sentences::{Place, Text, aligned_batches};
+use crate::corpus::text::tagging::Tag;
+use crate::corpus::text::vocabulary::{Class, Vocabulary, WordId};
+use crate::error::Result;
+use crate::progress::Reporter;
+
+/// The segments of a term that are looked at.
+const SAMPLE: usize = 32;
+/// A longer segment is a page, in which every phrase meets every other.
+const LONGEST_SEGMENT: usize = 400;
+
+/// The segments that have a source term.
+#[derive(Clone, Default)]
+pub(super) struct SourceSegments {
+    pub count: u32,
+    /// Spread evenly over them.
+    sample: Vec<([Place; 2], Range<usize>)>,
+}
+
+impl SourceSegments {
+    fn add(&mut self, places: [Place; 2], span: Range<usize>) {
+        let stride = (self.count as usize / SAMPLE + 1).next_power_of_two();
+        if (self.count as usize).is_multiple_of(stride) {
+            if self.sample.len() == SAMPLE {
+                self.sample = self.sample.iter().step_by(2).cloned().collect();
+            }
+            self.sample.push((places, span));
+        }
+        self.count += 1;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct TargetPhrase {
+    pub run: Run,
+    pub text: String,
+    /// The segments that have it, with the source term and in all.
+    pub together: u32,
+    pub count: u32,
+    /// The mean agreement of the word alignment, over the source term's segments.
+    pub aligned: f32,
+    pub example: [Place; 2],
+}
+
+/// Finds each term as it is spelt or, failing that, inflected.
+pub(super) fn locate(
+    texts: &[Text; 2],
+    terms: &[String],
+    progress: &Reporter,
+) -> Result<Vec<SourceSegments>> {
+    let vocabulary = &texts[0].vocabulary;
+    let lemmas = |words: &[WordId]| {
+        words.iter().filter_map(|&word| vocabulary[word].lemmas.last().copied()).collect::<Vec<_>>()
+    };
+    let (mut exact, mut inflected) = (Phrases::default(), Phrases::default());
+    for (number, words) in
+        terms.iter().enumerate().filter_map(|(number, term)| Some((number, vocabulary.find(term)?)))
+    {
+        exact.insert(&words, 2 * number);
+        inflected.insert(&lemmas(&words), 2 * number + 1);
+    }
+    let mut all = vec![SourceSegments::default(); 2 * terms.len()];
+    for batch in aligned_batches(texts, progress)? {
+        let [left, right] = batch?;
+        let found: Vec<_> = left
+            .par_iter()
+            .map(|own| [exact.find(&own.words), inflected.find(&lemmas(&own.words))].concat())
+            .collect();
+        for ((left, right), found) in left.iter().zip(&right).zip(found) {
+            if left.words.len().max(right.words.len()) <= LONGEST_SEGMENT {
+                found
+                    .into_iter()
+                    .for_each(|(number, span)| all[number].add([left.place, right.place], span));
+            }
+        }
+    }
+    Ok(all.chunks(2).map(|both| both[usize::from(both[0].count == 0)].clone()).collect())
+}
+
+/// What may be a target phrase.
+pub(super) enum Shape<'a> {
+    /// Any run of words, the best aligned first.
+    Aligned(&'a WordAlignment<'a>),
+    /// As in the paper, a term of the target language. The commonest come first.
+    Term(&'a [(Tag, f32)]),
+}
+
+/// The likeliest `most` target phrases, and any of `wanted` that occur. Their `count` is not yet known.
+pub(super) fn gather(
+    texts: &[Text; 2],
+    occurrences: &SourceSegments,
+    shape: &Shape<'_>,
+    most: usize,
+    wanted: &[Vec<WordId>],
+) -> Result<Vec<TargetPhrase>> {
+    let vocabulary = &texts[1].vocabulary;
+    let mut options: FxHashMap<Run, (TargetPhrase, Range<usize>, f32)> = FxHashMap::default();
+    for (places, own) in &occurrences.sample {
+        let [left, right] = [texts[0].sentence(places[0])?, texts[1].sentence(places[1])?];
+        let (spans, links) = match shape {
+            Shape::Aligned(alignment) => {
+                (runs(vocabulary, &right.words), alignment.links([&left, &right], own))
+            }
+            Shape::Term(tags) => {
+                (candidates::spans(vocabulary, tags, &right.words), vec![None; right.words.len()])
+            }
+        };
+        let mut scored: Vec<_> =
+            spans.into_iter().map(|span| (agreement(&links[span.clone()]), span)).collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut seen = FxHashSet::default();
+        for (aligned, span) in scored {
+            let run = Run::new(&right.words[span.clone()]);
+            if seen.insert(run) {
+                let new = || TargetPhrase {
+                    run,
+                    text: String::new(),
+                    together: 0,
+                    count: 0,
+                    aligned: 0.0,
+                    example: *places,
+                };
+                let (option, first, best) =
+                    options.entry(run).or_insert_with(|| (new(), span.clone(), aligned));
+                (option.together, option.aligned) = (option.together + 1, option.aligned + aligned);
+                if aligned > *best {
+                    (option.example, *first, *best) = (*places, span, aligned);
+                }
+            }
+        }
+    }
+    let is_wanted = |option: &TargetPhrase| wanted.iter().any(|words| words == option.run.words());
+    let promise = |option: &TargetPhrase| option.aligned + 0.1 * option.together as f32;
+    let mut options: Vec<_> = options.into_values().collect();
+    options.sort_by(|(a, ..), (b, ..)| {
+        is_wanted(b)
+            .cmp(&is_wanted(a))
+            .then(promise(b).total_cmp(&promise(a)))
+            .then(a.run.cmp(&b.run))
+    });
+    let sampled = occurrences.sample.len() as f32;
+    let finish = |(option, span, _): (TargetPhrase, Range<usize>, f32)| {
+        Ok(TargetPhrase {
+            text: vocabulary.spell(&texts[1].sentence(option.example[1])?.tokens[span], false),
+            aligned: option.aligned / sampled,
+            ..option
+        })
+    };
+    options.into_iter().take(most).map(finish).collect()
+}
+
+/// The runs without punctuation that start and end with a word of substance.
+fn runs(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<Range<usize>> {
+    let word = |at: usize| &vocabulary[words[at]];
+    let is_number = |at: usize| {
+        word(at).folded.starts_with(char::is_alphanumeric) && word(at).class == Class::Mark
+    };
+    let is_edge = |&at: &usize| word(at).class == Class::Content || is_number(at);
+    let from = |start: usize| {
+        let lasts = (start..words.len().min(start + LONGEST))
+            .take_while(|&at| word(at).class != Class::Mark || is_number(at));
+        lasts.filter(is_edge).map(move |last| start..last + 1)
+    };
+    (0..words.len()).filter(is_edge).flat_map(from).collect()
+}
+
+/// Counts each target phrase's segments, and scales those with its source term up from the sample.
+pub(super) fn count(
+    texts: &[Text; 2],
+    occurrences: &[SourceSegments],
+    options: &mut [Vec<TargetPhrase>],
+    progress: &Reporter,
+) -> Result<()> {
+    let (mut numbers, mut phrases) = (FxHashMap::default(), Phrases::default());
+    for option in options.iter().flatten() {
+        let new = numbers.len();
+        numbers.entry(option.run).or_insert_with(|| {
+            phrases.insert(option.run.words(), new);
+            new
+        });
+    }
+    let mut counts = vec![0; numbers.len()];
+    for batch in texts[1].batches(progress)? {
+        let found: Vec<_> =
+            batch?.par_iter().map(|sentence| phrases.find(&sentence.words)).collect();
+        found.into_iter().flatten().for_each(|(number, _)| counts[number] += 1);
+    }
+    for (own, options) in occurrences.iter().zip(options) {
+        for option in options {
+            option.count = counts[numbers[&option.run]];
+            let scaled =
+                u64::from(option.together) * u64::from(own.count) / own.sample.len() as u64;
+            option.together = option.count.min(scaled as u32);
+        }
+    }
+    Ok(())
+}

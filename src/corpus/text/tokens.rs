@@ -1,0 +1,81 @@
+//! A sentence as words and marks.
+
+use std::ops::Range;
+
+use icu_segmenter::SentenceSegmenter;
+
+use super::grammar::Grammar;
+use crate::format::document::LINE_END_HYPHEN;
+use crate::term::{Lang, key, words};
+
+/// A longer word is an address or encoded data.
+const LONGEST_WORD: usize = 120;
+
+/// A word or a mark, before it has an id.
+pub(crate) struct RawToken {
+    pub range: Range<usize>,
+    pub folded: String,
+    pub follows_space: bool,
+}
+
+pub(super) fn sentences(paragraph: &str) -> Vec<String> {
+    let text = single_spaced(paragraph);
+    let ends: Vec<usize> = SentenceSegmenter::new(Default::default()).segment_str(&text).collect();
+    ends.windows(2).map(|span| text[span[0]..span[1]].trim_end().to_owned()).collect()
+}
+
+pub(super) fn single_spaced(text: &str) -> String {
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// A hyphenated word is one token, and an elided one is two.
+pub(crate) fn split(text: &str, lang: &Lang) -> Vec<RawToken> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for word in words::split(text) {
+        let gap = spans.last().map_or(0, |last| last.end)..word.start;
+        match spans.last_mut() {
+            Some(last) if ["-", "\u{2010}", "\u{2011}"].contains(&&text[gap.clone()]) => {
+                last.end = word.end
+            }
+            _ => {
+                spans.extend(marks(text, gap));
+                let cut = Grammar::of(lang).elides.then(|| elision(&text[word.clone()])).flatten();
+                spans.extend(cut.map(|cut| word.start..word.start + cut));
+                spans.push(word.start + cut.unwrap_or(0)..word.end);
+            }
+        }
+    }
+    spans.extend(marks(text, spans.last().map_or(0, |last| last.end)..text.len()));
+    let token = |range: Range<usize>| {
+        let word = if range.len() > LONGEST_WORD { "…" } else { &text[range.clone()] };
+        let folded = match word.split_once(LINE_END_HYPHEN) {
+            Some((start, end)) => {
+                format!("{}{LINE_END_HYPHEN}{}", key::folded(start, lang), key::folded(end, lang))
+            }
+            None => key::folded(word, lang),
+        };
+        RawToken {
+            folded,
+            follows_space: text[..range.start].ends_with(char::is_whitespace),
+            range,
+        }
+    };
+    spans.into_iter().map(token).collect()
+}
+
+fn marks(text: &str, gap: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let start = gap.start;
+    let visible =
+        text[gap].char_indices().filter(|&(_, c)| !c.is_whitespace() && !key::is_attached(c));
+    visible.map(move |(at, c)| start + at..start + at + c.len_utf8())
+}
+
+/// The length of a start such as `l'`, `qu'` or `dell'`.
+fn elision(word: &str) -> Option<usize> {
+    let (start, rest) = word.split_once(['\'', '’'])?;
+    let is_elided = start.len() <= 2 || start.ends_with("qu") || start.ends_with("ll");
+    (is_elided && !rest.is_empty()).then(|| word.len() - rest.len())
+}

@@ -1,0 +1,60 @@
+//! Finds the model that an index was built with.
+
+use std::path::Path;
+
+use super::model::Model;
+use super::onnx::{ModelFolder, missing};
+use super::preset::Preset;
+#[cfg(feature = "words")]
+use super::words::WordEncoder;
+use crate::error::{Error, ErrorKind, Result};
+use crate::remedy::Remedy;
+
+impl Model {
+    /// Finds the model that an index was built with: at the hint, or else in the cache.
+    pub(crate) fn locate(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<Model> {
+        #[cfg(feature = "words")]
+        // The index compares the fingerprints.
+        if let Some(encoder) = hint.map(WordEncoder::open).transpose()?.flatten() {
+            return Ok(Model::of_words(encoder));
+        }
+        find_folder(name, fingerprint, hint).map(Model::in_folder)
+    }
+}
+
+/// The model with this fingerprint, at the hint or else among the cached presets.
+fn find_folder(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<ModelFolder> {
+    let hinted = hint.and_then(|hint| ModelFolder::open(hint).ok()).map(|folder| (folder, true));
+    let cached = Preset::all().filter_map(|preset| preset.cached_folder().ok()).map(|folder| {
+        let same_name = folder.manifest.name == name;
+        (folder, same_name)
+    });
+
+    let mut lookalike = None;
+    for (folder, could_be_taken_for_it) in hinted.into_iter().chain(cached) {
+        if folder.fingerprint == fingerprint {
+            return Ok(folder);
+        }
+        if could_be_taken_for_it {
+            lookalike.get_or_insert(folder);
+        }
+    }
+    if let Some(ModelFolder { path, manifest, fingerprint: found }) = lookalike {
+        let message = format!(
+            "the index was built with the model {name} ({fingerprint}), but {} holds {} \
+             ({found}); build the index again, or name the folder of the first",
+            path.display(),
+            manifest.name,
+        );
+        return Err(Error::new(ErrorKind::ModelMismatch, message).with_remedy(Remedy::Model));
+    }
+    let place = hint.map_or(String::new(), |hint| format!("in {} or ", hint.display()));
+    let cause =
+        format!("the model {name} is needed, and there is no whole copy {place}in the cache");
+    let error = match name.parse::<Preset>() {
+        Ok(_) => missing(format!("{cause}; fetch it or name its folder"))
+            .with_remedy(Remedy::Fetch { model: name.to_owned(), cuda: false }),
+        Err(_) => missing(format!("{cause}; name its folder")),
+    };
+    Err(error.with_remedy(Remedy::Model))
+}

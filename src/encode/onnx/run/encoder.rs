@@ -1,0 +1,220 @@
+//! Loads a model folder when it is first needed, and encodes in batches.
+
+use std::{panic, thread};
+
+use once_cell::sync::OnceCell;
+
+use super::network::Network;
+use super::runtime;
+use super::session::Options;
+use super::tokenizer::{self, Tokenizer};
+use crate::encode::encoder::Encoder;
+use crate::encode::onnx::device::{Device, Precision};
+use crate::encode::onnx::folder::ModelFolder;
+use crate::encode::onnx::unusable;
+use crate::encode::parallel::Workers;
+use crate::error::{Error, ErrorKind, Result};
+use crate::remedy::Remedy;
+use crate::term::Lang;
+
+/// The groups that are under way at once on a GPU.
+const CUDA_GROUPS: usize = 4;
+
+pub(crate) struct OnnxEncoder {
+    pub folder: ModelFolder,
+    pub device: Device,
+    pub precision: Option<Precision>,
+    tokenizer: OnceCell<Tokenizer>,
+    network: OnceCell<Network>,
+}
+
+impl OnnxEncoder {
+    pub fn new(folder: ModelFolder, device: Device, precision: Option<Precision>) -> OnnxEncoder {
+        OnnxEncoder {
+            folder,
+            device,
+            precision,
+            tokenizer: OnceCell::new(),
+            network: OnceCell::new(),
+        }
+    }
+
+    /// Loads everything, and runs a phrase to find a manifest that does not fit its graph.
+    pub fn warm_up(&self) -> Result<()> {
+        self.vectors(&["a"]).map(drop)
+    }
+
+    pub fn has_runtime(&self) -> bool {
+        runtime::is_available(&self.folder.path, self.device)
+    }
+
+    pub fn chosen_device(&self) -> Result<Device> {
+        match self.device {
+            Device::Auto if self.cuda_options().is_ok() => Ok(Device::Cuda),
+            Device::Cuda => self.cuda_options().map(|_| Device::Cuda),
+            Device::Auto | Device::Cpu => Ok(Device::Cpu),
+        }
+    }
+
+    #[cfg(feature = "corpus")]
+    pub fn surprisals(&self, words: &[&str]) -> Result<Vec<f32>> {
+        let tokenizer = self.tokenizer()?;
+        Workers::Pool.map(words, |word| tokenizer.surprisal(word))
+    }
+
+    pub fn token_counts(&self, words: &[&str]) -> Result<Vec<usize>> {
+        let tokenizer = self.tokenizer()?;
+        words.iter().map(|word| tokenizer.count(word)).collect()
+    }
+
+    fn cuda_options(&self) -> Result<Options> {
+        Device::Cuda.check()?;
+        self.precision_on(Device::Cuda)?;
+        self.options(Device::Cuda)
+    }
+
+    fn options(&self, device: Device) -> Result<Options> {
+        runtime::load(&self.folder.path, device)?.options(device).map_err(|cause| {
+            let refusal = |advice| {
+                Error::new(
+                    ErrorKind::Device,
+                    format!("ONNX Runtime cannot use {device}: {cause}; {advice}"),
+                )
+            };
+            match device {
+                Device::Cuda => {
+                    refusal("install CUDA 13 and cuDNN 9 and fetch the runtime, or use the CPU")
+                        .with_remedy(Remedy::Fetch {
+                            model: self.folder.path.display().to_string(),
+                            cuda: true,
+                        })
+                        .with_remedy(Remedy::Cpu)
+                }
+                _ => refusal("point ORT_DYLIB_PATH at another copy"),
+            }
+        })
+    }
+
+    fn precision_on(&self, device: Device) -> Result<Precision> {
+        let graphs = &self.folder.manifest.graphs;
+        let mut usable = device.precisions().iter().copied().filter(|p| graphs.contains_key(p));
+        let chosen = usable.clone().find(|&p| self.precision.is_none_or(|asked| asked == p));
+        chosen.ok_or_else(|| {
+            let asked = self.precision.map_or(String::new(), |asked| format!("{asked} "));
+            let (other, remedy) = match usable.next() {
+                Some(other) => (other.to_string(), Remedy::Precision(other.to_string())),
+                None => ("the CPU".to_owned(), Remedy::Cpu),
+            };
+            unusable(format!("{} has no {asked}graph for {device}; use {other}", self.name()))
+                .with_remedy(remedy)
+        })
+    }
+
+    fn tokenizer(&self) -> Result<&Tokenizer> {
+        self.tokenizer.get_or_try_init(|| Tokenizer::load(&self.folder))
+    }
+
+    fn network(&self) -> Result<&Network> {
+        self.network.get_or_try_init(|| {
+            let device = self.chosen_device()?;
+            let precision = self.precision_on(device)?;
+            let options = self.options(device)?;
+            // The tokenizer loads beside the graph. It gets a plain thread, because
+            // a rayon worker that waits here could steal a task that wants the same lock.
+            thread::scope(|scope| {
+                let tokenizer = thread::Builder::new().spawn_scoped(scope, || self.tokenizer());
+                let network = Network::load(&self.folder, options, device, precision);
+                if let Ok(loading) = tokenizer {
+                    loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+                }
+                network
+            })
+        })
+    }
+
+    fn vectors(&self, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        if phrases.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (network, tokenizer) = (self.network()?, self.tokenizer()?);
+        // Groups go in parallel, so on a GPU some are tokenised and gathered while another runs.
+        let groups = Vec::from_iter(phrases.chunks(group_size(network.device)));
+        let workers = Workers::for_phrases(phrases.len());
+        let groups =
+            workers.map(&groups, |group| encode_group(group, tokenizer, network, workers))?;
+        Ok(groups.into_iter().flatten().collect())
+    }
+}
+
+impl Encoder for OnnxEncoder {
+    fn name(&self) -> &str {
+        &self.folder.manifest.name
+    }
+
+    fn fingerprint(&self) -> &str {
+        &self.folder.fingerprint
+    }
+
+    fn dimensions(&self) -> usize {
+        self.folder.manifest.dimensions
+    }
+
+    fn encode(&self, _lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        self.vectors(phrases)
+    }
+
+    fn batch_size(&self) -> usize {
+        match self.chosen_device() {
+            Ok(Device::Cuda) => CUDA_GROUPS * group_size(Device::Cuda),
+            _ => rayon::current_num_threads() * group_size(Device::Cpu),
+        }
+    }
+
+    fn truncates(&self, phrase: &str) -> Result<bool> {
+        if tokenizer::surely_fits(&self.folder.manifest, phrase) {
+            return Ok(false);
+        }
+        self.tokenizer()?.truncates(phrase)
+    }
+}
+
+/// Enough phrases to fill the device's batches at each of the usual lengths.
+fn group_size(device: Device) -> usize {
+    if device == Device::Cuda { 16_384 } else { 2048 }
+}
+
+fn encode_group(
+    phrases: &[&str],
+    tokenizer: &Tokenizer,
+    network: &Network,
+    workers: Workers,
+) -> Result<Vec<Option<Vec<f32>>>> {
+    let tokens = workers.map(phrases, |phrase| tokenizer.token_ids(phrase))?;
+    let batches = plan_batches(&tokens, network.batch_tokens);
+    let run = |batch: &Vec<usize>| {
+        let joined: Vec<u32> = batch.iter().flat_map(|&at| &tokens[at]).copied().collect();
+        network.run(&joined, joined.len() / batch.len())
+    };
+    let encoded = workers.map(&batches, run)?;
+    let mut vectors = vec![None; phrases.len()];
+    for (&at, vector) in batches.iter().flatten().zip(encoded.into_iter().flatten()) {
+        vectors[at] = Some(vector);
+    }
+    Ok(vectors)
+}
+
+/// Batches phrases of one token count, so that nothing is padded. Leaves out those with no token.
+fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
+    let length = |phrase: &usize| tokens[*phrase].len();
+    let mut order: Vec<usize> = (0..tokens.len()).filter(|phrase| length(phrase) > 0).collect();
+    order.sort_by_key(length);
+    order
+        .chunk_by(|a, b| length(a) == length(b))
+        .flat_map(|alike| {
+            // Even batches, since a small remainder costs almost as much as a full one.
+            let batches = (alike.len() * length(&alike[0])).div_ceil(batch_tokens);
+            alike.chunks(alike.len().div_ceil(batches))
+        })
+        .map(<[usize]>::to_vec)
+        .collect()
+}

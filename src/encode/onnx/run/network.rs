@@ -1,0 +1,145 @@
+//! A loaded graph: token ids in, vectors out.
+
+use std::ffi::CString;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use ndarray::{Array1, ArrayView2, ArrayView3, Axis};
+use ort::value::{DynValue, Tensor};
+
+use super::session::{Options, Session};
+use super::token_table::TokenTable;
+use crate::encode::onnx::device::{Device, Precision};
+use crate::encode::onnx::folder::ModelFolder;
+use crate::encode::onnx::manifest::{self, GraphInput, Pooling};
+use crate::encode::onnx::unusable;
+use crate::error::{Error, Result};
+use crate::remedy::Remedy;
+
+/// Enough rows for the matrix kernels, and few enough to stay in a core's cache.
+const CPU_BATCH_TOKENS: usize = 512;
+const CUDA_BATCH_TOKENS: usize = 16_384;
+
+pub(super) struct Network {
+    session: Session,
+    graph: PathBuf,
+    inputs: Vec<(CString, Feed)>,
+    output: CString,
+    pooling: Pooling,
+    dimensions: usize,
+    /// On a GPU runs take turns, since each would need its own memory there and gain nothing.
+    turn: Option<Mutex<()>>,
+    pub device: Device,
+    /// How many tokens one run should take. A longer phrase runs alone.
+    pub batch_tokens: usize,
+}
+
+enum Feed {
+    TokenIds,
+    Constant(i64),
+    TokenVectors(TokenTable),
+}
+
+impl Network {
+    pub fn load(
+        folder: &ModelFolder,
+        options: Options,
+        device: Device,
+        precision: Precision,
+    ) -> Result<Network> {
+        let manifest = &folder.manifest;
+        let graph = folder.path.join(&manifest.graphs[&precision]);
+        let c_name = |name: &str| CString::new(name).map_err(|cause| misfit(&graph, cause));
+        let feed = |input: &GraphInput| -> Result<Feed> {
+            Ok(match input {
+                GraphInput::TokenIds => Feed::TokenIds,
+                GraphInput::AttentionMask => Feed::Constant(1),
+                GraphInput::TokenTypes => Feed::Constant(0),
+                GraphInput::TokenVectors { file, width } => {
+                    Feed::TokenVectors(TokenTable::open(&folder.path.join(file), *width)?)
+                }
+            })
+        };
+        let inputs = manifest.inputs.iter().map(|(name, input)| Ok((c_name(name)?, feed(input)?)));
+        Ok(Network {
+            inputs: inputs.collect::<Result<_>>()?,
+            output: c_name(&manifest.output)?,
+            session: options.load(&graph).map_err(|cause| {
+                let graph = graph.display();
+                unusable(format!("cannot load {graph}: {cause}; delete the model and get it again"))
+            })?,
+            graph,
+            pooling: manifest.pooling,
+            dimensions: manifest.dimensions,
+            turn: (device == Device::Cuda).then(Mutex::default),
+            device,
+            batch_tokens: match (device, precision) {
+                (Device::Cuda, _) => CUDA_BATCH_TOKENS,
+                // Other quantisers scale a batch as a whole, so a vector would depend on its company.
+                (_, Precision::Int8) if !manifest.is_imported() => 1,
+                _ => CPU_BATCH_TOKENS,
+            },
+        })
+    }
+
+    /// Encodes phrases of `length` tokens each, given one after another.
+    pub fn run(&self, tokens: &[u32], length: usize) -> Result<Vec<Vec<f32>>> {
+        let phrases = tokens.len() / length;
+        let inputs = (self.inputs.iter())
+            .map(|(name, feed)| {
+                Ok((name.as_c_str(), self.tensor(feed, tokens, [phrases, length])?))
+            })
+            .collect::<Result<Vec<_>>>()?;
+        let (shape, numbers) = {
+            let _turn = self.turn.as_ref().map(Mutex::lock);
+            self.session.run(&inputs, &self.output).map_err(|cause| misfit(&self.graph, cause))?
+        };
+
+        let expected = match self.pooling {
+            Pooling::None => vec![phrases, self.dimensions],
+            _ => vec![phrases, length, self.dimensions],
+        };
+        if !shape.iter().map(|&size| size as usize).eq(expected.iter().copied()) {
+            return Err(misfit(&self.graph, format!("its output is {shape:?}, not {expected:?}")));
+        }
+        if !numbers.iter().all(|number| number.is_finite()) {
+            let message = "it gave numbers that are not finite; try full precision";
+            return Err(unusable(message)
+                .with_remedy(Remedy::Precision("fp32".to_owned()))
+                .within(self.graph.display()));
+        }
+        let shape = [phrases, numbers.len() / phrases / self.dimensions, self.dimensions];
+        let states =
+            ArrayView3::from_shape(shape, &numbers).map_err(|cause| misfit(&self.graph, cause))?;
+        Ok(states.outer_iter().map(|tokens| self.pool(tokens).to_vec()).collect())
+    }
+
+    fn pool(&self, tokens: ArrayView2<'_, f32>) -> Array1<f32> {
+        match self.pooling {
+            Pooling::None | Pooling::First => tokens.row(0).to_owned(),
+            Pooling::Mean => {
+                tokens.fold_axis(Axis(0), 0.0, |sum, x| sum + x) / tokens.nrows() as f32
+            }
+            Pooling::Max => tokens.fold_axis(Axis(0), f32::MIN, |most, &x| most.max(x)),
+        }
+    }
+
+    fn tensor(&self, feed: &Feed, tokens: &[u32], shape: [usize; 2]) -> Result<DynValue> {
+        let integers = |values: Vec<i64>| Tensor::from_array((shape, values)).map(Tensor::into_dyn);
+        match feed {
+            Feed::TokenIds => integers(tokens.iter().map(|&id| id.into()).collect()),
+            Feed::Constant(value) => integers(vec![*value; tokens.len()]),
+            Feed::TokenVectors(table) => {
+                let shape = [shape[0], shape[1], table.width];
+                Tensor::from_array((shape, table.gather(tokens)?)).map(Tensor::into_dyn)
+            }
+        }
+        .map_err(|cause| misfit(&self.graph, cause))
+    }
+}
+
+fn misfit(graph: &Path, cause: impl Display) -> Error {
+    let (graph, manifest) = (graph.display(), manifest::FILE);
+    unusable(format!("cannot run {graph}: {cause}; check that {manifest} describes this graph"))
+}

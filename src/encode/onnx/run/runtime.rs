@@ -1,0 +1,102 @@
+//! Finds the ONNX Runtime library, and loads it once for the process.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{self, Path, PathBuf};
+
+use once_cell::sync::OnceCell;
+
+use super::session::Environment;
+use crate::encode::onnx::device::{Device, has_nvidia_driver};
+use crate::encode::onnx::{cache, install, missing, unusable};
+use crate::error::Result;
+use crate::remedy::Remedy;
+
+/// The release that is fetched. Any from 1.21 on can be loaded.
+pub(crate) const VERSION: &str = "1.32.0";
+/// The subfolder in which a model folder carries its own runtime.
+pub(crate) const BUNDLED: &str = "runtime";
+const OVERRIDE: &str = "ORT_DYLIB_PATH";
+
+pub(crate) fn library_name() -> String {
+    format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}")
+}
+
+/// Where the cache keeps the build for a device. The CUDA build runs on the CPU too.
+pub(crate) fn cache_path(device: Device) -> Result<PathBuf> {
+    let build = if device == Device::Cuda { "cuda" } else { "cpu" };
+    Ok(cache::root()?.join("runtimes").join(format!("onnxruntime-{VERSION}-{build}")))
+}
+
+/// Whether the folder holds a whole runtime that serves the device.
+pub(crate) fn is_installed(folder: &Path, device: Device) -> bool {
+    let cuda_provider = format!("{DLL_PREFIX}onnxruntime_providers_cuda{DLL_SUFFIX}");
+    folder.join(library_name()).is_file()
+        && (device != Device::Cuda || folder.join(cuda_provider).is_file())
+        && install::damaged_file(folder).is_none()
+}
+
+/// Whether [`load`] would find a library. Only the system's has to be loaded to tell.
+pub(crate) fn is_available(model: &Path, device: Device) -> bool {
+    cache::path_from_env(OVERRIDE).is_some()
+        || !installed(model, device).is_empty()
+        || (device != Device::Cuda && ort::init_from(library_name()).is_ok())
+}
+
+/// The libraries in the model's folder and in the cache, best first.
+fn installed(model: &Path, device: Device) -> Vec<PathBuf> {
+    // A process loads one library for good, so with a GPU it takes the one that can do both.
+    let mut builds = [Device::Cpu, Device::Cuda];
+    if has_nvidia_driver() {
+        builds.reverse();
+    }
+    [model.join(BUNDLED)]
+        .into_iter()
+        .chain(builds.into_iter().filter_map(|build| cache_path(build).ok()))
+        .filter(|folder| is_installed(folder, device))
+        .filter_map(|folder| path::absolute(folder.join(library_name())).ok())
+        .collect()
+}
+
+/// The process's runtime. A failure is not remembered, so a fetch can mend it.
+pub(super) fn load(model: &Path, device: Device) -> Result<&'static Environment> {
+    static ENVIRONMENT: OnceCell<Environment> = OnceCell::new();
+    ENVIRONMENT.get_or_try_init(|| {
+        load_library(model, device)?;
+        Environment::new().map_err(|cause| {
+            unusable(format!("ONNX Runtime does not start: {cause}; point {OVERRIDE} at another"))
+        })
+    })
+}
+
+/// If the host has loaded a library through `ort`, the first attempt succeeds with that one.
+fn load_library(model: &Path, device: Device) -> Result<()> {
+    let lacking = |message: String| {
+        let (model, cuda) = (model.display().to_string(), device == Device::Cuda);
+        missing(message).with_remedy(Remedy::Fetch { model, cuda })
+    };
+    if let Some(library) = cache::path_from_env(OVERRIDE) {
+        return ort::init_from(library).map(drop).map_err(|cause| {
+            lacking(format!(
+                "{OVERRIDE} does not name ONNX Runtime 1.21 or later ({cause}); correct it, or \
+                 unset it and fetch the runtime"
+            ))
+        });
+    }
+    let mut refusal = None;
+    for library in installed(model, device) {
+        match ort::init_from(library) {
+            Ok(_) => return Ok(()),
+            Err(cause) => refusal = refusal.or(Some(cause)),
+        }
+    }
+    ort::init_from(library_name()).map(drop).map_err(|_| match refusal {
+        Some(cause) => lacking(format!(
+            "ONNX Runtime cannot be used ({cause}); point {OVERRIDE} at a build for this system, \
+             or delete that copy's folder and fetch it again"
+        )),
+        None => lacking(format!(
+            "ONNX Runtime 1.21 or later is needed, and is not on this machine; point {OVERRIDE} at \
+             the library, or fetch it"
+        )),
+    })
+}

@@ -1,0 +1,128 @@
+//! Phrases to token ids, as the manifest says.
+
+mod pieces;
+mod splitter;
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+use tokenizers::{
+    DecoderWrapper, Encoding, NormalizerWrapper, PostProcessor, PostProcessorWrapper,
+    PreTokenizerWrapper, TokenizerImpl, TruncationParams,
+};
+
+use self::splitter::Splitter;
+use super::token_table;
+use crate::encode::onnx::folder::ModelFolder;
+use crate::encode::onnx::manifest::OnnxManifest;
+use crate::encode::onnx::unusable;
+use crate::error::Result;
+
+type Pipeline = TokenizerImpl<
+    Splitter,
+    NormalizerWrapper,
+    PreTokenizerWrapper,
+    PostProcessorWrapper,
+    DecoderWrapper,
+>;
+
+/// More than any tokenizer adds around a phrase.
+const MARKER_ALLOWANCE: usize = 8;
+
+pub(super) struct Tokenizer {
+    inner: Pipeline,
+    prompt: String,
+    lowercase: bool,
+    /// The tokens left for the prompt and the phrase.
+    room: usize,
+}
+
+impl Tokenizer {
+    pub fn load(folder: &ModelFolder) -> Result<Tokenizer> {
+        let OnnxManifest { tokenizer, max_tokens, prompt, lowercase, .. } = &folder.manifest;
+        let path = folder.path.join(tokenizer);
+        let unreadable = |cause: tokenizers::Error| {
+            unusable(format!("{}: {cause}; delete the model and get it again", path.display()))
+        };
+        let mut inner: Pipeline = serde_json::from_slice(&token_table::map(&path)?)
+            .map_err(|cause| unreadable(cause.into()))?;
+        let markers = inner.get_post_processor().map_or(0, |adder| adder.added_tokens(false));
+        let room = max_tokens.saturating_sub(markers);
+        if room == 0 {
+            let message = format!("{max_tokens} tokens hold no text; raise \"max_tokens\"");
+            return Err(unusable(message).within(folder.path.display()));
+        }
+        // The file's own settings give way to the manifest's.
+        inner.with_padding(None).with_truncation(None::<TruncationParams>).map_err(unreadable)?;
+        Ok(Tokenizer { inner, prompt: prompt.clone(), lowercase: *lowercase, room })
+    }
+
+    /// The ids that the graph reads: cut to the greatest length, and with the markers.
+    pub fn token_ids(&self, phrase: &str) -> Result<Vec<u32>> {
+        let mut tokens = self.split(phrase)?;
+        tokens.truncate(self.room, 0, tokenizers::TruncationDirection::Right);
+        tokens.take_overflowing();
+        let tokens = self.inner.post_process(tokens, None, true).map_err(refusal)?;
+        Ok(tokens.get_ids().to_vec())
+    }
+
+    pub fn truncates(&self, phrase: &str) -> Result<bool> {
+        Ok(self.split(phrase)?.len() > self.room)
+    }
+
+    /// The number of a word's own tokens.
+    pub fn count(&self, word: &str) -> Result<usize> {
+        Ok(self.inner.encode_fast(word, false).map_err(refusal)?.len())
+    }
+
+    /// Tokens are numbered roughly by frequency, so by Zipf's law an id tells how rare one is. A
+    /// word in several pieces is rarer than any that has its own.
+    #[cfg(feature = "corpus")]
+    pub fn surprisal(&self, word: &str) -> Result<f32> {
+        let tokens = self.inner.encode_fast(word, false).map_err(refusal)?;
+        Ok(match tokens.get_ids() {
+            [id] => (*id as f32).ln_1p(),
+            pieces => (self.inner.get_vocab_size(false) as f32 * pieces.len().max(1) as f32).ln(),
+        })
+    }
+
+    fn split(&self, phrase: &str) -> Result<Encoding> {
+        let mut text = format!("{}{phrase}", self.prompt);
+        if self.lowercase {
+            // Letter by letter, as sentence-transformers does: a final sigma is not special.
+            text = text.chars().flat_map(char::to_lowercase).collect();
+        }
+        self.inner.encode_fast(text, false).map_err(refusal)
+    }
+}
+
+/// Tells without a tokenizer that a phrase is read whole: a token takes at least one byte of the
+/// text, however that is normalised.
+pub(super) fn surely_fits(manifest: &OnnxManifest, phrase: &str) -> bool {
+    let decomposed = DecomposingNormalizerBorrowed::new_nfkd().normalize(phrase);
+    let bytes = manifest.prompt.len() + phrase.len().max(decomposed.len());
+    bytes + MARKER_ALLOWANCE <= manifest.max_tokens
+}
+
+fn refusal(cause: tokenizers::Error) -> crate::Error {
+    unusable(format!("the tokenizer refused a phrase: {cause}; check the model's tokenizer file"))
+}
+
+#[cfg(all(test, feature = "fetch"))]
+mod tests {
+    use super::*;
+    use crate::encode::model::Model;
+
+    #[test]
+    fn a_real_tokenizer_gives_the_ids_of_the_stock_one() {
+        let folder =
+            ModelFolder::open(Model::minilm().fetch().unwrap().location().unwrap()).unwrap();
+        let stock = tokenizers::Tokenizer::from_file(folder.path.join(&folder.manifest.tokenizer));
+        let (own, stock) = (Tokenizer::load(&folder).unwrap(), stock.unwrap());
+        let parts = "wind| |turbine|é|e\u{301}|风力|发电|ﬁ|<mask>|<unk>|\u{10ffff}|𓀀|энерг|-|\"|\t|ß|▁|2|हि";
+        let (parts, mut rng) = (Vec::from_iter(parts.split('|')), fastrand::Rng::with_seed(1));
+        for length in (0..10).cycle().take(2000) {
+            let phrase: String = (0..length).map(|_| parts[rng.usize(..parts.len())]).collect();
+            let expected = stock.encode_fast(&*phrase, true).unwrap();
+            assert_eq!(own.token_ids(&phrase).unwrap(), expected.get_ids(), "{phrase}");
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The models that termbridge knows by name.
+
+#[cfg(feature = "fetch")]
+use std::ops::ControlFlow;
+#[cfg(feature = "fetch")]
+use std::path::Path;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use super::model::Model;
+#[cfg(feature = "fetch")]
+use super::onnx::fetch;
+use super::onnx::{Device, ModelFolder, cache, missing};
+use crate::error::{Error, Result};
+#[cfg(feature = "fetch")]
+use crate::progress::{Progress, Reporter};
+use crate::remedy::Remedy;
+
+/// A model known by name, which may have to be downloaded. From [`Model::labse`],
+/// [`Model::minilm`], or by parsing the name.
+///
+/// ```no_run
+/// let model = termbridge::Model::minilm().cached()?;
+/// # Ok::<(), termbridge::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Preset {
+    name: &'static str,
+    repository: &'static str,
+    device: Device,
+    #[cfg(feature = "fetch")]
+    checkpoint: fetch::PinnedModel,
+    #[cfg(feature = "fetch")]
+    reporter: Reporter,
+}
+
+impl Preset {
+    pub(crate) fn labse() -> Preset {
+        Preset {
+            name: "labse",
+            repository: "sentence-transformers/LaBSE",
+            device: Device::Cpu,
+            #[cfg(feature = "fetch")]
+            checkpoint: fetch::pins::LABSE,
+            #[cfg(feature = "fetch")]
+            reporter: Reporter::default(),
+        }
+    }
+
+    pub(crate) fn minilm() -> Preset {
+        Preset {
+            name: "minilm",
+            repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            #[cfg(feature = "fetch")]
+            checkpoint: fetch::pins::MINILM,
+            ..Preset::labse()
+        }
+    }
+
+    /// Every preset.
+    pub fn all() -> impl Iterator<Item = Preset> {
+        [Preset::labse(), Preset::minilm()].into_iter()
+    }
+
+    /// The short name, such as `labse`.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// The model's name on Hugging Face.
+    pub fn repository(&self) -> &str {
+        self.repository
+    }
+
+    /// Sets the model's device, and so the runtime that is fetched. The default is the CPU.
+    pub fn with_device(self, device: Device) -> Preset {
+        Preset { device, ..self }
+    }
+
+    /// Opens the model from the cache. Never uses the network.
+    pub fn cached(&self) -> Result<Model> {
+        self.cached_folder().map(|folder| self.model(folder))
+    }
+
+    pub(super) fn cached_folder(&self) -> Result<ModelFolder> {
+        let (name, path) = (self.name, self.cache_path()?);
+        ModelFolder::open(&path).map_err(|_| {
+            missing(format!(
+                "there is no whole copy of the model {name} in {}; fetch it",
+                path.display()
+            ))
+            .with_remedy(Remedy::Fetch { model: name.to_owned(), cuda: false })
+        })
+    }
+
+    fn cache_path(&self) -> Result<PathBuf> {
+        Ok(cache::root()?.join("models").join(self.name))
+    }
+
+    fn model(&self, folder: ModelFolder) -> Model {
+        Model::in_folder(folder).with_device(self.device)
+    }
+}
+
+#[cfg(feature = "fetch")]
+impl Preset {
+    /// Reports downloads and conversion to the callback, which can cancel them.
+    pub fn progress(
+        self,
+        callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Preset {
+        Preset { reporter: Reporter::new(callback), ..self }
+    }
+
+    /// The bytes that the first fetch downloads, the runtime apart.
+    pub fn download_size(&self) -> u64 {
+        self.checkpoint.files.iter().map(|file| file.size).sum()
+    }
+
+    /// Opens the model from the cache, first downloading and converting whatever is missing of it
+    /// and of ONNX Runtime. Resumes an interrupted fetch, and waits for a concurrent one.
+    pub fn fetch(&self) -> Result<Model> {
+        let path = self.cache_path()?;
+        fetch::ensure_runtime(&path, self.device, &self.reporter)?;
+        self.install(&path).map(|folder| self.model(folder))
+    }
+
+    /// Writes the model and ONNX Runtime to one movable folder, for [`Model::open`] on a machine
+    /// with no network. Copies what the cache has, and adds nothing to it.
+    pub fn fetch_to(&self, folder: impl AsRef<Path>) -> Result<Model> {
+        let target = folder.as_ref();
+        let source = self.cached_folder().or_else(|_| self.install(target))?;
+        fetch::bundle(&source, target, self.device, &self.reporter)?;
+        ModelFolder::open(target).map(|folder| self.model(folder))
+    }
+
+    fn install(&self, path: &Path) -> Result<ModelFolder> {
+        fetch::ensure_model(self.name, self.repository, &self.checkpoint, path, &self.reporter)
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Preset> {
+        Preset::all().find(|preset| preset.name == name).ok_or_else(|| {
+            Error::invalid(format!("{name:?} is not a preset model; write labse or minilm"))
+        })
+    }
+}
+
+impl Model {
+    /// LaBSE, the more accurate preset: 768 dimensions, a download of 1.9 GB.
+    pub fn labse() -> Preset {
+        Preset::labse()
+    }
+
+    /// Multilingual MiniLM, the smaller and faster preset: 384 dimensions, a download of 480 MB.
+    pub fn minilm() -> Preset {
+        Preset::minilm()
+    }
+}

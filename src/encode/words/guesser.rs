@@ -1,0 +1,42 @@
+//! Vectors for the words that a table lacks.
+
+use super::subwords::Subwords;
+use super::vectors::{WordVectors, unit};
+use crate::error::Result;
+use crate::math::linear::{self, Matrix};
+
+/// The words from which the way into a table's space is worked out.
+const FITTED_WORDS: usize = 20_000;
+
+/// Gives unseen words vectors in the space of a table. That has been centred and mapped since it
+/// came from the model, so an affine map between the two is fitted on the table's own words.
+pub(super) struct Guesser {
+    model: Subwords,
+    map: Matrix,
+}
+
+impl Guesser {
+    pub fn new(model: Subwords, table: &WordVectors) -> Result<Guesser> {
+        let words = &table.words()[..table.words().len().min(FITTED_WORDS)];
+        let rows: Vec<Vec<f32>> = words.iter().map(|word| affine(&model.vector(word))).collect();
+        let raw = Matrix::from_fn(rows.len(), rows[0].len(), |i, j| rows[i][j]);
+        let wanted: Vec<&[f32]> = words.iter().filter_map(|word| table.get(word)).collect();
+        let wanted = Matrix::from_fn(rows.len(), table.dimensions(), |i, j| wanted[i][j]);
+        Ok(Guesser { map: linear::least_squares(&raw, &wanted)?, model })
+    }
+
+    /// `None` for a word with no n-gram.
+    pub fn vector(&self, word: &str) -> Option<Vec<f32>> {
+        let raw =
+            affine(&Some(self.model.vector(word)).filter(|raw| raw.iter().any(|&x| x != 0.0))?);
+        Some(
+            (0..self.map.ncols())
+                .map(|at| crate::math::inner(&raw, self.map.col_as_slice(at)))
+                .collect(),
+        )
+    }
+}
+
+fn affine(vector: &[f32]) -> Vec<f32> {
+    [unit(vector), vec![1.0]].concat()
+}

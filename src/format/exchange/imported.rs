@@ -1,0 +1,201 @@
+//! Gathers one file's records, and does what is the same for every format.
+
+use std::collections::{HashMap, HashSet};
+
+use super::report::{ImportReport, Remark};
+use super::{language, status};
+use crate::error::{Error, Result};
+use crate::format::Input;
+use crate::format::io::text::at_line;
+use crate::remedy::Remedy;
+use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key};
+
+pub(crate) struct Imported {
+    pub records: Vec<Record>,
+    /// Terms that a review accepts for stored concepts, each with its line.
+    pub additions: Vec<(u64, Identity, Term)>,
+    pub report: ImportReport,
+    pub input: Input,
+    /// Those given for a file that does not name its own.
+    pub languages: Vec<Lang>,
+    /// The sheet that remarks are about.
+    pub sheet: Option<String>,
+    /// How often each source and id has come.
+    ids: HashMap<(String, String), usize>,
+    /// Of the concepts that have no id.
+    contents: HashSet<Identity>,
+    /// Parsing a tag costs more than the rest of a term.
+    tags: HashMap<String, Lang>,
+    remarked: HashSet<String>,
+}
+
+impl Imported {
+    pub(crate) fn new(input: &Input) -> Result<Imported> {
+        Ok(Imported {
+            records: Vec::new(),
+            additions: Vec::new(),
+            report: ImportReport { path: input.path().to_owned(), ..Default::default() },
+            input: input.clone(),
+            languages: input.languages.iter().map(|tag| tag.parse()).collect::<Result<_>>()?,
+            sheet: None,
+            ids: HashMap::new(),
+            contents: HashSet::new(),
+            tags: HashMap::new(),
+            remarked: HashSet::new(),
+        })
+    }
+
+    pub(crate) fn push(&mut self, line: u64, record: Record) {
+        match record {
+            Record::Concept(concept) => return self.concept(line, concept),
+            Record::Decision(_) => self.report.decisions += 1,
+            _ => self.report.terms += 1,
+        }
+        self.records.push(record);
+    }
+
+    pub(crate) fn concept(&mut self, line: u64, mut concept: Concept) {
+        if concept.terms.is_empty() {
+            return self.remark(line, "skipped, as it has no term");
+        }
+        let source = self.input.source.clone().or(concept.source.take());
+        let mut source = source.unwrap_or_else(|| self.input.source_name());
+        if let Some(id) = &concept.id {
+            let count = self.ids.entry((source.clone(), id.clone())).or_default();
+            *count += 1;
+            if *count > 1 {
+                source = format!("{source}#{count}");
+                self.remark(line, format!("the id {id:?} came before; this concept is kept too, under the source {source}"));
+            }
+        }
+        concept.source = Some(source);
+        group_by_language(&mut concept);
+        self.report.concepts += 1;
+        self.report.terms += concept.terms.len();
+        let (has_id, record) = (concept.id.is_some(), Record::Concept(concept));
+        if !has_id && !self.contents.insert(record.identity()) {
+            self.remark(line, "it repeats an earlier entry, and is stored once");
+        }
+        self.records.push(record);
+    }
+
+    pub(crate) fn remark(&mut self, line: u64, text: impl Into<String>) {
+        self.report.remarks.push(Remark {
+            sheet: self.sheet.clone(),
+            line,
+            text: text.into(),
+            remedy: None,
+        });
+    }
+
+    /// For what would be said of many lines alike.
+    pub(crate) fn remark_once(&mut self, line: u64, text: String) {
+        if self.remarked.insert(text.clone()) {
+            self.remark(line, text);
+        }
+    }
+
+    /// The same, for a text that ends in the advice that the remedy carries out.
+    pub(crate) fn advise_once(&mut self, line: u64, text: String, remedy: Remedy) {
+        if self.remarked.insert(text.clone()) {
+            self.report.remarks.push(Remark {
+                sheet: self.sheet.clone(),
+                line,
+                text,
+                remedy: Some(remedy),
+            });
+        }
+    }
+
+    pub(crate) fn lang(&mut self, tag: &str) -> Result<Lang> {
+        if let Some(lang) = self.tags.get(tag) {
+            return Ok(lang.clone());
+        }
+        let lang = language::stated(tag)?;
+        self.tags.insert(tag.to_owned(), lang.clone());
+        Ok(lang)
+    }
+
+    /// The language that the file states, or else the `position`th of those given.
+    pub(crate) fn lang_or_given(
+        &mut self,
+        tag: Option<&str>,
+        position: usize,
+        line: u64,
+    ) -> Result<Lang> {
+        let unnamed = || {
+            Error::invalid("a language is not named; give the languages in order")
+                .with_remedy(Remedy::Languages)
+        };
+        let lang = match tag.filter(|tag| !tag.trim().is_empty()) {
+            Some(tag) => self.lang(tag),
+            None => self.languages.get(position).cloned().ok_or_else(unnamed),
+        };
+        lang.map_err(|error| at_line(error, line))
+    }
+
+    /// The same for a section of a termbase, where a placeholder such as `---` must not fail the file.
+    pub(crate) fn section_lang(
+        &mut self,
+        tag: Option<&str>,
+        position: usize,
+        line: u64,
+    ) -> Result<Lang> {
+        match (self.lang_or_given(tag, position, line), tag) {
+            (Err(_), Some(tag)) if !tag.trim().is_empty() => {
+                self.remark_once(
+                    line,
+                    format!("{tag:?} is not a language, so its terms are kept under und"),
+                );
+                self.lang("und")
+            }
+            (read, _) => read,
+        }
+    }
+
+    /// Gives a term a field, or the status that the field stands for.
+    pub(crate) fn annotate(&mut self, term: Term, field: Field, line: u64) -> Term {
+        match status::is_named(field.name()) {
+            true => self.annotate_status(term, field, line),
+            false => term.with_field(field),
+        }
+    }
+
+    /// The field is kept too if it says more than the status does.
+    pub(crate) fn annotate_status(&mut self, term: Term, field: Field, line: u64) -> Term {
+        let value = field.value();
+        if key::bare(field.name()).contains("forbidden")
+            && let Some(is_forbidden) = key::tick(value)
+        {
+            return if is_forbidden { term.with_status(Status::Forbidden) } else { term };
+        }
+        let is_value = |own: &str| own.trim().to_lowercase() == value.to_lowercase();
+        let mapped = self.input.statuses.iter().find(|(own, _)| is_value(own));
+        match (term.status(), mapped.map(|&(_, status)| status).or_else(|| status::usual(value))) {
+            (None, Some(status))
+                if status::is_spelt_by(status, value) && field.details.is_empty() =>
+            {
+                term.with_status(status)
+            }
+            (None, Some(status)) | (_, Some(status @ Status::Forbidden)) => {
+                term.with_status(status).with_field(field)
+            }
+            (None, None) => {
+                let text = format!(
+                    "the status {value:?} is not known, and is kept as a field; say what it means"
+                );
+                self.advise_once(line, text, Remedy::Status(value.to_owned()));
+                term.with_field(field)
+            }
+            (Some(_), _) => term.with_field(field),
+        }
+    }
+}
+
+/// Most formats group a concept by language. Doing so at once lets it pass through them unchanged.
+fn group_by_language(concept: &mut Concept) {
+    let order: Vec<Lang> = concept.languages().into_iter().cloned().collect();
+    let position = |lang: &Lang| order.iter().position(|held| held == lang);
+    concept.terms.sort_by_key(|term| position(term.lang()));
+    concept.fields.sort_by_key(|field| field.lang().and_then(position));
+}

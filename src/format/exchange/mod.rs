@@ -1,0 +1,7 @@
+//! Records on their way out of a file or into one, whatever its format.
+
+pub(super) mod export;
+pub(super) mod imported;
+pub(super) mod language;
+pub(super) mod report;
+pub(super) mod status;

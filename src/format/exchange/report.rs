@@ -1,0 +1,96 @@
+//! What an import read and what it left, and what an export wrote.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::remedy::Remedy;
+
+/// Something in a file that was skipped, or read in a way worth knowing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Remark {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) sheet: Option<String>,
+    pub(super) line: u64,
+    pub(super) text: String,
+    #[serde(skip)]
+    pub(super) remedy: Option<Remedy>,
+}
+
+impl Remark {
+    /// The line or row, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The settings that would have the file read otherwise.
+    pub fn remedies(&self) -> &[Remedy] {
+        self.remedy.as_slice()
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.sheet {
+            Some(sheet) => write!(f, "sheet {sheet}, row {}: {}", self.line, self.text),
+            None => write!(f, "line {}: {}", self.line, self.text),
+        }
+    }
+}
+
+/// What one file held.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ImportReport {
+    pub(super) path: PathBuf,
+    pub(super) concepts: usize,
+    pub(super) terms: usize,
+    pub(crate) decisions: usize,
+    pub(crate) remarks: Vec<Remark>,
+}
+
+impl ImportReport {
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The concepts read.
+    pub fn concepts(&self) -> usize {
+        self.concepts
+    }
+
+    /// The terms read, in concepts or unpaired.
+    pub fn terms(&self) -> usize {
+        self.terms
+    }
+
+    /// The acceptances and rejections read.
+    pub fn decisions(&self) -> usize {
+        self.decisions
+    }
+
+    /// What was skipped or not understood, in the order of the file.
+    pub fn remarks(&self) -> &[Remark] {
+        &self.remarks
+    }
+}
+
+/// What an export wrote.
+#[derive(Clone, Debug, Serialize)]
+pub struct ExportReport {
+    pub(crate) concepts: usize,
+    pub(crate) dropped: Vec<String>,
+}
+
+impl ExportReport {
+    /// The concepts written.
+    pub fn concepts(&self) -> usize {
+        self.concepts
+    }
+
+    /// Each kind of thing that the format has no place for, with its count.
+    pub fn dropped(&self) -> &[String] {
+        &self.dropped
+    }
+}

@@ -1,0 +1,125 @@
+//! A file to write, and what to put into it.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::input;
+use crate::error::{IoContext, Result};
+
+/// A file to export to. A path alone converts into one, and `-` is standard output.
+///
+/// The format follows the extension, and `.gz` after that packs it. An earlier file is replaced
+/// only by a whole new one.
+///
+/// ```
+/// let output = termbridge::Output::new("terms.tbx").format("tbx2").languages(["en", "fr"]);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Output {
+    pub(crate) path: PathBuf,
+    format: Option<String>,
+    pub(crate) languages: Vec<String>,
+    pub(crate) candidates: bool,
+}
+
+impl Output {
+    /// Writes every language, without the unreviewed terms.
+    pub fn new(path: impl Into<PathBuf>) -> Output {
+        Output { path: path.into(), format: None, languages: Vec::new(), candidates: false }
+    }
+
+    /// Names the format: `tbx`, `tbx2`, `multiterm`, `skos`, `xlsx`, `csv`, `tsv`, `tmx`, `jsonl`,
+    /// `synonyms` for OpenSearch, or `mt` for the two columns that machine translation services take.
+    pub fn format(mut self, name: impl Into<String>) -> Output {
+        self.format = Some(name.into());
+        self
+    }
+
+    /// Keeps these languages alone, in this order.
+    pub fn languages<L: AsRef<str>>(mut self, tags: impl IntoIterator<Item = L>) -> Output {
+        self.languages = tags.into_iter().map(|tag| tag.as_ref().to_owned()).collect();
+        self
+    }
+
+    /// Whether to write the unpaired terms too.
+    pub fn candidates(mut self, candidates: bool) -> Output {
+        self.candidates = candidates;
+        self
+    }
+
+    pub(crate) fn extension(&self) -> String {
+        input::extension(&self.path)
+    }
+
+    pub(crate) fn format_name(&self) -> String {
+        self.format.as_deref().map_or_else(|| self.extension(), str::to_ascii_lowercase)
+    }
+
+    /// Fills the file with whatever `write` gives. If that fails, an earlier file stays as it was.
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let fill = |file: &mut dyn Write| self.pack(file, write);
+        let written = match fs::metadata(&self.path) {
+            _ if self.path == Path::new("-") => fill(&mut io::stdout().lock()),
+            // A pipe or a device cannot be replaced.
+            Ok(found) if !found.is_file() => {
+                File::create(&self.path).and_then(|mut file| fill(&mut file))
+            }
+            found => replace(&self.path, found.ok(), fill),
+        };
+        written.cannot("write", &self.path)
+    }
+
+    /// Buffers what `write` gives, and packs it if the name ends in `.gz`.
+    pub(crate) fn pack(
+        &self,
+        sink: &mut dyn Write,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut out = BufWriter::new(sink);
+        if input::is_gzip(&self.path) {
+            let mut packed = BufWriter::new(GzEncoder::new(&mut out, Compression::default()));
+            write(&mut packed)?;
+            packed.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        } else {
+            write(&mut out)?;
+        }
+        out.flush()
+    }
+}
+
+/// Refuses a folder that has anything in it.
+#[cfg(any(feature = "corpus", feature = "words"))]
+pub(crate) fn require_vacant(folder: &Path) -> Result<()> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        let message = format!("{} holds other files; name a new folder", folder.display());
+        return Err(crate::Error::new(crate::ErrorKind::AlreadyExists, message));
+    }
+    Ok(())
+}
+
+fn replace(
+    path: &Path,
+    earlier: Option<fs::Metadata>,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    earlier
+        .into_iter()
+        .try_for_each(|earlier| file.as_file().set_permissions(earlier.permissions()))?;
+    fill(file.as_file_mut())?;
+    file.as_file().sync_all()?;
+    file.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+impl<P: AsRef<Path>> From<P> for Output {
+    fn from(path: P) -> Output {
+        Output::new(path.as_ref())
+    }
+}

@@ -1,0 +1,189 @@
+//! Parses a document, and holds one entry of it at a time.
+
+use std::fmt::Display;
+use std::io::BufRead;
+use std::sync::Arc;
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::entities::Entities;
+use super::tree::{Element, Node};
+use crate::error::{Error, Result};
+use crate::format::io::bytes::Bytes;
+use crate::format::io::text::{Lines, at_line, unwrap_error};
+use crate::term::limits;
+
+pub(crate) fn root_name(start: &str) -> Option<String> {
+    let mut reader = Reader::from_str(start);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => {
+                return Some(local(tag.name().as_ref()).to_owned());
+            }
+            Event::Text(text) if !text.trim().is_empty() => return None,
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+/// The text of a document, in the encoding that it declares.
+pub(crate) fn lines(bytes: Bytes) -> Result<Lines> {
+    let start = bytes.start();
+    let label = match Reader::from_str(start.trim_start()).read_event() {
+        Ok(Event::Decl(declaration)) => {
+            declaration.encoding().and_then(|label| Some(label.ok()?.into_owned()))
+        }
+        _ => None,
+    };
+    Ok(bytes.lines_declared(label.as_deref())?.in_tags())
+}
+
+/// Calls `visit` with each element of one of these names, and its ancestors without their content.
+pub(crate) fn read(
+    lines: Lines,
+    entries: &[&str],
+    visit: impl FnMut(&[Element], Element) -> Result<()>,
+) -> Result<()> {
+    parse(lines, &|element, _| entries.contains(&&*element.name), visit)
+}
+
+/// Calls `visit` with each element at a depth, where the root is at 0.
+#[cfg(feature = "corpus")]
+pub(crate) fn read_at(
+    lines: Lines,
+    wanted: usize,
+    mut visit: impl FnMut(Element) -> Result<()>,
+) -> Result<()> {
+    parse(lines, &|_, depth| depth == wanted, |_, element| visit(element))
+}
+
+/// Whether an element at a depth is handed over whole.
+type IsEntry<'a> = &'a dyn Fn(&Element, usize) -> bool;
+
+fn parse(
+    lines: Lines,
+    is_entry: IsEntry<'_>,
+    mut visit: impl FnMut(&[Element], Element) -> Result<()>,
+) -> Result<()> {
+    let position = lines.position();
+    let mut reader = Reader::from_reader(lines);
+    reader.config_mut().expand_empty_elements = true;
+    let mut tree = Tree { is_entry, open: Vec::new(), entry: None, entities: Entities::default() };
+    let mut buffer = Vec::new();
+    loop {
+        let event = next(&mut reader, &mut buffer, || position.get())?;
+        let is_last = event == Event::Eof;
+        let line = position.get();
+        if let Some(entry) = tree.take(event, line).map_err(|error| at_line(error, line))? {
+            visit(&tree.open, entry)?;
+        }
+        if is_last {
+            return Ok(());
+        }
+    }
+}
+
+fn next<'a>(
+    reader: &mut Reader<impl BufRead>,
+    buffer: &'a mut Vec<u8>,
+    line: impl Fn() -> u64,
+) -> Result<Event<'a>> {
+    buffer.clear();
+    reader.read_event_into(buffer).map_err(|error| match error {
+        quick_xml::Error::Io(cause) => Arc::try_unwrap(cause).map_or_else(malformed, unwrap_error),
+        other => at_line(malformed(std::error::Error::source(&other).unwrap_or(&other)), line()),
+    })
+}
+
+fn malformed(cause: impl Display) -> Error {
+    Error::invalid(format!(
+        "the XML is not well-formed: {cause:.200}; mend it or export it again",
+        cause = cause.to_string()
+    ))
+}
+
+fn local(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+struct Tree<'a> {
+    is_entry: IsEntry<'a>,
+    open: Vec<Element>,
+    /// The depth of the entry that is open.
+    entry: Option<usize>,
+    entities: Entities,
+}
+
+impl Tree<'_> {
+    /// Returns an entry when it closes.
+    fn take(&mut self, event: Event<'_>, line: u64) -> Result<Option<Element>> {
+        match event {
+            Event::Start(tag) => {
+                limits::NESTING.check(self.open.len() + 1)?;
+                let element = self.element(&tag, line)?;
+                if self.entry.is_none() && (self.is_entry)(&element, self.open.len()) {
+                    self.entry = Some(self.open.len());
+                }
+                self.open.push(element);
+            }
+            Event::End(_) => {
+                let closed = self.open.pop();
+                if self.entry.take_if(|depth| *depth == self.open.len()).is_some() {
+                    return Ok(closed);
+                }
+                if let Some(parent) = self.open.last_mut().filter(|_| self.entry.is_some()) {
+                    parent.content.extend(closed.map(Node::Element));
+                }
+            }
+            Event::Text(text) => self.say(&text.xml10_content()),
+            Event::CData(text) => self.say(&text.xml10_content()),
+            Event::GeneralRef(name) => {
+                self.entities.admit(1)?;
+                let character = name.resolve_char_ref().map_err(malformed)?.map(String::from);
+                let text = character.or_else(|| self.entities.resolve(&name).map(String::from));
+                self.say(
+                    &text.ok_or_else(|| malformed(format_args!("&{}; is not declared", &*name)))?,
+                );
+            }
+            Event::DocType(doctype) => self.entities.declare(&doctype)?,
+            Event::Eof => {
+                if let Some(Element { name, line, .. }) = self.open.last() {
+                    return Err(malformed(format_args!(
+                        "it ends inside the <{name}> of line {line}"
+                    )));
+                }
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn element(&mut self, tag: &BytesStart<'_>, line: u64) -> Result<Element> {
+        let mut element = Element { line, ..Element::new(local(tag.name().as_ref())) };
+        self.entities.admit(tag.attributes_raw().matches('&').count())?;
+        for attribute in tag.attributes() {
+            let attribute = attribute.map_err(malformed)?;
+            let resolve = |name: &str| self.entities.resolve(name);
+            let value = attribute
+                .normalized_value_with(XmlVersion::Implicit1_0, 2, resolve)
+                .map_err(malformed)?;
+            if attribute.key.as_namespace_binding().is_none() {
+                element
+                    .attributes
+                    .push((local(attribute.key.as_ref()).to_owned(), value.into_owned()));
+            }
+        }
+        Ok(element)
+    }
+
+    fn say(&mut self, text: &str) {
+        if let Some(parent) = self.open.last_mut().filter(|_| self.entry.is_some()) {
+            match parent.content.last_mut() {
+                Some(Node::Text(earlier)) => earlier.push_str(text),
+                _ => parent.content.push(Node::Text(text.to_owned())),
+            }
+        }
+    }
+}

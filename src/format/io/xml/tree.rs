@@ -1,0 +1,91 @@
+//! An element with its attributes, texts and children.
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Element {
+    /// Without its prefix when read, as are the attributes' names.
+    pub name: String,
+    pub attributes: Vec<(String, String)>,
+    pub content: Vec<Node>,
+    pub line: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Node {
+    Element(Element),
+    Text(String),
+}
+
+impl Element {
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(held, _)| held == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Element> {
+        self.content.iter().filter_map(|node| match node {
+            Node::Element(child) => Some(child),
+            Node::Text(_) => None,
+        })
+    }
+
+    pub fn all(&self, name: &'static str) -> impl Iterator<Item = &Element> {
+        self.children().filter(move |child| child.name == name)
+    }
+
+    pub fn child(&self, name: &'static str) -> Option<&Element> {
+        self.all(name).next()
+    }
+
+    /// All its text, with that inside any markup but codes.
+    pub fn raw_text(&self) -> String {
+        let text = |node: &Node| match node {
+            Node::Text(text) => text.clone(),
+            Node::Element(child) if CODES.contains(&&*child.name) => String::new(),
+            Node::Element(child) => child.raw_text(),
+        };
+        self.content.iter().map(text).collect()
+    }
+
+    /// The text of a field, whose line breaks mean something.
+    pub fn text(&self) -> String {
+        let text = self.raw_text();
+        if self.preserves_space() { text } else { text.trim_matches(SPACES).to_owned() }
+    }
+
+    /// The text of a term, whose line breaks are only layout.
+    pub fn phrase(&self) -> String {
+        if self.preserves_space() { self.raw_text() } else { collapsed(&self.raw_text()) }
+    }
+
+    fn preserves_space(&self) -> bool {
+        self.attribute("space") == Some("preserve")
+    }
+
+    pub fn new(name: &str) -> Element {
+        Element { name: name.to_owned(), ..Element::default() }
+    }
+
+    /// Adds an attribute, if it has a value.
+    pub fn with<'a>(mut self, name: &str, value: impl Into<Option<&'a str>>) -> Element {
+        self.attributes.extend(value.into().map(|value| (name.to_owned(), value.to_owned())));
+        self
+    }
+
+    pub fn holding(mut self, children: impl IntoIterator<Item = Element>) -> Element {
+        self.content.extend(children.into_iter().map(Node::Element));
+        self
+    }
+
+    pub fn saying(mut self, text: &str) -> Element {
+        self.content.push(Node::Text(text.to_owned()));
+        self.with("xml:space", (collapsed(text) != text).then_some("preserve"))
+    }
+}
+
+/// In TBX, TMX and XLIFF these hold the markup of the original document, not text.
+pub(crate) const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
+
+pub(crate) const SPACES: [char; 4] = [' ', '\t', '\n', '\r'];
+
+pub(crate) fn collapsed(text: &str) -> String {
+    text.split(SPACES).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,9 @@
+//! Translation memories, and other parallel text.
+
+#[cfg(feature = "corpus")]
+pub(crate) mod parallel;
+mod po;
+pub(super) mod recognise;
+pub(super) mod segment;
+pub(super) mod tmx;
+pub(super) mod xliff;

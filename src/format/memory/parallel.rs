@@ -1,0 +1,153 @@
+//! Parallel text as a stream of segment pairs: memories, two-column TSV, and line-aligned files.
+
+use super::recognise;
+use super::segment::ReadEntries;
+use crate::error::{Error, Result};
+use crate::format::exchange::language;
+use crate::format::io::bytes::Bytes;
+use crate::format::io::text::{Lines, at_line};
+use crate::format::termbase::table::MOST_TITLE_ROWS;
+use crate::format::{Imported, Input};
+use crate::term::{Lang, key};
+
+type VisitPair<'a> = &'a mut dyn FnMut([&str; 2]) -> Result<()>;
+
+/// Calls `visit` with each pair, and returns a line for each file that had segments to skip.
+pub(crate) fn read(
+    inputs: &[Input],
+    languages: [&Lang; 2],
+    visit: VisitPair<'_>,
+) -> Result<Vec<String>> {
+    let (mut skipped, mut inputs) = (Vec::new(), inputs.iter());
+    while let Some(input) = inputs.next() {
+        let (mut whole, mut halves) = (0, 0);
+        let mut take = |pair: [&str; 2]| {
+            match pair.map(key::is_blank) {
+                [false, false] => return visit(pair).map(|()| whole += 1),
+                [true, true] => {}
+                _ => halves += 1,
+            }
+            Ok(())
+        };
+        let blame = |error| input.blame(error);
+        let bytes = Bytes::open(input).map_err(blame)?;
+        if let Some(entries) = recognise::reader(&bytes, &input.extension()) {
+            read_memory(entries, bytes, input, languages, &mut take).map_err(blame)?;
+        } else if let Some(other) = (!is_table(&bytes, input)).then(|| inputs.next()).flatten() {
+            let lines = bytes.lines().map_err(blame)?;
+            read_aligned(lines, [input, other], languages, &mut take)?;
+        } else {
+            bytes
+                .lines()
+                .and_then(|lines| read_table(lines, languages, &mut take))
+                .map_err(blame)?;
+        }
+        let [from, to] = languages;
+        if whole == 0 {
+            let remedy = "check the file and the two languages";
+            return Err(blame(Error::invalid(format!(
+                "it has no segment in both {from} and {to}; {remedy}"
+            ))));
+        }
+        if halves > 0 {
+            skipped.push(format!("{}: {halves} with one side only", input.path().display()));
+        }
+    }
+    Ok(skipped)
+}
+
+/// A side that an entry lacks is empty.
+pub(crate) fn read_memory(
+    entries: ReadEntries,
+    bytes: Bytes,
+    input: &Input,
+    languages: [&Lang; 2],
+    visit: VisitPair<'_>,
+) -> Result<()> {
+    // A PO file that names no source language is in English, whichever way it is mined.
+    let is_reversed = languages[1].language() == "en";
+    let given = if is_reversed { [languages[1], languages[0]] } else { languages };
+    let given = &given[usize::from(given[0] == given[1])..];
+    let mut imported = Imported::new(&input.clone().languages(given))?;
+    entries(bytes, &mut imported, &mut |imported, _, concept| {
+        imported.report.remarks.clear();
+        visit(languages.map(|lang| {
+            concept
+                .terms()
+                .iter()
+                .find(|term| lang.accepts(term.lang()))
+                .map_or("", |term| term.text())
+        }))
+    })
+}
+
+fn is_table(bytes: &Bytes, input: &Input) -> bool {
+    let start = bytes.start();
+    let mut lines = start.lines().filter(|line| !key::is_blank(line)).take(3).peekable();
+    input.extension() == "tsv" || lines.peek().is_some() && lines.all(|line| line.contains('\t'))
+}
+
+/// Whether two names are those of the languages.
+fn are_named(names: [&str; 2], languages: [&Lang; 2]) -> bool {
+    (0..2).all(|side| {
+        language::parse(names[side]).is_some_and(|named| languages[side].accepts(&named))
+    })
+}
+
+fn read_table(mut lines: Lines, [from, to]: [&Lang; 2], visit: VisitPair<'_>) -> Result<()> {
+    let mut is_reversed = false;
+    while let Some((number, line)) = lines.next_line()? {
+        if key::is_blank(line) {
+            continue;
+        }
+        let mut cells = line.trim_end_matches(['\r', '\n']).split('\t');
+        let (Some(first), Some(second), true) =
+            (cells.next(), cells.next(), cells.all(key::is_blank))
+        else {
+            let message = "expected a segment, one tab and its translation; mend the line, or give two line-aligned files";
+            return Err(at_line(Error::invalid(message), number));
+        };
+        // A header may stand under a title.
+        let names = [first, second].map(|cell| cell.trim_matches('"'));
+        let may_be_header = number <= MOST_TITLE_ROWS as u64 && line.len() < 100;
+        if may_be_header && are_named(names, [from, to]) {
+            is_reversed = false;
+        } else if may_be_header && are_named(names, [to, from]) {
+            is_reversed = true;
+        } else {
+            visit(if is_reversed { [second, first] } else { [first, second] })?;
+        }
+    }
+    Ok(())
+}
+
+fn read_aligned(
+    first: Lines,
+    inputs: [&Input; 2],
+    languages: [&Lang; 2],
+    visit: VisitPair<'_>,
+) -> Result<()> {
+    let second =
+        Bytes::open(inputs[1]).and_then(Bytes::lines).map_err(|error| inputs[1].blame(error))?;
+    let is_reversed = are_named([&inputs[1].extension(), &inputs[0].extension()], languages);
+    let [mut first, mut second] = [first, second];
+    loop {
+        let left = first.next_line().map_err(|error| inputs[0].blame(error))?;
+        let right = second.next_line().map_err(|error| inputs[1].blame(error))?;
+        let (longer, number) = match (left, right) {
+            (None, None) => return Ok(()),
+            (Some((_, a)), Some((_, b))) => {
+                visit(if is_reversed { [b, a] } else { [a, b] }.map(str::trim))?;
+                continue;
+            }
+            (Some((_, rest)), None) | (None, Some((_, rest))) if key::is_blank(rest) => continue,
+            (Some((number, _)), None) => (0, number),
+            (None, Some((number, _))) => (1, number),
+        };
+        let shorter = inputs[1 - longer].path().display();
+        let message = format!(
+            "{shorter} ends before this line; aligned files must have the same number of lines"
+        );
+        return Err(inputs[longer].blame(at_line(Error::invalid(message), number)));
+    }
+}

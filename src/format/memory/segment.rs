@@ -1,0 +1,38 @@
+//! The entries of translation memories, which are read as concepts.
+
+use crate::error::Result;
+use crate::format::Imported;
+use crate::format::io::bytes::Bytes;
+use crate::term::{Concept, Field, Lang, Term, key};
+
+/// The term for a segment. A memory may hold whole paragraphs, and those do not fail the file.
+pub(super) fn term(lang: &Lang, text: &str, line: u64, imported: &mut Imported) -> Option<Term> {
+    let term = (!key::is_blank(text)).then(|| Term::in_lang(lang.clone(), text))?;
+    term.inspect_err(|error| imported.remark(line, format!("skipped {error}"))).ok()
+}
+
+/// Keeps a translation that no person has confirmed as a field, where it is never offered.
+pub(super) fn keep_draft(
+    concept: &mut Concept,
+    lang: &Lang,
+    text: &str,
+    line: u64,
+    imported: &mut Imported,
+) {
+    if !key::is_blank(text) {
+        imported.remark(line, "the translation is marked as unfinished, and is kept as a field");
+        concept.fields.push(Field::new("draft translation", text).with_lang(lang.clone()));
+    }
+}
+
+/// Takes each entry of a memory as it is read, with its line.
+pub(super) type Emit<'a> = &'a mut dyn FnMut(&mut Imported, u64, Concept) -> Result<()>;
+pub(super) type ReadEntries = fn(Bytes, &mut Imported, Emit<'_>) -> Result<()>;
+
+/// Imports every entry.
+pub(crate) fn keep(entries: ReadEntries, bytes: Bytes, imported: &mut Imported) -> Result<()> {
+    entries(bytes, imported, &mut |imported, line, concept| {
+        imported.concept(line, concept);
+        Ok(())
+    })
+}

@@ -1,0 +1,76 @@
+//! Chooses the reader of a file.
+
+use super::exchange::imported::Imported;
+use super::io::bytes::Bytes;
+use super::io::input::Input;
+use super::io::{text, xml};
+use super::memory::{recognise, segment};
+use super::termbase::{delimited, jsonl, multiterm, omegat, skos, tbx, workbook};
+use crate::error::{Error, Result};
+use crate::term::{Lang, Record, Term};
+
+/// Reads a whole glossary, so that a fault late in the file leaves nothing half-imported.
+pub(crate) fn read_glossary(input: &Input) -> Result<Imported> {
+    let read = || {
+        let (bytes, mut imported) = (Bytes::open(input)?, Imported::new(input)?);
+        match recognise::reader(&bytes, &input.extension()) {
+            Some(entries) => segment::keep(entries, bytes, &mut imported)?,
+            None => termbase_reader(&bytes, &input.extension())?(bytes, &mut imported)?,
+        }
+        Ok(imported)
+    };
+    read().map_err(|error| input.blame(error))
+}
+
+/// Goes by what the file starts with, since `.xml` and `.txt` say little and a pipe has no name.
+fn termbase_reader(
+    bytes: &Bytes,
+    extension: &str,
+) -> Result<fn(Bytes, &mut Imported) -> Result<()>> {
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Ok(workbook::read);
+    }
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(Error::invalid(
+            "it is an old or encrypted Office file; save it as xlsx, with no password",
+        ));
+    }
+    let start = bytes.start();
+    let (start, root) = (start.trim_start(), xml::root_name(&start));
+    let has_line = |prefix: &str| start.lines().any(|line| line.starts_with(prefix));
+    Ok(match (root.as_deref(), extension) {
+        (Some("tbx" | "martif" | "TBX"), _) => tbx::read,
+        (Some("mtf"), _) => multiterm::read,
+        (Some("RDF"), _) => skos::read_xml,
+        (_, "csv" | "tsv") => delimited::read,
+        (_, "ttl" | "nt") => skos::read_turtle,
+        (_, "jsonl" | "ndjson" | "json") => jsonl::read,
+        (_, "xlsx" | "ods") => return Err(Error::invalid("it is not a workbook; save it again")),
+        _ if start.starts_with("<?xml")
+            || ["xml", "tbx", "tmx", "xlf", "xliff", "rdf"].contains(&extension) =>
+        {
+            let found =
+                root.map_or("it is not XML".to_owned(), |name| format!("its root is <{name}>"));
+            return Err(Error::invalid(format!(
+                "{found}; give TBX, MultiTerm XML, TMX, XLIFF or RDF/XML"
+            )));
+        }
+        _ if start.starts_with("{\"") => jsonl::read,
+        _ if has_line("@prefix ") || start.starts_with("<http") => skos::read_turtle,
+        (_, "txt" | "tab" | "utf8") => omegat::read,
+        _ => delimited::read,
+    })
+}
+
+/// Reads a list of unpaired terms.
+pub(crate) fn read_terms(input: &Input, lang: &Lang) -> Result<Imported> {
+    let mut imported = Imported::new(input)?;
+    input.for_each_line(|number, line| {
+        let cell = text::first_cell(line);
+        if !crate::term::key::is_blank(cell) {
+            imported.push(number, Record::Candidate(Term::in_lang(lang.clone(), cell)?));
+        }
+        Ok(())
+    })?;
+    Ok(imported)
+}

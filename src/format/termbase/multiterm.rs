@@ -1,0 +1,103 @@
+//! The XML that MultiTerm exports and imports.
+
+use std::io::{self, Write};
+
+use super::tbx::{self, Level};
+use crate::error::Result;
+use crate::format::Imported;
+use crate::format::exchange::export::Export;
+use crate::format::exchange::status;
+use crate::format::io::bytes::Bytes;
+use crate::format::io::text::at_line;
+use crate::format::io::xml::{self, Element, XmlWriter};
+use crate::term::{Concept, Field, Lang, Term, key};
+
+pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+    xml::read(xml::lines(bytes)?, &["conceptGrp"], |_, entry| {
+        let id = entry.child("concept").map(Element::text).filter(|id| !id.is_empty());
+        let mut concept =
+            Concept { id, fields: fields(&entry, &["concept", "languageGrp"]), ..Concept::new() };
+        for (at, group) in entry.all("languageGrp").enumerate() {
+            let named =
+                |name| group.child("language")?.attribute(name).filter(|tag| !tag.is_empty());
+            let lang =
+                imported.lang_or_given(named("lang"), usize::MAX, group.line).or_else(|_| {
+                    imported.section_lang(named("type").or(named("lang")), at, group.line)
+                })?;
+            let tied = fields(group, &["language", "termGrp"]).into_iter();
+            concept.fields.extend(tied.map(|field| field.with_lang(lang.clone())));
+            for group in group.all("termGrp") {
+                let text = group.child("term").map(Element::phrase).unwrap_or_default();
+                if key::is_blank(&text) {
+                    imported.remark(group.line, "an empty term is skipped");
+                    continue;
+                }
+                let term = Term::in_lang(lang.clone(), &text)
+                    .map_err(|error| at_line(error, group.line))?;
+                let annotate = |term, field| imported.annotate(term, field, group.line);
+                concept.terms.push(fields(group, &["term"]).into_iter().fold(term, annotate));
+            }
+        }
+        imported.concept(entry.line, concept);
+        Ok(())
+    })
+}
+
+/// They are grouped as in TBX, but every one that is no transaction is a `descrip`.
+fn fields(parent: &Element, structure: &[&str]) -> Vec<Field> {
+    let others = parent.children().filter(|child| !structure.contains(&&*child.name));
+    let mut fields: Vec<Field> =
+        others.flat_map(|child| tbx::fields(child, Level::Concept)).collect();
+    fields.iter_mut().for_each(|field| _ = field.element.take_if(|name| name == "descrip"));
+    fields
+}
+
+pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    let concepts = export.take_concepts();
+    let mut document = XmlWriter::new(out, &mut export.losses)?;
+    document.open(&Element::new("mtf"))?;
+    for concept in &concepts {
+        document.losses.count(
+            "the targets of links",
+            concept.all_fields().filter(|field| field.target.is_some()).count(),
+        );
+        let languages = concept.languages();
+        let is_general =
+            |field: &&Field| field.lang().is_none_or(|lang| !languages.contains(&lang));
+        let entry = Element::new("conceptGrp")
+            .holding(concept.id().map(|id| Element::new("concept").saying(id)))
+            .holding(concept.fields.iter().filter(is_general).map(group))
+            .holding(languages.iter().map(|lang| language_group(concept, lang)));
+        document.write(&entry)?;
+    }
+    document.finish()
+}
+
+fn language_group(concept: &Concept, lang: &Lang) -> Element {
+    let name = isolang::Language::from_639_1(lang.language())
+        .map_or(lang.as_str(), |known| known.to_name());
+    let tag = lang.as_str().to_ascii_uppercase();
+    let term_group = |term: &Term| {
+        let is_said = |field: &Field| {
+            status::is_named(field.name()) && status::usual(field.value()) == term.status()
+        };
+        let status = term.status().filter(|_| !term.fields.iter().any(is_said));
+        Element::new("termGrp")
+            .holding([Element::new("term").saying(term.text())])
+            .holding(status.map(|status| group(&Field::new("Status", status.as_str()))))
+            .holding(term.fields.iter().map(group))
+    };
+    Element::new("languageGrp")
+        .holding([Element::new("language").with("type", name).with("lang", &*tag).saying("")])
+        .holding(concept.fields.iter().filter(|field| field.lang() == Some(lang)).map(group))
+        .holding(concept.terms.iter().filter(|term| term.lang() == lang).map(term_group))
+}
+
+fn group(field: &Field) -> Element {
+    let element = |field: &Field, is_detail: bool| match (field.element.as_deref(), field.name()) {
+        (Some("transac"), name) => Element::new("transac").with("type", name).saying(field.value()),
+        (_, "date") if is_detail => Element::new("date").saying(field.value()),
+        (_, name) => Element::new("descrip").with("type", name).saying(field.value()),
+    };
+    tbx::grouped(element(field, false), field.details.iter().map(|detail| element(detail, true)))
+}

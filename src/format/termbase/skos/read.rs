@@ -1,0 +1,236 @@
+//! RDF to concepts. Triples come in any order, so the graph is read whole.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Read};
+
+use oxrdf::vocab::rdf;
+use oxrdf::{Literal, NamedNode, Term as Object, Triple};
+use oxrdfxml::{RdfXmlParseError, RdfXmlParser};
+use oxttl::{TurtleParseError, TurtleParser};
+use percent_encoding::percent_decode_str;
+
+use super::iris::{CONCEPT, FIELD, SKOS};
+use crate::error::{Error, Result};
+use crate::format::Imported;
+use crate::format::io::bytes::Bytes;
+use crate::format::io::text::{Lines, at_line, unwrap_error};
+use crate::format::io::xml;
+use crate::remedy::Remedy;
+use crate::term::{Concept, Field, Role, Status, Term, key, limits};
+
+const SKOS_XL: &str = "http://www.w3.org/2008/05/skos-xl#";
+/// Resolves relative IRIs, and is taken off them again.
+const BASE: &str = "relative:/";
+
+pub(crate) fn read_xml(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+    let mut text = Vec::new();
+    xml::lines(bytes)?.read_to_end(&mut text).map_err(unwrap_error)?;
+    let text: std::rc::Rc<[u8]> = text.into();
+    let lines = || {
+        Lines::new(Box::new(Cursor::new(text.clone())), None, imported.input.path())
+            .map(Lines::in_tags)
+    };
+    // The RDF parser sets no bound on entities or nesting, so ours goes first.
+    xml::read(lines()?, &[], |_, _| Ok(()))?;
+
+    let mut lines = lines()?;
+    let position = lines.position();
+    // The text is UTF-8 by now, whatever its declaration says.
+    if text.trim_ascii_start().starts_with(b"<?xml") {
+        while lines.next_line()?.is_some_and(|(_, piece)| !piece.ends_with('>')) {}
+    }
+    let parser = RdfXmlParser::new().lenient().with_base_iri(BASE).expect("the base is an IRI");
+    let failed = |error| match error {
+        RdfXmlParseError::Io(cause) => unwrap_error(cause),
+        RdfXmlParseError::Syntax(cause) => at_line(not_rdf(cause), position.get()),
+    };
+    let triples =
+        parser.for_reader(lines).map(|triple| Ok((position.get(), triple.map_err(failed)?)));
+    Triples::gather(triples)?.read(imported)
+}
+
+/// N-Triples is a part of Turtle.
+pub(crate) fn read_turtle(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+    let lines = bytes.lines()?;
+    let position = lines.position();
+    let parser = TurtleParser::new().lenient().with_base_iri(BASE).expect("the base is an IRI");
+    let failed = |error| match error {
+        TurtleParseError::Io(cause) => unwrap_error(cause),
+        TurtleParseError::Syntax(cause) => {
+            at_line(not_rdf(cause.message()), cause.location().start.line + 1)
+        }
+    };
+    let triples =
+        parser.for_reader(lines).map(|triple| Ok((position.get(), triple.map_err(failed)?)));
+    Triples::gather(triples)?.read(imported)
+}
+
+fn not_rdf(cause: impl ToString) -> Error {
+    Error::invalid(format!(
+        "the RDF is not valid: {:.200}; mend it or export it again",
+        cause.to_string()
+    ))
+}
+
+struct Resource {
+    name: Object,
+    line: u64,
+    properties: Vec<(NamedNode, Object)>,
+}
+
+#[derive(Default)]
+struct Triples {
+    /// In the order of the file.
+    resources: Vec<Resource>,
+    positions: HashMap<Object, usize>,
+}
+
+impl Triples {
+    fn gather(triples: impl Iterator<Item = Result<(u64, Triple)>>) -> Result<Triples> {
+        let mut graph = Triples::default();
+        // A long prefix unpacks in every name that has it. Real ones are far shorter than a term may be.
+        let bounded = |name: &str, line| {
+            limits::TERM.check(name.len()).map_err(|error| at_line(error.within("an IRI"), line))
+        };
+        for triple in triples {
+            let (line, Triple { subject, predicate, object }) = triple?;
+            let name = Object::from(subject);
+            bounded(predicate.as_str(), line)?;
+            [&name, &object].into_iter().filter_map(iri).try_for_each(|iri| bounded(iri, line))?;
+            let at = *graph.positions.entry(name.clone()).or_insert(graph.resources.len());
+            if at == graph.resources.len() {
+                graph.resources.push(Resource { name, line, properties: Vec::new() });
+            }
+            graph.resources[at].properties.push((predicate, object));
+        }
+        Ok(graph)
+    }
+
+    fn read(&self, imported: &mut Imported) -> Result<()> {
+        let mut concepts =
+            self.resources.iter().filter(|resource| resource.is_concept()).peekable();
+        if concepts.peek().is_none() && !self.resources.is_empty() {
+            return Err(Error::invalid("it has no skos:Concept; give a SKOS thesaurus"));
+        }
+        for resource in concepts {
+            let concept =
+                self.concept(resource, imported).map_err(|error| at_line(error, resource.line))?;
+            imported.concept(resource.line, concept);
+        }
+        if imported.records.is_empty() && !self.resources.is_empty() {
+            return Err(
+                Error::invalid("no label has a language; give one").with_remedy(Remedy::Languages)
+            );
+        }
+        Ok(())
+    }
+
+    fn concept(&self, resource: &Resource, imported: &mut Imported) -> Result<Concept> {
+        let mut concept = Concept::new();
+        match iri(&resource.name)
+            .map(|iri| (iri, iri.strip_prefix(CONCEPT).and_then(|rest| rest.split_once(':'))))
+        {
+            Some((_, Some((source, id)))) => {
+                (concept.source, concept.id) = (Some(decoded(source)), Some(decoded(id)))
+            }
+            named => concept.id = named.map(|(iri, _)| iri.to_owned()),
+        }
+        for (property, object) in
+            resource.properties.iter().filter(|(property, _)| *property != rdf::TYPE)
+        {
+            let (name, status) = (field_name(property), label_status(property));
+            let Some(literal) = self.literal(object) else {
+                match iri(object) {
+                    Some(iri) => {
+                        let mut link = Field::new(name, iri);
+                        link.target = Some(iri.to_owned());
+                        concept.fields.push(link);
+                    }
+                    None => imported.remark_once(
+                        resource.line,
+                        format!("each {name} that is a blank node is skipped"),
+                    ),
+                }
+                continue;
+            };
+            let lang = literal.language().map(|tag| imported.lang(tag)).transpose()?;
+            match (status, lang.clone().or(imported.languages.first().cloned())) {
+                _ if key::is_blank(literal.value()) => {}
+                (Some(status), Some(lang)) => {
+                    concept.terms.push(Term::in_lang(lang, literal.value())?.with_status(status))
+                }
+                _ => {
+                    if status.is_some() {
+                        let remark = format!(
+                            "each {name} with no language is kept as a field; give them one"
+                        );
+                        imported.advise_once(resource.line, remark, Remedy::Languages);
+                    }
+                    let field =
+                        lang.into_iter().fold(Field::new(&name, literal.value()), Field::with_lang);
+                    let role = Role::of_name(name.rsplit(['/', '#']).next().unwrap_or_default());
+                    concept.fields.push(role.into_iter().fold(field, Field::with_role));
+                }
+            }
+        }
+        Ok(concept)
+    }
+
+    /// The text itself, or that of a label or a note that is a resource.
+    fn literal<'a>(&'a self, object: &'a Object) -> Option<&'a Literal> {
+        let holds_text = |property: &NamedNode| {
+            *property == rdf::VALUE
+                || property.as_str().strip_prefix(SKOS_XL) == Some("literalForm")
+        };
+        let properties = self
+            .positions
+            .get(object)
+            .into_iter()
+            .flat_map(|&at| self.resources[at].properties.iter().take(64));
+        let inner =
+            properties.filter(|(property, _)| holds_text(property)).map(|(_, object)| object);
+        [object].into_iter().chain(inner).find_map(|object| match object {
+            Object::Literal(literal) => Some(literal),
+            _ => None,
+        })
+    }
+}
+
+impl Resource {
+    /// Many thesauri state no type. Schemes and collections have labels too, but do state theirs.
+    fn is_concept(&self) -> bool {
+        let types = self.properties.iter().filter(|(property, _)| *property == rdf::TYPE);
+        let types: Vec<&str> =
+            types.filter_map(|(_, class)| iri(class)?.strip_prefix(SKOS)).collect();
+        types.contains(&"Concept")
+            || types.is_empty()
+                && self.properties.iter().any(|(property, _)| label_status(property).is_some())
+    }
+}
+
+fn iri(object: &Object) -> Option<&str> {
+    match object {
+        Object::NamedNode(node) => Some(node.as_str().strip_prefix(BASE).unwrap_or(node.as_str())),
+        _ => None,
+    }
+}
+
+/// A hidden label is one to search by and never to show.
+fn label_status(property: &NamedNode) -> Option<Status> {
+    match property.as_str().strip_prefix(SKOS).or(property.as_str().strip_prefix(SKOS_XL))? {
+        "prefLabel" => Some(Status::Preferred),
+        "altLabel" => Some(Status::Admitted),
+        "hiddenLabel" => Some(Status::Forbidden),
+        _ => None,
+    }
+}
+
+fn field_name(property: &NamedNode) -> String {
+    let iri = property.as_str();
+    iri.strip_prefix(FIELD)
+        .map_or_else(|| iri.strip_prefix(SKOS).unwrap_or(iri).to_owned(), decoded)
+}
+
+fn decoded(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}

@@ -1,0 +1,139 @@
+//! What a header cell says by itself.
+
+use crate::error::{Error, Result};
+use crate::format::Input;
+use crate::format::exchange::{language, status};
+use crate::term::{Lang, Role, key};
+
+/// Which of a row's terms a column is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Direction {
+    Only,
+    Source,
+    Target,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Label {
+    Term(Lang),
+    /// Terms whose language is said elsewhere.
+    Slot(Direction),
+    Synonym,
+    Language(Direction),
+    Id,
+    Termbase,
+    Status(Option<Lang>),
+    Field(Option<Lang>, Option<Role>),
+    Skip,
+}
+
+/// The meaning that the caller gives to a header.
+pub(super) fn told<'a>(name: &str, input: &'a Input) -> Option<&'a str> {
+    let matches = |header: &str| header.trim().to_lowercase() == name.trim().to_lowercase();
+    input.columns.iter().find(|(header, _)| matches(header)).map(|(_, meaning)| meaning.as_str())
+}
+
+impl Label {
+    pub const UNKNOWN: Label = Label::Field(None, None);
+
+    pub fn of(name: &str, input: &Input) -> Result<Label> {
+        let Some(meaning) = told(name, input) else { return Ok(Label::parse(name)) };
+        match (meaning, meaning.strip_prefix("lang:")) {
+            (_, Some(tag)) => Ok(Label::Term(tag.parse()?)),
+            ("skip", _) => Ok(Label::Skip),
+            ("field", _) => Ok(Label::UNKNOWN),
+            _ => Some(Label::parse(meaning)).filter(|label| *label != Label::UNKNOWN).ok_or_else(|| {
+                Error::invalid(format!(
+                    "a column cannot hold {meaning:?}; write lang:TAG, term, language, id, status, definition, field or skip"
+                ))
+            }),
+        }
+    }
+
+    pub fn holds_terms(&self) -> bool {
+        matches!(self, Label::Term(_) | Label::Slot(_))
+    }
+
+    pub fn parse(name: &str) -> Label {
+        let name = name.trim();
+        // A sentence is no header, and trying each of its words as a language is slow.
+        if name.len() > 100 {
+            return Label::UNKNOWN;
+        }
+        if name.starts_with(FIELD_MARK) {
+            let lang = name.rsplit_once('@').and_then(|(_, tag)| language::parse(tag));
+            return Label::Field(lang, Role::of_name(field_name(name)));
+        }
+        if let Some(label) = Label::of_word(name, None) {
+            return label;
+        }
+        if let Some(lang) = language::parse(name) {
+            return Label::Term(lang);
+        }
+        // `term_en`, `French definition`, `Status (de)`: the longest language at either end.
+        let cuts = || {
+            name.match_indices([' ', '_', '-', ':', '.', '@', '(', '['])
+                .map(|(at, _)| (&name[..at], &name[at + 1..]))
+        };
+        let prefixed = cuts().collect::<Vec<_>>().into_iter().rev();
+        let suffixed =
+            cuts().flat_map(|(word, tag)| [(tag, word), (tag.trim_end_matches([')', ']']), word)]);
+        let tied = prefixed
+            .chain(suffixed)
+            .find_map(|(tag, word)| Label::of_word(word, Some(language::parse(tag)?)));
+        tied.unwrap_or(Label::UNKNOWN)
+    }
+
+    fn of_word(word: &str, lang: Option<Lang>) -> Option<Label> {
+        let bare = key::bare(word);
+        let bare = bare.trim_end_matches(char::is_numeric);
+        let sides = [
+            ("source", Direction::Source),
+            ("src", Direction::Source),
+            ("target", Direction::Target),
+            ("tgt", Direction::Target),
+        ];
+        let sided =
+            sides.iter().find_map(|&(prefix, side)| Some((side, bare.strip_prefix(prefix)?)));
+        let untied = match sided.unwrap_or((Direction::Only, bare)) {
+            (Direction::Only, "") => return lang.map(Label::Term),
+            (
+                side,
+                "" | "term" | "terms" | "terme" | "benennung" | "preferredterm" | "preflabel",
+            ) => Label::Slot(side),
+            (side @ (Direction::Source | Direction::Target), "string" | "text") => {
+                Label::Slot(side)
+            }
+            (_, "translation") => Label::Slot(Direction::Target),
+            (_, "synonym" | "synonyms" | "abbreviation") => Label::Synonym,
+            _ if bare.ends_with("altlabel") => Label::Synonym,
+            _ if status::is_named(word) => return Some(Label::Status(lang)),
+            _ if lang.is_some() => {
+                return Role::of_name(word).map(|role| Label::Field(lang, Some(role)));
+            }
+            (side, "language" | "lang" | "locale" | "languagecode" | "langue" | "sprache") => {
+                Label::Language(side)
+            }
+            (
+                Direction::Only,
+                "id" | "conceptid" | "entryid" | "termid" | "stringid" | "identifier" | "concept"
+                | "entry",
+            ) => Label::Id,
+            (Direction::Only, "termbase") => Label::Termbase,
+            _ => return Role::of_name(word).map(|role| Label::Field(None, Some(role))),
+        };
+        Some(lang.map_or(untied, Label::Term))
+    }
+}
+
+/// Marks a field whose name could be misread, or that needs a language: `field:gender@fr`.
+pub(super) const FIELD_MARK: &str = "field:";
+
+/// The name of the field that a header stands for.
+pub(super) fn field_name(header: &str) -> &str {
+    let Some(marked) = header.strip_prefix(FIELD_MARK) else { return header };
+    marked
+        .rsplit_once('@')
+        .filter(|(_, tag)| language::parse(tag).is_some())
+        .map_or(marked, |(name, _)| name)
+}

@@ -1,0 +1,36 @@
+//! TBX's data categories, and the elements that hold them.
+
+use crate::term::Role;
+
+pub(super) const STATUS: &str = "administrativeStatus";
+/// The kind of back matter that holds rejected pairs. As entries, other tools would offer them.
+pub(super) const REJECTED: &str = "rejectedPairs";
+/// Stands for the element of a term's id, which is an attribute.
+pub(super) const ATTRIBUTE: &str = "@";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::format) enum Level {
+    /// Or a language.
+    Concept,
+    Term,
+    Detail,
+}
+
+/// The element that holds a data category, unless its field says otherwise.
+pub(super) fn usual_element(name: &str, level: Level) -> &'static str {
+    match name {
+        "note" => "note",
+        "date" if level == Level::Detail => "date",
+        "transactionType" => "transac",
+        "responsibility" => "transacNote",
+        "source" | "customerSubset" | "projectSubset" => "admin",
+        "crossReference" => "ref",
+        "externalCrossReference" | "xGraphic" => "xref",
+        _ if level == Level::Term
+            && matches!(Role::of_name(name), None | Some(Role::PartOfSpeech)) =>
+        {
+            "termNote"
+        }
+        _ => "descrip",
+    }
+}

@@ -1,0 +1,63 @@
+//! OpenDocument spreadsheets. calamine would expand repeated cells without bound, and would give a
+//! number's value instead of the text that was shown.
+
+use std::io::{Cursor, Read};
+
+use super::cells::{Archive, Cells, unreadable};
+use crate::error::Result;
+use crate::format::Input;
+use crate::format::io::text::Lines;
+use crate::format::io::xml::{self, Element, Node};
+
+pub(super) fn read(archive: &mut Archive<'_>, cells: &mut Cells, input: &Input) -> Result<()> {
+    let mut content = Vec::new();
+    archive
+        .by_name("content.xml")
+        .map_err(unreadable)?
+        .read_to_end(&mut content)
+        .map_err(unreadable)?;
+    let lines = Lines::new(Box::new(Cursor::new(content)), None, input.path())?.in_tags();
+    let mut row = 0u64;
+    xml::read(lines, &["table-row"], |ancestors, element| {
+        let table = ancestors.iter().rfind(|outer| outer.name == "table");
+        let name = table.and_then(|table| table.attribute("name")).unwrap_or_default();
+        if cells.sheets.last().is_none_or(|(current, _)| current != name) {
+            cells.sheets.push((name.to_owned(), Vec::new()));
+            row = 0;
+        }
+
+        let (mut filled, mut column) = (Vec::new(), 0usize);
+        for cell in element.children() {
+            let text = cell.all("p").map(text).collect::<Vec<_>>().join("\n");
+            let end = column.saturating_add(count(cell, "number-columns-repeated"));
+            filled.extend((!text.is_empty() && end > column).then_some((column..end, text)));
+            column = end;
+        }
+        let end = row.saturating_add(count(&element, "number-rows-repeated") as u64);
+        for row in (row..end).take_while(|_| !filled.is_empty()) {
+            for (columns, text) in &filled {
+                columns.clone().try_for_each(|column| cells.put(row, column, text))?;
+            }
+        }
+        row = end;
+        Ok(())
+    })
+}
+
+fn count(element: &Element, attribute: &str) -> usize {
+    element.attribute(attribute).and_then(|count| count.parse().ok()).unwrap_or(1)
+}
+
+fn text(element: &Element) -> String {
+    let part = |node: &Node| match node {
+        Node::Text(text) => text.clone(),
+        Node::Element(child) => match &*child.name {
+            "s" => " ".repeat(count(child, "c").min(16)),
+            "tab" => "\t".to_owned(),
+            "line-break" => "\n".to_owned(),
+            "annotation" => String::new(),
+            _ => text(child),
+        },
+    };
+    element.content.iter().map(part).collect()
+}

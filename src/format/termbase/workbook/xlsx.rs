@@ -1,0 +1,83 @@
+//! Excel workbooks.
+
+use std::io::{self, Cursor, Write};
+
+use calamine::{Data, DataRef, Reader, SheetType, Xlsx};
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
+
+use super::cells::{Cells, unreadable};
+use crate::error::Result;
+use crate::format::io::losses::Losses;
+
+const LONGEST_CELL: usize = 32_767;
+
+pub(super) fn read(bytes: &[u8], cells: &mut Cells) -> Result<()> {
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let sheets =
+        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    for name in sheets.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
+        // Cell by cell, since a range would be as large as its farthest cell is far.
+        let mut reader = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
+        cells.sheets.push((name, Vec::new()));
+        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(unreadable)? {
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let (row, column) = cell.get_position();
+            let text = shown(cell.get_value(), format.map_or("", |format| &format.format_code));
+            cells.put(row.into(), column as usize, &text)?;
+        }
+    }
+    Ok(())
+}
+
+/// What a person sees in the cell, as in `007` or `1.10`.
+fn shown(value: &DataRef<'_>, format: &str) -> String {
+    let (whole, fraction) = format.split_once('.').unwrap_or((format, ""));
+    let is_zeros = (1..32).contains(&format.len())
+        && whole.bytes().chain(fraction.bytes()).all(|byte| byte == b'0');
+    match value {
+        DataRef::Float(number) if is_zeros => {
+            format!("{number:0width$.digits$}", width = format.len(), digits = fraction.len())
+        }
+        DataRef::Bool(truth) => truth.to_string().to_uppercase(),
+        DataRef::DateTime(moment) if moment.is_datetime() => match moment.as_datetime() {
+            Some(moment) => moment.to_string().trim_end_matches(" 00:00:00").to_owned(),
+            None => moment.as_f64().to_string(),
+        },
+        DataRef::Error(_) => String::new(),
+        other => Data::from(other.clone()).to_string(),
+    }
+}
+
+/// One sheet under a bold header. Every cell is text, but for the column of `numbers`.
+pub(crate) fn write(
+    rows: &[Vec<String>],
+    numbers: Option<usize>,
+    losses: &mut Losses,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut workbook = Workbook::new();
+    let mut fill = || -> Result<Vec<u8>, XlsxError> {
+        let sheet = workbook.add_worksheet().set_name("Terms")?.set_freeze_panes(1, 0)?;
+        let (text, bold) = (Format::new().set_num_format("@"), Format::new().set_bold());
+        for (row, cells) in (0..).zip(rows) {
+            for (at, cell) in cells.iter().enumerate() {
+                let column = u16::try_from(at).unwrap_or(u16::MAX);
+                let kept: String = cell.chars().take(LONGEST_CELL).collect();
+                losses.count(
+                    "ends of cells that are too long for Excel",
+                    (kept.len() < cell.len()).into(),
+                );
+                match cell.parse::<f64>().ok().filter(|_| numbers == Some(at)) {
+                    _ if row == 0 => sheet
+                        .set_column_width(column, 24)?
+                        .write_string_with_format(row, column, kept, &bold)?,
+                    Some(number) => sheet.write_number(row, column, number)?,
+                    // So that what a person types here stays text too.
+                    None => sheet.write_string_with_format(row, column, kept, &text)?,
+                };
+            }
+        }
+        workbook.save_to_buffer()
+    };
+    out.write_all(&fill().map_err(io::Error::other)?)
+}

@@ -1,0 +1,47 @@
+//! Exports a termbase.
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::format::{self, ExportReport, Output};
+use crate::index::Snapshot;
+use crate::term::Record;
+
+impl Snapshot {
+    /// Writes the concepts and decisions to a file. TBX and JSON Lines keep everything, and the
+    /// report says what any other format drops.
+    pub fn export(&self, output: impl Into<Output>) -> Result<ExportReport> {
+        self.write_records(&output.into(), None)
+    }
+
+    /// The same, to a writer. The output's name only tells the format, and no file is touched.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let snapshot = writer.snapshot();
+    /// let mut download = Vec::new();
+    /// snapshot.export_to(&mut download, "terms.tbx")?;
+    /// assert!(String::from_utf8(download)?.contains("moyeu"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn export_to(
+        &self,
+        mut writer: impl Write,
+        output: impl Into<Output>,
+    ) -> Result<ExportReport> {
+        self.write_records(&output.into(), Some(&mut writer))
+    }
+
+    fn write_records(&self, output: &Output, sink: Option<&mut dyn Write>) -> Result<ExportReport> {
+        output.languages.iter().try_for_each(|tag| self.require(&tag.parse()?))?;
+        format::export(self.records(), output, sink)
+    }
+
+    pub(crate) fn records(&self) -> impl Iterator<Item = Result<Record>> {
+        self.commit.records(0).map(|record| Ok(record?.1))
+    }
+}

@@ -1,0 +1,139 @@
+//! Candidates for the concepts that lack a language, found from all the languages that they have.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::align::Alignment;
+use super::pair::Pair;
+use crate::error::Result;
+use crate::index::answer::{Hit, Origin};
+use crate::math::{self, Edge};
+use crate::progress::Stage;
+use crate::term::{Concept, Lang, Status, Term, key};
+
+/// The hits that each term of a concept votes for.
+const VOTES: usize = 20;
+/// Past this many terms, more add time and little else.
+const MOST_VOTERS: usize = 8;
+/// The probability of a candidate that a voter did not name.
+const UNNAMED: f32 = 0.002;
+/// How much less likely a term is for being in another concept already.
+const TAKEN: f32 = 0.05;
+
+impl Pair {
+    /// One row for each concept that has no term in the target language, the surest first.
+    ///
+    /// Every language of the concept has a say. The source language only chooses the term that
+    /// stands for it. Each row has its best guess, unless
+    /// [`min_confidence`](Pair::min_confidence) is set. It needs no model.
+    pub fn missing(&self) -> Result<Vec<Alignment>> {
+        let snapshot = &self.shared.snapshot;
+        let mut concepts = snapshot.concepts().collect::<Result<Vec<_>>>()?;
+        concepts.retain(|concept| concept.recommended(self.target()).is_empty());
+        let mut pairs = BTreeMap::new();
+        for lang in concepts.iter().flat_map(Concept::languages) {
+            if !pairs.contains_key(lang) {
+                pairs.insert(lang, snapshot.pair(lang, self.target())?.limit(VOTES));
+            }
+        }
+        let subject = self.name();
+        let tally = self.progress.start(Stage::Align, &subject, Some(concepts.len() as u64))?;
+        let all = || {
+            concepts
+                .par_iter()
+                .map(|concept| tally.advance(1).and_then(|()| candidates(concept, &pairs)))
+                .collect::<Result<Vec<_>>>()
+        };
+        let mut candidates = snapshot.threads.run(all)?;
+        compete(&mut candidates);
+
+        let least = self.min_confidence.unwrap_or(0.0);
+        let row = |(concept, mut hits): (&Concept, Vec<Hit>)| {
+            let shown =
+                concept.recommended(self.source()).first().copied().unwrap_or(voters(concept)[0]);
+            hits.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+            hits.truncate(self.request.limit);
+            Alignment {
+                concept: Some(concept.clone()),
+                ..Alignment::new(shown.text(), shown.lang(), hits, least)
+            }
+        };
+        let mut rows: Vec<Alignment> = concepts.iter().zip(candidates).map(row).collect();
+        Alignment::sort(&mut rows);
+        Ok(rows)
+    }
+}
+
+/// Each language's best term, and then the synonyms.
+fn voters(concept: &Concept) -> Vec<&Term> {
+    let mut terms: Vec<&Term> = concept.terms().iter().collect();
+    terms.sort_by_key(|term| Status::precedence(term.status()));
+    let mut seen = FxHashMap::<&Lang, usize>::default();
+    let mut ranked: Vec<(usize, &Term)> = terms
+        .into_iter()
+        .map(|term| (*seen.entry(term.lang()).and_modify(|count| *count += 1).or_default(), term))
+        .collect();
+    ranked.sort_by_key(|&(rank, term)| (term.is_forbidden(), rank));
+    ranked.into_iter().map(|(_, term)| term).collect()
+}
+
+/// Hits whose score is their odds against there being no translation.
+fn candidates(concept: &Concept, pairs: &BTreeMap<&Lang, Pair>) -> Result<Vec<Hit>> {
+    let (mut found, mut barred) = (BTreeMap::<(String, Lang), (Hit, f32)>::new(), Vec::new());
+    let (mut absent, mut count) = (1.0f32, 0.0f32);
+    for term in voters(concept) {
+        let pair = &pairs[term.lang()];
+        if pair.target().accepts(term.lang()) {
+            barred.push(key::folded(term.text(), term.lang()));
+            continue;
+        }
+        let has_vote = (count as usize) < MOST_VOTERS;
+        let (answer, rejected) =
+            pair.clone().limit(if has_vote { VOTES } else { 0 }).lookup_stored(term.text())?;
+        barred.extend(rejected);
+        if !has_vote {
+            continue;
+        }
+        // An approved hit here is a homonym's or a pair's, and so no more than a good hint.
+        let probability = |hit: &Hit| match hit.origin() {
+            Origin::Approved => hit.confidence / 2.0,
+            _ if hit.concept.is_some() => hit.confidence * TAKEN,
+            _ => hit.confidence,
+        };
+        let none = (1.0 - answer.iter().map(probability).sum::<f32>()).max(0.01);
+        // Whether there is a translation is one question, which the surest voter answers.
+        (absent, count) = (absent.min(none), count + 1.0);
+        for hit in answer {
+            let gain = (1.0 + probability(&hit) / UNNAMED).ln();
+            found.entry((hit.term.clone(), hit.lang.clone())).or_insert((hit, 0.0)).1 += gain;
+        }
+    }
+    // The voters share an encoder and so its mistakes: n of them count as the root of n.
+    let weight = |gain: f32| (gain / count.sqrt()).exp();
+    let total: f32 = found.values().map(|&(_, gain)| weight(gain)).sum();
+    let odds = |gain: f32| (1.0 - absent) / absent * weight(gain) / total;
+    let hits =
+        found.into_values().filter(|(hit, _)| !barred.contains(&key::folded(&hit.term, &hit.lang)));
+    Ok(hits.map(|(hit, gain)| Hit { score: odds(gain), matched: None, ..hit }).collect())
+}
+
+/// Turns odds into probabilities, given that a term names one concept.
+fn compete(candidates: &mut [Vec<Hit>]) {
+    let mut columns = FxHashMap::default();
+    let mut edge = |hit: &Hit| {
+        let next = columns.len() as u32;
+        Edge { to: *columns.entry(hit.term.clone()).or_insert(next), odds: hit.score }
+    };
+    let rows: Vec<Vec<Edge>> =
+        candidates.iter().map(|hits| hits.iter().map(&mut edge).collect()).collect();
+    let mut totals = vec![0.0; columns.len()];
+    let bids = math::bids(&rows, &totals);
+    let all = || rows.iter().flatten().zip(bids.iter().flatten());
+    all().for_each(|(edge, bid)| totals[edge.to as usize] += bid);
+    for (hit, (edge, bid)) in candidates.iter_mut().flatten().zip(all()) {
+        hit.confidence = bid / (1.0 + totals[edge.to as usize]);
+        hit.score = hit.confidence;
+    }
+}

@@ -1,0 +1,7 @@
+//! Translating terms from one language into another.
+
+pub(super) mod align;
+mod missing;
+pub(crate) mod pair;
+pub(crate) mod query;
+mod suggestions;

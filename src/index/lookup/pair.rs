@@ -1,0 +1,169 @@
+//! A direction to translate in, with its settings.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::index::Snapshot;
+use crate::index::matching::stored_terms::StoredTerms;
+use crate::index::matching::subject::Subject;
+use crate::progress::{Progress, Reporter};
+use crate::rank::{Ranker, Ranking, Request};
+use crate::store::Use;
+use crate::term::Lang;
+
+/// Looks up terms of one language in another. It is `Send`, `Sync` and cheap to clone.
+///
+/// An answer never depends on the other queries of a batch, or on the number of threads.
+///
+/// ```
+/// use termbridge::{Index, Model, Ranking, Writer};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("wind.tb");
+///
+/// let mut writer = Writer::create(&path, Model::none())?;
+/// writer.add_terms("fr", ["anémomètre", "moyeu", "générateur"])?;
+/// writer.commit()?;
+///
+/// let en_fr = Index::open(&path)?.snapshot().pair("en", "fr")?.limit(1).ranking(Ranking::Cosine);
+/// assert_eq!(en_fr.lookup("anemometer")?[0].term(), "anémomètre");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Pair {
+    pub(crate) shared: Arc<PairState>,
+    pub(crate) request: Request,
+    pub(super) min_confidence: Option<f32>,
+    pub(super) explain: bool,
+    pub(super) progress: Reporter,
+    pub(super) subject: Option<Arc<Subject>>,
+}
+
+pub(crate) struct PairState {
+    pub snapshot: Snapshot,
+    pub source: StoredTerms,
+    pub target: StoredTerms,
+    pub ranker: Ranker,
+}
+
+impl Pair {
+    pub(super) fn open(snapshot: Snapshot, from: Lang, to: Lang) -> Result<Pair> {
+        let ranker = Ranker::open(&snapshot.commit, &from, &to)?;
+        let (source, target) = (
+            StoredTerms::new(from, ranker.source.clone()),
+            StoredTerms::new(to, ranker.target.clone()),
+        );
+        let request = Request { ranking: Ranking::default(), limit: 10, exact: false };
+        let shared = Arc::new(PairState { snapshot, source, target, ranker });
+        Ok(Pair {
+            shared,
+            request,
+            min_confidence: None,
+            explain: false,
+            progress: Reporter::default(),
+            subject: None,
+        })
+    }
+
+    /// Sets the most hits for a query. The default is 10.
+    #[must_use]
+    pub fn limit(mut self, hits: usize) -> Pair {
+        self.request.limit = hits;
+        self
+    }
+
+    /// Sets how suggestions are ordered.
+    #[must_use]
+    pub fn ranking(mut self, ranking: Ranking) -> Pair {
+        self.request.ranking = ranking;
+        self
+    }
+
+    /// Scans every vector instead of walking the graph.
+    #[must_use]
+    pub fn exact(mut self, exact: bool) -> Pair {
+        self.request.exact = exact;
+        self
+    }
+
+    /// Leaves out the hits that are less sure than this, so that an answer may be empty.
+    #[must_use]
+    pub fn min_confidence(mut self, confidence: f32) -> Pair {
+        self.min_confidence = Some(confidence);
+        self
+    }
+
+    /// Gives each suggestion an [`Explanation`](crate::Explanation).
+    #[must_use]
+    pub fn explain(mut self, explain: bool) -> Pair {
+        self.explain = explain;
+        self
+    }
+
+    /// Reports how far [`align`](Pair::align) and [`missing`](Pair::missing) have come, from any
+    /// thread. A `Break` cancels them.
+    #[must_use]
+    pub fn progress(
+        mut self,
+        callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Pair {
+        self.progress = Reporter::new(callback);
+        self
+    }
+
+    /// Keeps the hits whose concept is in this subject field, in any letter case. Fails if none is.
+    ///
+    /// This call reads every concept, so keep the pair that it returns.
+    pub fn subject(mut self, subject: &str) -> Result<Pair> {
+        self.subject = Some(Arc::new(Subject::find(&self.shared.snapshot.commit, subject)?));
+        Ok(self)
+    }
+
+    /// The language of the queries.
+    pub fn source(&self) -> &Lang {
+        &self.shared.source.lang
+    }
+
+    /// The language of the hits.
+    pub fn target(&self) -> &Lang {
+        &self.shared.target.lang
+    }
+
+    /// Such as `en-fr`.
+    pub(super) fn name(&self) -> String {
+        format!("{}-{}", self.source(), self.target())
+    }
+
+    pub(crate) fn offers(&self, used: Use) -> bool {
+        used.is_offered()
+            && self.shared.target.serves(used)
+            && self.subject.as_ref().is_none_or(|subject| subject.has(used))
+    }
+
+    pub(crate) fn is_sure_enough(&self, confidence: f32) -> bool {
+        self.min_confidence.is_none_or(|least| confidence >= least)
+    }
+}
+
+impl fmt::Debug for Pair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pair")
+            .field("source", self.source())
+            .field("target", self.target())
+            .field("request", &self.request)
+            .finish()
+    }
+}
+
+impl Snapshot {
+    /// Looks up from one language into another.
+    ///
+    /// The index must have terms in `to`. If it has none in `from`, suggestions go by cosine.
+    /// A bare tag such as `pt` covers all its variants; `pt-BR` never returns `pt-PT`.
+    pub fn pair(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Pair> {
+        let (from, to): (Lang, Lang) = (from.as_ref().parse()?, to.as_ref().parse()?);
+        self.require(&to)?;
+        Pair::open(self.clone(), from, to)
+    }
+}

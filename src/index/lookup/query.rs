@@ -1,0 +1,133 @@
+//! Looks a query up: among the stored terms first, and then by the model.
+
+use rayon::prelude::*;
+
+use super::pair::{Pair, PairState};
+use crate::error::Result;
+use crate::index::answer::Answer;
+use crate::index::matching::stored_terms::Match;
+use crate::index::review::rulings::Rulings;
+use crate::math::{Vector, VectorRef};
+use crate::rank::Phrase;
+use crate::store::TermId;
+use crate::term::key::Keys;
+use crate::term::{Closeness, limits};
+
+/// A query that has been looked for among the stored terms.
+pub(crate) struct Query {
+    pub keys: Keys,
+    /// Nearest first.
+    pub matches: Vec<Match>,
+    pub rulings: Rulings,
+}
+
+impl Pair {
+    /// Translates one term or phrase, on the calling thread.
+    ///
+    /// A stored term costs one walk of the graph. Any other also costs one run of the model,
+    /// unless it was [asked for lately](crate::OpenOptions::phrase_cache).
+    pub fn lookup(&self, query: &str) -> Result<Answer> {
+        let query = self.recognise(query)?;
+        let encoded = self.encode(std::slice::from_ref(&query))?;
+        self.answer(query, encoded.into_iter().flatten().next())
+    }
+
+    /// Translates many, in parallel and with one batch for the model. Answers are in order.
+    pub fn lookup_batch<Q: AsRef<str> + Sync>(&self, queries: &[Q]) -> Result<Vec<Answer>> {
+        self.shared.snapshot.threads.run(|| {
+            let queries = queries
+                .par_iter()
+                .map(|query| self.recognise(query.as_ref()))
+                .collect::<Result<Vec<_>>>()?;
+            let encoded = self.encode(&queries)?;
+            queries
+                .into_par_iter()
+                .zip(encoded)
+                .map(|(query, vector)| self.answer(query, vector))
+                .collect()
+        })
+    }
+
+    /// Also returns the folded keys of the terms that were rejected for it.
+    pub(super) fn lookup_stored(&self, term: &str) -> Result<(Answer, Vec<String>)> {
+        let query = self.recognise(term)?;
+        let rejected = query.rulings.rejected.clone();
+        Ok((self.answer(query, None)?, rejected))
+    }
+
+    fn recognise(&self, text: &str) -> Result<Query> {
+        limits::QUERY.check(text.len()).map_err(|error| error.within("the query"))?;
+        let keys = Keys::new(text, self.source());
+        let matches = self.shared.source.matches(&keys)?;
+        let mut query = self.rule(keys, matches)?;
+        query.rulings.answer.query = text.to_owned();
+        Ok(query)
+    }
+
+    pub(crate) fn rule(&self, keys: Keys, matches: Vec<Match>) -> Result<Query> {
+        let PairState { snapshot, source, target, .. } = &*self.shared;
+        let mut rulings = Rulings::gather(
+            &snapshot.commit,
+            &matches,
+            source,
+            &target.lang,
+            self.subject.as_deref(),
+        )?;
+        rulings.drop_forbidden(target)?;
+        Ok(Query { keys, matches, rulings })
+    }
+
+    fn wants_suggestions(&self, query: &Query) -> bool {
+        query.rulings.answer.len() < self.request.limit
+            && !query.keys.canonical.is_empty()
+            && self.shared.target.lexicon.len() > 0
+    }
+
+    /// The stored term whose vector serves the query. Without a model, any match will do.
+    fn stand_in(&self, query: &Query) -> Option<TermId> {
+        let serves = |found: &Match| {
+            found.closeness <= Closeness::Case || !self.shared.snapshot.model.encodes()
+        };
+        query.matches.first().copied().filter(serves).map(|found| found.id)
+    }
+
+    /// A vector for each query that needs the model.
+    fn encode(&self, queries: &[Query]) -> Result<Vec<Option<Vector>>> {
+        let slot = &self.shared.snapshot.model;
+        let is_unseen = |query: &Query| {
+            slot.encodes() && self.wants_suggestions(query) && self.stand_in(query).is_none()
+        };
+        let unseen: Vec<&str> = queries
+            .iter()
+            .filter(|query| is_unseen(query))
+            .map(|query| &*query.keys.canonical)
+            .collect();
+        let mut encoded = slot.encode(self.source(), &unseen)?.into_iter();
+        Ok(queries.iter().map(|query| is_unseen(query).then(|| encoded.next()?)?).collect())
+    }
+
+    pub(crate) fn answer(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
+        if self.wants_suggestions(&query) {
+            let phrase = self.phrase(&query, encoded)?;
+            self.add_suggestions(&mut query, &phrase)?;
+        }
+        let mut answer = query.rulings.answer;
+        answer.hits.retain(|hit| self.is_sure_enough(hit.confidence));
+        answer.hits.truncate(self.request.limit);
+        Ok(answer)
+    }
+
+    fn phrase(&self, query: &Query, encoded: Option<Vector>) -> Result<Phrase> {
+        let source = &self.shared.source;
+        let vector = match self.stand_in(query) {
+            Some(id) => source.lexicon.vector(id)?.map(VectorRef::to_owned),
+            None => encoded,
+        };
+        let same = query.matches.first().filter(|found| found.closeness <= Closeness::Case);
+        Ok(Phrase {
+            id: same.map(|found| found.id),
+            variants: query.matches.iter().map(|found| found.id).collect(),
+            ..Phrase::new(&query.keys.canonical, &source.lang, vector)
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! Turns the ranking's candidates into hits, without those that people have ruled out.
+
+use std::sync::Arc;
+
+use super::pair::{Pair, PairState};
+use super::query::Query;
+use crate::error::Result;
+use crate::index::answer::Hit;
+use crate::index::review::rulings::Rulings;
+use crate::rank::{Explanation, Phrase, Ranked, Request};
+use crate::term::{Record, key};
+
+impl Pair {
+    pub(crate) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
+        let PairState { target, ranker, .. } = &*self.shared;
+        let Rulings { answer, barred, rejected } = &mut query.rulings;
+        let rejected = rejected.iter().map(|folded| target.spellings_of(folded));
+        let rejected = rejected.collect::<Result<Vec<_>>>()?.concat();
+        let is_offered = |id| target.lexicon.is_used(id, |used| self.offers(used));
+        let request =
+            Request { limit: self.request.limit.saturating_add(barred.len()), ..self.request };
+        let (ranked, shortlist) = ranker.rank(phrase, request, &rejected, &is_offered)?;
+        // Beside an approved translation, another is at best a synonym.
+        let doubt = answer.first().map_or(1.0, |approved| 1.0 - 0.8 * approved.confidence);
+
+        for mut candidate in ranked {
+            if answer.len() >= self.request.limit {
+                break;
+            }
+            candidate.confidence *= doubt;
+            let is_barred = !barred.is_empty()
+                && barred.contains(&key::folded(target.lexicon.text(candidate.id)?, &target.lang));
+            if self.is_sure_enough(candidate.confidence)
+                && !is_barred
+                && !target.forbids(candidate.id)?
+            {
+                let explain =
+                    || ranker.explain(&query.keys.canonical, phrase, &shortlist, candidate.id);
+                let explanation = self.explain.then(explain).transpose()?;
+                self.suggest(candidate, explanation.map(Box::new), &mut answer.hits)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a hit for each tag that the term is stored under.
+    fn suggest(
+        &self,
+        candidate: Ranked,
+        explanation: Option<Box<Explanation>>,
+        hits: &mut Vec<Hit>,
+    ) -> Result<()> {
+        let PairState { snapshot, target, .. } = &*self.shared;
+        let text = target.lexicon.text(candidate.id)?;
+        let mut uses = target.uses(candidate.id)?;
+        uses.retain(|&used| self.offers(used));
+        uses.sort_by_key(|used| (used.variant, !used.is_in_concept()));
+        uses.dedup_by_key(|used| used.variant);
+        for used in uses {
+            let lang = target.tag(used).clone();
+            let concept = match used
+                .is_in_concept()
+                .then(|| snapshot.commit.record(used.record))
+                .transpose()?
+            {
+                Some(Record::Concept(concept)) => Some(Arc::new(concept)),
+                _ => None,
+            };
+            let in_concept = concept
+                .iter()
+                .flat_map(|concept| concept.terms())
+                .find(|term| (term.text(), term.lang()) == (text, &lang));
+            let status = in_concept.and_then(|term| term.status());
+            hits.push(Hit {
+                term: text.to_owned(),
+                lang,
+                score: candidate.score,
+                confidence: candidate.confidence,
+                explanation: explanation.clone(),
+                status,
+                matched: None,
+                concept,
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The stored terms that a text may be. `term/key.rs` has the rules by which two spellings match.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::store::{Lexicon, Probe, TermId, Use};
+use crate::term::key::Keys;
+use crate::term::{Closeness, Lang, limits};
+
+/// A language as it was asked for: the stored variants that serve it.
+pub(crate) struct StoredTerms {
+    pub lang: Lang,
+    pub lexicon: Lexicon,
+    serves: Vec<bool>,
+}
+
+/// A stored term that a query may be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Match {
+    pub id: TermId,
+    pub closeness: Closeness,
+}
+
+impl StoredTerms {
+    pub fn new(lang: Lang, lexicon: Lexicon) -> StoredTerms {
+        let serves = lexicon.variants().iter().map(|variant| lang.accepts(variant)).collect();
+        StoredTerms { lang, lexicon, serves }
+    }
+
+    pub fn serves(&self, used: Use) -> bool {
+        self.serves.get(usize::from(used.variant)) == Some(&true)
+    }
+
+    /// The full tag of a use that serves.
+    pub fn tag(&self, used: Use) -> &Lang {
+        &self.lexicon.variants()[usize::from(used.variant)]
+    }
+
+    pub fn uses(&self, id: TermId) -> Result<Vec<Use>> {
+        let mut uses = self.lexicon.uses(id)?;
+        uses.retain(|&used| self.serves(used));
+        Ok(uses)
+    }
+
+    /// The listed terms at these positions, in the order that they were added.
+    pub fn page(&self, positions: Range<usize>) -> Result<Vec<TermId>> {
+        let is_listed =
+            |id| self.lexicon.is_used(id, |used| self.serves(used) && used.is_listing());
+        let (mut ids, mut position) = (Vec::new(), 0);
+        for id in 0..self.lexicon.len() {
+            if position >= positions.end {
+                break;
+            }
+            if is_listed(id)? {
+                ids.extend(positions.contains(&position).then_some(id));
+                position += 1;
+            }
+        }
+        Ok(ids)
+    }
+
+    /// The stored terms that the query may be, nearest first. A query that is stored as it stands
+    /// is no misspelling of another.
+    pub fn matches(&self, query: &Keys) -> Result<Vec<Match>> {
+        if query.canonical.len() > limits::TERM.most {
+            return Ok(Vec::new());
+        }
+        let mut matches =
+            self.probe(query, &[Probe::Plain(&query.plain), Probe::Stemmed(&query.stemmed)])?;
+        if matches.is_empty() && query.may_be_misspelt() {
+            matches = self.probe(query, &[Probe::Fuzzy(&query.plain, 1)])?;
+        }
+        Ok(matches)
+    }
+
+    pub fn probe(&self, query: &Keys, probes: &[Probe<'_>]) -> Result<Vec<Match>> {
+        let mut ids = Vec::new();
+        for &probe in probes {
+            ids.extend(self.lexicon.find(probe)?);
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        let mut matches = Vec::new();
+        for id in ids {
+            if self.lexicon.is_used(id, |used| self.serves(used))? {
+                let closeness = query.closeness(&Keys::new(self.lexicon.text(id)?, &self.lang));
+                matches.extend(closeness.map(|closeness| Match { id, closeness }));
+            }
+        }
+        matches.sort_by_key(|found| found.closeness);
+        Ok(matches)
+    }
+
+    /// The stored terms that are this text, in any letter case.
+    pub fn spellings_of(&self, text: &str) -> Result<Vec<TermId>> {
+        let keys = Keys::new(text, &self.lang);
+        let matches = self.probe(&keys, &[Probe::Plain(&keys.plain)])?.into_iter();
+        Ok(matches
+            .filter(|found| found.closeness <= Closeness::Case)
+            .map(|found| found.id)
+            .collect())
+    }
+
+    /// Whether a concept forbids the term, in any letter case, and none approves this spelling.
+    pub fn forbids(&self, id: TermId) -> Result<bool> {
+        let is_used = |id, way: fn(Use) -> bool| {
+            self.lexicon.is_used(id, |used| way(used) && self.serves(used))
+        };
+        if !self.lexicon.may_forbid() || is_used(id, Use::is_in_concept)? {
+            return Ok(false);
+        }
+        for id in self.spellings_of(self.lexicon.text(id)?)? {
+            if is_used(id, Use::is_forbidden)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,7 @@
+//! The index's model, and the vectors that come from it.
+
+#[cfg(feature = "fetch")]
+pub(super) mod finder;
+pub(super) mod phrase_cache;
+pub(super) mod slot;
+pub(crate) mod vectors;

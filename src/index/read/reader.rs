@@ -1,0 +1,132 @@
+//! Opening an index to read it.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use super::snapshot::Snapshot;
+use crate::encode::Model;
+use crate::error::{IoContext, Result};
+use crate::index::model::phrase_cache;
+use crate::index::model::slot::{ModelSlot, ModelSource};
+use crate::index::threads::Threads;
+use crate::store::{Commit, Contents, ModelInfo};
+
+/// An index that is open for lookups.
+///
+/// Opening maps the files and reads almost nothing. The model loads at the first phrase that the
+/// index does not hold. No write access is needed.
+#[derive(Debug)]
+pub struct Index {
+    /// Absolute, in case the host changes its working directory.
+    path: PathBuf,
+    current: RwLock<Snapshot>,
+    /// Keeps a slow reload from undoing a later one.
+    reloading: Mutex<()>,
+}
+
+impl Index {
+    /// Opens an index with the default [`OpenOptions`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Index> {
+        Index::options().open(path)
+    }
+
+    /// Whether the path holds an index, whole or damaged.
+    pub fn exists(path: impl AsRef<Path>) -> bool {
+        Contents::of(path.as_ref()).is_ok_and(|contents| contents == Contents::Index)
+    }
+
+    /// Starts choosing how to open an index.
+    pub fn options() -> OpenOptions {
+        OpenOptions::default()
+    }
+
+    /// The index as of the last commit that it has seen. It costs a few reference counts.
+    pub fn snapshot(&self) -> Snapshot {
+        self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Moves on to the latest commit, and returns whether that is a new one.
+    ///
+    /// It maps only the new files, and holds up no query. Snapshots and pairs that were taken
+    /// earlier stay as they are. After an error, so does the index.
+    pub fn reload(&self) -> Result<bool> {
+        let _turn = self.reloading.lock().unwrap_or_else(PoisonError::into_inner);
+        let Snapshot { commit: seen, model, threads } = self.snapshot();
+        let commit = Commit::open(&self.path, Some(&seen))?;
+        if commit.manifest == seen.manifest {
+            return Ok(false);
+        }
+        let model = model.renewed(&commit.settings().model)?;
+        let latest = Snapshot { commit: Arc::new(commit), model, threads };
+        *self.current.write().unwrap_or_else(PoisonError::into_inner) = latest;
+        Ok(true)
+    }
+
+    /// Finds and loads the model now, so that a server fails at its start and not at a query.
+    pub fn warm_up(&self) -> Result<()> {
+        let model = self.snapshot().model;
+        if model.encodes() { model.get()?.warm_up() } else { Ok(()) }
+    }
+}
+
+/// How to open an [`Index`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct OpenOptions {
+    model: ModelSource,
+    threads: Threads,
+    phrase_cache: Option<usize>,
+}
+
+impl OpenOptions {
+    /// Says where the model is now. Opening fails if it is not the one that built the index.
+    pub fn model(mut self, model: Model) -> OpenOptions {
+        self.model = ModelSource::Given(model);
+        self
+    }
+
+    /// Leaves it to `find` to supply the model when one is first needed.
+    pub fn find_model(
+        mut self,
+        find: impl Fn(&ModelInfo) -> Result<Model> + Send + Sync + 'static,
+    ) -> OpenOptions {
+        self.model = ModelSource::Finder(Arc::new(find));
+        self
+    }
+
+    /// Never loads a model. A phrase that the index does not hold is matched by its spelling.
+    pub fn stored_terms_only(mut self) -> OpenOptions {
+        self.model = ModelSource::Never;
+        self
+    }
+
+    /// Sets how many unseen phrases keep their vectors, so that asking again does not run the
+    /// model. Each takes a byte for each dimension, and about 100 more. The default is 4,096.
+    pub fn phrase_cache(mut self, phrases: usize) -> OpenOptions {
+        self.phrase_cache = Some(phrases);
+        self
+    }
+
+    /// Runs batches on this pool instead of rayon's global one, and spreads the model's work for
+    /// an expansion over it. A single lookup or expansion never starts the global pool.
+    pub fn thread_pool(mut self, pool: Arc<rayon::ThreadPool>) -> OpenOptions {
+        self.threads = Threads(Some(pool));
+        self
+    }
+
+    /// Opens the index at `path`.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Index> {
+        let commit = Commit::open(path.as_ref(), None)?;
+        let model = ModelSlot::new(commit.settings().model.clone(), self.model, path.as_ref())?
+            .with_cache(self.phrase_cache.unwrap_or(phrase_cache::DEFAULT_CAPACITY));
+        Ok(Index {
+            path: std::path::absolute(&path).cannot("find", &path)?,
+            reloading: Mutex::default(),
+            current: RwLock::new(Snapshot {
+                commit: Arc::new(commit),
+                model: Arc::new(model),
+                threads: self.threads,
+            }),
+        })
+    }
+}

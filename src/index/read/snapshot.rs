@@ -1,0 +1,101 @@
+//! One commit of an index, as readers see it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::index::model::slot::ModelSlot;
+use crate::index::threads::Threads;
+use crate::store::{Commit, ModelInfo};
+use crate::term::{Concept, Lang, Record};
+
+/// A view of an index that no later commit changes. Cheap to clone.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) commit: Arc<Commit>,
+    pub(crate) model: Arc<ModelSlot>,
+    pub(crate) threads: Threads,
+}
+
+impl Snapshot {
+    /// Fails for a language that the index lacks, unless it lacks them all.
+    pub(crate) fn require(&self, lang: &Lang) -> Result<()> {
+        let held: Vec<&str> = self.term_counts().map(|(held, _)| held.as_str()).collect();
+        if held.is_empty() || self.has_language(lang) {
+            return Ok(());
+        }
+        let (index, held) = (self.commit.path.display(), held.join(", "));
+        Err(Error::new(
+            ErrorKind::UnknownLanguage,
+            format!("{index} has no terms in {lang}; its languages are {held}"),
+        ))
+    }
+
+    /// Whether any stored term serves this language.
+    pub fn has_language(&self, lang: &Lang) -> bool {
+        self.term_counts().any(|(held, _)| lang.accepts(held))
+    }
+
+    /// The number of concepts.
+    pub fn concept_count(&self) -> usize {
+        self.commit.manifest.totals.concepts
+    }
+
+    /// The number of pairs that people have accepted or rejected.
+    pub fn decision_count(&self) -> usize {
+        self.commit.manifest.totals.decisions
+    }
+
+    /// The number of distinct terms under each language tag.
+    pub fn term_counts(&self) -> impl Iterator<Item = (&Lang, usize)> {
+        self.commit.manifest.totals.terms.iter().map(|(lang, &count)| (lang, count))
+    }
+
+    /// The pairs whose ranking is stored. Each serves both directions.
+    pub fn ranked_pairs(&self) -> impl Iterator<Item = (&Lang, &Lang)> {
+        self.commit.manifest.ranked.iter().map(|[a, b]| (a, b))
+    }
+
+    /// The model that the index was built with, or `None` for a lexical index.
+    pub fn model(&self) -> Option<&ModelInfo> {
+        self.commit.settings().model.as_ref()
+    }
+
+    /// The bytes that the commit's files take.
+    pub fn size_on_disk(&self) -> u64 {
+        self.commit.manifest.size_on_disk()
+    }
+
+    /// The counts and the model, which serialise as `termbridge info --format json` prints them.
+    pub fn summary(&self) -> impl Serialize + use<> {
+        json!({
+            "concepts": self.concept_count(),
+            "terms": self.commit.manifest.totals.terms,
+            "decisions": self.decision_count(),
+            "model": self.model(),
+            "pairs": Vec::from_iter(self.ranked_pairs().map(|(a, b)| format!("{a}-{b}"))),
+            "bytes": self.size_on_disk(),
+        })
+    }
+
+    /// Reads every concept, in the order that they were added.
+    pub fn concepts(&self) -> impl Iterator<Item = Result<Concept>> {
+        self.commit.records(0).filter_map(|record| match record {
+            Ok((_, Record::Concept(concept))) => Some(Ok(concept)),
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        })
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("path", &self.commit.path)
+            .field("totals", &self.commit.manifest.totals)
+            .finish()
+    }
+}

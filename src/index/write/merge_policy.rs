@@ -1,0 +1,98 @@
+//! Which segments a commit folds into its own, and which pairs of languages it ranks.
+
+use super::pending::Pending;
+use crate::store::Commit;
+use crate::term::Lang;
+
+/// Everything is folded and learned afresh once the changes pass this share of the first segment.
+const STALE_SHARE: usize = 8;
+/// A commit without learning rewrites no more earlier records than this.
+const MOST_REWRITTEN_QUICKLY: usize = 256;
+/// Each segment slows every lookup a little.
+const MOST_SEGMENTS: usize = 32;
+/// Up to this many languages, every pair is ranked by default.
+const FEW_LANGUAGES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    /// The number of segments that stay. The new one absorbs the others.
+    pub kept: usize,
+    pub may_learn: bool,
+}
+
+impl Plan {
+    pub fn usual(commit: &Commit, pending: &Pending) -> Plan {
+        let (sizes, unlearned) =
+            (commit.segment_sizes(), commit.manifest.unlearned + pending.weight());
+        let kept = if is_stale(&sizes, unlearned) { 0 } else { kept(&sizes, pending.size()) };
+        Plan { kept, may_learn: true }
+    }
+
+    /// It keeps every segment that has a learned ranking, which could not be made again.
+    pub fn quick(commit: &Commit, pending: &Pending) -> Plan {
+        let sizes = commit.segment_sizes();
+        let mut kept = kept(&sizes, pending.size()).max(commit.learned_segments());
+        while sizes[kept..].iter().sum::<usize>() > MOST_REWRITTEN_QUICKLY {
+            kept += 1;
+        }
+        Plan { kept, may_learn: false }
+    }
+}
+
+pub(super) fn is_compaction_due(commit: &Commit) -> bool {
+    let sizes = commit.segment_sizes();
+    is_stale(&sizes, commit.manifest.unlearned)
+        || sizes.len() > MOST_SEGMENTS
+        || pairs_to_rank(commit).len() > commit.manifest.ranked.len()
+}
+
+/// `unlearned` is the weight of all changes since the ranking was learned afresh.
+fn is_stale(sizes: &[usize], unlearned: usize) -> bool {
+    unlearned * STALE_SHARE > sizes.first().copied().unwrap_or(0)
+}
+
+/// The number of segments that stay, given their sizes and the size of the commit.
+///
+/// Each segment stays over twice as large as the next. So there are O(log n) of them, and a record
+/// is rewritten O(log n) times.
+fn kept(sizes: &[usize], mut incoming: usize) -> usize {
+    let mut kept = sizes.len();
+    while kept > 1 && sizes[kept - 1] <= 2 * incoming {
+        kept -= 1;
+        incoming += sizes[kept];
+    }
+    kept
+}
+
+pub(super) fn pairs_to_rank(commit: &Commit) -> Vec<[Lang; 2]> {
+    let (settings, languages) = (commit.settings(), commit.languages());
+    let is_wanted = |at: usize, a: &Lang, b: &Lang| match &settings.pairs {
+        Some(pairs) => pairs.iter().any(|pair| pair.contains(a) && pair.contains(b)),
+        None => at == 0 || languages.len() <= FEW_LANGUAGES,
+    };
+    let mut pairs = Vec::new();
+    for (at, a) in languages.iter().enumerate() {
+        pairs.extend(
+            languages[at + 1..]
+                .iter()
+                .filter(|b| is_wanted(at, a, b))
+                .map(|b| [a.clone(), b.clone()]),
+        );
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn many_small_commits_make_few_segments_and_then_one() {
+        let mut sizes = vec![8000];
+        for unlearned in 1..=1000 {
+            assert!(!super::is_stale(&sizes, unlearned));
+            let absorbed: usize = sizes.drain(super::kept(&sizes, 1)..).sum();
+            sizes.push(absorbed + 1);
+            assert!(sizes[0] == 8000 && sizes.len() <= 11, "{sizes:?}");
+        }
+        assert!(super::is_stale(&sizes, 1001));
+    }
+}

@@ -1,0 +1,14 @@
+//! Changing an index: what is pending, and the commit that stores it.
+
+pub(super) mod encoding;
+mod merge_policy;
+mod opening;
+pub(super) mod options;
+pub(super) mod passages;
+pub(super) mod pending;
+mod removal;
+pub(super) mod repair;
+pub(super) mod report;
+mod segment_build;
+mod vocabulary;
+pub(super) mod writer;

@@ -1,0 +1,99 @@
+//! Creating and opening an index to write to it.
+
+use std::path::Path;
+
+use super::options::WriterOptions;
+use super::writer::Writer;
+use crate::encode::Model;
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::index::model::slot::{self, ModelSlot, ModelSource};
+use crate::remedy::Remedy;
+use crate::store::{Commit, Folder, Settings};
+use crate::term::Lang;
+
+impl WriterOptions {
+    /// Starts a new index. It appears at `path` with its first commit.
+    pub fn create(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
+        let folder = Folder::create(path.as_ref(), self.replace)?;
+        let commit = Commit::empty(folder.path(), Settings::default());
+        self.start(folder, commit, Some(model), path.as_ref())
+    }
+
+    /// Opens an index to change it. Its pairs and its choice of learning stay unless they are set here.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Writer> {
+        let folder = Folder::open(path.as_ref())?;
+        let commit = Commit::open(folder.path(), None)?;
+        self.start(folder, commit, None, path.as_ref())
+    }
+
+    /// [Opens](Self::open) the index at `path` or, if there is none, [creates](Self::create) one
+    /// with the model that `new_model` gives.
+    pub fn open_or_create(
+        self,
+        path: impl AsRef<Path>,
+        new_model: impl FnOnce() -> Result<Model>,
+    ) -> Result<Writer> {
+        if Index::exists(&path) { self.open(path) } else { self.create(path, new_model()?) }
+    }
+
+    /// Opens an index to give it another model. The next commit encodes every stored term with
+    /// it, and keeps all concepts and decisions. Passages must be harvested again.
+    pub fn rebuild(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
+        let folder = Folder::open(path.as_ref())?;
+        let commit = Commit::open(folder.path(), None)?;
+        self.start(folder, commit, Some(model), path.as_ref())
+    }
+
+    pub(super) fn start(
+        self,
+        folder: Folder,
+        commit: Commit,
+        new_model: Option<Model>,
+        shown: &Path,
+    ) -> Result<Writer> {
+        let was = commit.settings();
+        let mut settings = Settings {
+            model: new_model.as_ref().map_or(was.model.clone(), slot::describe),
+            pairs: self.parsed_pairs()?.or(was.pairs.clone()),
+            adapt: self.adapt.unwrap_or(was.adapt),
+            general_centre: was.general_centre.clone(),
+        };
+        let is_stale = |_: &mut _| !slot::is_same(&settings.model, &was.model);
+        let lacks_centre = settings.general_centre.take_if(is_stale).is_some();
+        let source = new_model.map_or(self.model.clone(), ModelSource::Given);
+        let model = ModelSlot::new(settings.model.clone(), source, shown)?;
+        let mut writer = Writer::new(folder, commit, settings, model, self);
+        writer.serves_search = lacks_centre;
+        Ok(writer)
+    }
+
+    fn parsed_pairs(&self) -> Result<Option<Vec<[Lang; 2]>>> {
+        let parse =
+            |[a, b]: &[String; 2]| match [a.parse::<Lang>()?.base(), b.parse::<Lang>()?.base()] {
+                [a, b] if a == b => Err(Error::invalid(format!(
+                    "a pair needs two languages, and {a} is given twice; name two"
+                ))
+                .with_remedy(Remedy::Pairs)),
+                pair => Ok(pair),
+            };
+        self.pairs.as_ref().map(|pairs| pairs.iter().map(parse).collect()).transpose()
+    }
+}
+
+impl Writer {
+    /// Starts a new index with the default [`WriterOptions`].
+    pub fn create(path: impl AsRef<Path>, model: Model) -> Result<Writer> {
+        Writer::options().create(path, model)
+    }
+
+    /// Opens an index to change it. The model is loaded only if a new term needs it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Writer> {
+        Writer::options().open(path)
+    }
+
+    /// Starts choosing how to create or open an index.
+    pub fn options() -> WriterOptions {
+        WriterOptions::default()
+    }
+}

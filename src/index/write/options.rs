@@ -1,0 +1,77 @@
+//! How to create or open a [`Writer`].
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::encode::Model;
+use crate::error::Result;
+use crate::index::model::slot::ModelSource;
+use crate::index::threads::Threads;
+use crate::progress::{Progress, Reporter};
+use crate::store::ModelInfo;
+
+/// How to create or open a [`Writer`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WriterOptions {
+    pub(crate) pairs: Option<Vec<[String; 2]>>,
+    pub(crate) adapt: Option<bool>,
+    pub(crate) replace: bool,
+    pub(super) model: ModelSource,
+    pub(super) progress: Reporter,
+    pub(super) threads: Threads,
+}
+
+impl WriterOptions {
+    /// Names a pair of languages whose ranking is prepared and stored, for both directions.
+    ///
+    /// If none is named, that is all pairs of up to four languages, or else each pair with the
+    /// first language. Other pairs can still be looked up, more slowly.
+    pub fn pair(mut self, a: impl AsRef<str>, b: impl AsRef<str>) -> WriterOptions {
+        self.pairs.get_or_insert_default().push([a.as_ref().to_owned(), b.as_ref().to_owned()]);
+        self
+    }
+
+    /// Whether the ranking learns from the index's own terms. The default is yes.
+    pub fn adapt(mut self, adapt: bool) -> WriterOptions {
+        self.adapt = Some(adapt);
+        self
+    }
+
+    /// Lets [`create`](Self::create) replace an index. The old one stays until the commit, and
+    /// a directory that is not an index is never replaced.
+    pub fn replace(mut self, replace: bool) -> WriterOptions {
+        self.replace = replace;
+        self
+    }
+
+    /// Says where the index's model is now. Opening fails if it is another.
+    pub fn model(mut self, model: Model) -> WriterOptions {
+        self.model = ModelSource::Given(model);
+        self
+    }
+
+    /// Leaves it to `find` to supply the index's model when one is first needed.
+    pub fn find_model(
+        mut self,
+        find: impl Fn(&ModelInfo) -> Result<Model> + Send + Sync + 'static,
+    ) -> WriterOptions {
+        self.model = ModelSource::Finder(Arc::new(find));
+        self
+    }
+
+    /// Reports long work, from any thread. A `Break` cancels the commit and leaves the index as it was.
+    pub fn progress(
+        mut self,
+        callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> WriterOptions {
+        self.progress = Reporter::new(callback);
+        self
+    }
+
+    /// Works on this pool instead of rayon's global one.
+    pub fn thread_pool(mut self, pool: Arc<rayon::ThreadPool>) -> WriterOptions {
+        self.threads = Threads(Some(pool));
+        self
+    }
+}

@@ -1,0 +1,49 @@
+//! Building a damaged index again from the records that can be read.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::options::WriterOptions;
+use crate::error::Result;
+use crate::index::{CheckReport, Index};
+use crate::store::{Commit, Folder, Salvage};
+
+/// What [`WriterOptions::repair`] did. The index is sound afterwards.
+#[derive(Clone, Debug, Serialize)]
+pub struct RepairReport {
+    found: CheckReport,
+    losses: Vec<String>,
+}
+
+impl RepairReport {
+    /// The state before the repair.
+    pub fn found(&self) -> &CheckReport {
+        &self.found
+    }
+
+    /// The concepts, terms and decisions that could not be saved, and where their remains are.
+    pub fn losses(&self) -> &[String] {
+        &self.losses
+    }
+}
+
+impl WriterOptions {
+    /// Checks an index and, if it is damaged, builds it again from the records that can be read.
+    /// The model is needed only for vectors that were lost.
+    pub fn repair(self, path: impl AsRef<Path>) -> Result<RepairReport> {
+        let path = path.as_ref();
+        let folder = Folder::open(path)?;
+        let found = self.threads.run(|| Index::check(path))?;
+        if found.is_sound() {
+            return Ok(RepairReport { found, losses: Vec::new() });
+        }
+        let Salvage { settings, records, vectors, passages, losses } = Salvage::read(&folder)?;
+        let commit = Commit::empty(folder.path(), settings).with_passages(passages)?;
+        let mut writer = self.start(folder, commit, None, path)?;
+        writer.put(records)?;
+        writer.known = vectors;
+        writer.compact()?;
+        Ok(RepairReport { found, losses })
+    }
+}

@@ -1,0 +1,48 @@
+//! What a commit did.
+
+use serde::Serialize;
+
+use crate::term::Term;
+
+/// What a commit did.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct CommitReport {
+    pub(super) added: usize,
+    pub(super) replaced: usize,
+    pub(super) encoded: usize,
+    pub(super) encoded_passages: usize,
+    pub(super) truncated: Vec<Term>,
+    pub(super) unknown: Vec<Term>,
+}
+
+impl CommitReport {
+    /// The number of concepts, unpaired terms and decisions that the index did not have.
+    pub fn added(&self) -> usize {
+        self.added
+    }
+
+    /// The number of concepts that took the place of a different one with their source and id.
+    pub fn replaced(&self) -> usize {
+        self.replaced
+    }
+
+    /// The number of terms that went through the model.
+    pub fn encoded(&self) -> usize {
+        self.encoded
+    }
+
+    /// The number of passages that went through the model.
+    pub fn encoded_passages(&self) -> usize {
+        self.encoded_passages
+    }
+
+    /// Terms longer than the model's window. They are stored whole, and their start was encoded.
+    pub fn truncated(&self) -> &[Term] {
+        &self.truncated
+    }
+
+    /// Terms that the encoder gave no vector. They are found by their spelling alone.
+    pub fn unknown(&self) -> &[Term] {
+        &self.unknown
+    }
+}

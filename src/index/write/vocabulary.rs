@@ -1,0 +1,122 @@
+//! The words of a host's documents, kept in step with them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::passages::PassageSet;
+use super::pending::Change;
+use super::writer::Writer;
+use crate::error::{Error, ErrorKind, Result};
+use crate::index::model::slot;
+use crate::math::Vector;
+use crate::store::{Centre, KnownVectors};
+use crate::term::{Harvested, Lang, Record, Term, words};
+
+impl Writer {
+    /// Makes these terms the vocabulary of a host's collection in one language, in place of what
+    /// an earlier call gave. Only the new ones are encoded.
+    ///
+    /// Each comes with the share of the documents that have it, since a common word is the likelier
+    /// translation. They serve as candidates and are never exported. Blank and overlong ones are passed over.
+    pub fn set_vocabulary<T: AsRef<str>>(
+        &mut self,
+        collection: &str,
+        lang: impl AsRef<str>,
+        terms: impl IntoIterator<Item = (T, f32)>,
+    ) -> Result<()> {
+        let lang: Lang = lang.as_ref().parse()?;
+        let record = |(text, share): (T, f32)| {
+            let term = Term::in_lang(lang.clone(), text.as_ref()).ok()?;
+            Some(Record::Harvested(Harvested {
+                collection: collection.to_owned(),
+                term,
+                rarity: (-share.log2()).round() as u8,
+            }))
+        };
+        let records: Vec<Record> = terms.into_iter().filter_map(record).collect();
+        let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
+
+        let uses = self.commit.lexicon(&lang)?.uses_since(0)?;
+        let stored = uses
+            .iter()
+            .filter(|used| used.is_harvested())
+            .map(|used| self.commit.record(used.record));
+        let pending = self.pending.added().filter(|record| matches!(record, Record::Harvested(_)));
+        let mut gone = Vec::new();
+        for record in stored.chain(pending.cloned().map(Ok)) {
+            let record = record?;
+            let is_own = matches!(&record, Record::Harvested(held) if held.collection == collection && *held.term.lang() == lang);
+            if is_own && !wanted.contains(&record.identity()) {
+                gone.push(Change::new(&self.commit, record)?);
+            }
+        }
+        self.put(records)?;
+        gone.into_iter().for_each(|change| self.pending.remove(change));
+        self.serves_search = true;
+        Ok(())
+    }
+
+    /// Runs the model on a few hundred words, once for an index that is searched through.
+    pub(super) fn measure_general_centre(&mut self) -> Result<()> {
+        if !self.serves_search || !self.model.encodes() || self.settings.general_centre.is_some() {
+            return Ok(());
+        }
+        let (english, general) = ("en".parse()?, Vec::from_iter(words::GENERAL.split_whitespace()));
+        let encoded = match self.options.threads.run(|| self.model.encode(&english, &general)) {
+            // A model of word vectors may have no English.
+            Err(error) if error.kind() == ErrorKind::UnknownLanguage => Vec::new(),
+            encoded => encoded?,
+        };
+        let known: Vec<Vector> = encoded.into_iter().flatten().collect();
+        let mut mean = Vector::total(known.iter().map(Vector::view));
+        mean.iter_mut().for_each(|x| *x /= known.len() as f32);
+        self.settings.general_centre = Some(Centre::new(&mean));
+        Ok(())
+    }
+}
+
+impl Writer {
+    /// Makes these the documents of a host's collection, in place of what an earlier call gave, so
+    /// that [`Passages`](crate::Passages) can rerank them. Each is an id, a title and a body.
+    ///
+    /// The next commit stores a vector for each of a body's first three passages of 60 words, with
+    /// the title before it. It encodes only those that have changed, and stores no text.
+    pub fn set_passages<I: AsRef<str>, T: AsRef<str>>(
+        &mut self,
+        collection: &str,
+        lang: impl AsRef<str>,
+        documents: impl IntoIterator<Item = (I, T, T)>,
+    ) -> Result<()> {
+        let mut set = self.start_passages(collection, lang.as_ref().parse()?)?;
+        for (id, title, body) in documents {
+            set.add(id.as_ref(), title.as_ref(), body.as_ref());
+        }
+        self.finish_passages(set);
+        Ok(())
+    }
+
+    pub(crate) fn start_passages(&self, collection: &str, lang: Lang) -> Result<PassageSet> {
+        if !self.model.encodes() {
+            return Err(Error::invalid("passages need an encoder, and the index has none"));
+        }
+        let mut set = PassageSet {
+            collection: collection.to_owned(),
+            lang,
+            documents: BTreeMap::new(),
+            vectors: KnownVectors::default(),
+            new: Vec::new(),
+        };
+        let is_current = slot::is_same(&self.commit.settings().model, &self.settings.model);
+        let earlier = self.commit.passages().find(|(entry, _)| is_current && set.replaces(entry));
+        if let Some((_, table)) = earlier {
+            table.recall(self.settings.dimensions(), &mut set.vectors);
+        }
+        Ok(set)
+    }
+
+    pub(crate) fn finish_passages(&mut self, set: PassageSet) {
+        self.passages.retain(|held| (&held.collection, &held.lang) != (&set.collection, &set.lang));
+        self.passages.push(set);
+    }
+}

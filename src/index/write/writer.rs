@@ -1,0 +1,225 @@
+//! Building and changing an index.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::merge_policy::{self, Plan};
+use super::options::WriterOptions;
+use super::passages::PassageSet;
+use super::pending::{Change, Pending};
+use super::report::CommitReport;
+use super::segment_build::SegmentBuild;
+use crate::encode::Model;
+use crate::error::{Error, Result};
+use crate::index::Snapshot;
+use crate::index::model::slot::{self, ModelSlot};
+use crate::progress::Stage;
+use crate::store::{Commit, Folder, KnownVectors, Settings};
+use crate::term::{Concept, Lang, Record, Term, key};
+
+/// Builds or changes an index. An index has one writer at a time.
+///
+/// Nothing is visible or durable before [`commit`](Writer::commit). A call that fails changes
+/// nothing, and dropping the writer discards what was not committed.
+///
+/// ```
+/// use termbridge::{Concept, Model, Term, Writer};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("wind.tb");
+///
+/// let mut writer = Writer::create(&path, Model::none())?;
+/// writer.add_concept(Concept::new().with_term(Term::new("en", "hub")?).with_term(Term::new("fr", "moyeu")?))?;
+/// writer.add_terms("fr", ["pale d'éolienne", "nacelle"])?;
+/// writer.commit()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Writer {
+    folder: Folder,
+    pub(crate) commit: Commit,
+    /// Those of the next commit.
+    pub(super) settings: Settings,
+    pub(crate) model: Arc<ModelSlot>,
+    /// The same, unless the next commit changes the model.
+    committed_model: Arc<ModelSlot>,
+    pub(super) options: WriterOptions,
+    pub(crate) pending: Pending,
+    pub(super) passages: Vec<PassageSet>,
+    /// Whether the next commit must have the centre that search needs.
+    pub(super) serves_search: bool,
+    /// Vectors that the next commit need not encode.
+    pub(crate) known: KnownVectors,
+    /// The file that each source's pending concepts came from.
+    #[cfg(feature = "formats")]
+    pub(crate) sources: std::collections::HashMap<String, std::path::PathBuf>,
+}
+
+impl Writer {
+    pub(super) fn new(
+        folder: Folder,
+        commit: Commit,
+        settings: Settings,
+        model: ModelSlot,
+        options: WriterOptions,
+    ) -> Writer {
+        let model = Arc::new(model);
+        Writer {
+            committed_model: model.or_recorded(&commit.settings().model),
+            folder,
+            commit,
+            settings,
+            model,
+            options,
+            pending: Pending::default(),
+            passages: Vec::new(),
+            serves_search: false,
+            known: KnownVectors::default(),
+            #[cfg(feature = "formats")]
+            sources: Default::default(),
+        }
+    }
+
+    /// Adds an approved concept. It replaces any with the same source and id.
+    pub fn add_concept(&mut self, concept: Concept) -> Result<()> {
+        concept.validate()?;
+        self.put(vec![Record::Concept(concept)])
+    }
+
+    /// Adds unpaired terms, which can be suggested as translations. Blank ones are passed over.
+    pub fn add_terms<T: AsRef<str>>(
+        &mut self,
+        lang: impl AsRef<str>,
+        terms: impl IntoIterator<Item = T>,
+    ) -> Result<()> {
+        let lang: Lang = lang.as_ref().parse()?;
+        let terms = terms.into_iter().filter(|term| !key::is_blank(term.as_ref()));
+        self.put(
+            terms
+                .map(|term| Term::in_lang(lang.clone(), term.as_ref()).map(Record::Candidate))
+                .collect::<Result<_>>()?,
+        )
+    }
+
+    pub(crate) fn put(&mut self, records: Vec<Record>) -> Result<()> {
+        let look_up = || {
+            records
+                .into_par_iter()
+                .map(|record| Change::new(&self.commit, record))
+                .collect::<Result<Vec<_>>>()
+        };
+        for change in self.options.threads.run(look_up)? {
+            self.pending.put(change);
+        }
+        Ok(())
+    }
+
+    /// Encodes the new terms, writes them and makes them visible, all or nothing.
+    ///
+    /// A small change costs little. Now and then a commit also [compacts](Self::compact).
+    pub fn commit(&mut self) -> Result<CommitReport> {
+        self.measure_general_centre()?;
+        if self.commit.manifest.segments.is_empty() || self.commit.settings() != &self.settings {
+            return self.compact();
+        }
+        self.commit_as(Plan::usual(&self.commit, &self.pending))
+    }
+
+    /// Commits at a cost in step with the change, and never compacts or learns a ranking afresh.
+    ///
+    /// Every change shows at once, but suggestions slowly get worse. So call
+    /// [`compact`](Self::compact) at a quiet time when [that is due](Self::is_compaction_due).
+    /// It fails if the model or the pairs of an existing index have changed, and for its first harvest.
+    pub fn commit_without_learning(&mut self) -> Result<CommitReport> {
+        self.measure_general_centre()?;
+        if self.commit.manifest.segments.is_empty() {
+            return self.publish(Some(Plan { kept: 0, may_learn: false }));
+        }
+        if self.commit.settings() != &self.settings {
+            return Err(Error::invalid(
+                "a new model, new pairs or a first harvest needs the whole index rewritten; commit with learning",
+            ));
+        }
+        self.commit_as(Plan::quick(&self.commit, &self.pending))
+    }
+
+    /// Whether so much was committed without learning that [`compact`](Self::compact) is worth its time.
+    pub fn is_compaction_due(&self) -> bool {
+        merge_policy::is_compaction_due(&self.commit)
+    }
+
+    /// The index as of the last commit. It shares the writer's model.
+    pub fn snapshot(&self) -> Snapshot {
+        let (commit, threads) = (Arc::new(self.commit.clone()), self.options.threads.clone());
+        Snapshot { commit, model: self.committed_model.clone(), threads }
+    }
+
+    /// The model that new terms are encoded with. It is looked for now, if it was not yet.
+    pub fn model(&self) -> Result<Model> {
+        self.model.get()
+    }
+
+    fn commit_as(&mut self, plan: Plan) -> Result<CommitReport> {
+        match self.pending.is_empty() {
+            true if self.passages.is_empty() => Ok(CommitReport::default()),
+            true => self.publish(None),
+            false => self.publish(Some(plan)),
+        }
+    }
+
+    /// Commits, folds all earlier changes into one segment, and learns the ranking afresh. No
+    /// stored term is encoded again.
+    pub fn compact(&mut self) -> Result<CommitReport> {
+        self.measure_general_centre()?;
+        self.publish(Some(Plan { kept: 0, may_learn: true }))
+    }
+
+    /// With no plan, it writes no new segment.
+    fn publish(&mut self, plan: Option<Plan>) -> Result<CommitReport> {
+        let first = self.folder.next_segment()?;
+        let written = self.options.threads.run(|| self.write(plan, first));
+        let published = written.and_then(|written| {
+            self.folder.publish(&written.0.manifest)?;
+            Ok(written)
+        });
+        let (mut commit, report) = published.inspect_err(|_| self.folder.abandon(first))?;
+        commit.path = self.folder.path().to_owned();
+        (self.commit, self.pending, self.known) =
+            (commit, Pending::default(), KnownVectors::default());
+        self.passages.clear();
+        self.committed_model = self.model.clone();
+        #[cfg(feature = "formats")]
+        self.sources.clear();
+        Ok(report)
+    }
+
+    /// Writes the files of a commit, numbered from `first`.
+    fn write(&self, plan: Option<Plan>, first: u64) -> Result<(Commit, CommitReport)> {
+        let Writer { folder, commit: before, pending, settings, model, .. } = self;
+        let progress = &self.options.progress;
+        let (commit, mut report) = match plan {
+            Some(plan) => {
+                // A copy, which shares the values, so that a commit that fails can be tried again.
+                let known = self.known.clone();
+                SegmentBuild { before, plan, pending, settings, model, progress, known }
+                    .write(folder, first)?
+            }
+            None => (before.clone(), CommitReport::default()),
+        };
+        let mut passages = before.manifest.passages.clone();
+        passages.retain(|_| slot::is_same(&before.settings().model, &settings.model));
+        for (number, set) in (first + 1..).zip(&self.passages) {
+            passages.retain(|entry| !set.replaces(entry));
+            passages.extend(set.write(folder, number, model, progress)?);
+            report.encoded_passages += set.new_passages();
+        }
+        progress.start(Stage::Publish, "", Some(0))?;
+        Ok((commit.with_passages(passages)?, report))
+    }
+}
+
+impl fmt::Debug for Writer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer").field("path", &self.folder.path()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,61 @@
+//! The pairs of terms that people have ruled on.
+
+use std::collections::BTreeMap;
+
+use crate::error::Result;
+use crate::store::{Lexicon, RecordId, TermId};
+
+/// For one direction of a pair of languages.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DecidedPairs {
+    approved: BTreeMap<TermId, Vec<TermId>>,
+    rejected: BTreeMap<TermId, Vec<TermId>>,
+}
+
+impl DecidedPairs {
+    /// Both directions, from the live records whose id is `since` or more.
+    pub fn gather(lexicons: [&Lexicon; 2], since: RecordId) -> Result<[DecidedPairs; 2]> {
+        let mut records = BTreeMap::<RecordId, [Vec<_>; 2]>::new();
+        for (side, lexicon) in lexicons.into_iter().enumerate() {
+            for used in lexicon.uses_since(since)? {
+                if used.is_approved() || !used.is_listing() {
+                    records.entry(used.record).or_default()[side].push(used);
+                }
+            }
+        }
+        let mut decided = [DecidedPairs::default(), DecidedPairs::default()];
+        for uses in records.values() {
+            for (side, decided) in decided.iter_mut().enumerate() {
+                for used in uses[side].iter().filter(|_| !uses[1 - side].is_empty()) {
+                    let pairs = if used.is_approved() {
+                        &mut decided.approved
+                    } else {
+                        &mut decided.rejected
+                    };
+                    pairs
+                        .entry(used.term)
+                        .or_default()
+                        .extend(uses[1 - side].iter().map(|other| other.term));
+                }
+            }
+        }
+        for DecidedPairs { approved, rejected } in &mut decided {
+            for (id, wrong) in rejected {
+                approved.entry(*id).and_modify(|right| right.retain(|id| !wrong.contains(id)));
+            }
+        }
+        Ok(decided)
+    }
+
+    pub fn approved(&self, id: TermId) -> &[TermId] {
+        self.approved.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn rejected(&self, id: TermId) -> &[TermId] {
+        self.rejected.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn approved_pairs(&self) -> impl Iterator<Item = [TermId; 2]> {
+        self.approved.iter().flat_map(|(&from, all)| all.iter().map(move |&to| [from, to]))
+    }
+}

@@ -1,0 +1,8 @@
+//! Learns a pair of languages from the index's own terms, by self-training.
+
+mod assignment;
+pub(super) mod decided;
+pub(super) mod prepare;
+mod refresh;
+pub(super) mod self_training;
+mod term_list;

@@ -1,0 +1,85 @@
+//! Works out what ranking needs for a pair of languages.
+
+use super::decided::DecidedPairs;
+use super::refresh::refresh;
+use super::self_training;
+use crate::error::Result;
+use crate::progress::{Reporter, Stage};
+use crate::rank::ranker::Ranker;
+use crate::store::Commit;
+use crate::store::ranking::Hubness;
+use crate::store::ranking::PairRanking;
+use crate::term::Lang;
+
+/// How much of a pair's ranking a commit may work out again.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    /// Revise the stored ranking around the terms that changed, however many those are.
+    Revise,
+    /// The same, unless a quarter of a language has changed.
+    ReviseOrLearn,
+    /// Learn it afresh.
+    Learn,
+}
+
+/// What the newest segment of a commit stores for a pair.
+pub(crate) fn prepare(
+    commit: &Commit,
+    [a, b]: &[Lang; 2],
+    effort: Effort,
+    progress: &Reporter,
+) -> Result<PairRanking> {
+    let mut rankers = [Ranker::open(commit, a, b)?, Ranker::open(commit, b, a)?];
+    if effort != Effort::Learn && rankers.iter().all(|ranker| !ranker.hubness.is_empty()) {
+        let touched = [commit.touched(&rankers[0].source)?, commit.touched(&rankers[1].source)?];
+        let is_small = |side: usize| touched[side].len() * 4 <= rankers[side].source.len() as usize;
+        if effort == Effort::Revise || is_small(0) && is_small(1) {
+            refresh(&mut rankers, &touched, commit.newest_start(), progress)?;
+            return Ok(tables(rankers, true));
+        }
+    }
+
+    let adapt = commit.settings().adapt;
+    let terms: u64 = rankers.iter().map(|ranker| u64::from(ranker.target.len())).sum();
+    let steps = terms + if adapt { self_training::steps(&rankers) } else { 0 };
+    let subject = format!("{a}-{b}");
+    let tally = progress.start(Stage::Learn, &subject, Some(steps))?;
+
+    for Ranker { source, target, hubness, .. } in &mut rankers {
+        let measure = |id| {
+            tally.advance(1)?;
+            Ok(Hubness::measure(target, id, source)?.0)
+        };
+        *hubness = target.map_terms(measure)?.into_iter().collect();
+    }
+    if adapt {
+        let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], 0)?;
+        self_training::learn(&mut rankers, &decided, commit.settings().dimensions(), &tally)?;
+    }
+    Ok(tables(rankers, false))
+}
+
+fn tables([forward, backward]: [Ranker; 2], is_revision: bool) -> PairRanking {
+    let hubness = [forward.hubness, backward.hubness];
+    PairRanking { hubness, adaptation: forward.adaptation, is_revision }
+}
+
+/// Whether every term of a pair has its ranking data, with no dangling id.
+pub(crate) fn verify(commit: &Commit, [a, b]: &[Lang; 2]) -> Result<()> {
+    for Ranker { source, target, hubness, adaptation, .. } in
+        [Ranker::open(commit, a, b)?, Ranker::open(commit, b, a)?]
+    {
+        for id in target.live()? {
+            let mut is_covered = hubness.get(id)?.is_some();
+            if let Some(side) = adaptation.as_ref().map(|adaptation| &adaptation.target) {
+                is_covered &= side.states.get(id)?.is_some();
+                side.partner(Some(id))?.map(|partner| source.text(partner)).transpose()?;
+                side.bids.get(id)?.unwrap_or_default().of(|bidder| source.is_live(bidder))?;
+            }
+            if !is_covered {
+                return Err(commit.ranking_lacks(target.text(id)?));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! Keeps a pair's ranking current through a small change, at a cost in step with the change.
+//!
+//! Hubness and bids are worked out again around the terms that came or went. The training pairs
+//! stay as they are until the pair is learned afresh.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::assignment::{self, APPROVED_BID};
+use super::decided::DecidedPairs;
+use crate::error::Result;
+use crate::math::{self, Edge};
+use crate::progress::{Reporter, Stage, Tally};
+use crate::rank::ranker::Ranker;
+use crate::store::ranking::Hubness;
+use crate::store::ranking::{Adaptation, Bids, TermState};
+use crate::store::{Lexicon, RecordId, TermId, Use};
+use crate::term::Spelling;
+
+/// The neighbours of a changed term whose hubness is measured again.
+const AFFECTED: usize = 8;
+/// The candidates of a changed term that may now prefer it to their old partner.
+const REASSIGNED: usize = 3;
+/// A smaller bid changes no confidence.
+const LEAST_BID: f32 = 1e-3;
+
+/// `touched` has the changed terms of each ranker's source, and `since` is the first new record.
+pub(super) fn refresh(
+    rankers: &mut [Ranker; 2],
+    touched: &[BTreeSet<TermId>; 2],
+    since: RecordId,
+    progress: &Reporter,
+) -> Result<()> {
+    let [a, b] = rankers.each_ref().map(|ranker| ranker.source.lang().clone());
+    let subject = format!("{a}-{b}");
+    let tally = progress.start(Stage::Learn, &subject, None)?;
+
+    for (side, Ranker { source, target, hubness, .. }) in rankers.iter_mut().enumerate() {
+        let mut stale = touched[1 - side].clone();
+        let near = each(&touched[side], &tally, |id| Ok(Hubness::measure(source, id, target)?.1))?;
+        stale.extend(near.values().flat_map(|near| near.iter().take(AFFECTED)).map(|near| near.id));
+        hubness.revise(each(&stale, &tally, |id| Ok(Hubness::measure(target, id, source)?.0))?);
+    }
+
+    let Some(mut adaptation) = rankers[0].adaptation.take() else { return Ok(()) };
+    for (ranker, touched) in rankers.iter().zip(touched) {
+        let states = each(touched, &tally, |id| state(&adaptation, &ranker.source, id))?;
+        adaptation.source.states.revise(states);
+        adaptation = adaptation.reversed();
+    }
+    rankers[0].adaptation = Some(adaptation.clone());
+    rankers[1].adaptation = Some(adaptation.clone().reversed());
+
+    let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], since)?;
+    let edges = |side: usize, ids: &BTreeSet<TermId>| {
+        each(ids, &tally, |id| assignment::edges(&rankers[side], id, &decided[side], None))
+    };
+    let changed = [edges(0, &touched[0])?, edges(1, &touched[1])?];
+    for side in [0, 1] {
+        let source = &rankers[side].source;
+        let mut reassigned = BTreeSet::new();
+        for edge in changed[1 - side].values().flat_map(|edges| edges.iter().take(REASSIGNED)) {
+            if !touched[side].contains(&edge.to) && !source.is_used(edge.to, Use::is_approved)? {
+                reassigned.insert(edge.to);
+            }
+        }
+        let mut bidders = edges(side, &reassigned)?;
+        bidders.extend(changed[side].clone());
+        let bids = bid_again(&adaptation, source, bidders, &decided[side])?;
+        adaptation.target.bids.revise(bids);
+        adaptation = adaptation.reversed();
+    }
+    rankers[0].adaptation = Some(adaptation);
+    Ok(())
+}
+
+fn each<T: Send>(
+    ids: &BTreeSet<TermId>,
+    tally: &Tally<'_>,
+    work: impl Fn(TermId) -> Result<T> + Sync,
+) -> Result<BTreeMap<TermId, T>> {
+    ids.par_iter().map(|&id| tally.advance(1).and_then(|()| Ok((id, work(id)?)))).collect()
+}
+
+fn state(adaptation: &Adaptation, lexicon: &Lexicon, id: TermId) -> Result<TermState> {
+    let Adaptation { metric, source, target } = adaptation;
+    if let Some(state) = source.states.get(id)? {
+        return Ok(state);
+    }
+    let centre = source.centre.all()?;
+    let length = lexicon.vector(id)?.map(|vector| metric.squared_length(vector, centre));
+    let spelling = Spelling::new(lexicon.text(id)?, lexicon.lang());
+    let foreign = source.units.foreignness(&spelling, &target.units)?;
+    Ok(TermState::new(None, length.transpose()?.unwrap_or(0.0), foreign))
+}
+
+/// Lets some terms bid again, against the standing bids of all the others.
+fn bid_again(
+    adaptation: &Adaptation,
+    source: &Lexicon,
+    bidders: BTreeMap<TermId, Vec<Edge>>,
+    decided: &DecidedPairs,
+) -> Result<BTreeMap<TermId, Bids>> {
+    let wanted = bidders.values().flatten().map(|edge| edge.to);
+    let wanted: BTreeSet<TermId> =
+        wanted.chain(decided.approved_pairs().map(|[_, to]| to)).collect();
+    let stored = |&id: &TermId| Ok((id, adaptation.target.bids.get(id)?.unwrap_or_default()));
+    let mut bids: BTreeMap<TermId, Bids> = wanted.iter().map(stored).collect::<Result<_>>()?;
+    for [from, to] in decided.approved_pairs() {
+        bids.entry(to).or_default().bid(from, APPROVED_BID);
+    }
+
+    let stands = |id| {
+        let bids_again = bidders.contains_key(&id) && decided.approved(id).is_empty();
+        Ok(!bids_again && source.is_live(id)?)
+    };
+    let standing = bids.values().map(|bids| Ok(bids.of(stands)?.0));
+    let columns: Vec<TermId> = wanted.into_iter().collect();
+    let renumber =
+        |edge: &Edge| Edge { to: columns.partition_point(|&id| id < edge.to) as u32, ..*edge };
+    let rows: Vec<Vec<Edge>> =
+        bidders.values().map(|edges| edges.iter().map(renumber).collect()).collect();
+    let offers = math::bids(&rows, &standing.collect::<Result<Vec<f32>>>()?);
+
+    for ((&from, edges), offers) in bidders.iter().zip(offers) {
+        for (edge, bid) in edges.iter().zip(offers) {
+            bids.entry(edge.to).or_default().bid(from, if bid < LEAST_BID { 0.0 } else { bid });
+        }
+    }
+    Ok(bids)
+}

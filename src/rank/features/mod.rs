@@ -1,0 +1,4 @@
+//! What is measured of a query and one candidate.
+
+pub(super) mod catalogue;
+pub(super) mod word_overlap;

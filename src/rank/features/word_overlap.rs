@@ -1,0 +1,297 @@
+//! Which words of a query and of a candidate account for each other.
+//!
+//! A word is accounted for by its spelling, or by training pairs in which its pieces stood opposite
+//! the other term's. These co-occurrences are counted when they are needed, so the query's own
+//! training pair and the candidate's can be left out exactly.
+
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::rank::learned::units::damping;
+use crate::store::TermId;
+use crate::store::ranking::{Adaptation, UnitEntry, UnitTable};
+use crate::term::spelling::{self, MOST_PIECES};
+use crate::term::{Spelling, Unit};
+
+/// The pieces by which candidates are looked for.
+const LIKELY_PIECES: usize = 16;
+
+/// A set of the query's pieces, by position.
+type PieceSet = u128;
+const _: () = assert!(MOST_PIECES <= PieceSet::BITS as usize);
+
+/// How far one word is accounted for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct WordCoverage {
+    /// How much the word matters: more if it is rare or long.
+    pub weight: f32,
+    /// The share of its n-grams that the other term has.
+    pub spelt: f32,
+    /// How strongly training pairs tie its pieces to the other term's.
+    pub associated: f32,
+    /// How often the rarer of two tied pieces came with the other. It suits a synonym.
+    pub implied: f32,
+    /// What `associated` would be beside its usual translation.
+    pub expected: f32,
+    pieces: f32,
+    grams: f32,
+}
+
+impl WordCoverage {
+    pub fn explained(&self) -> f32 {
+        self.spelt.max(self.associated)
+    }
+
+    /// High if the word's translation is known, and absent.
+    pub fn missed(&self) -> f32 {
+        (self.expected - self.explained()).max(0.0)
+    }
+}
+
+/// A measure's mean over some words, by their weight.
+pub(crate) fn mean(words: &[WordCoverage], measure: fn(&WordCoverage) -> f32) -> f32 {
+    let total: f32 = words.iter().map(|word| word.weight).sum();
+    words.iter().map(|word| word.weight * measure(word)).sum::<f32>() / total.max(f32::EPSILON)
+}
+
+pub(crate) struct Comparison {
+    /// The query's words, and the candidate's.
+    pub words: [Vec<WordCoverage>; 2],
+    /// For each word of the query, the candidate's word that is most like it.
+    pub links: Vec<Option<usize>>,
+    /// The cosine of the n-grams, weighted by rarity.
+    pub rare_spelling: f32,
+}
+
+impl Comparison {
+    /// From 1 if linked words keep their order to -1 if they reverse it.
+    pub fn order(&self) -> f32 {
+        let linked = || {
+            let words = self.words[0].iter().zip(&self.links);
+            words.filter_map(|(word, &link)| Some((word.weight * word.explained(), link?)))
+        };
+        let (mut agreement, mut total) = (0.0, 0.05);
+        for (at, (weight, link)) in linked().enumerate() {
+            for (other, later) in linked().skip(at + 1) {
+                agreement += weight * other * f32::from(later.cmp(&link) as i8);
+                total += weight * other;
+            }
+        }
+        agreement / total
+    }
+}
+
+/// A query, with what the training pairs say of its pieces.
+pub(crate) struct WordOverlap<'a> {
+    spelling: &'a Spelling,
+    target: &'a UnitTable,
+    pairs: f32,
+    /// The pieces of the query's partner in its own training pair.
+    own_partner: &'a [u32],
+    gram_rarities: Vec<f32>,
+    pieces: Vec<PieceCounts>,
+    /// The target term of each training pair that shares pieces with the query.
+    supporting: FxHashMap<TermId, PieceSet>,
+    /// For a target piece, where its counts beside each of the query's pieces start.
+    rows: FxHashMap<u32, usize>,
+    counts: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct PieceCounts {
+    entry: UnitEntry,
+    /// The training pairs that have the piece, without those that are left out.
+    pairs: f32,
+    /// How many training pairs each counted one stands for.
+    sampling: f32,
+}
+
+impl<'a> WordOverlap<'a> {
+    pub fn new(
+        spelling: &'a Spelling,
+        own: Option<TermId>,
+        adaptation: &'a Adaptation,
+    ) -> Result<Self> {
+        let (source, target) = (&adaptation.source.units, &adaptation.target.units);
+        let partner = adaptation.source.partner(own)?;
+        let (mut pieces, mut supporting) = (Vec::new(), FxHashMap::<TermId, PieceSet>::default());
+        for (at, unit) in spelling.pieces.iter().enumerate() {
+            let (entry, mut counted) = (source.entry(unit.key)?, 0);
+            for &id in source.examples(entry)?.iter().filter(|&&id| Some(id) != partner) {
+                *supporting.entry(id).or_default() |= 1 << at;
+                counted += 1;
+            }
+            let pairs = entry.pairs.saturating_sub(partner.is_some().into()) as f32;
+            pieces.push(PieceCounts { entry, pairs, sampling: pairs / counted.max(1) as f32 });
+        }
+        let mut rows =
+            FxHashMap::with_capacity_and_hasher(8 * supporting.len(), Default::default());
+        let (mut counts, mut positions) = (Vec::new(), Vec::new());
+        for (&id, &shared) in &supporting {
+            positions.clear();
+            positions.extend((0..pieces.len()).filter(|at| shared >> at & 1 == 1));
+            for &key in target.pieces(id)? {
+                let row = *rows.entry(key).or_insert_with(|| {
+                    counts.resize(counts.len() + pieces.len(), 0);
+                    counts.len() - pieces.len()
+                });
+                positions.iter().for_each(|at| counts[row + at] += 1);
+            }
+        }
+        Ok(WordOverlap {
+            gram_rarities: rarities(&spelling.grams, source)?,
+            own_partner: partner.map(|id| target.pieces(id)).transpose()?.unwrap_or_default(),
+            pairs: adaptation.source.statistics.pairs,
+            spelling,
+            target,
+            pieces,
+            supporting,
+            rows,
+            counts,
+        })
+    }
+
+    fn target_piece(&self, key: u32) -> Result<PieceCounts> {
+        let entry = self.target.entry(key)?;
+        let own = self.own_partner.binary_search(&key).is_ok();
+        Ok(PieceCounts {
+            entry,
+            pairs: entry.pairs.saturating_sub(own.into()) as f32,
+            sampling: 1.0,
+        })
+    }
+
+    /// The target pieces that the query's translation most likely has.
+    pub fn likely_pieces(&self) -> Result<Vec<(u32, f32)>> {
+        let weights: Vec<f32> =
+            self.pieces.iter().map(|piece| piece.sampling * damping(piece.pairs)).collect();
+        let mut likely = Vec::new();
+        for (&key, &row) in &self.rows {
+            let counts = self.counts[row..].iter().zip(&weights);
+            let together =
+                counts.map(|(&count, weight)| f32::from(count) * weight).fold(0.0, f32::max);
+            // A weaker piece rests on one training pair, and is not worth a look-up.
+            if together > 0.55 {
+                likely.push((key, (together * damping(self.target_piece(key)?.pairs)).min(1.0)));
+            }
+        }
+        likely.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        likely.truncate(LIKELY_PIECES);
+        Ok(likely)
+    }
+
+    /// `is_paired` says that the candidate is in a training pair, and not the query's own.
+    pub fn compare(&self, id: TermId, other: &Spelling, is_paired: bool) -> Result<Comparison> {
+        let own = self.spelling;
+        let mut words =
+            [vec![WordCoverage::default(); own.words], vec![WordCoverage::default(); other.words]];
+        let mut ties = vec![0.0; own.words * other.words];
+        let mut tie = |a: Unit, b: Unit, strength: f32| {
+            ties[usize::from(a.word) * other.words + usize::from(b.word)] += strength;
+        };
+
+        let rarities = [&self.gram_rarities, &rarities(&other.grams, self.target)?];
+        let mut product = 0.0;
+        for (a, b) in spelling::shared(&own.grams, &other.grams) {
+            product += rarities[0][a] * rarities[1][b];
+            words[0][usize::from(own.grams[a].word)].spelt += rarities[0][a];
+            words[1][usize::from(other.grams[b].word)].spelt += rarities[1][b];
+            tie(own.grams[a], other.grams[b], rarities[0][a]);
+        }
+        for (side, grams) in [&own.grams, &other.grams].into_iter().enumerate() {
+            for (gram, rarity) in grams.iter().zip(rarities[side]) {
+                words[side][usize::from(gram.word)].grams += rarity;
+            }
+        }
+        let lengths = rarities.map(|all| all.iter().map(|rarity| rarity * rarity).sum::<f32>());
+
+        let shared = self.supporting.get(&id).copied().unwrap_or(0);
+        let left_out: Vec<f32> =
+            (0..own.pieces.len()).map(|at| f32::from((shared >> at & 1) as u8)).collect();
+        let pairs: Vec<f32> =
+            self.pieces.iter().zip(&left_out).map(|(piece, out)| piece.pairs - out).collect();
+        let dampings: Vec<f32> = pairs.iter().map(|&pairs| damping(pairs)).collect();
+        let mut best = vec![[0f32; 2]; own.pieces.len()];
+        for &b in &other.pieces {
+            let mut piece = self.target_piece(b.key)?;
+            piece.pairs = (piece.pairs - f32::from(is_paired)).max(0.0);
+            let (mut strongest, piece_damping) = ([0f32; 2], damping(piece.pairs));
+            let counts =
+                self.rows.get(&b.key).map_or(&[][..], |&row| &self.counts[row..][..best.len()]);
+            for (at, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+                let (fewer, more) = (pairs[at].min(piece.pairs), pairs[at].max(piece.pairs));
+                let together =
+                    ((f32::from(count) - left_out[at]) * self.pieces[at].sampling).min(fewer);
+                let by_chance = fewer * more / self.pairs;
+                let strengths = [
+                    together * dampings[at] * piece_damping,
+                    (together - by_chance) / (fewer + 1.0),
+                ];
+                for kind in 0..2 {
+                    best[at][kind] = best[at][kind].max(strengths[kind]);
+                    strongest[kind] = strongest[kind].max(strengths[kind]);
+                }
+                tie(own.pieces[at], b, strengths[0] * strengths[0] * 0.5);
+            }
+            add_piece(&mut words[1][usize::from(b.word)], piece, strongest);
+        }
+        for ((a, &piece), best) in own.pieces.iter().zip(&self.pieces).zip(best) {
+            add_piece(&mut words[0][usize::from(a.word)], piece, best);
+        }
+        words.iter_mut().flatten().for_each(average);
+
+        let link = |ties: &[f32]| {
+            let tied = (0..ties.len()).filter(|&at| ties[at] > 0.0);
+            tied.max_by(|&a, &b| ties[a].total_cmp(&ties[b]))
+        };
+        Ok(Comparison {
+            links: ties.chunks(other.words.max(1)).map(link).collect(),
+            rare_spelling: product / (lengths[0] * lengths[1]).sqrt().max(f32::EPSILON),
+            words,
+        })
+    }
+
+    /// The target terms of the training pairs that best tie a word of the query to a word of a candidate.
+    pub fn supporting(
+        &self,
+        word: usize,
+        other: &Spelling,
+        other_word: usize,
+    ) -> Result<Vec<TermId>> {
+        let positions = self.spelling.pieces.iter().enumerate();
+        let of_word = positions.filter(|(_, piece)| usize::from(piece.word) == word);
+        let own: PieceSet = of_word.map(|(at, _)| 1 << at).sum();
+        let mut found = Vec::new();
+        for (&id, shared) in &self.supporting {
+            let held = self.target.pieces(id)?;
+            let pieces = other.pieces.iter().filter(|piece| usize::from(piece.word) == other_word);
+            let opposite = pieces.filter(|piece| held.binary_search(&piece.key).is_ok()).count();
+            let in_common = opposite * (shared & own).count_ones() as usize;
+            found.extend((in_common > 0).then_some((std::cmp::Reverse(in_common), held.len(), id)));
+        }
+        found.sort_unstable();
+        Ok(found.into_iter().map(|(.., id)| id).collect())
+    }
+}
+
+fn rarities(grams: &[Unit], units: &UnitTable) -> Result<Vec<f32>> {
+    grams.iter().map(|gram| Ok(units.entry(gram.key)?.rarity)).collect()
+}
+
+fn add_piece(word: &mut WordCoverage, piece: PieceCounts, [associated, implied]: [f32; 2]) {
+    word.pieces += 1.0;
+    word.weight += piece.entry.rarity;
+    word.associated += associated;
+    word.implied += implied;
+    // The stored strength counts the training pairs that are left out, which matters when they are few.
+    word.expected += piece.entry.strongest * piece.pairs / (piece.pairs + 1.0);
+}
+
+fn average(word: &mut WordCoverage) {
+    let pieces = word.pieces.max(1.0);
+    word.weight = (word.weight / pieces).powi(2) * pieces.sqrt();
+    word.spelt /= word.grams.max(f32::EPSILON);
+    word.associated /= pieces;
+    word.implied /= pieces;
+    word.expected /= pieces;
+}

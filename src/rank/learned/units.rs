@@ -1,0 +1,132 @@
+//! One language's n-grams and pieces: how rare each is, and which training pairs have it.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::store::TermId;
+use crate::store::ranking::{UnitEntry, UnitTable};
+use crate::term::Spelling;
+
+/// A piece in more training pairs than this is scored by a sample of them.
+const MOST_EXAMPLES: usize = 48;
+
+impl UnitEntry {
+    const UNSEEN: UnitEntry =
+        UnitEntry { key: 0, rarity: 1.0, pairs: 0, strongest: 0.0, first_example: 0 };
+}
+
+/// The cosine of two pieces' sets of training pairs, shrunk where they are few.
+pub(super) fn association(together: f32, pairs: [f32; 2]) -> f32 {
+    together * damping(pairs[0]) * damping(pairs[1])
+}
+
+pub(crate) fn damping(pairs: f32) -> f32 {
+    (pairs + 0.5).sqrt().recip()
+}
+
+/// The rarity of each n-gram and piece of a language, in the order of their keys.
+pub(crate) fn rarities<'a>(terms: impl Iterator<Item = &'a Spelling>) -> Vec<(u32, f32)> {
+    let (mut counts, mut total) = (FxHashMap::<u32, f32>::default(), 0.0);
+    for spelling in terms {
+        total += 1.0;
+        for unit in spelling.grams.iter().chain(&spelling.pieces) {
+            *counts.entry(unit.key).or_default() += 1.0;
+        }
+    }
+    // In a short list even a common unit may occur once.
+    let scale = f32::ln(total + 100.0);
+    let mut rarities: Vec<_> =
+        counts.into_iter().map(|(key, count)| (key, 1.0 - count.ln() / scale)).collect();
+    rarities.sort_unstable_by_key(|&(key, _)| key);
+    rarities
+}
+
+impl UnitTable {
+    /// The tables of both languages. The training `pairs` are positions in `spellings`.
+    pub fn learn(
+        spellings: [&[Spelling]; 2],
+        rarities: [&[(u32, f32)]; 2],
+        pairs: &[[TermId; 2]],
+    ) -> [UnitTable; 2] {
+        // Lists are often sorted, and a sample must not be of their start.
+        let mut pairs = pairs.to_vec();
+        pairs.sort_by_key(|pair| pair[0].reverse_bits());
+        let pieces = |side: usize, id: TermId| {
+            spellings[side][id as usize].pieces.iter().map(|piece| piece.key)
+        };
+        let partners = [0, 1].map(|side| {
+            let mut partners = FxHashMap::<u32, Vec<TermId>>::default();
+            for pair in &pairs {
+                pieces(side, pair[side])
+                    .for_each(|key| partners.entry(key).or_default().push(pair[1 - side]));
+            }
+            partners
+        });
+        [0, 1].map(|side| {
+            let all = |key| partners[side].get(&key).map_or(&[][..], Vec::as_slice);
+            let sample = |key| &all(key)[..all(key).len().min(MOST_EXAMPLES)];
+            let strongest = |&(key, _): &(u32, f32)| {
+                let mut beside: Vec<u32> =
+                    sample(key).iter().flat_map(|&id| pieces(1 - side, id)).collect();
+                beside.sort_unstable();
+                let strength = |same: &[u32]| {
+                    let counts =
+                        [all(key), &partners[1 - side][&same[0]]].map(|ids| ids.len() as f32);
+                    let together = same.len() as f32 * counts[0] / sample(key).len() as f32;
+                    association(together.min(counts[1]), counts)
+                };
+                beside.chunk_by(|a, b| a == b).map(strength).fold(0.0, f32::max)
+            };
+            let strongest: Vec<f32> = rarities[side].par_iter().map(strongest).collect();
+
+            let mut buckets = vec![Vec::new(); rarities[side].len() / 2 + 1];
+            let mut examples = Vec::new();
+            for (&(key, rarity), strongest) in rarities[side].iter().zip(strongest) {
+                let (pairs, first_example) = (all(key).len() as u32, examples.len() as u32);
+                let at = bucket(key, buckets.len());
+                buckets[at].push(UnitEntry { key, rarity, pairs, strongest, first_example });
+                examples.extend(sample(key));
+            }
+            let mut associated = vec![Vec::new(); spellings[side].len()];
+            for pair in &pairs {
+                associated[pair[side] as usize].extend(pieces(side, pair[side]));
+            }
+            UnitTable {
+                entries: buckets.into_iter().collect(),
+                examples: examples.into_iter().collect(),
+                pieces: associated.into_iter().collect(),
+            }
+        })
+    }
+
+    #[inline]
+    pub fn entry(&self, key: u32) -> Result<UnitEntry> {
+        let entries = self.entries.get(bucket(key, self.entries.len()))?;
+        Ok(entries.iter().copied().find(|entry| entry.key == key).unwrap_or(UnitEntry::UNSEEN))
+    }
+
+    /// How much commoner a term's units are in the other language than in this one.
+    pub fn foreignness(&self, spelling: &Spelling, other: &UnitTable) -> Result<f32> {
+        let mut sum = 0.0;
+        for unit in spelling.grams.iter().chain(&spelling.pieces) {
+            sum += self.entry(unit.key)?.rarity - other.entry(unit.key)?.rarity;
+        }
+        // Below this, it only says that the scripts differ.
+        Ok((sum / (spelling.grams.len() + spelling.pieces.len() + 4) as f32).max(-0.1))
+    }
+
+    pub fn examples(&self, piece: UnitEntry) -> Result<&[TermId]> {
+        let first = piece.first_example as usize;
+        self.examples.slice(first..first + MOST_EXAMPLES.min(piece.pairs as usize))
+    }
+
+    /// The sorted keys of a term that is in a training pair.
+    pub fn pieces(&self, id: TermId) -> Result<&[u32]> {
+        self.pieces.get(id as usize)
+    }
+}
+
+fn bucket(key: u32, buckets: usize) -> usize {
+    ((u64::from(key) * buckets as u64) >> 32) as usize
+}

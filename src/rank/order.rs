@@ -1,0 +1,111 @@
+//! Orders a query's shortlist, and gives each candidate its probability.
+
+use super::features::catalogue;
+use super::phrase::Phrase;
+use super::ranker::Ranker;
+use super::ranking::Ranking;
+use super::reranker;
+use super::shortlist::{Retrieval, Shortlist};
+use crate::error::Result;
+use crate::math::Scored;
+use crate::store::ranking::Hubness;
+use crate::store::{Search, TermId};
+
+/// Discounting hubs can lift a term from far down the list of neighbours.
+const NEAREST: usize = 96;
+
+/// What a lookup asks of the ranking.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Request {
+    pub ranking: Ranking,
+    pub limit: usize,
+    pub exact: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ranked {
+    pub id: TermId,
+    pub score: f32,
+    pub confidence: f32,
+}
+
+impl Ranker {
+    /// The accepted target terms, best first, and the shortlist that their confidence comes from.
+    pub fn rank(
+        &self,
+        query: &Phrase,
+        request: Request,
+        rejected: &[TermId],
+        accept: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<(Vec<Ranked>, Shortlist)> {
+        let ef = (!request.exact).then(|| self.lookup_ef());
+        let mut shortlist =
+            self.shortlist(query, &Retrieval { accept, rejected, ef, spellings: None })?;
+        let confidences = self.probabilities(query, &mut shortlist);
+        let scored = shortlist.ids.iter().zip(confidences);
+        let mut ranked: Vec<Ranked> =
+            scored.map(|(&id, confidence)| Ranked { id, score: confidence, confidence }).collect();
+        let is_learned = request.ranking == Ranking::Auto && self.adaptation.is_some();
+        if !is_learned || ranked.len() < request.limit {
+            // Where hubness has to be measured on the spot, a longer list costs too much.
+            let nearest = if self.hubness.is_empty() { 10 } else { NEAREST };
+            let search =
+                Search { limit: nearest.max(request.limit), ef: ef.map(|ef| ef.max(NEAREST)) };
+            let neighbours = query.neighbours(&self.target, search, accept)?;
+            let others =
+                neighbours.iter().filter(|near| shortlist.ids.binary_search(&near.id).is_err());
+            ranked.extend(others.map(|near| Ranked { id: near.id, score: 0.0, confidence: 0.0 }));
+            if !is_learned {
+                self.rescore(query, request.ranking, &neighbours, &mut ranked)?;
+            }
+        }
+        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ok((ranked, shortlist))
+    }
+
+    fn rescore(
+        &self,
+        query: &Phrase,
+        ranking: Ranking,
+        neighbours: &[Scored],
+        ranked: &mut [Ranked],
+    ) -> Result<()> {
+        let ranking = if self.source.len() == 0 { Ranking::Cosine } else { ranking };
+        let own = Hubness::of(neighbours);
+        for Ranked { id, score, .. } in ranked {
+            let similarity = query.similarity(&self.target, *id)?;
+            *score = match ranking {
+                Ranking::Cosine => similarity,
+                Ranking::Auto | Ranking::Csls => self.hubness_of(*id)?.csls(similarity, own),
+                Ranking::Isf => self.hubness_of(*id)?.isf(similarity),
+            };
+        }
+        Ok(())
+    }
+
+    /// The probability that each candidate is the translation.
+    pub fn probabilities(&self, query: &Phrase, shortlist: &mut Shortlist) -> Vec<f32> {
+        let (reranker, shortlist) = (self.reranker(query), &mut shortlist.features);
+        let mut plain: Vec<f32> =
+            shortlist.iter().map(|features| reranker.plain.log_odds(features)).collect();
+        reranker::softmax_with_none(&mut plain);
+        let Some(adaptation) = &self.adaptation else { return plain };
+
+        catalogue::add_assignment(shortlist, |features| reranker.learned.log_odds(features));
+        let mut learned: Vec<f32> =
+            shortlist.iter().map(|features| reranker.final_log_odds(features)).collect();
+        reranker::softmax_with_none(&mut learned);
+        // The assignment gives a term one source. But where nearly every target is taken, as in
+        // a glossary, an unseen query is most likely another way to say a stored term.
+        let paraphrase = if query.id.is_some() {
+            0.0
+        } else {
+            0.9 * adaptation.target.statistics.matched.powi(8)
+        };
+        learned
+            .iter()
+            .zip(plain)
+            .map(|(learned, plain)| learned + paraphrase * (plain - learned))
+            .collect()
+    }
+}

@@ -1,0 +1,158 @@
+//! A query's candidates, each with its features.
+
+use std::borrow::Cow;
+
+use super::features::catalogue::{self, Feature, Features};
+use super::features::word_overlap::WordOverlap;
+use super::phrase::Phrase;
+use super::ranker::Ranker;
+use crate::error::Result;
+use crate::math::{Scored, Vector};
+use crate::store::ranking::Adaptation;
+use crate::store::{Search, TermId};
+use crate::term::Spelling;
+
+const NEAREST: usize = 40;
+/// The `ef` of a graph search during self-training, which can miss a candidate now and then.
+pub(super) const LEAST_EF: usize = 64;
+const MOST_EF: usize = 512;
+const SPELT_ALIKE: usize = 10;
+const WORDED_ALIKE: usize = 12;
+/// Past this many terms, more make a wrong neighbour hardly likelier.
+const MANY_TERMS: u32 = 4000;
+
+/// The shortlist is the same however many hits are asked for, and so their confidence is.
+#[derive(Clone, Debug)]
+pub(crate) struct Shortlist {
+    pub ids: Vec<TermId>,
+    pub features: Vec<Features>,
+}
+
+/// What a shortlist is drawn from.
+pub(crate) struct Retrieval<'a, A> {
+    pub accept: &'a A,
+    /// Candidates that a person has ruled out for this query.
+    pub rejected: &'a [TermId],
+    /// The candidates that the graph search keeps in view. `None` scans every vector.
+    pub ef: Option<usize>,
+    /// The spelling of every target term, when many queries make it worth having them ready.
+    pub spellings: Option<&'a [Spelling]>,
+}
+
+impl Ranker {
+    /// A larger graph needs a larger `ef` to agree with a scan.
+    pub(super) fn lookup_ef(&self) -> usize {
+        (self.target.len().isqrt() as usize).clamp(LEAST_EF, MOST_EF)
+    }
+
+    pub fn shortlist<A: Fn(TermId) -> Result<bool>>(
+        &self,
+        query: &Phrase,
+        retrieval: &Retrieval<'_, A>,
+    ) -> Result<Shortlist> {
+        let (target, adaptation) = (&self.target, self.adaptation.as_ref());
+        let own_partner =
+            adaptation.map(|adaptation| adaptation.source.partner(query.id)).transpose()?.flatten();
+        let overlap = adaptation
+            .map(|adaptation| WordOverlap::new(&query.spelling, query.id, adaptation))
+            .transpose()?;
+        let view = match adaptation.zip(query.vector.as_ref()) {
+            Some((adaptation, vector)) => {
+                let partner = own_partner.map(|id| target.vector(id)).transpose()?.flatten();
+                Some(adaptation.metric.view(vector.view(), partner, adaptation.centres()?)?)
+            }
+            None => None,
+        };
+
+        let mut found: Vec<Scored> = Vec::new();
+        let probe = view.as_ref().map(|view| &view.probe).or(query.vector.as_ref());
+        if let Some(probe) = probe.map(Vector::view) {
+            let search = Search { limit: NEAREST, ef: retrieval.ef };
+            found.extend(target.nearest(probe, search, retrieval.accept)?);
+        }
+        let more = if probe.is_some() { 1 } else { 3 };
+        found.extend(query.spelt_alike(target, more * SPELT_ALIKE, retrieval.accept)?);
+        if let Some(overlap) = &overlap {
+            found.extend(target.sharing(
+                &overlap.likely_pieces()?,
+                more * WORDED_ALIKE,
+                retrieval.accept,
+            )?);
+        }
+        let mut ids: Vec<TermId> = found.iter().map(|found| found.id).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids.retain(|id| !retrieval.rejected.contains(id));
+
+        let mut shortlist = Vec::with_capacity(ids.len());
+        for &id in &ids {
+            let spelling = match retrieval.spellings {
+                Some(spellings) => Cow::Borrowed(&spellings[id as usize]),
+                None => Cow::Owned(Spelling::new(target.text(id)?, target.lang())),
+            };
+            let mut features = self.plain_features(query, id, &spelling)?;
+            if let Some((adaptation, overlap)) = adaptation.zip(overlap.as_ref()) {
+                let state = adaptation.target.states.get(id)?;
+                let is_paired =
+                    state.is_some_and(|state| state.partner().is_some()) && own_partner != Some(id);
+                features.add_word_overlap(
+                    &overlap.compare(id, &spelling, is_paired)?,
+                    adaptation.source.statistics,
+                );
+                features[Feature::Foreign] = state.map_or(0.0, |state| state.foreign);
+                if let Some(view) = &view {
+                    features[Feature::Adapted] = match target.vector(id)?.zip(state) {
+                        Some((vector, state)) => view.cosine(vector, state.squared_length),
+                        None => features[Feature::Similarity],
+                    };
+                }
+                self.add_competing_bids(query, id, adaptation, &mut features)?;
+            }
+            shortlist.push(features);
+        }
+        catalogue::compare(&mut shortlist);
+        Ok(Shortlist { ids, features: shortlist })
+    }
+
+    fn plain_features(&self, query: &Phrase, id: TermId, spelling: &Spelling) -> Result<Features> {
+        let mut features = Features::of_spellings(&query.spelling, spelling);
+        let (own, other) = (query.vector.as_ref(), self.target.vector(id)?);
+        let similarity = match own.zip(other) {
+            Some((own, other)) => own.view().dot(other),
+            None => features[Feature::Spelling],
+        };
+        features[Feature::Similarity] = similarity;
+        features[Feature::TermCount] = (self.target.len().min(MANY_TERMS) as f32).ln();
+        // Hubness by vectors says nothing of a match by spelling.
+        if self.source.len() > 0 && own.is_some() == other.is_some() {
+            let hubness = self.hubness_of(id)?;
+            features[Feature::AboveHubness] = similarity - hubness.mean;
+            features[Feature::InvertedSoftmax] = hubness.log_odds(similarity, query.id.is_some());
+            features[Feature::HasHubness] = 1.0;
+        }
+        Ok(features)
+    }
+
+    fn add_competing_bids(
+        &self,
+        query: &Phrase,
+        id: TermId,
+        adaptation: &Adaptation,
+        features: &mut Features,
+    ) -> Result<()> {
+        let is_competitor = |bidder| Ok(!query.is_variant(bidder) && self.source.is_live(bidder)?);
+        let (bids, competitor) =
+            adaptation.target.bids.get(id)?.unwrap_or_default().of(is_competitor)?;
+        features[Feature::CompetingBids] = bids.ln_1p();
+        if let Some((competitor, own)) =
+            competitor.filter(|_| bids > 1.0).zip(query.vector.as_ref())
+        {
+            let competitor = self.source.vector(competitor)?;
+            features[Feature::CompetitorSimilarity] =
+                competitor.map_or(0.0, |competitor| own.view().dot(competitor));
+        }
+        features[Feature::Stored] = query.id.is_some().into();
+        features[Feature::Matched] = adaptation.source.statistics.matched;
+        Ok(())
+    }
+}

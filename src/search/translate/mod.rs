@@ -1,0 +1,8 @@
+//! The weighted alternatives of the pieces of a query.
+
+mod alternatives;
+pub(super) mod host_words;
+pub(super) mod language;
+pub(super) mod slips;
+pub(super) mod translation;
+mod vectors;

@@ -1,0 +1,143 @@
+//! Reads every byte of a commit, and tests what the rest of the code takes for granted.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::store::commit::Commit;
+use crate::store::file::disk;
+use crate::store::file::kind::FileKind;
+use crate::store::ids::RecordId;
+use crate::store::lexicon::Lexicon;
+use crate::store::manifest::{MANIFEST, Manifest, Totals};
+use crate::store::segment::Segment;
+use crate::store::segment::records::RecordFile;
+use crate::store::{BlockFile, vector_key};
+use crate::term::Record;
+
+/// Returns an error for each fault. `further` tests a commit whose store is sound.
+pub(crate) fn audit(path: &Path, further: impl Fn(&Commit) -> Result<()>) -> Result<Vec<Error>> {
+    loop {
+        let manifest = match Manifest::read(path) {
+            Err(error) if error.kind() == ErrorKind::Corrupt => return Ok(vec![error]),
+            read => read?,
+        };
+        let mut faults = checksums(path, &manifest);
+        if faults.is_empty() {
+            let commit = Commit::assemble(path, manifest.clone(), None);
+            faults.extend(
+                commit.and_then(|commit| invariants(&commit).and_then(|()| further(&commit))).err(),
+            );
+        }
+        // A file that may not be read is not thereby damaged.
+        if let Some(at) = faults.iter().position(|fault| fault.kind() != ErrorKind::Corrupt) {
+            return Err(faults.swap_remove(at));
+        }
+        // A writer may have committed, and removed files, since the manifest was read.
+        if faults.is_empty() || Manifest::read(path)? == manifest {
+            return Ok(faults);
+        }
+    }
+}
+
+fn checksums(index: &Path, manifest: &Manifest) -> Vec<Error> {
+    let files = manifest.segments.iter().flat_map(|entry| FileKind::ALL.map(|part| (entry, part)));
+    let faults = files.collect::<Vec<_>>().into_par_iter().map(|(entry, part)| {
+        let path = part.path(index, entry.number);
+        match (part, entry.files.get(&part)) {
+            (_, None) => Err(disk::damaged(&path, "the manifest does not list it")),
+            (FileKind::Records, Some(&seal)) => RecordFile::open(path, seal)?.verify_all(),
+            (_, seal) => BlockFile::open(path, seal.copied())?.verify_all(),
+        }
+    });
+    let passages = manifest.passages.par_iter().map(|entry| entry.verify(index));
+    faults.chain(passages).filter_map(Result::err).collect()
+}
+
+fn invariants(commit: &Commit) -> Result<()> {
+    let fault = |what: &str| Err(disk::damaged(&commit.path.join(MANIFEST), what));
+    let (mut parents, mut end) = (Vec::new(), 0);
+    for (entry, segment) in commit.manifest.segments.iter().zip(&commit.segments) {
+        let header = &segment.records.header;
+        if header.parents != parents || header.ids.start != end {
+            return fault("its segments do not follow from each other");
+        }
+        if header.deleted.iter().any(|&id| id >= end) {
+            return fault("a segment deletes a record that none has");
+        }
+        parents.push(entry.number);
+        end = header.ids.end;
+    }
+
+    let mut lexicons: Vec<Lexicon> = Vec::new();
+    for lang in commit.manifest.segments.iter().flat_map(|entry| &entry.languages) {
+        if lexicons.iter().all(|lexicon| lexicon.lang() != lang) {
+            lexicons.push(commit.lexicon(lang)?);
+        }
+    }
+    let mut records = Vec::new();
+    for segment in &commit.segments {
+        lexicons.iter().try_for_each(|lexicon| tables(segment, lexicon))?;
+        let live = segment.ids().into_par_iter().filter(|&id| commit.is_live(id));
+        let checked = live.map(|id| findable(commit, segment, &lexicons, id));
+        records.extend(checked.collect::<Result<Vec<_>>>()?);
+    }
+    if Totals::of(&records) != commit.manifest.totals {
+        return fault("its counts are not those of the records");
+    }
+    Ok(())
+}
+
+/// Reads a record, and requires that its identity and each of its terms lead back to it.
+fn findable(
+    commit: &Commit,
+    segment: &Segment,
+    lexicons: &[Lexicon],
+    id: RecordId,
+) -> Result<Record> {
+    let record = segment.record(id)?;
+    let mut is_found = commit.find(record.identity())? == Some(id);
+    for term in record.terms() {
+        let lexicon = lexicons.iter().find(|held| held.lang().as_str() == term.lang().language());
+        let stored = lexicon.map(|lexicon| lexicon.id_of(term.text())).transpose()?.flatten();
+        is_found &= match lexicon.zip(stored) {
+            Some((lexicon, stored)) => lexicon.is_used(stored, |used| used.record == id)?,
+            None => false,
+        };
+    }
+    match is_found {
+        true => Ok(record),
+        false => Err(segment.terms.damaged(format_args!("it does not lead to record {id}"))),
+    }
+}
+
+fn tables(segment: &Segment, lexicon: &Lexicon) -> Result<()> {
+    let lang = lexicon.lang();
+    let Some(slice) = segment.slice(lang)? else { return Ok(()) };
+    for used in slice.terms.all_uses()? {
+        if used.term >= lexicon.len()
+            || !segment.ids().contains(&used.record)
+            || usize::from(used.variant) >= slice.terms.variants.len()
+        {
+            return Err(segment
+                .terms
+                .damaged(format_args!("a use of a term in {lang} has a dangling id")));
+        }
+    }
+    for row in 0..slice.terms.len().max(slice.vectors.len()) {
+        let text = slice.terms.text(row)?;
+        slice.vectors.get(row)?;
+        if slice.vectors.key(row)? != vector_key(lang, text) {
+            return Err(segment
+                .vectors
+                .damaged(format_args!("{text:?} has the vector of another term")));
+        }
+    }
+    match slice.graph.as_ref().map(|graph| graph.unreachable(&slice.vectors)).transpose()? {
+        Some(Some(row)) => Err(segment
+            .graph
+            .damaged(format_args!("no link leads to {:?}", slice.terms.text(row)?))),
+        _ => Ok(()),
+    }
+}

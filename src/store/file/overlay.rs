@@ -1,0 +1,75 @@
+//! A value for each term, where a later segment overrides an earlier one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::blocks::{BlockFile, BlockWriter};
+use super::tables::Array;
+use crate::error::Result;
+use crate::store::ids::TermId;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Overlay<T> {
+    /// Newest first. A layer without ids has a value for every id from zero up.
+    layers: Vec<(Option<Array<TermId>>, Array<T>)>,
+}
+
+/// Takes a value for every id from zero up.
+impl<T> FromIterator<T> for Overlay<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Overlay<T> {
+        Overlay { layers: vec![(None, values.into_iter().collect())] }
+    }
+}
+
+impl<T: Pod> Overlay<T> {
+    /// Writes the newest layer.
+    pub fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        let Some((ids, values)) = self.layers.first() else { return Ok(()) };
+        ids.iter().try_for_each(|ids| ids.save(out, &format!("{name}.ids")))?;
+        values.save(out, name)
+    }
+
+    /// Puts a new layer on top.
+    pub fn revise(&mut self, values: BTreeMap<TermId, T>) {
+        let ids = values.keys().copied().collect();
+        self.layers.insert(0, (Some(ids), values.into_values().collect()));
+    }
+
+    /// `files` are oldest first.
+    pub fn open(files: &[Arc<BlockFile>], name: &str) -> Result<Overlay<T>> {
+        let ids = format!("{name}.ids");
+        let layer = |file: &Arc<BlockFile>| {
+            Ok((
+                file.has(&ids).then(|| Array::open(file, &ids)).transpose()?,
+                Array::open(file, name)?,
+            ))
+        };
+        Ok(Overlay {
+            layers: files
+                .iter()
+                .rev()
+                .filter(|file| file.has(name))
+                .map(layer)
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.layers.is_empty()
+    }
+
+    pub fn get(&self, id: TermId) -> Result<Option<T>> {
+        for (ids, values) in &self.layers {
+            let at = match ids {
+                Some(ids) => ids.equal_range(id, |id| id)?.next(),
+                None => Some(id as usize).filter(|&at| at < values.len()),
+            };
+            if let Some(at) = at {
+                return values.get(at).map(Some);
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,155 @@
+//! A language's terms by how like they are: in their vectors, or in their n-grams.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::ids::TermId;
+use super::lexicon::Lexicon;
+use super::segment::graph::Graph;
+use crate::error::Result;
+use crate::math::{Scored, Top, Vector, VectorRef};
+
+/// The most postings that one search by n-grams reads in a segment. Common n-grams say little,
+/// and reading them all would make a build quadratic.
+const POSTINGS_BUDGET: usize = 2048;
+
+/// The mean of so many vectors is within a few hundredths of that of all.
+const CENTRE_SAMPLE: u32 = 2048;
+
+/// How to look for the nearest terms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Search {
+    pub limit: usize,
+    /// HNSW's name for the rows that a walk of the graph keeps in view. `None` scans every vector.
+    pub ef: Option<usize>,
+}
+
+impl Lexicon {
+    /// The accepted terms with the highest cosine to the query, best first.
+    pub fn nearest(
+        &self,
+        query: VectorRef<'_>,
+        search: Search,
+        accept: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<Vec<Scored>> {
+        let mut top = Top::new(search.limit);
+        for (first, slice) in &self.slices {
+            let ef = search.ef.map(|ef| ef.max(search.limit));
+            // A walk that must keep a good part of the rows in view is slower than a scan.
+            match slice.graph.as_ref().zip(ef.filter(|&ef| ef < slice.terms.len() as usize / 8)) {
+                Some((graph, ef)) => {
+                    for row in
+                        graph.search(&slice.vectors, query, ef, &|row| accept(first + row))?
+                    {
+                        top.offer(Scored { id: first + row.id, ..row });
+                    }
+                }
+                None => {
+                    for (id, vector) in (*first..).zip(slice.vectors.all()?) {
+                        let Some(vector) = vector else { continue };
+                        let scored = Scored { id, score: query.dot(vector) };
+                        if top.admits(scored) && accept(id)? {
+                            top.offer(scored);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(top.best_first())
+    }
+
+    /// The accepted terms that hold the most weight of these n-grams or pieces for their length,
+    /// best first. A rare unit weighs more, and the rarest are read first.
+    pub fn sharing(
+        &self,
+        units: &[(u32, f32)],
+        limit: usize,
+        accept: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<Vec<Scored>> {
+        let mut top = Top::new(limit);
+        for (first, slice) in &self.slices {
+            let Some(index) = &slice.index else { continue };
+            let (postings, lengths) = (index.units()?, index.lengths()?);
+            let mut lists = Vec::with_capacity(units.len());
+            for &(key, weight) in units {
+                lists.extend(postings.list_of(key)?.map(|list| (list, weight)));
+            }
+            lists.sort_by_key(|(list, _)| list.doc_freq);
+            let mut budget = POSTINGS_BUDGET.max(limit);
+            let mut shared =
+                FxHashMap::<u32, f32>::with_capacity_and_hasher(1024, Default::default());
+            for (list, weight) in lists {
+                if list.doc_freq as usize > budget && !shared.is_empty() {
+                    break;
+                }
+                let weight = weight * ((self.len() + 1) as f32 / (list.doc_freq as f32 + 0.5)).ln();
+                postings.read(&list, budget, |row| *shared.entry(row).or_default() += weight)?;
+                budget = budget.saturating_sub(list.doc_freq as usize);
+            }
+            for (row, weight) in shared {
+                let scored = Scored {
+                    id: first + row,
+                    score: weight / (lengths.fieldnorm(row).max(1) as f32).sqrt(),
+                };
+                if top.admits(scored) && accept(scored.id)? {
+                    top.offer(scored);
+                }
+            }
+        }
+        Ok(top.best_first())
+    }
+
+    /// The sum of the vectors of the terms that are one word, and the number of those. Both are
+    /// estimated from a sample, once for each segment. The sum of no vectors is empty.
+    pub fn word_sum(&self) -> Result<(Vec<f32>, f32)> {
+        let (mut sum, mut count) = (Vec::new(), 0.0);
+        for (_, slice) in &self.slices {
+            let (part, words) = match slice.word_sum.get() {
+                Some(known) => known,
+                None => {
+                    let step = slice.terms.len().div_ceil(CENTRE_SAMPLE).max(1);
+                    let mut sample = Vec::new();
+                    for row in (0..slice.terms.len()).step_by(step as usize) {
+                        if !slice.terms.text(row)?.contains(' ') {
+                            sample.extend(slice.vectors.get(row)?);
+                        }
+                    }
+                    let (step, total) = (step as f32, Vector::total(sample.iter().copied()));
+                    let total = total.iter().map(|x| x * step).collect();
+                    slice.word_sum.get_or_init(|| (total, sample.len() as f32 * step))
+                }
+            };
+            sum.resize(sum.len().max(part.len()), 0.0);
+            sum.iter_mut().zip(part).for_each(|(sum, x)| *sum += x);
+            count += words;
+        }
+        Ok((sum, count))
+    }
+
+    /// `work`'s result for each id, live or not. It runs in parallel, and takes like terms one
+    /// after another, so that what each reads is mostly in the cache.
+    pub fn map_terms<T: Send>(&self, work: impl Fn(TermId) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let mut turns = vec![u32::MAX; self.len() as usize];
+        for (first, slice) in &self.slices {
+            let tour = slice.graph.as_ref().map(Graph::tour).transpose()?.unwrap_or_default();
+            for (turn, row) in (*first..).zip(tour) {
+                turns.get_mut((first + row) as usize).into_iter().for_each(|own| *own = turn);
+            }
+        }
+        let mut ids: Vec<TermId> = (0..self.len()).collect();
+        ids.sort_by_key(|&id| turns[id as usize]);
+        let mut results =
+            ids.into_par_iter().map(|id| Ok((id, work(id)?))).collect::<Result<Vec<_>>>()?;
+        results.sort_unstable_by_key(|&(id, _)| id);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Builds the graphs again, and drops them.
+    #[cfg(feature = "bench")]
+    pub fn relink(&self) -> Result<()> {
+        let link = |slice: &super::segment::LanguageSlice| {
+            super::segment::graph::Links::build(&slice.vectors, self.lang(), &Default::default())
+        };
+        self.slices.iter().try_for_each(|(_, slice)| link(slice).map(drop))
+    }
+}

@@ -1,0 +1,9 @@
+//! The ranking file of a segment: its tables, and the sections that hold them.
+
+mod sections;
+mod tables;
+
+pub(crate) use tables::{
+    Adaptation, AdaptedLanguage, Bids, Hubness, Metric, PairRanking, PairStatistics, RankingTables,
+    TermState, UnitEntry, UnitTable,
+};

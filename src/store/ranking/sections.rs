@@ -1,0 +1,112 @@
+//! Reads and writes the ranking's tables under the section names of `index/FORMAT.md`.
+
+use std::sync::Arc;
+
+use super::tables::{Adaptation, AdaptedLanguage, Metric, PairRanking, RankingTables, UnitTable};
+use crate::error::Result;
+use crate::store::{Array, BlockFile, BlockWriter, Lists, Overlay};
+use crate::term::Lang;
+
+fn hubness_name(from: &Lang, to: &Lang) -> String {
+    format!("{from}>{to}/hubness")
+}
+
+/// A pair's other sections have one name, whichever way it is read.
+fn pair_name(a: &Lang, b: &Lang) -> String {
+    format!("{}+{}", a.min(b), a.max(b))
+}
+
+impl RankingTables {
+    /// `files` are the segments' ranking files, oldest first.
+    pub fn open(files: &[Arc<BlockFile>], from: &Lang, to: &Lang) -> Result<RankingTables> {
+        let pair = pair_name(from, to);
+        let open = |at: usize| -> Result<Adaptation> {
+            Ok(Adaptation {
+                metric: Metric::open(&files[at], &format!("{pair}/metric"))?,
+                source: AdaptedLanguage::open(&files[at..], &format!("{pair}/{from}"))?,
+                target: AdaptedLanguage::open(&files[at..], &format!("{pair}/{to}"))?,
+            })
+        };
+        let learned = files.iter().rposition(|file| file.has(&format!("{pair}/{from}/habits")));
+        Ok(RankingTables {
+            hubness: Overlay::open(files, &hubness_name(from, to))?,
+            adaptation: learned.map(open).transpose()?,
+        })
+    }
+
+    /// Whether the file has a pair's whole ranking, and no mere revision of an earlier one.
+    pub fn is_whole_in(file: &BlockFile, [a, b]: &[Lang; 2]) -> bool {
+        let name = hubness_name(a, b);
+        file.has(&name) && !file.has(&format!("{name}.ids"))
+    }
+}
+
+impl PairRanking {
+    pub fn save(&self, out: &mut BlockWriter, [a, b]: &[Lang; 2]) -> Result<()> {
+        self.hubness[0].save(out, &hubness_name(a, b))?;
+        self.hubness[1].save(out, &hubness_name(b, a))?;
+        let Some(Adaptation { metric, source, target }) = &self.adaptation else { return Ok(()) };
+        let pair = pair_name(a, b);
+        let languages = [(source, format!("{pair}/{a}")), (target, format!("{pair}/{b}"))];
+        if !self.is_revision {
+            metric.save(out, &format!("{pair}/metric"))?;
+            for (language, name) in &languages {
+                language.centre.save(out, &format!("{name}/centre"))?;
+                language.units.save(out, &format!("{name}/vocabulary"))?;
+                out.section(format!("{name}/habits"), &[language.statistics])?;
+            }
+        }
+        for (language, name) in &languages {
+            language.states.save(out, &format!("{name}/notes"))?;
+            language.bids.save(out, &format!("{name}/claims"))?;
+        }
+        Ok(())
+    }
+}
+
+impl AdaptedLanguage {
+    /// The first file has every table, and later files revise the overlays.
+    fn open(files: &[Arc<BlockFile>], name: &str) -> Result<AdaptedLanguage> {
+        Ok(AdaptedLanguage {
+            centre: Array::open(&files[0], &format!("{name}/centre"))?,
+            units: UnitTable::open(&files[0], &format!("{name}/vocabulary"))?,
+            statistics: Array::open(&files[0], &format!("{name}/habits"))?.get(0)?,
+            states: Overlay::open(files, &format!("{name}/notes"))?,
+            bids: Overlay::open(files, &format!("{name}/claims"))?,
+        })
+    }
+}
+
+impl Metric {
+    fn open(file: &Arc<BlockFile>, name: &str) -> Result<Metric> {
+        Ok(Metric {
+            rows: Array::open(file, &format!("{name}.rows"))?,
+            scales: Array::open(file, &format!("{name}.scales"))?,
+            diagonal: Array::open(file, &format!("{name}.diagonal"))?,
+            ridge: Array::open(file, &format!("{name}.ridge"))?,
+        })
+    }
+
+    fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        self.rows.save(out, &format!("{name}.rows"))?;
+        self.scales.save(out, &format!("{name}.scales"))?;
+        self.diagonal.save(out, &format!("{name}.diagonal"))?;
+        self.ridge.save(out, &format!("{name}.ridge"))
+    }
+}
+
+impl UnitTable {
+    fn open(file: &Arc<BlockFile>, name: &str) -> Result<UnitTable> {
+        Ok(UnitTable {
+            entries: Lists::open(file, &format!("{name}.entries"))?,
+            examples: Array::open(file, &format!("{name}.examples"))?,
+            pieces: Lists::open(file, &format!("{name}.pieces"))?,
+        })
+    }
+
+    fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        self.entries.save(out, &format!("{name}.entries"))?;
+        self.examples.save(out, &format!("{name}.examples"))?;
+        self.pieces.save(out, &format!("{name}.pieces"))
+    }
+}

@@ -1,0 +1,107 @@
+//! Builds a graph in which every row can be reached, and writes it.
+
+use rustc_hash::FxHashMap;
+
+use super::link::{LINKS, Layer, Linker};
+use crate::error::Result;
+use crate::progress::{Reporter, Stage};
+use crate::store::segment::vectors::VectorTable;
+use crate::store::{BlockWriter, Lists};
+use crate::term::Lang;
+
+/// Ends a chain of twins.
+pub(super) const NO_TWIN: u32 = u32::MAX;
+
+/// Below this many vectors a scan is as fast as a walk, and exact.
+const FEWEST_LINKED: usize = 1024;
+
+/// A [`Graph`](super::Graph) that is not written yet.
+pub(crate) struct Links {
+    entry: u32,
+    upper: Vec<Layer>,
+    ground: Vec<Vec<u32>>,
+    twins: Vec<u32>,
+}
+
+impl Links {
+    /// Returns `None` for a language too small to have a graph.
+    pub fn build(vectors: &VectorTable, lang: &Lang, progress: &Reporter) -> Result<Option<Links>> {
+        if vectors.all()?.flatten().count() < FEWEST_LINKED {
+            return Ok(None);
+        }
+        let (rows, twins) = distinct(vectors)?;
+        let tally = progress.start(Stage::Link, lang.as_str(), Some(rows.len() as u64))?;
+        let Linker { entry, upper, mut ground, .. } = Linker::link(vectors, &rows, &tally)?;
+        add_return_links(&mut ground);
+        connect(&mut ground, entry, rows.into_iter());
+        Ok(Some(Links { entry, upper, ground, twins }))
+    }
+
+    pub fn write(&self, out: &mut BlockWriter, lang: &Lang) -> Result<()> {
+        out.section(format!("{lang}/entry"), &[self.entry])?;
+        out.section(format!("{lang}/twins"), &self.twins)?;
+        Lists::write(out, &format!("{lang}/0"), self.ground.iter().map(Vec::as_slice))?;
+        for (level, layer) in (1..).zip(self.upper.iter().rev()) {
+            let rows: Vec<u32> = layer.iter().map(|&(row, _)| row).collect();
+            out.section(format!("{lang}/{level}.rows"), &rows)?;
+            Lists::write(
+                out,
+                &format!("{lang}/{level}"),
+                layer.iter().map(|(_, links)| &links[..]),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// The first row of each distinct vector, and the chains of the others. Equal vectors would fill
+/// each other's links and cut themselves off.
+fn distinct(vectors: &VectorTable) -> Result<(Vec<u32>, Vec<u32>)> {
+    let (mut rows, mut twins) = (Vec::new(), vec![NO_TWIN; vectors.len() as usize]);
+    let mut last_row = FxHashMap::default();
+    for (row, vector) in (0u32..).zip(vectors.all()?) {
+        let Some(vector) = vector else { continue };
+        match last_row.insert(vector.values, row) {
+            Some(last) => twins[last as usize] = row,
+            None => rows.push(row),
+        }
+    }
+    // Sorted lists insert one region after another, which makes a worse graph.
+    rows.sort_by_key(|row| row.reverse_bits());
+    Ok((rows, twins))
+}
+
+/// A full row drops its farthest links, which are often the only way to an outlier. This
+/// links each row back from its nearest neighbours.
+fn add_return_links(ground: &mut [Vec<u32>]) {
+    for row in 0..ground.len() as u32 {
+        for near in ground[row as usize].iter().take(2).copied().collect::<Vec<_>>() {
+            let links = &mut ground[near as usize];
+            if links.len() < 4 * LINKS && !links.contains(&row) {
+                links.push(row);
+            }
+        }
+    }
+}
+
+/// Adds links until every one of `rows` can be reached from the entry.
+fn connect(ground: &mut [Vec<u32>], entry: u32, rows: impl Iterator<Item = u32>) {
+    let mut reached = vec![false; ground.len()];
+    let mut last_joined = entry;
+    for row in std::iter::once(entry).chain(rows) {
+        if reached[row as usize] {
+            continue;
+        }
+        if row != entry {
+            let near = ground[row as usize].iter().copied().find(|&near| reached[near as usize]);
+            ground[near.unwrap_or(last_joined) as usize].push(row);
+            last_joined = row;
+        }
+        let mut open = vec![row];
+        while let Some(next) = open.pop() {
+            if !std::mem::replace(&mut reached[next as usize], true) {
+                open.extend(&ground[next as usize]);
+            }
+        }
+    }
+}

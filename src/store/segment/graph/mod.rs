@@ -1,0 +1,144 @@
+//! The HNSW graph (Malkov and Yashunin 2018) of one language in one segment, as a flat file.
+
+mod build;
+mod link;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+pub(crate) use build::Links;
+#[cfg(feature = "bench")]
+pub(crate) use link::{EF, LINKS};
+
+use self::build::NO_TWIN;
+use self::walk::Walk;
+use super::vectors::VectorTable;
+use crate::error::Result;
+use crate::math::{Scored, VectorRef};
+use crate::store::{Array, BlockFile, Lists};
+use crate::term::Lang;
+
+#[derive(Debug)]
+pub(crate) struct Graph {
+    entry: u32,
+    /// Highest first: the sorted rows of each layer above the ground, and their links.
+    upper: Vec<(Array<u32>, Lists<u32>)>,
+    ground: Lists<u32>,
+    /// The next row with the very same vector. Only the first of a chain is linked.
+    twins: Array<u32>,
+}
+
+impl Graph {
+    /// Returns `None` for a language too small to have a graph.
+    pub fn open(file: &Arc<BlockFile>, lang: &Lang) -> Result<Option<Graph>> {
+        let name = |part: &str| format!("{lang}/{part}");
+        if !file.has(&name("entry")) {
+            return Ok(None);
+        }
+        let mut upper = Vec::new();
+        for layer in (1..).map(|level| name(&level.to_string())).take_while(|layer| file.has(layer))
+        {
+            upper.insert(
+                0,
+                (Array::open(file, &format!("{layer}.rows"))?, Lists::open(file, &layer)?),
+            );
+        }
+        Ok(Some(Graph {
+            entry: Array::open(file, &name("entry"))?.get(0)?,
+            upper,
+            ground: Lists::open(file, &name("0"))?,
+            twins: Array::open(file, &name("twins"))?,
+        }))
+    }
+
+    /// The `ef` nearest accepted rows that a walk finds, with their twins, in no order.
+    /// The walk passes through rows that are not accepted.
+    pub fn search(
+        &self,
+        vectors: &VectorTable,
+        query: VectorRef<'_>,
+        ef: usize,
+        accept: &impl Fn(u32) -> Result<bool>,
+    ) -> Result<Vec<Scored>> {
+        let walk = Walk { vectors, query };
+        let mut start = walk.score(self.entry)?;
+        for (rows, links) in &self.upper {
+            let rows = rows.all()?;
+            start = walk.greedily(start, |row| {
+                rows.binary_search(&row).map_or(Ok(&[]), |at| links.get(at))
+            })?;
+        }
+        // Every row can be reached from the entry, but not from wherever the descent ends.
+        let starts = [start.id, self.entry];
+        let ground = |row| self.ground.get(row as usize);
+        let counts = |row| Ok(accept(row)? || !self.accepted_twins(row, accept)?.is_empty());
+        let mut found = Vec::with_capacity(ef.min(256));
+        for first in walk.broadly(&starts, ef, ground, counts)? {
+            let twins = self.accepted_twins(first.id, accept)?;
+            if twins.is_empty() || accept(first.id)? {
+                found.push(first);
+            }
+            found.extend(twins.into_iter().map(|id| Scored { id, ..first }));
+        }
+        Ok(found)
+    }
+
+    /// The rows that a walk can reach, in an order that keeps near ones together.
+    pub fn tour(&self) -> Result<Vec<u32>> {
+        let (mut reached, mut open) = (vec![false; self.ground.len()], vec![self.entry]);
+        let mut tour = Vec::with_capacity(reached.len());
+        while let Some(row) = open.pop() {
+            let seen = reached.get_mut(row as usize);
+            let seen = seen.ok_or_else(|| self.twins.damaged("a link leads to no term"))?;
+            if !std::mem::replace(seen, true) {
+                tour.push(row);
+                let is_new = |&&row: &&u32| reached.get(row as usize) != Some(&true);
+                open.extend(self.ground.get(row as usize)?.iter().rev().filter(is_new));
+                open.extend(self.next_twin(row)?);
+            }
+        }
+        Ok(tour)
+    }
+
+    /// The first row with a vector that no walk can reach.
+    pub fn unreachable(&self, vectors: &VectorTable) -> Result<Option<u32>> {
+        for (rows, links) in &self.upper {
+            rows.all()?
+                .iter()
+                .chain(links.items()?)
+                .try_for_each(|&row| vectors.get(row).map(drop))?;
+        }
+        let reached = FxHashSet::from_iter(self.tour()?);
+        let mut rows = (0..).zip(vectors.all()?);
+        Ok(rows
+            .find(|(row, vector)| vector.is_some() && !reached.contains(row))
+            .map(|(row, _)| row))
+    }
+
+    fn accepted_twins(
+        &self,
+        mut row: u32,
+        accept: &impl Fn(u32) -> Result<bool>,
+    ) -> Result<Vec<u32>> {
+        let mut twins = Vec::new();
+        while let Some(twin) = self.next_twin(row)? {
+            if accept(twin)? {
+                twins.push(twin);
+            }
+            row = twin;
+        }
+        Ok(twins)
+    }
+
+    fn next_twin(&self, row: u32) -> Result<Option<u32>> {
+        match self.twins.get(row as usize)? {
+            NO_TWIN => Ok(None),
+            twin if twin > row => Ok(Some(twin)),
+            _ => Err(self.twins.damaged("a chain of equal vectors runs backwards")),
+        }
+    }
+}

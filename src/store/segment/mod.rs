@@ -1,0 +1,145 @@
+//! One immutable segment: its records and all that is derived from them.
+
+pub(super) mod catalogue;
+pub(super) mod graph;
+pub(super) mod records;
+pub(super) mod term_index;
+pub(super) mod terms;
+pub(super) mod vectors;
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::{Pod, Zeroable};
+use once_cell::sync::OnceCell;
+
+use self::catalogue::Catalogue;
+use self::graph::Graph;
+use self::records::RecordFile;
+use self::term_index::TermIndex;
+use self::terms::TermTable;
+use self::vectors::VectorTable;
+use super::file::blocks::BlockFile;
+use super::file::disk;
+use super::file::kind::FileKind;
+use super::file::tables::Array;
+use super::ids::RecordId;
+use super::manifest::SegmentEntry;
+use crate::error::Result;
+use crate::term::{Identity, Lang, Record};
+
+/// An entry of the table that finds a record by its identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Identified {
+    pub identity: Identity,
+    pub record: RecordId,
+}
+
+/// Every file is mapped at once, so that a later commit can unlink them under an open reader.
+pub(super) struct Segment {
+    languages: Vec<Lang>,
+    pub records: RecordFile,
+    pub terms: Arc<BlockFile>,
+    pub vectors: Arc<BlockFile>,
+    pub graph: Arc<BlockFile>,
+    offsets: Array<u64>,
+    identities: Array<Identified>,
+    /// `None` if the segment has no harvested term, or was written without this table.
+    rarities: Option<Array<u8>>,
+    catalogue: OnceCell<Catalogue>,
+    slices: Vec<OnceLock<Arc<LanguageSlice>>>,
+}
+
+impl Segment {
+    pub fn open(index: &Path, entry: &SegmentEntry) -> Result<Segment> {
+        let sealed = |part: FileKind| {
+            let path = part.path(index, entry.number);
+            match entry.files.get(&part) {
+                Some(&seal) => Ok((path, seal)),
+                None => Err(disk::damaged(&path, "the manifest does not list it")),
+            }
+        };
+        let blocks = |part| sealed(part).and_then(|(path, seal)| BlockFile::open(path, Some(seal)));
+        let terms = blocks(FileKind::Terms)?;
+        Ok(Segment {
+            records: sealed(FileKind::Records)
+                .and_then(|(path, seal)| RecordFile::open(path, seal))?,
+            vectors: blocks(FileKind::Vectors)?,
+            graph: blocks(FileKind::Graph)?,
+            offsets: Array::open(&terms, "offsets")?,
+            identities: Array::open(&terms, "identities")?,
+            rarities: terms.has("rarities").then(|| Array::open(&terms, "rarities")).transpose()?,
+            slices: entry.languages.iter().map(|_| OnceLock::new()).collect(),
+            catalogue: OnceCell::new(),
+            languages: entry.languages.clone(),
+            terms,
+        })
+    }
+
+    pub fn ids(&self) -> Range<RecordId> {
+        self.records.header.ids.clone()
+    }
+
+    /// `id` must be one of [`ids`](Self::ids).
+    pub fn record(&self, id: RecordId) -> Result<Record> {
+        let at = (id - self.ids().start) as usize;
+        let line = self.offsets.slice(at..at + 2)?;
+        self.records.get(id, line[0] as usize..line[1] as usize)
+    }
+
+    /// The rarity of a harvested record, without parsing the record where that can be avoided.
+    pub fn rarity(&self, id: RecordId) -> Result<u8> {
+        match &self.rarities {
+            Some(rarities) => rarities.get((id - self.ids().start) as usize),
+            None => Ok(self.record(id)?.rarity().unwrap_or(0)),
+        }
+    }
+
+    pub fn find(&self, identity: Identity) -> Result<Option<RecordId>> {
+        let at = self.identities.equal_range(identity, |entry| entry.identity)?.next();
+        at.map(|at| Ok(self.identities.get(at)?.record)).transpose()
+    }
+
+    pub fn catalogue(&self) -> Result<&Catalogue> {
+        self.catalogue
+            .get_or_try_init(|| Catalogue::of(self.ids().map(|id| Ok((id, self.record(id)?)))))
+    }
+
+    /// Opens a language's tables the first time that they are asked for.
+    pub fn slice(&self, lang: &Lang) -> Result<Option<Arc<LanguageSlice>>> {
+        let Some(at) = self.languages.iter().position(|held| held == lang) else {
+            return Ok(None);
+        };
+        if let Some(slice) = self.slices[at].get() {
+            return Ok(Some(slice.clone()));
+        }
+        let terms = TermTable::open(&self.terms, lang)?;
+        let slice = LanguageSlice {
+            index: (terms.len() > 0).then(|| TermIndex::open(&self.terms, lang)).transpose()?,
+            vectors: VectorTable::open(
+                &self.vectors,
+                lang.as_str(),
+                self.records.header.settings.dimensions(),
+            )?,
+            graph: Graph::open(&self.graph, lang)?,
+            records: self.ids(),
+            terms,
+            word_sum: OnceLock::new(),
+        };
+        Ok(Some(self.slices[at].get_or_init(|| Arc::new(slice)).clone()))
+    }
+}
+
+/// One language in one segment.
+pub(super) struct LanguageSlice {
+    pub records: Range<RecordId>,
+    pub terms: TermTable,
+    /// `None` when the segment only adds uses of earlier terms.
+    pub index: Option<TermIndex>,
+    pub vectors: VectorTable,
+    pub graph: Option<Graph>,
+    /// The sum of its single words' vectors, and their number, once a search has asked.
+    pub word_sum: OnceLock<(Vec<f32>, f32)>,
+}

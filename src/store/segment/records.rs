@@ -1,0 +1,130 @@
+//! The records file: users' own data, as lines of JSON that each carry a checksum.
+//!
+//! It needs no other file to be read, and damage to it costs only the lines that were hit.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use memmap2::Mmap;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::store::file::disk::{self, Seal, SealedFile};
+use crate::store::ids::RecordId;
+use crate::store::manifest::{FORMAT, Settings};
+use crate::term::Record;
+
+/// Stands where the other lines have their record's id.
+pub(crate) const HEADER_LABEL: &str = "termbridge";
+
+/// The first line. It repeats enough of the manifest to recover from its loss.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RecordsHeader {
+    pub format: u32,
+    pub settings: Settings,
+    /// The numbers of the earlier segments that this one builds on, oldest first.
+    pub parents: Vec<u64>,
+    pub ids: Range<RecordId>,
+    /// Records of the parents that no longer count.
+    pub deleted: Vec<RecordId>,
+    /// Of all the lines that follow.
+    pub checksum: u32,
+}
+
+pub(crate) struct RecordFile {
+    path: PathBuf,
+    bytes: Mmap,
+    pub header: RecordsHeader,
+}
+
+impl RecordFile {
+    /// Returns the seal, and the offset of each record's line and of the file's end.
+    pub fn write(
+        path: PathBuf,
+        settings: &Settings,
+        parents: Vec<u64>,
+        first: RecordId,
+        records: &[Record],
+        deleted: Vec<RecordId>,
+    ) -> Result<(Seal, Vec<u64>)> {
+        let (mut body, mut ends) = (String::new(), vec![0]);
+        for (id, record) in (first..).zip(records) {
+            body.push_str(&frame(&id.to_string(), record));
+            ends.push(body.len() as u64);
+        }
+        let (ids, checksum) =
+            (first..first + records.len() as RecordId, crc32fast::hash(body.as_bytes()));
+        let header = RecordsHeader {
+            format: FORMAT,
+            settings: settings.clone(),
+            parents,
+            ids,
+            deleted,
+            checksum,
+        };
+        let header = frame(HEADER_LABEL, &header);
+        let mut output = SealedFile::create(path)?;
+        output.write(header.as_bytes())?;
+        let offsets = ends.iter().map(|end| end + output.size()).collect();
+        output.write(body.as_bytes())?;
+        Ok((Seal { size: output.finish()?, checksum: crc32fast::hash(header.as_bytes()) }, offsets))
+    }
+
+    /// Reads the header alone.
+    pub fn open(path: PathBuf, seal: Seal) -> Result<RecordFile> {
+        let bytes = disk::map(&path, Some(seal))?;
+        let header = lines(&bytes)
+            .next()
+            .filter(|line| crc32fast::hash(line) == seal.checksum)
+            .and_then(parse_header);
+        match header {
+            Some(header) => Ok(RecordFile { path, bytes, header }),
+            None => Err(disk::damaged(&path, "its first line fails its checksum")),
+        }
+    }
+
+    /// Reads every line.
+    pub fn verify_all(&self) -> Result<()> {
+        let body = &self.bytes[lines(&self.bytes).next().map_or(0, <[u8]>::len)..];
+        if crc32fast::hash(body) == self.header.checksum {
+            return Ok(());
+        }
+        let line = 2 + lines(body).take_while(|line| unframe(line).is_some()).count();
+        Err(disk::damaged(&self.path, format_args!("line {line} fails its checksum")))
+    }
+
+    pub fn get(&self, id: RecordId, line: Range<usize>) -> Result<Record> {
+        match self.bytes.get(line).and_then(parse_record) {
+            Some((found, record)) if found == id => Ok(record),
+            _ => Err(disk::damaged(&self.path, format_args!("record {id} fails its checksum"))),
+        }
+    }
+}
+
+fn frame(label: &str, value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("strings and numbers always serialise");
+    let content = format!("{label}\t{json}");
+    format!("{:08x}\t{content}\n", crc32fast::hash(content.as_bytes()))
+}
+
+/// A line's label and JSON, if its checksum holds.
+fn unframe(line: &[u8]) -> Option<(&str, &str)> {
+    let (checksum, content) = str::from_utf8(line).ok()?.strip_suffix('\n')?.split_once('\t')?;
+    (checksum == format!("{:08x}", crc32fast::hash(content.as_bytes())))
+        .then_some(content)?
+        .split_once('\t')
+}
+
+pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+pub(crate) fn parse_header(line: &[u8]) -> Option<RecordsHeader> {
+    let (label, json) = unframe(line)?;
+    (label == HEADER_LABEL).then(|| serde_json::from_str(json).ok())?
+}
+
+pub(crate) fn parse_record(line: &[u8]) -> Option<(RecordId, Record)> {
+    let (id, json) = unframe(line)?;
+    Some((id.parse().ok()?, serde_json::from_str(json).ok()?))
+}

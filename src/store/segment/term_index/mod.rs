@@ -1,0 +1,246 @@
+//! The tantivy index of one language in one segment. A document's id is its term's row.
+
+mod directory;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use rayon::prelude::*;
+use tantivy::directory::error::OpenReadError;
+use tantivy::directory::{Directory, RamDirectory};
+use tantivy::fieldnorm::FieldNormReader;
+use tantivy::postings::TermInfo;
+use tantivy::query::{EnableScoring, FuzzyTermQuery, Query};
+use tantivy::schema::{
+    Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
+};
+use tantivy::{Index, InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError, Term};
+
+use self::directory::Sections;
+use crate::error::{Error, ErrorKind, Result};
+use crate::store::{BlockFile, BlockWriter};
+use crate::term::key::Keys;
+use crate::term::{Lang, Spelling};
+
+struct TermFields {
+    schema: Schema,
+    plain: Field,
+    stemmed: Field,
+    /// The keys of n-grams and of pieces.
+    units: Field,
+}
+
+static FIELDS: LazyLock<TermFields> = LazyLock::new(|| {
+    let whole = TextFieldIndexing::default().set_tokenizer("raw").set_fieldnorms(false);
+    let key = TextOptions::default().set_indexing_options(whole);
+    let mut schema = Schema::builder();
+    let plain = schema.add_text_field("plain", key.clone());
+    let stemmed = schema.add_text_field("stemmed", key);
+    let units =
+        schema.add_u64_field("units", NumericOptions::default().set_indexed().set_fieldnorm());
+    TermFields { schema: schema.build(), plain, stemmed, units }
+});
+
+/// A way to find terms by their match keys.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Probe<'a> {
+    Plain(&'a str),
+    Stemmed(&'a str),
+    /// Plain keys within so many edits.
+    Fuzzy(&'a str, u8),
+}
+
+pub(crate) struct TermIndex {
+    file: Arc<BlockFile>,
+    reader: SegmentReader,
+}
+
+impl TermIndex {
+    pub fn write(out: &mut BlockWriter, lang: &Lang, texts: &[String]) -> Result<()> {
+        let failed =
+            |error| Error::new(ErrorKind::Io, format!("cannot index the {lang} terms: {error}"));
+        for (path, bytes) in build(lang, texts).map_err(failed)? {
+            out.section(format!("{lang}/tantivy/{}", path.display()), &bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Opens the segment directly: an `IndexReader` would take a lock and start threads.
+    pub fn open(file: &Arc<BlockFile>, lang: &Lang) -> Result<TermIndex> {
+        let sections = Sections { file: file.clone(), prefix: format!("{lang}/tantivy/") };
+        let segments = Index::open(sections).and_then(|index| index.searchable_segments());
+        match &segments.map_err(|error| unreadable(file, error))?[..] {
+            [segment] => {
+                let reader =
+                    SegmentReader::open(segment).map_err(|error| unreadable(file, error))?;
+                Ok(TermIndex { file: file.clone(), reader })
+            }
+            _ => Err(file.damaged("its term index is not one segment")),
+        }
+    }
+
+    pub fn find(&self, probe: Probe<'_>, mut found: impl FnMut(u32)) -> Result<()> {
+        let (field, key) = match probe {
+            Probe::Plain(key) => (FIELDS.plain, key),
+            Probe::Stemmed(key) => (FIELDS.stemmed, key),
+            Probe::Fuzzy(key, edits) => {
+                return self.run(
+                    &FuzzyTermQuery::new(Term::from_field_text(FIELDS.plain, key), edits, true),
+                    found,
+                );
+            }
+        };
+        let postings = self.postings(field)?;
+        match postings.locate(&Term::from_field_text(field, key))? {
+            Some(list) => postings.read(&list, usize::MAX, &mut found),
+            None => Ok(()),
+        }
+    }
+
+    pub fn continues(&self, probe: Probe<'_>) -> Result<bool> {
+        let (field, start) = match probe {
+            Probe::Stemmed(key) => (FIELDS.stemmed, key),
+            Probe::Plain(key) | Probe::Fuzzy(key, _) => (FIELDS.plain, key),
+        };
+        let postings = self.postings(field)?;
+        let keys = postings.inverted.terms().range().ge(start).into_stream();
+        let mut keys = keys.map_err(|error| unreadable(&self.file, error))?;
+        Ok(keys.advance() && keys.key().starts_with(start.as_bytes()))
+    }
+
+    /// At least the first `limit` accepted rows whose plain key starts so, each with that key.
+    pub fn starting_with(
+        &self,
+        prefix: &str,
+        limit: usize,
+        accept: impl Fn(u32) -> Result<bool>,
+    ) -> Result<Vec<(Vec<u8>, u32)>> {
+        let postings = self.postings(FIELDS.plain)?;
+        let keys = postings.inverted.terms().range().ge(prefix).into_stream();
+        let (mut keys, mut found) =
+            (keys.map_err(|error| unreadable(&self.file, error))?, Vec::new());
+        while found.len() < limit && keys.advance() && keys.key().starts_with(prefix.as_bytes()) {
+            let mut rows = Vec::new();
+            postings.read(keys.value(), usize::MAX, |row| rows.push(row))?;
+            for row in rows {
+                found.extend(accept(row)?.then(|| (keys.key().to_vec(), row)));
+            }
+        }
+        Ok(found)
+    }
+
+    fn run(&self, query: &dyn Query, mut found: impl FnMut(u32)) -> Result<()> {
+        let weight = query.weight(EnableScoring::disabled_from_schema(&FIELDS.schema));
+        weight
+            .and_then(|weight| {
+                weight.for_each_no_score(&self.reader, &mut |rows| {
+                    rows.iter().copied().for_each(&mut found)
+                })
+            })
+            .map_err(|error| unreadable(&self.file, error))
+    }
+
+    pub fn units(&self) -> Result<Postings<'_>> {
+        self.postings(FIELDS.units)
+    }
+
+    /// The number of units of each row.
+    pub fn lengths(&self) -> Result<FieldNormReader> {
+        self.reader
+            .get_fieldnorms_reader(FIELDS.units)
+            .map_err(|error| unreadable(&self.file, error))
+    }
+
+    fn postings(&self, field: Field) -> Result<Postings<'_>> {
+        let inverted =
+            self.reader.inverted_index(field).map_err(|error| unreadable(&self.file, error))?;
+        Ok(Postings { file: &self.file, field, inverted })
+    }
+}
+
+/// One field's lists of rows.
+pub(crate) struct Postings<'a> {
+    file: &'a BlockFile,
+    field: Field,
+    inverted: Arc<InvertedIndexReader>,
+}
+
+impl Postings<'_> {
+    fn locate(&self, term: &Term) -> Result<Option<TermInfo>> {
+        self.inverted.get_term_info(term).map_err(|error| unreadable(self.file, error))
+    }
+
+    pub fn list_of(&self, key: u32) -> Result<Option<TermInfo>> {
+        self.locate(&Term::from_field_u64(self.field, key.into()))
+    }
+
+    /// Calls `found` with the first `most` rows of the list.
+    pub fn read(&self, list: &TermInfo, mut most: usize, mut found: impl FnMut(u32)) -> Result<()> {
+        let blocks =
+            self.inverted.read_block_postings_from_terminfo(list, IndexRecordOption::Basic);
+        let mut blocks = blocks.map_err(|error| unreadable(self.file, error))?;
+        while most > 0 && !blocks.docs().is_empty() {
+            blocks.docs().iter().take(most).copied().for_each(&mut found);
+            most = most.saturating_sub(blocks.docs().len());
+            blocks.advance();
+        }
+        Ok(())
+    }
+}
+
+/// tantivy sees only bytes that passed their checksum, so only some of its errors are damage.
+fn unreadable(file: &BlockFile, cause: impl Into<TantivyError>) -> Error {
+    let index = file.path.parent().unwrap_or(&file.path);
+    let refusal = |kind, cause: &dyn Display, advice| {
+        let message =
+            format!("the term index in {} cannot be used: {cause}; {advice}", index.display());
+        Error::new(kind, message)
+    };
+    match cause.into() {
+        TantivyError::IncompatibleIndex(cause)
+        | TantivyError::OpenReadError(OpenReadError::IncompatibleIndex(cause)) => {
+            refusal(ErrorKind::NewerFormat, &format!("{cause:?}"), "upgrade termbridge")
+        }
+        cause @ (TantivyError::DataCorruption(_)
+        | TantivyError::OpenReadError(_)
+        | TantivyError::IoError(_)) => {
+            file.damaged(format_args!("its term index cannot be read ({cause})"))
+        }
+        cause @ TantivyError::InvalidArgument(_) => {
+            refusal(ErrorKind::InvalidInput, &cause, "change the query")
+        }
+        cause => refusal(ErrorKind::Io, &cause, "try again"),
+    }
+}
+
+/// The files of an index of one segment, whose documents keep the order of `texts`.
+fn build(lang: &Lang, texts: &[String]) -> tantivy::Result<Vec<(PathBuf, Vec<u8>)>> {
+    let directory = RamDirectory::create();
+    let settings =
+        tantivy::IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
+    let builder = Index::builder().schema(FIELDS.schema.clone()).settings(settings);
+    // The budget only sizes the first hash table: this writer never flushes early.
+    let mut writer = builder.single_segment_index_writer(directory.clone(), 1 << 20)?;
+    for chunk in texts.chunks(4096) {
+        for document in chunk.par_iter().map(|text| document(text, lang)).collect::<Vec<_>>() {
+            writer.add_document(document)?;
+        }
+    }
+    let mut paths: Vec<PathBuf> =
+        writer.finalize()?.directory().list_managed_files().into_iter().collect();
+    paths.sort();
+    paths.retain(|path| directory.exists(path).unwrap_or(false));
+    paths.into_iter().map(|path| Ok((path.clone(), directory.atomic_read(&path)?))).collect()
+}
+
+fn document(text: &str, lang: &Lang) -> TantivyDocument {
+    let (keys, mut document) = (Keys::new(text, lang), TantivyDocument::new());
+    document.add_text(FIELDS.plain, &keys.plain);
+    document.add_text(FIELDS.stemmed, &keys.stemmed);
+    let Spelling { grams, pieces, .. } = Spelling::new(text, lang);
+    for unit in grams.iter().chain(&pieces) {
+        document.add_u64(FIELDS.units, unit.key.into());
+    }
+    document
+}

@@ -1,0 +1,104 @@
+//! One segment's int8 vectors of one language.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use crate::error::Result;
+use crate::math::{Vector, VectorRef, padded};
+use crate::store::{Array, BlockFile, BlockWriter};
+use crate::term::Lang;
+
+/// Names the phrase that a vector is of, so that it can be reused without the term table.
+pub(crate) type VectorKey = [u8; 12];
+
+/// Vectors that need not be encoded again. `None` is a phrase that the encoder does not know.
+pub(crate) type KnownVectors = FxHashMap<VectorKey, Option<Vector>>;
+
+pub(crate) fn vector_key(lang: &Lang, text: &str) -> VectorKey {
+    let hash = Sha256::new()
+        .chain_update(lang.language())
+        .chain_update("\t")
+        .chain_update(text)
+        .finalize();
+    std::array::from_fn(|n| hash[n])
+}
+
+#[derive(Debug)]
+pub(crate) struct VectorTable {
+    stride: usize,
+    values: Array<i8>,
+    /// Zero for a term without a vector.
+    scales: Array<f32>,
+    keys: Array<VectorKey>,
+}
+
+impl VectorTable {
+    pub fn write(
+        out: &mut BlockWriter,
+        lang: &Lang,
+        keys: &[VectorKey],
+        vectors: &[Option<Vector>],
+        dimensions: usize,
+    ) -> Result<()> {
+        let zeros = vec![0; padded(dimensions)];
+        let unknown = VectorRef { values: &zeros, scale: 0.0 };
+        let views = || vectors.iter().map(|vector| vector.as_ref().map_or(unknown, Vector::view));
+        out.section_from(format!("{lang}/values"), views().map(|vector| vector.values))?;
+        out.section(
+            format!("{lang}/scales"),
+            &views().map(|vector| vector.scale).collect::<Vec<_>>(),
+        )?;
+        out.section(format!("{lang}/keys"), keys)
+    }
+
+    pub fn open(file: &Arc<BlockFile>, lang: &str, dimensions: usize) -> Result<VectorTable> {
+        Ok(VectorTable {
+            stride: padded(dimensions),
+            values: Array::open(file, &format!("{lang}/values"))?,
+            scales: Array::open(file, &format!("{lang}/scales"))?,
+            keys: Array::open(file, &format!("{lang}/keys"))?,
+        })
+    }
+
+    pub fn len(&self) -> u32 {
+        self.scales.len() as u32
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: u32) -> Result<Option<VectorRef<'_>>> {
+        let (row, scale) = (row as usize, self.scales.get(row as usize)?);
+        let values = self.values.slice(row * self.stride..(row + 1) * self.stride)?;
+        Ok((scale != 0.0).then_some(VectorRef { values, scale }))
+    }
+
+    #[inline]
+    pub fn prefetch(&self, row: u32) {
+        let row = row as usize;
+        self.values.prefetch(row * self.stride..(row + 1) * self.stride);
+        self.scales.prefetch(row..row + 1);
+    }
+
+    pub fn key(&self, row: u32) -> Result<VectorKey> {
+        self.keys.get(row as usize)
+    }
+
+    /// Every row in order, verified in one go.
+    pub fn all(&self) -> Result<impl Iterator<Item = Option<VectorRef<'_>>>> {
+        let rows = self.values.all()?.chunks_exact(self.stride.max(1)).zip(self.scales.all()?);
+        Ok(rows.map(|(values, &scale)| (scale != 0.0).then_some(VectorRef { values, scale })))
+    }
+
+    /// Copies out each vector of the file that passes its checksum. The rest can be encoded again.
+    pub fn recall(file: &Arc<BlockFile>, dimensions: usize, known: &mut KnownVectors) {
+        let languages = file.names().filter_map(|name| name.strip_suffix("/keys"));
+        for table in languages.filter_map(|lang| VectorTable::open(file, lang, dimensions).ok()) {
+            for row in 0..table.len() {
+                if let (Ok(key), Ok(vector)) = (table.key(row), table.get(row)) {
+                    known.insert(key, vector.map(VectorRef::to_owned));
+                }
+            }
+        }
+    }
+}

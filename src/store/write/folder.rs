@@ -1,0 +1,176 @@
+//! An index's directory as a writer holds it: the lock, the commit point and the clean-up.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::lock::Lock;
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::remedy::Remedy;
+use crate::store::contents::{CHECKPOINT, Contents, UNFINISHED, list};
+use crate::store::file::disk;
+use crate::store::file::kind::FileKind;
+use crate::store::manifest::{self, MANIFEST, Manifest, NEXT_MANIFEST};
+
+/// Where a repair keeps the files that it could not read whole.
+const SET_ASIDE: &str = "damaged";
+
+/// The right to change an index.
+#[derive(Debug)]
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// Where a new index moves once it is whole.
+    destination: Option<PathBuf>,
+    lock: Lock,
+}
+
+impl Folder {
+    /// Takes an existing index.
+    pub fn open(path: &Path) -> Result<Folder> {
+        match Contents::of(path)? {
+            Contents::Index => Folder::lock(absolute(path)?, path),
+            _ => Err(manifest::not_an_index(path)),
+        }
+    }
+
+    /// Takes a place for a new index. A path that does not exist appears only with the first commit.
+    pub fn create(path: &Path, replace: bool) -> Result<Folder> {
+        let permit = |place: &Path| {
+            let refusal =
+                |why| Error::new(ErrorKind::AlreadyExists, format!("{} {why}", place.display()));
+            match Contents::of(place)? {
+                Contents::Foreign => Err(refusal(
+                    "exists and is not an index, so it is left alone; choose another path",
+                )),
+                Contents::Index if !replace && place == path => {
+                    let refusal = refusal("is already an index; extend it or replace it");
+                    Err(refusal.with_remedy(Remedy::Import).with_remedy(Remedy::Replace))
+                }
+                contents => Ok(contents),
+            }
+        };
+        let destination = absolute(path)?;
+        let folder = if permit(path)? == Contents::Missing {
+            let mut name = OsString::from(".");
+            name.extend([destination.file_name().unwrap_or_default(), ".partial".as_ref()]);
+            let staging = destination.with_file_name(name);
+            permit(&staging)?;
+            fs::create_dir_all(&staging).cannot("create", path)?;
+            let mut folder = Folder::lock(staging, path)?;
+            folder.destination = Some(destination);
+            folder
+        } else {
+            Folder::lock(destination, path)?
+        };
+        // Another writer may have finished between the first look and the lock.
+        if permit(path)? != Contents::Index {
+            let marker = folder.path.join(UNFINISHED);
+            File::create(&marker).cannot("create", &marker)?;
+        } else if let Some(destination) = folder.destination.clone() {
+            return Folder::lock(destination, path);
+        }
+        Ok(folder)
+    }
+
+    fn lock(path: PathBuf, shown: &Path) -> Result<Folder> {
+        Ok(Folder { lock: Lock::take(&path, shown)?, path, destination: None })
+    }
+
+    /// Where the files are now.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The segment files that are present, whether or not a commit names them.
+    pub(crate) fn parts(&self) -> Result<BTreeSet<(u64, FileKind)>> {
+        let names = list(&self.path).cannot("list", &self.path)?;
+        Ok(names.iter().filter_map(|name| FileKind::parse(name)).collect())
+    }
+
+    /// A segment number that no file has.
+    pub fn next_segment(&self) -> Result<u64> {
+        Ok(self.parts()?.last().map_or(0, |&(number, _)| number) + 1)
+    }
+
+    /// Copies a file to where no commit removes it, and returns the folder that it is in.
+    pub(crate) fn set_aside(&self, file: &Path) -> Result<PathBuf> {
+        let folder = self.path.join(SET_ASIDE);
+        let copy = folder.join(file.file_name().unwrap_or_default());
+        disk::attempt("write", &copy, || {
+            fs::create_dir_all(&folder)?;
+            let mut output = File::create(&copy)?;
+            io::copy(&mut File::open(file)?, &mut output)?;
+            output.sync_all()
+        })?;
+        disk::sync_directory(&folder)?;
+        Ok(folder)
+    }
+
+    /// Makes the manifest the index's own. Its files must be synced already.
+    pub fn publish(&mut self, manifest: &Manifest) -> Result<()> {
+        let staged = manifest.stage(&self.path)?;
+        disk::sync_directory(&self.path)?;
+        disk::rename(&staged, &self.path.join(MANIFEST))?;
+        disk::sync_directory(&self.path)?;
+        if let Some(destination) = self.destination.clone() {
+            disk::rename(&self.path, &destination)?;
+            (self.path, self.destination) = (destination, None);
+            disk::sync_directory(self.path.parent().unwrap_or(&self.path))?;
+        }
+        let is_named = |number| manifest.numbers().any(|named| named == number);
+        self.sweep(|name| match FileKind::parse(name) {
+            Some((number, _)) => !is_named(number),
+            None => [UNFINISHED, CHECKPOINT].contains(&name),
+        });
+        Ok(())
+    }
+
+    /// Removes the files of a commit that failed, which are numbered from `first`, unless it got as
+    /// far as being published.
+    pub fn abandon(&self, first: u64) {
+        let published = match Manifest::read(&self.path) {
+            Ok(manifest) => manifest.numbers().any(|number| number >= first),
+            Err(error) => error.kind() == ErrorKind::Io,
+        };
+        if !published {
+            self.sweep(|name| {
+                name == NEXT_MANIFEST
+                    || FileKind::parse(name).is_some_and(|(number, _)| number >= first)
+            });
+        }
+    }
+
+    /// Unix keeps an unlinked file for the readers that map it. Windows refuses to remove it, and
+    /// a later commit tries again.
+    fn sweep(&self, is_garbage: impl Fn(&str) -> bool) {
+        for name in list(&self.path).unwrap_or_default().iter().filter(|name| is_garbage(name)) {
+            let _ = fs::remove_file(self.path.join(name));
+        }
+    }
+}
+
+impl Drop for Folder {
+    /// Leaves nothing of an index that was never committed, except vectors worth resuming from.
+    fn drop(&mut self) {
+        let staged = self.destination.is_some();
+        let mut is_empty = false;
+        if staged || matches!(Contents::of(&self.path), Ok(Contents::Vacant)) {
+            self.sweep(|name| {
+                FileKind::parse(name).is_some() || [MANIFEST, NEXT_MANIFEST].contains(&name)
+            });
+            is_empty = !self.path.join(CHECKPOINT).exists();
+            self.sweep(|name| is_empty && name == UNFINISHED);
+        }
+        self.lock.release(&self.path);
+        if staged && is_empty {
+            let _ = fs::remove_dir(&self.path);
+        }
+    }
+}
+
+/// Keeps a writer on its index if the host changes its working directory.
+fn absolute(path: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(path).cannot("find", path)?.components().collect())
+}

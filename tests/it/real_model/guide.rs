@@ -1,0 +1,45 @@
+//! Runs the commands of docs/guide.md, and compares what they print with what it shows.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use walkdir::WalkDir;
+
+use super::MINILM;
+use crate::support::*;
+
+/// Figures differ a little between processors, so a line is compared by its words.
+fn words(line: &str) -> Vec<&str> {
+    line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect()
+}
+
+#[test]
+fn every_command_of_the_guide_prints_what_it_shows() {
+    LazyLock::force(&MINILM);
+    let (scratch, root) = (Scratch::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let samples = WalkDir::new(root.join("examples")).into_iter().map(|file| file.unwrap());
+    for file in samples.map(|file| file.into_path()).chain([root.join("index/sample.csv")]) {
+        if let Ok(bytes) = fs::read(&file) {
+            scratch.write(file.strip_prefix(root).unwrap().to_str().unwrap(), bytes);
+        }
+    }
+    let programs = Path::new(env!("CARGO_BIN_EXE_termbridge")).parent().unwrap();
+    let search_path = format!("{}:{}", programs.display(), env::var("PATH").unwrap());
+
+    let guide = fs::read_to_string(root.join("docs/guide.md")).unwrap().replace("\\\n", "");
+    let blocks = guide.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
+    let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(steps.len() > 10);
+    for step in steps {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{command} 2>&1")]).env("PATH", &search_path);
+        let printed = succeeds(shell.current_dir(scratch.path("")));
+        for line in shown.lines().filter(|line| !words(line).is_empty()) {
+            let is_printed = printed.lines().any(|own| words(own) == words(line));
+            assert!(is_printed, "`{command}` does not print {line:?}, but:\n{printed}");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The tests that need minilm or ONNX Runtime. The first run downloads both into the user's cache.
+
+mod encoding;
+mod guide;
+mod shop;
+
+use std::sync::LazyLock;
+
+use termbridge::Model;
+
+pub static MINILM: LazyLock<Model> = LazyLock::new(|| Model::minilm().fetch().unwrap());

@@ -1,0 +1,118 @@
+//! The sample shop, searched with the real model.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use termbridge::{Basis, ExpandOptions, Expander, HostSearch, Pair};
+
+use super::MINILM;
+use crate::support::*;
+
+const PRODUCTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/shop/products.jsonl");
+
+struct Shop {
+    pair: Pair,
+    search: HostSearch,
+}
+
+static SHOP: LazyLock<Shop> = LazyLock::new(|| {
+    let host = termbridge::Host::open(PRODUCTS, "de").unwrap().id("id");
+    let host = host.fields(["title^2", "body"]).unwrap();
+    let snapshot = Scratch::new().build(MINILM.clone(), |writer| _ = host.harvest(writer).unwrap());
+    let pair = snapshot.pair("en", "de").unwrap();
+    Shop {
+        search: host.search(pair.clone(), ExpandOptions::default().context(true)).unwrap(),
+        pair,
+    }
+});
+
+fn found(query: &str) -> Vec<String> {
+    SHOP.search.translated(query, 10).unwrap().into_iter().map(|(id, _)| id).collect()
+}
+
+#[test]
+fn a_brands_documents_come_first() {
+    for (brand, count) in [("Apple", 1), ("apple", 1), ("Bosch", 2), ("Puma", 1), ("PUMA", 1)] {
+        let ids = found(brand);
+        assert!(ids[..count].iter().all(|id| id.starts_with(&brand.to_lowercase())), "{ids:?}");
+    }
+    assert_eq!(found("Bosch vacuum cleaner")[0], "bosch-staubsauger");
+    assert_eq!(found("apple juice")[0], "apfelsaft");
+}
+
+#[test]
+fn a_word_with_no_translation_in_the_host_gets_no_weight_to_speak_of() {
+    let heaviest = |word: &str| {
+        let span = Expander::new(SHOP.pair.clone()).expand(word).unwrap().spans.remove(0);
+        let guesses = span.alternatives.into_iter().filter(|one| one.basis != Basis::Original);
+        guesses.map(|one| one.weight).fold(0.0, f32::max)
+    };
+    for absent in ["xqzzyv", "qwrtzp", "drill", "parliament", "violin", "mortgage"] {
+        assert!(heaviest(absent) < 0.2, "{absent}: {}", heaviest(absent));
+    }
+    for present in ["shoes", "coffee", "children"] {
+        assert!(heaviest(present) > 0.7, "{present}: {}", heaviest(present));
+    }
+}
+
+#[test]
+fn a_slip_for_a_common_word_finds_what_the_word_does() {
+    for (typed, meant) in [("cofffee", "coffee"), ("chidlren", "children")] {
+        let span = Expander::new(SHOP.pair.clone()).expand(typed).unwrap().spans.remove(0);
+        let mended = span.alternatives.iter().find(|one| one.basis == Basis::Corrected);
+        assert_eq!(mended.map(|one| &*one.text), Some(meant));
+        assert_eq!(found(typed)[0], found(meant)[0]);
+    }
+}
+
+#[test]
+fn a_query_in_the_documents_language_finds_first_what_the_host_does() {
+    let queries = [
+        "Jacke für Kinder",
+        "Stiefel aus Leder",
+        "Teppich",
+        "Kabel",
+        "warme Socken",
+        "Lampe mit Licht",
+        "Stahl",
+    ];
+    for query in queries {
+        let own = SHOP.search.untranslated(query, 1).unwrap();
+        assert_eq!(found(query)[0], own[0].0, "{query}");
+    }
+    let (own, bridged) =
+        (SHOP.search.untranslated(queries[0], 5), SHOP.search.translated(queries[0], 5));
+    for ((id, score), (own_id, own_score)) in bridged.unwrap().into_iter().zip(own.unwrap()) {
+        assert!(
+            id == own_id && (score - own_score).abs() < 1e-4,
+            "{id} {score}, {own_id} {own_score}"
+        );
+    }
+}
+
+#[test]
+fn the_readme_harvests_searches_and_judges_the_sample() {
+    LazyLock::force(&MINILM);
+    let (scratch, root) = (Scratch::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    for name in ["examples/shop/products.jsonl", "examples/shop/judgements.tsv"] {
+        scratch.write(name, fs::read(root.join(name)).unwrap());
+    }
+    let readme = fs::read_to_string(root.join("README.md")).unwrap().replace("\\\n", "");
+    let steps = readme.lines().filter_map(|line| line.strip_prefix("termbridge "));
+    let run = |step: &str| {
+        let mut quoted = step.split('\'');
+        let mut command = scratch.command(quoted.next().unwrap());
+        succeeds(
+            command
+                .args(quoted.next())
+                .args(step.contains("--judgements").then_some("--format=jsonl")),
+        )
+    };
+    let outputs: Vec<String> = steps.filter(|step| step.contains("shop.tb")).map(run).collect();
+    assert_mentions(outputs[1].lines().nth(1).unwrap(), &["regenjacke-fuer-kinder"]);
+    let judged: Value = outputs[2].parse().unwrap();
+    let mrr = |search: &str| judged[search]["mrr"].as_f64().unwrap();
+    assert!(mrr("translated") > 0.75 && mrr("untranslated") < 0.35, "{judged}");
+}
