@@ -46,8 +46,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     // At this `ef` every vector is scanned.
     let exact = queries.iter().map(|query| graph.search(query.values(), terms.len()));
     let exact = exact.collect::<Result<Vec<_>, _>>()?;
-    let measure = |search: &dyn Fn(StoredVector<'_>) -> Vec<u32>| {
-        let (seconds, found) = timed(|| Vec::from_iter(queries.iter().copied().map(search)));
+    let measure = |search: &dyn Fn(usize) -> Vec<u32>| {
+        let (seconds, found) = timed(|| Vec::from_iter((0..queries.len()).map(search)));
         let right = found.iter().zip(&exact);
         let right =
             right.map(|(found, exact)| found.iter().filter(|id| exact.contains(id)).count());
@@ -55,9 +55,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         format!("recall@10 {:.3} at {:.0} a second", right / count / 10.0, count / seconds)
     };
     for ef in [16, 32, 64, 128] {
-        let own = measure(&|query| graph.search(query.values(), ef).unwrap_or_default());
-        let theirs = measure(&|query| {
-            reference.search(&[query], 10, ef).iter().map(|found| found.d_id as u32).collect()
+        let own = measure(&|at| graph.search(queries[at].values(), ef).unwrap_or_default());
+        let theirs = measure(&|at| {
+            reference.search(&[queries[at]], 10, ef).iter().map(|found| found.d_id as u32).collect()
         });
         println!("ef {ef}: {own} ({theirs})");
     }

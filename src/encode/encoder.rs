@@ -5,7 +5,7 @@ use crate::term::Lang;
 
 /// Turns phrases of any language into vectors of one shared space.
 ///
-/// Implement it to bring an encoder of your own, and hand it to [`Model::custom`].
+/// Implement it to bring an encoder of your own, and hand it to [`Model::custom`](crate::Model::custom).
 pub trait Encoder: Send + Sync {
     /// A short name for messages, such as `labse`.
     fn name(&self) -> &str;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+#[cfg(feature = "formats")]
 use crate::error::Result;
 use crate::term::key;
 

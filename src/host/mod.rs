@@ -122,7 +122,7 @@ impl Host {
         Host { max_terms: count, ..self }
     }
 
-    /// Whether a harvest stores [passages](Writer::set_passages), and whether a search reranks by
+    /// Whether a harvest stores [passages](crate::Writer::set_passages), and whether a search reranks by
     /// those that are stored. The default is no.
     pub fn passages(self, passages: bool) -> Host {
         Host { passages, ..self }

@@ -28,8 +28,10 @@ pub use model::finder::ModelFinder;
 pub use read::check::CheckReport;
 pub use read::reader::{Index, OpenOptions};
 pub use read::snapshot::Snapshot;
+#[cfg(feature = "corpus")]
 pub(crate) use threads::Threads;
 pub use write::options::WriterOptions;
+#[cfg(feature = "tantivy-0-27")]
 pub(crate) use write::passages::PassageSet;
 pub use write::repair::RepairReport;
 pub use write::report::CommitReport;

@@ -1,4 +1,4 @@
-//! How to create or open a [`Writer`].
+//! How to create or open a [`Writer`](crate::Writer).
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::index::threads::Threads;
 use crate::progress::{Progress, Reporter};
 use crate::store::ModelInfo;
 
-/// How to create or open a [`Writer`].
+/// How to create or open a [`Writer`](crate::Writer).
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct WriterOptions {
