@@ -79,8 +79,8 @@ pub use index::ModelFinder;
 #[cfg(feature = "shards")]
 pub use index::Shard;
 pub use index::{
-    Alignment, Answer, CheckReport, CommitReport, Forbidden, Hit, Index, OpenOptions, Origin, Pair,
-    RepairReport, Snapshot, Spot, Writer, WriterOptions,
+    Alignment, Answer, Change, CheckReport, CommitReport, Edit, Forbidden, Hit, Index, OpenOptions,
+    Origin, Pair, RepairReport, Snapshot, Spot, Writer, WriterOptions,
 };
 pub use progress::{Progress, Stage};
 pub use rank::{Explanation, Ranking, Reason, WordMatch};

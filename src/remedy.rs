@@ -26,6 +26,8 @@ pub enum Remedy {
     TermList,
     /// Name the termbase that a file's ids belong to.
     Source,
+    /// Make a source's stored concepts those of the file.
+    Sync,
     /// Name the format to write.
     Format,
     /// Name other pairs of languages to rank.

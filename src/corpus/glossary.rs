@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::extract::terms::ExtractedTerm;
 use super::miner::Miner;
 use crate::error::Result;
 use crate::format::Input;
 use crate::index::{Alignment, CommitReport, Pair, Writer};
+use crate::term::{Field, Record, Term};
 
 const DEFAULT_LIMIT: usize = 5_000;
 
@@ -40,8 +42,16 @@ impl Miner {
         let sources = miner.clone().limit(limit).extract(&from, [source])?;
         // A term's translation is often further down the other list.
         let targets = miner.limit(limit.saturating_mul(2)).extract(&to, [target])?;
-        writer.add_terms(&from, sources.items.iter().map(|term| &term.text))?;
-        writer.add_terms(&to, targets.items.iter().map(|term| &term.text))?;
+        // A later review sheet shows where and how often each was seen.
+        for (lang, found) in [(from.as_ref(), &sources), (to.as_ref(), &targets)] {
+            let candidate = |term: &ExtractedTerm| {
+                let seen =
+                    [("context", term.example.clone()), ("frequency", term.frequency.to_string())];
+                let fields = seen.into_iter().map(|(name, value)| Field::new(name, value));
+                Ok(Record::Candidate(fields.fold(Term::new(lang, &term.text)?, Term::with_field)))
+            };
+            writer.put(found.items.iter().map(candidate).collect::<Result<_>>()?)?;
+        }
         let report = writer.commit()?;
 
         let pair = writer.snapshot().pair(from, to)?;

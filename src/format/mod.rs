@@ -11,14 +11,15 @@ mod termbase;
 pub(crate) mod vectors;
 mod write;
 
-pub(crate) use exchange::imported::Imported;
+pub(crate) use exchange::imported::{Imported, ImportedConcept};
+pub(crate) use exchange::marks::{Mark, Review, Ruling};
 pub use exchange::report::{ExportReport, ImportReport, Remark};
 pub use io::input::Input;
 pub use io::output::Output;
 #[cfg(any(feature = "corpus", feature = "words"))]
 pub(crate) use io::output::require_vacant;
 pub(crate) use judgements::read_judgements;
-pub(crate) use read::{read_glossary, read_terms};
+pub(crate) use read::{read_glossary, read_review, read_terms};
 #[cfg(feature = "hosts")]
 pub(crate) use termbase::jsonl::not_json;
 pub(crate) use termbase::review_sheet::{ReviewRow, write_review};

@@ -1,25 +1,47 @@
 //! Chooses the reader of a file.
 
+use std::path::Path;
+
 use super::exchange::imported::Imported;
+use super::exchange::marks::Review;
 use super::io::bytes::Bytes;
 use super::io::input::Input;
 use super::io::{text, xml};
 use super::memory::{recognise, segment};
 use super::termbase::{delimited, jsonl, multiterm, omegat, skos, tbx, workbook};
 use crate::error::{Error, Result};
+use crate::remedy::Remedy;
 use crate::term::{Lang, Record, Term};
 
 /// Reads a whole glossary, so that a fault late in the file leaves nothing half-imported.
 pub(crate) fn read_glossary(input: &Input) -> Result<Imported> {
-    let read = || {
-        let (bytes, mut imported) = (Bytes::open(input)?, Imported::new(input)?);
-        match recognise::reader(&bytes, &input.extension()) {
-            Some(entries) => segment::keep(entries, bytes, &mut imported)?,
-            None => termbase_reader(&bytes, &input.extension())?(bytes, &mut imported)?,
-        }
-        Ok(imported)
-    };
-    read().map_err(|error| input.blame(error))
+    let mut imported = Imported::new(input).map_err(|error| input.blame(error))?;
+    read_into(&mut imported).map_err(|error| input.blame(error))?;
+    Ok(imported)
+}
+
+/// What is written on a file, if it is a review sheet. One that has a fault gives that.
+pub(crate) fn read_review(path: &Path) -> Option<Result<Review>> {
+    let input = Input::new(path);
+    if !["csv", "tsv", "txt", "xlsx", "ods"].contains(&&*input.extension()) {
+        return None;
+    }
+    // The header is ASCII, so it shows in this encoding whatever a spreadsheet saved.
+    [input.clone(), input.encoding("windows-1252")].iter().find_map(|input| {
+        let mut imported = Imported::new(input).ok()?;
+        let outcome = read_into(&mut imported);
+        let is_misencoded = |error: &Error| error.remedies().contains(&Remedy::Encoding);
+        let review = imported.review.filter(|_| !outcome.as_ref().is_err_and(is_misencoded))?;
+        Some(outcome.map(|()| review))
+    })
+}
+
+fn read_into(imported: &mut Imported) -> Result<()> {
+    let (bytes, extension) = (Bytes::open(&imported.input)?, imported.input.extension());
+    match recognise::reader(&bytes, &extension) {
+        Some(entries) => segment::keep(entries, bytes, imported),
+        None => termbase_reader(&bytes, &extension)?(bytes, imported),
+    }
 }
 
 /// Goes by what the file starts with, since `.xml` and `.txt` say little and a pipe has no name.

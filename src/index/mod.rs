@@ -6,16 +6,16 @@ mod crash_tests;
 #[cfg(feature = "formats")]
 mod files;
 pub(crate) mod lookup;
-mod matching;
+pub(crate) mod matching;
 pub(crate) mod model;
 mod read;
-mod review;
+pub(crate) mod review;
 mod threads;
 mod write;
 
 pub use answer::{Answer, Forbidden, Hit, Origin};
 #[cfg(feature = "corpus")]
-pub(crate) use files::review_sheet::keep_unread_decisions;
+pub(crate) use files::review_sheet::write_review;
 #[cfg(feature = "shards")]
 pub use files::shard::Shard;
 pub use lookup::align::Alignment;
@@ -28,6 +28,7 @@ pub use model::finder::ModelFinder;
 pub use read::check::CheckReport;
 pub use read::reader::{Index, OpenOptions};
 pub use read::snapshot::Snapshot;
+pub use review::editing::{Change, Edit};
 #[cfg(feature = "corpus")]
 pub(crate) use threads::Threads;
 pub use write::options::WriterOptions;

@@ -1,7 +1,6 @@
 //! The segments that one manifest names, opened together.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -209,16 +208,21 @@ impl Commit {
         (first..self.end()).filter(|&id| self.is_live(id)).map(|id| Ok((id, self.record(id)?)))
     }
 
-    /// The live records at these positions among those that `pick` takes from each segment's catalogue.
+    /// The live records among those that `pick` takes from each segment's catalogue.
     pub fn catalogued<'a>(
         &'a self,
-        pick: impl Fn(&'a Catalogue) -> &'a [RecordId],
-        positions: Range<usize>,
-    ) -> Result<Vec<Record>> {
-        let catalogues = self.segments.iter().map(|segment| segment.catalogue());
-        let picked = catalogues.collect::<Result<Vec<_>>>()?.into_iter().flat_map(pick);
-        let live = picked.filter(|&&id| self.is_live(id));
-        live.skip(positions.start).take(positions.len()).map(|&id| self.record(id)).collect()
+        pick: impl Fn(&'a Catalogue) -> Option<&'a Vec<RecordId>>,
+    ) -> Result<impl Iterator<Item = RecordId>> {
+        let Totals { concepts, decisions, .. } = self.manifest.totals;
+        let catalogues = self.segments.iter().filter(|_| concepts + decisions > 0);
+        let catalogues =
+            catalogues.map(|segment| segment.catalogue()).collect::<Result<Vec<_>>>()?;
+        Ok(catalogues
+            .into_iter()
+            .filter_map(pick)
+            .flatten()
+            .copied()
+            .filter(|&id| self.is_live(id)))
     }
 
     /// The live record with this identity.

@@ -1,76 +1,12 @@
 //! A concept and the terms that name it.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use super::field::{Field, Role};
 use super::lang::Lang;
+use super::status::Status;
 use super::{key, limits};
 use crate::error::{Error, Result};
-
-/// What a termbase says about using a term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Status {
-    /// The term to use.
-    Preferred,
-    /// An acceptable synonym.
-    Admitted,
-    /// On its way out. It is listed after the others.
-    Deprecated,
-    /// Not to be used. It can be looked up, and is never recommended.
-    Forbidden,
-}
-
-impl Status {
-    const ALL: [Status; 4] =
-        [Status::Preferred, Status::Admitted, Status::Deprecated, Status::Forbidden];
-
-    /// The name in lower case.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Status::Preferred => "preferred",
-            Status::Admitted => "admitted",
-            Status::Deprecated => "deprecated",
-            Status::Forbidden => "forbidden",
-        }
-    }
-
-    /// Sorts terms best first. One with no status stands between preferred and admitted.
-    pub(crate) fn precedence(status: Option<Status>) -> u8 {
-        match status {
-            Some(Status::Preferred) => 0,
-            None => 1,
-            Some(Status::Admitted) => 2,
-            Some(Status::Deprecated) => 3,
-            Some(Status::Forbidden) => 4,
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
-impl FromStr for Status {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Status> {
-        Status::ALL
-            .into_iter()
-            .find(|status| name.trim().eq_ignore_ascii_case(status.as_str()))
-            .ok_or_else(|| {
-                Error::invalid(format!(
-                    "{name:?} is not a status; write preferred, admitted, deprecated or forbidden"
-                ))
-            })
-    }
-}
 
 /// A word or phrase in one language.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -158,6 +94,35 @@ impl Term {
         self.lang == other.lang && key::canonical(&self.text) == key::canonical(&other.text)
     }
 
+    /// The same, where a bare tag such as `en` also stands for its variants.
+    pub(crate) fn is_same_as(&self, other: &Term) -> bool {
+        self.lang.accepts(&other.lang) && key::canonical(&self.text) == key::canonical(&other.text)
+    }
+
+    /// The text in any letter case.
+    pub(crate) fn folded(&self) -> String {
+        key::folded(&self.text, &self.lang)
+    }
+
+    /// The language and the text alone.
+    pub(crate) fn bare(&self) -> Term {
+        Term { status: None, fields: Vec::new(), reviewed: false, ..self.clone() }
+    }
+
+    /// Another spelling in this one's place. A review vouched only for the old one.
+    pub(crate) fn respelt(&self, text: &str) -> Result<Term> {
+        let fields = self.fields.iter().filter(|field| !field.is_stamp()).cloned().collect();
+        Ok(Term { status: self.status, fields, ..Term::in_lang(self.lang.clone(), text)? })
+    }
+
+    /// Also drops the fields that stated the earlier status in a termbase's own words.
+    pub(crate) fn set_status(&mut self, status: Option<Status>) {
+        if self.status != status {
+            self.status = status;
+            self.fields.retain(|field| !field.holds_status());
+        }
+    }
+
     pub(crate) fn is_forbidden(&self) -> bool {
         self.status == Some(Status::Forbidden)
     }
@@ -187,6 +152,19 @@ pub struct Concept {
     pub(crate) terms: Vec<Term>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) fields: Vec<Field>,
+    /// Kept once a person has changed the concept. It is stored, and never shown or exported.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) history: Vec<Version>,
+}
+
+/// A concept as some file has it. When that file comes again, only what differs from this is new.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Version {
+    /// The key that exports gave it, and the name of the file once that has come back. `None` is
+    /// the row of the termbase that the concept came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub export: Option<String>,
+    pub concept: Concept,
 }
 
 impl Concept {
@@ -296,6 +274,31 @@ impl Concept {
         let mut terms: Vec<&Term> = self.terms.iter().filter(serves).collect();
         terms.sort_by_key(|term| Status::precedence(term.status));
         terms
+    }
+
+    pub(crate) fn position(&self, term: &Term) -> Option<usize> {
+        self.terms.iter().position(|own| own.is_same_as(term))
+    }
+
+    pub(crate) fn holds(&self, terms: &[Term]) -> bool {
+        terms.iter().all(|term| self.position(term).is_some())
+    }
+
+    /// Adds a term from a review. It is preferred if it is its language's first, unless it has a status.
+    pub(crate) fn add_reviewed(&mut self, term: &Term, notes: &[Field]) {
+        let is_first = self.recommended(&term.lang).is_empty();
+        let status =
+            term.status.unwrap_or(if is_first { Status::Preferred } else { Status::Admitted });
+        let fields = [&term.fields, notes].concat();
+        self.terms.push(Term { status: Some(status), fields, reviewed: true, ..term.clone() });
+    }
+
+    /// Most formats group a concept by language. Doing so at once lets it pass through them unchanged.
+    pub(crate) fn group_by_language(&mut self) {
+        let order: Vec<Lang> = self.languages().into_iter().cloned().collect();
+        let position = |lang: &Lang| order.iter().position(|held| held == lang);
+        self.terms.sort_by_cached_key(|term| position(term.lang()));
+        self.fields.sort_by_cached_key(|field| field.lang().and_then(position));
     }
 
     /// Takes over the terms that reviews gave to the concept that this one replaces.

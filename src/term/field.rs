@@ -52,10 +52,10 @@ impl Role {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Field {
-    name: String,
-    value: String,
+    pub(crate) name: String,
+    pub(crate) value: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    lang: Option<Lang>,
+    pub(crate) lang: Option<Lang>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     role: Option<Role>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -92,6 +92,48 @@ impl Field {
                 field.name
             )))
         })
+    }
+
+    pub(crate) const REVIEWED_BY: &str = "reviewed by";
+    pub(crate) const REVIEWED_ON: &str = "reviewed on";
+
+    /// Whether it says who reviewed something, or when.
+    pub(crate) fn is_stamp(&self) -> bool {
+        [Field::REVIEWED_BY, Field::REVIEWED_ON].contains(&&*self.name)
+    }
+
+    pub(crate) fn holds_status(&self) -> bool {
+        Field::names_status(&self.name)
+    }
+
+    /// Whether a field of this name on a term holds its status.
+    pub(crate) fn names_status(name: &str) -> bool {
+        matches!(
+            key::bare(name).trim_end_matches(char::is_numeric).trim_start_matches('x'),
+            "status"
+                | "termstatus"
+                | "statusterm"
+                | "usagestatus"
+                | "administrativestatus"
+                | "normativeauthorization"
+                | "statut"
+                | "estado"
+                | "verwendung"
+                | "forbidden"
+        )
+    }
+
+    pub(crate) fn with_value(&self, value: impl Into<String>) -> Field {
+        Field { value: value.into(), ..self.clone() }
+    }
+
+    /// Fields of one kind take each other's place. Every name for a definition is one kind.
+    pub(crate) fn kind(&self) -> (String, Option<&Lang>) {
+        let is_definition = self.role == Some(Role::Definition);
+        (
+            if is_definition { "definition".to_owned() } else { self.name.to_lowercase() },
+            self.lang(),
+        )
     }
 
     /// Whether it says `Translatable: no`, `Do not translate: yes` or the like.

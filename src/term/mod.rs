@@ -1,18 +1,25 @@
 //! Languages, terms, concepts and match keys. No I/O.
 
 mod concept;
+mod entry;
 mod field;
+mod history;
+mod identity;
 pub(crate) mod key;
 mod lang;
 pub(crate) mod limits;
 mod record;
 pub(crate) mod spelling;
+mod status;
 pub(crate) mod words;
 
-pub use concept::{Concept, Status, Term};
+pub use concept::{Concept, Term};
+pub(crate) use entry::Entry;
 pub use field::{Field, Role};
+pub(crate) use identity::{Identity, handle, hexadecimal};
 pub use key::Closeness;
 pub use lang::Lang;
 pub use record::{Decision, Verdict};
-pub(crate) use record::{Harvested, Identity, Record};
+pub(crate) use record::{Harvested, Record};
 pub(crate) use spelling::{Spelling, Unit};
+pub use status::Status;

@@ -1,9 +1,10 @@
 //! The things that people put into an index, and what makes two of them the same.
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::concept::{Concept, Term};
+use super::field::Field;
+use super::identity::{Identity, digest};
 use super::key;
 use crate::error::{Error, Result};
 
@@ -34,8 +35,17 @@ pub(crate) struct Harvested {
 pub struct Decision {
     /// What the person said.
     pub verdict: Verdict,
-    /// The two terms, in different languages.
+    /// The two terms, in different languages: the one that was asked for, and its translation.
     pub terms: [Term; 2],
+    /// Who decided and when, and their comments.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Field>,
+    /// The row of a review sheet that it answered, among those of its first term.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) row: Option<String>,
+    /// A rejection of two stored terms leaves their other letter cases approved.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) exact: bool,
 }
 
 /// What a [`Decision`] says.
@@ -50,7 +60,14 @@ pub enum Verdict {
 }
 
 impl Decision {
-    pub(crate) fn record(verdict: Verdict, terms: [Term; 2]) -> Result<Record> {
+    pub(crate) fn new(verdict: Verdict, terms: [Term; 2]) -> Result<Decision> {
+        let decision = Decision { verdict, terms, fields: Vec::new(), row: None, exact: false };
+        decision.validate().map(|()| decision)
+    }
+
+    /// Needed again for a decision that came through `Deserialize`.
+    pub(crate) fn validate(&self) -> Result<()> {
+        let terms = &self.terms;
         terms.iter().try_for_each(Term::validate)?;
         if terms[0].lang() == terms[1].lang() {
             let lang = terms[0].lang();
@@ -58,12 +75,14 @@ impl Decision {
                 "a decision needs two languages, and both terms are in {lang}; give a term and its translation"
             )));
         }
-        Ok(Record::Decision(Decision { verdict, terms }))
+        Field::validate_all(&self.fields)
+    }
+
+    /// Whether it says when it was made. Those of the first release do not.
+    pub(crate) fn is_dated(&self) -> bool {
+        self.fields.iter().any(Field::is_stamp)
     }
 }
-
-/// Records with one identity replace each other. At 128 bits, collisions need no handling.
-pub(crate) type Identity = [u8; 16];
 
 impl Record {
     pub fn terms(&self) -> &[Term] {
@@ -80,9 +99,17 @@ impl Record {
     pub fn listed_terms(&self) -> &[Term] {
         match self {
             Record::Decision(Decision { verdict: Verdict::Rejected, .. }) => &[],
-            Record::Decision(Decision { verdict: Verdict::Accepted, terms }) => terms,
+            Record::Decision(Decision { verdict: Verdict::Accepted, terms, .. }) => terms,
             Record::Concept(_) | Record::Candidate(_) | Record::Harvested(_) => self.terms(),
         }
+    }
+
+    pub fn into_concept(self) -> Option<Concept> {
+        if let Record::Concept(concept) = self { Some(concept) } else { None }
+    }
+
+    pub fn into_decision(self) -> Option<Decision> {
+        if let Record::Decision(decision) = self { Some(decision) } else { None }
     }
 
     pub fn rarity(&self) -> Option<u8> {
@@ -92,10 +119,13 @@ impl Record {
     /// Whether a record of the same identity would change nothing by replacing this one.
     pub fn says_the_same_as(&self, other: &Record) -> bool {
         match (self, other) {
-            (Record::Candidate(_), _) => true,
+            (Record::Candidate(own), Record::Candidate(other)) => {
+                other.fields.is_empty() || own.fields == other.fields
+            }
             (Record::Harvested(own), Record::Harvested(other)) => own.rarity == other.rarity,
-            (Record::Concept(Concept { id: None, terms, .. }), _) => terms == other.terms(),
-            (Record::Decision(own), Record::Decision(other)) => own.verdict == other.verdict,
+            (Record::Concept(own @ Concept { id: None, .. }), Record::Concept(other)) => {
+                (&own.terms, &own.history) == (&other.terms, &other.history)
+            }
             _ => self == other,
         }
     }
@@ -103,15 +133,7 @@ impl Record {
     pub fn identity(&self) -> Identity {
         let named = |term: &Term| (term.lang().clone(), key::canonical(term.text()));
         match self {
-            Record::Concept(Concept { id: Some(id), source, .. }) => digest(("id", source, id)),
-            Record::Concept(Concept { terms, fields, .. }) => {
-                let imported: Vec<&Term> = terms.iter().filter(|term| !term.reviewed).collect();
-                digest((
-                    "content",
-                    if imported.is_empty() { terms.iter().collect() } else { imported },
-                    fields,
-                ))
-            }
+            Record::Concept(concept) => concept.identity(),
             Record::Candidate(term) => digest(("candidate", named(term))),
             Record::Harvested(Harvested { collection, term, .. }) => {
                 digest(("harvested", collection, named(term)))
@@ -123,10 +145,4 @@ impl Record {
             }
         }
     }
-}
-
-fn digest(parts: impl Serialize) -> Identity {
-    let json = serde_json::to_vec(&parts).expect("strings always serialise");
-    let hash = Sha256::digest(json);
-    std::array::from_fn(|n| hash[n])
 }

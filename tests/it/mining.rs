@@ -157,7 +157,7 @@ fn a_termbase_outranks_the_evidence() {
             .add_concept(concept([("en", "tower"), ("fr", "tour")]).with_term(forbidden))
             .unwrap();
         writer.accept(term("en", "blade tip"), term("fr", "bout")).unwrap();
-        writer.reject(term("en", "hubs"), term("fr", "moyeu")).unwrap();
+        writer.reject(term("en", "hub"), term("fr", "moyeu")).unwrap();
     });
     let found = Miner::new(Model::none())
         .termbase(termbase)

@@ -47,7 +47,7 @@ fn a_sheet_comes_back_as_decisions() {
         &[
             ("e0,f0,", " Accept,"),
             ("e1,f1,", "REJECT,"),
-            ("e2,f2,", "deux,"),
+            ("e2,f2,", ",deux"),
             ("e3,f3,", "yes,trois"),
         ],
     );
@@ -119,15 +119,10 @@ fn a_gap_is_filled_from_all_languages_and_stays_filled() {
     answer(&scratch, &[("?,f2,", "accept,"), ("e3,f3,", ",trois")]);
     take_back(&scratch, "review.csv");
     for _ in ["reviewed", "imported again"] {
-        let mut after = outline(&concepts(&scratch.snapshot()));
-        after.sort();
+        assert_eq!(scratch.spellings(), ["? d2 f2", "e1 d1 f1", "e3 d3 trois"]);
         assert_eq!(
-            after,
-            [
-                &*outline(&before)[0],
-                "2: en ?, de d2, fr f2 / definition=Two",
-                "en e3, de d3, fr trois / definition=Three"
-            ]
+            concepts(&scratch.snapshot()).iter().filter(|own| before.contains(own)).count(),
+            1
         );
         assert_eq!(
             scratch

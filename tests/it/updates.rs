@@ -117,7 +117,7 @@ fn a_stopped_build_resumes_with_the_vectors_that_it_had() {
 struct Expected {
     lists: [BTreeSet<usize>; 2],
     concepts: BTreeMap<usize, [Option<usize>; 2]>,
-    decisions: BTreeMap<[usize; 2], bool>,
+    rejected: BTreeSet<[usize; 2]>,
 }
 
 const LANGUAGES: [&str; 2] = ["en", "fr"];
@@ -151,7 +151,6 @@ impl Expected {
                 let absent = writer.remove_terms(lang, [text]).unwrap();
                 assert_eq!(absent.is_empty(), self.terms(side).contains(&pair[side]));
                 self.lists[side].remove(&pair[side]);
-                self.decisions.retain(|terms, accepted| !*accepted || terms[side] != pair[side]);
                 self.concepts.retain(|_, terms| {
                     terms[side].take_if(|number| *number == pair[side]);
                     *terms != [None; 2]
@@ -162,17 +161,15 @@ impl Expected {
                 assert_eq!(removed, self.concepts.remove(&id).is_some());
             }
             _ => {
-                let ([a, b], accept) =
-                    ([0, 1].map(|at| term(LANGUAGES[at], &spelt(at, pair[at]))), rng.bool());
-                if accept { writer.accept(a, b) } else { writer.reject(b, a) }.unwrap();
-                self.decisions.insert(pair, accept);
+                let [a, b] = [0, 1].map(|at| term(LANGUAGES[at], &spelt(at, pair[at])));
+                writer.reject(b, a).unwrap();
+                self.rejected.insert(pair);
             }
         }
     }
 
     fn pairs(&self) -> impl Iterator<Item = [Option<usize>; 2]> {
-        let accepted = self.decisions.iter().filter(|&(_, &accepted)| accepted);
-        self.concepts.values().copied().chain(accepted.map(|(pair, _)| pair.map(Some)))
+        self.concepts.values().copied()
     }
 
     fn terms(&self, side: usize) -> BTreeSet<usize> {
@@ -188,11 +185,11 @@ impl Expected {
         );
         let counts: Vec<usize> = snapshot.term_counts().map(|(_, count)| count).collect();
         assert_eq!(counts, [0, 1].map(|side| self.terms(side).len()));
-        assert_eq!(snapshot.decision_count(), self.decisions.len());
+        assert_eq!(snapshot.decision_count(), self.rejected.len());
 
         let pair = snapshot.pair("en", "fr").unwrap().limit(2 * NUMBERS);
         for query in 0..8 {
-            let allowed = |&to: &usize| self.decisions.get(&[query, to]) != Some(&false);
+            let allowed = |&to: &usize| !self.rejected.contains(&[query, to]);
             let spell = |all: BTreeSet<usize>| -> BTreeSet<String> {
                 all.into_iter().filter(allowed).map(|to| spelt(1, to)).collect()
             };

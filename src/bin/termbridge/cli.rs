@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::commands::{completions, host, model, research, termbase, texts, translate};
+use crate::commands::{completions, concepts, host, model, research, termbase, texts, translate};
 use crate::outcome::Outcome;
 
 /// The heading of each job, with its commands.
-const JOBS: [(&str, &[&str]); 6] = [
+const JOBS: [(&str, &[&str]); 7] = [
     ("Translate terms", &["demo", "lookup", "find", "align"]),
     ("Keep an index", &["build", "add", "remove", "export", "info", "compact", "check", "shard"]),
+    ("Keep a termbase", &["show", "edit", "merge", "withdraw"]),
     ("Search documents in another language", &["harvest", "search", "expand"]),
     ("Find terms in texts", &["extract", "mine", "glossary"]),
     ("Measure and experiment", &["eval", "dataset", "baseline", "map", "vectors"]),
@@ -50,6 +51,10 @@ enum Command {
     Compact(termbase::compact::Args),
     Check(termbase::check::Args),
     Shard(termbase::shard::Args),
+    Show(concepts::show::Args),
+    Edit(concepts::edit::Args),
+    Merge(concepts::merge::Args),
+    Withdraw(concepts::withdraw::Args),
     Harvest(host::harvest::Args),
     Search(host::search::Args),
     Expand(host::expand::Args),
@@ -79,6 +84,10 @@ pub fn run() -> Outcome {
         Command::Compact(args) => termbase::compact::run(args),
         Command::Check(args) => termbase::check::run(args),
         Command::Shard(args) => termbase::shard::run(args),
+        Command::Show(args) => concepts::show::run(args),
+        Command::Edit(args) => concepts::edit::run(args),
+        Command::Merge(args) => concepts::merge::run(args),
+        Command::Withdraw(args) => concepts::withdraw::run(args),
         Command::Harvest(args) => host::harvest::run(args),
         Command::Search(args) => host::search::run(args),
         Command::Expand(args) => host::expand::run(args),

@@ -51,8 +51,9 @@ pub(super) fn keyness(
         near.iter().take(2).sum()
     });
     let at = |values: &[f32], row: usize| values.get(row).copied().unwrap_or(0.0);
+    let approved = words.iter().map(|word| termbase.approves(word)).collect::<Result<Vec<_>>>()?;
     let weight = |row: usize| {
-        let approval = if termbase.approves(words[row]) { 2.0 } else { 0.0 };
+        let approval = if approved[row] { 2.0 } else { 0.0 };
         1.5 * (vocabulary[ids[row]].count as f32).ln() + rarity[row] - at(&generality, row)
             + approval
     };

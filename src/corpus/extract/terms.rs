@@ -68,7 +68,7 @@ impl Miner {
         let (lang, inputs): (Lang, _) = (lang.as_ref().parse()?, inputs(paths));
         self.threads.run(|| {
             let (text, skipped) = self.read_documents(&lang, &inputs)?;
-            let termbase = Termbase::new(self.termbase.as_ref(), &lang, None)?;
+            let termbase = Termbase::new(self.termbase.as_ref(), &lang)?;
             Ok(Findings {
                 items: self.terms(&text, &termbase, self.limit.unwrap_or(usize::MAX))?,
                 skipped,
@@ -216,10 +216,12 @@ fn describe(
     termbase: &Termbase,
 ) -> Result<Option<ExtractedTerm>> {
     let (mut variants, mut first) = (Vec::<Variant>::new(), None);
+    let mut approved = false;
     for (run, RunCounts { all, example: (place, start), named, .. }) in &group.members {
         let tokens = &text.sentence(*place)?.tokens[*start as usize..][..run.words().len()];
         let spelling = text.vocabulary.spell(tokens, 2 * named > *all);
-        if !termbase.forbids(&spelling) {
+        if !termbase.forbids(&spelling)? {
+            approved |= termbase.approves(&spelling)?;
             first.get_or_insert(*place);
             variants.push(Variant { text: spelling, frequency: *all });
         }
@@ -230,7 +232,7 @@ fn describe(
         score: 1.0 / (1.0 + (1.0 - group.score / 1.5).exp()),
         frequency: variants.iter().map(|variant| variant.frequency).sum(),
         example: example(text, place, &variants[0].text)?,
-        approved: variants.iter().any(|variant| termbase.approves(&variant.text)),
+        approved,
         variants,
     }))
 }

@@ -1,45 +1,57 @@
 //! What a termbase says about the terms that are being mined.
 
-use super::target_phrases::TargetPhrase;
-use crate::corpus::termbase::{Termbase, are_one};
+use crate::corpus::termbase::Termbase;
 use crate::corpus::text::sentences::Text;
 use crate::corpus::text::vocabulary::WordId;
-use crate::term::Lang;
+use crate::error::Result;
+use crate::index::review::rules;
+use crate::term::key::Keys;
+use crate::term::{Closeness, Lang};
 
 /// What people have said about one source term.
 pub(super) struct MiningConstraints {
     pub approved: Vec<String>,
-    pub rejected: Vec<String>,
+    rejected: Vec<String>,
 }
 
 impl MiningConstraints {
-    pub fn new(source: &Termbase, target: &Termbase, term: &str) -> MiningConstraints {
-        let entries = source.about(term);
-        let mut approved: Vec<String> =
-            entries.iter().flat_map(|entry| entry.translations.clone()).collect();
-        let rejected: Vec<String> =
-            entries.iter().flat_map(|entry| entry.rejected.clone()).collect();
-        approved.retain(|own| !target.forbids(own) && !rejected.iter().any(|other| other == own));
-        MiningConstraints { approved, rejected }
+    pub fn new(source: &Termbase, target: &Termbase, term: &str) -> Result<MiningConstraints> {
+        let rulings = source.rulings(term, target)?;
+        let approved = rulings.answer.iter().map(|hit| hit.term().to_owned()).collect();
+        Ok(MiningConstraints { approved, rejected: rulings.rejected })
     }
 
-    pub fn has(terms: &[String], option: &TargetPhrase, lang: &Lang) -> bool {
-        terms.iter().any(|term| are_one(term, &option.text, lang))
+    /// Whether a phrase of the text is a form of an approved translation.
+    pub fn approves(&self, phrase: &str, lang: &Lang) -> bool {
+        self.approved.iter().any(|term| {
+            let closeness = Keys::new(phrase, lang).closeness(&Keys::new(term, lang));
+            closeness.is_some_and(|closeness| closeness <= Closeness::Inflection)
+        })
+    }
+
+    /// A correction of an ending rejects one form and approves another.
+    pub fn rejects(&self, phrase: &str, lang: &Lang) -> bool {
+        let covers =
+            |term: &String| rules::covers(&Keys::new(term, lang), &Keys::new(phrase, lang), false);
+        self.rejected.iter().any(covers) && self.approved.iter().all(|term| term != phrase)
     }
 }
 
 /// In a fixed order, so that sums come out the same each time.
-pub(super) fn approved_pairs(termbase: &Termbase, texts: &[Text; 2]) -> Vec<[Vec<WordId>; 2]> {
-    let pairs = termbase.entries().flat_map(|entry| {
-        entry
-            .translations
-            .iter()
-            .filter(|own| !entry.rejected.contains(own))
-            .map(|own| [&entry.text, own])
-    });
-    let mut known: Vec<_> = pairs
-        .filter_map(|[a, b]| Some([texts[0].vocabulary.find(a)?, texts[1].vocabulary.find(b)?]))
-        .collect();
+pub(super) fn approved_pairs(
+    source: &Termbase,
+    target: &Termbase,
+    texts: &[Text; 2],
+) -> Result<Vec<[Vec<WordId>; 2]>> {
+    let mut known = Vec::new();
+    for term in source.approved()? {
+        let Some(words) = texts[0].vocabulary.find(term) else { continue };
+        let hits = source.rulings(term, target)?.answer.into_iter();
+        let own = hits.filter(|hit| hit.matched().is_some_and(|(matched, _)| matched == term));
+        known.extend(
+            own.filter_map(|hit| Some([words.clone(), texts[1].vocabulary.find(hit.term())?])),
+        );
+    }
     known.sort_unstable();
-    known
+    Ok(known)
 }

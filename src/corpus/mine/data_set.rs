@@ -165,7 +165,7 @@ impl Miner {
 
     /// A corpus's own terms and the reference's, sorted.
     fn term_list(&self, text: &Text, reference: Vec<String>) -> Result<Vec<String>> {
-        let termbase = Termbase::new(self.termbase.as_ref(), &text.vocabulary.lang, None)?;
+        let termbase = Termbase::new(self.termbase.as_ref(), &text.vocabulary.lang)?;
         let extracted =
             self.terms(text, &termbase, self.limit.unwrap_or(super::pairs::DEFAULT_LIMIT))?;
         let terms: BTreeSet<String> =

@@ -12,8 +12,8 @@ use crate::corpus::termbase::Termbase;
 use crate::corpus::text::sentences::Text;
 use crate::corpus::text::tagging;
 use crate::error::{Error, Result};
-use crate::format::{self, Input, Output, ReviewRow};
-use crate::index::{Origin, keep_unread_decisions};
+use crate::format::{Input, Output, ReviewRow};
+use crate::index::{Origin, write_review};
 use crate::math::Scored;
 use crate::rank::{Ranking, softmax_with_none};
 use crate::remedy::Remedy;
@@ -83,20 +83,17 @@ impl Miner {
     /// Writes the pairs that are not yet approved as a review sheet, and returns their number.
     /// It does not replace a sheet whose decisions the termbase lacks.
     pub fn write_review(&self, pairs: &[MinedPair], output: impl Into<Output>) -> Result<usize> {
-        let output = output.into();
-        keep_unread_decisions(&output, self.termbase.as_ref())?;
-        let open = pairs.iter().filter(|pair| pair.origin != Origin::Approved);
-        let rows = open.map(|pair| ReviewRow {
-            source: &pair.source,
-            source_lang: &pair.languages[0],
-            target_lang: &pair.languages[1],
-            suggestion: Some((&pair.target, pair.confidence)),
-            runners_up: &pair.runners_up,
-            concept: None,
-            evidence: Some((pair.joint_count, &pair.example)),
+        let rows = pairs.iter().filter(|pair| pair.origin != Origin::Approved).map(|pair| {
+            let suggestion = Some((&*pair.target, pair.confidence));
+            let row = ReviewRow::new(
+                &pair.source,
+                pair.languages.each_ref(),
+                suggestion,
+                &pair.runners_up,
+            );
+            ReviewRow { evidence: Some((pair.joint_count, &pair.example)), ..row }
         });
-        let rows: Vec<ReviewRow<'_>> = rows.collect();
-        format::write_review(&rows, &output).map(|()| rows.len())
+        write_review(rows.collect(), &output.into(), self.termbase.as_ref())
     }
 
     fn mine_files(
@@ -128,8 +125,8 @@ impl Miner {
         let languages = texts.each_ref().map(|text| text.vocabulary.lang.clone());
         let [from, to] = &languages;
         let (source, target) = (
-            Termbase::new(self.termbase.as_ref(), from, Some(to))?,
-            Termbase::new(self.termbase.as_ref(), to, None)?,
+            Termbase::new(self.termbase.as_ref(), from)?,
+            Termbase::new(self.termbase.as_ref(), to)?,
         );
         let terms = match terms {
             Some(terms) => terms,
@@ -140,13 +137,18 @@ impl Miner {
                 .collect(),
         };
         let occurrences = target_phrases::locate(texts, &terms, &self.progress)?;
-        let constraints: Vec<MiningConstraints> =
-            terms.iter().map(|term| MiningConstraints::new(&source, &target, term)).collect();
+        let constraints: Vec<MiningConstraints> = terms
+            .iter()
+            .map(|term| MiningConstraints::new(&source, &target, term))
+            .collect::<Result<_>>()?;
 
         let (alignment, tags);
         let shape = if self.ranking == Ranking::Auto {
-            alignment =
-                WordAlignment::train(texts, &approved_pairs(&source, texts), &self.progress)?;
+            alignment = WordAlignment::train(
+                texts,
+                &approved_pairs(&source, &target, texts)?,
+                &self.progress,
+            )?;
             Shape::Aligned(&alignment)
         } else {
             tags = tagging::tag(&texts[1], &self.progress)?;
@@ -158,22 +160,20 @@ impl Miner {
                 .iter()
                 .filter_map(|term| texts[1].vocabulary.find(term))
                 .collect();
-            let mut found = target_phrases::gather(texts, own, &shape, COUNTED, &wanted)?;
-            // A correction of an ending rejects one form and approves another.
-            let is_open = |option: &TargetPhrase| {
-                constraints.approved.contains(&option.text)
-                    || !MiningConstraints::has(&constraints.rejected, option, to)
-            };
-            found.retain(|option| !target.forbids(&option.text) && is_open(option));
+            let mut found = Vec::new();
+            for option in target_phrases::gather(texts, own, &shape, COUNTED, &wanted)? {
+                let is_barred =
+                    target.forbids(&option.text)? || constraints.rejects(&option.text, to);
+                found.extend((!is_barred).then_some(option));
+            }
             Ok(found)
         };
         let mut options =
             occurrences.par_iter().zip(&constraints).map(gather).collect::<Result<Vec<_>>>()?;
         target_phrases::count(texts, &occurrences, &mut options, &self.progress)?;
 
-        let is_approved = |row: usize, option: &TargetPhrase| {
-            MiningConstraints::has(&constraints[row].approved, option, to)
-        };
+        let is_approved =
+            |row: usize, option: &TargetPhrase| constraints[row].approves(&option.text, to);
         let counted = |row: usize, option: &TargetPhrase| {
             2.0 * option.together as f32 / (occurrences[row].count + option.count) as f32
                 + option.aligned

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::export::KEY;
+use super::marks::Review;
 use super::report::{ImportReport, Remark};
 use super::{language, status};
 use crate::error::{Error, Result};
@@ -10,10 +12,23 @@ use crate::format::io::text::at_line;
 use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key};
 
+pub(crate) struct ImportedConcept {
+    pub line: u64,
+    pub concept: Concept,
+    /// That of the stored concept which it was exported from.
+    pub key: Option<String>,
+}
+
 pub(crate) struct Imported {
+    pub concepts: Vec<ImportedConcept>,
+    /// Unpaired terms, and the decisions of an export.
     pub records: Vec<Record>,
-    /// Terms that a review accepts for stored concepts, each with its line.
-    pub additions: Vec<(u64, Identity, Term)>,
+    /// What people wrote, if the file is a review sheet.
+    pub review: Option<Review>,
+    /// The export format that has the file's means, if that cannot hold everything.
+    pub lossy_format: Option<&'static str>,
+    /// The languages and the fields that a table has columns for, filled or not.
+    pub columns: Option<(Vec<Lang>, Vec<Field>)>,
     pub report: ImportReport,
     pub input: Input,
     /// Those given for a file that does not name its own.
@@ -33,7 +48,10 @@ impl Imported {
     pub(crate) fn new(input: &Input) -> Result<Imported> {
         Ok(Imported {
             records: Vec::new(),
-            additions: Vec::new(),
+            concepts: Vec::new(),
+            review: None,
+            lossy_format: None,
+            columns: None,
             report: ImportReport { path: input.path().to_owned(), ..Default::default() },
             input: input.clone(),
             languages: input.languages.iter().map(|tag| tag.parse()).collect::<Result<_>>()?,
@@ -58,6 +76,11 @@ impl Imported {
         if concept.terms.is_empty() {
             return self.remark(line, "skipped, as it has no term");
         }
+        let key =
+            concept.fields.extract_if(.., |field| field.name().eq_ignore_ascii_case(KEY)).last();
+        let key = key.map(|field| field.value);
+        // Formats that demand an id were given the key's first part.
+        concept.id.take_if(|id| key.as_ref().is_some_and(|key| key.split('-').next() == Some(id)));
         let source = self.input.source.clone().or(concept.source.take());
         let mut source = source.unwrap_or_else(|| self.input.source_name());
         if let Some(id) = &concept.id {
@@ -69,14 +92,13 @@ impl Imported {
             }
         }
         concept.source = Some(source);
-        group_by_language(&mut concept);
+        concept.group_by_language();
         self.report.concepts += 1;
         self.report.terms += concept.terms.len();
-        let (has_id, record) = (concept.id.is_some(), Record::Concept(concept));
-        if !has_id && !self.contents.insert(record.identity()) {
-            self.remark(line, "it repeats an earlier entry, and is stored once");
+        if concept.id.is_none() && !self.contents.insert(concept.identity()) && key.is_none() {
+            return self.remark(line, "it repeats an earlier entry, and is stored once");
         }
-        self.records.push(record);
+        self.concepts.push(ImportedConcept { line, concept, key });
     }
 
     pub(crate) fn remark(&mut self, line: u64, text: impl Into<String>) {
@@ -155,7 +177,7 @@ impl Imported {
 
     /// Gives a term a field, or the status that the field stands for.
     pub(crate) fn annotate(&mut self, term: Term, field: Field, line: u64) -> Term {
-        match status::is_named(field.name()) {
+        match field.holds_status() {
             true => self.annotate_status(term, field, line),
             false => term.with_field(field),
         }
@@ -190,12 +212,4 @@ impl Imported {
             (Some(_), _) => term.with_field(field),
         }
     }
-}
-
-/// Most formats group a concept by language. Doing so at once lets it pass through them unchanged.
-fn group_by_language(concept: &mut Concept) {
-    let order: Vec<Lang> = concept.languages().into_iter().cloned().collect();
-    let position = |lang: &Lang| order.iter().position(|held| held == lang);
-    concept.terms.sort_by_key(|term| position(term.lang()));
-    concept.fields.sort_by_key(|field| field.lang().and_then(position));
 }

@@ -3,5 +3,6 @@
 pub(super) mod export;
 pub(super) mod imported;
 pub(super) mod language;
+pub(super) mod marks;
 pub(super) mod report;
 pub(super) mod status;

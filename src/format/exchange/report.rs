@@ -80,6 +80,7 @@ impl ImportReport {
 #[derive(Clone, Debug, Serialize)]
 pub struct ExportReport {
     pub(crate) concepts: usize,
+    pub(crate) lines: Option<usize>,
     pub(crate) dropped: Vec<String>,
 }
 
@@ -87,6 +88,11 @@ impl ExportReport {
     /// The concepts written.
     pub fn concepts(&self) -> usize {
         self.concepts
+    }
+
+    /// The lines written, in the formats that have one for each source term: `mt` and `synonyms`.
+    pub fn lines(&self) -> Option<usize> {
+        self.lines
     }
 
     /// Each kind of thing that the format has no place for, with its count.

@@ -3,23 +3,6 @@
 use crate::term::Status;
 use crate::term::key::bare;
 
-/// Whether a field of this name on a term holds its status.
-pub(crate) fn is_named(name: &str) -> bool {
-    matches!(
-        bare(name).trim_end_matches(char::is_numeric).trim_start_matches('x'),
-        "status"
-            | "termstatus"
-            | "statusterm"
-            | "usagestatus"
-            | "administrativestatus"
-            | "normativeauthorization"
-            | "statut"
-            | "estado"
-            | "verwendung"
-            | "forbidden"
-    )
-}
-
 /// The status that a value usually stands for.
 pub(crate) fn usual(value: &str) -> Option<Status> {
     let word = bare(value);
@@ -47,7 +30,7 @@ pub(crate) fn in_tbx(status: Status) -> &'static str {
 }
 
 /// Whether the status says all that the value does.
-pub(super) fn is_spelt_by(status: Status, value: &str) -> bool {
+pub(crate) fn is_spelt_by(status: Status, value: &str) -> bool {
     value.eq_ignore_ascii_case(status.as_str())
         || status != Status::Forbidden && value == in_tbx(status)
 }

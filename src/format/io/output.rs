@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::input;
-use crate::error::{IoContext, Result};
+use crate::error::{Error, IoContext, Result};
 
 /// A file to export to. A path alone converts into one, and `-` is standard output.
 ///
@@ -25,12 +25,19 @@ pub struct Output {
     format: Option<String>,
     pub(crate) languages: Vec<String>,
     pub(crate) candidates: bool,
+    pub(crate) is_review_sheet: bool,
 }
 
 impl Output {
     /// Writes every language, without the unreviewed terms.
     pub fn new(path: impl Into<PathBuf>) -> Output {
-        Output { path: path.into(), format: None, languages: Vec::new(), candidates: false }
+        Output {
+            path: path.into(),
+            format: None,
+            languages: Vec::new(),
+            candidates: false,
+            is_review_sheet: false,
+        }
     }
 
     /// Names the format: `tbx`, `tbx2`, `multiterm`, `skos`, `xlsx`, `csv`, `tsv`, `tmx`, `jsonl`,
@@ -60,8 +67,33 @@ impl Output {
         self.format.as_deref().map_or_else(|| self.extension(), str::to_ascii_lowercase)
     }
 
+    /// Refuses to put text under the name of a workbook, which no spreadsheet would then open.
+    pub(crate) fn require_fit(&self, format: &str) -> Result<()> {
+        let extension = self.extension();
+        if !["xlsx", "xlsm", "xls", "ods"].contains(&&*extension)
+            || format == "xlsx" && extension == "xlsx"
+        {
+            return Ok(());
+        }
+        let path = self.path.display();
+        Err(Error::invalid(format!(
+            "{path} would be no {extension} workbook; give the file another ending"
+        )))
+    }
+
     /// Fills the file with whatever `write` gives. If that fails, an earlier file stays as it was.
+    ///
+    /// The name of a workbook is refused, unless the [format](Output::format) is set to `xlsx`.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write_as(self.format.as_deref().unwrap_or_default(), write)
+    }
+
+    pub(crate) fn write_as(
+        &self,
+        format: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        self.require_fit(format)?;
         let fill = |file: &mut dyn Write| self.pack(file, write);
         let written = match fs::metadata(&self.path) {
             _ if self.path == Path::new("-") => fill(&mut io::stdout().lock()),
@@ -97,7 +129,7 @@ impl Output {
 pub(crate) fn require_vacant(folder: &Path) -> Result<()> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         let message = format!("{} holds other files; name a new folder", folder.display());
-        return Err(crate::Error::new(crate::ErrorKind::AlreadyExists, message));
+        return Err(Error::new(crate::ErrorKind::AlreadyExists, message));
     }
     Ok(())
 }

@@ -10,17 +10,29 @@ use crate::format::io::bytes::Bytes;
 use crate::format::io::xml::{self, Element, XmlWriter};
 use crate::term::{Concept, Field, Term};
 
+const TOOL: &str = "termbridge";
+
 pub(super) fn entries(
     bytes: Bytes,
     imported: &mut Imported,
     emit: segment::Emit<'_>,
 ) -> Result<()> {
-    xml::read(xml::lines(bytes)?, &["tu"], |_, unit| {
+    imported.lossy_format = Some("tmx");
+    let mut is_own = false;
+    xml::read(xml::lines(bytes)?, &["header", "tu"], |_, unit| {
+        if unit.name == "header" {
+            is_own = unit.attribute("creationtool") == Some(TOOL);
+            return Ok(());
+        }
+        // TMX has no way to say that spacing counts. In other tools' files it is mostly layout.
+        let [phrase, text]: [fn(&Element) -> String; 2] =
+            if is_own { [Element::raw_text; 2] } else { [Element::phrase, Element::text] };
+        let fields = |parent| fields(parent, text);
         let id = unit.attribute("tuid").map(str::to_owned);
         let mut concept = Concept { id, fields: fields(&unit), ..Concept::new() };
         for (at, variant) in unit.all("tuv").enumerate() {
             let lang = imported.lang_or_given(variant.attribute("lang"), at, variant.line)?;
-            let text = variant.child("seg").map(Element::phrase).unwrap_or_default();
+            let text = variant.child("seg").map(phrase).unwrap_or_default();
             if let Some(term) = segment::term(&lang, &text, variant.line, imported) {
                 let annotate = |term, field| imported.annotate(term, field, variant.line);
                 concept.terms.push(fields(variant).into_iter().fold(term, annotate));
@@ -30,12 +42,12 @@ pub(super) fn entries(
     })
 }
 
-fn fields(parent: &Element) -> Vec<Field> {
+fn fields(parent: &Element, text: fn(&Element) -> String) -> Vec<Field> {
     let attributes =
         parent.attributes.iter().filter(|(name, _)| !["tuid", "lang"].contains(&&**name));
     let said = parent.children().filter(|child| ["prop", "note"].contains(&&*child.name));
     let field = |child: &Element| {
-        let field = Field::new(child.attribute("type").unwrap_or(&child.name), child.text());
+        let field = Field::new(child.attribute("type").unwrap_or(&child.name), text(child));
         child
             .attribute("lang")
             .and_then(|tag| tag.parse().ok())
@@ -51,7 +63,7 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
     let mut document = XmlWriter::new(out, &mut export.losses)?;
     document.open(&Element::new("tmx").with("version", "1.4"))?;
     let header = [
-        ("creationtool", "termbridge"),
+        ("creationtool", TOOL),
         ("creationtoolversion", env!("CARGO_PKG_VERSION")),
         ("segtype", "phrase"),
         ("o-tmf", "termbridge"),
@@ -78,7 +90,9 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         let unit = Element::new("tu")
             .with("tuid", concept.id())
             .holding(concept.fields.iter().map(property));
-        if !terms.is_empty() {
+        if terms.is_empty() {
+            export.concepts -= 1;
+        } else {
             document.write(&unit.holding(terms.into_iter().map(|(_, term)| variant(term))))?;
         }
     }

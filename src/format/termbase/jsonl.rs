@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -12,7 +13,7 @@ use crate::format::Imported;
 use crate::format::exchange::export::Export;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::at_line;
-use crate::term::{Concept, Decision, Field, Record, Term, key};
+use crate::term::{Concept, Decision, Entry, Field, Record, Term, key};
 
 type Object = Map<String, Value>;
 
@@ -64,8 +65,8 @@ fn record(
         return Ok(Ok(Record::Candidate(term(candidate, line, imported)?)));
     }
     if let Some(decision) = inner("decision") {
-        let Decision { verdict, terms } = parse(decision)?;
-        return Decision::record(verdict, terms).map(Ok);
+        let decision: Decision = parse(decision)?;
+        return decision.validate().map(|()| Ok(Record::Decision(decision)));
     }
     let mut object = inner("concept").map_or(Ok(object), parse)?;
     let Some(terms) = object.remove("terms") else { return Ok(Err(object)) };
@@ -75,7 +76,7 @@ fn record(
         source: take("source"),
         id: take("id"),
         terms: terms.collect::<Result<_>>()?,
-        fields: Vec::new(),
+        ..Concept::new()
     };
     concept.fields = listed_fields(&mut object)?;
     concept.fields.extend(pairs(object).map(|(name, value)| Field::new(name, value)));
@@ -124,12 +125,20 @@ fn text(value: Value) -> Option<String> {
 }
 
 pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    for record in &export.records {
-        match record {
-            Record::Concept(concept) => serde_json::to_writer(&mut *out, concept)?,
-            other => serde_json::to_writer(&mut *out, other)?,
-        }
+    #[derive(Serialize)]
+    struct Keyed<'a> {
+        #[serde(flatten)]
+        concept: &'a Concept,
+        #[serde(rename = "concept key")]
+        key: &'a str,
+    }
+    for Entry { concept, key, .. } in &export.entries {
+        serde_json::to_writer(&mut *out, &Keyed { concept, key })?;
         writeln!(out)?;
     }
-    Ok(())
+    export.concepts = export.entries.len();
+    export.others.iter().try_for_each(|record| {
+        serde_json::to_writer(&mut *out, record)?;
+        writeln!(out)
+    })
 }

@@ -1,5 +1,6 @@
 //! The XML that MultiTerm exports and imports.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::tbx::{self, Level};
@@ -12,11 +13,17 @@ use crate::format::io::text::at_line;
 use crate::format::io::xml::{self, Element, XmlWriter};
 use crate::term::{Concept, Field, Lang, Term, key};
 
+/// MultiTerm numbers its concepts, so any other id is a field.
+const GIVEN_ID: &str = "termbridge id";
+
 pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
+    imported.lossy_format = Some("multiterm");
     xml::read(xml::lines(bytes)?, &["conceptGrp"], |_, entry| {
         let id = entry.child("concept").map(Element::text).filter(|id| !id.is_empty());
         let mut concept =
             Concept { id, fields: fields(&entry, &["concept", "languageGrp"]), ..Concept::new() };
+        let given = concept.fields.extract_if(.., |field| field.name() == GIVEN_ID).last();
+        concept.id = given.map(|field| field.value).or(concept.id);
         for (at, group) in entry.all("languageGrp").enumerate() {
             let named =
                 |name| group.child("language")?.attribute(name).filter(|tag| !tag.is_empty());
@@ -56,7 +63,20 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
     let concepts = export.take_concepts();
     let mut document = XmlWriter::new(out, &mut export.losses)?;
     document.open(&Element::new("mtf"))?;
+    let own_number = |concept: &Concept| {
+        concept
+            .id()?
+            .parse::<i32>()
+            .ok()
+            .filter(|&number| number > 0 && concept.id() == Some(&number.to_string()))
+    };
+    let reserved: HashSet<i32> = concepts.iter().filter_map(own_number).collect();
+    let (mut free, mut used) = ((1..).filter(|number| !reserved.contains(number)), HashSet::new());
     for concept in &concepts {
+        let own = own_number(concept).filter(|&number| used.insert(number));
+        let number = own.or_else(|| free.next()).unwrap_or_default();
+        let key = concept.fields.last().and_then(|key| key.value().split('-').next());
+        let given = concept.id().or(key).filter(|_| own.is_none());
         document.losses.count(
             "the targets of links",
             concept.all_fields().filter(|field| field.target.is_some()).count(),
@@ -65,7 +85,8 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         let is_general =
             |field: &&Field| field.lang().is_none_or(|lang| !languages.contains(&lang));
         let entry = Element::new("conceptGrp")
-            .holding(concept.id().map(|id| Element::new("concept").saying(id)))
+            .holding([Element::new("concept").saying(&number.to_string())])
+            .holding(given.map(|id| group(&Field::new(GIVEN_ID, id))))
             .holding(concept.fields.iter().filter(is_general).map(group))
             .holding(languages.iter().map(|lang| language_group(concept, lang)));
         document.write(&entry)?;
@@ -78,26 +99,30 @@ fn language_group(concept: &Concept, lang: &Lang) -> Element {
         .map_or(lang.as_str(), |known| known.to_name());
     let tag = lang.as_str().to_ascii_uppercase();
     let term_group = |term: &Term| {
-        let is_said = |field: &Field| {
-            status::is_named(field.name()) && status::usual(field.value()) == term.status()
-        };
+        let is_said =
+            |field: &Field| field.holds_status() && status::usual(field.value()) == term.status();
         let status = term.status().filter(|_| !term.fields.iter().any(is_said));
         Element::new("termGrp")
-            .holding([Element::new("term").saying(term.text())])
+            .holding([Element::new("term").saying_exactly(term.text())])
             .holding(status.map(|status| group(&Field::new("Status", status.as_str()))))
             .holding(term.fields.iter().map(group))
     };
     Element::new("languageGrp")
-        .holding([Element::new("language").with("type", name).with("lang", &*tag).saying("")])
+        .holding([Element::new("language")
+            .with("type", name)
+            .with("lang", &*tag)
+            .saying_exactly("")])
         .holding(concept.fields.iter().filter(|field| field.lang() == Some(lang)).map(group))
         .holding(concept.terms.iter().filter(|term| term.lang() == lang).map(term_group))
 }
 
 fn group(field: &Field) -> Element {
     let element = |field: &Field, is_detail: bool| match (field.element.as_deref(), field.name()) {
-        (Some("transac"), name) => Element::new("transac").with("type", name).saying(field.value()),
-        (_, "date") if is_detail => Element::new("date").saying(field.value()),
-        (_, name) => Element::new("descrip").with("type", name).saying(field.value()),
+        (Some("transac"), name) => {
+            Element::new("transac").with("type", name).saying_exactly(field.value())
+        }
+        (_, "date") if is_detail => Element::new("date").saying_exactly(field.value()),
+        (_, name) => Element::new("descrip").with("type", name).saying_exactly(field.value()),
     };
     tbx::grouped(element(field, false), field.details.iter().map(|detail| element(detail, true)))
 }

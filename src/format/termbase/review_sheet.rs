@@ -1,10 +1,11 @@
 //! The sheet on which a person accepts, rejects or corrects suggestions.
 
+use super::table::decisions::comment_name;
 use super::{delimited, workbook};
 use crate::error::{Error, Result};
 use crate::format::Output;
 use crate::format::io::losses::Losses;
-use crate::term::{Concept, Lang, Record};
+use crate::term::{Concept, Field, Lang, hexadecimal};
 
 const RUNNERS_UP: usize = 3;
 
@@ -19,48 +20,109 @@ pub(crate) struct ReviewRow<'a> {
     pub concept: Option<&'a Concept>,
     /// For a mined pair, the segments that have both terms, and one of them.
     pub evidence: Option<(u32, &'a [String; 2])>,
+    /// What the index knows of the source term, and the definition of the suggestion.
+    pub definition: Option<String>,
+    pub example: Option<String>,
+    pub frequency: Option<String>,
+    pub target_definition: Option<String>,
+    /// From the sheet that this one replaces.
+    pub comments: Vec<Field>,
 }
 
-pub(crate) fn write_review(rows: &[ReviewRow<'_>], output: &Output) -> Result<()> {
-    let mut header =
-        ["source", "target", "confidence", "decision", "correction"].map(String::from).to_vec();
-    header.extend((1..=RUNNERS_UP).map(|nth| format!("runner-up {nth}")));
-    header.extend(["source language", "target language"].map(String::from));
-    if rows.iter().any(|row| row.concept.is_some()) {
-        header.extend(["id", "definition", "concept key"].map(String::from));
-    }
-    if rows.iter().any(|row| row.evidence.is_some()) {
-        header.extend(["segments", "source example", "target example"].map(String::from));
-    }
-    let cells = |row: &ReviewRow<'_>| {
-        let (target, confidence) = row
-            .suggestion
-            .map(|(term, confidence)| (term, format!("{confidence:.3}")))
-            .unwrap_or_default();
-        let mut cells = [row.source, target, &confidence, "", ""].map(String::from).to_vec();
-        cells.extend(
-            (0..RUNNERS_UP).map(|nth| row.runners_up.get(nth).cloned().unwrap_or_default()),
-        );
-        cells.extend([row.source_lang, row.target_lang].map(Lang::to_string));
-        if let Some(concept) = row.concept {
-            let identity = u128::from_be_bytes(Record::Concept(concept.clone()).identity());
-            cells.extend(
-                [concept.id(), concept.definition(row.source_lang)]
-                    .map(|cell| cell.unwrap_or_default().to_owned()),
-            );
-            // The letter keeps a spreadsheet from taking it for a number.
-            cells.push(format!("k{identity:032x}"));
+impl<'a> ReviewRow<'a> {
+    pub fn new(
+        source: &'a str,
+        [source_lang, target_lang]: [&'a Lang; 2],
+        suggestion: Option<(&'a str, f32)>,
+        runners_up: &'a [String],
+    ) -> ReviewRow<'a> {
+        ReviewRow {
+            source,
+            source_lang,
+            target_lang,
+            suggestion,
+            runners_up,
+            concept: None,
+            evidence: None,
+            definition: None,
+            example: None,
+            frequency: None,
+            target_definition: None,
+            comments: Vec::new(),
         }
-        if let Some((count, example)) = row.evidence {
-            cells.extend([count.to_string()].iter().chain(example).cloned());
+    }
+}
+
+const DECISIONS: [&str; 4] = ["accept", "reject", "forbid", "withdraw"];
+
+/// `own_columns` are those that reviewers added to the sheet that this one replaces.
+pub(crate) fn write_review(
+    rows: &[ReviewRow<'_>],
+    own_columns: &[String],
+    output: &Output,
+) -> Result<()> {
+    let mut table = vec![Vec::new(); rows.len() + 1];
+    let mut column = |name: &str,
+                      is_kept_empty,
+                      cell: &dyn Fn(&ReviewRow<'_>) -> Option<String>| {
+        let cells: Vec<Option<String>> = rows.iter().map(cell).collect();
+        if is_kept_empty || cells.iter().any(Option::is_some) {
+            let cells = [Some(name.to_owned())].into_iter().chain(cells);
+            table.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell.unwrap_or_default()));
         }
-        cells.resize(header.len(), String::new());
-        cells
     };
-    let table: Vec<Vec<String>> =
-        [header.clone()].into_iter().chain(rows.iter().map(cells)).collect();
+    column("source", true, &|row| Some(row.source.to_owned()));
+    column("target", true, &|row| Some(row.suggestion?.0.to_owned()));
+    column("confidence", true, &|row| Some(format!("{:.3}", row.suggestion?.1)));
+    column("decision", true, &|_| None);
+    column("correction", true, &|_| None);
+    for nth in 0..RUNNERS_UP {
+        column(&format!("runner-up {}", nth + 1), true, &|row| row.runners_up.get(nth).cloned());
+    }
+    column("source language", true, &|row| Some(row.source_lang.to_string()));
+    column("target language", true, &|row| Some(row.target_lang.to_string()));
+
+    let has_gaps = rows.iter().any(|row| row.concept.is_some());
+    let is_mined = rows.iter().any(|row| row.evidence.is_some());
+    column("id", has_gaps, &|row| row.concept?.id.clone());
+    if !is_mined {
+        column("definition", has_gaps, &|row| row.definition.clone());
+    }
+    // The letter keeps a spreadsheet from taking it for a number.
+    column("concept key", false, &|row| {
+        Some(format!("k{}", hexadecimal(&row.concept?.identity())))
+    });
+    column("segments", false, &|row| Some(row.evidence?.0.to_string()));
+    column("source example", false, &|row| Some(row.evidence?.1[0].clone()));
+    column("target example", false, &|row| Some(row.evidence?.1[1].clone()));
+    if is_mined {
+        column("definition", false, &|row| row.definition.clone());
+    } else {
+        column("example", false, &|row| row.example.clone());
+        column("frequency", false, &|row| row.frequency.clone());
+    }
+    column("target definition", false, &|row| row.target_definition.clone());
+    let shown = own_columns.iter().map(|header| (header.clone(), comment_name(header).to_owned()));
+    let mut own: Vec<(String, String)> = shown.collect();
+    for comment in rows.iter().flat_map(|row| &row.comments) {
+        if own.iter().all(|(_, name)| name != comment.name()) {
+            own.push((comment.name.clone(), comment.name.clone()));
+        }
+    }
+    for (header, name) in own {
+        column(&header, true, &|row| {
+            let values =
+                row.comments.iter().filter(|comment| comment.name == name).map(Field::value);
+            Some(values.collect::<Vec<_>>().join("\n"))
+        });
+    }
+
+    let is_number = |&at: &usize| ["confidence", "segments", "frequency"].contains(&&*table[0][at]);
+    let numbers: Vec<usize> = (0..table[0].len()).filter(is_number).collect();
+    let typed = workbook::Typed { numbers: &numbers, choices: Some((3, &DECISIONS)) };
     match &*output.format_name() {
-        "xlsx" => output.write(|out| workbook::write(&table, Some(2), &mut Losses::default(), out)),
+        "xlsx" => output
+            .write_as("xlsx", |out| workbook::write(&table, &typed, &mut Losses::default(), out)),
         "csv" => output.write(|out| delimited::write_csv(&table, out)),
         _ => Err(Error::invalid("a review sheet is xlsx or csv; end its name so")),
     }

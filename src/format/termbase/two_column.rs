@@ -1,37 +1,61 @@
 //! The glossary that machine translation services take: each source term once, with one target.
+//!
+//! It keeps DeepL's rules, which are the strictest. It is no spreadsheet, so no cell is guarded.
 
 use std::collections::HashSet;
+use std::io::{self, Write};
 
 use crate::format::exchange::export::Export;
+use crate::term::{Status, Term};
 
-pub(crate) fn rows(export: &mut Export) -> Vec<Vec<String>> {
-    let [from, to] = &export.chosen.clone()[..] else { return Vec::new() };
-    let is_rejected = export.rejections();
+const MOST_BYTES: usize = 1024;
+
+pub(crate) fn write_tsv(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    rows(export).iter().try_for_each(|[source, target]| writeln!(out, "{source}\t{target}"))
+}
+
+pub(crate) fn write_csv(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    rows(export).iter().try_for_each(|row| writer.write_record(row))?;
+    writer.flush()
+}
+
+fn is_taken(term: &Term) -> bool {
+    let is_break = |c: char| c.is_control() || ['\u{2028}', '\u{2029}'].contains(&c);
+    term.text().len() <= MOST_BYTES && !term.text().contains(is_break)
+}
+
+fn rows(export: &mut Export) -> Vec<[String; 2]> {
+    let Export { entries, chosen, losses, .. } = export;
+    let [from, to] = &chosen[..] else { return Vec::new() };
     let (mut rows, mut sources) = (Vec::new(), HashSet::new());
-    for concept in export.take_concepts() {
-        export.losses.count("fields", concept.all_fields().count());
-        export.losses.count("ids", concept.id.is_some().into());
-        let targets = concept.recommended(to);
+    for entry in entries {
+        let (terms, before) = (entry.concept.terms.iter().enumerate(), rows.len());
+        losses.count("fields", entry.concept.all_fields().count());
+        losses.count("ids", entry.concept.id.is_some().into());
+        let is_target = |&(at, term): &(usize, &Term)| {
+            to.accepts(term.lang()) && !term.is_forbidden() && !entry.overruled.contains(&at)
+        };
+        let mut targets: Vec<_> = terms.clone().filter(is_target).collect();
+        targets.sort_by_key(|(_, term)| Status::precedence(term.status()));
         // A forbidden source is kept: texts use it, and it still needs its translation.
-        for source in concept.terms.iter().filter(|term| from.accepts(term.lang())) {
-            let loss = match targets.iter().find(|target| !is_rejected(source, target)) {
+        for (at, source) in terms.filter(|(_, term)| from.accepts(term.lang())) {
+            let loss = match targets.iter().find(|&&(other, _)| !entry.rejects(at, other)) {
                 None => "terms with no translation",
-                Some(target)
-                    if [source, target]
-                        .iter()
-                        .any(|term| term.text().contains(char::is_control)) =>
-                {
-                    "terms with a tab or a line break"
+                Some((_, target)) if !is_taken(source) || !is_taken(target) => {
+                    "terms with a control character, or of over 1,024 bytes"
                 }
                 Some(_) if !sources.insert(source.text().to_owned()) => "second meanings of a term",
-                Some(target) => {
-                    export.losses.count("second translations of a term", targets.len() - 1);
-                    rows.push(vec![source.text().to_owned(), target.text().to_owned()]);
+                Some((_, target)) => {
+                    losses.count("second translations of a term", targets.len() - 1);
+                    rows.push([source, target].map(|term| term.text().to_owned()));
                     continue;
                 }
             };
-            export.losses.count(loss, 1);
+            losses.count(loss, 1);
         }
+        export.concepts += usize::from(rows.len() > before);
     }
+    export.lines = Some(rows.len());
     rows
 }

@@ -9,9 +9,11 @@ use crate::term::Record;
 
 impl Snapshot {
     /// Writes the concepts and decisions to a file. TBX and JSON Lines keep everything, and the
-    /// report says what any other format drops.
+    /// report says what any other format drops. It [never harms](Output::check) an index or a review.
     pub fn export(&self, output: impl Into<Output>) -> Result<ExportReport> {
-        self.write_records(&output.into(), None)
+        let output = output.into();
+        output.check(&[], Some(self))?;
+        self.write_records(&output, None)
     }
 
     /// The same, to a writer. The output's name only tells the format, and no file is touched.
@@ -38,10 +40,14 @@ impl Snapshot {
 
     fn write_records(&self, output: &Output, sink: Option<&mut dyn Write>) -> Result<ExportReport> {
         output.languages.iter().try_for_each(|tag| self.require(&tag.parse()?))?;
-        format::export(self.records(), output, sink)
-    }
-
-    pub(crate) fn records(&self) -> impl Iterator<Item = Result<Record>> {
-        self.commit.records(0).map(|record| Ok(record?.1))
+        let mut others = Vec::new();
+        for record in self.commit.records(0) {
+            match record?.1 {
+                decision @ Record::Decision(_) => others.push(decision),
+                candidate @ Record::Candidate(_) if output.candidates => others.push(candidate),
+                _ => {}
+            }
+        }
+        format::export(self.entries()?, others, output, sink)
     }
 }

@@ -1,35 +1,35 @@
 //! A writer's calls that read files.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::links::{Link, Linkage};
+use super::revision::{are_alike, revise};
 use crate::error::{Error, Result};
-use crate::format::{self, ImportReport, Imported, Input};
+use crate::format::{self, ImportReport, Imported, ImportedConcept, Input, Output};
 use crate::index::Writer;
+use crate::index::review::ledger::{Ledger, Orphans};
 use crate::remedy::Remedy;
-use crate::term::Record;
+use crate::term::{Concept, Field, Identity, Lang, Record, Verdict};
 
 impl Writer {
     /// Adds the concepts of a termbase, or the decisions of a review sheet. A file with a fault
     /// anywhere adds nothing.
+    ///
+    /// An entry that is already stored changes its concept, and only in what the file has changed.
     pub fn import(&mut self, input: impl Into<Input>) -> Result<ImportReport> {
-        let input = input.into();
-        let imported = format::read_glossary(&input)?;
-        let has_id =
-            |record: &&Record| matches!(record, Record::Concept(concept) if concept.id().is_some());
-        let source = input.source_name();
-        if let Some(other) = self.sources.get(&source).filter(|&other| other != input.path())
-            && imported.records.iter().filter(has_id).any(|record| self.pending.has(record))
-        {
-            let remedy = "rename one file, or import them apart and name the source of each";
-            return Err(input.blame(
-                Error::invalid(format!(
-                    "its ids would replace those of {}; {remedy}",
-                    other.display()
-                ))
-                .with_remedy(Remedy::Source),
-            ));
-        }
-        let report = self.take(imported)?;
-        self.sources.insert(source, input.path().to_owned());
-        Ok(report)
+        self.import_all(vec![input.into()], false).map(|mut reports| reports.remove(0))
+    }
+
+    /// Imports files, and makes the concepts of their sources theirs: those that none of the files
+    /// has are removed. [`changes`](Writer::changes) shows the outcome before the commit.
+    pub fn sync(
+        &mut self,
+        inputs: impl IntoIterator<Item = impl Into<Input>>,
+    ) -> Result<Vec<ImportReport>> {
+        self.import_all(inputs.into_iter().map(Into::into).collect(), true)
     }
 
     /// Adds unpaired terms from a file: the first tab-separated cell of each line.
@@ -38,17 +38,285 @@ impl Writer {
         lang: impl AsRef<str>,
         input: impl Into<Input>,
     ) -> Result<ImportReport> {
-        self.take(format::read_terms(&input.into(), &lang.as_ref().parse()?)?)
+        let imported = format::read_terms(&input.into(), &lang.as_ref().parse()?)?;
+        self.put(imported.records).map(|()| imported.report)
     }
 
-    fn take(&mut self, imported: Imported) -> Result<ImportReport> {
-        let addition = |(line, concept, term)| {
-            let place = format!("{}: line {line}", imported.report.path().display());
-            self.addition(concept, term).map_err(|error| error.within(place))
-        };
-        let additions = imported.additions.into_iter().map(addition).collect::<Result<Vec<_>>>()?;
-        self.put(imported.records)?;
-        additions.into_iter().for_each(|addition| self.apply(addition));
-        Ok(imported.report)
+    fn import_all(&mut self, inputs: Vec<Input>, sync: bool) -> Result<Vec<ImportReport>> {
+        let mut sources = self.sources.clone();
+        let reports = self.amend(|ledger| {
+            let mut import = Import {
+                ledger,
+                sync,
+                sources: BTreeSet::new(),
+                languages: Vec::new(),
+                kept: FxHashSet::default(),
+            };
+            let mut reports = Vec::new();
+            for input in &inputs {
+                let file = format::read_glossary(input)?;
+                let earlier = sources.insert(input.source_name(), input.path().to_owned());
+                let report = import.take(file, earlier.filter(|earlier| earlier != input.path()));
+                reports.push(report.map_err(|error| input.blame(error))?);
+            }
+            if sync { import.remove_the_rest().map(|()| reports) } else { Ok(reports) }
+        })?;
+        self.sources = sources;
+        Ok(reports)
     }
+}
+
+struct Import<'a, 'b> {
+    ledger: &'a mut Ledger<'b>,
+    sync: bool,
+    /// Of all the files so far: their sources, their languages and their concepts.
+    sources: BTreeSet<String>,
+    languages: Vec<Lang>,
+    kept: FxHashSet<Identity>,
+}
+
+impl Import<'_, '_> {
+    /// `namesake` is another file that this commit has from the same source.
+    fn take(&mut self, mut file: Imported, namesake: Option<PathBuf>) -> Result<ImportReport> {
+        if file.review.is_none() {
+            self.take_concepts(&mut file, namesake)?;
+        } else if !file.concepts.is_empty() {
+            return Err(Error::invalid(
+                "it has both a review sheet and a glossary; save them apart",
+            ));
+        }
+        for record in std::mem::take(&mut file.records) {
+            self.take_record(record)?;
+        }
+        let review = file.review.take().unwrap_or_default();
+        let reviewed = self.ledger.review(&review.marks)?;
+        file.report.decisions += reviewed.decisions;
+        for (line, term) in reviewed.overruled {
+            file.remark(
+                line,
+                format!("the termbase forbids {term:?}, so it is not offered; edit that entry"),
+            );
+        }
+        for (line, ..) in review.undecided {
+            file.remark(line, "the row has no decision, so its comment stays on the sheet alone");
+        }
+        Ok(file.report)
+    }
+
+    /// An exported acceptance comes with its concept, and falls if that was edited.
+    fn take_record(&mut self, record: Record) -> Result<()> {
+        let Record::Decision(decision) = record else { return self.ledger.put(record) };
+        let is_housed = !self.ledger.holders(&decision.terms)?.is_empty();
+        let standing = self
+            .ledger
+            .pending
+            .current(self.ledger.commit, Record::Decision(decision.clone()).identity())?;
+        match decision.verdict {
+            // An export says nothing new of a pair that has been decided here.
+            _ if decision.is_dated() && standing.is_some() => Ok(()),
+            Verdict::Accepted if decision.is_dated() && !is_housed => Ok(()),
+            Verdict::Accepted if !is_housed => self.ledger.decide(decision, None),
+            _ if standing.is_some() => self.ledger.decide(decision, None),
+            Verdict::Accepted | Verdict::Rejected => self.ledger.put(Record::Decision(decision)),
+        }
+    }
+
+    fn take_concepts(&mut self, file: &mut Imported, namesake: Option<PathBuf>) -> Result<()> {
+        self.ledger.upgrade()?;
+        let mut languages =
+            file.columns.as_ref().map(|(languages, _)| languages.clone()).unwrap_or_default();
+        for lang in file.concepts.iter().flat_map(|entry| entry.concept.languages()) {
+            languages.extend((!languages.contains(lang)).then(|| lang.clone()));
+        }
+        let Linkage { found, kin, is_successor, .. } =
+            Linkage::find(self.ledger, file, &languages, self.sync)?;
+        let bases = self.bases(file, &found, &languages, kin.is_some())?;
+        self.sources.insert(kin.clone().unwrap_or_else(|| file.input.source_name()));
+        self.languages.extend(languages);
+
+        for ((entry, link), base) in
+            std::mem::take(&mut file.concepts).into_iter().zip(found).zip(bases)
+        {
+            let ImportedConcept { concept: row, line, .. } = entry;
+            let stored =
+                link.as_ref().map(|link| self.ledger.concept(link.stored)).transpose()?.flatten();
+            let (Some(link), Some(old)) = (link, stored) else {
+                self.sources.extend(row.source.clone());
+                self.kept.insert(row.identity());
+                match self.ledger.concept(row.identity())? {
+                    None => self.ledger.put(Record::Concept(row))?,
+                    Some(_) => file
+                        .remark(line, "skipped, as another entry of the file is the same concept"),
+                }
+                continue;
+            };
+            self.sources
+                .extend(if link.export.is_some() { &link.version } else { &row }.source.clone());
+            let (new, orphans) = match &link.export {
+                None if is_successor => {
+                    (Concept { source: old.source.clone(), ..row }, Orphans::Kept)
+                }
+                None => (
+                    self.new_edition(&old, &link.version, &base, row, kin.is_some())?,
+                    Orphans::Kept,
+                ),
+                Some(label) => {
+                    (edited_export(&old, &link.version, &base, &row, label)?, Orphans::Withdrawn)
+                }
+            };
+            let loses_a_term = self.ledger.pending.has(link.stored) && !new.holds(&old.terms);
+            if let Some(other) = namesake.as_ref().filter(|_| loses_a_term) {
+                let advice = "rename one file, or import them apart and name the source of each";
+                let message =
+                    format!("its ids would replace those of {}; {advice}", other.display());
+                return Err(Error::invalid(message).with_remedy(Remedy::Source));
+            }
+            self.kept.insert(new.identity());
+            if new != old {
+                self.ledger.replace(&old, new, orphans)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What the file would say of each linked concept had nobody changed it. That lacks the
+    /// languages and the columns that the file lacks, and all that its format cannot hold.
+    fn bases(
+        &self,
+        file: &Imported,
+        links: &[Option<Link>],
+        languages: &[Lang],
+        is_copy: bool,
+    ) -> Result<Vec<Concept>> {
+        let (mut bases, mut entries) = (Vec::new(), Vec::new());
+        for (at, (link, entry)) in links.iter().zip(&file.concepts).enumerate() {
+            let mut base = link.as_ref().map(|link| link.version.clone()).unwrap_or_default();
+            let is_export = link.as_ref().is_some_and(|link| link.export.is_some());
+            if let Some(stored) = link.as_ref().filter(|_| self.sync && !is_export) {
+                // The file has the last word on a concept that it alone gave.
+                let stored =
+                    self.ledger.concept(stored.stored)?.filter(|stored| stored.rows().len() == 1);
+                base = stored
+                    .filter(|stored| stored.source == entry.concept.source)
+                    .map_or(base, |stored| stored.without_history().rows().remove(0));
+            }
+            let is_absent = |lang: &Lang| {
+                !languages.contains(lang)
+                    && link.as_ref().is_some_and(|link| link.version.languages().contains(&lang))
+            };
+            base.fields.retain(|field| !field.lang().is_some_and(is_absent));
+            base.terms.retain(|term| languages.contains(term.lang()));
+            if (is_export || is_copy)
+                && file.lossy_format.is_some()
+                && !base.terms.is_empty()
+                && !are_alike(&base, &entry.concept)
+            {
+                // The key says which one it is, so it needs no id.
+                let mut entry =
+                    self.ledger.entry_alone(Concept { id: None, ..std::mem::take(&mut base) })?;
+                entry.key = at.to_string();
+                entries.push(entry);
+            }
+            bases.push(base);
+        }
+        if let Some(name) = file.lossy_format.filter(|_| !entries.is_empty()) {
+            let mut bytes = Vec::new();
+            format::export(
+                entries,
+                Vec::new(),
+                &Output::new("base").format(name),
+                Some(&mut bytes),
+            )?;
+            let read = format::read_glossary(&Input::from_reader(
+                format!("base.{}", name.replace("skos", "ttl")),
+                &bytes[..],
+            )?)?;
+            let mut read: FxHashMap<_, _> =
+                read.concepts.into_iter().map(|entry| (entry.key, entry.concept)).collect();
+            for (at, base) in bases.iter_mut().enumerate() {
+                read.remove(&Some(at.to_string())).into_iter().for_each(|concept| *base = concept);
+            }
+        }
+        if let Some((_, columns)) = file.columns.as_ref() {
+            let has_column = |field: &Field| {
+                columns.iter().any(|column| {
+                    column.kind().0 == field.kind().0
+                        || column.role().is_some() && column.role() == field.role()
+                })
+            };
+            for ((base, link), entry) in bases.iter_mut().zip(links).zip(&file.concepts) {
+                let Some(Link { version, export, .. }) = link else { continue };
+                // An empty cell in the edition for some languages says nothing of the others' fields.
+                let is_partial = export.is_none() && version.terms.len() > base.terms.len();
+                let is_filled = |field: &Field| {
+                    entry.concept.fields.iter().any(|own| own.kind() == field.kind())
+                };
+                base.fields.retain(|field| match is_partial && field.lang().is_none() {
+                    true => is_filled(field),
+                    false => has_column(field) || self.sync && export.is_none(),
+                });
+            }
+        }
+        Ok(bases)
+    }
+
+    /// The stored concept, with what its own termbase has changed.
+    fn new_edition(
+        &self,
+        old: &Concept,
+        version: &Concept,
+        base: &Concept,
+        row: Concept,
+        is_copy: bool,
+    ) -> Result<Concept> {
+        let mut new = revise(old, base, &row, false)?;
+        let mut next =
+            revise(version, if self.sync && !is_copy { version } else { base }, &row, false)?;
+        if row.id.is_some() && version.id.is_none() {
+            (new.id, next.id) = (row.id.clone(), row.id);
+        }
+        let kept =
+            new.history.iter_mut().find(|kept| kept.export.is_none() && kept.concept == *version);
+        kept.into_iter().for_each(|kept| kept.concept = next.clone());
+        if new.key() != old.key() {
+            new.remember_export(old.key(), old.without_history());
+        }
+        Ok(new)
+    }
+
+    fn remove_the_rest(&mut self) -> Result<()> {
+        // A file may be older than the last review.
+        self.sources.remove(Ledger::REVIEWS);
+        for source in &self.sources {
+            for old in self.ledger.of_source(source)? {
+                let is_ours = old
+                    .rows()
+                    .iter()
+                    .all(|row| row.source.as_ref().is_some_and(|own| self.sources.contains(own)));
+                let is_covered = old.terms.iter().any(|term| self.languages.contains(term.lang()));
+                if is_ours && is_covered && !self.kept.contains(&old.identity()) {
+                    self.ledger.replace(&old, Concept::new(), Orphans::Withdrawn)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The stored concept, with what a person has changed in an export of it.
+fn edited_export(
+    old: &Concept,
+    version: &Concept,
+    base: &Concept,
+    row: &Concept,
+    label: &str,
+) -> Result<Concept> {
+    let mut new = old.clone();
+    new.begin_edit();
+    new = revise(&new, base, row, true)?;
+    if (&new.terms, &new.fields) == (&old.terms, &old.fields) {
+        return Ok(old.clone());
+    }
+    new.remember_export(label.to_owned(), revise(version, base, row, true)?);
+    Ok(new)
 }

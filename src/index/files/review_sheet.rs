@@ -1,61 +1,80 @@
-//! Writes review sheets, and never over one whose decisions the index lacks.
+//! Writes review sheets, with what the index knows of each term.
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::format::{self, Input, Output, ReviewRow};
+use crate::error::Result;
+use crate::format::{self, Output, ReviewRow};
 use crate::index::answer::Origin;
 use crate::index::{Alignment, Pair, Snapshot};
-use crate::remedy::Remedy;
-use crate::term::Record;
+use crate::term::{Concept, Field, Role, Term};
 
 impl Pair {
     /// Writes the rows of [`align`](Pair::align) or [`missing`](Pair::missing) as an xlsx or CSV
     /// sheet for a person to review, and returns their number. [`Writer::import`](crate::Writer::import)
     /// reads it back.
     ///
-    /// Approved pairs are left out. It does not replace a sheet whose decisions the index lacks.
+    /// Approved pairs are left out. It does not replace a sheet whose decisions the index lacks, and
+    /// takes over that sheet's own columns.
     pub fn write_review(&self, rows: &[Alignment], output: impl Into<Output>) -> Result<usize> {
-        let output = output.into();
-        keep_unread_decisions(&output, Some(&self.shared.snapshot))?;
         let is_open =
             |row: &&Alignment| row.hits.first().is_none_or(|hit| hit.origin() != Origin::Approved);
-        let rows = rows.iter().filter(is_open).map(|row| ReviewRow {
-            source: &row.source,
-            source_lang: &row.lang,
-            target_lang: row.hits.first().map_or(self.target(), |hit| hit.lang()),
-            suggestion: row.hits.first().map(|hit| (hit.term(), hit.confidence())),
-            runners_up: &row.runners_up,
-            concept: row.concept.as_ref(),
-            evidence: None,
+        let rows = rows.iter().filter(is_open).map(|row| {
+            let languages = [&row.lang, row.hits.first().map_or(self.target(), |hit| hit.lang())];
+            let suggestion = row.hits.first().map(|hit| (hit.term(), hit.confidence()));
+            let concept = row.concept.as_ref();
+            ReviewRow {
+                concept,
+                ..ReviewRow::new(&row.source, languages, suggestion, &row.runners_up)
+            }
         });
-        let rows: Vec<ReviewRow<'_>> = rows.collect();
-        format::write_review(&rows, &output).map(|()| rows.len())
+        write_review(rows.collect(), &output.into(), Some(&self.shared.snapshot))
     }
 }
 
-/// Refuses to replace a review sheet whose decisions the index lacks.
-pub(crate) fn keep_unread_decisions(sheet: &Output, index: Option<&Snapshot>) -> Result<()> {
-    if !sheet.path.is_file() || !has_unread_decisions(&Input::new(&sheet.path), index)? {
-        return Ok(());
+/// Returns the number of rows.
+pub(crate) fn write_review(
+    mut rows: Vec<ReviewRow<'_>>,
+    output: &Output,
+    index: Option<&Snapshot>,
+) -> Result<usize> {
+    let earlier = output.replaced_sheet(&[], index)?;
+    for (_, source, comments) in earlier.undecided {
+        let row = rows.iter_mut().find(|row| row.source == source);
+        row.ok_or_else(|| output.has_marks("comments"))?.comments.extend(comments);
     }
-    let path = sheet.path.display();
-    let message =
-        format!("{path} has decisions that are not in the index; remove it, or import it first");
-    Err(Error::new(ErrorKind::AlreadyExists, message).with_remedy(Remedy::Import))
+    if let Some(index) = index {
+        rows.iter_mut().try_for_each(|row| inform(row, index))?;
+    }
+    format::write_review(&rows, &earlier.own_columns, output).map(|()| rows.len())
 }
 
-fn has_unread_decisions(sheet: &Input, index: Option<&Snapshot>) -> Result<bool> {
-    let Ok(read) = format::read_glossary(sheet) else { return Ok(false) };
-    let Some(Snapshot { commit, .. }) = index else { return Ok(read.report.decisions() > 0) };
-    for decision in read.records.iter().filter(|record| matches!(record, Record::Decision(_))) {
-        if commit.find(decision.identity())?.is_none() {
-            return Ok(true);
+fn inform(row: &mut ReviewRow<'_>, index: &Snapshot) -> Result<()> {
+    let source = Term::in_lang(row.source_lang.clone(), row.source)?;
+    let target =
+        row.suggestion.map(|(text, _)| Term::in_lang(row.target_lang.clone(), text)).transpose()?;
+    index.consult(|ledger| {
+        let definition = |concepts: &[Concept], term: &Term| {
+            let all: Vec<&str> =
+                concepts.iter().filter_map(|concept| concept.definition(term.lang())).collect();
+            (!all.is_empty()).then(|| all.join("\n"))
+        };
+        let concepts = match row.concept {
+            Some(concept) => vec![concept.clone()],
+            None => ledger.holders(std::slice::from_ref(&source))?,
+        };
+        row.definition = definition(&concepts, &source);
+        if let Some(target) = &target {
+            row.target_definition =
+                definition(&ledger.holders(std::slice::from_ref(target))?, target);
         }
-    }
-    for (_, concept, term) in &read.additions {
-        let stored = commit.find(*concept)?.map(|id| commit.record(id)).transpose()?;
-        if stored.is_some_and(|stored| !stored.terms().iter().any(|own| own.is_spelt_as(term))) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+        let stored = ledger.stored_as(&source)?;
+        let of_concepts = concepts.iter().flat_map(|concept| &concept.fields);
+        let of_concepts =
+            of_concepts.filter(|field| field.lang().is_none_or(|lang| lang.accepts(source.lang())));
+        let fields = stored.iter().flat_map(|term| &term.fields).chain(of_concepts);
+        let value = |is_it: fn(&&Field) -> bool| {
+            fields.clone().find(is_it).map(|field| field.value.clone())
+        };
+        row.example = value(|field| field.role() == Some(Role::Context));
+        row.frequency = value(|field| field.name().eq_ignore_ascii_case("frequency"));
+        Ok(())
+    })
 }

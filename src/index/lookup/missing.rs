@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::align::Alignment;
 use super::pair::Pair;
@@ -30,8 +30,13 @@ impl Pair {
     /// [`min_confidence`](Pair::min_confidence) is set. It needs no model.
     pub fn missing(&self) -> Result<Vec<Alignment>> {
         let snapshot = &self.shared.snapshot;
-        let mut concepts = snapshot.concepts().collect::<Result<Vec<_>>>()?;
-        concepts.retain(|concept| concept.recommended(self.target()).is_empty());
+        let (mut concepts, mut taken) = (Vec::new(), FxHashSet::default());
+        for entry in snapshot.entries()? {
+            match &entry.approved().recommended(self.target())[..] {
+                [] => concepts.push(entry.concept),
+                terms => taken.extend(terms.iter().map(|term| term.text().to_owned())),
+            }
+        }
         let mut pairs = BTreeMap::new();
         for lang in concepts.iter().flat_map(Concept::languages) {
             if !pairs.contains_key(lang) {
@@ -43,7 +48,7 @@ impl Pair {
         let all = || {
             concepts
                 .par_iter()
-                .map(|concept| tally.advance(1).and_then(|()| candidates(concept, &pairs)))
+                .map(|concept| tally.advance(1).and_then(|()| candidates(concept, &pairs, &taken)))
                 .collect::<Result<Vec<_>>>()
         };
         let mut candidates = snapshot.threads.run(all)?;
@@ -79,8 +84,13 @@ fn voters(concept: &Concept) -> Vec<&Term> {
     ranked.into_iter().map(|(_, term)| term).collect()
 }
 
-/// Hits whose score is their odds against there being no translation.
-fn candidates(concept: &Concept, pairs: &BTreeMap<&Lang, Pair>) -> Result<Vec<Hit>> {
+/// Hits whose score is their odds against there being no translation. `taken` are the terms
+/// that other concepts have.
+fn candidates(
+    concept: &Concept,
+    pairs: &BTreeMap<&Lang, Pair>,
+    taken: &FxHashSet<String>,
+) -> Result<Vec<Hit>> {
     let (mut found, mut barred) = (BTreeMap::<(String, Lang), (Hit, f32)>::new(), Vec::new());
     let (mut absent, mut count) = (1.0f32, 0.0f32);
     for term in voters(concept) {
@@ -99,7 +109,7 @@ fn candidates(concept: &Concept, pairs: &BTreeMap<&Lang, Pair>) -> Result<Vec<Hi
         // An approved hit here is a homonym's or a pair's, and so no more than a good hint.
         let probability = |hit: &Hit| match hit.origin() {
             Origin::Approved => hit.confidence / 2.0,
-            _ if hit.concept.is_some() => hit.confidence * TAKEN,
+            _ if taken.contains(&hit.term) => hit.confidence * TAKEN,
             _ => hit.confidence,
         };
         let none = (1.0 - answer.iter().map(probability).sum::<f32>()).max(0.01);

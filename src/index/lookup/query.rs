@@ -6,7 +6,7 @@ use super::pair::{Pair, PairState};
 use crate::error::Result;
 use crate::index::answer::Answer;
 use crate::index::matching::stored_terms::Match;
-use crate::index::review::rulings::Rulings;
+use crate::index::review::rulings::{Consultation, Rulings};
 use crate::math::{Vector, VectorRef};
 use crate::rank::Phrase;
 use crate::store::TermId;
@@ -66,14 +66,8 @@ impl Pair {
 
     pub(crate) fn rule(&self, keys: Keys, matches: Vec<Match>) -> Result<Query> {
         let PairState { snapshot, source, target, .. } = &*self.shared;
-        let mut rulings = Rulings::gather(
-            &snapshot.commit,
-            &matches,
-            source,
-            &target.lang,
-            self.subject.as_deref(),
-        )?;
-        rulings.drop_forbidden(target)?;
+        let (commit, subject) = (&*snapshot.commit, self.subject.as_deref());
+        let rulings = Consultation { commit, source, target, subject }.rulings(&keys, &matches)?;
         Ok(Query { keys, matches, rulings })
     }
 

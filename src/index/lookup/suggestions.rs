@@ -13,7 +13,7 @@ use crate::term::{Record, key};
 impl Pair {
     pub(crate) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
         let PairState { target, ranker, .. } = &*self.shared;
-        let Rulings { answer, barred, rejected } = &mut query.rulings;
+        let Rulings { answer, barred, rejected, .. } = &mut query.rulings;
         let rejected = rejected.iter().map(|folded| target.spellings_of(folded));
         let rejected = rejected.collect::<Result<Vec<_>>>()?.concat();
         let is_offered = |id| target.lexicon.is_used(id, |used| self.offers(used));
@@ -63,7 +63,7 @@ impl Pair {
                 .then(|| snapshot.commit.record(used.record))
                 .transpose()?
             {
-                Some(Record::Concept(concept)) => Some(Arc::new(concept)),
+                Some(Record::Concept(concept)) => Some(Arc::new(concept.without_history())),
                 _ => None,
             };
             let in_concept = concept

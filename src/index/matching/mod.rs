@@ -2,5 +2,5 @@
 
 mod finding;
 pub(super) mod spotting;
-pub(super) mod stored_terms;
-pub(super) mod subject;
+pub(crate) mod stored_terms;
+pub(crate) mod subject;

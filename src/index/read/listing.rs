@@ -1,9 +1,10 @@
-//! Concepts and decisions, by the page and by id.
+//! Concepts and decisions, by the page.
 
 use std::ops::Range;
 
 use super::snapshot::Snapshot;
 use crate::error::Result;
+use crate::store::RecordId;
 use crate::term::{Concept, Decision, Record};
 
 /// The first of these calls reads every record once. Later ones read only what they return, also
@@ -22,27 +23,18 @@ impl Snapshot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn list_concepts(&self, positions: Range<usize>) -> Result<Vec<Concept>> {
-        self.commit.catalogued(|all| &all.concepts, positions).map(concepts)
-    }
-
-    /// The concept with this id. There are several only if several sources use the id.
-    pub fn concepts_with_id(&self, id: &str) -> Result<Vec<Concept>> {
-        let found = self
-            .commit
-            .catalogued(|all| all.by_id.get(id).map_or(&[], Vec::as_slice), 0..usize::MAX);
-        found.map(concepts)
+        let ids = self.commit.catalogued(|all| Some(&all.concepts))?;
+        let records = self.page(ids, positions)?.into_iter().filter_map(Record::into_concept);
+        Ok(records.map(|concept| concept.without_history()).collect())
     }
 
     /// The decisions at these positions, oldest first. Of those on one pair, only the last is kept.
     pub fn list_decisions(&self, positions: Range<usize>) -> Result<Vec<Decision>> {
-        let records = self.commit.catalogued(|all| &all.decisions, positions)?.into_iter();
-        let decision =
-            |record| if let Record::Decision(found) = record { Some(found) } else { None };
-        Ok(records.filter_map(decision).collect())
+        let ids = self.commit.catalogued(|all| Some(&all.decisions))?;
+        Ok(self.page(ids, positions)?.into_iter().filter_map(Record::into_decision).collect())
     }
-}
 
-fn concepts(records: Vec<Record>) -> Vec<Concept> {
-    let concept = |record| if let Record::Concept(found) = record { Some(found) } else { None };
-    records.into_iter().filter_map(concept).collect()
+    fn page(&self, ids: impl Iterator<Item = RecordId>, at: Range<usize>) -> Result<Vec<Record>> {
+        ids.skip(at.start).take(at.len()).map(|id| self.commit.record(id)).collect()
+    }
 }

@@ -84,7 +84,9 @@ impl Snapshot {
     /// Reads every concept, in the order that they were added.
     pub fn concepts(&self) -> impl Iterator<Item = Result<Concept>> {
         self.commit.records(0).filter_map(|record| match record {
-            Ok((_, Record::Concept(concept))) => Some(Ok(concept)),
+            Ok((_, Record::Concept(concept))) => {
+                Some(Ok(Concept { history: Vec::new(), ..concept }))
+            }
             Ok(_) => None,
             Err(error) => Some(Err(error)),
         })

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::rules::{self, Verdicts};
 use crate::error::Result;
 use crate::index::answer::{Answer, Forbidden, Hit};
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::index::matching::subject::Subject;
-use crate::store::Commit;
-use crate::term::{Closeness, Concept, Decision, Lang, Record, Status, Term, Verdict, key};
+use crate::store::{Commit, Use};
+use crate::term::key::Keys;
+use crate::term::{Closeness, Concept, Record, Status, Term, Verdict};
 
 /// The approved translations of a query, and the terms that must not be suggested for it.
 #[derive(Default)]
@@ -17,19 +19,54 @@ pub(crate) struct Rulings {
     pub barred: Vec<String>,
     /// The folded keys of those that a person rejected.
     pub rejected: Vec<String>,
+    /// For each of those, the form of the query that it was rejected for.
+    rejected_for: Vec<String>,
 }
 
-impl Rulings {
-    pub fn gather(
-        commit: &Commit,
+/// The termbase, as it is asked from one language into another.
+#[derive(Clone, Copy)]
+pub(crate) struct Consultation<'a> {
+    pub commit: &'a Commit,
+    pub source: &'a StoredTerms,
+    pub target: &'a StoredTerms,
+    pub subject: Option<&'a Subject>,
+}
+
+impl Consultation<'_> {
+    /// `matches` are the stored terms that the query may be, nearest first.
+    pub fn rulings(self, query: &Keys, matches: &[Match]) -> Result<Rulings> {
+        let (mut rulings, mut decisions, mut is_stored) = (Rulings::default(), Vec::new(), false);
+        for found in matches {
+            for used in self.source.uses(found.id)? {
+                is_stored |= used.is_listing() && found.closeness <= Closeness::Case;
+                if used.is_decided() {
+                    decisions.extend(self.commit.record(used.record)?.into_decision());
+                }
+            }
+        }
+        for decision in decisions.iter().filter(|found| found.verdict == Verdict::Rejected) {
+            let [a, b] = &decision.terms;
+            for (own, other) in [(a, b), (b, a)] {
+                let is_asked =
+                    self.source.lang.accepts(own.lang()) && self.target.lang.accepts(other.lang());
+                if is_asked && rules::covers(&Keys::new(own.text(), own.lang()), query, is_stored) {
+                    rulings.rejected.push(other.folded());
+                    rulings.rejected_for.push(own.text().to_owned());
+                }
+            }
+        }
+        rulings.barred.clone_from(&rulings.rejected);
+        self.add_approved(&mut rulings, matches, &Verdicts::from_iter(decisions))?;
+        Ok(rulings)
+    }
+
+    fn add_approved(
+        self,
+        rulings: &mut Rulings,
         matches: &[Match],
-        source: &StoredTerms,
-        to: &Lang,
-        subject: Option<&Subject>,
-    ) -> Result<Rulings> {
-        let mut rulings = Rulings::default();
-        let mut seen = Vec::new();
-        let mut is_listed = false;
+        verdicts: &Verdicts,
+    ) -> Result<()> {
+        let (mut seen, mut is_listed) = (Vec::new(), false);
         for level in matches.chunk_by(|a, b| a.closeness == b.closeness) {
             // An unpaired `pêche` must not be given the approved translation of `péché`.
             if is_listed && rulings.answer.is_empty() && level[0].closeness > Closeness::Case {
@@ -37,97 +74,100 @@ impl Rulings {
             }
             let before = rulings.answer.len();
             for found in level {
-                let matched = (source.lexicon.text(found.id)?, found.closeness);
-                for used in source.uses(found.id)? {
-                    is_listed |= used.is_listing();
+                let matched = (self.source.lexicon.text(found.id)?, found.closeness);
+                let is_nearest = found.closeness <= matches[0].closeness.max(Closeness::Case);
+                let mut uses = self.source.uses(found.id)?;
+                uses.sort_by_key(|used| used.is_approved() && !used.is_in_concept());
+                for used in uses.into_iter().filter(|used| used.is_listing()) {
+                    is_listed = true;
                     let is_relevant =
-                        !used.is_approved() || subject.is_none_or(|subject| subject.has(used));
+                        !used.is_approved() || self.subject.is_none_or(|subject| subject.has(used));
                     if !used.is_candidate() && is_relevant && !seen.contains(&used.record) {
                         seen.push(used.record);
-                        let is_nearest =
-                            found.closeness <= matches[0].closeness.max(Closeness::Case);
-                        let forbidden = used.is_forbidden() && is_nearest;
-                        rulings.apply(
-                            commit.record(used.record)?,
-                            matched,
-                            forbidden,
-                            &source.lang,
-                            to,
-                        );
+                        self.apply(rulings, used, matched, is_nearest, verdicts)?;
                     }
                 }
             }
+            let hits = &mut rulings.answer.hits[before..];
             // A slip that could be for several terms is for one of them only.
             if level[0].closeness == Closeness::Typo {
-                rulings.answer.hits[before..]
-                    .iter_mut()
-                    .for_each(|hit| hit.confidence /= level.len() as f32);
+                hits.iter_mut().for_each(|hit| hit.confidence /= level.len() as f32);
             }
-            rulings.answer.hits[before..].sort_by_key(|hit| Status::precedence(hit.status));
+            hits.sort_by_key(|hit| Status::precedence(hit.status));
         }
-        let Rulings { answer, rejected, barred } = &mut rulings;
-        answer.hits.retain(|hit| !rejected.contains(&key::folded(&hit.term, to)));
-        barred.extend_from_slice(rejected);
-        Ok(rulings)
+        Ok(())
     }
 
-    /// A term that was accepted in a review may have been forbidden since.
-    pub fn drop_forbidden(&mut self, target: &StoredTerms) -> Result<()> {
-        for hit in std::mem::take(&mut self.answer.hits) {
-            let is_at_risk = hit.concept.is_none() && target.lexicon.may_forbid();
-            let id = is_at_risk.then(|| target.lexicon.id_of(&hit.term)).transpose()?.flatten();
-            if id.map(|id| target.forbids(id)).transpose()? != Some(true) {
-                self.answer.hits.push(hit);
+    /// Takes what one record says of a stored term that the query matched.
+    fn apply(
+        self,
+        rulings: &mut Rulings,
+        used: Use,
+        matched: (&str, Closeness),
+        is_nearest: bool,
+        verdicts: &Verdicts,
+    ) -> Result<()> {
+        let (from, to) = (&self.source.lang, &self.target.lang);
+        let (concept, pair) = match self.commit.record(used.record)? {
+            Record::Concept(concept) => {
+                (Some(Arc::new(Concept { history: Vec::new(), ..concept })), None)
+            }
+            // A dated acceptance has a concept that speaks for it.
+            Record::Decision(found) if found.verdict == Verdict::Accepted && !found.is_dated() => {
+                (None, Some(found.terms))
+            }
+            _ => return Ok(()),
+        };
+        let terms = concept
+            .as_deref()
+            .map(Concept::terms)
+            .or(pair.as_ref().map(|pair| &pair[..]))
+            .unwrap_or_default();
+        if let Some(concept) = concept.as_ref().filter(|_| used.is_forbidden() && is_nearest) {
+            let preferred = concept.recommended(from).first().map(|term| term.text().to_owned());
+            rulings.answer.forbidden.push(Forbidden { term: matched.0.to_owned(), preferred });
+        }
+        let is_query = |term: &Term| term.text() == matched.0 && from.accepts(term.lang());
+        let Some(own) = terms.iter().find(|term| is_query(term)) else { return Ok(()) };
+        let is_answer = |term: &&Term| to.accepts(term.lang()) && !(is_query(term) && from == to);
+        for term in terms.iter().filter(is_answer) {
+            let is_from_review = term.reviewed || concept.is_none();
+            let folded = term.folded();
+            let is_for_the_query =
+                |(other, form): (&String, &String)| *other == folded && form != matched.0;
+            let is_ruled_out = verdicts.rejects(own, term)
+                || matched.1 > Closeness::Exact
+                    && rulings.rejected.iter().zip(&rulings.rejected_for).any(is_for_the_query)
+                || is_from_review && self.is_overruled(term)?;
+            rulings.barred.push(folded);
+            if !is_ruled_out {
+                rulings.approve(term, matched, concept.as_ref());
             }
         }
         Ok(())
     }
 
-    fn apply(
-        &mut self,
-        record: Record,
-        matched: (&str, Closeness),
-        forbidden: bool,
-        from: &Lang,
-        to: &Lang,
-    ) {
-        let is_query = |term: &Term| term.text() == matched.0 && from.accepts(term.lang());
-        let is_answer = |term: &&Term| to.accepts(term.lang()) && !(is_query(term) && from == to);
-        match record {
-            Record::Concept(concept) => {
-                let concept = Arc::new(concept);
-                if forbidden {
-                    let allowed = concept
-                        .terms()
-                        .iter()
-                        .filter(|term| from.accepts(term.lang()) && !term.is_forbidden());
-                    let preferred = allowed.min_by_key(|term| Status::precedence(term.status()));
-                    let preferred = preferred.map(|term| term.text().to_owned());
-                    self.answer.forbidden.push(Forbidden { term: matched.0.to_owned(), preferred });
-                }
-                for term in concept.terms().iter().filter(is_answer) {
-                    self.approve(term, matched, Some(&concept));
+    fn is_overruled(self, term: &Term) -> Result<bool> {
+        let mut entries = Vec::new();
+        if self.target.lexicon.may_forbid() {
+            for id in self.target.spellings_of(term.text())? {
+                let uses = self.target.uses(id)?.into_iter();
+                for used in uses.filter(|used| used.is_in_concept() || used.is_forbidden()) {
+                    entries.extend(self.commit.record(used.record)?.into_concept());
                 }
             }
-            Record::Decision(Decision { verdict, terms: [a, b] }) => {
-                let other = if is_query(&a) { &b } else { &a };
-                match verdict {
-                    _ if !is_answer(&other) => {}
-                    Verdict::Accepted => self.approve(other, matched, None),
-                    Verdict::Rejected => self.rejected.push(key::folded(other.text(), to)),
-                }
-            }
-            Record::Candidate(_) | Record::Harvested(_) => {}
         }
+        Ok(rules::is_overruled(term, &entries))
     }
+}
 
+impl Rulings {
     fn approve(
         &mut self,
         term: &Term,
         (matched, closeness): (&str, Closeness),
         concept: Option<&Arc<Concept>>,
     ) {
-        self.barred.push(key::folded(term.text(), term.lang()));
         // Homonyms stay apart, but a second hit must have something of its own to show.
         let meaning = |concept: Option<&Arc<Concept>>| {
             let fields = concept.iter().flat_map(|concept| concept.all_fields());

@@ -6,7 +6,6 @@ mod opening;
 pub(super) mod options;
 pub(super) mod passages;
 pub(super) mod pending;
-mod removal;
 pub(super) mod repair;
 pub(super) mod report;
 mod segment_build;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::report::CommitReport;
 use crate::error::Result;
 use crate::store::{Commit, RecordId};
-use crate::term::{Identity, Record};
+use crate::term::{Identity, Record, Term};
 
 /// A decision teaches the ranking about as much as this many unpaired terms.
 const DECISION_WEIGHT: usize = 8;
@@ -19,21 +19,35 @@ pub(crate) struct Pending {
     positions: FxHashMap<Identity, usize>,
     /// Committed records that are replaced or removed.
     pub removed: BTreeMap<RecordId, Record>,
+    /// Concepts and decisions by their terms, in any letter case. Some may have changed since.
+    by_term: FxHashMap<String, Vec<Identity>>,
+    /// The same, by the ids and handles of concepts.
+    by_name: FxHashMap<String, Vec<Identity>>,
+    /// What a concept's identity was, where a change gave it another.
+    earlier: FxHashMap<Identity, Identity>,
+    /// How to take back each step of the call that is under way.
+    undo: Option<Vec<Undo>>,
+}
+
+struct Undo {
+    identity: Identity,
+    added: Option<(usize, Option<Record>)>,
+    removed: Option<(RecordId, Option<Record>)>,
 }
 
 /// A record, with the committed one of the same identity. Finding that is the only part of a
 /// change that can fail, so a batch looks all up before it applies any.
-pub(crate) struct Change {
+pub(crate) struct Replacement {
     identity: Identity,
     record: Record,
     stored: Option<(RecordId, Record)>,
 }
 
-impl Change {
-    pub fn new(commit: &Commit, record: Record) -> Result<Change> {
+impl Replacement {
+    pub fn new(commit: &Commit, record: Record) -> Result<Replacement> {
         let identity = record.identity();
         let stored = commit.find(identity)?.map(|id| Ok((id, commit.record(id)?))).transpose()?;
-        Ok(Change { identity, record, stored })
+        Ok(Replacement { identity, record, stored })
     }
 }
 
@@ -46,9 +60,24 @@ impl Pending {
         self.positions.is_empty() && self.removed.is_empty()
     }
 
+    /// Whether the next commit would add a record with this identity.
     #[cfg(feature = "formats")]
-    pub fn has(&self, record: &Record) -> bool {
-        self.positions.contains_key(&record.identity())
+    pub fn has(&self, identity: Identity) -> bool {
+        self.positions.contains_key(&identity)
+    }
+
+    /// At least the added concepts and decisions that have a term with this folded key.
+    pub fn with_term(&self, folded: &str) -> impl Iterator<Item = &Record> {
+        self.by_term.get(folded).into_iter().flatten().filter_map(|&identity| self.get(identity))
+    }
+
+    /// At least the added concepts that have this id or handle.
+    pub fn with_name(&self, name: &str) -> impl Iterator<Item = &Record> {
+        self.by_name.get(name).into_iter().flatten().filter_map(|&identity| self.get(identity))
+    }
+
+    fn get(&self, identity: Identity) -> Option<&Record> {
+        self.added[*self.positions.get(&identity)?].as_ref()
     }
 
     /// The records and tombstones that a commit would add.
@@ -62,14 +91,62 @@ impl Pending {
         self.size() + decisions.count() * (DECISION_WEIGHT - 1)
     }
 
-    pub fn report(&self) -> CommitReport {
-        let replaces = |record: &&Record| self.positions.contains_key(&record.identity());
-        let replaced: Vec<&Record> = self.removed.values().filter(replaces).collect();
-        CommitReport {
-            added: self.positions.len() - replaced.len(),
-            replaced: replaced.iter().filter(|record| matches!(record, Record::Concept(_))).count(),
-            ..CommitReport::default()
+    /// Each record as it was and as it will be.
+    pub fn changes(&self) -> Vec<[Option<&Record>; 2]> {
+        let mut removed: FxHashMap<Identity, (RecordId, &Record)> =
+            self.removed.iter().map(|(&id, record)| (record.identity(), (id, record))).collect();
+        let mut changes = Vec::new();
+        for record in self.added() {
+            let identity = (!removed.is_empty()).then(|| record.identity());
+            let before = identity.and_then(|identity| {
+                removed.remove(&identity).or_else(|| removed.remove(self.earlier.get(&identity)?))
+            });
+            changes.push([before.map(|(_, before)| before), Some(record)]);
         }
+        let gone: BTreeMap<RecordId, &Record> = removed.into_values().collect();
+        changes.extend(gone.into_values().map(|before| [Some(before), None]));
+        changes
+    }
+
+    pub fn report(&self) -> CommitReport {
+        let mut report = CommitReport::default();
+        for change in self.changes() {
+            match change {
+                [None, _] => report.added += 1,
+                [Some(Record::Concept(_)), Some(_)] => report.replaced += 1,
+                [Some(Record::Concept(_)), None] => report.removed += 1,
+                _ => {}
+            }
+        }
+        report
+    }
+
+    /// Runs `steps`, and takes them all back if one fails.
+    pub fn all_or_nothing<T>(
+        &mut self,
+        steps: impl FnOnce(&mut Pending) -> Result<T>,
+    ) -> Result<T> {
+        self.undo = Some(Vec::new());
+        let outcome = steps(self);
+        let undo = self.undo.take().filter(|_| outcome.is_err());
+        for Undo { identity, added, removed } in undo.into_iter().flatten().rev() {
+            self.withdraw(identity);
+            if let Some((at, record)) = added {
+                self.positions.insert(identity, at);
+                self.added[at] = record;
+            }
+            match removed {
+                Some((id, Some(record))) => _ = self.removed.insert(id, record),
+                Some((id, None)) => _ = self.removed.remove(&id),
+                None => {}
+            }
+        }
+        outcome
+    }
+
+    /// Notes that one concept is a change of another, for the report.
+    pub fn follows(&mut self, identity: Identity, earlier: Identity) {
+        self.earlier.insert(identity, self.earlier.get(&earlier).copied().unwrap_or(earlier));
     }
 
     /// The record with this identity, as the next commit would have it.
@@ -81,27 +158,16 @@ impl Pending {
         stored.map(|id| commit.record(id)).transpose()
     }
 
-    pub fn remove(&mut self, Change { identity, stored, .. }: Change) {
-        self.withdraw(identity);
-        self.removed.extend(stored);
+    pub fn remove(&mut self, replacement: Replacement) {
+        self.prepare_undo(&replacement);
+        self.withdraw(replacement.identity);
+        self.removed.extend(replacement.stored);
     }
 
-    /// Adds a record in place of any with its identity. What reviews gave to a concept stays.
-    pub fn put(&mut self, mut change: Change) {
-        let earlier = match (self.positions.get(&change.identity), &change.stored) {
-            (Some(&at), _) => self.added[at].as_ref(),
-            (None, Some((id, stored))) if !self.removed.contains_key(id) => Some(stored),
-            _ => None,
-        };
-        if let (Record::Concept(concept), Some(Record::Concept(earlier))) =
-            (&mut change.record, earlier)
-        {
-            concept.inherit(earlier);
-        }
-        self.set(change);
-    }
-
-    fn set(&mut self, Change { identity, record, stored }: Change) {
+    /// Adds a record in place of any with its identity.
+    pub fn put(&mut self, replacement: Replacement) {
+        self.prepare_undo(&replacement);
+        let Replacement { identity, record, stored } = replacement;
         if let Some((id, stored)) = stored {
             if stored.says_the_same_as(&record) {
                 self.removed.remove(&id);
@@ -110,11 +176,35 @@ impl Pending {
             }
             self.removed.insert(id, stored);
         }
+        self.index(identity, &record);
         let at = *self.positions.entry(identity).or_insert(self.added.len());
         match self.added.get_mut(at) {
             Some(Some(earlier)) if earlier.says_the_same_as(&record) => {}
             Some(earlier) => *earlier = Some(record),
             None => self.added.push(Some(record)),
+        }
+    }
+
+    fn index(&mut self, identity: Identity, record: &Record) {
+        let names = match record {
+            Record::Concept(concept) => concept.names(),
+            Record::Decision(_) => Vec::new(),
+            Record::Candidate(_) | Record::Harvested(_) => return,
+        };
+        let terms = record.terms().iter().map(Term::folded).collect();
+        for (map, keys) in [(&mut self.by_name, names), (&mut self.by_term, terms)] {
+            for key in keys {
+                let identities = map.entry(key).or_default();
+                identities.extend((identities.last() != Some(&identity)).then_some(identity));
+            }
+        }
+    }
+
+    fn prepare_undo(&mut self, Replacement { identity, stored, .. }: &Replacement) {
+        if let Some(undo) = &mut self.undo {
+            let added = self.positions.get(identity).map(|&at| (at, self.added[at].clone()));
+            let removed = stored.as_ref().map(|(id, _)| (*id, self.removed.get(id).cloned()));
+            undo.push(Undo { identity: *identity, added, removed });
         }
     }
 

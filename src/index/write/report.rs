@@ -9,6 +9,7 @@ use crate::term::Term;
 pub struct CommitReport {
     pub(super) added: usize,
     pub(super) replaced: usize,
+    pub(super) removed: usize,
     pub(super) encoded: usize,
     pub(super) encoded_passages: usize,
     pub(super) truncated: Vec<Term>,
@@ -21,9 +22,14 @@ impl CommitReport {
         self.added
     }
 
-    /// The number of concepts that took the place of a different one with their source and id.
+    /// The number of concepts that changed.
     pub fn replaced(&self) -> usize {
         self.replaced
+    }
+
+    /// The number of concepts that are gone.
+    pub fn removed(&self) -> usize {
+        self.removed
     }
 
     /// The number of terms that went through the model.

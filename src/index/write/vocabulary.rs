@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::passages::PassageSet;
-use super::pending::Change;
+use super::pending::Replacement;
 use super::writer::Writer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::model::slot;
@@ -48,7 +48,7 @@ impl Writer {
             let record = record?;
             let is_own = matches!(&record, Record::Harvested(held) if held.collection == collection && *held.term.lang() == lang);
             if is_own && !wanted.contains(&record.identity()) {
-                gone.push(Change::new(&self.commit, record)?);
+                gone.push(Replacement::new(&self.commit, record)?);
             }
         }
         self.put(records)?;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::merge_policy::{self, Plan};
 use super::options::WriterOptions;
 use super::passages::PassageSet;
-use super::pending::{Change, Pending};
+use super::pending::{Pending, Replacement};
 use super::report::CommitReport;
 use super::segment_build::SegmentBuild;
 use crate::encode::Model;
@@ -17,7 +17,7 @@ use crate::index::Snapshot;
 use crate::index::model::slot::{self, ModelSlot};
 use crate::progress::Stage;
 use crate::store::{Commit, Folder, KnownVectors, Settings};
-use crate::term::{Concept, Lang, Record, Term, key};
+use crate::term::{Lang, Record, Term, key};
 
 /// Builds or changes an index. An index has one writer at a time.
 ///
@@ -50,6 +50,8 @@ pub struct Writer {
     pub(super) serves_search: bool,
     /// Vectors that the next commit need not encode.
     pub(crate) known: KnownVectors,
+    /// The name that decisions are recorded under.
+    pub(crate) reviewer: Option<String>,
     /// The file that each source's pending concepts came from.
     #[cfg(feature = "formats")]
     pub(crate) sources: std::collections::HashMap<String, std::path::PathBuf>,
@@ -75,15 +77,10 @@ impl Writer {
             passages: Vec::new(),
             serves_search: false,
             known: KnownVectors::default(),
+            reviewer: None,
             #[cfg(feature = "formats")]
             sources: Default::default(),
         }
-    }
-
-    /// Adds an approved concept. It replaces any with the same source and id.
-    pub fn add_concept(&mut self, concept: Concept) -> Result<()> {
-        concept.validate()?;
-        self.put(vec![Record::Concept(concept)])
     }
 
     /// Adds unpaired terms, which can be suggested as translations. Blank ones are passed over.
@@ -105,7 +102,7 @@ impl Writer {
         let look_up = || {
             records
                 .into_par_iter()
-                .map(|record| Change::new(&self.commit, record))
+                .map(|record| Replacement::new(&self.commit, record))
                 .collect::<Result<Vec<_>>>()
         };
         for change in self.options.threads.run(look_up)? {

@@ -1,6 +1,6 @@
 //! The pairs of terms that people have ruled on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::Result;
 use crate::store::{Lexicon, RecordId, TermId};
@@ -40,6 +40,11 @@ impl DecidedPairs {
             }
         }
         for DecidedPairs { approved, rejected } in &mut decided {
+            // An accepted pair is in its concept and in its decision.
+            for right in approved.values_mut() {
+                let mut seen = BTreeSet::new();
+                right.retain(|&id| seen.insert(id));
+            }
             for (id, wrong) in rejected {
                 approved.entry(*id).and_modify(|right| right.retain(|id| !wrong.contains(id)));
             }
@@ -53,6 +58,10 @@ impl DecidedPairs {
 
     pub fn rejected(&self, id: TermId) -> &[TermId] {
         self.rejected.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn rejected_pairs(&self) -> impl Iterator<Item = [TermId; 2]> {
+        self.rejected.iter().flat_map(|(&from, all)| all.iter().map(move |&to| [from, to]))
     }
 
     pub fn approved_pairs(&self) -> impl Iterator<Item = [TermId; 2]> {

@@ -103,12 +103,17 @@ fn bid_again(
     decided: &DecidedPairs,
 ) -> Result<BTreeMap<TermId, Bids>> {
     let wanted = bidders.values().flatten().map(|edge| edge.to);
-    let wanted: BTreeSet<TermId> =
-        wanted.chain(decided.approved_pairs().map(|[_, to]| to)).collect();
+    let wanted: BTreeSet<TermId> = wanted
+        .chain(decided.approved_pairs().chain(decided.rejected_pairs()).map(|[_, to]| to))
+        .collect();
     let stored = |&id: &TermId| Ok((id, adaptation.target.bids.get(id)?.unwrap_or_default()));
     let mut bids: BTreeMap<TermId, Bids> = wanted.iter().map(stored).collect::<Result<_>>()?;
     for [from, to] in decided.approved_pairs() {
         bids.entry(to).or_default().bid(from, APPROVED_BID);
+    }
+    // A rejected term is free for others.
+    for [from, to] in decided.rejected_pairs() {
+        bids.entry(to).or_default().bid(from, 0.0);
     }
 
     let stands = |id| {

@@ -73,6 +73,11 @@ impl Use {
         self.kind == Use::FORBIDDEN
     }
 
+    /// Whether the record may be a decision.
+    pub fn is_decided(self) -> bool {
+        [Use::ACCEPTED, Use::REJECTED, Use::FORBIDDEN].contains(&self.kind)
+    }
+
     /// A rejection names a term without putting it into the index.
     pub fn is_listing(self) -> bool {
         self.kind != Use::REJECTED

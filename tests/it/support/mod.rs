@@ -2,6 +2,7 @@
 
 mod host;
 pub mod samples;
+mod termbase;
 mod toy;
 
 use std::fs;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use host::Host;
+pub use termbase::EXPORTS;
 use termbridge::{
     Answer, CommitReport, Concept, Field, Index, Input, Model, Origin, Pair, Snapshot, Term, Writer,
 };

@@ -43,6 +43,9 @@ pub struct InputArgs {
     /// The termbase that the concepts' ids belong to [default: the file's name]
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
+    /// Who made the decisions of a review sheet that does not say [default: your login name]
+    #[arg(long, value_name = "NAME", env = "TERMBRIDGE_REVIEWER")]
+    reviewer: Option<String>,
     #[command(flatten)]
     text: TextArgs,
 }
@@ -60,21 +63,25 @@ impl InputArgs {
     }
 
     /// Hands every file to the writer, and says what each held.
-    pub fn import(&self, writer: &mut Writer) -> Result<()> {
-        for path in &self.files {
-            let input = self
-                .source
-                .iter()
-                .fold(self.text.input(path).languages(&self.languages), Input::source);
+    pub fn import(&self, writer: &mut Writer, sync: bool) -> Result<()> {
+        let login =
+            || ["USER", "USERNAME", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
+        self.reviewer.clone().or_else(login).into_iter().for_each(|name| writer.set_reviewer(name));
+        let input = |path: &PathBuf| {
+            let input = self.text.input(path).languages(&self.languages);
+            let input = self.source.iter().fold(input, Input::source);
             let input = self
                 .column
                 .iter()
                 .fold(input, |input, (header, meaning)| input.column(header, meaning));
-            let input = self
-                .status
-                .iter()
-                .fold(input, |input, (value, status)| input.status(value, *status));
-            print::imported(&writer.import(input)?);
+            self.status.iter().fold(input, |input, (value, status)| input.status(value, *status))
+        };
+        if sync {
+            writer.sync(self.files.iter().map(input))?.iter().for_each(print::imported);
+        } else {
+            self.files.iter().try_for_each(|path| {
+                writer.import(input(path)).map(|report| print::imported(&report))
+            })?;
         }
         for (lang, path) in &self.terms {
             print::imported(&writer.import_terms(lang, self.text.input(path))?);

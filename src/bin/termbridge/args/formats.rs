@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use termbridge::Output;
+use termbridge::{Index, Output};
 
 use crate::outcome::Outcome;
 
@@ -42,6 +42,21 @@ impl Destination {
         self.output.as_deref().filter(|path| self.format.is_none() && is_sheet(path))
     }
 
+    /// Refuses an output that would harm something, before the work begins. `may_be_sheet` is for
+    /// the commands that give pairs.
+    pub fn check<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+        index: Option<&Path>,
+        may_be_sheet: bool,
+    ) -> Outcome {
+        let is_sheet = may_be_sheet && self.sheet().is_some();
+        let inputs: Vec<&PathBuf> = inputs.into_iter().collect();
+        self.output
+            .iter()
+            .try_for_each(|path| check_output(path, inputs.iter().copied(), index, is_sheet))
+    }
+
     pub fn deliver(&self, write: impl FnOnce(&mut dyn Write, Format) -> io::Result<()>) -> Outcome {
         let path = self.output.as_deref();
         let format = self.format.unwrap_or_else(|| Format::of(path));
@@ -67,4 +82,18 @@ pub fn is_sheet(path: &Path) -> bool {
     path.extension().is_some_and(|ending| {
         ["xlsx", "csv"].iter().any(|known| ending.eq_ignore_ascii_case(known))
     })
+}
+
+/// The same for any output file. An index that cannot be opened has none of a sheet's decisions.
+pub fn check_output<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    index: Option<&Path>,
+    is_sheet: bool,
+) -> Outcome {
+    let output =
+        if is_sheet { Output::new(path).review_sheet() } else { Output::new(path).format("text") };
+    let snapshot = index.and_then(|index| Some(Index::open(index).ok()?.snapshot()));
+    let inputs: Vec<&Path> = inputs.into_iter().map(PathBuf::as_path).collect();
+    Ok(output.check(&inputs, snapshot.as_ref())?)
 }

@@ -12,7 +12,7 @@ mod texts;
 mod values;
 
 pub use files::{InputArgs, TextArgs};
-pub use formats::{Destination, Format, ReportFormat, is_sheet};
+pub use formats::{Destination, Format, ReportFormat, check_output, is_sheet};
 pub use host::{ExpandArgs, HostArgs};
 pub use model::{ModelArgs, finder, settle_device};
 pub use pair::PairArgs;

@@ -9,7 +9,7 @@ use super::model::ModelArgs;
 #[derive(clap::Args)]
 pub struct PairArgs {
     /// The index
-    index: PathBuf,
+    pub index: PathBuf,
     /// The language to translate from
     #[arg(long, value_name = "LANG", required = true)]
     from: Option<Lang>,

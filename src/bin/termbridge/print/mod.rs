@@ -2,6 +2,7 @@
 
 pub mod answer;
 mod cells;
+pub mod concept;
 pub mod plot;
 mod progress;
 mod remedies;

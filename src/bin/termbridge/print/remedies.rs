@@ -21,6 +21,7 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Status(value) => format!("--status '{value}=admitted' or the like"),
         Remedy::TermList => "--terms LANG=FILE".to_owned(),
         Remedy::Source => "--source".to_owned(),
+        Remedy::Sync => "--sync".to_owned(),
         Remedy::Format => "--format".to_owned(),
         Remedy::Pairs => "--pairs".to_owned(),
         Remedy::Ranking => "--rank auto".to_owned(),

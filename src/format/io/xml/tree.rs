@@ -17,7 +17,10 @@ pub(crate) enum Node {
 
 impl Element {
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(held, _)| held == name).map(|(_, value)| value.as_str())
+        self.attributes
+            .iter()
+            .find(|(held, _)| held.trim_start_matches("xml:") == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Element> {
@@ -77,7 +80,12 @@ impl Element {
 
     pub fn saying(mut self, text: &str) -> Element {
         self.content.push(Node::Text(text.to_owned()));
-        self.with("xml:space", (collapsed(text) != text).then_some("preserve"))
+        self
+    }
+
+    /// The same, for a format that allows the attribute by which odd spacing is kept.
+    pub fn saying_exactly(self, text: &str) -> Element {
+        self.saying(text).with("xml:space", (collapsed(text) != text).then_some("preserve"))
     }
 }
 

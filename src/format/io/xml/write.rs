@@ -64,7 +64,7 @@ impl<'a> XmlWriter<'a> {
                 _ if c == '\r' || also.contains(&c) => {
                     escaped.push_str(&format!("&#{};", u32::from(c)))
                 }
-                '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}' => {
+                _ if is_illegal(c) => {
                     self.losses.count("control characters, which XML forbids", 1);
                     escaped.push(' ');
                 }
@@ -73,4 +73,8 @@ impl<'a> XmlWriter<'a> {
         }
         escaped
     }
+}
+
+pub(crate) fn is_illegal(c: char) -> bool {
+    matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}')
 }

@@ -107,6 +107,7 @@ impl Triples {
     }
 
     fn read(&self, imported: &mut Imported) -> Result<()> {
+        imported.lossy_format = Some("skos");
         let mut concepts =
             self.resources.iter().filter(|resource| resource.is_concept()).peekable();
         if concepts.peek().is_none() && !self.resources.is_empty() {
@@ -117,7 +118,7 @@ impl Triples {
                 self.concept(resource, imported).map_err(|error| at_line(error, resource.line))?;
             imported.concept(resource.line, concept);
         }
-        if imported.records.is_empty() && !self.resources.is_empty() {
+        if imported.concepts.is_empty() && !self.resources.is_empty() {
             return Err(
                 Error::invalid("no label has a language; give one").with_remedy(Remedy::Languages)
             );

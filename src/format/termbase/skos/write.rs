@@ -1,5 +1,6 @@
 //! Concepts to Turtle.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use oxrdf::vocab::rdf;
@@ -21,9 +22,12 @@ const PROPERTIES: &str = "definition note scopeNote historyNote editorialNote ch
 pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let serializer = TurtleSerializer::new().with_prefix("skos", SKOS).expect("SKOS is an IRI");
     let mut turtle = serializer.for_writer(out);
+    let mut taken = HashSet::new();
     for (at, concept) in export.take_concepts().iter().enumerate() {
         let subject: NamedOrBlankNode = match concept.id() {
+            // Two sources may share an IRI, and would then be one concept with two preferred labels.
             Some(id) => absolute(id)
+                .filter(|iri| taken.insert(iri.clone()))
                 .unwrap_or_else(|| own(CONCEPT, &[concept.source().unwrap_or_default(), id]))
                 .into(),
             None => BlankNode::new_unchecked(format!("c{at}")).into(),
@@ -44,7 +48,9 @@ fn properties(concept: &Concept, losses: &mut Losses) -> Vec<(NamedNode, Object)
         for term in concept.terms.iter().filter(|term| term.lang() == lang) {
             let (label, reads_as) = match term.status() {
                 Some(Status::Forbidden) => ("hiddenLabel", Status::Forbidden),
-                None | Some(Status::Preferred) if best == Some(term) => {
+                None | Some(Status::Preferred)
+                    if best.is_some_and(|best| std::ptr::eq(best, term)) =>
+                {
                     ("prefLabel", Status::Preferred)
                 }
                 _ => ("altLabel", Status::Admitted),
@@ -62,11 +68,12 @@ fn properties(concept: &Concept, losses: &mut Losses) -> Vec<(NamedNode, Object)
 
 fn property(field: &Field, lang: Option<&Lang>) -> (NamedNode, Object) {
     let name = field.name();
-    let property = absolute(name).unwrap_or_else(|| match field.role() {
-        _ if PROPERTIES.split(' ').any(|known| known == name) => skos(name),
-        Some(Role::Definition) => skos("definition"),
-        _ => own(FIELD, &[name]),
-    });
+    let property =
+        absolute(name).filter(|_| !name.starts_with(SKOS)).unwrap_or_else(|| match field.role() {
+            _ if PROPERTIES.split(' ').any(|known| known == name) => skos(name),
+            Some(Role::Definition) => skos("definition"),
+            _ => own(FIELD, &[name]),
+        });
     let link = field.target().and_then(absolute);
     (property, link.map_or_else(|| literal(field.value(), field.lang().or(lang)), Object::from))
 }

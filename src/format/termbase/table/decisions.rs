@@ -1,26 +1,81 @@
 //! Reads the decisions that a person wrote on a review sheet.
 
+use super::label;
 use super::row::Row;
 use crate::error::{Error, Result};
-use crate::format::Imported;
+use crate::format::exchange::marks::{Mark, Ruling};
 use crate::format::io::text::at_line;
-use crate::term::key;
-use crate::term::key::bare;
-use crate::term::{Decision, Identity, Term, Verdict};
+use crate::format::{Imported, Input};
+use crate::remedy::Remedy;
+use crate::term::key::{self, bare};
+use crate::term::{Field, Identity, Lang, Term};
 
-const ACCEPTING: &str = "accept accepted approve approved ok okay yes y true oui ja";
+/// The second line of each is what spreadsheets call true and false in their languages.
+const ACCEPTING: &str = "accept accepted approve approved ok okay yes y oui ja \
+    true vrai wahr verdadero vero verdadeiro waar sant sand sann tosi prawda pravda igaz dogru истина";
+const REJECTING: &str = "reject rejected no n non nein \
+    false faux falsch falso onwaar falskt falsk usann epatosi falsz nepravda hamis yanlis ложь";
 
-const REJECTING: &str = "reject rejected no n false non nein";
-
-/// These could be a decision, a doubt or a translation.
+/// These are no translation, even where one of them is a stored term.
 const UNCLEAR: &str = "x a r maybe skip unsure todo check wrong right correct good bad";
 
-fn column(header: &Row, name: &str) -> Option<usize> {
-    header.cells.iter().position(|cell| bare(cell) == name)
+/// The columns that a decision is read from, without spaces.
+const READ: [&str; 7] = [
+    "source",
+    "target",
+    "decision",
+    "correction",
+    "sourcelanguage",
+    "targetlanguage",
+    "conceptkey",
+];
+/// Those that only inform the reviewer. Any other is their own.
+const SHOWN: &str = "confidence runnerup id definition targetdefinition example frequency segments \
+    sourceexample targetexample";
+
+fn name(header: &str, input: &Input) -> String {
+    bare(label::told(header, input).unwrap_or(header))
 }
 
-pub(super) fn is_header(row: &Row) -> bool {
-    ["decision", "source", "target"].iter().all(|name| column(row, name).is_some())
+/// The field that a reviewer's own column is stored as.
+pub(crate) fn comment_name(header: &str) -> &str {
+    match &*bare(header) {
+        "reviewer" | "reviewedby" => Field::REVIEWED_BY,
+        _ if header.is_empty() => "comment",
+        _ => header,
+    }
+}
+
+/// A sheet stays one when some of its headers are renamed or deleted.
+pub(super) fn is_header(row: &Row, input: &Input) -> bool {
+    let names: Vec<String> = row.cells.iter().map(|cell| name(cell, input)).collect();
+    let count = |wanted: &[&str]| {
+        wanted.iter().filter(|&&own| names.iter().any(|name| name == own)).count()
+    };
+    count(&READ[..3]) == 3
+        || count(&["source", "target", "confidence", "sourcelanguage", "targetlanguage"]) == 5
+        || count(&["confidence", "decision", "correction", "runnerup1", "runnerup2"]) >= 2
+}
+
+/// Refuses the rows of a sheet whose whole header is gone.
+pub(super) fn refuse_headless(rows: &[Row], imported: &mut Imported) -> Result<()> {
+    let is_of_a_sheet = |row: &Row| {
+        row.cell(2)
+            .replace(',', ".")
+            .parse::<f32>()
+            .is_ok_and(|number| (0.0..=1.0).contains(&number))
+            && [8, 9]
+                .iter()
+                .all(|&at| row.cell(at).len() < 8 && row.cell(at).parse::<Lang>().is_ok())
+    };
+    let Some(first) = rows.first().filter(|_| rows.iter().all(is_of_a_sheet)) else {
+        return Ok(());
+    };
+    imported.review.get_or_insert_default();
+    Err(at_line(
+        Error::invalid("it is a review sheet that has lost its header; put that back"),
+        first.line,
+    ))
 }
 
 pub(super) fn read(
@@ -28,84 +83,97 @@ pub(super) fn read(
     rows: impl Iterator<Item = Result<Row>>,
     imported: &mut Imported,
 ) -> Result<()> {
-    let names = [
-        "source",
-        "target",
-        "decision",
-        "correction",
-        "sourcelanguage",
-        "targetlanguage",
-        "conceptkey",
-    ];
-    let columns = names.map(|name| column(header, name));
+    let input = imported.input.clone();
+    let names: Vec<String> = header.cells.iter().map(|cell| name(cell, &input)).collect();
+    let is_own = |at: usize| {
+        let name = names.get(at).map_or("", |name| name.trim_end_matches(char::is_numeric));
+        !READ.contains(&name) && !SHOWN.split(' ').any(|shown| shown == name)
+    };
+    let own = header.filled().filter(|&(at, _)| is_own(at)).map(|(_, name)| name.to_owned());
+    imported.review.get_or_insert_default().own_columns.extend(own);
+
+    let columns = READ.map(|wanted| names.iter().position(|name| name == wanted));
+    if let Some((&lost, _)) = READ.iter().zip(columns).take(3).find(|(_, at)| at.is_none()) {
+        let header_now =
+            header.filled().find(|&(at, _)| is_own(at)).map_or("HEADER", |(_, name)| name);
+        let error = Error::invalid(format!(
+            "it is a review sheet with no column {lost:?}; put that back, or say which holds it"
+        ));
+        let remedy = Remedy::Column { header: header_now.to_owned(), meaning: lost.to_owned() };
+        return Err(at_line(error.with_remedy(remedy), header.line));
+    }
     for row in rows {
         let row = row?;
-        let [source, target, decision, correction, from, to, concept] =
-            columns.map(|at| at.map_or("", |at| row.cell(at)));
-        if key::is_blank(decision) && key::is_blank(correction) || is_header(&row) {
+        if is_header(&row, &input) {
             continue;
         }
-        let (from, to) = (
-            imported.lang_or_given(Some(from), 0, row.line)?,
-            imported.lang_or_given(Some(to), 1, row.line)?,
-        );
-        let mut decide = || {
-            let source = Term::in_lang(from.clone(), source)?;
-            for (verdict, text) in verdicts(target, decision, correction)? {
-                let term = Term::in_lang(to.clone(), text)?;
-                if verdict == Verdict::Accepted && !concept.is_empty() {
-                    imported.additions.push((row.line, identity(concept)?, term));
-                    imported.report.decisions += 1;
-                } else {
-                    imported.push(row.line, Decision::record(verdict, [source.clone(), term])?);
-                }
-            }
-            Ok(())
-        };
-        decide().map_err(|error| at_line(error, row.line))?;
+        let comment = |(at, text): (usize, &str)| Field::new(comment_name(header.cell(at)), text);
+        let comments: Vec<Field> =
+            row.filled().filter(|&(at, _)| is_own(at)).map(comment).collect();
+        let cells = columns.map(|at| at.map_or("", |at| row.cell(at)));
+        let [source, _, decision, correction, from, to, _] = cells;
+        if !key::is_blank(decision) || !key::is_blank(correction) {
+            let languages = [
+                imported.lang_or_given(Some(from), 0, row.line)?,
+                imported.lang_or_given(Some(to), 1, row.line)?,
+            ];
+            let mark = mark(row.line, cells, languages, comments)
+                .map_err(|error| at_line(error, row.line))?;
+            imported.review.get_or_insert_default().marks.push(mark);
+        } else if !comments.is_empty() {
+            imported.review.get_or_insert_default().undecided.push((
+                row.line,
+                source.to_owned(),
+                comments,
+            ));
+        }
     }
     Ok(())
 }
 
-/// What a row says about which terms. A correction rejects the suggestion, unless that is accepted.
-fn verdicts<'a>(
-    target: &'a str,
-    decision: &'a str,
-    correction: &'a str,
-) -> Result<Vec<(Verdict, &'a str)>> {
+/// A correction rejects the suggestion, unless that is accepted.
+fn mark(line: u64, cells: [&str; 7], [from, to]: [Lang; 2], comments: Vec<Field>) -> Result<Mark> {
+    let [source, target, decision, correction, _, _, concept] = cells;
     let word = bare(decision);
     let is_among = |words: &str| words.split(' ').any(|known| known == word);
-    let is_slip = |meant: &&str| strsim::osa_distance(&word, meant) <= 1;
-    let is_unclear = is_among(UNCLEAR)
-        || !word.contains(char::is_alphabetic)
-        || ["accept", "accepted", "reject", "rejected"].iter().any(is_slip)
-        || decision
-            .split(|c: char| !c.is_alphabetic())
-            .any(|part| ["accept", "reject"].contains(&&*part.to_lowercase()));
-    let (verdict, correction) = match () {
-        () if is_among(ACCEPTING) => (Verdict::Accepted, correction),
-        () if is_among(REJECTING) || key::is_blank(decision) => (Verdict::Rejected, correction),
-        () if !is_unclear && key::is_blank(correction) => (Verdict::Rejected, decision),
-        () => {
-            return Err(Error::invalid(format!(
-                "the decision {decision:?} is unclear; write accept or reject, or put a term under correction"
-            )));
+    let ruling = match &*word {
+        _ if is_among(ACCEPTING) => Some(Ruling::Accept),
+        _ if is_among(REJECTING) || key::is_blank(decision) => Some(Ruling::Reject),
+        "forbid" | "forbidden" => Some(Ruling::Forbid),
+        "withdraw" | "withdrawn" => Some(Ruling::Withdraw),
+        _ if is_among(UNCLEAR)
+            || !word.contains(char::is_alphabetic)
+            || !key::is_blank(correction) =>
+        {
+            return Err(Mark::unclear(decision));
         }
+        _ => None,
     };
-    if verdict == Verdict::Accepted && key::is_blank(target) && key::is_blank(correction) {
+    let term =
+        |text: &str| (!key::is_blank(text)).then(|| Term::in_lang(to.clone(), text)).transpose();
+    let (suggestion, correction) =
+        (term(target)?, term(if ruling.is_some() { correction } else { decision })?);
+    if suggestion.is_none()
+        && correction.is_none()
+        && matches!(ruling, Some(Ruling::Accept | Ruling::Forbid))
+    {
         return Err(Error::invalid(
-            "there is no suggestion to accept; put a term under correction",
+            "there is no suggestion to decide on; put a term under correction",
         ));
     }
-    // A rejection covers every letter case, so it would hide a correction of case alone.
-    let is_corrected_case =
-        key::canonical(target).to_lowercase() == key::canonical(correction).to_lowercase();
-    let all =
-        [(verdict, if is_corrected_case { "" } else { target }), (Verdict::Accepted, correction)];
-    Ok(all.into_iter().filter(|(_, text)| !key::is_blank(text)).collect())
+    Ok(Mark {
+        line,
+        source: Term::in_lang(from, source)?,
+        suggestion,
+        ruling: ruling.unwrap_or(Ruling::Reject),
+        correction,
+        is_in_doubt: ruling.is_none(),
+        concept: (!concept.is_empty()).then(|| identity(concept)).transpose()?,
+        comments,
+    })
 }
 
-pub(crate) fn identity(key: &str) -> Result<Identity> {
+fn identity(key: &str) -> Result<Identity> {
     let number =
         key.strip_prefix(['k', 'K']).and_then(|digits| u128::from_str_radix(digits, 16).ok());
     number

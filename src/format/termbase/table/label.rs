@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::format::Input;
-use crate::format::exchange::{language, status};
-use crate::term::{Lang, Role, key};
+use crate::format::exchange::language;
+use crate::term::{Field, Lang, Role, key};
 
 /// Which of a row's terms a column is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,7 +107,7 @@ impl Label {
             (_, "translation") => Label::Slot(Direction::Target),
             (_, "synonym" | "synonyms" | "abbreviation") => Label::Synonym,
             _ if bare.ends_with("altlabel") => Label::Synonym,
-            _ if status::is_named(word) => return Some(Label::Status(lang)),
+            _ if Field::names_status(word) => return Some(Label::Status(lang)),
             _ if lang.is_some() => {
                 return Role::of_name(word).map(|role| Label::Field(lang, Some(role)));
             }

@@ -28,7 +28,11 @@ const SAMPLE_ROWS: usize = 200;
 
 /// How much these rows look like a glossary: the columns understood, then the rows that were split.
 pub(super) fn fitness(rows: &[Row], input: &Input) -> (usize, usize) {
-    (header::fitness(rows, input), rows.iter().filter(|row| row.filled().count() > 1).count())
+    let review = rows.iter().find(|row| decisions::is_header(row, input));
+    (
+        review.map_or_else(|| header::fitness(rows, input), |row| row.cells.len()),
+        rows.iter().filter(|row| row.filled().count() > 1).count(),
+    )
 }
 
 /// What makes rows one concept.
@@ -58,11 +62,24 @@ impl Table {
         let mut rows =
             rows.filter(|row| row.as_ref().map_or(true, |row| row.filled().next().is_some()));
         let mut sample = rows.by_ref().take(SAMPLE_ROWS).collect::<Result<Vec<Row>>>()?;
-        if let Some(at) = sample.iter().take(MOST_TITLE_ROWS + 1).position(decisions::is_header) {
+        let is_header = |row: &Row| decisions::is_header(row, &imported.input);
+        if let Some(at) = sample.iter().take(MOST_TITLE_ROWS + 1).position(is_header) {
             let body = sample.split_off(at + 1).into_iter().map(Ok).chain(rows);
             return decisions::read(&sample[at], body, imported);
         }
+        decisions::refuse_headless(&sample, imported)?;
         let header = Header::find(&sample, sheet, imported)?;
+        imported.lossy_format.get_or_insert("csv");
+        let (languages, fields) = imported.columns.get_or_insert_default();
+        for Column { name, holds } in &header.columns {
+            match holds {
+                Holds::Term(ColumnLanguage::Fixed(lang)) => languages.push(lang.clone()),
+                Holds::Field { .. } | Holds::Status { .. } => {
+                    fields.push(Field::new(label::field_name(name), ""))
+                }
+                _ => {}
+            }
+        }
         let top = header.rows.checked_sub(1).map_or(0, |at| sample[at].line);
         for title in sample.drain(..header.rows).take(header.rows.saturating_sub(1)) {
             imported.remark(title.line, "skipped, as it stands above the header");

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::label::{FIELD_MARK, Label};
-use crate::format::exchange::export::Export;
+use crate::format::exchange::export::{Export, KEY};
 use crate::format::exchange::language;
 use crate::term::{Concept, Field, Lang, Status, Term};
 
@@ -76,8 +76,11 @@ pub(crate) fn rows(export: &mut Export) -> Vec<Vec<String>> {
             row[position].push_str(field.value());
         }
     }
-    let width = rows[0].len();
-    rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+    let (width, key) = (rows[0].len(), positions.get(&(KEY, None)));
+    for row in &mut rows {
+        row.resize(width, String::new());
+        key.into_iter().for_each(|&at| row[at..].rotate_left(1));
+    }
     rows
 }
 

@@ -1,11 +1,16 @@
 //! TermBase eXchange, versions 2 and 3 (ISO 30042).
 //!
-//! What TBX has no place for goes into attributes of the namespace `urn:termbridge`.
+//! What TBX has no place for goes into the notes of `extras.rs`. The first release put it into
+//! attributes of its own, which are still read.
 
 mod categories;
+mod extras;
+mod fields;
+mod grammar;
 mod read;
 mod write;
 
 pub(super) use categories::Level;
-pub(crate) use read::{fields, read};
-pub(crate) use write::{grouped, write_2, write_3};
+pub(crate) use fields::{fields, grouped};
+pub(crate) use read::read;
+pub(crate) use write::{write_2, write_3};

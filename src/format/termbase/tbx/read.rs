@@ -1,8 +1,11 @@
 //! TBX to records.
 
-use super::categories::{ATTRIBUTE, Level, REJECTED, usual_element};
+use super::categories::{ACCEPTED, ATTRIBUTE, Level, REJECTED};
+use super::extras::{self, EntryExtras, TermExtras, legible};
+use super::fields::{fields, restored};
 use crate::error::Result;
 use crate::format::Imported;
+use crate::format::exchange::export::KEY;
 use crate::format::exchange::status;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::at_line;
@@ -12,13 +15,18 @@ use crate::term::{Concept, Decision, Field, Lang, Record, Status, Term, Verdict,
 pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
     let entries = ["conceptEntry", "termEntry", "entry", "refObject"];
     xml::read(xml::lines(bytes)?, &entries, |ancestors, entry| {
+        let verdict = match ancestors.last().and_then(|list| list.attribute("type")) {
+            Some(ACCEPTED) => Some(Verdict::Accepted),
+            Some(REJECTED) => Some(Verdict::Rejected),
+            _ => None,
+        };
         if entry.name != "refObject" {
             let record = record(&entry, imported)?;
             imported.push(entry.line, record);
-        } else if ancestors.last().and_then(|list| list.attribute("type")) == Some(REJECTED) {
-            let rejection =
-                rejection(&entry, imported).map_err(|error| at_line(error, entry.line))?;
-            imported.push(entry.line, rejection);
+        } else if let Some(verdict) = verdict {
+            let decision =
+                decision(verdict, &entry, imported).map_err(|error| at_line(error, entry.line))?;
+            imported.push(entry.line, Record::Decision(decision));
         } else {
             imported.remark_once(
                 entry.line,
@@ -31,10 +39,12 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
 
 fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
     let text = |name| entry.attribute(name).map(str::to_owned);
-    let mut concept =
-        Concept { source: text("termbase"), id: text("givenId").or(text("id")), ..Concept::new() };
+    let EntryExtras { source, id, key, unpaired, withheld } =
+        extras::read(entry).unwrap_or_default();
+    let (source, id) = (source.or(text("termbase")), id.or(text("givenId")).or(text("id")));
+    let mut concept = Concept { source, id, ..Concept::new() };
     let mut sections = 0;
-    for child in entry.children() {
+    for child in entry.children().filter(|child| !extras::is_one(child)) {
         if ["langSec", "langSet", "langGroup"].contains(&&*child.name) {
             let lang = imported.section_lang(child.attribute("lang"), sections, child.line)?;
             language_section(child, &lang, &mut concept, imported)?;
@@ -43,20 +53,31 @@ fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
             concept.fields.extend(fields(child, Level::Concept));
         }
     }
-    match (entry.attribute("record"), &concept.terms[..]) {
+    for (at, term) in withheld {
+        term.validate().map_err(|error| at_line(error, entry.line))?;
+        concept.terms.insert(at.min(concept.terms.len()), term);
+    }
+    concept.fields.extend(key.map(|key| Field::new(KEY, key)));
+    match (entry.attribute("record").or(unpaired.then_some("candidate")), &concept.terms[..]) {
         (Some("candidate"), [term]) => Ok(Record::Candidate(term.clone())),
-        (Some("accepted"), [a, b]) => Decision::record(Verdict::Accepted, [a.clone(), b.clone()]),
+        (Some("accepted"), [a, b]) => {
+            Decision::new(Verdict::Accepted, [a.clone(), b.clone()]).map(Record::Decision)
+        }
         _ => Ok(Record::Concept(concept)),
     }
 }
 
-fn rejection(object: &Element, imported: &mut Imported) -> Result<Record> {
+fn decision(verdict: Verdict, object: &Element, imported: &mut Imported) -> Result<Decision> {
+    if let Some(decision) = extras::read::<Decision>(object) {
+        return decision.validate().map(|()| decision);
+    }
     let mut items = object.all("item");
     let mut term = || {
         let item = items.next().cloned().unwrap_or_default();
-        Term::in_lang(imported.lang(item.attribute("lang").unwrap_or_default())?, &item.phrase())
+        let tag = item.attribute("lang").or(item.attribute("type"));
+        Term::in_lang(imported.lang(tag.unwrap_or_default())?, &item.phrase())
     };
-    Decision::record(Verdict::Rejected, [term()?, term()?])
+    Decision::new(verdict, [term()?, term()?])
 }
 
 fn language_section(
@@ -91,17 +112,26 @@ fn term(section: &Element, lang: &Lang, imported: &mut Imported) -> Result<Optio
         return Ok(None);
     };
 
+    let TermExtras { text: exact, status, reviewed, order } =
+        extras::read(section).unwrap_or_default();
+    parts.retain(|part| !extras::is_one(part));
+    let spelling = exact.filter(|exact| xml::collapsed(&legible(exact)) == text.phrase());
     let stated = |element: &Element| element.attribute("status")?.parse::<Status>().ok();
-    let mut term = stated(section)
-        .into_iter()
-        .fold(Term::in_lang(lang.clone(), &text.phrase())?, Term::with_status);
-    term.reviewed = section.attribute("reviewed").is_some();
+    let mut term = stated(section).into_iter().fold(
+        Term::in_lang(lang.clone(), &spelling.unwrap_or_else(|| text.phrase()))?,
+        Term::with_status,
+    );
+    term.reviewed = reviewed || section.attribute("reviewed").is_some();
     if let Some(id) = section.attribute("id").or(text.attribute("id")) {
         let mut id = Field::new("id", id);
         id.element = Some(ATTRIBUTE.to_owned());
         term.fields.push(id);
     }
     for part in parts {
+        if let Some(field) = restored(part) {
+            term.fields.push(field);
+            continue;
+        }
         term = match stated(part).filter(|&status| status::in_tbx(status) == part.text()) {
             Some(status) => term.with_status(status),
             None => fields(part, Level::Term)
@@ -109,41 +139,13 @@ fn term(section: &Element, lang: &Lang, imported: &mut Imported) -> Result<Optio
                 .fold(term, |term, field| imported.annotate(term, field, part.line)),
         };
     }
-    Ok(Some(term))
-}
-
-/// What an element says. In a group, the first member has the others as its details.
-pub(crate) fn fields(element: &Element, level: Level) -> Vec<Field> {
-    if !["Grp", "List", "Sec"].iter().any(|ending| element.name.ends_with(ending)) {
-        return Vec::from_iter(field(element, level));
+    if order.len() == term.fields.len() {
+        let mut placed: Vec<_> = order.into_iter().zip(term.fields).collect();
+        placed.sort_by_key(|&(at, _)| at);
+        term.fields = placed.into_iter().map(|(_, field)| field).collect();
     }
-    let (mut all, mut head) = (Vec::<Field>::new(), "");
-    for member in element.children() {
-        match all.last_mut().filter(|_| member.name != head && level != Level::Detail) {
-            Some(field) => field.details.extend(fields(member, Level::Detail)),
-            None => {
-                head = &member.name;
-                all.extend(fields(member, level));
-            }
-        }
-    }
-    all
-}
-
-fn field(element: &Element, level: Level) -> Option<Field> {
-    let (value, target) = (element.text(), element.attribute("target"));
-    // In the DCT style the element is named after its category, and implies no other.
-    let name = element.attribute("type").unwrap_or(&element.name);
-    let mut field = Field::new(name, &value);
-    let is_classified = element.attribute("type").is_some() || name == "date";
-    field.element = Some(element.name.clone())
-        .filter(|held| is_classified && held != usual_element(name, level));
-    field.target = target.map(str::to_owned);
-    let field = element
-        .attribute("lang")
-        .and_then(|tag| tag.parse().ok())
-        .into_iter()
-        .fold(field, Field::with_lang);
-    let role = element.attribute("role").and_then(|role| serde_json::from_value(role.into()).ok());
-    (!value.is_empty() || target.is_some()).then(|| role.into_iter().fold(field, Field::with_role))
+    // The status that other tools see may have been edited.
+    let status =
+        status.filter(|&exact| term.status().map(status::in_tbx) == Some(status::in_tbx(exact)));
+    Ok(Some(status.into_iter().fold(term, Term::with_status)))
 }

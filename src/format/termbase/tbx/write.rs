@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::categories::{ATTRIBUTE, Level, REJECTED, STATUS, usual_element};
+use super::categories::{ACCEPTED, ATTRIBUTE, Level, REJECTED, STATUS};
+use super::extras::{self, EntryExtras, TermExtras, legible};
+use super::{fields, grammar};
 use crate::format::exchange::export::Export;
 use crate::format::exchange::status;
-use crate::format::io::xml::{Element, XmlWriter};
-use crate::term::{Concept, Decision, Field, Lang, Record, Role, Status, Term, Verdict};
+use crate::format::io::xml::{self, Element, XmlWriter};
+use crate::term::{Concept, Decision, Entry, Field, Lang, Record, Status, Term, Verdict, handle};
 
 /// What a version calls its elements.
-struct Version {
-    root: Element,
+struct Names {
     header: &'static str,
     entry: &'static str,
     language: &'static str,
@@ -20,172 +21,215 @@ struct Version {
 }
 
 pub(crate) fn write_3(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    let root = Element::new("tbx").with("xmlns", "urn:iso:std:iso:30042:ed-2");
-    let root = root.with("type", "TBX-Basic").with("style", "dca");
-    Version {
-        root,
+    let names = Names {
         header: "tbxHeader",
         entry: "conceptEntry",
         language: "langSec",
         term: "termSec",
         list: "refObjectSec",
-    }
-    .write(export, out)
+    };
+    let entries = Body::entries(export, &names);
+    // Fields that TBX-Basic lacks keep their names, in a file that says that it has such.
+    let dialect = if entries.iter().all(grammar::is_basic) { "TBX-Basic" } else { "TBX-Core" };
+    let root = Element::new("tbx").with("xmlns", "urn:iso:std:iso:30042:ed-2");
+    write(root.with("type", dialect).with("style", "dca"), &names, &entries, export, out)
 }
 
 pub(crate) fn write_2(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    let root = Element::new("martif").with("type", "TBX");
-    Version {
-        root,
+    let names = Names {
         header: "martifHeader",
         entry: "termEntry",
         language: "langSet",
         term: "tig",
         list: "refObjectList",
-    }
-    .write(export, out)
-}
-
-impl Version {
-    fn write(&self, export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-        let mut document = XmlWriter::new(out, &mut export.losses)?;
-        document
-            .open(&self.root.clone().with("xml:lang", "en").with("xmlns:tb", "urn:termbridge"))?;
-        let credit = Element::new("p").saying("Exported by termbridge");
-        let wrap = |inner, name| Element::new(name).holding([inner]);
-        document.write(&["sourceDesc", "fileDesc", self.header].into_iter().fold(credit, wrap))?;
-        document.open(&Element::new("text"))?;
-        document.open(&Element::new("body"))?;
-
-        let (mut ids, mut rejected) = (HashSet::new(), Vec::new());
-        for (at, record) in export.records.iter().enumerate() {
-            let bare = |kind| {
-                let concept = Concept { terms: record.terms().to_vec(), ..Concept::new() };
-                self.entry(&concept).with("tb:record", kind)
-            };
-            document.write(&match record {
-                Record::Concept(concept) => {
-                    let entry = self.entry(concept).with("tb:termbase", concept.source());
-                    match concept.id() {
-                        // Two sources may share an id, but two entries may not.
-                        Some(id) if !ids.insert(id) => {
-                            entry.with("id", &*format!("{id}-tb{at}")).with("tb:givenId", id)
-                        }
-                        id => entry.with("id", id),
-                    }
-                }
-                Record::Decision(Decision { verdict: Verdict::Rejected, terms }) => {
-                    let item = |term: &Term| {
-                        Element::new("item")
-                            .with("type", "term")
-                            .with("xml:lang", term.lang().as_str())
-                            .saying(term.text())
-                    };
-                    rejected.push(Element::new("refObject").holding(terms.iter().map(item)));
-                    continue;
-                }
-                Record::Decision(Decision { verdict: Verdict::Accepted, .. }) => bare("accepted"),
-                Record::Candidate(_) | Record::Harvested(_) => bare("candidate"),
-            })?;
-        }
-        document.close()?;
-        if !rejected.is_empty() {
-            document.write(&wrap(
-                Element::new(self.list).with("type", REJECTED).holding(rejected),
-                "back",
-            ))?;
-        }
-        document.finish()
-    }
-
-    fn entry(&self, concept: &Concept) -> Element {
-        let languages = concept.languages();
-        let is_general =
-            |field: &&Field| field.lang().is_none_or(|lang| !languages.contains(&lang));
-        let section = |&lang: &&Lang| {
-            let fields = concept.fields.iter().filter(|field| field.lang() == Some(lang));
-            let terms = concept.terms.iter().filter(|term| term.lang() == lang);
-            Element::new(self.language)
-                .with("xml:lang", lang.as_str())
-                .holding(fields.map(|field| element(field, Level::Concept, Some(lang))))
-                .holding(terms.map(|term| self.term(term)))
-        };
-        Element::new(self.entry)
-            .holding(
-                concept
-                    .fields
-                    .iter()
-                    .filter(is_general)
-                    .map(|field| element(field, Level::Concept, None)),
-            )
-            .holding(languages.iter().map(section))
-    }
-
-    fn term(&self, term: &Term) -> Element {
-        let (ids, fields): (Vec<&Field>, Vec<&Field>) =
-            term.fields.iter().partition(|field| field.element.as_deref() == Some(ATTRIBUTE));
-        let has_own_status = fields.iter().any(|field| field.name() == STATUS);
-        let note = |status: Status| {
-            let exact = (status == Status::Forbidden).then_some(status.as_str());
-            Element::new("termNote")
-                .with("type", STATUS)
-                .with("tb:status", exact)
-                .saying(status::in_tbx(status))
-        };
-        Element::new(self.term)
-            .with("id", ids.first().map(|id| id.value()))
-            .with("tb:status", term.status().filter(|_| has_own_status).map(Status::as_str))
-            .with("tb:reviewed", term.reviewed.then_some("true"))
-            .holding([Element::new("term").saying(term.text())])
-            .holding(term.status().filter(|_| !has_own_status).map(note))
-            .holding(fields.into_iter().map(|field| element(field, Level::Term, None)))
-    }
-}
-
-/// `implied` is the language of the section that the field stands in.
-fn element(field: &Field, level: Level, implied: Option<&Lang>) -> Element {
-    // The name may have come from JSON, and must not be able to break the markup.
-    let own = field
-        .element
-        .as_deref()
-        .filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    let name = own.unwrap_or_else(|| usual_element(field.name(), level));
-    let role = field.role().filter(|&role| Role::of_name(field.name()) != Some(role));
-    let role = role.and_then(|role| serde_json::to_value(role).ok());
-    let head = Element::new(name)
-        .with(
-            "type",
-            Some(field.name()).filter(|&own| own != name || !["note", "date"].contains(&name)),
-        )
-        .with("target", field.target())
-        .with("xml:lang", field.lang().filter(|&lang| Some(lang) != implied).map(Lang::as_str))
-        .with("tb:role", role.as_ref().and_then(|role| role.as_str()))
-        .saying(field.value());
-    if level == Level::Detail || field.details.is_empty() && name != "transac" {
-        return head;
-    }
-    grouped(head, field.details.iter().map(|detail| element(detail, Level::Detail, None)))
-}
-
-/// A field with its details. One that could pass for another field gets a group of its own, and
-/// so does a transaction.
-pub(crate) fn grouped(head: Element, details: impl Iterator<Item = Element>) -> Element {
-    let group = |head: Element| {
-        let has_group = ["admin", "transac", "termNote", "termComp"].contains(&&*head.name);
-        Element::new(&format!("{}Grp", if has_group { &head.name } else { "descrip" }))
-            .holding([head])
     };
-    let mut members: Vec<Element> = Vec::new();
-    for detail in details {
-        let joins = |last: &mut Element| {
-            last.name == "transacGrp" && ["date", "transacNote"].contains(&&*detail.name)
-        };
-        let member = match members.pop_if(joins) {
-            Some(transaction) => transaction.holding([detail]),
-            None if detail.name == head.name || detail.name == "transac" => group(detail),
-            None => detail,
-        };
-        members.push(member);
+    let entries = Body::entries(export, &names);
+    write(Element::new("martif").with("type", "TBX"), &names, &entries, export, out)
+}
+
+fn write(
+    root: Element,
+    names: &Names,
+    entries: &[Element],
+    export: &mut Export,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut document = XmlWriter::new(out, &mut export.losses)?;
+    document.open(&root.with("xml:lang", "en"))?;
+    let credit = Element::new("p").saying("Exported by termbridge");
+    let wrap = |inner, name| Element::new(name).holding([inner]);
+    document.write(&["sourceDesc", "fileDesc", names.header].into_iter().fold(credit, wrap))?;
+    document.open(&Element::new("text"))?;
+    // Version 3 allows no empty body, and version 2 no file without one.
+    if !entries.is_empty() || names.term == "tig" {
+        document.open(&Element::new("body"))?;
+        entries.iter().try_for_each(|entry| document.write(entry))?;
+        document.close()?;
     }
-    group(head).holding(members)
+    let mut lists = Vec::new();
+    for (kind, verdict) in [(ACCEPTED, Verdict::Accepted), (REJECTED, Verdict::Rejected)] {
+        let pairs = export.others.iter().filter_map(|record| match record {
+            Record::Decision(decision) if decision.verdict == verdict => Some(pair(decision)),
+            _ => None,
+        });
+        let list = Element::new(names.list).with("type", kind).holding(pairs);
+        lists.extend((!list.content.is_empty()).then_some(list));
+    }
+    if !lists.is_empty() {
+        document.write(&Element::new("back").holding(lists))?;
+    }
+    document.finish()
+}
+
+fn pair(decision: &Decision) -> Element {
+    let item = |term: &Term| {
+        Element::new("item").with("type", term.lang().as_str()).saying(&legible(term.text()))
+    };
+    let whole = extras::write("item", decision).with("type", "note");
+    Element::new("refObject").holding(decision.terms.iter().map(item)).holding([whole])
+}
+
+struct Body<'a> {
+    names: &'a Names,
+    /// The concepts' and terms' own ids that the file will have, which links may lead to.
+    ids: HashSet<String>,
+    /// Those that an element has been given.
+    given: HashSet<String>,
+}
+
+fn own_id(term: &Term) -> Option<usize> {
+    let mut id = Field::new("id", "");
+    id.element = Some(ATTRIBUTE.to_owned());
+    term.fields.iter().position(|field| field.with_value("") == id)
+}
+
+impl Body<'_> {
+    fn entries(export: &mut Export, names: &Names) -> Vec<Element> {
+        let mut shown: Vec<(&Entry, Concept)> =
+            export.entries.iter().map(|entry| (entry, entry.approved())).collect();
+        shown.retain(|(_, concept)| !concept.terms.is_empty());
+        export.concepts = shown.len();
+        export
+            .losses
+            .count("concepts whose every term was ruled out", export.entries.len() - shown.len());
+
+        let mut body = Body { names, ids: HashSet::new(), given: HashSet::new() };
+        for (_, concept) in &shown {
+            let of_terms =
+                concept.terms.iter().filter_map(|term| Some(term.fields[own_id(term)?].value()));
+            body.ids.extend(
+                concept
+                    .id()
+                    .into_iter()
+                    .chain(of_terms)
+                    .filter(|id| grammar::is_id(id))
+                    .map(String::from),
+            );
+        }
+        let mut entries = Vec::new();
+        for (entry, concept) in &shown {
+            let own = concept.id().filter(|id| body.give(id));
+            let withheld = entry
+                .concept
+                .terms
+                .iter()
+                .cloned()
+                .enumerate()
+                .filter(|&(at, _)| entry.withholds(at));
+            let extras = EntryExtras {
+                source: concept.source.clone(),
+                id: concept.id.clone().filter(|_| own.is_none()),
+                key: Some(entry.key.clone()),
+                withheld: withheld.collect(),
+                unpaired: false,
+            };
+            entries.push(body.entry(concept, own.or(entry.key.split('-').next()), &extras));
+        }
+        for record in export.others.iter().filter(|record| matches!(record, Record::Candidate(_))) {
+            let concept = Concept { terms: record.terms().to_vec(), ..Concept::new() };
+            let extras = EntryExtras { unpaired: true, ..EntryExtras::default() };
+            entries.push(body.entry(&concept, Some(&handle(record.identity())), &extras));
+        }
+        entries
+    }
+
+    /// Whether an element may have this id, which no other then may.
+    fn give(&mut self, id: &str) -> bool {
+        grammar::is_id(id) && self.given.insert(id.to_owned())
+    }
+
+    fn entry(&mut self, concept: &Concept, id: Option<&str>, extras: &EntryExtras) -> Element {
+        let languages = concept.languages();
+        let general = concept
+            .fields
+            .iter()
+            .filter(|field| field.lang().is_none_or(|lang| !languages.contains(&lang)));
+        let mut entry = Element::new(self.names.entry)
+            .with("id", id)
+            .holding(general.map(|field| self.field(field, self.names.entry, None)))
+            .holding([extras::write("note", extras)]);
+        for lang in languages {
+            let fields = concept.fields.iter().filter(|field| field.lang() == Some(lang));
+            let section = Element::new(self.names.language)
+                .with("xml:lang", lang.as_str())
+                .holding(fields.map(|field| self.field(field, self.names.language, Some(lang))));
+            let terms = concept.terms.iter().filter(|term| term.lang() == lang);
+            entry = entry.holding([section.holding(terms.map(|term| self.term(term)))]);
+        }
+        entry
+    }
+
+    fn term(&mut self, term: &Term) -> Element {
+        let id = own_id(term).filter(|&at| self.give(term.fields[at].value()));
+        // A termbase's own word for the status stands in for the standard's, if it reads back so.
+        let says_status = |field: &Field| {
+            term.status().is_some_and(|status| {
+                *field == Field::new(STATUS, field.value().trim())
+                    && status::usual(field.value()) == Some(status)
+                    && !status::is_spelt_by(status, field.value())
+            })
+        };
+        let own_status = term.fields.iter().position(says_status);
+        let element =
+            |(at, field): (usize, &Field)| match field.holds_status() && own_status != Some(at) {
+                true => (at, fields::described(field, None)),
+                false => (at, self.field(field, self.names.term, None)),
+            };
+        let mut elements: Vec<_> =
+            term.fields.iter().enumerate().filter(|&(at, _)| id != Some(at)).map(element).collect();
+        elements.sort_by_key(|(_, element)| !element.name.starts_with("termNote"));
+
+        let (text, status) =
+            (xml::collapsed(&legible(term.text())), term.status().filter(|_| own_status.is_none()));
+        let order: Vec<usize> = id.into_iter().chain(elements.iter().map(|&(at, _)| at)).collect();
+        let extras = TermExtras {
+            text: (text != term.text()).then(|| term.text().to_owned()),
+            status: status.filter(|&status| status == Status::Forbidden),
+            reviewed: term.reviewed,
+            order: if order.is_sorted() { Vec::new() } else { order },
+        };
+        let note =
+            |status| Element::new("termNote").with("type", STATUS).saying(status::in_tbx(status));
+        Element::new(self.names.term)
+            .with("id", id.map(|at| term.fields[at].value()))
+            .holding([Element::new("term").saying(&text)])
+            .holding(status.map(note))
+            .holding(elements.into_iter().map(|(_, element)| element))
+            .holding((extras != TermExtras::default()).then(|| extras::write("note", &extras)))
+    }
+
+    /// The plain form, if that is valid and reads back as the same field.
+    fn field(&self, field: &Field, parent: &str, implied: Option<&Lang>) -> Element {
+        let level = if parent == self.names.term { Level::Term } else { Level::Concept };
+        let plain = fields::plain(field, level, implied);
+        let mut read = fields::fields(&plain, level);
+        read.iter_mut()
+            .filter(|own| own.lang.is_none())
+            .for_each(|own| own.lang = implied.cloned());
+        let is_fit = fields::category(field) == field.name()
+            && grammar::allows(parent, &plain, &self.ids)
+            && !extras::is_one(&plain)
+            && read == std::slice::from_ref(field);
+        if is_fit { plain } else { fields::described(field, implied) }
+    }
 }

@@ -8,7 +8,7 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
-pub(crate) use xlsx::write;
+pub(crate) use xlsx::{Typed, write};
 
 use self::cells::{Archive, Cells, unreadable};
 use super::table::row::{Row, Sheet};
@@ -23,6 +23,7 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
     let bytes = bytes.into_vec()?;
     let mut archive = ZipArchive::new(Cursor::new(&bytes[..])).map_err(unreadable)?;
     require_bounded(&mut archive)?;
+    imported.lossy_format = Some("xlsx");
     let mut cells = Cells::default();
     match archive.index_for_name("content.xml") {
         Some(_) => ods::read(&mut archive, &mut cells, &imported.input)?,

@@ -3,12 +3,13 @@
 use std::io::{self, Cursor, Write};
 
 use calamine::{Data, DataRef, Reader, SheetType, Xlsx};
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use rust_xlsxwriter::{DataValidation, Format, Workbook, XlsxError};
 
 use super::cells::{Cells, unreadable};
 use crate::error::Result;
 use crate::format::io::losses::Losses;
 
+/// In UTF-16 units.
 const LONGEST_CELL: usize = 32_767;
 
 pub(super) fn read(bytes: &[u8], cells: &mut Cells) -> Result<()> {
@@ -48,10 +49,18 @@ fn shown(value: &DataRef<'_>, format: &str) -> String {
     }
 }
 
-/// One sheet under a bold header. Every cell is text, but for the column of `numbers`.
+/// The columns that hold other than free text.
+#[derive(Default)]
+pub(crate) struct Typed<'a> {
+    pub numbers: &'a [usize],
+    /// A column with a drop-down, and what that offers.
+    pub choices: Option<(u16, &'a [&'a str])>,
+}
+
+/// One sheet under a bold header.
 pub(crate) fn write(
     rows: &[Vec<String>],
-    numbers: Option<usize>,
+    typed: &Typed<'_>,
     losses: &mut Losses,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -62,12 +71,17 @@ pub(crate) fn write(
         for (row, cells) in (0..).zip(rows) {
             for (at, cell) in cells.iter().enumerate() {
                 let column = u16::try_from(at).unwrap_or(u16::MAX);
-                let kept: String = cell.chars().take(LONGEST_CELL).collect();
+                let mut units = 0;
+                let fits = |c: &char| {
+                    units += c.len_utf16();
+                    units <= LONGEST_CELL
+                };
+                let kept: String = cell.chars().take_while(fits).collect();
                 losses.count(
                     "ends of cells that are too long for Excel",
                     (kept.len() < cell.len()).into(),
                 );
-                match cell.parse::<f64>().ok().filter(|_| numbers == Some(at)) {
+                match cell.parse::<f64>().ok().filter(|_| typed.numbers.contains(&at)) {
                     _ if row == 0 => sheet
                         .set_column_width(column, 24)?
                         .write_string_with_format(row, column, kept, &bold)?,
@@ -76,6 +90,11 @@ pub(crate) fn write(
                     None => sheet.write_string_with_format(row, column, kept, &text)?,
                 };
             }
+        }
+        if let Some((column, choices)) = typed.choices {
+            // No alert, since a term may be typed there too.
+            let list = DataValidation::new().allow_list_strings(choices)?.show_error_message(false);
+            sheet.add_data_validation(1, column, rows.len().max(2) as u32 - 1, column, &list)?;
         }
         workbook.save_to_buffer()
     };

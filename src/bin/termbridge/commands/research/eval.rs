@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use termbridge::eval::{Evaluation, Group, Reference};
 use termbridge::{Output, Ranking};
 
-use crate::args::{PairArgs, ReportFormat, TextArgs};
+use crate::args::{PairArgs, ReportFormat, TextArgs, check_output};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -37,6 +37,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.plot
+        .iter()
+        .try_for_each(|path| check_output(path, [&args.gold], Some(&args.pair.index), false))?;
     let reference = Reference::read(args.text.input(&args.gold))?;
     let pair = args.pair.open()?.limit(args.k as usize);
     let evaluation = reference.evaluate(&pair)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::words::{MapMethod, MapReport, Mapping, WordVectors};
 
-use crate::args::TextArgs;
+use crate::args::{TextArgs, check_output};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -52,6 +52,11 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     if args.out_source == args.out_target {
         return Err("--out-source and --out-target are one file; name two".into());
+    }
+    for output in [&args.out_source, &args.out_target] {
+        let inputs =
+            [&args.source, &args.target].into_iter().chain(&args.dictionary).chain(&args.counts);
+        check_output(output, inputs, None, false)?;
     }
     let mapping = match &args.dictionary {
         Some(path) => Mapping::dictionary(args.text.input(path)),

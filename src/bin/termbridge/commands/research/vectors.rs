@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::words::WordVectors;
 
-use crate::args::TextArgs;
+use crate::args::{TextArgs, check_output};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -24,6 +24,7 @@ pub struct Args {
 }
 
 pub fn run(Args { first, second, output, text }: Args) -> Outcome {
+    check_output(&output, second.iter().chain([&first]), None, false)?;
     let mut vectors = WordVectors::read(text.input(&first))?;
     if let Some(second) = second {
         let lacking = vectors.concatenate(text.input(&second))?;

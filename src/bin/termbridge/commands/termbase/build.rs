@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Outcome {
     } else {
         configure(model.writer_options(&index)?).open(&index)?
     };
-    inputs.import(&mut writer)?;
+    inputs.import(&mut writer, false)?;
     print::warn(&writer.compact()?);
     print::summarise("Built", &index)
 }

@@ -35,7 +35,11 @@ pub fn run(args: Args) -> Outcome {
     let output = Output::new(&args.file).languages(&args.languages).candidates(args.candidates);
     let output = args.format.into_iter().fold(output, Output::format);
     let report = Index::open(&args.index)?.snapshot().export(output)?;
-    eprintln!("{}: wrote {}", args.file.display(), print::counted(report.concepts(), "concept"));
+    let concepts = print::counted(report.concepts(), "concept");
+    let lines = report
+        .lines()
+        .map_or(String::new(), |lines| format!("{}, from ", print::counted(lines, "line")));
+    eprintln!("{}: wrote {lines}{concepts}", args.file.display());
     if !report.dropped().is_empty() {
         eprintln!("This format drops what TBX and JSON Lines would keep:");
         print::list(report.dropped(), ToString::to_string);

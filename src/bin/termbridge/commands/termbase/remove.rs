@@ -1,5 +1,6 @@
 //! `termbridge remove`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use termbridge::Lang;
@@ -8,17 +9,23 @@ use crate::args::{ModelArgs, TextArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
-/// Take terms out of an index's lists and concepts
+/// Take terms, or whole concepts, out of an index
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  termbridge remove wind.tb --lang fr 'moulin à vent'")]
+#[command(after_help = "\
+Examples:
+  termbridge remove wind.tb --lang fr 'moulin à vent'
+  termbridge remove wind.tb --id W012 W013")]
 pub struct Args {
     /// The index
     index: PathBuf,
     /// The language of the terms
-    #[arg(long)]
-    lang: Lang,
+    #[arg(long, required_unless_present = "id")]
+    lang: Option<Lang>,
+    /// Concepts to remove, by the ids that `show` prints
+    #[arg(long, value_name = "ID", num_args = 1.., conflicts_with_all = ["lang", "terms", "input"])]
+    id: Vec<String>,
     /// The terms, in their stored letter case
-    #[arg(value_name = "TERM", required_unless_present = "input")]
+    #[arg(value_name = "TERM", required_unless_present_any = ["input", "id"])]
     terms: Vec<String>,
     /// A file of terms, one a line; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -34,11 +41,18 @@ pub fn run(mut args: Args) -> Outcome {
         args.terms.extend(args.text.input(path).queries()?);
     }
     let mut writer = args.model.writer_options(&args.index)?.open(&args.index)?;
-    let absent = writer.remove_terms(&args.lang, &args.terms)?;
+    let Some(lang) = &args.lang else {
+        let ids = BTreeSet::from_iter(&args.id);
+        ids.iter().try_for_each(|id| writer.remove_by_id(id).map(drop))?;
+        writer.commit()?;
+        eprintln!("Removed {}", print::counted(ids.len(), "concept"));
+        return print::summarise("Now in", &args.index);
+    };
+    let absent = writer.remove_terms(lang, &args.terms)?;
     writer.commit()?;
     eprintln!("Removed {}", print::counted(args.terms.len() - absent.len(), "term"));
     if !absent.is_empty() {
-        eprintln!("Not found in {}, where letter case counts:", args.lang);
+        eprintln!("Not found in {lang}, where letter case counts:");
         print::list(&absent, ToString::to_string);
     }
     print::summarise("Now in", &args.index)

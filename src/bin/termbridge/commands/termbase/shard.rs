@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::{Lang, Shard};
 
-use crate::args::{ModelArgs, TextArgs};
+use crate::args::{ModelArgs, TextArgs, check_output};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -30,6 +30,9 @@ pub struct Args {
 }
 
 pub fn run(Args { lang, file, output, text, model }: Args) -> Outcome {
+    for path in [output.clone(), output.with_added_extension("json")] {
+        check_output(&path, [&file], None, false)?;
+    }
     let (terms, model) = (text.input(&file).queries()?, model.resolve("labse")?);
     let report = Shard::write(&output, &model, lang, terms, print::progress_bars())?;
     print::warn(&report);

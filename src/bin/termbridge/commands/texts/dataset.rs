@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::corpus::DataSet;
 
-use crate::args::{MinerArgs, ParallelArgs, probability};
+use crate::args::{MinerArgs, ParallelArgs, check_output, probability};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -37,6 +37,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let ParallelArgs { from, to, files, index } = args.parallel;
+    check_output(&args.output, [], None, false)?;
     let inputs = args.miner.inputs(&files)?;
     let lexicon = args.lexicon.map(|path| args.miner.input(&path).queries()).transpose()?;
     let set = DataSet::new(&args.output)

@@ -38,6 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.destination.check(&args.paths, args.index.as_deref(), false)?;
     let inputs = args.miner.inputs(&args.paths)?;
     let found = args.miner.miner(args.index.as_deref())?.extract(&args.lang, inputs)?;
     print::skipped(&found.skipped);

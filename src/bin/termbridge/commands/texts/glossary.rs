@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::Lang;
 
-use crate::args::{MinerArgs, is_sheet};
+use crate::args::{MinerArgs, check_output, is_sheet};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -41,6 +41,7 @@ fn sheet(name: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(Args { from, to, source, target, index, output, miner }: Args) -> Outcome {
+    check_output(&output, [&source, &target], Some(&index), true)?;
     let (source, target) = (miner.existing(&source)?, miner.existing(&target)?);
     let mut writer = miner.model.open_or_create(&index)?;
     let found = miner.with(writer.model()?).glossary(&mut writer, (from, source), (to, target))?;

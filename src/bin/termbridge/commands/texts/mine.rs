@@ -36,6 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let ParallelArgs { from, to, files, index } = args.parallel;
+    args.destination.check(files.iter().chain(&args.input), index.as_deref(), true)?;
     let inputs = args.miner.inputs(&files)?;
     let terms = args.input.map(|path| args.miner.input(&path).queries()).transpose()?;
     let miner = args.miner.miner(index.as_deref())?.ranking(args.rank);

@@ -31,6 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.destination.check([], Some(&args.pair.index), true)?;
     let pair = args.pair.open()?.progress(print::progress_bars());
     let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
     let aligned = if args.missing { pair.missing() } else { pair.align() }?;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pending::Change;
-use super::writer::Writer;
+use super::ledger::Orphans;
 use crate::error::Result;
+use crate::index::Writer;
 use crate::store::Probe;
 use crate::term::key::{self, Keys};
 use crate::term::{Concept, Lang, Record, Term};
@@ -29,25 +29,33 @@ impl Writer {
         let is_covered =
             |term: &Term| *term.lang() == lang || term.lang().language() == lang.as_str();
 
-        let (mut gone, mut trimmed) = (Vec::new(), Vec::new());
-        for record in self.records_with(&lang, found.keys())? {
-            let mut kept = record.listed_terms().to_vec();
-            kept.retain(|term| {
-                let wanted =
-                    found.get_mut(&key::canonical(term.text())).filter(|_| is_covered(term));
-                wanted.map(|found| *found = true).is_none()
-            });
-            if kept.len() == record.listed_terms().len() {
-                continue;
+        let records = self.records_with(&lang, found.keys())?;
+        self.amend(|ledger| {
+            for record in records {
+                let mut kept = record.listed_terms().to_vec();
+                kept.retain(|term| {
+                    let wanted =
+                        found.get_mut(&key::canonical(term.text())).filter(|_| is_covered(term));
+                    wanted.map(|found| *found = true).is_none()
+                });
+                match record {
+                    _ if kept.len() == record.listed_terms().len() => {}
+                    Record::Concept(old) => {
+                        let mut rest = Concept { terms: kept, ..old.clone() };
+                        // A file that has the terms brings them back.
+                        for version in &mut rest.history {
+                            version.concept.terms.retain(|term| {
+                                !(is_covered(term)
+                                    && found.contains_key(&key::canonical(term.text())))
+                            });
+                        }
+                        ledger.replace(&old, rest, Orphans::Withdrawn)?;
+                    }
+                    other => ledger.remove(other)?,
+                }
             }
-            if let (Record::Concept(concept), false) = (&record, kept.is_empty()) {
-                let rest = Record::Concept(Concept { terms: kept, ..concept.clone() });
-                trimmed.push(Change::new(&self.commit, rest)?);
-            }
-            gone.push(Change::new(&self.commit, record)?);
-        }
-        gone.into_iter().for_each(|change| self.pending.remove(change));
-        trimmed.into_iter().for_each(|change| self.pending.put(change));
+            Ok(())
+        })?;
         terms.retain(|term| !found[&key::canonical(term.as_ref())]);
         Ok(terms)
     }
@@ -55,10 +63,10 @@ impl Writer {
     /// Removes the concept that has this one's source and id or, if it has no id, its content.
     /// Returns whether there was one.
     pub fn remove_concept(&mut self, concept: &Concept) -> Result<bool> {
-        let record = Record::Concept(concept.clone());
-        let was_there = self.pending.current(&self.commit, record.identity())?.is_some();
-        self.pending.remove(Change::new(&self.commit, record)?);
-        Ok(was_there)
+        self.amend(|ledger| match ledger.concept(concept.identity())? {
+            Some(old) => ledger.replace(&old, Concept::new(), Orphans::Withdrawn).map(|()| true),
+            None => Ok(false),
+        })
     }
 
     /// At least the records, committed or pending, that have one of these canonical texts.

@@ -1,0 +1,345 @@
+//! Works out which stored concept each entry of a file is. docs/updates.md has the rules.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::revision::are_alike;
+use crate::error::{Error, Result};
+use crate::format::{Imported, ImportedConcept};
+use crate::index::review::ledger::Ledger;
+use crate::index::review::rules::is_any_case_of;
+use crate::remedy::Remedy;
+use crate::term::{Concept, Identity, Lang, Term, handle};
+
+/// The stored concept that an entry is.
+pub(super) struct Link {
+    pub stored: Identity,
+    /// The concept as the file had it, before any change there.
+    pub version: Concept,
+    /// For an entry of an export, the label under which its later versions are kept.
+    pub export: Option<String>,
+}
+
+pub(super) struct Linkage<'a, 'b> {
+    ledger: &'a Ledger<'b>,
+    /// The languages that the file speaks of.
+    languages: &'a [Lang],
+    /// For each entry of the file.
+    pub found: Vec<Option<Link>>,
+    /// The stored rows that an entry is.
+    claimed: FxHashSet<Identity>,
+    /// The source that the file is a copy or an export of.
+    pub kin: Option<String>,
+    /// The file is another glossary, which takes the place of one with the same ids.
+    pub is_successor: bool,
+}
+
+fn shared(a: &Concept, b: &Concept) -> usize {
+    a.terms.iter().filter(|term| b.terms.iter().any(|own| is_any_case_of(own, term))).count()
+}
+
+/// Whether it has no id but the one that an edit gave it.
+fn is_unnumbered(concept: &Concept) -> bool {
+    concept.rows().iter().all(|row| row.id.is_none())
+}
+
+/// How the entries of a file compare with the concepts of one source.
+#[derive(Default)]
+struct Kinship {
+    /// The ids that both have.
+    ids: usize,
+    /// Entries that share a term with a concept, that have all its terms, and that say all the same.
+    related: usize,
+    same_terms: usize,
+    unchanged: usize,
+}
+
+impl<'a, 'b> Linkage<'a, 'b> {
+    pub fn find(
+        ledger: &'a Ledger<'b>,
+        file: &mut Imported,
+        languages: &'a [Lang],
+        sync: bool,
+    ) -> Result<Self> {
+        let found = file.concepts.iter().map(|_| None).collect();
+        let mut links = Linkage {
+            ledger,
+            languages,
+            found,
+            claimed: FxHashSet::default(),
+            kin: None,
+            is_successor: false,
+        };
+        if !ledger.has_concepts() {
+            return Ok(links);
+        }
+        links.by_key(file)?;
+        let own_source = file.input.source_name();
+        if file.input.source.is_none() && !ledger.has_source(&own_source)? {
+            links.find_kin(file, sync)?;
+        }
+        for ImportedConcept { concept, .. } in &mut file.concepts {
+            if links.kin.is_some() && concept.source() == Some(&own_source) {
+                concept.source.clone_from(&links.kin);
+            }
+        }
+        links.by_identity(file, sync)?;
+        links.by_terms(file, sync)?;
+        Ok(links)
+    }
+
+    fn by_key(&mut self, file: &Imported) -> Result<()> {
+        let mut best = FxHashMap::<&str, (usize, usize, Concept)>::default();
+        for (at, ImportedConcept { concept: row, key, .. }) in file.concepts.iter().enumerate() {
+            let Some(name) = key.as_deref().and_then(|key| key.split('-').next()) else { continue };
+            let mut named = self.ledger.named(name)?;
+            named.sort_by_key(|stored| stored.handle() == name);
+            let is_it = |stored: &Concept| {
+                row.id.as_ref().is_none_or(|id| stored.id.is_none() || stored.names().contains(id))
+                    && file
+                        .input
+                        .source
+                        .as_ref()
+                        .is_none_or(|source| stored.sources().contains(source))
+            };
+            // A person may copy a row, with its key, to start a new one.
+            if let Some(stored) = named.pop().filter(is_it) {
+                let likeness = shared(row, &stored);
+                if best.get(name).is_none_or(|&(_, most, _)| likeness > most) {
+                    best.insert(name, (at, likeness, stored));
+                }
+            }
+        }
+        for (at, _, stored) in best.into_values() {
+            let ImportedConcept { concept: row, key, .. } = &file.concepts[at];
+            let key = key.as_deref().unwrap_or_default();
+            let label = format!("{key} {}", file.input.source_name());
+            let kept = |label: &str| {
+                stored.history.iter().find(|version| version.export.as_deref() == Some(label))
+            };
+            let version = kept(&label).or(kept(key)).map(|version| version.concept.clone());
+            let version = version.unwrap_or_else(|| {
+                let mut version = stored.without_history();
+                if stored.key() != key {
+                    version.terms.retain(|term| !term.reviewed || row.position(term).is_some());
+                }
+                version
+            });
+            self.claimed.extend(stored.rows().iter().map(Concept::identity));
+            self.found[at] = Some(Link { stored: stored.identity(), version, export: Some(label) });
+        }
+        Ok(())
+    }
+
+    /// Sees whether a file of a new name is a copy of a known source.
+    fn find_kin(&mut self, file: &mut Imported, sync: bool) -> Result<()> {
+        let exported: BTreeSet<_> =
+            self.found.iter().flatten().map(|link| &link.version.source).collect();
+        if !exported.is_empty() {
+            let mut sources =
+                exported.into_iter().flatten().filter(|source| *source != Ledger::REVIEWS);
+            self.kin = sources.next().filter(|_| sources.next().is_none()).cloned();
+            return Ok(());
+        }
+        let (own_source, mut kinships) =
+            (file.input.source_name(), BTreeMap::<String, Kinship>::new());
+        for row in file
+            .concepts
+            .iter()
+            .map(|entry| &entry.concept)
+            .filter(|row| row.source() == Some(&own_source))
+        {
+            let mut rows = match row.id() {
+                Some(id) => self
+                    .ledger
+                    .named(id)?
+                    .iter()
+                    .flat_map(Concept::rows)
+                    .filter(|own| own.id == row.id)
+                    .collect(),
+                None => self.related(row)?.iter().flat_map(Concept::rows).collect::<Vec<_>>(),
+            };
+            rows.sort_by_cached_key(|own| {
+                (own.source.clone(), !are_alike(own, row), !self.has_terms_of(row, own))
+            });
+            rows.dedup_by(|a, b| a.source == b.source);
+            for own in rows {
+                let kinship = kinships.entry(own.source.clone().unwrap_or_default()).or_default();
+                kinship.ids += usize::from(row.id.is_some());
+                kinship.related += usize::from(shared(row, &own) > 0);
+                kinship.same_terms +=
+                    usize::from(own.terms.len() > 1 && self.has_terms_of(row, &own));
+                kinship.unchanged += usize::from(are_alike(&own, row));
+            }
+        }
+        kinships.remove(Ledger::REVIEWS);
+        kinships.remove("");
+        let nearest =
+            kinships.into_iter().max_by_key(|(_, kinship)| (kinship.unchanged, kinship.related));
+        let Some((source, Kinship { ids, related, same_terms, unchanged })) = nearest else {
+            return Ok(());
+        };
+        let (size, entries) = (self.ledger.of_source(&source)?.len(), file.concepts.len());
+        let is_akin = match ids {
+            0 => 2 * related > size && (2 * related > entries || 2 * unchanged > size),
+            _ => 10 * related >= 9 * ids,
+        };
+        let line = file.concepts.first().map_or(1, |entry| entry.line);
+        if is_akin && same_terms + unchanged > 0 {
+            let remark = format!(
+                "the file is read as a new edition of {source}; to keep it apart, name its source"
+            );
+            file.advise_once(line, remark, Remedy::Source);
+            self.kin = Some(source);
+        } else if 2 * related > entries {
+            let doubt = format!("the file has much in common with {source}");
+            if sync {
+                let message =
+                    format!("{doubt}, and may or may not be an edition of it; name its source");
+                return Err(Error::invalid(message).with_remedy(Remedy::Source));
+            }
+            file.advise_once(
+                line,
+                format!("{doubt}, and is kept apart; to join them, name that source"),
+                Remedy::Source,
+            );
+        }
+        Ok(())
+    }
+
+    /// By source and id or, where there is no id, by content.
+    fn by_identity(&mut self, file: &Imported, sync: bool) -> Result<()> {
+        let (mut same_ids, mut keeps_a_term, mut shares_a_language) = (0, false, false);
+        for (at, ImportedConcept { concept: row, .. }) in file.concepts.iter().enumerate() {
+            let identity = row.identity();
+            if self.found[at].is_some() || self.claimed.contains(&identity) && row.id.is_some() {
+                continue;
+            }
+            let version =
+                |stored: &Concept| stored.rows().into_iter().find(|own| own.identity() == identity);
+            let link = match self.ledger.concept(identity)? {
+                Some(stored) => {
+                    Some((version(&stored).unwrap_or_else(|| stored.rows().remove(0)), stored))
+                }
+                None => self
+                    .ledger
+                    .named(&handle(identity))?
+                    .into_iter()
+                    .find_map(|stored| Some((version(&stored)?, stored))),
+            };
+            let Some((version, stored)) = link else { continue };
+            if row.id.is_some() {
+                same_ids += 1;
+                keeps_a_term |= shared(row, &version) + shared(row, &stored) > 0;
+                shares_a_language |= stored.terms.iter().any(|term| self.covers(term));
+            }
+            self.claim(at, &stored, version);
+        }
+        let is_named = file.input.source.is_some();
+        if same_ids > 0 && !keeps_a_term && self.kin.is_none() {
+            if !sync && !is_named {
+                let error = Error::invalid(format!(
+                    "its ids name other things in the stored {}; keep both under two sources, or replace that one",
+                    file.input.source_name()
+                ));
+                return Err(error.with_remedy(Remedy::Source).with_remedy(Remedy::Sync));
+            }
+            self.is_successor = shares_a_language || !is_named;
+        }
+        Ok(())
+    }
+
+    /// Entries with no id, and those that have just been given one.
+    fn by_terms(&mut self, file: &mut Imported, sync: bool) -> Result<()> {
+        let mut open = Vec::new();
+        for (at, ImportedConcept { concept: row, .. }) in file.concepts.iter().enumerate() {
+            if self.found[at].is_some() {
+                continue;
+            }
+            let mut rows = Vec::new();
+            for stored in self.related(row)? {
+                let is_comparable = row.id.is_none() || is_unnumbered(&stored);
+                let own = stored.rows().into_iter().filter(|_| is_comparable);
+                rows.extend(own.map(|version| (stored.clone(), version)));
+            }
+            let is_alike = |(_, own): &(_, Concept)| {
+                row.id.is_none() && own.id.is_none() && are_alike(own, row)
+            };
+            if let Some((stored, version)) = rows.iter().find(|found| is_alike(found)).cloned() {
+                self.claim(at, &stored, version);
+            } else {
+                rows.retain(|(_, own)| own.source == row.source && !own.terms.is_empty());
+                open.extend((!rows.is_empty()).then_some((at, rows)));
+            }
+        }
+        for (at, rows) in &open {
+            let row = &file.concepts[*at].concept;
+            let subjects = |concept: &'_ Concept| {
+                BTreeSet::from_iter(concept.subjects().map(str::to_lowercase))
+            };
+            let is_homonym = |own: &Concept| {
+                let (a, b) = (subjects(own), subjects(row));
+                !sync && !a.is_empty() && !b.is_empty() && a.is_disjoint(&b)
+            };
+            let same = rows.iter().find(|(_, own)| {
+                self.is_free(own) && self.has_terms_of(row, own) && !is_homonym(own)
+            });
+            if let Some((stored, version)) = same {
+                self.claim(*at, stored, version.clone());
+            }
+        }
+        for (at, mut rows) in open {
+            let ImportedConcept { line, concept: row, .. } = &file.concepts[at];
+            rows.retain(|(_, own)| {
+                self.found[at].is_none() && row.id.is_none() && self.is_free(own)
+            });
+            match (rows.pop(), sync) {
+                (Some((stored, version)), true) if rows.is_empty() => {
+                    self.claim(at, &stored, version)
+                }
+                (Some((_, version)), false) => {
+                    let terms: Vec<&str> = version.terms.iter().map(Term::text).collect();
+                    let remark = format!(
+                        "it differs from the stored \"{}\", and both stay; replace such entries",
+                        terms.join(", ")
+                    );
+                    file.advise_once(*line, remark, Remedy::Sync);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The concepts that have an entry's first term in either of its first two languages.
+    fn related(&self, row: &Concept) -> Result<Vec<Concept>> {
+        let mut related: Vec<Concept> = Vec::new();
+        for terms in row.terms.chunk_by(|a, b| a.lang() == b.lang()).take(2) {
+            for concept in self.ledger.concepts_with(&terms[0])? {
+                related.extend((!related.contains(&concept)).then_some(concept));
+            }
+        }
+        Ok(related)
+    }
+
+    fn covers(&self, term: &Term) -> bool {
+        self.languages.contains(term.lang())
+    }
+
+    /// Whether an entry has all the terms of a stored row that its file has languages for.
+    fn has_terms_of(&self, row: &Concept, own: &Concept) -> bool {
+        let covered: Vec<Term> =
+            own.terms.iter().filter(|term| self.covers(term)).cloned().collect();
+        covered.len() >= own.terms.len().clamp(1, 2) && row.holds(&covered)
+    }
+
+    fn is_free(&self, row: &Concept) -> bool {
+        !self.claimed.contains(&row.identity())
+    }
+
+    fn claim(&mut self, at: usize, stored: &Concept, version: Concept) {
+        self.claimed.insert(version.identity());
+        self.found[at] = Some(Link { stored: stored.identity(), version, export: None });
+    }
+}

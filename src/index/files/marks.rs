@@ -1,0 +1,111 @@
+//! Turns the marks of a review sheet into decisions.
+
+use rustc_hash::FxHashSet;
+
+use crate::error::Result;
+use crate::format::{Mark, Ruling};
+use crate::index::review::ledger::Ledger;
+use crate::index::review::rules;
+use crate::term::{Decision, Record, Status, Term, Verdict, hexadecimal, key};
+
+/// What a sheet came to.
+#[derive(Default)]
+pub(super) struct Reviewed {
+    pub decisions: usize,
+    /// The lines whose accepted term the termbase forbids.
+    pub overruled: Vec<(u64, String)>,
+}
+
+/// Tells a row from the others of its source term, whatever is written on it.
+fn label(mark: &Mark) -> String {
+    let suggestion =
+        mark.suggestion.as_ref().map_or(String::new(), |term| key::canonical(term.text()));
+    suggestion
+        + &mark.concept.map_or(String::new(), |identity| format!(" {}", hexadecimal(&identity)))
+}
+
+fn accepted(mark: &Mark) -> impl Iterator<Item = &Term> {
+    let suggestion = mark.suggestion.as_ref().filter(|_| mark.ruling == Ruling::Accept);
+    suggestion
+        .into_iter()
+        .chain(mark.correction.as_ref().filter(|_| mark.ruling != Ruling::Withdraw))
+}
+
+impl Ledger<'_> {
+    pub(super) fn review(&mut self, marks: &[Mark]) -> Result<Reviewed> {
+        let spelt = |terms: [&Term; 2]| {
+            terms.map(|term| (term.lang().clone(), key::canonical(term.text())))
+        };
+        let wanted: FxHashSet<_> = marks
+            .iter()
+            .flat_map(|mark| accepted(mark).map(|term| spelt([&mark.source, term])))
+            .collect();
+        let mut reviewed = Reviewed::default();
+        for mark in marks {
+            let mut take = || {
+                // What this row said when it was last imported gives way to what it says now.
+                for earlier in self.decisions_with(&mark.source)? {
+                    let [source, target] = &earlier.terms;
+                    let is_of_row =
+                        source.is_spelt_as(&mark.source) && earlier.row == Some(label(mark));
+                    if is_of_row
+                        && earlier.verdict == Verdict::Accepted
+                        && !wanted.contains(&spelt([source, target]))
+                    {
+                        self.retract(&earlier)?;
+                    }
+                }
+                self.take_mark(mark, &mut reviewed)
+            };
+            take().map_err(|error| error.within(format_args!("line {}", mark.line)))?;
+        }
+        Ok(reviewed)
+    }
+
+    fn take_mark(&mut self, mark: &Mark, reviewed: &mut Reviewed) -> Result<()> {
+        if let Some(term) = mark.correction.as_ref().filter(|_| mark.is_in_doubt) {
+            let is_pending =
+                |record: &Record| record.listed_terms().iter().any(|own| own.is_same_as(term));
+            if self.stored_as(term)?.is_empty() && !self.pending.added().any(is_pending) {
+                return Err(Mark::unclear(term.text()));
+            }
+        }
+        let decision = |verdict, target: Term| {
+            let decision = Decision::new(verdict, [mark.source.clone(), target])?;
+            Ok::<_, crate::Error>(Decision {
+                fields: mark.comments.clone(),
+                row: Some(label(mark)),
+                ..decision
+            })
+        };
+        let is_repeated =
+            |term: &&Term| mark.correction.as_ref().is_some_and(|own| own.is_spelt_as(term));
+        match (mark.ruling, mark.suggestion.as_ref().filter(|term| !is_repeated(term)).cloned()) {
+            (Ruling::Withdraw, _) => {
+                for term in mark.suggestion.iter().chain(&mark.correction) {
+                    self.withdraw(&[mark.source.clone(), term.clone()])?;
+                }
+                reviewed.decisions += 1;
+            }
+            (Ruling::Accept, _) | (_, None) => {}
+            (Ruling::Reject | Ruling::Forbid, Some(mut term)) => {
+                term.set_status((mark.ruling == Ruling::Forbid).then_some(Status::Forbidden));
+                self.decide(decision(Verdict::Rejected, term)?, mark.concept)?;
+                reviewed.decisions += 1;
+            }
+        }
+        for term in accepted(mark) {
+            let acceptance = decision(Verdict::Accepted, term.clone())?;
+            let pair = acceptance.terms.clone();
+            self.decide(acceptance, mark.concept)?;
+            reviewed.decisions += 1;
+            let is_allowed = |own: &Term| own.is_same_as(term) && !own.is_forbidden();
+            let is_offered =
+                self.holders(&pair)?.iter().any(|concept| concept.terms.iter().any(is_allowed));
+            if !is_offered || rules::is_overruled(term, &self.concepts_with(term)?) {
+                reviewed.overruled.push((mark.line, term.text().to_owned()));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,155 @@
+//! A three-way merge: what a file changed in its copy of a concept is done to the stored one.
+
+use crate::error::Result;
+use crate::term::{Concept, Field, Lang, Term};
+
+/// Whether two say the same, in whatever order of columns.
+pub(super) fn are_alike(a: &Concept, b: &Concept) -> bool {
+    fn sorted(concept: &Concept) -> (Vec<&Term>, Vec<&Field>) {
+        let (mut terms, mut fields) =
+            (Vec::from_iter(&concept.terms), Vec::from_iter(&concept.fields));
+        terms.sort_by_key(|term| term.lang());
+        fields.sort_by_cached_key(|field| field.kind());
+        (terms, fields)
+    }
+    sorted(a) == sorted(b)
+}
+
+fn find<'a>(concept: &'a Concept, term: &Term) -> Option<&'a Term> {
+    concept.terms.iter().find(|own| own.is_spelt_as(term))
+}
+
+/// `base` is what the file would say had nobody changed it, and `row` is what it says. In an
+/// export, a term that stands where another stood is that one respelt.
+pub(super) fn revise(
+    stored: &Concept,
+    base: &Concept,
+    row: &Concept,
+    is_export: bool,
+) -> Result<Concept> {
+    let mut new = stored.clone();
+    if are_alike(base, row) {
+        return Ok(new);
+    }
+    let own_terms = stored.terms.iter().filter(|term| !term.reviewed);
+    if !is_export && own_terms.eq(&base.terms) && stored.fields == base.fields {
+        (new.terms, new.fields) = (row.terms.clone(), row.fields.clone());
+        new.inherit(stored);
+        return Ok(new);
+    }
+    let only_in = |a: &'_ Concept, b: &Concept, lang: &Lang| -> Vec<usize> {
+        (0..a.terms.len())
+            .filter(|&at| a.terms[at].lang() == lang && find(b, &a.terms[at]).is_none())
+            .collect()
+    };
+    new.terms.clear();
+    for own in &stored.terms {
+        let (was, is) = (find(base, own), find(row, own));
+        let respelling =
+            || match (&only_in(base, row, own.lang())[..], &only_in(row, base, own.lang())[..]) {
+                ([_], &[at]) if is_export => {
+                    Some(&row.terms[at]).filter(|term| find(stored, term).is_none())
+                }
+                _ => None,
+            };
+        match (was, is.or_else(|| was.and_then(|_| respelling()))) {
+            (Some(was), Some(is)) => new.terms.push(revise_term(own, was, is)?),
+            (Some(_), None) => {}
+            // The termbase itself now has what a review gave it.
+            (None, Some(is)) if !is_export => new.terms.push(is.clone()),
+            (None, _) => new.terms.push(own.clone()),
+        }
+    }
+    for term in row.terms.iter().filter(|term| find(base, term).is_none()) {
+        if find(&new, term).is_none() {
+            new.terms.push(term.clone());
+        }
+    }
+    // Among synonyms, the first is the one that is recommended.
+    for lang in row.languages() {
+        let kept = |a: &'_ Concept, b: &Concept| -> Vec<String> {
+            let terms =
+                a.terms.iter().filter(|term| term.lang() == lang && find(b, term).is_some());
+            terms.map(|term| term.text().to_owned()).collect()
+        };
+        if kept(base, row) != kept(row, base) {
+            let places: Vec<usize> =
+                (0..new.terms.len()).filter(|&at| new.terms[at].lang() == lang).collect();
+            let mut terms: Vec<Term> = places.iter().map(|&at| new.terms[at].clone()).collect();
+            terms.sort_by_cached_key(|own| {
+                row.terms.iter().position(|term| term.is_spelt_as(own)).unwrap_or(usize::MAX)
+            });
+            places.into_iter().zip(terms).for_each(|(at, term)| new.terms[at] = term);
+        }
+    }
+    for (was, is) in changed_kinds(&base.fields, &row.fields) {
+        revise_field(&mut new, base, &was, &is);
+    }
+    Ok(new)
+}
+
+fn revise_term(own: &Term, was: &Term, is: &Term) -> Result<Term> {
+    let mut term = if was.text() == is.text() { own.clone() } else { own.respelt(is.text())? };
+    if was.status() != is.status() {
+        term.set_status(is.status());
+    }
+    for (was, is) in changed_kinds(&was.fields, &is.fields) {
+        replace(&mut term.fields, &was, &is);
+    }
+    Ok(term)
+}
+
+/// For each kind of field that differs, those of the base and those of the row.
+fn changed_kinds(base: &[Field], row: &[Field]) -> Vec<(Vec<Field>, Vec<Field>)> {
+    let mut kinds = Vec::new();
+    for kind in base.iter().chain(row).filter(|field| !field.is_stamp()).map(Field::kind) {
+        kinds.extend((!kinds.contains(&kind)).then_some(kind));
+    }
+    let of_kind = |fields: &[Field], kind: &_| -> Vec<Field> {
+        fields.iter().filter(|field| field.kind() == *kind).cloned().collect()
+    };
+    kinds
+        .iter()
+        .map(|kind| (of_kind(base, kind), of_kind(row, kind)))
+        .filter(|(was, is)| was != is)
+        .collect()
+}
+
+/// A format that has no fields on terms shows those as fields of the term's language.
+fn revise_field(concept: &mut Concept, base: &Concept, was: &[Field], is: &[Field]) {
+    let Some(shown) = was.first() else { return replace(&mut concept.fields, was, is) };
+    let ((name, lang), is_on_concept) =
+        (shown.kind(), concept.fields.iter().any(|own| own.kind() == shown.kind()));
+    let has_it = |term: &Term| {
+        Some(term.lang()) == lang && term.fields.iter().any(|own| own.kind().0 == name)
+    };
+    let is_flattened = !base.terms.iter().any(has_it);
+    let mut holders: Vec<&mut Term> =
+        concept.terms.iter_mut().filter(|term| is_flattened && has_it(term)).collect();
+    if let ([term], false) = (&mut holders[..], is_on_concept) {
+        let untied = |fields: &[Field]| -> Vec<Field> {
+            let mut fields = fields.to_vec();
+            fields.iter_mut().for_each(|field| field.lang = None);
+            fields
+        };
+        return replace(&mut term.fields, &untied(was), &untied(is));
+    }
+    holders.iter_mut().for_each(|term| term.fields.retain(|own| own.kind().0 != name));
+    replace(&mut concept.fields, was, is);
+}
+
+/// Puts the row's fields of one kind in the place of the stored ones.
+fn replace(fields: &mut Vec<Field>, was: &[Field], is: &[Field]) {
+    let Some(kind) = was.first().or(is.first()).map(Field::kind) else { return };
+    let at = fields.iter().position(|own| own.kind() == kind).unwrap_or(fields.len());
+    let own: Vec<Field> = fields.extract_if(.., |own| own.kind() == kind).collect();
+    // A new text alone leaves the details and the links that the file could not show.
+    let rewrite = |((own, was), is): ((&Field, &Field), &Field)| {
+        if was.with_value(is.value()) == *is { own.with_value(is.value()) } else { is.clone() }
+    };
+    let new = match own.len() == was.len() && was.len() == is.len() {
+        true => own.iter().zip(was).zip(is).map(rewrite).collect(),
+        false => is.to_vec(),
+    };
+    fields.splice(at..at, new);
+}

@@ -1,0 +1,118 @@
+//! The termbase as people see it: concepts by id or by term, and what is approved in each.
+
+use super::ledger::Ledger;
+use super::rules::{self, Verdicts};
+use crate::error::{Error, Result};
+use crate::index::Snapshot;
+use crate::term::key::Keys;
+use crate::term::{Closeness, Concept, Entry, Record, Term};
+
+/// The first call with an id reads every record once. Later ones read only what they return.
+impl Snapshot {
+    /// The concept with this id. There are several only if several sources use the id.
+    pub fn concepts_with_id(&self, id: &str) -> Result<Vec<Concept>> {
+        self.consult(|ledger| ledger.upgrade().and_then(|()| ledger.with_id(id)).map(shown))
+    }
+
+    /// The concepts that have a term, forbidden or not. Other letter cases count if none has this one.
+    pub fn concepts_with_term(&self, lang: impl AsRef<str>, text: &str) -> Result<Vec<Concept>> {
+        let term = Term::new(lang, text)?;
+        let keys = Keys::new(text, term.lang());
+        let mut found =
+            self.consult(|ledger| ledger.upgrade().and_then(|()| ledger.concepts_with(&term)))?;
+        let nearest = |concept: &Concept| {
+            let served = concept.terms.iter().filter(|own| term.lang().accepts(own.lang()));
+            served.filter_map(|own| keys.closeness(&Keys::new(own.text(), term.lang()))).min()
+        };
+        let best = found.iter().filter_map(nearest).min().filter(|&best| best <= Closeness::Case);
+        found.retain(|concept| best.is_some() && nearest(concept) == best);
+        Ok(shown(found))
+    }
+
+    /// The id that names this concept alone. That is its own, with its source and a colon before it
+    /// if another source uses it too. A concept that has none is given one.
+    pub fn id_of(&self, concept: &Concept) -> Result<String> {
+        Ok(match (concept.id(), concept.source()) {
+            (Some(id), _) if self.consult(|ledger| ledger.with_id(id))?.len() <= 1 => id.to_owned(),
+            (Some(id), Some(source)) => format!("{source}:{id}"),
+            _ => concept.handle(),
+        })
+    }
+
+    /// Every concept, with what decisions say of its pairs.
+    pub(crate) fn entries(&self) -> Result<Vec<Entry>> {
+        self.consult(|ledger| {
+            ledger.upgrade()?;
+            let (mut concepts, mut decisions) = (Vec::new(), Vec::new());
+            let committed = self.commit.records(0).map(|record| Ok(record?.1));
+            for record in committed.chain(ledger.pending.added().cloned().map(Ok)) {
+                match record? {
+                    Record::Concept(concept) => concepts.push(concept),
+                    Record::Decision(decision) => decisions.push(decision),
+                    Record::Candidate(_) | Record::Harvested(_) => {}
+                }
+            }
+            let verdicts = Verdicts::from_iter(decisions);
+            concepts.into_iter().map(|concept| ledger.entry(concept, &verdicts)).collect()
+        })
+    }
+}
+
+fn shown(concepts: Vec<Concept>) -> Vec<Concept> {
+    concepts.iter().map(Concept::without_history).collect()
+}
+
+impl Ledger<'_> {
+    fn with_id(&self, id: &str) -> Result<Vec<Concept>> {
+        let mut found = self.named(id)?;
+        // An id that a concept has comes before one that another had.
+        if found.iter().any(|concept| concept.id() == Some(id)) {
+            found.retain(|concept| concept.id() == Some(id));
+        }
+        for (at, _) in id.match_indices(':') {
+            if found.is_empty() {
+                found = self.named(
+                    &Concept::new().with_source(&id[..at]).with_id(&id[at + 1..]).handle(),
+                )?;
+            }
+        }
+        Ok(found)
+    }
+
+    pub(super) fn only(&self, id: &str) -> Result<Concept> {
+        let mut found = self.with_id(id)?;
+        if found.len() > 1 {
+            let name = |concept: &Concept| {
+                concept.source().map_or(concept.handle(), |source| format!("{source}:{id}"))
+            };
+            let names = found.iter().map(name).collect::<Vec<_>>().join(" or ");
+            return Err(Error::invalid(format!(
+                "several sources use the id {id:?}; write {names}"
+            )));
+        }
+        found.pop().ok_or_else(|| Error::invalid(format!("no concept has the id {id:?}; check it")))
+    }
+
+    fn entry(&self, concept: Concept, verdicts: &Verdicts) -> Result<Entry> {
+        let mut overruled = Vec::new();
+        for (at, term) in concept.terms.iter().enumerate() {
+            if term.reviewed
+                && !term.is_forbidden()
+                && rules::is_overruled(term, &self.concepts_with(term)?)
+            {
+                overruled.push(at);
+            }
+        }
+        let (key, rejected) = (concept.key(), verdicts.rejected_in(&concept));
+        Ok(Entry { concept: Concept { history: Vec::new(), ..concept }, key, rejected, overruled })
+    }
+
+    #[cfg(feature = "formats")]
+    pub fn entry_alone(&self, concept: Concept) -> Result<Entry> {
+        let mut decisions = Vec::new();
+        for term in &concept.terms {
+            decisions.extend(self.decisions_with(term)?);
+        }
+        self.entry(concept, &Verdicts::from_iter(decisions))
+    }
+}

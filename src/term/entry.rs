@@ -1,0 +1,49 @@
+//! A concept with the outcome of people's decisions on it.
+
+use super::concept::Concept;
+#[cfg(feature = "formats")]
+use super::concept::Term;
+
+/// `index/review/` works it out, and exports and the search for gaps only read it.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub concept: Concept,
+    /// By which an edited export finds the concept again.
+    #[cfg_attr(not(feature = "formats"), expect(dead_code))]
+    pub key: String,
+    /// The positions of the pairs of terms that were rejected, with the translation second.
+    pub rejected: Vec<[usize; 2]>,
+    /// The positions of the terms that a review approved, and another entry forbids.
+    pub overruled: Vec<usize>,
+}
+
+impl Entry {
+    /// Whether a term must be left out where an entry's terms all translate each other.
+    pub fn withholds(&self, at: usize) -> bool {
+        let is_rejected = self.rejected.iter().any(|&[_, target]| target == at);
+        (is_rejected || self.overruled.contains(&at)) && !self.concept.terms[at].is_forbidden()
+    }
+
+    /// The concept without the terms that are withheld.
+    pub fn approved(&self) -> Concept {
+        let terms = self.concept.terms.iter().enumerate().filter(|&(at, _)| !self.withholds(at));
+        Concept { terms: terms.map(|(_, term)| term.clone()).collect(), ..self.concept.clone() }
+    }
+
+    #[cfg(feature = "formats")]
+    pub fn rejects(&self, a: usize, b: usize) -> bool {
+        self.rejected.contains(&[a, b]) || self.rejected.contains(&[b, a])
+    }
+
+    /// Keeps some of the terms.
+    #[cfg(feature = "formats")]
+    pub fn retain(&mut self, keeps: impl Fn(&Term) -> bool) {
+        let kept: Vec<usize> =
+            (0..self.concept.terms.len()).filter(|&at| keeps(&self.concept.terms[at])).collect();
+        let moved = |at: usize| kept.binary_search(&at).ok();
+        self.rejected =
+            self.rejected.iter().filter_map(|&[a, b]| Some([moved(a)?, moved(b)?])).collect();
+        self.overruled = self.overruled.iter().filter_map(|&at| moved(at)).collect();
+        self.concept.terms.retain(keeps);
+    }
+}

@@ -1,0 +1,91 @@
+//! What a concept is known by, and the earlier versions of it that files still hold.
+
+use std::collections::BTreeSet;
+
+use super::concept::{Concept, Version};
+use super::identity::{Identity, digest, handle, hexadecimal};
+
+/// An export that is older than so many edits is taken to hold the concept as it is now.
+const MOST_EXPORTED_VERSIONS: usize = 16;
+
+impl Concept {
+    pub(crate) fn identity(&self) -> Identity {
+        let Concept { source, id, terms, fields, .. } = self;
+        if let Some(id) = id {
+            return digest(("id", source, id));
+        }
+        let imported: Vec<_> = terms.iter().filter(|term| !term.reviewed).collect();
+        digest((
+            "content",
+            if imported.is_empty() { terms.iter().collect() } else { imported },
+            fields,
+        ))
+    }
+
+    /// An id that no other concept has. It stands in for a missing one.
+    pub(crate) fn handle(&self) -> String {
+        handle(self.identity())
+    }
+
+    /// What an export says of the concept: its handle, and which version this is.
+    pub(crate) fn key(&self) -> String {
+        format!("{}-{}", self.handle(), hexadecimal(&digest((&self.terms, &self.fields))[..3]))
+    }
+
+    /// The ids and handles that it has or had. Those of concepts that were merged into it are among them.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let versions = self.history.iter().map(|version| &version.concept).chain([self]);
+        let mut names: Vec<String> =
+            versions.flat_map(|own| own.id.clone().into_iter().chain([own.handle()])).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// Its own source, and those of the concepts that were merged into it.
+    pub(crate) fn sources(&self) -> BTreeSet<String> {
+        let versions = self.history.iter().map(|version| &version.concept).chain([self]);
+        versions.filter_map(|own| own.source.clone()).collect()
+    }
+
+    pub(crate) fn without_history(&self) -> Concept {
+        let Concept { source, id, terms, fields, .. } = self;
+        let (source, id, terms, fields) =
+            (source.clone(), id.clone(), terms.clone(), fields.clone());
+        Concept { source, id, terms, fields, history: Vec::new() }
+    }
+
+    /// The rows of termbases that it was made from. There are several after a merge.
+    pub(crate) fn rows(&self) -> Vec<Concept> {
+        let kept = self.history.iter().filter(|version| version.export.is_none());
+        let mut rows: Vec<Concept> = kept.map(|version| version.concept.clone()).collect();
+        if rows.is_empty() {
+            rows.push(self.without_history());
+            rows[0].terms.retain(|term| !term.reviewed);
+        }
+        rows
+    }
+
+    /// Comes before a person changes it, so that no file which still has it as it was undoes that.
+    pub(crate) fn begin_edit(&mut self) {
+        self.remember_export(self.key(), self.without_history());
+        if self.history.iter().all(|version| version.export.is_some()) {
+            self.history
+                .extend(self.rows().into_iter().map(|concept| Version { export: None, concept }));
+        }
+        if self.id.is_none() {
+            self.id = Some(self.handle());
+        }
+    }
+
+    pub(crate) fn remember_export(&mut self, label: String, concept: Concept) {
+        let export = Some(label);
+        self.history.retain(|version| version.export != export);
+        self.history.push(Version { export, concept });
+        let is_export = |version: &Version| version.export.is_some();
+        if self.history.iter().filter(|version| is_export(version)).count() > MOST_EXPORTED_VERSIONS
+        {
+            self.history.extract_if(.., |version| is_export(version)).next();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Whether a term should be used.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// What a termbase says about using a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The term to use.
+    Preferred,
+    /// An acceptable synonym.
+    Admitted,
+    /// On its way out. It is listed after the others.
+    Deprecated,
+    /// Not to be used. It can be looked up, and is never recommended.
+    Forbidden,
+}
+
+impl Status {
+    const ALL: [Status; 4] =
+        [Status::Preferred, Status::Admitted, Status::Deprecated, Status::Forbidden];
+
+    /// The name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Preferred => "preferred",
+            Status::Admitted => "admitted",
+            Status::Deprecated => "deprecated",
+            Status::Forbidden => "forbidden",
+        }
+    }
+
+    /// Sorts terms best first. One with no status stands between preferred and admitted.
+    pub(crate) fn precedence(status: Option<Status>) -> u8 {
+        match status {
+            Some(Status::Preferred) => 0,
+            None => 1,
+            Some(Status::Admitted) => 2,
+            Some(Status::Deprecated) => 3,
+            Some(Status::Forbidden) => 4,
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for Status {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Status> {
+        Status::ALL
+            .into_iter()
+            .find(|status| name.trim().eq_ignore_ascii_case(status.as_str()))
+            .ok_or_else(|| {
+                Error::invalid(format!(
+                    "{name:?} is not a status; write preferred, admitted, deprecated or forbidden"
+                ))
+            })
+    }
+}
