@@ -1,15 +1,14 @@
 //! A concept with the outcome of people's decisions on it.
 
-use super::concept::Concept;
-#[cfg(feature = "formats")]
-use super::concept::Term;
+use super::concept::{Concept, Term};
+use super::identity::{digest, hexadecimal};
 
 /// `index/review/` works it out, and exports and the search for gaps only read it.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub concept: Concept,
-    /// By which an edited export finds the concept again.
-    #[cfg_attr(not(feature = "formats"), expect(dead_code))]
+    /// By which an edited export finds the concept again: [`Concept::key`], and the
+    /// [mark](Entry::mark) of each term that is withheld.
     pub key: String,
     /// The positions of the pairs of terms that were rejected, with the translation second.
     pub rejected: Vec<[usize; 2]>,
@@ -18,6 +17,22 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    pub fn new(concept: Concept, rejected: Vec<[usize; 2]>, overruled: Vec<usize>) -> Entry {
+        let (key, concept) = (concept.key(), Concept { history: Vec::new(), ..concept });
+        let mut entry = Entry { concept, key, rejected, overruled };
+        for at in 0..entry.concept.terms.len() {
+            if entry.withholds(at) {
+                entry.key += &Entry::mark(&entry.concept.terms[at]);
+            }
+        }
+        entry
+    }
+
+    /// Tells a term that an export left out from one that a person deleted.
+    pub fn mark(term: &Term) -> String {
+        format!("-x{}", hexadecimal(&digest((term.lang(), term.text()))[..2]))
+    }
+
     /// Whether a term must be left out where an entry's terms all translate each other.
     pub fn withholds(&self, at: usize) -> bool {
         let is_rejected = self.rejected.iter().any(|&[_, target]| target == at);

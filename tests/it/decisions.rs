@@ -230,3 +230,20 @@ fn an_acceptance_of_format_1_is_a_concept_to_show_export_and_edit() {
     assert_eq!(scratch.french("hub"), [""; 0]);
     assert_eq!(Index::check(scratch.index()).unwrap().faults(), [""; 0]);
 }
+
+#[test]
+fn the_gaps_of_homonyms_are_decided_apart() {
+    let scratch = Scratch::with_table("id,en,fr,de\n1,bank,banque,\n2,bank,rive,\n3,,,Bank\n");
+    scratch.run("align terms.tb --from en --to de --missing --output gaps.csv");
+    let sheet = fs::read_to_string(scratch.path("gaps.csv")).unwrap();
+    let tail =
+        |id| sheet.lines().find_map(|row| row.split_once(&format!(",en,de,{id},"))).unwrap().1;
+    let rows = format!(
+        "bank,Bank,,accept,,,,,en,de,1,{}\nbank,Bank,,,Ufer,,,,en,de,2,{}",
+        tail(1),
+        tail(2)
+    );
+    scratch.write("gaps.csv", format!("{}\n{rows}\n", sheet.lines().next().unwrap()));
+    assert!(!scratch.report("add terms.tb gaps.csv").contains("forbids"));
+    assert_eq!(approved(&scratch.snapshot().pair("en", "de").unwrap(), "bank"), ["Bank", "Ufer"]);
+}

@@ -64,9 +64,12 @@ fn merged_concepts_stay_one_when_their_rows_come_again() {
         outline(&concepts(&scratch.snapshot())),
         ["1: en hub, en boss, fr moyeu / note=A / note=B"]
     );
-    scratch.replace_in("glossary.csv", "2,boss", "2,nave");
+    scratch.replace_in("glossary.csv", "2,boss,moyeu,B", "2,nave,moyeu,C");
     scratch.run("add terms.tb glossary.csv");
-    assert_eq!(scratch.spellings(), ["hub nave moyeu"]);
+    assert_eq!(
+        outline(&concepts(&scratch.snapshot())),
+        ["1: en hub, en nave, fr moyeu / note=A / note=C"]
+    );
     assert_mentions(scratch.run("show terms.tb --id 2"), &["hub"]);
     assert_mentions(scratch.refuse("merge terms.tb 1 2"), &["two different"]);
 }

@@ -237,3 +237,59 @@ fn a_failed_import_leaves_the_writer_as_it_was() {
     });
     assert_eq!(scratch.french("hub"), ["moyeu", "pivot"]);
 }
+
+#[test]
+fn renumbered_rows_pass_no_review_on_to_another_concept() {
+    let scratch = Scratch::with_table(NUMBERED);
+    scratch.review("tower,tour,accept,");
+    scratch.write(
+        "glossary.csv",
+        "id,en,fr\n1,hub,moyeu\n2,gear,engrenage\n3,blade,pale\n4,tower,mât\n",
+    );
+    scratch.run("add terms.tb glossary.csv");
+    assert_eq!(
+        [scratch.french("blade").concat(), scratch.french("tower").join(" ")],
+        ["pale", "tour mât"]
+    );
+    scratch.review("gear,roue,accept,");
+    scratch.replace_in("glossary.csv", "2,gear,engrenage\n", "");
+    scratch.run("add terms.tb glossary.csv --sync");
+    assert_eq!(scratch.french("gear"), ["roue"]);
+}
+
+#[test]
+fn a_term_that_an_export_withheld_was_not_deleted() {
+    let scratch = Scratch::with_table(NUMBERED);
+    scratch.review("tower,mât,reject,");
+    scratch.run("export terms.tb a.csv");
+    scratch.review("tower,mât,withdraw,");
+    scratch.run("add terms.tb a.csv");
+    assert_eq!(scratch.french("tower"), ["mât"]);
+}
+
+#[test]
+fn files_that_are_given_together_lose_nothing_to_each_other() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", NUMBERED);
+    scratch.write("b.csv", NUMBERED.replace("pale", "lame"));
+    scratch.run("build terms.tb a.csv b.csv --model none");
+    assert_eq!(scratch.french("blade"), ["pale", "lame"]);
+
+    scratch.write("fr.csv", "id,en,fr,note\n1,hub,moyeu,A\n1,boss,,\n");
+    scratch.write("es.csv", "id,en,es,note\n1,hub,buje,B\n");
+    scratch.run("build terms.tb fr.csv es.csv fr.csv es.csv --source wind --model none --force");
+    assert_eq!(
+        sorted_outline(&scratch),
+        ["1: en hub, en boss, fr moyeu, es buje / note=A / note=B"]
+    );
+}
+
+#[test]
+fn an_export_of_one_language_or_of_an_unknown_one_comes_back() {
+    for table in ["en\nhub\n", "lang:und,status,fr\nhub,admitted,moyeu\n"] {
+        let scratch = Scratch::with_table(table);
+        scratch.run("export terms.tb a.csv");
+        let again = read("a.csv", fs::read(scratch.path("a.csv")).unwrap(), |input| input).unwrap();
+        assert_eq!(outline(&again), sorted_outline(&scratch));
+    }
+}

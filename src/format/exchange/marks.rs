@@ -13,6 +13,7 @@ pub(crate) struct Review {
 }
 
 /// One row that has a decision or a correction.
+#[derive(Clone)]
 pub(crate) struct Mark {
     pub line: u64,
     pub source: Term,

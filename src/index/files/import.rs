@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::links::{Link, Linkage};
+use super::links::{Link, Linkage, shared};
 use super::revision::{are_alike, revise};
 use crate::error::{Error, Result};
 use crate::format::{self, ImportReport, Imported, ImportedConcept, Input, Output};
 use crate::index::Writer;
 use crate::index::review::ledger::{Ledger, Orphans};
 use crate::remedy::Remedy;
-use crate::term::{Concept, Field, Identity, Lang, Record, Verdict};
+use crate::term::{Concept, Entry, Field, Identity, Lang, Record, Term, Verdict};
 
 impl Writer {
     /// Adds the concepts of a termbase, or the decisions of a review sheet. A file with a fault
@@ -51,12 +51,16 @@ impl Writer {
                 sources: BTreeSet::new(),
                 languages: Vec::new(),
                 kept: FxHashSet::default(),
+                gone: Orphans::Kept,
             };
             let mut reports = Vec::new();
             for input in &inputs {
                 let file = format::read_glossary(input)?;
                 let earlier = sources.insert(input.source_name(), input.path().to_owned());
-                let report = import.take(file, earlier.filter(|earlier| earlier != input.path()));
+                let companions: Vec<String> = sources.keys().cloned().collect();
+                let namesake =
+                    earlier.filter(|earlier| earlier != input.path() && input.source.is_none());
+                let report = import.take(file, namesake, &companions);
                 reports.push(report.map_err(|error| input.blame(error))?);
             }
             if sync { import.remove_the_rest().map(|()| reports) } else { Ok(reports) }
@@ -73,13 +77,21 @@ struct Import<'a, 'b> {
     sources: BTreeSet<String>,
     languages: Vec<Lang>,
     kept: FxHashSet<Identity>,
+    /// For the acceptances in a concept that no file has. Only an export showed them to whoever deleted it.
+    gone: Orphans,
 }
 
 impl Import<'_, '_> {
-    /// `namesake` is another file that this commit has from the same source.
-    fn take(&mut self, mut file: Imported, namesake: Option<PathBuf>) -> Result<ImportReport> {
+    /// `namesake` is another file that this commit has from the same source, and `companions`
+    /// are all of its sources.
+    fn take(
+        &mut self,
+        mut file: Imported,
+        namesake: Option<PathBuf>,
+        companions: &[String],
+    ) -> Result<ImportReport> {
         if file.review.is_none() {
-            self.take_concepts(&mut file, namesake)?;
+            self.take_concepts(&mut file, namesake, companions)?;
         } else if !file.concepts.is_empty() {
             return Err(Error::invalid(
                 "it has both a review sheet and a glossary; save them apart",
@@ -121,7 +133,12 @@ impl Import<'_, '_> {
         }
     }
 
-    fn take_concepts(&mut self, file: &mut Imported, namesake: Option<PathBuf>) -> Result<()> {
+    fn take_concepts(
+        &mut self,
+        file: &mut Imported,
+        namesake: Option<PathBuf>,
+        companions: &[String],
+    ) -> Result<()> {
         self.ledger.upgrade()?;
         let mut languages =
             file.columns.as_ref().map(|(languages, _)| languages.clone()).unwrap_or_default();
@@ -129,20 +146,30 @@ impl Import<'_, '_> {
             languages.extend((!languages.contains(lang)).then(|| lang.clone()));
         }
         let Linkage { found, kin, is_successor, .. } =
-            Linkage::find(self.ledger, file, &languages, self.sync)?;
+            Linkage::find(self.ledger, file, &languages, self.sync, companions)?;
         let bases = self.bases(file, &found, &languages, kin.is_some())?;
         self.sources.insert(kin.clone().unwrap_or_else(|| file.input.source_name()));
         self.languages.extend(languages);
+        let is_own_export = found.iter().flatten().any(|link| link.export.is_some());
+        if is_own_export {
+            self.gone = Orphans::Withdrawn;
+        }
 
         for ((entry, link), base) in
             std::mem::take(&mut file.concepts).into_iter().zip(found).zip(bases)
         {
-            let ImportedConcept { concept: row, line, .. } = entry;
+            let ImportedConcept { concept: row, line, key } = entry;
             let stored =
                 link.as_ref().map(|link| self.ledger.concept(link.stored)).transpose()?.flatten();
             let (Some(link), Some(old)) = (link, stored) else {
                 self.sources.extend(row.source.clone());
                 self.kept.insert(row.identity());
+                if key.is_some() && is_own_export {
+                    file.remark(
+                        line,
+                        "it was exported from a concept that is gone, and is added again",
+                    );
+                }
                 match self.ledger.concept(row.identity())? {
                     None => self.ledger.put(Record::Concept(row))?,
                     Some(_) => file
@@ -152,8 +179,17 @@ impl Import<'_, '_> {
             };
             self.sources
                 .extend(if link.export.is_some() { &link.version } else { &row }.source.clone());
+            // Rows are renumbered, and a person's work must not pass to what now has the id.
+            let names_another =
+                base.terms.len() > 1 && shared(&row, &old) + shared(&row, &link.version) == 0;
+            if names_another && link.export.is_none() && link.version != old {
+                file.remark(
+                    line,
+                    "its id named other terms; it takes the place of that concept and its edits",
+                );
+            }
             let (new, orphans) = match &link.export {
-                None if is_successor => {
+                None if is_successor || names_another && old.rows().len() == 1 => {
                     (Concept { source: old.source.clone(), ..row }, Orphans::Kept)
                 }
                 None => (
@@ -205,17 +241,28 @@ impl Import<'_, '_> {
                     && link.as_ref().is_some_and(|link| link.version.languages().contains(&lang))
             };
             base.fields.retain(|field| !field.lang().is_some_and(is_absent));
+            let count = base.terms.len();
             base.terms.retain(|term| languages.contains(term.lang()));
+            if !is_export && base.terms.len() < count {
+                spare_other_editions(&mut base, &entry.concept);
+            }
+            let is_withheld = |term: &Term| {
+                entry.key.as_ref().is_some_and(|key| key.contains(&Entry::mark(term)))
+            };
+            base.terms.retain(|term| !is_withheld(term) || entry.concept.position(term).is_some());
             if (is_export || is_copy)
                 && file.lossy_format.is_some()
                 && !base.terms.is_empty()
                 && !are_alike(&base, &entry.concept)
             {
                 // The key says which one it is, so it needs no id.
-                let mut entry =
-                    self.ledger.entry_alone(Concept { id: None, ..std::mem::take(&mut base) })?;
-                entry.key = at.to_string();
-                entries.push(entry);
+                let concept = Concept { id: None, ..std::mem::take(&mut base) };
+                entries.push(Entry {
+                    concept,
+                    key: at.to_string(),
+                    rejected: Vec::new(),
+                    overruled: Vec::new(),
+                });
             }
             bases.push(base);
         }
@@ -244,17 +291,9 @@ impl Import<'_, '_> {
                         || column.role().is_some() && column.role() == field.role()
                 })
             };
-            for ((base, link), entry) in bases.iter_mut().zip(links).zip(&file.concepts) {
-                let Some(Link { version, export, .. }) = link else { continue };
-                // An empty cell in the edition for some languages says nothing of the others' fields.
-                let is_partial = export.is_none() && version.terms.len() > base.terms.len();
-                let is_filled = |field: &Field| {
-                    entry.concept.fields.iter().any(|own| own.kind() == field.kind())
-                };
-                base.fields.retain(|field| match is_partial && field.lang().is_none() {
-                    true => is_filled(field),
-                    false => has_column(field) || self.sync && export.is_none(),
-                });
+            for (base, link) in bases.iter_mut().zip(links) {
+                let is_exact = self.sync && link.as_ref().is_some_and(|link| link.export.is_none());
+                base.fields.retain(|field| is_exact || has_column(field));
             }
         }
         Ok(bases)
@@ -295,7 +334,7 @@ impl Import<'_, '_> {
                     .all(|row| row.source.as_ref().is_some_and(|own| self.sources.contains(own)));
                 let is_covered = old.terms.iter().any(|term| self.languages.contains(term.lang()));
                 if is_ours && is_covered && !self.kept.contains(&old.identity()) {
-                    self.ledger.replace(&old, Concept::new(), Orphans::Withdrawn)?;
+                    self.ledger.replace(&old, Concept::new(), self.gone)?;
                 }
             }
         }
@@ -319,4 +358,30 @@ fn edited_export(
     }
     new.remember_export(label.to_owned(), revise(version, base, row, true)?);
     Ok(new)
+}
+
+/// An edition for some of a concept's languages shares its first language and its general fields
+/// with the others. So of those it can replace one that is alone, and can delete none.
+fn spare_other_editions(base: &mut Concept, row: &Concept) {
+    let whole = base.clone();
+    let is_first_seen = row.languages().iter().any(|lang| !whole.languages().contains(lang));
+    let shared_language = row.terms.first().map(Term::lang);
+    let is_respelt = whole
+        .terms
+        .iter()
+        .filter(|own| Some(own.lang()) == shared_language)
+        .all(|own| row.position(own).is_none());
+    base.terms.retain(|own| {
+        Some(own.lang()) != shared_language
+            || row.position(own).is_some()
+            || is_respelt && !is_first_seen
+    });
+    base.fields.retain(|own| {
+        let count = |concept: &Concept| {
+            concept.fields.iter().filter(|field| field.kind() == own.kind()).count()
+        };
+        own.lang().is_some()
+            || row.fields.contains(own)
+            || !is_first_seen && (count(&whole), count(row)) == (1, 1)
+    });
 }

@@ -35,7 +35,7 @@ pub(super) struct Linkage<'a, 'b> {
     pub is_successor: bool,
 }
 
-fn shared(a: &Concept, b: &Concept) -> usize {
+pub(super) fn shared(a: &Concept, b: &Concept) -> usize {
     a.terms.iter().filter(|term| b.terms.iter().any(|own| is_any_case_of(own, term))).count()
 }
 
@@ -61,6 +61,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
         file: &mut Imported,
         languages: &'a [Lang],
         sync: bool,
+        companions: &[String],
     ) -> Result<Self> {
         let found = file.concepts.iter().map(|_| None).collect();
         let mut links = Linkage {
@@ -77,7 +78,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
         links.by_key(file)?;
         let own_source = file.input.source_name();
         if file.input.source.is_none() && !ledger.has_source(&own_source)? {
-            links.find_kin(file, sync)?;
+            links.find_kin(file, sync, companions)?;
         }
         for ImportedConcept { concept, .. } in &mut file.concepts {
             if links.kin.is_some() && concept.source() == Some(&own_source) {
@@ -113,7 +114,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
         }
         for (at, _, stored) in best.into_values() {
             let ImportedConcept { concept: row, key, .. } = &file.concepts[at];
-            let key = key.as_deref().unwrap_or_default();
+            let key = key.as_deref().and_then(|key| key.split("-x").next()).unwrap_or_default();
             let label = format!("{key} {}", file.input.source_name());
             let kept = |label: &str| {
                 stored.history.iter().find(|version| version.export.as_deref() == Some(label))
@@ -132,8 +133,9 @@ impl<'a, 'b> Linkage<'a, 'b> {
         Ok(())
     }
 
-    /// Sees whether a file of a new name is a copy of a known source.
-    fn find_kin(&mut self, file: &mut Imported, sync: bool) -> Result<()> {
+    /// Sees whether a file of a new name is a copy of a known source. The `companions` are
+    /// given beside it, so it is none of them.
+    fn find_kin(&mut self, file: &mut Imported, sync: bool, companions: &[String]) -> Result<()> {
         let exported: BTreeSet<_> =
             self.found.iter().flatten().map(|link| &link.version.source).collect();
         if !exported.is_empty() {
@@ -173,8 +175,9 @@ impl<'a, 'b> Linkage<'a, 'b> {
                 kinship.unchanged += usize::from(are_alike(&own, row));
             }
         }
-        kinships.remove(Ledger::REVIEWS);
-        kinships.remove("");
+        kinships.retain(|source, _| {
+            !["", Ledger::REVIEWS].contains(&&**source) && !companions.contains(source)
+        });
         let nearest =
             kinships.into_iter().max_by_key(|(_, kinship)| (kinship.unchanged, kinship.related));
         let Some((source, Kinship { ids, related, same_terms, unchanged })) = nearest else {
@@ -183,7 +186,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
         let (size, entries) = (self.ledger.of_source(&source)?.len(), file.concepts.len());
         let is_akin = match ids {
             0 => 2 * related > size && (2 * related > entries || 2 * unchanged > size),
-            _ => 10 * related >= 9 * ids,
+            _ => 10 * related >= 9 * ids && 2 * same_terms.max(unchanged) >= ids,
         };
         let line = file.concepts.first().map_or(1, |entry| entry.line);
         if is_akin && same_terms + unchanged > 0 {

@@ -43,15 +43,15 @@ impl Ledger<'_> {
         let mut reviewed = Reviewed::default();
         for mark in marks {
             let mut take = || {
+                let mark = &Mark { source: self.speaker(mark)?, ..mark.clone() };
                 // What this row said when it was last imported gives way to what it says now.
                 for earlier in self.decisions_with(&mark.source)? {
                     let [source, target] = &earlier.terms;
                     let is_of_row =
                         source.is_spelt_as(&mark.source) && earlier.row == Some(label(mark));
-                    if is_of_row
-                        && earlier.verdict == Verdict::Accepted
-                        && !wanted.contains(&spelt([source, target]))
-                    {
+                    let is_wanted = wanted.contains(&spelt([source, target]))
+                        || accepted(mark).any(|term| term.is_spelt_as(target));
+                    if is_of_row && earlier.verdict == Verdict::Accepted && !is_wanted {
                         self.retract(&earlier)?;
                     }
                 }
@@ -60,6 +60,24 @@ impl Ledger<'_> {
             take().map_err(|error| error.within(format_args!("line {}", mark.line)))?;
         }
         Ok(reviewed)
+    }
+
+    /// The term that a row's decisions are recorded under. For a gap it is one that only that
+    /// concept has, if there is one, so that a decision on `bank` is not one on its homonym too.
+    fn speaker(&self, mark: &Mark) -> Result<Term> {
+        let Some(concept) = mark.concept else { return Ok(mark.source.clone()) };
+        let target = mark.suggestion.iter().chain(&mark.correction).next().map(Term::lang);
+        let mut terms = self.reviewed_concept(concept)?.terms;
+        terms.retain(|term| target.is_some_and(|lang| !lang.accepts(term.lang())));
+        terms.sort_by_key(|term| {
+            (!term.is_same_as(&mark.source), term.lang() != mark.source.lang())
+        });
+        for term in &terms {
+            if self.holders(std::slice::from_ref(term))?.len() == 1 {
+                return Ok(term.bare());
+            }
+        }
+        Ok(terms.first().map_or(mark.source.clone(), Term::bare))
     }
 
     fn take_mark(&mut self, mark: &Mark, reviewed: &mut Reviewed) -> Result<()> {

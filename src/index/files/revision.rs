@@ -141,8 +141,12 @@ fn revise_field(concept: &mut Concept, base: &Concept, was: &[Field], is: &[Fiel
 /// Puts the row's fields of one kind in the place of the stored ones.
 fn replace(fields: &mut Vec<Field>, was: &[Field], is: &[Field]) {
     let Some(kind) = was.first().or(is.first()).map(Field::kind) else { return };
-    let at = fields.iter().position(|own| own.kind() == kind).unwrap_or(fields.len());
-    let own: Vec<Field> = fields.extract_if(.., |own| own.kind() == kind).collect();
+    // Those that a merge or another file gave stay.
+    let has_all = was.iter().all(|field| fields.contains(field));
+    let is_replaced =
+        |own: &Field| own.kind() == kind && (!has_all || was.contains(own) || is.contains(own));
+    let at = fields.iter().position(is_replaced).unwrap_or(fields.len());
+    let own: Vec<Field> = fields.extract_if(.., |own| is_replaced(own)).collect();
     // A new text alone leaves the details and the links that the file could not show.
     let rewrite = |((own, was), is): ((&Field, &Field), &Field)| {
         if was.with_value(is.value()) == *is { own.with_value(is.value()) } else { is.clone() }

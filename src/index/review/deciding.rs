@@ -93,8 +93,7 @@ impl Ledger<'_> {
             None => self.named(&handle(identity))?.pop(),
             found => found,
         };
-        let message =
-            "the concept is not in this index, or has changed; list the missing terms again";
+        let message = "the concept is not in this index, or has changed; clear that row, or list the missing terms again";
         found.ok_or_else(|| Error::invalid(message).with_remedy(Remedy::Missing))
     }
 

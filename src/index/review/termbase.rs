@@ -103,16 +103,7 @@ impl Ledger<'_> {
                 overruled.push(at);
             }
         }
-        let (key, rejected) = (concept.key(), verdicts.rejected_in(&concept));
-        Ok(Entry { concept: Concept { history: Vec::new(), ..concept }, key, rejected, overruled })
-    }
-
-    #[cfg(feature = "formats")]
-    pub fn entry_alone(&self, concept: Concept) -> Result<Entry> {
-        let mut decisions = Vec::new();
-        for term in &concept.terms {
-            decisions.extend(self.decisions_with(term)?);
-        }
-        self.entry(concept, &Verdicts::from_iter(decisions))
+        let rejected = verdicts.rejected_in(&concept);
+        Ok(Entry::new(concept, rejected, overruled))
     }
 }

@@ -5,6 +5,7 @@ use super::label::{self, Direction, Label};
 use super::layout::Layout;
 use super::row::{MOST_TITLE_ROWS, Row, Sheet};
 use crate::error::{Error, Result};
+use crate::format::exchange::export::KEY;
 use crate::format::exchange::language;
 use crate::format::io::text::at_line;
 use crate::format::{Imported, Input};
@@ -135,6 +136,10 @@ fn weight(labels: &[Label]) -> usize {
 /// The first row that names two columns of terms or languages, or else one. A row of terms that
 /// happen to be language names is no header, so what stands above must look like a title.
 fn position(rows: &[Row], input: &Input, is_of_one_language: bool) -> Option<usize> {
+    let is_of_an_export = |row: &Row| row.filled().any(|(_, name)| name == KEY);
+    if let Some(at) = rows.iter().take(MOST_TITLE_ROWS + 1).position(is_of_an_export) {
+        return Some(at);
+    }
     let labels: Vec<Vec<Label>> =
         rows.iter().take(MOST_TITLE_ROWS + 1).map(|row| labels(row, input)).collect();
     let under_title = |&at: &usize| {

@@ -60,8 +60,11 @@ impl Label {
         if name.len() > 100 {
             return Label::UNKNOWN;
         }
+        if let Some(lang) = name.strip_prefix("lang:").and_then(|tag| tag.parse().ok()) {
+            return Label::Term(lang);
+        }
         if name.starts_with(FIELD_MARK) {
-            let lang = name.rsplit_once('@').and_then(|(_, tag)| language::parse(tag));
+            let lang = name.rsplit_once('@').and_then(|(_, tag)| language::stated(tag).ok());
             return Label::Field(lang, Role::of_name(field_name(name)));
         }
         if let Some(label) = Label::of_word(name, None) {
@@ -134,6 +137,6 @@ pub(super) fn field_name(header: &str) -> &str {
     let Some(marked) = header.strip_prefix(FIELD_MARK) else { return header };
     marked
         .rsplit_once('@')
-        .filter(|(_, tag)| language::parse(tag).is_some())
+        .filter(|(_, tag)| language::stated(tag).is_ok())
         .map_or(marked, |(name, _)| name)
 }

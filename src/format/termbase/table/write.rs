@@ -31,7 +31,9 @@ pub(crate) fn rows(export: &mut Export) -> Vec<Vec<String>> {
     }
     for lang in &export.languages {
         for nth in 0.. {
+            let is_known = language::parse(lang.as_str()).is_some();
             let name = match nth {
+                _ if !is_known => format!("lang:{lang}"),
                 0 if Label::parse(lang.as_str()) == Label::Term(lang.clone())
                     && !["no", "nr"].contains(&lang.as_str()) =>
                 {
@@ -40,11 +42,12 @@ pub(crate) fn rows(export: &mut Export) -> Vec<Vec<String>> {
                 0 => format!("{lang} term"),
                 _ => format!("{lang} synonym {nth}"),
             };
-            if !column(name, &|concept| Some(term(concept, lang, nth)?.text().to_owned())) {
+            if !column(name, &|concept| Some(term(concept, lang, nth)?.text().replace('|', "\\|")))
+            {
                 break;
             }
-            let name =
-                if nth == 0 { format!("{lang} status") } else { format!("{lang} status {nth}") };
+            let status = if is_known { format!("{lang} status") } else { "status".to_owned() };
+            let name = if nth == 0 { status } else { format!("{status} {nth}") };
             column(name, &|concept| Some(term(concept, lang, nth)?.status()?.to_string()));
         }
     }
@@ -97,7 +100,7 @@ fn field_header(field: &Field, lang: Option<&Lang>) -> String {
         (Label::Field(read, _), _) if read.as_ref() == lang && !name.starts_with(FIELD_MARK) => {
             name.to_owned()
         }
-        (_, Some(lang)) if language::parse(lang.as_str()).is_some() => {
+        (_, Some(lang)) => {
             format!("{FIELD_MARK}{name}@{lang}")
         }
         _ => format!("{FIELD_MARK}{name}"),

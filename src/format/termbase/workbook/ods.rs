@@ -28,7 +28,8 @@ pub(super) fn read(archive: &mut Archive<'_>, cells: &mut Cells, input: &Input) 
 
         let (mut filled, mut column) = (Vec::new(), 0usize);
         for cell in element.children() {
-            let text = cell.all("p").map(text).collect::<Vec<_>>().join("\n");
+            let shown = || cell.all("p").map(text).collect::<Vec<_>>().join("\n");
+            let text = cell.attribute("boolean-value").map_or_else(shown, str::to_uppercase);
             let end = column.saturating_add(count(cell, "number-columns-repeated"));
             filled.extend((!text.is_empty() && end > column).then_some((column..end, text)));
             column = end;
