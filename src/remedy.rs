@@ -20,6 +20,10 @@ pub enum Remedy {
         /// One thing that it may hold, such as `id` or `lang:fr`.
         meaning: String,
     },
+    /// Say that a table has no header.
+    NoHeader,
+    /// Keep a cell with `|` in it as one term.
+    WholeCells,
     /// Say what this status value of a termbase means.
     Status(String),
     /// Import the file as a list of unpaired terms.

@@ -1,8 +1,11 @@
 //! The settings that extraction and mining share.
 
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Serialize;
 
 use super::text::sentences::{Text, TextBuilder};
@@ -16,6 +19,9 @@ use crate::math::Vector;
 use crate::progress::{Progress, Reporter, Stage};
 use crate::rank::Ranking;
 use crate::term::{Lang, key};
+
+/// About as long as a term gets, in bytes.
+const LONGEST_COPY: usize = 80;
 
 /// Extracts terms from documents, and mines pairs from parallel text.
 ///
@@ -141,13 +147,25 @@ impl Miner {
         let tally = self.progress.start(Stage::Read, &subject, None)?;
         let [mut source, mut target] =
             [TextBuilder::new(from, false)?, TextBuilder::new(to, false)?];
-        let skipped = parallel::read(inputs, [from, to], &mut |pair| {
-            if keeps(pair) {
-                source.push(pair[0])?;
-                target.push(pair[1])?;
+        // A short segment that is the same on both sides counts only if it is translated nowhere.
+        let (mut copies, mut translated) = (BTreeMap::<String, usize>::new(), FxHashSet::default());
+        let skipped = parallel::read(inputs, [from, to], &mut |pair @ [own, other]| {
+            let is_short = own.len() <= LONGEST_COPY;
+            if is_short && own == other {
+                *copies.entry(own.to_owned()).or_default() += 1;
+            } else if keeps(pair) {
+                translated.extend(is_short.then(|| FxBuildHasher.hash_one(own)));
+                source.push(own)?;
+                target.push(other)?;
             }
             tally.advance(1)
         })?;
+        copies.retain(|text, _| {
+            keeps([text; 2]) && !translated.contains(&FxBuildHasher.hash_one(text))
+        });
+        for (text, count) in copies {
+            (0..count).try_for_each(|_| source.push(&text).and_then(|()| target.push(&text)))?;
+        }
         Ok(([source.finish()?, target.finish()?], skipped))
     }
 

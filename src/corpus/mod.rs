@@ -23,3 +23,5 @@ pub use glossary::Glossary;
 pub use mine::data_set::DataSet;
 pub use mine::pairs::MinedPair;
 pub use miner::{Findings, Miner};
+
+pub use crate::format::document::is_reading_pdf;

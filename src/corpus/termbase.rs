@@ -4,9 +4,9 @@ use crate::error::Result;
 use crate::index::Snapshot;
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::index::review::rulings::{Consultation, Rulings};
-use crate::store::{Probe, Use};
+use crate::store::Use;
+use crate::term::Lang;
 use crate::term::key::Keys;
-use crate::term::{Closeness, Lang};
 
 /// One language of a termbase, if there is one.
 pub(crate) struct Termbase(Option<(Snapshot, StoredTerms)>);
@@ -24,11 +24,9 @@ impl Termbase {
     /// The terms that people have ruled on and the text is a form of, nearest first.
     fn forms(terms: &StoredTerms, keys: &Keys) -> Result<Vec<Match>> {
         let mut ruled = Vec::new();
-        for found in
-            terms.probe(keys, &[Probe::Plain(&keys.plain), Probe::Stemmed(&keys.stemmed)])?
-        {
+        for found in terms.forms(keys)? {
             let is_ruled = terms.uses(found.id)?.iter().any(|used| !used.is_candidate());
-            ruled.extend((is_ruled && found.closeness <= Closeness::Inflection).then_some(found));
+            ruled.extend(is_ruled.then_some(found));
         }
         Ok(ruled)
     }

@@ -59,10 +59,17 @@ struct FirstHit {
 /// How a [`Pair`](crate::Pair) did on a [`Reference`].
 #[derive(Clone, Debug)]
 pub struct Evaluation {
+    has_stored_answer: bool,
     outcomes: Vec<QueryOutcome>,
 }
 
 impl Evaluation {
+    /// Whether the index has any of the right answers. If not, the languages or the columns are
+    /// likely the wrong way round.
+    pub fn has_stored_answer(&self) -> bool {
+        self.has_stored_answer
+    }
+
     pub(super) fn new(reference: &Reference, found: &[Answer]) -> Evaluation {
         let lists: Vec<Vec<&str>> =
             found.iter().map(|hits| hits.iter().map(Hit::term).collect()).collect();
@@ -94,6 +101,7 @@ impl Evaluation {
                 first: None,
             };
         Evaluation {
+            has_stored_answer: true,
             outcomes: reference
                 .queries
                 .iter()
@@ -183,7 +191,24 @@ impl Metrics {
 impl Reference {
     /// Looks up every query, with the pair's own ranking and limit.
     pub fn evaluate(&self, pair: &Pair) -> Result<Evaluation> {
-        Ok(Evaluation::new(self, &pair.lookup_batch(&self.queries)?))
+        // An answer that is stored only in another letter case means that one.
+        let (mut respelt, target) = (self.clone(), &pair.shared.target);
+        let mut is_any_stored = self.answers.is_empty();
+        for answers in &mut respelt.answers {
+            for answer in answers.clone() {
+                let stored = target
+                    .spellings_of(&answer)?
+                    .into_iter()
+                    .map(|id| target.lexicon.text(id).map(key::canonical));
+                let stored = stored.collect::<Result<Vec<_>>>()?;
+                is_any_stored |= !stored.is_empty();
+                answers.extend(
+                    Some(stored).filter(|stored| !stored.contains(&answer)).into_iter().flatten(),
+                );
+            }
+        }
+        let evaluation = Evaluation::new(&respelt, &pair.lookup_batch(&self.queries)?);
+        Ok(Evaluation { has_stored_answer: is_any_stored, ..evaluation })
     }
 }
 

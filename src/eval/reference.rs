@@ -34,11 +34,11 @@ impl Reference {
         use crate::error::Error;
         let (input, mut pairs) = (input.into(), Vec::new());
         input.for_each_line(|_, line| {
-            let mut cells = line.split('\t').map(str::trim);
+            let mut cells = line.split('\t').map(|cell| unquoted(cell.trim()));
             match (cells.next(), cells.next()) {
                 _ if key::is_blank(line) => {}
                 (Some(query), Some(answer)) if !query.is_empty() && !answer.is_empty() => {
-                    pairs.push((query.to_owned(), answer.to_owned()))
+                    pairs.push((query, answer))
                 }
                 _ => {
                     return Err(Error::invalid(
@@ -55,6 +55,14 @@ impl Reference {
         }
         Ok(pairs.into_iter().collect())
     }
+}
+
+/// A cell without the quotes that a spreadsheet puts around it.
+#[cfg(feature = "formats")]
+fn unquoted(cell: &str) -> String {
+    let inside = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let inside = inside.filter(|inside| !inside.replace("\"\"", "").contains('"'));
+    inside.map_or(cell.to_owned(), |inside| inside.replace("\"\"", "\""))
 }
 
 /// Collects `(query, answer)` pairs.

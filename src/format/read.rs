@@ -8,15 +8,24 @@ use super::io::bytes::Bytes;
 use super::io::input::Input;
 use super::io::{text, xml};
 use super::memory::{recognise, segment};
-use super::termbase::{delimited, jsonl, multiterm, omegat, skos, tbx, workbook};
+use super::termbase::{delimited, jsonl, markdown, multiterm, omegat, skos, tbx, workbook};
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
-use crate::term::{Lang, Record, Term};
+use crate::term::{Lang, Record, Term, limits};
+
+/// Formats that hold terms or look like tables, and would be misread as CSV.
+const UNREAD: &str = "toml ini properties strings stringsdict resx arb ts html htm rtf doc docx odt pptx pdf zip \
+    tex rst adoc sql sqlite db mdb accdb sdltb sdltm parquet numbers obo";
+const FORMATS: &str = "TBX, MultiTerm XML, SKOS, xlsx, ods, CSV, TSV, a Markdown table, JSON Lines, TMX, XLIFF, PO or MO";
 
 /// Reads a whole glossary, so that a fault late in the file leaves nothing half-imported.
 pub(crate) fn read_glossary(input: &Input) -> Result<Imported> {
     let mut imported = Imported::new(input).map_err(|error| input.blame(error))?;
     read_into(&mut imported).map_err(|error| input.blame(error))?;
+    for entry in &imported.concepts {
+        let size = limits::SYNONYMS.check(entry.concept.terms.len());
+        size.map_err(|error| input.blame(text::at_line(error, entry.line)))?;
+    }
     Ok(imported)
 }
 
@@ -49,7 +58,7 @@ fn termbase_reader(
     bytes: &Bytes,
     extension: &str,
 ) -> Result<fn(Bytes, &mut Imported) -> Result<()>> {
-    if bytes.starts_with(b"PK\x03\x04") {
+    if bytes.starts_with(b"PK\x03\x04") && !["docx", "odt", "pptx", "zip"].contains(&extension) {
         return Ok(workbook::read);
     }
     if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
@@ -60,11 +69,25 @@ fn termbase_reader(
     let start = bytes.start();
     let (start, root) = (start.trim_start(), xml::root_name(&start));
     let has_line = |prefix: &str| start.lines().any(|line| line.starts_with(prefix));
+    let is_yaml = ["yaml", "yml"].contains(&extension)
+        || extension.is_empty() && start.lines().next() == Some("---");
     Ok(match (root.as_deref(), extension) {
         (Some("tbx" | "martif" | "TBX"), _) => tbx::read,
         (Some("mtf"), _) => multiterm::read,
         (Some("RDF"), _) => skos::read_xml,
         (_, "csv" | "tsv") => delimited::read,
+        _ if UNREAD.split(' ').any(|known| known == extension)
+            || start.starts_with("%PDF")
+            || is_yaml =>
+        {
+            let name = if is_yaml { "YAML".to_owned() } else { extension.to_uppercase() };
+            return Err(Error::invalid(format!(
+                "{name} is not read as a termbase; give {FORMATS}"
+            )));
+        }
+        _ if ["md", "markdown"].contains(&extension) || markdown::has_table(start) => {
+            markdown::read
+        }
         (_, "ttl" | "nt") => skos::read_turtle,
         (_, "jsonl" | "ndjson" | "json") => jsonl::read,
         (_, "xlsx" | "ods") => return Err(Error::invalid("it is not a workbook; save it again")),

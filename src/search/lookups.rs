@@ -7,9 +7,9 @@ use crate::index::lookup::pair::PairState;
 use crate::index::lookup::query::Query;
 use crate::index::{Answer, Pair, Spot};
 use crate::math::{Vector, VectorRef};
-use crate::store::{Centre, PassageTable, Probe, Search, TermId};
+use crate::store::{Centre, PassageTable, Search, TermId};
 use crate::term::key::{self, Keys};
-use crate::term::{Closeness, Lang, Record, Spelling, spelling, words};
+use crate::term::{Lang, Record, Spelling, spelling, words};
 
 /// The terms that are looked through for the compounds of one word.
 const COMPOUND_CANDIDATES: usize = 200;
@@ -64,9 +64,7 @@ impl Pair {
     pub(crate) fn recognise_part(&self, text: &str) -> Result<Recognised> {
         let source = &self.shared.source;
         let keys = Keys::new(text, &source.lang);
-        let mut matches =
-            source.probe(&keys, &[Probe::Plain(&keys.plain), Probe::Stemmed(&keys.stemmed)])?;
-        matches.retain(|found| found.closeness <= Closeness::Inflection);
+        let matches = source.forms(&keys)?;
         let vector = matches.first().map(|found| source.lexicon.vector(found.id)).transpose()?;
         let vector = vector.flatten().map(VectorRef::to_owned);
         Ok(Recognised { query: self.rule(keys, matches)?, vector })
@@ -94,15 +92,6 @@ impl Pair {
         let phrases: Vec<String> = texts.iter().map(|text| key::canonical(text)).collect();
         let phrases: Vec<&str> = phrases.iter().map(String::as_str).collect();
         snapshot.threads.run_query(|| snapshot.model.encode(&source.lang, &phrases))
-    }
-
-    /// How many tokens the model cuts each word into, if it has a tokenizer.
-    pub(crate) fn token_counts(&self, words: &[&str]) -> Result<Option<Vec<usize>>> {
-        if self.encodes() {
-            self.shared.snapshot.model.get()?.token_counts(words)
-        } else {
-            Ok(None)
-        }
     }
 
     pub(crate) fn general_centre(&self) -> Option<&Centre> {

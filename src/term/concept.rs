@@ -244,6 +244,7 @@ impl Concept {
         if self.terms.is_empty() {
             return Err(Error::invalid("a concept has no term; give it one"));
         }
+        limits::SYNONYMS.check(self.terms.len())?;
         self.terms.iter().try_for_each(Term::validate)?;
         Field::validate_all(&self.fields)
     }

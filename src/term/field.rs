@@ -120,6 +120,10 @@ impl Field {
                 | "estado"
                 | "verwendung"
                 | "forbidden"
+                | "rejected"
+                | "approvalstatus"
+                | "reviewstatus"
+                | "translationstatus"
         )
     }
 

@@ -11,6 +11,11 @@ pub(crate) struct Limit {
 }
 
 pub(crate) const TERM: Limit = Limit { name: "term length", most: 2_000, spelt: "2,000 bytes" };
+/// A lookup of any one of them goes through them all.
+pub(crate) const SYNONYMS: Limit =
+    Limit { name: "terms in a concept", most: 1_000, spelt: "1,000" };
+#[cfg(feature = "formats")]
+pub(crate) const COLUMNS: Limit = Limit { name: "columns", most: 4_096, spelt: "4,096" };
 pub(crate) const QUERY: Limit = Limit { name: "query length", most: 64 << 10, spelt: "64 KiB" };
 /// The words of a search query that are required or excluded, none of which may be left out.
 pub(crate) const SIGNED_WORDS: Limit =

@@ -26,7 +26,12 @@ pub(crate) fn is_unspaced(c: char) -> bool {
 pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();
     let mut start = 0;
-    for end in WordSegmenter::new_auto(Default::default()).segment_str(text).skip(1) {
+    let segmenter = WordSegmenter::new_auto(Default::default());
+    // The time that ICU's dictionaries take grows with the square of a text's length.
+    let ends = stretches(text, 1024).flat_map(|part| {
+        segmenter.segment_str(&text[part.clone()]).skip(1).map(move |end| part.start + end)
+    });
+    for end in ends {
         let (word, last) = (&text[start..end], words.last_mut());
         let is_word = word.contains(char::is_alphanumeric);
         match last {
@@ -50,6 +55,59 @@ pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
         start = end;
     }
     words
+}
+
+/// Cuts a text into stretches of at most so many bytes: after a full stop if there is one, or else
+/// after another mark or a space.
+pub(crate) fn stretches(text: &str, most: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let part = &rest[..rest.floor_char_boundary(most)];
+        let after = |marks: &[&str]| {
+            marks.iter().filter_map(|mark| Some(part.rfind(mark)? + mark.len())).max()
+        };
+        let cut = (part.len() < rest.len())
+            .then(|| after(&[". ", "。"]).or_else(|| after(&[" ", "，", "、"])));
+        let range = start..start + cut.flatten().unwrap_or(part.len());
+        start = range.end;
+        Some(range)
+    })
+}
+
+/// Where a text has placeholders, such as `{name}` or `%1$s`, and markup.
+pub(crate) fn placeholders(text: &str) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for (at, _) in text.match_indices(['{', '%', '<', '&', '$']) {
+        let is_outside = found.last().is_none_or(|last| last.end <= at);
+        found.extend(placeholder(&text[at..]).filter(|_| is_outside).map(|length| at..at + length));
+    }
+    found
+}
+
+/// Longer brackets hold text, and no name of a variable or a tag.
+const LONGEST_PLACEHOLDER: usize = 80;
+
+/// The length of the placeholder or the markup that the text starts with.
+fn placeholder(text: &str) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(LONGEST_PLACEHOLDER)];
+    let through = |closer: &str| Some(text.find(closer)? + closer.len());
+    let is_name = |length: &usize| !text[..*length].contains(char::is_whitespace);
+    let (mark, rest) = text.split_at(1);
+    match mark {
+        "{" if rest.starts_with('{') => through("}}"),
+        "{" => through("}").filter(is_name),
+        "$" if rest.starts_with('{') => through("}").filter(is_name),
+        "<" if rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/') => through(">"),
+        "&" => through(";").filter(is_name),
+        "%" => {
+            let named = if rest.starts_with('(') { through(")")? } else { 1 };
+            let rest = text[named..].trim_start_matches(|c: char| "0123456789$.-lh".contains(c));
+            let rest = rest.strip_prefix(|c: char| c.is_ascii_alphabetic() || c == '@')?;
+            (!rest.starts_with(char::is_alphanumeric)).then_some(text.len() - rest.len())
+        }
+        _ => None,
+    }
 }
 
 /// Whether the text is short, and made of digits and capitals.

@@ -1,5 +1,12 @@
 //! The `termbridge` command: arguments in, a library call, and printing.
 
+/// As `eprintln!`, which panics if nobody reads standard error.
+macro_rules! report {
+    ($($part:tt)*) => {{
+        _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", format_args!($($part)*)));
+    }};
+}
+
 mod args;
 mod cli;
 mod commands;
@@ -12,6 +19,13 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     // SAFETY: no other thread has started, so none reads the environment.
     unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
+    // The library catches the panics of its PDF reader, and says which file it skipped.
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !termbridge::corpus::is_reading_pdf() {
+            usual(panic);
+        }
+    }));
     let Err(error) = cli::run() else {
         return ExitCode::SUCCESS;
     };
@@ -19,10 +33,10 @@ fn main() -> ExitCode {
     match cause {
         // The reader has all that it wants, as `head` does.
         Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        _ if error.is::<io::Error>() => eprintln!("error: cannot write the output: {error}"),
+        _ if error.is::<io::Error>() => report!("error: cannot write the output: {error}"),
         _ => {
             let remedies = error.downcast_ref().map_or(&[][..], termbridge::Error::remedies);
-            eprintln!("error: {}", print::one_line(&print::with_remedies(&error, remedies)));
+            report!("error: {}", print::one_line(&print::with_remedies(&error, remedies)));
         }
     }
     ExitCode::FAILURE

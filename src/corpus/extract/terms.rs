@@ -15,6 +15,7 @@ use crate::corpus::text::tagging::Tag;
 use crate::corpus::text::vocabulary::{Class, Vocabulary, WordId};
 use crate::error::Result;
 use crate::format::Input;
+use crate::term::key;
 use crate::term::{Lang, words};
 
 /// The bytes that an example keeps on each side of its term.
@@ -227,8 +228,9 @@ fn describe(
         }
     }
     let Some(place) = first else { return Ok(None) };
+    let forms = variants.iter().map(|variant| &*variant.text);
     Ok(Some(ExtractedTerm {
-        text: variants[0].text.clone(),
+        text: variants[key::dictionary_form(forms, &text.vocabulary.lang)].text.clone(),
         score: 1.0 / (1.0 + (1.0 - group.score / 1.5).exp()),
         frequency: variants.iter().map(|variant| variant.frequency).sum(),
         example: example(text, place, &variants[0].text)?,

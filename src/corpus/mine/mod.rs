@@ -2,6 +2,7 @@
 
 mod constraints;
 pub(super) mod data_set;
+mod forms;
 pub(super) mod pairs;
 mod similarity;
 mod target_phrases;

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::constraints::{MiningConstraints, approved_pairs};
+use super::forms::Forms;
 use super::target_phrases::{self, Shape, TargetPhrase};
 use super::word_alignment::WordAlignment;
 use crate::corpus::extract::terms::example;
@@ -128,6 +129,8 @@ impl Miner {
             Termbase::new(self.termbase.as_ref(), from)?,
             Termbase::new(self.termbase.as_ref(), to)?,
         );
+        // The dictionary form of an extracted term may be rare, and then its inflections stand in.
+        let least = if terms.is_some() { 1 } else { 3 };
         let terms = match terms {
             Some(terms) => terms,
             None => self
@@ -136,7 +139,7 @@ impl Miner {
                 .map(|term| term.text)
                 .collect(),
         };
-        let occurrences = target_phrases::locate(texts, &terms, &self.progress)?;
+        let occurrences = target_phrases::locate(texts, &terms, least, &self.progress)?;
         let constraints: Vec<MiningConstraints> = terms
             .iter()
             .map(|term| MiningConstraints::new(&source, &target, term))
@@ -191,7 +194,7 @@ impl Miner {
         }
         let similarities = self.similarities(&languages, &terms, &options)?;
 
-        let mut pairs = Vec::new();
+        let (mut pairs, forms) = (Vec::new(), Forms::new(&texts[1].vocabulary));
         for (row, (options, similarities)) in options
             .iter()
             .zip(similarities)
@@ -215,7 +218,11 @@ impl Miner {
             let (approved, share, best) = ranked[0];
             pairs.push(MinedPair {
                 source: terms[row].clone(),
-                target: best.text.clone(),
+                target: if approved || terms[row].ends_with(['s', 'x']) {
+                    best.text.clone()
+                } else {
+                    forms.dictionary_form(best, options)
+                },
                 languages: languages.clone(),
                 confidence: if approved { 1.0 } else { share },
                 origin: if approved { Origin::Approved } else { Origin::Suggested },
@@ -233,7 +240,14 @@ impl Miner {
                     .collect(),
             });
         }
-        pairs.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        // What is the same on both sides is mostly a name, or text that nobody translated.
+        let is_copy = |pair: &MinedPair| {
+            pair.origin != Origin::Approved
+                && pair.source.to_lowercase() == pair.target.to_lowercase()
+        };
+        pairs.sort_by(|a, b| {
+            is_copy(a).cmp(&is_copy(b)).then(b.confidence.total_cmp(&a.confidence))
+        });
         Ok(pairs)
     }
 }

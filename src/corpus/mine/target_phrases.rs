@@ -53,10 +53,11 @@ pub(super) struct TargetPhrase {
     pub example: [Place; 2],
 }
 
-/// Finds each term as it is spelt or, failing that, inflected.
+/// Finds each term as it is spelt or, failing that, inflected. It fails if it has under `least` segments.
 pub(super) fn locate(
     texts: &[Text; 2],
     terms: &[String],
+    least: u32,
     progress: &Reporter,
 ) -> Result<Vec<SourceSegments>> {
     let vocabulary = &texts[0].vocabulary;
@@ -85,7 +86,7 @@ pub(super) fn locate(
             }
         }
     }
-    Ok(all.chunks(2).map(|both| both[usize::from(both[0].count == 0)].clone()).collect())
+    Ok(all.chunks(2).map(|both| both[usize::from(both[0].count < least)].clone()).collect())
 }
 
 /// What may be a target phrase.

@@ -11,6 +11,9 @@ use crate::term::{Lang, key, words};
 /// A longer word is an address or encoded data.
 const LONGEST_WORD: usize = 120;
 
+/// A sentence is read again for each of its terms, so text with no full stops is cut.
+const LONGEST_SENTENCE: usize = 4096;
+
 /// A word or a mark, before it has an id.
 pub(crate) struct RawToken {
     pub range: Range<usize>,
@@ -20,8 +23,13 @@ pub(crate) struct RawToken {
 
 pub(super) fn sentences(paragraph: &str) -> Vec<String> {
     let text = single_spaced(paragraph);
-    let ends: Vec<usize> = SentenceSegmenter::new(Default::default()).segment_str(&text).collect();
-    ends.windows(2).map(|span| text[span[0]..span[1]].trim_end().to_owned()).collect()
+    let mut sentences = Vec::new();
+    for part in words::stretches(&text, LONGEST_SENTENCE).map(|range| &text[range]) {
+        let ends: Vec<usize> =
+            SentenceSegmenter::new(Default::default()).segment_str(part).collect();
+        sentences.extend(ends.windows(2).map(|span| part[span[0]..span[1]].trim_end().to_owned()));
+    }
+    sentences
 }
 
 pub(super) fn single_spaced(text: &str) -> String {

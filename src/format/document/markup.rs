@@ -34,16 +34,50 @@ pub(super) fn read_markdown(text: &str, visit: Visit<'_>) -> Result<()> {
 }
 
 pub(super) fn read_html(text: &str, visit: Visit<'_>) -> Result<()> {
+    require_shallow(text)?;
     let mut prose = String::new();
     gather(Html::parse_document(text).root_element(), 1, &mut prose)?;
     prose.split('\0').try_for_each(visit)
+}
+
+/// The parser's time grows with the square of the depth, so the tags are first counted roughly.
+fn require_shallow(html: &str) -> Result<()> {
+    const NEVER_NESTED: &str = "a area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr";
+    let mut open: Vec<String> = Vec::new();
+    for tag in html.split('<').skip(1) {
+        let rest = tag.strip_prefix('/').unwrap_or(tag);
+        let name = rest
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        if rest.len() < tag.len() {
+            open.truncate(open.iter().rposition(|own| *own == name).unwrap_or(open.len()));
+        } else if name.starts_with(char::is_alphabetic)
+            && !is_among(NEVER_NESTED, &name)
+            && open.last().is_none_or(|last| last != "script")
+        {
+            let is_empty = name != "div"
+                && tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
+            open.extend((!is_empty).then_some(name));
+            // Sloppy pages leave tags open, which the parser closes.
+            limits::NESTING.check(open.len() / 4)?;
+        }
+    }
+    Ok(())
 }
 
 /// A NUL, which no text holds, parts the paragraphs.
 fn gather(element: ElementRef<'_>, depth: usize, prose: &mut String) -> Result<()> {
     limits::NESTING.check(depth)?;
     let name = element.value().name();
-    let is_banner = name == "header" && depth <= 3;
+    let has = |attribute, values| {
+        element.attr(attribute).is_some_and(|own| own.split(' ').any(|own| is_among(values, own)))
+    };
+    let is_banner = name == "header" && depth <= 3
+        || has("role", "navigation banner contentinfo")
+        || has("class", "navheader navfooter navbar navigation breadcrumb breadcrumbs")
+        || name == "a" && (has("rel", "prev next up") || has("accesskey", "p n u h"));
     let edge = if is_among(INLINE, name) { "" } else { "\0" };
     prose.push_str(edge);
     for child in element.children().filter(|_| !is_among(NO_PROSE, name) && !is_banner) {

@@ -1,35 +1,48 @@
 //! Files and folders of documents, as a stream of paragraphs.
 
+mod furniture;
 mod markup;
 mod pages;
 mod paragraphs;
+mod pdf;
 mod wrapped;
 
 use std::path::Path;
 
 use walkdir::WalkDir;
 
+pub use pdf::is_reading_pdf;
 pub(crate) use wrapped::LINE_END_HYPHEN;
 
+use self::furniture::Furniture;
 use self::paragraphs::{Fault, Visit};
 use self::wrapped::Unwrapper;
 use super::io::bytes::Bytes;
 use super::io::input::Input;
 use super::io::xml;
 use super::memory::{parallel, recognise};
+use super::termbase::{table, workbook};
 use crate::error::{Error, IoContext, Result};
 use crate::term::{Lang, key};
 
-const EXTENSIONS: &str = "txt text md markdown html htm xhtml xml dita docx pdf tmx xlf xliff po";
-const NOT_A_DOCUMENT: &str = "it is not text, Markdown, HTML, XML, DOCX, PDF or a memory";
+const EXTENSIONS: &str =
+    "txt text md markdown html htm xhtml xml dita docx pdf tmx xlf xliff sdlxliff po mo xlsx ods";
+const NOT_A_DOCUMENT: &str =
+    "it is not text, Markdown, HTML, XML, DOCX, PDF, a workbook or a memory";
 
 /// Calls `visit` with each paragraph, and returns a line for each file that was skipped.
 pub(crate) fn read(inputs: &[Input], lang: &Lang, visit: Visit<'_>) -> Result<Vec<String>> {
     let (mut skipped, mut has_text) = (Vec::new(), false);
-    for file in files(inputs, &mut skipped)? {
+    let files = files(inputs, &mut skipped)?;
+    let mut furniture = Furniture::new(&files);
+    for (number, file) in files.iter().enumerate() {
         let mut is_empty = true;
-        let outcome = read_file(&file, lang, &mut |paragraph| match key::is_blank(paragraph) {
+        let outcome = read_file(file, lang, &mut |paragraph| match key::is_blank(paragraph) {
             true => Ok(()),
+            false if furniture.holds_back(paragraph, number) => {
+                is_empty = false;
+                Ok(())
+            }
             false => visit(paragraph).map(|()| is_empty = false),
         });
         let shown = file.path().display();
@@ -41,6 +54,7 @@ pub(crate) fn read(inputs: &[Input], lang: &Lang, visit: Visit<'_>) -> Result<Ve
         }
     }
     if has_text {
+        furniture.release(visit)?;
         return Ok(skipped);
     }
     let empty = inputs.iter().map(|input| format!("{}: it holds no files", input.path().display()));
@@ -89,7 +103,14 @@ fn is_document(extension: &str) -> bool {
 fn read_file(input: &Input, lang: &Lang, visit: Visit<'_>) -> Result<(), Fault> {
     let (bytes, extension) = (Bytes::open(input)?, input.extension());
     if bytes.starts_with(b"%PDF") || extension == "pdf" {
-        return Ok(pages::read(&pages::of_pdf(&bytes.into_vec()?)?, visit)?);
+        return Ok(pages::read(&pdf::pages(&bytes.into_vec()?)?, visit)?);
+    }
+    if ["xlsx", "xlsm", "ods"].contains(&&*extension) {
+        let sheets = workbook::sheets(&bytes.into_vec()?, input);
+        let sheets = sheets.map_err(|error| Fault::Unreadable(error.to_string()))?;
+        return Ok(sheets.iter().try_for_each(|(_, rows)| {
+            table::cells_in(rows, lang, input).try_for_each(&mut *visit)
+        })?);
     }
     if bytes.starts_with(b"PK\x03\x04") || extension == "docx" {
         return markup::read_docx(&bytes.into_vec()?, input, visit);

@@ -1,27 +1,13 @@
 //! Text in pages, without their running headers and footers.
 
 use std::collections::{HashMap, HashSet};
-use std::panic;
 
-use super::paragraphs::{Fault, Visit};
+use super::paragraphs::Visit;
 use super::wrapped::Unwrapper;
 use crate::error::Result;
 
 /// How many lines at each end of a page may be furniture.
 const MARGIN: usize = 3;
-
-pub(super) fn of_pdf(bytes: &[u8]) -> Result<Vec<String>, Fault> {
-    let unreadable =
-        |cause: &str| Fault::Unreadable(format!("it cannot be read as a PDF: {cause:.200}"));
-    // pdf-extract panics on fonts and structures that it does not know.
-    let pages = panic::catch_unwind(|| pdf_extract::extract_text_from_mem_by_pages(bytes))
-        .map_err(|_| unreadable("it uses a feature that is not supported"))?
-        .map_err(|cause| unreadable(&cause.to_string()))?;
-    match pages.iter().all(|page| page.trim().is_empty()) {
-        true => Err(Fault::Unreadable("it has no text layer; run OCR on it".into())),
-        false => Ok(pages),
-    }
-}
 
 pub(super) fn read(pages: &[impl AsRef<str>], visit: Visit<'_>) -> Result<()> {
     let filled =

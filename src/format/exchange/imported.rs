@@ -35,6 +35,8 @@ pub(crate) struct Imported {
     pub languages: Vec<Lang>,
     /// The sheet that remarks are about.
     pub sheet: Option<String>,
+    /// Whether a cell has been read as several terms.
+    pub has_split: bool,
     /// How often each source and id has come.
     ids: HashMap<(String, String), usize>,
     /// Of the concepts that have no id.
@@ -56,6 +58,7 @@ impl Imported {
             input: input.clone(),
             languages: input.languages.iter().map(|tag| tag.parse()).collect::<Result<_>>()?,
             sheet: None,
+            has_split: false,
             ids: HashMap::new(),
             contents: HashSet::new(),
             tags: HashMap::new(),
@@ -186,7 +189,7 @@ impl Imported {
     /// The field is kept too if it says more than the status does.
     pub(crate) fn annotate_status(&mut self, term: Term, field: Field, line: u64) -> Term {
         let value = field.value();
-        if key::bare(field.name()).contains("forbidden")
+        if ["forbidden", "rejected"].iter().any(|word| key::bare(field.name()).contains(word))
             && let Some(is_forbidden) = key::tick(value)
         {
             return if is_forbidden { term.with_status(Status::Forbidden) } else { term };

@@ -3,6 +3,10 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use icu_locale::names::{
+    DisplayNamesPreferences, LanguageIdentifierDisplayName, RegionDisplayName,
+};
+use icu_locale::subtags::{Language, Region};
 use icu_locale::{LanguageIdentifier, LocaleExpander};
 
 use crate::error::{Error, Result};
@@ -19,6 +23,50 @@ static BY_NAME: LazyLock<HashMap<String, &'static str>> = LazyLock::new(|| {
         })
     });
     named.filter(|(name, _)| !name.is_empty()).collect()
+});
+
+/// The names that CLDR has in every language with a two-letter code. Where languages give one name
+/// to different things, most of them win. A short name in Latin letters is too likely another word.
+fn in_every_language<T: Copy + Ord>(
+    things: &[T],
+    name: impl Fn(DisplayNamesPreferences, T) -> Option<String>,
+) -> HashMap<String, T> {
+    let mut named = Vec::new();
+    let locales = isolang::languages().filter_map(|language| language.to_639_1());
+    for code in locales.chain(["zh-Hant", "sr-Latn", "pt-PT"]) {
+        let Ok(locale) = code.parse::<LanguageIdentifier>() else { continue };
+        let shortest = if frostem::Stemmer::try_from_name(code).is_ok() { 4 } else { 6 };
+        let names = things
+            .iter()
+            .filter_map(|&thing| Some((name_key(&name((&locale).into(), thing)?), thing)));
+        named.extend(names.filter(|(name, _)| !name.is_ascii() || name.len() >= shortest));
+    }
+    named.sort_unstable();
+    let mut votes: Vec<_> = named.chunk_by(|a, b| a == b).collect();
+    votes.sort_by_key(|same| same.len());
+    votes.into_iter().map(|same| same[0].clone()).collect()
+}
+
+static BY_FOREIGN_NAME: LazyLock<HashMap<String, Language>> = LazyLock::new(|| {
+    let codes = isolang::languages().filter_map(|language| language.to_639_1()?.parse().ok());
+    in_every_language(&codes.collect::<Vec<Language>>(), |locale, language| {
+        let name = LanguageIdentifierDisplayName::try_new_heavy(
+            locale,
+            language.into(),
+            Default::default(),
+        );
+        Some(name.ok()?.as_borrowed().to_string())
+    })
+});
+
+static REGIONS: LazyLock<HashMap<String, Region>> = LazyLock::new(|| {
+    let codes =
+        ('A'..='Z').flat_map(|a| ('A'..='Z').filter_map(move |b| format!("{a}{b}").parse().ok()));
+    let name =
+        |locale, region| Some(RegionDisplayName::try_new_light(locale, region).ok()?.to_string());
+    let english = (&icu_locale::langid!("en")).into();
+    let known: Vec<Region> = codes.filter(|&region| name(english, region).is_some()).collect();
+    in_every_language(&known, name)
 });
 
 fn name_key(name: &str) -> String {
@@ -43,8 +91,8 @@ pub(crate) fn parse(text: &str) -> Option<Lang> {
 /// `Simplified Chinese`, `US English`.
 fn from_phrase(text: &str) -> Option<Lang> {
     let (detail, name) = text.rsplit_once(' ')?;
-    let subtag = subtag(detail).filter(|_| detail.len() > 2 || ["US", "UK"].contains(&detail))?;
-    from_tag(&format!("{}-{subtag}", from_name(name)?))
+    let lang = from_name(name).filter(|_| detail.len() > 2 || ["US", "UK"].contains(&detail))?;
+    from_tag(&format!("{lang}-{}", subtag(detail)?))
 }
 
 /// The value of an attribute or a cell that can only be a language, so that any tag will do.
@@ -62,24 +110,20 @@ pub(crate) fn stated(text: &str) -> Result<Lang> {
 
 fn subtag(detail: &str) -> Option<&str> {
     Some(match name_key(detail).as_str() {
-        "simplified" => "Hans",
-        "traditional" => "Hant",
-        "uk" | "united kingdom" => "GB",
-        "united states" | "usa" => "US",
-        "brazil" | "brasil" | "brazilian" => "BR",
-        "portugal" => "PT",
-        "france" => "FR",
-        "canada" => "CA",
-        "spain" | "espana" => "ES",
-        "mexico" => "MX",
-        "germany" | "deutschland" => "DE",
+        "simplified" | "simplifie" | "vereinfacht" | "简体" => "Hans",
+        "traditional" | "traditionnel" | "traditionell" | "繁體" => "Hant",
+        "uk" | "british" => "GB",
+        "usa" | "american" => "US",
+        "brazilian" => "BR",
         code if code.len() == 2 => detail,
-        _ => return None,
+        name => REGIONS.get(name)?.as_str(),
     })
 }
 
-fn from_name(name: &str) -> Option<Lang> {
-    BY_NAME.get(&name_key(name))?.parse().ok()
+/// The language that the whole text names, by no code.
+pub(crate) fn from_name(name: &str) -> Option<Lang> {
+    let name = name_key(name);
+    BY_NAME.get(&name).copied().or_else(|| Some(BY_FOREIGN_NAME.get(&name)?.as_str()))?.parse().ok()
 }
 
 /// Most short words are well-formed tags, so this takes only those of languages in wide use.
@@ -124,6 +168,12 @@ mod tests {
             ("Chinese (Simplified)", Some("zh-Hans")),
             ("Simplified Chinese", Some("zh-Hans")),
             ("deu", Some("de")),
+            ("Allemand", Some("de")),
+            ("Angol", Some("en")),
+            ("영어", Some("en")),
+            ("английский", Some("en")),
+            ("Anglais (États-Unis)", Some("en-US")),
+            ("Portuguese (Brazil)", Some("pt-BR")),
             ("pos", None),
             ("def", None),
             ("url", None),
@@ -133,5 +183,8 @@ mod tests {
         ] {
             assert_eq!(super::parse(text).as_ref().map(|lang| lang.as_str()), expected, "{text}");
         }
+        let headers = "Date Datum Type Genre Gender Genus Author Autor Page Link Tags Category Client Project \
+            Quelle Fuente Sigle Usage Image Plural Forme Code Class Level Area Tema Campo Owner Name Value Label";
+        headers.split(' ').for_each(|header| assert_eq!(super::parse(header), None, "{header}"));
     }
 }

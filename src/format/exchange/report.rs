@@ -47,6 +47,7 @@ pub struct ImportReport {
     pub(super) terms: usize,
     pub(crate) decisions: usize,
     pub(crate) remarks: Vec<Remark>,
+    pub(crate) columns: Vec<String>,
 }
 
 impl ImportReport {
@@ -68,6 +69,11 @@ impl ImportReport {
     /// The acceptances and rejections read.
     pub fn decisions(&self) -> usize {
         self.decisions
+    }
+
+    /// For each different header of the file's tables, a line on how its columns were read.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
     }
 
     /// What was skipped or not understood, in the order of the file.

@@ -1,7 +1,7 @@
 //! The many ways in which termbases say whether a term should be used.
 
-use crate::term::Status;
 use crate::term::key::bare;
+use crate::term::{Concept, Field, Status};
 
 /// The status that a value usually stands for.
 pub(crate) fn usual(value: &str) -> Option<Status> {
@@ -15,9 +15,29 @@ pub(crate) fn usual(value: &str) -> Option<Status> {
         "deprecated" | "superseded" | "obsolete" | "outdated" | "desuet" | "veraltet"
         | "obsoleto" => Status::Deprecated,
         "forbidden" | "prohibited" | "banned" | "donotuse" | "notrecommended" | "interdit"
-        | "aeviter" | "verboten" | "prohibido" => Status::Forbidden,
+        | "aeviter" | "verboten" | "prohibido" | "rejected" | "rejete" | "abgelehnt"
+        | "rechazado" | "avoid" => Status::Forbidden,
         _ => return None,
     })
+}
+
+/// Applies the flags that Weblate gives an entry of its glossaries. Its first language is the source.
+pub(crate) fn apply_weblate_flags<'a>(
+    concept: &mut Concept,
+    flags: impl IntoIterator<Item = &'a str>,
+) {
+    let source = concept.terms.first().map(|term| term.lang().clone());
+    for flag in flags.into_iter().flat_map(|flags| flags.split(',')).map(str::trim) {
+        match flag {
+            "forbidden" => {
+                let targets =
+                    concept.terms.iter_mut().filter(|term| Some(term.lang()) != source.as_ref());
+                targets.for_each(|term| term.set_status(Some(Status::Forbidden)));
+            }
+            "read-only" => concept.fields.push(Field::new("translatable", "no")),
+            _ => {}
+        }
+    }
 }
 
 /// TBX has no forbidden terms. Its deprecated ones are those that are not recommended.

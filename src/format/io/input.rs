@@ -27,6 +27,8 @@ pub struct Input {
     pub(crate) statuses: Vec<(String, Status)>,
     pub(crate) languages: Vec<String>,
     pub(crate) columns: Vec<(String, String)>,
+    pub(crate) header: Option<bool>,
+    pub(crate) splits_cells: bool,
 }
 
 impl Input {
@@ -40,6 +42,8 @@ impl Input {
             statuses: Vec::new(),
             languages: Vec::new(),
             columns: Vec::new(),
+            header: None,
+            splits_cells: true,
         }
     }
 
@@ -82,6 +86,18 @@ impl Input {
     /// header that would be understood, such as `definition:fr`.
     pub fn column(mut self, header: impl Into<String>, meaning: impl Into<String>) -> Input {
         self.columns.push((header.into(), meaning.into()));
+        self
+    }
+
+    /// Says whether a table has a header. By default its first row is looked at.
+    pub fn header(mut self, has_one: bool) -> Input {
+        self.header = Some(has_one);
+        self
+    }
+
+    /// Whether `hub|boss` in a cell is two terms, as it is by default. `\|` is then the sign itself.
+    pub fn split_cells(mut self, split: bool) -> Input {
+        self.splits_cells = split;
         self
     }
 

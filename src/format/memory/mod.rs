@@ -1,6 +1,9 @@
 //! Translation memories, and other parallel text.
 
 #[cfg(feature = "corpus")]
+mod interface;
+mod mo;
+#[cfg(feature = "corpus")]
 pub(crate) mod parallel;
 mod po;
 pub(super) mod recognise;

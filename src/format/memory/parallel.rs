@@ -1,7 +1,7 @@
 //! Parallel text as a stream of segment pairs: memories, two-column TSV, and line-aligned files.
 
-use super::recognise;
 use super::segment::ReadEntries;
+use super::{interface, recognise};
 use crate::error::{Error, Result};
 use crate::format::exchange::language;
 use crate::format::io::bytes::Bytes;
@@ -31,15 +31,16 @@ pub(crate) fn read(
         };
         let blame = |error| input.blame(error);
         let bytes = Bytes::open(input).map_err(blame)?;
+        let is_reversed = matches!(&input.languages[..], [a, b] if are_named([b, a], languages));
         if let Some(entries) = recognise::reader(&bytes, &input.extension()) {
             read_memory(entries, bytes, input, languages, &mut take).map_err(blame)?;
         } else if let Some(other) = (!is_table(&bytes, input)).then(|| inputs.next()).flatten() {
             let lines = bytes.lines().map_err(blame)?;
-            read_aligned(lines, [input, other], languages, &mut take)?;
+            read_aligned(lines, [input, other], languages, is_reversed, &mut take)?;
         } else {
             bytes
                 .lines()
-                .and_then(|lines| read_table(lines, languages, &mut take))
+                .and_then(|lines| read_table(lines, languages, is_reversed, &mut take))
                 .map_err(blame)?;
         }
         let [from, to] = languages;
@@ -68,16 +69,19 @@ pub(crate) fn read_memory(
     let is_reversed = languages[1].language() == "en";
     let given = if is_reversed { [languages[1], languages[0]] } else { languages };
     let given = &given[usize::from(given[0] == given[1])..];
-    let mut imported = Imported::new(&input.clone().languages(given))?;
+    let stated = input.clone();
+    let mut imported =
+        Imported::new(&if input.languages.is_empty() { stated.languages(given) } else { stated })?;
     entries(bytes, &mut imported, &mut |imported, _, concept| {
         imported.report.remarks.clear();
-        visit(languages.map(|lang| {
-            concept
+        let side = |lang: &Lang| {
+            let own = concept
                 .terms()
                 .iter()
-                .find(|term| lang.accepts(term.lang()))
-                .map_or("", |term| term.text())
-        }))
+                .find(|term| lang.accepts(term.lang()) && !term.is_forbidden());
+            own.map_or("", |term| term.text())
+        };
+        visit(interface::stripped(languages.map(side)).each_ref().map(String::as_str))
     })
 }
 
@@ -94,8 +98,12 @@ fn are_named(names: [&str; 2], languages: [&Lang; 2]) -> bool {
     })
 }
 
-fn read_table(mut lines: Lines, [from, to]: [&Lang; 2], visit: VisitPair<'_>) -> Result<()> {
-    let mut is_reversed = false;
+fn read_table(
+    mut lines: Lines,
+    [from, to]: [&Lang; 2],
+    mut is_reversed: bool,
+    visit: VisitPair<'_>,
+) -> Result<()> {
     while let Some((number, line)) = lines.next_line()? {
         if key::is_blank(line) {
             continue;
@@ -115,7 +123,9 @@ fn read_table(mut lines: Lines, [from, to]: [&Lang; 2], visit: VisitPair<'_>) ->
         } else if may_be_header && are_named(names, [to, from]) {
             is_reversed = true;
         } else {
-            visit(if is_reversed { [second, first] } else { [first, second] })?;
+            let pair =
+                interface::stripped(if is_reversed { [second, first] } else { [first, second] });
+            visit(pair.each_ref().map(String::as_str))?;
         }
     }
     Ok(())
@@ -125,11 +135,13 @@ fn read_aligned(
     first: Lines,
     inputs: [&Input; 2],
     languages: [&Lang; 2],
+    is_reversed: bool,
     visit: VisitPair<'_>,
 ) -> Result<()> {
     let second =
         Bytes::open(inputs[1]).and_then(Bytes::lines).map_err(|error| inputs[1].blame(error))?;
-    let is_reversed = are_named([&inputs[1].extension(), &inputs[0].extension()], languages);
+    let is_reversed =
+        is_reversed || are_named([&inputs[1].extension(), &inputs[0].extension()], languages);
     let [mut first, mut second] = [first, second];
     loop {
         let left = first.next_line().map_err(|error| inputs[0].blame(error))?;

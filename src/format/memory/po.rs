@@ -1,12 +1,13 @@
 //! gettext's PO files. The crates that parse them panic on damaged input, and name no line.
 
-use super::segment;
+use super::{mo, segment};
 use crate::error::{Error, Result};
 use crate::format::Imported;
+use crate::format::exchange::status;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::at_line;
 use crate::remedy::Remedy;
-use crate::term::{Concept, Field, Lang, Role, Status, Term};
+use crate::term::{Concept, Field, Lang, Role};
 
 /// No language has nearly so many plural forms.
 const MOST_STRINGS: usize = 32;
@@ -52,6 +53,35 @@ pub(super) fn entries(
             entry.line,
         )),
     }
+}
+
+/// A compiled catalogue.
+pub(super) fn compiled_entries(
+    bytes: Bytes,
+    imported: &mut Imported,
+    emit: segment::Emit<'_>,
+) -> Result<()> {
+    let bytes = bytes.into_vec()?;
+    let label = imported.input.encoding.clone();
+    let mut catalog = Catalog { header: String::new(), imported, emit };
+    mo::read(&bytes, label.as_deref(), |number, original, translation| {
+        let (context, original) =
+            original.split_once('\u{4}').map_or((None, original), |(a, b)| (Some(a), b));
+        let sources =
+            ["msgid", "msgid_plural"].map(String::from).into_iter().zip(original.split('\0'));
+        let targets = translation
+            .split('\0')
+            .take(MOST_STRINGS)
+            .enumerate()
+            .map(|(at, text)| (format!("msgstr[{at}]"), text));
+        let strings = context
+            .map(|text| ("msgctxt".to_owned(), text))
+            .into_iter()
+            .chain(sources)
+            .chain(targets);
+        let strings = strings.map(|(keyword, text)| (keyword, text.to_owned())).collect();
+        catalog.take(Message { line: number, strings, comments: Vec::new() })
+    })
 }
 
 impl Message {
@@ -143,14 +173,10 @@ impl Catalog<'_> {
             if entry.has_flag("fuzzy") {
                 segment::keep_draft(&mut concept, &target, translation, line, self.imported);
             } else {
-                // Weblate marks its glossaries so.
-                let status = entry.has_flag("forbidden").then_some(Status::Forbidden);
-                let term = segment::term(&target, translation, line, self.imported);
-                concept
-                    .terms
-                    .extend(term.map(|term| status.into_iter().fold(term, Term::with_status)));
+                concept.terms.extend(segment::term(&target, translation, line, self.imported));
             }
         }
+        status::apply_weblate_flags(&mut concept, entry.comments(','));
         for (keyword, text) in &entry.strings {
             if !["msgid", "msgstr", "msgstr[0]"].contains(&&**keyword) && !text.is_empty() {
                 concept.fields.push(Field::new(keyword, text));

@@ -3,6 +3,7 @@
 use super::segment;
 use crate::error::Result;
 use crate::format::Imported;
+use crate::format::exchange::status;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::xml::{self, Element};
 use crate::remedy::Remedy;
@@ -76,12 +77,22 @@ fn read_unit(
             (tag, _) => imported.lang_or_given(tag, 1, first.line)?,
         };
         let mut states = parts.iter().chain([&first]).filter_map(|part| part.attribute("state"));
-        if states.any(|state| ["new", "initial"].contains(&state) || state.starts_with("needs-")) {
+        // Trados keeps its states in elements of its own.
+        let is_unconfirmed = unit.all("seg-defs").flat_map(|all| all.all("seg")).any(|segment| {
+            segment
+                .attribute("conf")
+                .is_none_or(|level| level == "Draft" || level.starts_with("Rejected"))
+        });
+        if is_unconfirmed
+            || states
+                .any(|state| ["new", "initial"].contains(&state) || state.starts_with("needs-"))
+        {
             segment::keep_draft(&mut concept, &lang, &translation, first.line, imported);
         } else {
             concept.terms.extend(segment::term(&lang, &translation, first.line, imported));
         }
     }
+    status::apply_weblate_flags(&mut concept, unit.attribute("weblate-flags"));
     let notes =
         unit.all("notes").chain([unit]).flat_map(|parent| parent.all("note")).map(Element::text);
     concept

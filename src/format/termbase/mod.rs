@@ -2,6 +2,7 @@
 
 pub(super) mod delimited;
 pub(super) mod jsonl;
+pub(super) mod markdown;
 pub(super) mod multiterm;
 pub(super) mod omegat;
 pub(super) mod review_sheet;

@@ -40,14 +40,18 @@ fn rows(export: &mut Export) -> Vec<[String; 2]> {
         targets.sort_by_key(|(_, term)| Status::precedence(term.status()));
         // A forbidden source is kept: texts use it, and it still needs its translation.
         for (at, source) in terms.filter(|(_, term)| from.accepts(term.lang())) {
-            let loss = match targets.iter().find(|&&(other, _)| !entry.rejects(at, other)) {
+            let kept =
+                (entry.concept.keeps(source.text()) && targets.is_empty()).then_some((at, source));
+            let loss = match kept
+                .or(targets.iter().copied().find(|&(other, _)| !entry.rejects(at, other)))
+            {
                 None => "terms with no translation",
                 Some((_, target)) if !is_taken(source) || !is_taken(target) => {
                     "terms with a control character, or of over 1,024 bytes"
                 }
                 Some(_) if !sources.insert(source.text().to_owned()) => "second meanings of a term",
                 Some((_, target)) => {
-                    losses.count("second translations of a term", targets.len() - 1);
+                    losses.count("second translations of a term", targets.len().saturating_sub(1));
                     rows.push([source, target].map(|term| term.text().to_owned()));
                     continue;
                 }

@@ -40,7 +40,8 @@ impl Pair {
         let mut pairs = BTreeMap::new();
         for lang in concepts.iter().flat_map(Concept::languages) {
             if !pairs.contains_key(lang) {
-                pairs.insert(lang, snapshot.pair(lang, self.target())?.limit(VOTES));
+                let pair = snapshot.pair(lang, self.target())?.limit(VOTES);
+                pairs.insert(lang, pair.ranking(self.request.ranking).exact(self.request.exact));
             }
         }
         let subject = self.name();
@@ -100,6 +101,9 @@ fn candidates(
             continue;
         }
         let has_vote = (count as usize) < MOST_VOTERS;
+        if !has_vote && !pair.shared.source.is_decided(term.text())? {
+            continue;
+        }
         let (answer, rejected) =
             pair.clone().limit(if has_vote { VOTES } else { 0 }).lookup_stored(term.text())?;
         barred.extend(rejected);
@@ -115,7 +119,11 @@ fn candidates(
         let none = (1.0 - answer.iter().map(probability).sum::<f32>()).max(0.01);
         // Whether there is a translation is one question, which the surest voter answers.
         (absent, count) = (absent.min(none), count + 1.0);
-        for hit in answer {
+        // Homonyms give one term several times.
+        let mut named = FxHashSet::default();
+        for hit in
+            answer.into_iter().filter(|hit| named.insert((hit.term.clone(), hit.lang.clone())))
+        {
             let gain = (1.0 + probability(&hit) / UNNAMED).ln();
             found.entry((hit.term.clone(), hit.lang.clone())).or_insert((hit, 0.0)).1 += gain;
         }

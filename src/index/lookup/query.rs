@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::pair::{Pair, PairState};
 use crate::error::Result;
-use crate::index::answer::Answer;
+use crate::index::answer::{Answer, Hit, Origin};
 use crate::index::matching::stored_terms::Match;
 use crate::index::review::rulings::{Consultation, Rulings};
 use crate::math::{Vector, VectorRef};
@@ -58,7 +58,14 @@ impl Pair {
     fn recognise(&self, text: &str) -> Result<Query> {
         limits::QUERY.check(text.len()).map_err(|error| error.within("the query"))?;
         let keys = Keys::new(text, self.source());
-        let matches = self.shared.source.matches(&keys)?;
+        let mut matches = self.shared.source.matches(&keys)?;
+        // A model that cannot be had is no evidence, and fails later if it is needed.
+        let count = |words: &[&str]| self.token_counts(words).ok().flatten();
+        for found in matches.iter_mut().filter(|found| found.closeness == Closeness::Typo) {
+            if self.shared.source.uses(found.id)?.iter().any(|used| !used.is_candidate()) {
+                found.confidence = self.shared.source.slip_confidence(&keys, *found, &count)?;
+            }
+        }
         let mut query = self.rule(keys, matches)?;
         query.rulings.answer.query = text.to_owned();
         Ok(query)
@@ -69,6 +76,15 @@ impl Pair {
         let (commit, subject) = (&*snapshot.commit, self.subject.as_deref());
         let rulings = Consultation { commit, source, target, subject }.rulings(&keys, &matches)?;
         Ok(Query { keys, matches, rulings })
+    }
+
+    /// How many tokens the model cuts each word into, if it has a tokenizer.
+    pub(crate) fn token_counts(&self, words: &[&str]) -> Result<Option<Vec<usize>>> {
+        if self.shared.snapshot.model.encodes() {
+            self.shared.snapshot.model.get()?.token_counts(words)
+        } else {
+            Ok(None)
+        }
     }
 
     fn wants_suggestions(&self, query: &Query) -> bool {
@@ -106,6 +122,11 @@ impl Pair {
             self.add_suggestions(&mut query, &phrase)?;
         }
         let mut answer = query.rulings.answer;
+        for hit in query.rulings.doubtful {
+            let is_surer =
+                |own: &Hit| own.origin() == Origin::Approved || own.confidence >= hit.confidence;
+            answer.hits.insert(answer.iter().take_while(|own| is_surer(own)).count(), hit);
+        }
         answer.hits.retain(|hit| self.is_sure_enough(hit.confidence));
         answer.hits.truncate(self.request.limit);
         Ok(answer)

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::index::Snapshot;
 use crate::store::Probe;
 use crate::term::key::{self, Keys, is_letter};
-use crate::term::words::is_unspaced;
+use crate::term::words::{self, is_unspaced};
 use crate::term::{Closeness, Lang, limits};
 
 const APOSTROPHES: [char; 2] = ['\'', '’'];
@@ -78,8 +78,19 @@ impl StoredTerms {
                 continue;
             }
             let keys = Keys::new(so_far, &self.lang);
-            let probes = [Probe::Stemmed(&keys.stemmed), Probe::Plain(&keys.plain)];
-            if !self.lexicon.continues(probes[0])? && !self.lexicon.continues(probes[1])? {
+            let bases = self.base_forms(&keys)?;
+            let probes = [
+                Probe::Stemmed(&keys.stemmed),
+                Probe::Plain(&keys.plain),
+                Probe::Loose(keys.loose.trim_end_matches('.')),
+            ];
+            let mut continues = !bases.is_empty();
+            for probe in probes {
+                continues = continues || self.lexicon.continues(probe)?;
+            }
+            if !continues
+                && self.lexicon.find(Probe::Loose(&keys.loosen(&keys.stemmed)))?.is_empty()
+            {
                 // A stemmer may drop an elided word, once it sees what follows the apostrophe.
                 if rest.starts_with(APOSTROPHES) && token.len() <= 6
                     || so_far.ends_with(APOSTROPHES)
@@ -88,22 +99,53 @@ impl StoredTerms {
                 }
                 break;
             }
-            if rest.starts_with(['+', '#']) && !rest[1..].starts_with(char::is_alphanumeric) {
+            let ends_early =
+                rest.starts_with(['+', '#']) && !rest[1..].starts_with(char::is_alphanumeric);
+            if ends_early || [so_far.starts_with('・'), so_far.ends_with('・')].contains(&true) {
                 continue;
             }
-            for found in self.probe(&keys, &probes)?.into_iter().rev() {
+            for found in self.forms_with(&keys, &bases)? {
                 let is_term = self.lexicon.is_used(found.id, |used| {
                     self.serves(used) && used.is_listing() && !used.is_harvested()
                 })?;
-                if is_term && found.closeness <= Closeness::Inflection {
-                    let term = self.lexicon.text(found.id)?.to_owned();
+                let (term, range) = (self.lexicon.text(found.id)?, start..token.end);
+                // In running text, `no table` is not `notable`.
+                let is_split = || {
+                    !keys.morphology.has_free_spacing
+                        && keys.folded.matches(' ').count()
+                            > Keys::new(term, &self.lang).plain.matches(' ').count()
+                };
+                // A long term that is spelt as stored is no accident, though no dictionary has it.
+                let may_be_accident =
+                    so_far.chars().count() <= 3 || found.closeness > Closeness::Case;
+                if is_term
+                    && found.confidence >= 0.5
+                    && !is_split()
+                    && !(may_be_accident && cuts_a_word(text, &range))
+                {
                     longest =
-                        Some(Spot { range: start..token.end, term, closeness: found.closeness });
+                        Some(Spot { range, term: term.to_owned(), closeness: found.closeness });
+                    break;
                 }
             }
         }
         Ok(longest)
     }
+}
+
+/// Whether either end of a stretch is inside a word of a script without spaces, as that of `京都`
+/// is in `東京都`.
+fn cuts_a_word(text: &str, range: &Range<usize>) -> bool {
+    const CONTEXT: usize = 36;
+    [range.start, range.end].into_iter().any(|edge| {
+        let start = text.floor_char_boundary(range.start.saturating_sub(CONTEXT));
+        let around = &text[start..text.ceil_char_boundary(range.end + CONTEXT)];
+        text[..edge].ends_with(is_unspaced)
+            && text[edge..].starts_with(is_unspaced)
+            && words::split(around)
+                .iter()
+                .any(|word| start + word.start < edge && edge < start + word.end)
+    })
 }
 
 /// The pieces that a term can start or end with: a word, a symbol, or one character of a script

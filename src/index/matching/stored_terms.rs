@@ -1,4 +1,4 @@
-//! The stored terms that a text may be. `term/key.rs` has the rules by which two spellings match.
+//! The stored terms that a text may be. `term/key/` has the rules by which two spellings match.
 
 use std::ops::Range;
 
@@ -19,7 +19,24 @@ pub(crate) struct StoredTerms {
 pub(crate) struct Match {
     pub id: TermId,
     pub closeness: Closeness,
+    /// That the query means this term.
+    pub confidence: f32,
 }
+
+/// These are conventions, not measurements. `slips.rs` weighs a slip.
+fn confidence(query: &Keys, stored: &Keys, closeness: Closeness) -> f32 {
+    match closeness {
+        Closeness::Exact => 1.0,
+        Closeness::Case if query.may_be_another_symbol(stored) => 0.4,
+        Closeness::Case => 0.99,
+        Closeness::Spelling => 0.95,
+        Closeness::Inflection => 0.9,
+        Closeness::Typo => 0.75,
+    }
+}
+
+/// A query has few dictionary forms that any stored term starts with, unless it is made to.
+const MOST_BASE_FORMS: usize = 64;
 
 impl StoredTerms {
     pub fn new(lang: Lang, lexicon: Lexicon) -> StoredTerms {
@@ -65,15 +82,64 @@ impl StoredTerms {
         if query.canonical.len() > limits::TERM.most {
             return Ok(Vec::new());
         }
-        let mut matches =
-            self.probe(query, &[Probe::Plain(&query.plain), Probe::Stemmed(&query.stemmed)])?;
+        let mut matches = self.forms(query)?;
         if matches.is_empty() && query.may_be_misspelt() {
             matches = self.probe(query, &[Probe::Fuzzy(&query.plain, 1)])?;
         }
         Ok(matches)
     }
 
-    pub fn probe(&self, query: &Keys, probes: &[Probe<'_>]) -> Result<Vec<Match>> {
+    /// The same, with no slips.
+    pub fn forms(&self, query: &Keys) -> Result<Vec<Match>> {
+        self.forms_with(query, &self.base_forms(query)?)
+    }
+
+    pub(super) fn forms_with(&self, query: &Keys, bases: &[[String; 2]]) -> Result<Vec<Match>> {
+        let rejoined = query.loosen(&query.stemmed);
+        let mut probes = vec![
+            Probe::Plain(&query.plain),
+            Probe::Stemmed(&query.stemmed),
+            Probe::Loose(&query.loose),
+        ];
+        probes.extend((rejoined != query.loose).then_some(Probe::Loose(&rejoined)));
+        probes.extend(
+            bases.iter().flat_map(|[plain, loose]| [Probe::Plain(plain), Probe::Loose(loose)]),
+        );
+        let mut matches = self.probe(query, &probes)?;
+        matches.retain(|found| found.closeness <= Closeness::Inflection);
+        Ok(matches)
+    }
+
+    /// The plain and loose keys of those of the query's dictionary forms that start a stored term.
+    /// They are built a word at a time, so that their number does not multiply.
+    pub(super) fn base_forms(&self, query: &Keys) -> Result<Vec<[String; 2]>> {
+        if !query.morphology.has_bases() {
+            return Ok(Vec::new());
+        }
+        let mut starts = vec![<[String; 2]>::default()];
+        for bases in query.bases() {
+            let mut longer = Vec::new();
+            for ([start, _], base) in
+                starts.iter().flat_map(|start| bases.iter().map(move |base| (start, base)))
+            {
+                let plain = if start.is_empty() { base.clone() } else { format!("{start} {base}") };
+                let loose = query.loosen(&plain);
+                if longer.len() < MOST_BASE_FORMS
+                    && (self.lexicon.continues(Probe::Loose(&loose))?
+                        || loose != plain && self.lexicon.continues(Probe::Plain(&plain))?)
+                {
+                    longer.push([plain, loose]);
+                }
+            }
+            starts = longer;
+            if starts.is_empty() {
+                break;
+            }
+        }
+        Ok(starts)
+    }
+
+    fn probe(&self, query: &Keys, probes: &[Probe<'_>]) -> Result<Vec<Match>> {
         let mut ids = Vec::new();
         for &probe in probes {
             ids.extend(self.lexicon.find(probe)?);
@@ -83,8 +149,12 @@ impl StoredTerms {
         let mut matches = Vec::new();
         for id in ids {
             if self.lexicon.is_used(id, |used| self.serves(used))? {
-                let closeness = query.closeness(&Keys::new(self.lexicon.text(id)?, &self.lang));
-                matches.extend(closeness.map(|closeness| Match { id, closeness }));
+                let stored = Keys::new(self.lexicon.text(id)?, &self.lang);
+                matches.extend(query.closeness(&stored).map(|closeness| Match {
+                    id,
+                    closeness,
+                    confidence: confidence(query, &stored, closeness),
+                }));
             }
         }
         matches.sort_by_key(|found| found.closeness);
@@ -99,6 +169,15 @@ impl StoredTerms {
             .filter(|found| found.closeness <= Closeness::Case)
             .map(|found| found.id)
             .collect())
+    }
+
+    /// Whether a decision may name the text, in any letter case.
+    pub fn is_decided(&self, text: &str) -> Result<bool> {
+        let mut uses = self
+            .spellings_of(text)?
+            .into_iter()
+            .map(|id| self.lexicon.is_used(id, Use::is_decided));
+        uses.try_fold(false, |any, is_decided| Ok(any || is_decided?))
     }
 
     /// Whether a concept forbids the term, in any letter case, and none approves this spelling.

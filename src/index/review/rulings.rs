@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::rules::{self, Verdicts};
 use crate::error::Result;
 use crate::index::answer::{Answer, Forbidden, Hit};
+use crate::index::matching::slips::LEAST_SLIP;
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::index::matching::subject::Subject;
 use crate::store::{Commit, Use};
@@ -15,6 +16,8 @@ use crate::term::{Closeness, Concept, Record, Status, Term, Verdict};
 #[derive(Default)]
 pub(crate) struct Rulings {
     pub answer: Answer,
+    /// The translations of a term that the query is near, but is likely another word than.
+    pub doubtful: Vec<Hit>,
     /// Folded keys.
     pub barred: Vec<String>,
     /// The folded keys of those that a person rejected.
@@ -22,6 +25,9 @@ pub(crate) struct Rulings {
     /// For each of those, the form of the query that it was rejected for.
     rejected_for: Vec<String>,
 }
+
+/// A stored term, how near the query is to it, and the confidence that the query means it.
+type Matched<'a> = (&'a str, Closeness, f32);
 
 /// The termbase, as it is asked from one language into another.
 #[derive(Clone, Copy)]
@@ -74,8 +80,10 @@ impl Consultation<'_> {
             }
             let before = rulings.answer.len();
             for found in level {
-                let matched = (self.source.lexicon.text(found.id)?, found.closeness);
-                let is_nearest = found.closeness <= matches[0].closeness.max(Closeness::Case);
+                let matched =
+                    (self.source.lexicon.text(found.id)?, found.closeness, found.confidence);
+                let is_nearest = found.closeness <= matches[0].closeness.max(Closeness::Case)
+                    && found.confidence >= LEAST_SLIP;
                 let mut uses = self.source.uses(found.id)?;
                 uses.sort_by_key(|used| used.is_approved() && !used.is_in_concept());
                 for used in uses.into_iter().filter(|used| used.is_listing()) {
@@ -88,12 +96,21 @@ impl Consultation<'_> {
                     }
                 }
             }
-            let hits = &mut rulings.answer.hits[before..];
-            // A slip that could be for several terms is for one of them only.
             if level[0].closeness == Closeness::Typo {
-                hits.iter_mut().for_each(|hit| hit.confidence /= level.len() as f32);
+                let doubtful =
+                    rulings.answer.hits.extract_if(before.., |hit| hit.confidence < LEAST_SLIP);
+                rulings.doubtful.extend(doubtful.map(|hit| Hit {
+                    matched: None,
+                    score: hit.confidence,
+                    ..hit
+                }));
+                // A slip that could be for several terms is for one of them only.
+                let likely = level.iter().filter(|found| found.confidence >= LEAST_SLIP).count();
+                rulings.answer.hits[before..]
+                    .iter_mut()
+                    .for_each(|hit| hit.confidence /= likely as f32);
             }
-            hits.sort_by_key(|hit| Status::precedence(hit.status));
+            rulings.answer.hits[before..].sort_by_key(|hit| Status::precedence(hit.status));
         }
         Ok(())
     }
@@ -103,7 +120,7 @@ impl Consultation<'_> {
         self,
         rulings: &mut Rulings,
         used: Use,
-        matched: (&str, Closeness),
+        matched: Matched<'_>,
         is_nearest: bool,
         verdicts: &Verdicts,
     ) -> Result<()> {
@@ -130,7 +147,12 @@ impl Consultation<'_> {
         let is_query = |term: &Term| term.text() == matched.0 && from.accepts(term.lang());
         let Some(own) = terms.iter().find(|term| is_query(term)) else { return Ok(()) };
         let is_answer = |term: &&Term| to.accepts(term.lang()) && !(is_query(term) && from == to);
-        for term in terms.iter().filter(is_answer) {
+        let kept = concept
+            .as_ref()
+            .filter(|concept| from != to && !own.is_forbidden() && concept.keeps(matched.0));
+        let kept = kept.map(|_| Term::in_lang(to.clone(), matched.0)).transpose()?;
+        let kept = kept.filter(|kept| terms.iter().all(|term| !term.is_same_as(kept)));
+        for term in kept.iter().chain(terms.iter().filter(is_answer)) {
             let is_from_review = term.reviewed || concept.is_none();
             let folded = term.folded();
             let is_for_the_query =
@@ -165,7 +187,7 @@ impl Rulings {
     fn approve(
         &mut self,
         term: &Term,
-        (matched, closeness): (&str, Closeness),
+        (matched, closeness, confidence): Matched<'_>,
         concept: Option<&Arc<Concept>>,
     ) {
         // Homonyms stay apart, but a second hit must have something of its own to show.
@@ -184,23 +206,11 @@ impl Rulings {
             term: term.text().to_owned(),
             lang: term.lang().clone(),
             score: 1.0,
-            confidence: confidence(closeness),
+            confidence,
             explanation: None,
             status: term.status(),
             matched: Some((matched.to_owned(), closeness)),
             concept: concept.cloned(),
         });
-    }
-}
-
-/// The pair is certain. What is in doubt is whether the query meant the stored term, and these
-/// are conventions, not measurements.
-fn confidence(closeness: Closeness) -> f32 {
-    match closeness {
-        Closeness::Exact => 1.0,
-        Closeness::Case => 0.99,
-        Closeness::Spelling => 0.95,
-        Closeness::Inflection => 0.9,
-        Closeness::Typo => 0.75,
     }
 }

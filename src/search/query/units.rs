@@ -5,9 +5,6 @@ use std::ops::Range;
 use crate::term::key;
 use crate::term::words::{self, StopWords};
 
-/// Longer brackets hold text, and no name of a variable or a tag.
-const LONGEST_PLACEHOLDER: usize = 80;
-
 pub(crate) struct QueryUnit {
     pub range: Range<usize>,
     /// A placeholder, a tag, or a name that must not be translated.
@@ -17,37 +14,13 @@ pub(crate) struct QueryUnit {
 /// The words of a text, its placeholders and its tags.
 pub(crate) fn split(text: &str, stop_words: &StopWords) -> Vec<QueryUnit> {
     let (mut units, mut done) = (Vec::new(), 0);
-    for (at, _) in text.match_indices(['{', '%', '<', '&', '$']) {
-        if let Some(length) = placeholder(&text[at..]).filter(|_| at >= done) {
-            units.extend(words_of(text, done..at, stop_words));
-            done = at + length;
-            units.push(QueryUnit { range: at..done, is_verbatim: true });
-        }
+    for range in words::placeholders(text) {
+        units.extend(words_of(text, done..range.start, stop_words));
+        done = range.end;
+        units.push(QueryUnit { range, is_verbatim: true });
     }
     units.extend(words_of(text, done..text.len(), stop_words));
     units
-}
-
-/// The length of the placeholder or the markup that the text starts with.
-fn placeholder(text: &str) -> Option<usize> {
-    let text = &text[..text.floor_char_boundary(LONGEST_PLACEHOLDER)];
-    let through = |closer: &str| Some(text.find(closer)? + closer.len());
-    let is_name = |length: &usize| !text[..*length].contains(char::is_whitespace);
-    let (mark, rest) = text.split_at(1);
-    match mark {
-        "{" if rest.starts_with('{') => through("}}"),
-        "{" => through("}").filter(is_name),
-        "$" if rest.starts_with('{') => through("}").filter(is_name),
-        "<" if rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/') => through(">"),
-        "&" => through(";").filter(is_name),
-        "%" => {
-            let named = if rest.starts_with('(') { through(")")? } else { 1 };
-            let rest = text[named..].trim_start_matches(|c: char| "0123456789$.-lh".contains(c));
-            let rest = rest.strip_prefix(|c: char| c.is_ascii_alphabetic() || c == '@')?;
-            (!rest.starts_with(char::is_alphanumeric)).then_some(text.len() - rest.len())
-        }
-        _ => None,
-    }
 }
 
 fn words_of(text: &str, within: Range<usize>, stop_words: &StopWords) -> Vec<QueryUnit> {

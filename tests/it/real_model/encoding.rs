@@ -92,3 +92,18 @@ fn the_command_builds_with_the_model_that_its_shards_name() {
     let answer = scratch.snapshot().pair("en", "fr").unwrap().lookup("power grid").unwrap();
     assert_eq!(answer[0].term(), "réseau électrique");
 }
+
+#[test]
+fn the_models_vocabulary_tells_a_slip_from_another_word() {
+    let snapshot = Scratch::new().build(MINILM.clone(), |writer| {
+        for (en, fr) in
+            [("nitrate", "nitrate"), ("government", "gouvernement"), ("casual", "décontracté")]
+        {
+            writer.add_concept(concept([("en", en), ("fr", fr)])).unwrap();
+        }
+    });
+    let pair = snapshot.pair("en", "fr").unwrap();
+    assert_eq!(approved(&pair, "govarnment"), ["gouvernement"]);
+    let answer = pair.lookup("nitrite").unwrap();
+    assert!(approved(&pair, "nitrite").is_empty() && answer[0].confidence() < 0.5, "{answer:?}");
+}

@@ -37,6 +37,15 @@ pub struct InputArgs {
     /// What a column holds: lang:TAG, term, language, id, status, definition, field or skip
     #[arg(long, value_name = "HEADER=MEANING", value_parser = assignment)]
     column: Vec<(String, String)>,
+    /// Take a table's first row for a header, whatever it says
+    #[arg(long)]
+    header: bool,
+    /// Take a table's first row for terms, whatever it says
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
+    /// Read hub|boss in a cell as one term, and not as two
+    #[arg(long)]
+    literal_pipes: bool,
     /// What one of the termbase's own status values means: preferred, admitted, deprecated or forbidden
     #[arg(long, value_name = "VALUE=STATUS", value_parser = status)]
     status: Vec<(String, Status)>,
@@ -68,7 +77,10 @@ impl InputArgs {
             || ["USER", "USERNAME", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
         self.reviewer.clone().or_else(login).into_iter().for_each(|name| writer.set_reviewer(name));
         let input = |path: &PathBuf| {
-            let input = self.text.input(path).languages(&self.languages);
+            let input =
+                self.text.input(path).languages(&self.languages).split_cells(!self.literal_pipes);
+            let input =
+                if self.header || self.no_header { input.header(self.header) } else { input };
             let input = self.source.iter().fold(input, Input::source);
             let input = self
                 .column
@@ -89,7 +101,7 @@ impl InputArgs {
         for path in &self.shard {
             let shard = Shard::open(path)?;
             writer.import_shard(&shard)?;
-            eprintln!("{}: read {}", path.display(), print::counted(shard.terms().len(), "term"));
+            report!("{}: read {}", path.display(), print::counted(shard.terms().len(), "term"));
         }
         Ok(())
     }

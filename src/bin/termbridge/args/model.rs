@@ -101,6 +101,6 @@ pub fn finder(device: Device, offline: bool) -> ModelFinder {
 /// Fixes the device that the model would choose, and says which it is.
 pub fn settle_device(model: Model) -> Result<Model> {
     let device = model.device()?;
-    eprintln!("Device: {device}");
+    report!("Device: {device}");
     Ok(model.with_device(device))
 }

@@ -30,7 +30,7 @@ impl PairArgs {
     pub fn open(self) -> Result<Pair> {
         let (pair, has_source) = self.open_quietly()?;
         if !has_source {
-            eprintln!(
+            report!(
                 "note: the index has no terms in {}, so nothing is approved and suggestions go by cosine",
                 pair.source()
             );

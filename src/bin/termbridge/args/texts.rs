@@ -23,6 +23,9 @@ pub struct MinerArgs {
     /// The most terms [default: all for extract, else 5000]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+    /// The languages, in order, of a memory that does not name them
+    #[arg(long, value_name = "LANG,...", value_delimiter = ',')]
+    languages: Vec<Lang>,
     #[command(flatten)]
     text: TextArgs,
     #[command(flatten)]
@@ -48,7 +51,7 @@ impl MinerArgs {
     }
 
     pub fn input(&self, path: &Path) -> Input {
-        self.text.input(path)
+        self.text.input(path).languages(&self.languages)
     }
 
     /// A mistyped path is caught before a model is fetched for it.

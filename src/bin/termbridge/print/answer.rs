@@ -67,7 +67,7 @@ fn reasons(explanation: &Explanation) -> Vec<String> {
 }
 
 pub fn write_tsv(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
-    answer.forbidden().iter().for_each(|forbidden| eprintln!("note: {}", notice(forbidden)));
+    answer.forbidden().iter().for_each(|forbidden| report!("note: {}", notice(forbidden)));
     for hit in answer {
         let (score, confidence) =
             (format!("{:.4}", hit.score()), format!("{:.4}", hit.confidence()));

@@ -92,7 +92,7 @@ pub fn changes(changes: &[Change]) -> Outcome {
     }
     out.flush()?;
     let count = |verb| counted(rows.iter().filter(|row| row[0] == verb).count(), "concept");
-    eprintln!(
+    report!(
         "Would add {}, change {} and remove {}",
         count("add"),
         count("change"),

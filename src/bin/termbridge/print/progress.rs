@@ -58,8 +58,8 @@ pub fn download_bars() -> impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync
 
 pub fn announce_fetch(subject: &str, bytes: Option<u64>) {
     match bytes.map(DecimalBytes) {
-        Some(size) => eprintln!("Fetching {subject} ({size}), and ONNX Runtime if it is missing"),
-        None => eprintln!("Fetching {subject}"),
+        Some(size) => report!("Fetching {subject} ({size}), and ONNX Runtime if it is missing"),
+        None => report!("Fetching {subject}"),
     }
 }
 

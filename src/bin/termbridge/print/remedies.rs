@@ -19,6 +19,8 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Languages => "--languages en,fr".to_owned(),
         Remedy::Column { header, meaning } => format!("--column {}", assignment(header, meaning)),
         Remedy::Status(value) => format!("--status '{value}=admitted' or the like"),
+        Remedy::NoHeader => "--no-header".to_owned(),
+        Remedy::WholeCells => "--literal-pipes".to_owned(),
         Remedy::TermList => "--terms LANG=FILE".to_owned(),
         Remedy::Source => "--source".to_owned(),
         Remedy::Sync => "--sync".to_owned(),

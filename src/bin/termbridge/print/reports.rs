@@ -22,11 +22,12 @@ pub fn imported(report: &ImportReport) {
         .filter(|(count, _)| *count > 0)
         .map(|&(count, noun)| counted(count, noun))
         .collect();
-    eprintln!(
+    report!(
         "{}: read {}",
         report.path().display(),
         if read.is_empty() { "nothing".to_owned() } else { read.join(", ") }
     );
+    list(report.columns(), |columns| format!("columns: {columns:.2000}"));
     list(report.remarks(), |remark| with_remedies(remark, remark.remedies()));
 }
 
@@ -37,7 +38,7 @@ pub fn warn(report: &CommitReport) {
         (report.unknown(), "unknown to the model, and found by spelling alone"),
     ] {
         if !terms.is_empty() {
-            eprintln!("{} {fate}:", counted(terms.len(), "term"));
+            report!("{} {fate}:", counted(terms.len(), "term"));
             list(terms, |term: &Term| format!("{} {:.60}", term.lang(), term.text()));
         }
     }
@@ -45,18 +46,18 @@ pub fn warn(report: &CommitReport) {
 
 /// Prints the first few items on standard error.
 pub fn list<T>(items: &[T], show: impl Fn(&T) -> String) {
-    items.iter().take(MOST_LISTED).for_each(|item| eprintln!("  {}", one_line(&show(item))));
+    items.iter().take(MOST_LISTED).for_each(|item| report!("  {}", one_line(&show(item))));
     if items.len() > MOST_LISTED {
-        eprintln!("  and {} more", items.len() - MOST_LISTED);
+        report!("  and {} more", items.len() - MOST_LISTED);
     }
 }
 
 pub fn announce_sheet(path: &Path, rows: usize) {
-    eprintln!("{}: {} to review", path.display(), counted(rows, "row"));
+    report!("{}: {} to review", path.display(), counted(rows, "row"));
 }
 
 pub fn skipped(lines: &[String]) {
-    lines.iter().for_each(|line| eprintln!("skipped {}", one_line(line)));
+    lines.iter().for_each(|line| report!("skipped {}", one_line(line)));
 }
 
 pub fn term_counts(snapshot: &Snapshot) -> String {
@@ -68,7 +69,7 @@ pub fn term_counts(snapshot: &Snapshot) -> String {
 /// Says on standard error what a command left in the index.
 pub fn summarise(verb: &str, index: &Path) -> Outcome {
     let snapshot = Index::open(index)?.snapshot();
-    eprintln!(
+    report!(
         "{verb} {}: {}; terms: {}",
         index.display(),
         counted(snapshot.concept_count(), "concept"),

@@ -19,6 +19,7 @@ use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Role, Status, Term, key, limits};
 
 const SKOS_XL: &str = "http://www.w3.org/2008/05/skos-xl#";
+const OWL_DEPRECATED: &str = "http://www.w3.org/2002/07/owl#deprecated";
 /// Resolves relative IRIs, and is taken off them again.
 const BASE: &str = "relative:/";
 
@@ -173,6 +174,13 @@ impl Triples {
                     concept.fields.push(role.into_iter().fold(field, Field::with_role));
                 }
             }
+        }
+        let is_deprecated = |field: &Field| {
+            field.name() == OWL_DEPRECATED && key::tick(field.value()) == Some(true)
+        };
+        if concept.fields.iter().any(is_deprecated) {
+            let allowed = concept.terms.iter_mut().filter(|term| !term.is_forbidden());
+            allowed.for_each(|term| term.set_status(Some(Status::Deprecated)));
         }
         Ok(concept)
     }

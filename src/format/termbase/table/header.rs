@@ -1,7 +1,8 @@
 //! Finds a table's header, and what each column holds.
 
 use super::column::{Column, ColumnLanguage, Holds};
-use super::label::{self, Direction, Label};
+use super::headless;
+use super::label::{self, Direction, FIELD_MARK, Label};
 use super::layout::Layout;
 use super::row::{MOST_TITLE_ROWS, Row, Sheet};
 use crate::error::{Error, Result};
@@ -10,37 +11,59 @@ use crate::format::exchange::language;
 use crate::format::io::text::at_line;
 use crate::format::{Imported, Input};
 use crate::remedy::Remedy;
-use crate::term::Lang;
+use crate::term::{Lang, key, limits};
 
 pub(super) struct Header {
     pub columns: Vec<Column>,
     /// The rows before the first concept.
     pub rows: usize,
+    /// Those of them that stand above the header.
+    pub titles: usize,
     /// Whether each row has one language, so that a concept takes several.
     pub is_row_a_term: bool,
 }
 
 impl Header {
-    pub fn find(rows: &[Row], sheet: Option<&Sheet>, imported: &Imported) -> Result<Header> {
-        let input = &imported.input;
-        let Some(at) = position(rows, input, sheet.is_some()) else {
-            let languages =
-                sheet.map_or(&imported.languages[..], |sheet| std::slice::from_ref(&sheet.lang));
-            return Header::from_languages(rows, languages);
+    pub fn find(rows: &[Row], sheet: Option<&Sheet>, imported: &mut Imported) -> Result<Header> {
+        let input = &imported.input.clone();
+        if let Some(header) =
+            headless::of_pairs_with_languages(rows).filter(|_| input.header != Some(true))
+        {
+            return Ok(Header { columns: header, rows: 0, titles: 0, is_row_a_term: false });
+        }
+        let languages = sheet.map_or(imported.languages.clone(), |sheet| vec![sheet.lang.clone()]);
+        let known = position(rows, input, sheet.is_some()).filter(|_| input.header != Some(false));
+        let Some(at) = known.or_else(|| headless::unknown_header(rows, &languages, input)) else {
+            return Ok(Header {
+                columns: headless::columns(rows, &languages)?,
+                rows: 0,
+                titles: 0,
+                is_row_a_term: false,
+            });
         };
-        let (names, body) = (&rows[at], &rows[at + 1..]);
+        let joined = rows.get(at + 1).and_then(|second| joined(&rows[at], second));
+        let (names, end) =
+            (joined.as_ref().unwrap_or(&rows[at]), at + 1 + usize::from(joined.is_some()));
+        let cells = |column: usize| rows[end..].iter().filter_map(move |row| row.cells.get(column));
         let label = |(column, name): (usize, &String)| match label::told(name, input) {
             Some(_) => Label::of(name, input),
-            None => settle(
-                name,
-                body.iter().filter_map(|row| row.cells.get(column)),
-                sheet.is_some() && column == 0,
-            ),
+            None => settle(name, cells(column), sheet.is_some() && column == 0),
         };
-        let labels = names.cells.iter().enumerate().map(label).collect::<Result<Vec<_>>>();
-        let header = labels
-            .and_then(|labels| Header::new(&names.cells, &labels, sheet, &imported.languages));
-        Ok(Header { rows: at + 1, ..header.map_err(|error| at_line(error, names.line))? })
+        let mut read = || {
+            let mut labels =
+                names.cells.iter().enumerate().map(label).collect::<Result<Vec<_>>>()?;
+            if known.is_none() {
+                headless::give_languages(&mut labels, &languages, &rows[end..]);
+                let remark = "the row is taken for a header; if it holds terms, say so".to_owned();
+                input
+                    .header
+                    .is_none()
+                    .then(|| imported.advise_once(names.line, remark, Remedy::NoHeader));
+            }
+            Header::new(&names.cells, &labels, sheet, &imported.languages)
+        };
+        let header = read().map_err(|error| at_line(error, names.line))?;
+        Ok(Header { rows: end, titles: at, ..header })
     }
 
     pub fn new(
@@ -49,12 +72,19 @@ impl Header {
         sheet: Option<&Sheet>,
         given: &[Lang],
     ) -> Result<Header> {
-        let layout = Layout { names, labels, sheet, given };
+        limits::COLUMNS.check(names.len())?;
+        let mut layout =
+            Layout { names, labels, sheet, given, has_terms: vec![false; names.len()] };
         let mut columns: Vec<Column> = Vec::new();
         for (at, name) in names.iter().map(|name| name.trim()).enumerate() {
             let holds = layout.holds(at, &columns)?;
+            layout.has_terms[at] = matches!(holds, Holds::Term(_));
             let name = if name.is_empty() { format!("column {}", at + 1) } else { name.to_owned() };
             columns.push(Column { name, holds });
+        }
+        // A status may stand before its term, which is known only now.
+        for at in (0..names.len()).filter(|&at| matches!(labels[at], Label::Status(_))) {
+            columns[at].holds = layout.holds(at, &columns[..at])?;
         }
         let is_row_a_term = layout.find(&Label::Language(Direction::Only)).is_some()
             && layout.find(&Label::Slot(Direction::Only)).is_some();
@@ -67,31 +97,29 @@ impl Header {
                 meaning: "id".to_owned(),
             }));
         }
-        Ok(Header { columns, rows: 0, is_row_a_term })
+        Ok(Header { columns, rows: 0, titles: 0, is_row_a_term })
     }
 
-    /// A table with no header: a column for each language given, and then notes.
-    fn from_languages(rows: &[Row], languages: &[Lang]) -> Result<Header> {
-        if languages.is_empty() {
-            let message = "no header names the languages; add one such as `en,fr`, or else give the languages or import it as a list of unpaired terms";
-            return Err(at_line(
-                Error::invalid(message)
-                    .with_remedy(Remedy::Languages)
-                    .with_remedy(Remedy::TermList),
-                rows.first().map_or(1, |row| row.line),
-            ));
-        }
-        let term = |lang: &Lang| Column {
-            name: lang.to_string(),
-            holds: Holds::Term(ColumnLanguage::Fixed(lang.clone())),
+    /// Says how each column is read.
+    pub fn describe(&self) -> String {
+        let language = |language: &ColumnLanguage| match language {
+            ColumnLanguage::Fixed(lang) => format!("{lang} terms"),
+            ColumnLanguage::InColumn(at) => {
+                format!("terms in the language of {:?}", self.columns[*at].name)
+            }
         };
-        let mut columns: Vec<Column> = languages.iter().map(term).collect();
-        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(columns.len());
-        columns.resize(
-            width,
-            Column { name: "note".to_owned(), holds: Holds::Field { lang: None, role: None } },
-        );
-        Ok(Header { columns, rows: 0, is_row_a_term: false })
+        let describe = |Column { name, holds }: &Column| {
+            let holds = match holds {
+                Holds::Term(own) => language(own),
+                Holds::Id => "ids".to_owned(),
+                Holds::Termbase => "sources".to_owned(),
+                Holds::Status { of } => format!("the status of {:?}", self.columns[*of].name),
+                Holds::Field { .. } if name != KEY => "a field".to_owned(),
+                Holds::Field { .. } | Holds::Nothing => return None,
+            };
+            Some(format!("{name:?} as {holds}"))
+        };
+        self.columns.iter().filter_map(describe).collect::<Vec<_>>().join(", ")
     }
 
     pub fn has_id(&self) -> bool {
@@ -106,9 +134,51 @@ impl Header {
     }
 }
 
+/// One header for two rows, where each language spans columns that the second row names.
+fn joined(first: &Row, second: &Row) -> Option<Row> {
+    let (mut spanning, mut cells, mut spans, mut terms) = (None, Vec::new(), false, 0);
+    for at in 0..first.cells.len().max(second.cells.len()) {
+        let (above, below) = (first.cell(at), second.cell(at));
+        let is_spanned = above.is_empty() || at > 0 && above == first.cell(at - 1);
+        if !is_spanned {
+            spanning =
+                language::parse(above).filter(|_| matches!(Label::parse(above), Label::Term(_)));
+        }
+        let is_term = matches!(Label::parse(below), Label::Slot(Direction::Only))
+            || label::is_word_for_terms(&key::bare(below));
+        cells.push(match (&spanning, Label::parse(below)) {
+            _ if below.is_empty() => above.to_owned(),
+            (None, _) => below.to_owned(),
+            (Some(lang), _) if is_term => format!("lang:{lang}"),
+            (Some(lang), Label::Status(_) | Label::Synonym) => format!("{lang} {below}"),
+            (Some(lang), _) => format!("{FIELD_MARK}{below}@{lang}"),
+        });
+        spans |= is_spanned && spanning.is_some() && !below.is_empty();
+        terms += usize::from(is_term && spanning.is_some());
+    }
+    (spans && terms > 0).then_some(Row { line: second.line, cells })
+}
+
 /// The number of columns of terms and languages in the header, if there is one.
 pub(super) fn fitness(rows: &[Row], input: &Input) -> usize {
     position(rows, input, false).map_or(0, |at| weight(&labels(&rows[at], input)))
+}
+
+/// The cells of a sheet that may be in a language: all of them, unless its header names languages.
+#[cfg(feature = "corpus")]
+pub(in crate::format) fn cells_in<'a>(
+    rows: &'a [Row],
+    lang: &Lang,
+    input: &Input,
+) -> impl Iterator<Item = &'a str> {
+    let header = position(rows, input, false)
+        .filter(|&at| labels(&rows[at], input).iter().any(|label| matches!(label, Label::Term(_))));
+    let is_in = |name: &String| matches!(Label::parse(name), Label::Term(own) | Label::Mention(own) | Label::Field(Some(own), _) if lang.accepts(&own));
+    let wanted: Option<Vec<bool>> = header.map(|at| rows[at].cells.iter().map(is_in).collect());
+    let cells = rows[header.map_or(0, |at| at + 1)..].iter().flat_map(Row::filled);
+    cells
+        .filter(move |(at, _)| wanted.as_ref().is_none_or(|wanted| wanted.get(*at) == Some(&true)))
+        .map(|(_, cell)| cell)
 }
 
 /// Whether the header leaves all languages to the name of its sheet.
@@ -124,7 +194,14 @@ pub(in crate::format) fn names_no_language(rows: &[Row], input: &Input) -> bool 
 }
 
 fn labels(row: &Row, input: &Input) -> Vec<Label> {
-    row.filled().map(|(_, name)| Label::of(name, input).unwrap_or(Label::Skip)).collect()
+    let label = |name| match Label::of(name, input) {
+        // Where the languages are given, `German shepherd` is more likely a term.
+        Ok(Label::Mention(_)) if !input.languages.is_empty() && !name.contains('_') => {
+            Label::UNKNOWN
+        }
+        label => label.unwrap_or(Label::Skip),
+    };
+    row.filled().map(|(_, name)| label(name)).collect()
 }
 
 fn weight(labels: &[Label]) -> usize {
@@ -195,6 +272,11 @@ fn settle<'a>(
         };
     }
     Ok(match Label::parse(name) {
+        Label::Slot(_) | Label::Mention(_) | Label::Synonym
+            if headless::are_ticks(cells.iter().copied()) =>
+        {
+            Label::UNKNOWN
+        }
         Label::Language(side)
             if count(&|cell| language::parse(cell).is_some()) * 2 < cells.len() =>
         {

@@ -16,6 +16,8 @@ pub(super) enum Direction {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Label {
     Term(Lang),
+    /// It names a language among other words, and holds its terms if no other column does.
+    Mention(Lang),
     /// Terms whose language is said elsewhere.
     Slot(Direction),
     Synonym,
@@ -51,7 +53,7 @@ impl Label {
     }
 
     pub fn holds_terms(&self) -> bool {
-        matches!(self, Label::Term(_) | Label::Slot(_))
+        matches!(self, Label::Term(_) | Label::Mention(_) | Label::Slot(_))
     }
 
     pub fn parse(name: &str) -> Label {
@@ -84,7 +86,14 @@ impl Label {
         let tied = prefixed
             .chain(suffixed)
             .find_map(|(tag, word)| Label::of_word(word, Some(language::parse(tag)?)));
-        tied.unwrap_or(Label::UNKNOWN)
+        let mention = || {
+            let mut named = words(name).filter_map(language::from_name);
+            named
+                .next()
+                .filter(|_| named.next().is_none() && words(name).count() <= 3)
+                .map(Label::Mention)
+        };
+        tied.or_else(mention).unwrap_or(Label::UNKNOWN)
     }
 
     fn of_word(word: &str, lang: Option<Lang>) -> Option<Label> {
@@ -108,6 +117,9 @@ impl Label {
                 Label::Slot(side)
             }
             (_, "translation") => Label::Slot(Direction::Target),
+            (Direction::Only, word) if lang.is_some() && is_word_for_terms(word) => {
+                Label::Slot(Direction::Only)
+            }
             (_, "synonym" | "synonyms" | "abbreviation") => Label::Synonym,
             _ if bare.ends_with("altlabel") => Label::Synonym,
             _ if Field::names_status(word) => return Some(Label::Status(lang)),
@@ -127,6 +139,25 @@ impl Label {
         };
         Some(lang.map_or(untied, Label::Term))
     }
+}
+
+/// The words of a header, which may be parted by capitals alone.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| c.is_ascii_punctuation() || c.is_whitespace())
+        .flat_map(|part| {
+            let mut pairs = part.char_indices().skip(1).zip(part.chars());
+            let hump = pairs.find(|&((_, c), before)| before.is_lowercase() && c.is_uppercase());
+            <[&str; 2]>::from(part.split_at(hump.map_or(0, |((at, _), _)| at)))
+        })
+        .filter(|word| !word.is_empty())
+}
+
+/// Whether a bare word often stands above terms. Alone it is too common a term to make a header.
+pub(super) fn is_word_for_terms(word: &str) -> bool {
+    "word words phrase expression text name original meaning equivalent translated mot traduction wort begriff \
+     ubersetzung termino palabra traduccion termine traduzione термин слово перевод 术语 原文 译文 用語 訳語 용어 번역"
+        .split(' ')
+        .any(|known| known == word)
 }
 
 /// Marks a field whose name could be misread, or that needs a language: `field:gender@fr`.

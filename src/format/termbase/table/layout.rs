@@ -13,6 +13,8 @@ pub(super) struct Layout<'a> {
     pub labels: &'a [Label],
     pub sheet: Option<&'a Sheet>,
     pub given: &'a [Lang],
+    /// Whether each column holds terms. Only statuses need it.
+    pub has_terms: Vec<bool>,
 }
 
 impl Layout<'_> {
@@ -48,6 +50,12 @@ impl Layout<'_> {
             });
         Ok(match &self.labels[at] {
             Label::Term(lang) => Holds::Term(ColumnLanguage::Fixed(lang.clone())),
+            Label::Mention(lang) => {
+                match self.find(&Label::Term(lang.clone())).or(self.find(&self.labels[at])) {
+                    Some(first) if first == at => Holds::Term(ColumnLanguage::Fixed(lang.clone())),
+                    _ => field(&Some(lang.clone()), None),
+                }
+            }
             Label::Slot(side) => {
                 self.slot(at, *side)?.map_or_else(|| field(&None, None), Holds::Term)
             }
@@ -66,21 +74,36 @@ impl Layout<'_> {
             Label::Id => field(&None, None),
             Label::Termbase => Holds::Termbase,
             Label::Field(lang, role) => field(lang, *role),
-            // A status follows its term, unless there is only one that it can be of.
-            Label::Status(lang) => {
-                let fits = |held: &Lang| lang.as_ref().is_none_or(|lang| lang.accepts(held));
-                let last = terms_before.rfind(
-                    |(_, language)| !matches!(language, ColumnLanguage::Fixed(held) if !fits(held)),
-                );
-                let after = self.labels.iter().position(|label| match label {
-                    Label::Term(held) => lang.is_some() && fits(held),
-                    other => *other == Label::Slot(Direction::Only),
-                });
-                last.map(|(of, _)| of)
-                    .or(after)
-                    .map_or_else(|| field(lang, None), |of| Holds::Status { of })
-            }
+            Label::Status(lang) => self
+                .subject_of_status(at, lang.as_ref())
+                .map_or_else(|| field(lang, None), |of| Holds::Status { of }),
         })
+    }
+
+    /// A status follows its term, unless each term has one before it. One that stands before all
+    /// the terms is the translation's, as one after them is.
+    fn subject_of_status(&self, at: usize, lang: Option<&Lang>) -> Option<usize> {
+        let fits = |&column: &usize| match &self.labels[column] {
+            Label::Term(held) => lang.is_none_or(|lang| lang.accepts(held)),
+            Label::Mention(_) | Label::Slot(_) | Label::Synonym => self.has_terms[column],
+            _ => false,
+        };
+        let terms: Vec<usize> = (0..self.labels.len()).filter(fits).collect();
+        let (&first, &last) = terms.first().zip(terms.last())?;
+        let has_status = |labels: &[Label]| labels.contains(&Label::Status(None));
+        let is_ahead = lang.is_none()
+            && has_status(&self.labels[..first])
+            && has_status(&self.labels[first..last])
+            && !has_status(&self.labels[last..]);
+        let mut heads =
+            terms.iter().copied().filter(|&column| self.labels[column] != Label::Synonym);
+        match () {
+            () if is_ahead || at < first && lang.is_some() => {
+                terms.into_iter().find(|&column| column > at)
+            }
+            () if at < first => heads.next_back(),
+            () => terms.into_iter().rfind(|&column| column < at),
+        }
     }
 
     /// The language of a column that names none, or `None` if it holds no terms after all.

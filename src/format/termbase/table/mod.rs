@@ -3,13 +3,16 @@
 mod column;
 pub(super) mod decisions;
 mod header;
+mod headless;
 mod label;
 mod layout;
-pub(super) mod row;
+pub(crate) mod row;
 mod write;
 
 use std::collections::{HashMap, HashSet};
 
+#[cfg(feature = "corpus")]
+pub(in crate::format) use header::cells_in;
 pub(super) use header::names_no_language;
 pub(crate) use row::MOST_TITLE_ROWS;
 pub(crate) use write::rows;
@@ -21,13 +24,17 @@ use self::row::{Row, Sheet};
 use crate::error::{Error, Result};
 use crate::format::io::text::at_line;
 use crate::format::{Imported, Input};
-use crate::term::{Concept, Field, Term};
+use crate::remedy::Remedy;
+use crate::term::{Concept, Field, Term, key, limits};
 
 /// The rows that are looked at to find the header and to settle an ambiguous column.
 const SAMPLE_ROWS: usize = 200;
 
 /// How much these rows look like a glossary: the columns understood, then the rows that were split.
 pub(super) fn fitness(rows: &[Row], input: &Input) -> (usize, usize) {
+    if rows.iter().any(|row| row.cells.len() > limits::COLUMNS.most) {
+        return (0, rows.len() + 1);
+    }
     let review = rows.iter().find(|row| decisions::is_header(row, input));
     (
         review.map_or_else(|| header::fitness(rows, input), |row| row.cells.len()),
@@ -62,6 +69,9 @@ impl Table {
         let mut rows =
             rows.filter(|row| row.as_ref().map_or(true, |row| row.filled().next().is_some()));
         let mut sample = rows.by_ref().take(SAMPLE_ROWS).collect::<Result<Vec<Row>>>()?;
+        for row in &sample {
+            limits::COLUMNS.check(row.cells.len()).map_err(|error| at_line(error, row.line))?;
+        }
         let is_header = |row: &Row| decisions::is_header(row, &imported.input);
         if let Some(at) = sample.iter().take(MOST_TITLE_ROWS + 1).position(is_header) {
             let body = sample.split_off(at + 1).into_iter().map(Ok).chain(rows);
@@ -70,6 +80,9 @@ impl Table {
         decisions::refuse_headless(&sample, imported)?;
         let header = Header::find(&sample, sheet, imported)?;
         imported.lossy_format.get_or_insert("csv");
+        let described =
+            Some(header.describe()).filter(|own| !imported.report.columns.contains(own));
+        imported.report.columns.extend(described);
         let (languages, fields) = imported.columns.get_or_insert_default();
         for Column { name, holds } in &header.columns {
             match holds {
@@ -81,7 +94,7 @@ impl Table {
             }
         }
         let top = header.rows.checked_sub(1).map_or(0, |at| sample[at].line);
-        for title in sample.drain(..header.rows).take(header.rows.saturating_sub(1)) {
+        for title in sample.drain(..header.rows).take(header.titles) {
             imported.remark(title.line, "skipped, as it stands above the header");
         }
 
@@ -92,7 +105,7 @@ impl Table {
                 imported.remark(row.line, "skipped, as it repeats the header");
                 continue;
             }
-            let concept = concept(&row, &header.columns, imported)
+            let concept = concept(&row, &header.columns, imported.input.splits_cells, imported)
                 .map_err(|error| at_line(error, row.line))?;
             last = match bond(&concept) {
                 _ if is_by_position => Some(Bond::Position(row.line.saturating_sub(top))),
@@ -135,7 +148,7 @@ impl Table {
                     Header::new(&names, &labels, None, &imported.languages)?,
                 );
             }
-            concept(&row, &self.labelled[&names].columns, imported)
+            concept(&row, &self.labelled[&names].columns, false, imported)
         };
         let concept = read().map_err(|error| at_line(error, row.line))?;
         let bond = bond(&concept);
@@ -176,16 +189,38 @@ fn bond(concept: &Concept) -> Option<Bond> {
     concept.id.clone().map(|id| Bond::Id(concept.source.clone(), id))
 }
 
-fn concept(row: &Row, columns: &[Column], imported: &mut Imported) -> Result<Concept> {
+/// The terms of a cell. A sign at either end, as in `|x|`, parts nothing.
+fn split(cell: &str) -> Vec<String> {
+    let parts: Vec<String> =
+        cell.replace("\\|", "\0").split('|').map(|part| part.replace('\0', "|")).collect();
+    if parts.iter().any(|part| key::is_blank(part)) { vec![parts.join("|")] } else { parts }
+}
+
+fn concept(
+    row: &Row,
+    columns: &[Column],
+    splits: bool,
+    imported: &mut Imported,
+) -> Result<Concept> {
     let lang = |language: &ColumnLanguage, imported: &mut Imported| match language {
         ColumnLanguage::Fixed(lang) => Ok(lang.clone()),
         ColumnLanguage::InColumn(at) => imported.lang(row.cell(*at)),
     };
-    let mut terms: Vec<Option<Term>> = vec![None; columns.len().min(row.cells.len())];
+    let mut terms: Vec<Vec<Term>> = vec![Vec::new(); columns.len().min(row.cells.len())];
     for (at, cell) in row.filled() {
         match columns.get(at).map(|column| &column.holds) {
             Some(Holds::Term(language)) => {
-                terms[at] = Some(Term::in_lang(lang(language, imported)?, cell)?)
+                let lang = lang(language, imported)?;
+                let texts =
+                    if splits && cell.contains('|') { split(cell) } else { vec![cell.to_owned()] };
+                if texts.len() > 1 && !std::mem::replace(&mut imported.has_split, true) {
+                    let remark = "here and below, | parts the terms of a cell; keep it".to_owned();
+                    imported.advise_once(row.line, remark, Remedy::WholeCells);
+                }
+                terms[at] = texts
+                    .iter()
+                    .map(|text| Term::in_lang(lang.clone(), text))
+                    .collect::<Result<_>>()?;
             }
             Some(_) => {}
             None => {
@@ -210,8 +245,10 @@ fn concept(row: &Row, columns: &[Column], imported: &mut Imported) -> Result<Con
                 let field = own.into_iter().fold(field, Field::with_lang);
                 concept.fields.push(role.iter().copied().fold(field, Field::with_role));
             }
-            Holds::Status { of } => match terms.get_mut(*of).and_then(Option::take) {
-                Some(term) => terms[*of] = Some(imported.annotate_status(term, field, row.line)),
+            Holds::Status { of } => match terms.get_mut(*of).filter(|terms| !terms.is_empty()) {
+                Some(terms) => terms.iter_mut().for_each(|term| {
+                    *term = imported.annotate_status(term.clone(), field.clone(), row.line)
+                }),
                 None => concept.fields.push(field),
             },
         }

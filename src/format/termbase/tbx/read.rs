@@ -53,6 +53,9 @@ fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
             concept.fields.extend(fields(child, Level::Concept));
         }
     }
+    let sections = entry.children().flat_map(|section| section.children().chain([section]));
+    let flags = sections.chain([entry]).filter_map(|part| part.attribute("weblate-flags"));
+    status::apply_weblate_flags(&mut concept, flags);
     for (at, term) in withheld {
         term.validate().map_err(|error| at_line(error, entry.line))?;
         concept.terms.insert(at.min(concept.terms.len()), term);

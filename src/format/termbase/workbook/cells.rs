@@ -1,6 +1,7 @@
 //! The cells of a workbook, within a bound on their size.
 
 use std::io::Cursor;
+use std::ops::Range;
 
 use zip::ZipArchive;
 
@@ -15,6 +16,12 @@ pub(super) fn unreadable(cause: impl ToString) -> Error {
         "it cannot be read as an xlsx or ods workbook: {:.200}; save it again",
         cause.to_string()
     ))
+}
+
+/// Cells that are shown as one. Both ranges count from zero, and neither is empty.
+pub(super) struct Merged {
+    pub rows: Range<u64>,
+    pub columns: Range<usize>,
 }
 
 /// The filled cells of all sheets. Shared strings and repeats unpack too, so it counts its size.
@@ -41,6 +48,33 @@ impl Cells {
         limits::UNPACKED.check(self.size)?;
         cells.resize(width, String::new());
         cells[column] = text.replace("\r\n", "\n");
+        Ok(())
+    }
+
+    /// Repeats the text of each merged range of the last sheet in the rows that it spans, as a flat
+    /// table has it. A title that is alone on its row stays one cell.
+    pub fn spread(&mut self, merged: &[Merged]) -> Result<()> {
+        let Some((_, rows)) = self.sheets.last_mut() else { return Ok(()) };
+        for Merged { rows: spanned, columns } in merged {
+            let first = rows.partition_point(|row| row.line <= spanned.start);
+            let Some(top) = rows.get(first).filter(|row| row.line == spanned.start + 1) else {
+                continue;
+            };
+            let text = top.cell(columns.start).to_owned();
+            let end = if top.filled().count() > 1 { columns.end } else { columns.start + 1 };
+            for row in rows[first..]
+                .iter_mut()
+                .take_while(|row| row.line <= spanned.end && !text.is_empty())
+            {
+                let width = end.max(row.cells.len());
+                self.size = self
+                    .size
+                    .saturating_add(width.saturating_mul(text.len() + size_of::<String>()));
+                limits::UNPACKED.check(self.size)?;
+                row.cells.resize(width, String::new());
+                row.cells[columns.start..end].fill(text.clone());
+            }
+        }
         Ok(())
     }
 }

@@ -14,22 +14,26 @@ use self::cells::{Archive, Cells, unreadable};
 use super::table::row::{Row, Sheet};
 use super::table::{self, MOST_TITLE_ROWS, Table};
 use crate::error::Result;
-use crate::format::Imported;
 use crate::format::exchange::language;
 use crate::format::io::bytes::Bytes;
+use crate::format::{Imported, Input};
 use crate::term::limits;
 
 pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
-    let bytes = bytes.into_vec()?;
-    let mut archive = ZipArchive::new(Cursor::new(&bytes[..])).map_err(unreadable)?;
-    require_bounded(&mut archive)?;
     imported.lossy_format = Some("xlsx");
+    read_sheets(sheets(&bytes.into_vec()?, &imported.input)?, imported)
+}
+
+/// The filled rows of each sheet, under its name.
+pub(crate) fn sheets(bytes: &[u8], input: &Input) -> Result<Vec<(String, Vec<Row>)>> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    require_bounded(&mut archive)?;
     let mut cells = Cells::default();
     match archive.index_for_name("content.xml") {
-        Some(_) => ods::read(&mut archive, &mut cells, &imported.input)?,
-        None => xlsx::read(&bytes, &mut cells)?,
+        Some(_) => ods::read(&mut archive, &mut cells, input)?,
+        None => xlsx::read(bytes, &mut cells)?,
     }
-    read_sheets(cells.sheets, imported)
+    Ok(cells.sheets)
 }
 
 /// The sizes that an archive states may be false, so its members are unpacked and counted.

@@ -3,7 +3,7 @@
 
 use std::io::{Cursor, Read};
 
-use super::cells::{Archive, Cells, unreadable};
+use super::cells::{Archive, Cells, Merged, unreadable};
 use crate::error::Result;
 use crate::format::Input;
 use crate::format::io::text::Lines;
@@ -17,11 +17,12 @@ pub(super) fn read(archive: &mut Archive<'_>, cells: &mut Cells, input: &Input) 
         .read_to_end(&mut content)
         .map_err(unreadable)?;
     let lines = Lines::new(Box::new(Cursor::new(content)), None, input.path())?.in_tags();
-    let mut row = 0u64;
+    let (mut row, mut merged) = (0u64, Vec::new());
     xml::read(lines, &["table-row"], |ancestors, element| {
         let table = ancestors.iter().rfind(|outer| outer.name == "table");
         let name = table.and_then(|table| table.attribute("name")).unwrap_or_default();
         if cells.sheets.last().is_none_or(|(current, _)| current != name) {
+            cells.spread(&std::mem::take(&mut merged))?;
             cells.sheets.push((name.to_owned(), Vec::new()));
             row = 0;
         }
@@ -30,6 +31,12 @@ pub(super) fn read(archive: &mut Archive<'_>, cells: &mut Cells, input: &Input) 
         for cell in element.children() {
             let shown = || cell.all("p").map(text).collect::<Vec<_>>().join("\n");
             let text = cell.attribute("boolean-value").map_or_else(shown, str::to_uppercase);
+            let [down, across] = ["number-rows-spanned", "number-columns-spanned"]
+                .map(|name| count(cell, name).clamp(1, 1 << 20));
+            if down > 1 || across > 1 {
+                let (top, left) = (row.min(u32::MAX.into()), column.min(1 << 20));
+                merged.push(Merged { rows: top..top + down as u64, columns: left..left + across });
+            }
             let end = column.saturating_add(count(cell, "number-columns-repeated"));
             filled.extend((!text.is_empty() && end > column).then_some((column..end, text)));
             column = end;
@@ -42,7 +49,8 @@ pub(super) fn read(archive: &mut Archive<'_>, cells: &mut Cells, input: &Input) 
         }
         row = end;
         Ok(())
-    })
+    })?;
+    cells.spread(&merged)
 }
 
 fn count(element: &Element, attribute: &str) -> usize {

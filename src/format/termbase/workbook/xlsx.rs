@@ -2,10 +2,10 @@
 
 use std::io::{self, Cursor, Write};
 
-use calamine::{Data, DataRef, Reader, SheetType, Xlsx};
+use calamine::{Data, DataRef, Dimensions, Reader, SheetType, Xlsx};
 use rust_xlsxwriter::{DataValidation, Format, Workbook, XlsxError};
 
-use super::cells::{Cells, unreadable};
+use super::cells::{Cells, Merged, unreadable};
 use crate::error::Result;
 use crate::format::io::losses::Losses;
 
@@ -19,13 +19,20 @@ pub(super) fn read(bytes: &[u8], cells: &mut Cells) -> Result<()> {
     for name in sheets.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
         // Cell by cell, since a range would be as large as its farthest cell is far.
         let mut reader = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
-        cells.sheets.push((name, Vec::new()));
+        cells.sheets.push((name.clone(), Vec::new()));
         while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(unreadable)? {
             let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
             let (row, column) = cell.get_position();
             let text = shown(cell.get_value(), format.map_or("", |format| &format.format_code));
             cells.put(row.into(), column as usize, &text)?;
         }
+        drop(reader);
+        let range = |Dimensions { start, end }| Merged {
+            rows: start.0.into()..u64::from(end.0.max(start.0)) + 1,
+            columns: start.1 as usize..end.1.max(start.1) as usize + 1,
+        };
+        let merged = workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)?;
+        cells.spread(&merged.into_iter().map(range).collect::<Vec<_>>())?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod directory;
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -42,13 +43,30 @@ static FIELDS: LazyLock<TermFields> = LazyLock::new(|| {
     TermFields { schema: schema.build(), plain, stemmed, units }
 });
 
+/// Starts a loose key that differs from the plain one. It shares the field of the stemmed keys, so
+/// that the schema is that of every release.
+const LOOSE: char = '\u{1}';
+
 /// A way to find terms by their match keys.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Probe<'a> {
     Plain(&'a str),
     Stemmed(&'a str),
+    /// Until it is compacted, an index of the first release finds only plain keys that are so.
+    Loose(&'a str),
     /// Plain keys within so many edits.
     Fuzzy(&'a str, u8),
+}
+
+impl<'a> Probe<'a> {
+    fn keys(self) -> impl Iterator<Item = (Field, Cow<'a, str>)> {
+        let (field, key, marked) = match self {
+            Probe::Plain(key) | Probe::Fuzzy(key, _) => (FIELDS.plain, key, None),
+            Probe::Stemmed(key) => (FIELDS.stemmed, key, None),
+            Probe::Loose(key) => (FIELDS.plain, key, Some(format!("{LOOSE}{key}"))),
+        };
+        [(field, key.into())].into_iter().chain(marked.map(|key| (FIELDS.stemmed, key.into())))
+    }
 }
 
 pub(crate) struct TermIndex {
@@ -81,32 +99,31 @@ impl TermIndex {
     }
 
     pub fn find(&self, probe: Probe<'_>, mut found: impl FnMut(u32)) -> Result<()> {
-        let (field, key) = match probe {
-            Probe::Plain(key) => (FIELDS.plain, key),
-            Probe::Stemmed(key) => (FIELDS.stemmed, key),
-            Probe::Fuzzy(key, edits) => {
-                return self.run(
-                    &FuzzyTermQuery::new(Term::from_field_text(FIELDS.plain, key), edits, true),
-                    found,
-                );
-            }
-        };
-        let postings = self.postings(field)?;
-        match postings.locate(&Term::from_field_text(field, key))? {
-            Some(list) => postings.read(&list, usize::MAX, &mut found),
-            None => Ok(()),
+        if let Probe::Fuzzy(key, edits) = probe {
+            return self.run(
+                &FuzzyTermQuery::new(Term::from_field_text(FIELDS.plain, key), edits, true),
+                found,
+            );
         }
+        for (field, key) in probe.keys() {
+            let postings = self.postings(field)?;
+            if let Some(list) = postings.locate(&Term::from_field_text(field, &key))? {
+                postings.read(&list, usize::MAX, &mut found)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn continues(&self, probe: Probe<'_>) -> Result<bool> {
-        let (field, start) = match probe {
-            Probe::Stemmed(key) => (FIELDS.stemmed, key),
-            Probe::Plain(key) | Probe::Fuzzy(key, _) => (FIELDS.plain, key),
-        };
-        let postings = self.postings(field)?;
-        let keys = postings.inverted.terms().range().ge(start).into_stream();
-        let mut keys = keys.map_err(|error| unreadable(&self.file, error))?;
-        Ok(keys.advance() && keys.key().starts_with(start.as_bytes()))
+        for (field, start) in probe.keys() {
+            let postings = self.postings(field)?;
+            let keys = postings.inverted.terms().range().ge(&*start).into_stream();
+            let mut keys = keys.map_err(|error| unreadable(&self.file, error))?;
+            if keys.advance() && keys.key().starts_with(start.as_bytes()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// At least the first `limit` accepted rows whose plain key starts so, each with that key.
@@ -238,6 +255,9 @@ fn document(text: &str, lang: &Lang) -> TantivyDocument {
     let (keys, mut document) = (Keys::new(text, lang), TantivyDocument::new());
     document.add_text(FIELDS.plain, &keys.plain);
     document.add_text(FIELDS.stemmed, &keys.stemmed);
+    if keys.loose != keys.plain {
+        document.add_text(FIELDS.stemmed, format!("{LOOSE}{}", keys.loose));
+    }
     let Spelling { grams, pieces, .. } = Spelling::new(text, lang);
     for unit in grams.iter().chain(&pieces) {
         document.add_u64(FIELDS.units, unit.key.into());

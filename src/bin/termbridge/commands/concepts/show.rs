@@ -46,7 +46,7 @@ pub fn run(Args { index, lang, term, id, format }: Args) -> Outcome {
         None => snapshot.concepts_with_id(&id.unwrap_or_default())?,
     };
     if concepts.is_empty() {
-        eprintln!("No concept found");
+        report!("No concept found");
     }
     match format {
         ConceptFormat::Table => print::concept::table(&concepts, &snapshot),

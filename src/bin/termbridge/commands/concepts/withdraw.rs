@@ -35,6 +35,6 @@ pub fn run(Args { index, from, to, source, target, model }: Args) -> Outcome {
         return Err(format!("there is no decision on {source:?} and {target:?}; {advice}").into());
     }
     writer.commit()?;
-    eprintln!("Withdrew the decision");
+    report!("Withdrew the decision");
     print::summarise("Now in", &index)
 }

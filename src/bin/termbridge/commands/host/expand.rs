@@ -83,7 +83,7 @@ fn write_table(out: &mut impl Write, expansion: &Expansion) -> io::Result<()> {
         }
     }
     if !expansion.untranslated.is_empty() {
-        eprintln!("note: the documents have these words as they are, and those that do come first");
+        report!("note: the documents have these words as they are, and those that do come first");
     }
     print::write_table(out, &["span", "alternative", "weight", "basis"], &rows)
 }

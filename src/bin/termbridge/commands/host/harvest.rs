@@ -59,12 +59,12 @@ pub fn run(args: Args) -> Outcome {
     let encoded = print::counted(report.encoded(), "term");
     if args.passages {
         let passages = print::counted(report.encoded_passages(), "passage");
-        eprintln!("Harvested {terms}, encoded {encoded} and {passages}");
+        report!("Harvested {terms}, encoded {encoded} and {passages}");
     } else {
-        eprintln!("Harvested {terms}, encoded {encoded}");
+        report!("Harvested {terms}, encoded {encoded}");
         let pair = writer.snapshot().pair(&args.lang, &args.lang);
         if pair.is_ok_and(|pair| Passages::of(pair, &args.host.collection).is_some()) {
-            eprintln!(
+            report!(
                 "note: the stored passages are as they were; --passages brings them up to date"
             );
         }

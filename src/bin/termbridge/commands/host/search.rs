@@ -125,7 +125,7 @@ fn write_relevance(
         return Err("none of the queries is judged; leave them out to run those that are".into());
     }
     if results.iter().all(|(_, relevance)| relevance.recall == 0.0) {
-        eprintln!(
+        report!(
             "note: no judged document was found; check that the judgements have the ids in --id"
         );
     }

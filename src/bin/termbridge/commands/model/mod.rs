@@ -79,7 +79,7 @@ pub fn run(Args { command, offline }: Args) -> Outcome {
         ModelCommand::List => Ok(print::lines(Preset::all().map(describe))?),
         ModelCommand::Export { dir, out } => {
             Model::export(dir, &out)?;
-            eprintln!("Wrote {}", out.display());
+            report!("Wrote {}", out.display());
             // A bare name might be taken for a preset's.
             let model =
                 finder(Device::Cpu, offline).named(&Path::new(".").join(out).to_string_lossy())?;

@@ -50,6 +50,6 @@ pub fn run(args: Args) -> Result<()> {
         }
     };
     args.graph.into_iter().fold(model, WordModel::graph).write(&args.out)?;
-    eprintln!("Wrote {}", args.out.display());
+    report!("Wrote {}", args.out.display());
     Ok(())
 }

@@ -43,6 +43,13 @@ pub fn run(args: Args) -> Outcome {
     let reference = Reference::read(args.text.input(&args.gold))?;
     let pair = args.pair.open()?.limit(args.k as usize);
     let evaluation = reference.evaluate(&pair)?;
+    if !evaluation.has_stored_answer() {
+        report!(
+            "note: no answer of {} is a stored term in {}; check the languages and the columns",
+            args.gold.display(),
+            pair.target()
+        );
+    }
     if let Some(path) = &args.plot {
         let evaluate =
             |&ranking| Ok((ranking, reference.evaluate(&pair.clone().ranking(ranking))?));

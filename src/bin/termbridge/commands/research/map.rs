@@ -73,13 +73,13 @@ pub fn run(args: Args) -> Outcome {
         .progress(print::progress_bars())
         .apply(&mut source, &mut target)?;
     if args.dictionary.is_some() {
-        eprintln!(
+        report!(
             "{usable} of {} ({:.1}%) have both vectors",
             print::counted(offered, "seed pair"),
             100.0 * usable as f64 / offered as f64
         );
     }
-    eprintln!("Mapped with {}", print::counted(used, "pair"));
+    report!("Mapped with {}", print::counted(used, "pair"));
     source.write(&args.out_source)?;
     Ok(target.write(&args.out_target)?)
 }

@@ -28,7 +28,7 @@ pub fn run(Args { first, second, output, text }: Args) -> Outcome {
     let mut vectors = WordVectors::read(text.input(&first))?;
     if let Some(second) = second {
         let lacking = vectors.concatenate(text.input(&second))?;
-        eprintln!(
+        report!(
             "{} lacks {} of {}",
             second.display(),
             lacking,

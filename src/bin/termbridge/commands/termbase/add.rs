@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Outcome {
     }
     let report = writer.commit()?;
     print::warn(&report);
-    eprintln!(
+    report!(
         "Added {}, replaced {}, removed {}, encoded {}",
         print::counted(report.added(), "record"),
         print::counted(report.replaced(), "concept"),

@@ -39,9 +39,9 @@ pub fn run(args: Args) -> Outcome {
     let lines = report
         .lines()
         .map_or(String::new(), |lines| format!("{}, from ", print::counted(lines, "line")));
-    eprintln!("{}: wrote {lines}{concepts}", args.file.display());
+    report!("{}: wrote {lines}{concepts}", args.file.display());
     if !report.dropped().is_empty() {
-        eprintln!("This format drops what TBX and JSON Lines would keep:");
+        report!("This format drops what TBX and JSON Lines would keep:");
         print::list(report.dropped(), ToString::to_string);
     }
     Ok(())

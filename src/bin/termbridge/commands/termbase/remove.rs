@@ -45,14 +45,14 @@ pub fn run(mut args: Args) -> Outcome {
         let ids = BTreeSet::from_iter(&args.id);
         ids.iter().try_for_each(|id| writer.remove_by_id(id).map(drop))?;
         writer.commit()?;
-        eprintln!("Removed {}", print::counted(ids.len(), "concept"));
+        report!("Removed {}", print::counted(ids.len(), "concept"));
         return print::summarise("Now in", &args.index);
     };
     let absent = writer.remove_terms(lang, &args.terms)?;
     writer.commit()?;
-    eprintln!("Removed {}", print::counted(args.terms.len() - absent.len(), "term"));
+    report!("Removed {}", print::counted(args.terms.len() - absent.len(), "term"));
     if !absent.is_empty() {
-        eprintln!("Not found in {lang}, where letter case counts:");
+        report!("Not found in {lang}, where letter case counts:");
         print::list(&absent, ToString::to_string);
     }
     print::summarise("Now in", &args.index)

@@ -36,6 +36,6 @@ pub fn run(Args { lang, file, output, text, model }: Args) -> Outcome {
     let (terms, model) = (text.input(&file).queries()?, model.resolve("labse")?);
     let report = Shard::write(&output, &model, lang, terms, print::progress_bars())?;
     print::warn(&report);
-    eprintln!("Wrote {} to {}", print::counted(report.encoded(), "term"), output.display());
+    report!("Wrote {} to {}", print::counted(report.encoded(), "term"), output.display());
     Ok(())
 }

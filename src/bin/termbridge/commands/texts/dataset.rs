@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Outcome {
     let set = lexicon.into_iter().fold(set, DataSet::lexicon);
     let reference = args.miner.miner(index.as_deref())?.data_set(from, to, inputs, &set)?;
     print::skipped(&reference.skipped);
-    eprintln!(
+    report!(
         "{}: {} in the reference",
         args.output.display(),
         print::counted(reference.items.len(), "pair")

@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Outcome {
             found.items.iter().map(|pair| &pair.source).collect();
         absent.retain(|term| !paired.contains(term));
         if !absent.is_empty() {
-            eprintln!("No translation in the text for {}:", print::counted(absent.len(), "term"));
+            report!("No translation in the text for {}:", print::counted(absent.len(), "term"));
             print::list(&absent, ToString::to_string);
         }
     }

@@ -1,0 +1,6 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| termbridge_fuzz::import(
+    &["a.csv", "a.tsv", "a.txt", "a.md"],
+    bytes
+));

@@ -1,0 +1,254 @@
+//! The text of a PDF.
+//!
+//! pdf-extract follows forms and parents without a bound, and unpacks whatever it meets. So each
+//! thing that it would follow or unpack is measured here first.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::panic;
+
+use flate2::read::DeflateDecoder;
+use pdf_extract::content::Content;
+use pdf_extract::{Dictionary, Document, Object, PlainTextOutput, Stream};
+
+use super::paragraphs::Fault;
+use crate::term::limits;
+
+/// Of forms in forms, and of a page's parents.
+const DEEPEST: usize = 32;
+/// What one page may draw. Parsing it takes some tens of times as much memory.
+const MOST_DRAWN: usize = 8 << 20;
+/// What starting a form costs, as if it were so many bytes.
+const FORM_COST: usize = 256;
+/// LZW packs up to about 2,000 to one.
+const MOST_LZW: usize = 128 << 10;
+const MOST_CODES: u64 = 1 << 20;
+
+/// The reason for which a file is skipped.
+type Checked<T> = Result<T, String>;
+
+thread_local! {
+    static IS_READING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread is inside the PDF reader, whose panics are caught and reported as a skipped
+/// file. A host's panic hook can ask this, to stay silent about them.
+pub fn is_reading_pdf() -> bool {
+    IS_READING.get()
+}
+
+pub(super) fn pages(bytes: &[u8]) -> Result<Vec<String>, Fault> {
+    let unreadable =
+        |cause: String| Fault::Unreadable(format!("it cannot be read as a PDF: {cause:.200}"));
+    // pdf-extract panics on fonts and structures that it does not know.
+    IS_READING.set(true);
+    let outcome = panic::catch_unwind(|| read(bytes));
+    IS_READING.set(false);
+    let pages = outcome
+        .unwrap_or_else(|_| Err("it uses a feature that is not supported".to_owned()))
+        .map_err(unreadable)?;
+    match pages.iter().all(|page| page.trim().is_empty()) {
+        true => Err(Fault::Unreadable("it has no text layer; run OCR on it".into())),
+        false => Ok(pages),
+    }
+}
+
+fn read(bytes: &[u8]) -> Checked<Vec<String>> {
+    check_tables(bytes)?;
+    let mut document = Document::load_mem(bytes).map_err(|cause| cause.to_string())?;
+    if document.is_encrypted() {
+        document.decrypt("").map_err(|cause| cause.to_string())?;
+    }
+    let mut unpacked = 0;
+    for stream in document.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
+        if stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Image")
+        {
+            *stream = Stream::new(Dictionary::new(), Vec::new());
+        }
+        unpacked += unpacked_size(stream)?;
+        within_limit(unpacked)?;
+    }
+    for font in document.objects.values().filter_map(|object| object.as_dict().ok()) {
+        check_font(&document, font)?;
+    }
+
+    let (mut forms, mut drawn, numbers) =
+        (Forms { document: &document, costs: HashMap::new() }, 0, document.get_pages());
+    for &id in numbers.values() {
+        let page = document.get_dictionary(id).map_err(|cause| cause.to_string())?;
+        let parents =
+            std::iter::successors(Some(page), |own| dictionary(&document, own, b"Parent"));
+        let parents: Vec<&Dictionary> = parents.take(DEEPEST + 1).collect();
+        if parents.len() > DEEPEST {
+            return Err("its page tree is its own parent".to_owned());
+        }
+        let resources = parents.iter().find_map(|own| dictionary(&document, own, b"Resources"));
+        let mut cost = 0;
+        for part in document.get_page_contents(id) {
+            if let Ok(stream) = document.get_object(part).and_then(Object::as_stream) {
+                cost += forms.cost(stream, resources, 0)?;
+            }
+        }
+        drawn += within_page_limit(cost)?;
+        within_limit(drawn)?;
+    }
+    let text = |&number: &u32| {
+        let mut text = String::new();
+        pdf_extract::output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number)
+            .ok()
+            .map(|()| text)
+    };
+    Ok(numbers.keys().filter_map(text).collect())
+}
+
+fn within_limit(size: usize) -> Checked<()> {
+    limits::UNPACKED.check(size).map_err(|error| error.to_string())
+}
+
+fn within_page_limit(size: usize) -> Checked<usize> {
+    if size > MOST_DRAWN {
+        Err("a page draws past the limit of 8 MiB".to_owned())
+    } else {
+        Ok(size)
+    }
+}
+
+fn dictionary<'a>(
+    document: &'a Document,
+    own: &'a Dictionary,
+    key: &[u8],
+) -> Option<&'a Dictionary> {
+    own.get_deref(key, document).and_then(Object::as_dict).ok()
+}
+
+/// Unpacks a zlib stream as far as it is sound, and up to the limit.
+fn inflate(packed: &[u8], sink: &mut impl io::Write) -> usize {
+    let mut unpacked = DeflateDecoder::new(packed.get(2..).unwrap_or_default());
+    _ = io::copy(&mut unpacked.by_ref().take(limits::UNPACKED.most as u64 + 1), sink);
+    unpacked.total_out() as usize
+}
+
+/// Loading unpacks the streams that hold objects and their places, so those are found in the bytes.
+fn check_tables(bytes: &[u8]) -> Checked<()> {
+    let has = |text: &[u8], word: &[u8]| text.windows(word.len()).any(|own| own == word);
+    let (mut size, mut last) = (0, 0);
+    for at in (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"stream")) {
+        let header = &bytes[std::mem::replace(&mut last, at)..at];
+        let packed = bytes[at + 6..].trim_ascii_start();
+        if (has(header, b"/ObjStm") || has(header, b"/XRef")) && !header.ends_with(b"end") {
+            if header.windows(6).filter(|own| own == b"Decode").count() > 2 || has(header, b"/LZW")
+            {
+                return Err("its table of objects is packed in an unusual way".to_owned());
+            }
+            size += inflate(packed, &mut io::sink());
+            within_limit(size)?;
+        }
+    }
+    Ok(())
+}
+
+fn unpacked_size(stream: &Stream) -> Checked<usize> {
+    let parameters = stream.dict.get(b"DecodeParms").and_then(Object::as_dict);
+    let number = |key: &[u8]| parameters.as_ref().ok()?.get(key).and_then(Object::as_i64).ok();
+    let row = [&b"Columns"[..], b"Colors", b"BitsPerComponent"]
+        .map(|key| number(key).unwrap_or(1).max(1) as usize);
+    within_limit(row.into_iter().fold(1, usize::saturating_mul))?;
+
+    let (filters, mut content) = (stream.filters().unwrap_or_default(), stream.content.clone());
+    for (at, &filter) in filters.iter().enumerate() {
+        let packed = std::mem::take(&mut content);
+        match filter {
+            b"FlateDecode" if at + 1 == filters.len() => {
+                return Ok(inflate(&packed, &mut io::sink()));
+            }
+            b"FlateDecode" => within_limit(inflate(&packed, &mut content))?,
+            b"LZWDecode" if packed.len() > MOST_LZW => {
+                return Err(limits::UNPACKED.exceeded().to_string());
+            }
+            _ => {
+                let step = Stream::new(
+                    Dictionary::from_iter([("Filter", Object::Name(filter.to_vec()))]),
+                    packed,
+                );
+                content = step.decompressed_content().unwrap_or_default();
+            }
+        }
+    }
+    Ok(content.len())
+}
+
+/// A font's map of characters is made a code at a time, however long its ranges are.
+fn check_font(document: &Document, font: &Dictionary) -> Checked<()> {
+    let map = font.get_deref(b"ToUnicode", document).and_then(Object::as_stream);
+    let map = map.and_then(Stream::decompressed_content).unwrap_or_default();
+    let mut codes = 0u64;
+    for ranges in String::from_utf8_lossy(&map).split("beginbfrange").skip(1) {
+        for line in ranges.split("endbfrange").next().unwrap_or_default().lines() {
+            let mut numbers = line
+                .split('<')
+                .skip(1)
+                .map(|rest| u64::from_str_radix(rest.split('>').next()?.trim(), 16).ok());
+            if let Some((first, last)) = numbers.next().flatten().zip(numbers.next().flatten()) {
+                codes = codes.saturating_add(last.saturating_sub(first));
+            }
+        }
+    }
+    let widths = font.get_deref(b"W", document).and_then(Object::as_array).into_iter().flatten();
+    let last = widths.filter_map(|number| number.as_i64().ok()).max().unwrap_or(0).unsigned_abs();
+    if codes.max(last) > MOST_CODES {
+        Err("a font has over a million characters".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+struct Forms<'a> {
+    document: &'a Document,
+    /// By the addresses of a stream and of the resources that it is drawn with.
+    costs: HashMap<(*const Stream, Option<*const Dictionary>), usize>,
+}
+
+impl<'a> Forms<'a> {
+    /// The bytes that drawing a stream parses, with each form as often as it is drawn.
+    fn cost(
+        &mut self,
+        stream: &'a Stream,
+        resources: Option<&'a Dictionary>,
+        depth: usize,
+    ) -> Checked<usize> {
+        let key = (std::ptr::from_ref(stream), resources.map(std::ptr::from_ref));
+        if let Some(&cost) = self.costs.get(&key) {
+            return Ok(cost);
+        }
+        if depth > DEEPEST {
+            return Err("a form draws itself".to_owned());
+        }
+        within_page_limit(unpacked_size(stream)?)?;
+        let content = stream.decompressed_content().unwrap_or_else(|_| stream.content.clone());
+        let mut cost = content.len() + FORM_COST;
+        let named = resources.and_then(|own| dictionary(self.document, own, b"XObject"));
+        if let Some(named) = named {
+            // A page's streams may be cut anywhere, so every form that it has is checked, drawn or not.
+            let drawn =
+                Content::decode(&content).map(|content| content.operations).unwrap_or_default();
+            let drawn = drawn
+                .iter()
+                .filter(|step| step.operator == "Do")
+                .filter_map(|step| step.operands.first()?.as_name().ok());
+            let all = named.iter().filter(|_| depth == 0).map(|(name, _)| (&name[..], false));
+            for (name, is_drawn) in drawn.map(|name| (name, true)).chain(all) {
+                if let Ok(form) = named.get_deref(name, self.document).and_then(Object::as_stream) {
+                    let own = self.cost(
+                        form,
+                        dictionary(self.document, &form.dict, b"Resources").or(resources),
+                        depth + 1,
+                    )?;
+                    cost = within_page_limit(cost + if is_drawn { own } else { 0 })?;
+                }
+            }
+        }
+        self.costs.insert(key, cost);
+        Ok(cost)
+    }
+}

@@ -1,0 +1,76 @@
+//! What the messages of programs have in them beside their words.
+
+use crate::term::words;
+
+/// Both sides of a segment, without their placeholders and the marks of their shortcut keys.
+pub(super) fn stripped(pair: [&str; 2]) -> [String; 2] {
+    let [a, b] = pair.map(without_placeholders);
+    [without_shortcut(&a, &b), without_shortcut(&b, &a)]
+}
+
+/// An ellipsis takes each one's place, so that the words on its two sides make no phrase.
+fn without_placeholders(text: &str) -> String {
+    let (mut kept, mut done) = (String::with_capacity(text.len()), 0);
+    // In a memory, `<Enter>` and `&amp;` are as likely text.
+    for range in words::placeholders(text)
+        .into_iter()
+        .filter(|range| !text[range.start..].starts_with(['<', '&']))
+    {
+        kept.extend([&text[done..range.start], "…"]);
+        done = range.end;
+    }
+    kept + &text[done..]
+}
+
+/// `R&D` and `file_name` have none.
+fn without_shortcut(text: &str, other: &str) -> String {
+    for mark in ['&', '_', '~'] {
+        let Some((before, after)) =
+            text.split_once(mark).filter(|(_, after)| !after.contains(mark))
+        else {
+            continue;
+        };
+        let start = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let end = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        // Scripts without a key for each letter add the key in brackets.
+        if let (Some(before), 1, Some(after)) =
+            (before.strip_suffix('('), end.len(), after[end.len()..].strip_prefix(')'))
+        {
+            return format!("{}{after}", before.trim_end());
+        }
+        let is_inside_a_word = end.starts_with(char::is_lowercase)
+            && (other == text || !other.contains(&format!("{start}{mark}{end}")))
+            && (start.starts_with(char::is_uppercase)
+                || mark != '_'
+                || other != text && other.contains(mark));
+        let is_entity = mark == '&' && after[end.len()..].starts_with(';');
+        if end.starts_with(char::is_alphabetic)
+            && !is_entity
+            && (start.is_empty() || is_inside_a_word)
+        {
+            return format!("{before}{after}");
+        }
+    }
+    text.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn shortcuts_and_placeholders_go_and_words_stay() {
+        for (text, expected) in [
+            ("&Open", "Open"),
+            ("Save _As", "Save As"),
+            ("E_xit", "Exit"),
+            ("Pre~view", "Preview"),
+            ("開く(_O)...", "開く..."),
+            ("Copy %1$s to {name}", "Copy … to …"),
+            ("R&D", "R&D"),
+            ("cut & paste", "cut & paste"),
+            ("set file_name", "set file_name"),
+            ("~5% of it", "~5% of it"),
+        ] {
+            assert_eq!(super::stripped([text, text])[0], expected);
+        }
+    }
+}

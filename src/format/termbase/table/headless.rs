@@ -1,0 +1,126 @@
+//! Tables whose header, if they have one, does not name their languages.
+
+use super::column::{Column, ColumnLanguage, Holds};
+use super::label::{self, Label};
+use super::row::{MOST_TITLE_ROWS, Row};
+use crate::error::{Error, Result};
+use crate::format::Input;
+use crate::format::exchange::language;
+use crate::format::io::text::at_line;
+use crate::remedy::Remedy;
+use crate::term::{Lang, key};
+
+/// Whether there are cells, and each says yes or no.
+pub(super) fn are_ticks<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let mut filled = cells.filter(|cell| !cell.is_empty()).peekable();
+    filled.peek().is_some() && filled.all(|cell| key::tick(cell).is_some())
+}
+
+fn column(at: usize, holds: Holds) -> Column {
+    Column { name: format!("column {}", at + 1), holds }
+}
+
+/// DeepL's form: on each row a pair, and then the codes of its two languages.
+pub(super) fn of_pairs_with_languages(rows: &[Row]) -> Option<Vec<Column>> {
+    let is_code = |cell: &str| {
+        cell.split(['-', '_']).next().is_some_and(|code| code.len() == 2)
+            && language::parse(cell).is_some()
+    };
+    let fits =
+        |row: &Row| row.filled().count() == 4 && is_code(row.cell(2)) && is_code(row.cell(3));
+    let is_header = |row: &Row| {
+        rows.len() == 1 && (0..2).all(|at| Label::parse(row.cell(at)) != Label::UNKNOWN)
+    };
+    let holds = [
+        Holds::Term(ColumnLanguage::InColumn(2)),
+        Holds::Term(ColumnLanguage::InColumn(3)),
+        Holds::Nothing,
+        Holds::Nothing,
+    ];
+    (!is_header(rows.first()?) && rows.iter().all(fits))
+        .then(|| holds.into_iter().enumerate().map(|(at, holds)| column(at, holds)).collect())
+}
+
+/// The place of a header in words that are not known, above the languages that were given.
+pub(super) fn unknown_header(rows: &[Row], languages: &[Lang], input: &Input) -> Option<usize> {
+    let at = rows
+        .iter()
+        .take(MOST_TITLE_ROWS + 1)
+        .position(|row| row.filled().count() >= languages.len())?;
+    let (names, body) = (Vec::from_iter(rows[at].filled().map(|(_, name)| name)), &rows[at + 1..]);
+    let is_usual = |name: &&str| {
+        let word = key::bare(name);
+        let is_numbered = word.ends_with(char::is_numeric)
+            && ["col", "column", "lang", "language", "field"]
+                .contains(&word.trim_end_matches(char::is_numeric));
+        is_numbered
+            || label::is_word_for_terms(&word)
+            || matches!(Label::parse(name), Label::Slot(_))
+    };
+    let names_a_language =
+        |name: &&str| matches!(Label::parse(name), Label::Term(lang) if languages.contains(&lang));
+    let stands_above_ticks = |(at, name): (usize, &str)| {
+        key::tick(name).is_none()
+            && body.len() > 1
+            && are_ticks(body.iter().map(|row| row.cell(at)))
+    };
+    // A name is spelt alike in most languages, and a header's words are not.
+    let is_titled = |row: &Row| {
+        row.filled().all(|(_, cell)| {
+            cell.starts_with(char::is_uppercase) && cell.contains(char::is_lowercase)
+        })
+    };
+    let are_alike =
+        names.windows(2).any(|pair| strsim::normalized_levenshtein(pair[0], pair[1]) > 0.5);
+    let is_set_apart = names.len() > 1
+        && !are_alike
+        && is_titled(&rows[at])
+        && !body.is_empty()
+        && body
+            .iter()
+            .all(|row| row.filled().any(|(_, cell)| cell.starts_with(char::is_lowercase)));
+    let looks_so = names.len() > 1 && names.iter().take(2).all(is_usual)
+        || names.iter().any(names_a_language)
+        || rows[at].filled().any(stands_above_ticks)
+        || is_set_apart;
+    (!languages.is_empty() && input.header.unwrap_or(looks_so)).then_some(at)
+}
+
+/// Gives each language that no column has to the first column that may hold terms.
+pub(super) fn give_languages(labels: &mut [Label], languages: &[Lang], body: &[Row]) {
+    for lang in languages {
+        let is_free = |&at: &usize| {
+            matches!(labels[at], Label::Slot(_) | Label::Mention(_) | Label::Field(None, None))
+                && !are_ticks(body.iter().map(|row| row.cell(at)))
+        };
+        let is_field = |label: &Label| matches!(label, Label::Field(..));
+        let at = (0..labels.len()).find(is_free).or_else(|| labels.iter().position(is_field));
+        if let Some(at) = at.filter(|_| !labels.contains(&Label::Term(lang.clone()))) {
+            labels[at] = Label::Term(lang.clone());
+        }
+    }
+}
+
+/// A table with no header: a column for each language given, and notes in the others.
+pub(super) fn columns(rows: &[Row], languages: &[Lang]) -> Result<Vec<Column>> {
+    if languages.is_empty() {
+        let message = "no header names the languages; add one such as `en,fr`, or else give the languages or import it as a list of unpaired terms";
+        let error =
+            Error::invalid(message).with_remedy(Remedy::Languages).with_remedy(Remedy::TermList);
+        return Err(at_line(error, rows.first().map_or(1, |row| row.line)));
+    }
+    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(languages.len());
+    let mut languages = languages.iter();
+    let holding = |at: usize| {
+        let is_spare = width - at > languages.len()
+            && rows.len() > 1
+            && are_ticks(rows.iter().map(|row| row.cell(at)));
+        match (!is_spare).then(|| languages.next()).flatten() {
+            Some(lang) => column(at, Holds::Term(ColumnLanguage::Fixed(lang.clone()))),
+            None => {
+                Column { name: "note".to_owned(), holds: Holds::Field { lang: None, role: None } }
+            }
+        }
+    };
+    Ok((0..width).map(holding).collect())
+}

@@ -1,0 +1,17 @@
+//! Match keys: ever looser spellings under which two texts count as one term.
+//!
+//! `languages.rs` has each language's own rules.
+
+mod affixes;
+mod fold;
+mod keys;
+mod languages;
+
+pub(crate) use fold::{
+    bare, canonical, folded, is_attached, is_blank, is_dash, is_ideograph, is_letter, tick,
+    unaccented,
+};
+pub use keys::Closeness;
+pub(crate) use keys::Keys;
+#[cfg(feature = "corpus")]
+pub(crate) use keys::{dictionary_form, differ_in_ending};
