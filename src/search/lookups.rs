@@ -5,11 +5,12 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::index::lookup::pair::PairState;
 use crate::index::lookup::query::Query;
+use crate::index::matching::slips::LEAST_SLIP;
 use crate::index::{Answer, Pair, Spot};
 use crate::math::{Vector, VectorRef};
 use crate::store::{Centre, PassageTable, Search, TermId};
 use crate::term::key::{self, Keys};
-use crate::term::{Lang, Record, Spelling, spelling, words};
+use crate::term::{Closeness, Lang, Record, Spelling, spelling, words};
 
 /// The terms that are looked through for the compounds of one word.
 const COMPOUND_CANDIDATES: usize = 200;
@@ -64,7 +65,7 @@ impl Pair {
     pub(crate) fn recognise_part(&self, text: &str) -> Result<Recognised> {
         let source = &self.shared.source;
         let keys = Keys::new(text, &source.lang);
-        let matches = source.forms(&keys)?;
+        let matches = source.forms_in_text(&keys, &source.base_forms(&keys)?)?;
         let vector = matches.first().map(|found| source.lexicon.vector(found.id)).transpose()?;
         let vector = vector.flatten().map(VectorRef::to_owned);
         Ok(Recognised { query: self.rule(keys, matches)?, vector })
@@ -73,8 +74,15 @@ impl Pair {
     /// The stored terms that a word which is not stored may be a slip for.
     pub(crate) fn near_spellings(&self, word: &str) -> Result<Vec<String>> {
         let source = &self.shared.source;
-        let matches = source.matches(&Keys::new(word, &source.lang))?;
-        matches.iter().map(|found| Ok(source.lexicon.text(found.id)?.to_owned())).collect()
+        let (keys, mut spellings) = (Keys::new(word, &source.lang), Vec::new());
+        for found in source.matches(&keys)? {
+            if found.closeness == Closeness::Typo
+                && source.slip_confidence(&keys, found, &|_| None)? >= LEAST_SLIP
+            {
+                spellings.push(source.lexicon.text(found.id)?.to_owned());
+            }
+        }
+        Ok(spellings)
     }
 
     /// The ranking's answer for a part.

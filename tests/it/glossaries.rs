@@ -119,7 +119,9 @@ fn columns_of_yes_and_no_are_fields_and_a_term_may_be_marked_as_not_translated()
 
 #[test]
 fn a_pair_may_be_followed_by_its_languages() {
-    assert_eq!(table("hub,Nabe,EN,DE\n"), ["en hub, de Nabe"]);
+    for text in ["hub,Nabe,EN,DE\n", "My terms\nhub,Nabe,EN,DE\n", "EN,DE,hub,Nabe\n"] {
+        assert_eq!(table(text), ["en hub, de Nabe"]);
+    }
     assert_eq!(
         table("hub,Nabe,EN,DE\nmoyeu,hub,fr,en-GB\n"),
         ["en hub, de Nabe", "fr moyeu, en-GB hub"]

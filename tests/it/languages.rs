@@ -82,6 +82,8 @@ fn other_words_are_not_spotted() {
         ("en", "notable", "there is no table"),
         ("en", "MW", "5 mW"),
         ("ko", "정", "어느 정도"),
+        ("tr", "içinde", "bunun için"),
+        ("fi", "etsi", "hän sanoi että"),
         ("tr", "kar", "karar verdi"),
         ("ar", "لم", "العلم"),
     ] {

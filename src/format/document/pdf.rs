@@ -74,7 +74,7 @@ fn read(bytes: &[u8]) -> Checked<Vec<String>> {
     }
 
     let (mut forms, mut drawn, numbers) =
-        (Forms { document: &document, costs: HashMap::new() }, 0, document.get_pages());
+        (Drawing { document: &document, costs: HashMap::new() }, 0, document.get_pages());
     for &id in numbers.values() {
         let page = document.get_dictionary(id).map_err(|cause| cause.to_string())?;
         let parents =
@@ -203,13 +203,13 @@ fn check_font(document: &Document, font: &Dictionary) -> Checked<()> {
     }
 }
 
-struct Forms<'a> {
+struct Drawing<'a> {
     document: &'a Document,
     /// By the addresses of a stream and of the resources that it is drawn with.
     costs: HashMap<(*const Stream, Option<*const Dictionary>), usize>,
 }
 
-impl<'a> Forms<'a> {
+impl<'a> Drawing<'a> {
     /// The bytes that drawing a stream parses, with each form as often as it is drawn.
     fn cost(
         &mut self,

@@ -104,7 +104,7 @@ impl StoredTerms {
             if ends_early || [so_far.starts_with('・'), so_far.ends_with('・')].contains(&true) {
                 continue;
             }
-            for found in self.forms_with(&keys, &bases)? {
+            for found in self.forms_in_text(&keys, &bases)? {
                 let is_term = self.lexicon.is_used(found.id, |used| {
                     self.serves(used) && used.is_listing() && !used.is_harvested()
                 })?;

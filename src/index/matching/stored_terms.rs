@@ -1,10 +1,12 @@
 //! The stored terms that a text may be. `term/key/` has the rules by which two spellings match.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::error::Result;
 use crate::store::{Lexicon, Probe, TermId, Use};
 use crate::term::key::Keys;
+use crate::term::words::StopWords;
 use crate::term::{Closeness, Lang, limits};
 
 /// A language as it was asked for: the stored variants that serve it.
@@ -12,6 +14,7 @@ pub(crate) struct StoredTerms {
     pub lang: Lang,
     pub lexicon: Lexicon,
     serves: Vec<bool>,
+    stop_words: OnceLock<StopWords>,
 }
 
 /// A stored term that a query may be.
@@ -41,7 +44,7 @@ const MOST_BASE_FORMS: usize = 64;
 impl StoredTerms {
     pub fn new(lang: Lang, lexicon: Lexicon) -> StoredTerms {
         let serves = lexicon.variants().iter().map(|variant| lang.accepts(variant)).collect();
-        StoredTerms { lang, lexicon, serves }
+        StoredTerms { lang, lexicon, serves, stop_words: OnceLock::new() }
     }
 
     pub fn serves(&self, used: Use) -> bool {
@@ -94,7 +97,22 @@ impl StoredTerms {
         self.forms_with(query, &self.base_forms(query)?)
     }
 
-    pub(super) fn forms_with(&self, query: &Keys, bases: &[[String; 2]]) -> Result<Vec<Match>> {
+    /// The same for a stretch of running text. That is full of little words and of verbs, which a
+    /// stemmer joins to longer nouns: Turkish `için` is no form of `içinde`.
+    pub fn forms_in_text(&self, query: &Keys, bases: &[[String; 2]]) -> Result<Vec<Match>> {
+        let mut matches = Vec::new();
+        for found in self.forms_with(query, bases)? {
+            let is_doubtful = found.closeness == Closeness::Inflection && {
+                let stored = Keys::new(self.lexicon.text(found.id)?, &self.lang);
+                self.stop_words.get_or_init(|| StopWords::new(&self.lang)).has(&query.canonical)
+                    || query.morphology.has_table() && !query.shares_a_base_with(&stored)
+            };
+            matches.extend((!is_doubtful).then_some(found));
+        }
+        Ok(matches)
+    }
+
+    fn forms_with(&self, query: &Keys, bases: &[[String; 2]]) -> Result<Vec<Match>> {
         let rejoined = query.loosen(&query.stemmed);
         let mut probes = vec![
             Probe::Plain(&query.plain),
@@ -112,7 +130,7 @@ impl StoredTerms {
 
     /// The plain and loose keys of those of the query's dictionary forms that start a stored term.
     /// They are built a word at a time, so that their number does not multiply.
-    pub(super) fn base_forms(&self, query: &Keys) -> Result<Vec<[String; 2]>> {
+    pub fn base_forms(&self, query: &Keys) -> Result<Vec<[String; 2]>> {
         if !query.morphology.has_bases() {
             return Ok(Vec::new());
         }

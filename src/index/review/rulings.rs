@@ -150,6 +150,8 @@ impl Consultation<'_> {
         let kept = concept
             .as_ref()
             .filter(|concept| from != to && !own.is_forbidden() && concept.keeps(matched.0));
+        // The name `Apple` is no translation of `apple`, if that has one.
+        let kept = kept.filter(|_| matched.1 == Closeness::Exact || rulings.answer.is_empty());
         let kept = kept.map(|_| Term::in_lang(to.clone(), matched.0)).transpose()?;
         let kept = kept.filter(|kept| terms.iter().all(|term| !term.is_same_as(kept)));
         for term in kept.iter().chain(terms.iter().filter(is_answer)) {

@@ -129,6 +129,13 @@ impl Keys {
         }
     }
 
+    /// Whether the two are forms of one dictionary form, as when a termbase stores a plural.
+    pub fn shares_a_base_with(&self, stored: &Keys) -> bool {
+        let meet =
+            |(own, other): (Vec<String>, Vec<String>)| own.iter().any(|base| other.contains(base));
+        self.is_inflection_of(stored) || self.bases().zip(stored.bases()).all(meet)
+    }
+
     /// Whether a change of letter case may make another symbol of it, as `mW` is not `MW`. A query
     /// in one case throughout is only typed carelessly.
     pub fn may_be_another_symbol(&self, stored: &Keys) -> bool {

@@ -8,7 +8,7 @@ use frostem::Stemmer;
 use super::affixes::Slot;
 use super::fold::is_letter;
 
-struct Table {
+struct AffixTable {
     language: &'static str,
     /// Outermost first.
     prefixes: &'static [&'static str],
@@ -19,12 +19,12 @@ struct Table {
     least: usize,
 }
 
-const fn table(language: &'static str, endings: &'static [&'static str]) -> Table {
-    Table { language, prefixes: &[], endings, stems: "", least: 3 }
+const fn table(language: &'static str, endings: &'static [&'static str]) -> AffixTable {
+    AffixTable { language, prefixes: &[], endings, stems: "", least: 3 }
 }
 
-const TABLES: [Table; 9] = [
-    Table {
+const TABLES: [AffixTable; 10] = [
+    AffixTable {
         prefixes: &["و ف!", "ب ك! ل; لل>ال", "ال; ->ال"],
         ..table("ar", &["ها هم ه! ك! نا!; ته تها تك تهم>ة", "ات>- ة; ين ون ان! ا!"])
     },
@@ -33,7 +33,7 @@ const TABLES: [Table; 9] = [
         &["e! en n! er! ern es s se sen ses; innen>in; en!>um us a; e en er es em>e er es"],
     ),
     table("fa", &["ها های هاي هایی هايي ان! ات! ی! ي! ای! اي!"]),
-    Table {
+    AffixTable {
         stems: "kse>s; se s>nen; ee>e; ime>in; ude>us; tV>ttV; kV>kkV; pV>ppV; dV>tV; nnV>ntV; llV>ltV; rrV>rtV; \
             mmV>mpV; ngV>nkV; tee>de; ttee>te; kkee>ke; ntee>nne; ltee>lle; ntime>nnin",
         ..table(
@@ -45,17 +45,24 @@ const TABLES: [Table; 9] = [
              ia ien iin issa ista illa ilta ille iksi ina>i e a -; \
              ja jen ita iden ihin issa ista illa ilta ille iksi ina; \
              eja eihin eissa eista eilla eilta eille eiksi eina eita eiden>i; \
-             oja ojen oihin oissa oista oilla oilta oille oiksi oina oita oiden>a; sten>nen s",
+             oja ojen oihin oissa oista oilla oilta oille oiksi oina oita! oiden>a; sten>nen s",
             ],
         )
     },
-    Table {
+    AffixTable {
         prefixes: &["ו", "ש! כש", "ב ל מ! כ!", "ה; ->ה"],
         stems: "מ>ם; נ>ן; צ>ץ; פ>ף; כ>ך",
         least: 2,
         ..table("he", &["ים! י!; ות!>- ה ת; ת!>ה"])
     },
-    Table {
+    table(
+        "hu",
+        &[
+            "ban ben ba! be! ból ből on! en! n! ra! re! ról ről nál nél hoz hez nak nek tól től val vel kal kel ért ig! ként t! ot at et",
+            "k! ok ak ek ja je a! e! i! ai ei jai jei",
+        ],
+    ),
+    AffixTable {
         least: 1,
         ..table(
             "ko",
@@ -68,7 +75,7 @@ const TABLES: [Table; 9] = [
             ],
         )
     },
-    Table {
+    AffixTable {
         stems: "к>ок ек; ц>ец; л>ел; н>ен; ока ека>ка",
         ..table(
             "ru",
@@ -81,7 +88,7 @@ const TABLES: [Table; 9] = [
             ],
         )
     },
-    Table {
+    AffixTable {
         stems: "ğ>k; b>p; d>t",
         ..table(
             "tr",
@@ -93,7 +100,7 @@ const TABLES: [Table; 9] = [
             ],
         )
     },
-    Table {
+    AffixTable {
         stems: "к>ок; ц>ець; ост>ість; ор>ір",
         ..table(
             "uk",
@@ -112,9 +119,9 @@ const VOWELS: &str = "a e i o u y а я е о и ы і у ю ь";
 const GENERAL_STEM: usize = 4;
 
 /// Only the last word of a term takes endings, and they may stand after a space.
-const HEAD_LAST: &str = "ko tr";
+const HEAD_LAST: &str = "hu ko tr";
 /// Their stemmers take off endings of any length, and those are no derivations.
-const AGGLUTINATIVE: &str = "et eu hu ta";
+const AGGLUTINATIVE: &str = "et eu ta";
 const UNINFLECTED: &str = "bo ja km lo my th und vi yo yue zh";
 /// A space in the wrong place makes no other words in these.
 const FREE_SPACING: &str = "fa ja ko th ur yue zh";
@@ -163,6 +170,10 @@ impl Morphology {
             is_chinese: is_among("zh yue"),
             is_english: language == "en",
         }
+    }
+
+    pub fn has_table(self) -> bool {
+        self.slots.is_some()
     }
 
     /// Whether [`bases`](Self::bases) ever gives more than the word itself.

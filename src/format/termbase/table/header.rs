@@ -26,13 +26,14 @@ pub(super) struct Header {
 impl Header {
     pub fn find(rows: &[Row], sheet: Option<&Sheet>, imported: &mut Imported) -> Result<Header> {
         let input = &imported.input.clone();
-        if let Some(header) =
-            headless::of_pairs_with_languages(rows).filter(|_| input.header != Some(true))
-        {
-            return Ok(Header { columns: header, rows: 0, titles: 0, is_row_a_term: false });
-        }
         let languages = sheet.map_or(imported.languages.clone(), |sheet| vec![sheet.lang.clone()]);
         let known = position(rows, input, sheet.is_some()).filter(|_| input.header != Some(false));
+        if let Some((first, columns)) = headless::of_pairs_with_languages(rows)
+            && input.header != Some(true)
+            && known.is_none_or(|at| at >= first)
+        {
+            return Ok(Header { columns, rows: first, titles: first, is_row_a_term: false });
+        }
         let Some(at) = known.or_else(|| headless::unknown_header(rows, &languages, input)) else {
             return Ok(Header {
                 columns: headless::columns(rows, &languages)?,
@@ -130,7 +131,7 @@ impl Header {
         let repeats = |(at, cell): (usize, &str)| {
             self.columns.get(at).is_some_and(|column| column.name == cell)
         };
-        self.rows > 0 && row.filled().count() > 1 && row.filled().all(repeats)
+        self.rows > self.titles && row.filled().count() > 1 && row.filled().all(repeats)
     }
 }
 

@@ -20,25 +20,34 @@ fn column(at: usize, holds: Holds) -> Column {
     Column { name: format!("column {}", at + 1), holds }
 }
 
-/// DeepL's form: on each row a pair, and then the codes of its two languages.
-pub(super) fn of_pairs_with_languages(rows: &[Row]) -> Option<Vec<Column>> {
+/// DeepL's form: on each row a pair, and the codes of its two languages. Gives the first such row
+/// too, since a title may stand above.
+pub(super) fn of_pairs_with_languages(rows: &[Row]) -> Option<(usize, Vec<Column>)> {
     let is_code = |cell: &str| {
         cell.split(['-', '_']).next().is_some_and(|code| code.len() == 2)
             && language::parse(cell).is_some()
     };
-    let fits =
-        |row: &Row| row.filled().count() == 4 && is_code(row.cell(2)) && is_code(row.cell(3));
-    let is_header = |row: &Row| {
-        rows.len() == 1 && (0..2).all(|at| Label::parse(row.cell(at)) != Label::UNKNOWN)
+    let codes = |row: &Row| {
+        let at = [2, 0].into_iter().find(|&at| is_code(row.cell(at)) && is_code(row.cell(at + 1)));
+        at.filter(|_| (0..4).all(|at| !row.cell(at).is_empty()))
     };
-    let holds = [
-        Holds::Term(ColumnLanguage::InColumn(2)),
-        Holds::Term(ColumnLanguage::InColumn(3)),
-        Holds::Nothing,
-        Holds::Nothing,
-    ];
-    (!is_header(rows.first()?) && rows.iter().all(fits))
-        .then(|| holds.into_iter().enumerate().map(|(at, holds)| column(at, holds)).collect())
+    let (first, at) = rows
+        .iter()
+        .take(MOST_TITLE_ROWS + 1)
+        .enumerate()
+        .find_map(|(first, row)| Some((first, codes(row)?)))?;
+    let body = Vec::from_iter(rows[first..].iter().filter(|row| row.filled().count() > 1));
+    let is_header = body.len() == 1
+        && (0..2).any(|column| Label::parse(body[0].cell(2 - at + column)) != Label::UNKNOWN);
+    let holds = |column: usize| match column {
+        4.. => Holds::Field { lang: None, role: None },
+        _ if (at..at + 2).contains(&column) => Holds::Nothing,
+        _ => Holds::Term(ColumnLanguage::InColumn(at + column % 2)),
+    };
+    let columns =
+        (0..body.iter().map(|row| row.cells.len()).max()?).map(|at| column(at, holds(at)));
+    (!is_header && body.iter().all(|row| codes(row) == Some(at)))
+        .then(|| (first, columns.collect()))
 }
 
 /// The place of a header in words that are not known, above the languages that were given.
