@@ -67,8 +67,9 @@ def main() -> None:
         words, found = re.findall("[a-z]+", en), set()
         for span in json.loads(line)["spans"]:
             approved = [one for one in span["alternatives"] if one["basis"] == "approved"]
-            # A search also mends slips, at a lower weight, and spotting does not.
-            approved = [one for one in approved if one["weight"] >= 0.85]
+            # A search also mends slips, and spotting does not.
+            if any(one["basis"] == "corrected" for one in span["alternatives"]):
+                continue
             own = [int(one["text"][1:]) for one in approved]
             found.update(own)
             finds += bool(own)

@@ -105,7 +105,7 @@ impl StoredTerms {
             let is_doubtful = found.closeness == Closeness::Inflection && {
                 let stored = Keys::new(self.lexicon.text(found.id)?, &self.lang);
                 self.stop_words.get_or_init(|| StopWords::new(&self.lang)).has(&query.canonical)
-                    || query.morphology.has_table() && !query.shares_a_base_with(&stored)
+                    || query.morphology.is_overstemmed && !query.shares_a_base_with(&stored)
             };
             matches.extend((!is_doubtful).then_some(found));
         }

@@ -43,7 +43,7 @@ const TABLES: [AffixTable; 10] = [
                 "si! nsa mme!",
                 "n t a! ta tta! na ksi ssa sta lla lta lle seen; VVn>V; \
              ia ien iin issa ista illa ilta ille iksi ina>i e a -; \
-             ja jen ita iden ihin issa ista illa ilta ille iksi ina; \
+             oja ojen>o; uja ujen>u; ita iden ihin issa ista illa ilta ille iksi ina; \
              eja eihin eissa eista eilla eilta eille eiksi eina eita eiden>i; \
              oja ojen oihin oissa oista oilla oilta oille oiksi oina oita! oiden>a; sten>nen s",
             ],
@@ -122,6 +122,8 @@ const GENERAL_STEM: usize = 4;
 const HEAD_LAST: &str = "hu ko tr";
 /// Their stemmers take off endings of any length, and those are no derivations.
 const AGGLUTINATIVE: &str = "et eu ta";
+/// Their stemmers join many unrelated words, so in running text the table must agree.
+const OVERSTEMMED: &str = "ar fa fi hu tr";
 const UNINFLECTED: &str = "bo ja km lo my th und vi yo yue zh";
 /// A space in the wrong place makes no other words in these.
 const FREE_SPACING: &str = "fa ja ko th ur yue zh";
@@ -141,6 +143,7 @@ pub(crate) struct Morphology {
     is_general: bool,
     pub is_head_last: bool,
     pub is_agglutinative: bool,
+    pub is_overstemmed: bool,
     pub has_free_spacing: bool,
     pub is_chinese: bool,
     pub is_english: bool,
@@ -166,14 +169,11 @@ impl Morphology {
             is_general: slots.is_none() && stemmer.is_none() && !is_among(UNINFLECTED),
             is_head_last: is_among(HEAD_LAST),
             is_agglutinative: is_among(AGGLUTINATIVE),
+            is_overstemmed: is_among(OVERSTEMMED),
             has_free_spacing: is_among(FREE_SPACING),
             is_chinese: is_among("zh yue"),
             is_english: language == "en",
         }
-    }
-
-    pub fn has_table(self) -> bool {
-        self.slots.is_some()
     }
 
     /// Whether [`bases`](Self::bases) ever gives more than the word itself.
