@@ -142,13 +142,21 @@ fn extraction_gives_the_dictionary_form_if_the_text_has_it() {
             "турбина",
         ),
         ("ru", "Для ротора. Без ротора. Это ротор. С ротором.", "ротор"),
+        (
+            "fr",
+            "La plage de cellules. Une plage de cellules. Cette plage de cellule. Sa plage de cellules.",
+            "plage de cellules",
+        ),
         ("en", "The batteries. Of batteries. For batteries. A battery.", "battery"),
         ("fr", "Une éolienne. Cette éolienne. Des éoliennes. Il est éolien.", "éolienne"),
     ] {
         let scratch = Scratch::new();
         let found =
             Miner::new(Model::none()).extract(lang, [scratch.write("a.txt", text)]).unwrap();
-        assert_eq!(found.items.iter().max_by_key(|term| term.frequency).unwrap().text, expected);
+        assert_eq!(
+            found.items.iter().max_by_key(|term| (term.frequency, term.text.len())).unwrap().text,
+            expected
+        );
     }
     let scratch = Scratch::new();
     let memory = "on the market\tauf den Märkten\nin the market\tin den Märkten\nof the market\tvon den Märkten\n\

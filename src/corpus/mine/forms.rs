@@ -27,6 +27,10 @@ impl<'a> Forms<'a> {
         Forms { vocabulary, by_lemma }
     }
 
+    pub fn has_cases(&self) -> bool {
+        !self.by_lemma.is_empty()
+    }
+
     /// It is sought among a term's other candidates and, for one word, in the whole text.
     pub fn dictionary_form(&self, best: &TargetPhrase, others: &[TargetPhrase]) -> String {
         let lemmas = |phrase: &TargetPhrase| -> Vec<WordId> {

@@ -130,7 +130,8 @@ impl Miner {
             Termbase::new(self.termbase.as_ref(), to)?,
         );
         // The dictionary form of an extracted term may be rare, and then its inflections stand in.
-        let least = if terms.is_some() { 1 } else { 3 };
+        let are_given = terms.is_some();
+        let least = if are_given { 1 } else { 3 };
         let terms = match terms {
             Some(terms) => terms,
             None => self
@@ -218,7 +219,10 @@ impl Miner {
             let (approved, share, best) = ranked[0];
             pairs.push(MinedPair {
                 source: terms[row].clone(),
-                target: if approved || terms[row].ends_with(['s', 'x']) {
+                target: if approved
+                    || terms[row].ends_with(['s', 'x'])
+                    || are_given && !forms.has_cases()
+                {
                     best.text.clone()
                 } else {
                     forms.dictionary_form(best, options)

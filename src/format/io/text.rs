@@ -71,7 +71,6 @@ impl Lines {
     }
 
     /// All the text, for a parser that cannot take a stream.
-    #[cfg(feature = "corpus")]
     pub fn into_string(mut self) -> Result<String> {
         let mut text = String::new();
         while let Some((_, line)) = self.next_line()? {

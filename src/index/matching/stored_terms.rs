@@ -104,7 +104,8 @@ impl StoredTerms {
         for found in self.forms_with(query, bases)? {
             let is_doubtful = found.closeness == Closeness::Inflection && {
                 let stored = Keys::new(self.lexicon.text(found.id)?, &self.lang);
-                self.stop_words.get_or_init(|| StopWords::new(&self.lang)).has(&query.canonical)
+                let stop_words = self.stop_words.get_or_init(|| StopWords::new(&self.lang));
+                stop_words.has(&query.canonical) && !stop_words.has(&stored.canonical)
                     || query.morphology.is_overstemmed && !query.shares_a_base_with(&stored)
             };
             matches.extend((!is_doubtful).then_some(found));

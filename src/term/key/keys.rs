@@ -199,12 +199,17 @@ pub(crate) fn dictionary_form<'a>(forms: impl Iterator<Item = &'a str>, lang: &L
             },
         )
     };
+    // `plage de cellules` is singular already.
+    let head = |keys: &Keys| {
+        let mut words = keys.plain.split(' ');
+        if keys.morphology.is_english { words.next_back() } else { words.next() }.map(str::to_owned)
+    };
     let explains = |base: &Keys, form: &Keys| {
         base.plain != form.plain
             && base.plain.matches(' ').count() == form.plain.matches(' ').count()
             && match base.morphology.has_bases() {
                 true => form.is_inflection_of(base),
-                false => form.changed_words(base).all(is_plural_of),
+                false => head(form) != head(base) && form.changed_words(base).all(is_plural_of),
             }
     };
     let candidates = (0..forms.len()).filter(|&at| at == 0 || explains(&forms[at], &forms[0]));
