@@ -121,6 +121,9 @@ impl Field {
                 | "verwendung"
                 | "forbidden"
                 | "rejected"
+                | "donotuse"
+                | "verboten"
+                | "interdit"
                 | "approvalstatus"
                 | "reviewstatus"
                 | "translationstatus"
@@ -143,9 +146,8 @@ impl Field {
     /// Whether it says `Translatable: no`, `Do not translate: yes` or the like.
     pub(crate) fn forbids_translation(&self) -> bool {
         let ticked = match &*key::bare(&self.name) {
-            "donottranslate" | "donttranslate" | "dnt" | "untranslatable" | "nontranslatable" => {
-                true
-            }
+            "donottranslate" | "donttranslate" | "dnt" | "untranslatable" | "nontranslatable"
+            | "nichtubersetzen" | "nepastraduire" | "notraducir" => true,
             "translatable" | "translate" => false,
             _ => return false,
         };

@@ -323,3 +323,31 @@ fn a_gold_file_with_quotes_or_capitals_scores_as_the_clean_one() {
     score("moyeu\thub\n");
     assert_mentions(scratch.report(eval), &["no answer of gold.tsv"]);
 }
+
+#[test]
+fn a_languages_name_makes_no_terms_of_what_are_none() {
+    assert_mentions(
+        read("a.csv", "English,Other\nhub,x\n", |input| input).unwrap_err(),
+        &["no header"],
+    );
+    assert_eq!(lines("a.csv", "Arabic,arabe\n", in_english_and_french), ["en Arabic, fr arabe"]);
+    assert_eq!(
+        lines("a.csv", "English,anglais\n", in_english_and_french),
+        ["en English, fr anglais"]
+    );
+    assert_eq!(
+        lines("a.csv", "Terme source,Terme cible\nHub,Moyeu\n", in_english_and_french),
+        ["en Hub, fr Moyeu"]
+    );
+    for (text, expected) in [
+        ("en,de,English meaning\nhub,Nabe,centre\n", "en hub, de Nabe / English meaning@en=centre"),
+        ("en,,fr\nTerm,Meaning,Terme\nhub,centre,moyeu\n", "en hub, fr moyeu / Meaning@en=centre"),
+        (
+            "en,,fr\nPreferred,Forbidden,Preferred\nhub,boss,moyeu\n",
+            "en hub!preferred, en boss!forbidden, fr moyeu!preferred",
+        ),
+        ("en,fr,Do not use\nP(A|B),noyau,✓\n", "en P(A|B), fr noyau!forbidden"),
+    ] {
+        assert_eq!(table(text), [expected]);
+    }
+}

@@ -81,6 +81,7 @@ fn other_words_are_not_spotted() {
         ("ja", "ビル", "ビールを飲む"),
         ("en", "notable", "there is no table"),
         ("en", "MW", "5 mW"),
+        ("ko", "전문", "전문가"),
         ("ko", "정", "어느 정도"),
         ("tr", "içinde", "bunun için"),
         ("fi", "etsi", "hän sanoi että"),

@@ -39,13 +39,13 @@ pub(super) fn single_spaced(text: &str) -> String {
         .join(" ")
 }
 
-/// A hyphenated word is one token, and an elided one is two.
+/// A hyphenated word is one token, as is `R&D`, and an elided one is two.
 pub(crate) fn split(text: &str, lang: &Lang) -> Vec<RawToken> {
     let mut spans: Vec<Range<usize>> = Vec::new();
     for word in words::split(text) {
         let gap = spans.last().map_or(0, |last| last.end)..word.start;
         match spans.last_mut() {
-            Some(last) if ["-", "\u{2010}", "\u{2011}"].contains(&&text[gap.clone()]) => {
+            Some(last) if ["-", "\u{2010}", "\u{2011}", "&"].contains(&&text[gap.clone()]) => {
                 last.end = word.end
             }
             _ => {

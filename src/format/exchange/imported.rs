@@ -189,7 +189,9 @@ impl Imported {
     /// The field is kept too if it says more than the status does.
     pub(crate) fn annotate_status(&mut self, term: Term, field: Field, line: u64) -> Term {
         let value = field.value();
-        if ["forbidden", "rejected"].iter().any(|word| key::bare(field.name()).contains(word))
+        if ["forbidden", "rejected", "donotuse", "verboten", "interdit"]
+            .iter()
+            .any(|word| key::bare(field.name()).contains(word))
             && let Some(is_forbidden) = key::tick(value)
         {
             return if is_forbidden { term.with_status(Status::Forbidden) } else { term };

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use icu_locale::names::{
     DisplayNamesPreferences, LanguageIdentifierDisplayName, RegionDisplayName,
 };
-use icu_locale::subtags::{Language, Region};
+use icu_locale::subtags::Region;
 use icu_locale::{LanguageIdentifier, LocaleExpander};
 
 use crate::error::{Error, Result};
@@ -47,16 +47,20 @@ fn in_every_language<T: Copy + Ord>(
     votes.into_iter().map(|same| same[0].clone()).collect()
 }
 
-static BY_FOREIGN_NAME: LazyLock<HashMap<String, Language>> = LazyLock::new(|| {
-    let codes = isolang::languages().filter_map(|language| language.to_639_1()?.parse().ok());
-    in_every_language(&codes.collect::<Vec<Language>>(), |locale, language| {
+/// Some variants have names of their own, such as `简体中文`.
+static BY_FOREIGN_NAME: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+    let variants = ["zh-Hans", "zh-Hant", "en-GB", "en-US", "es-419", "fr-CA", "pt-BR", "pt-PT"];
+    let tags = isolang::languages().filter_map(|language| language.to_639_1()).chain(variants);
+    let mut names = in_every_language(&Vec::from_iter(tags), |locale, tag| {
         let name = LanguageIdentifierDisplayName::try_new_heavy(
             locale,
-            language.into(),
+            tag.parse().ok()?,
             Default::default(),
         );
         Some(name.ok()?.as_borrowed().to_string())
-    })
+    });
+    names.extend([("farsi", "fa"), ("mandarin", "zh")].map(|(name, tag)| (name.to_owned(), tag)));
+    names
 });
 
 static REGIONS: LazyLock<HashMap<String, Region>> = LazyLock::new(|| {
@@ -110,11 +114,12 @@ pub(crate) fn stated(text: &str) -> Result<Lang> {
 
 fn subtag(detail: &str) -> Option<&str> {
     Some(match name_key(detail).as_str() {
-        "simplified" | "simplifie" | "vereinfacht" | "简体" => "Hans",
-        "traditional" | "traditionnel" | "traditionell" | "繁體" => "Hant",
+        "simplified" | "simplifie" | "vereinfacht" | "简体" | "簡体字" => "Hans",
+        "traditional" | "traditionnel" | "traditionell" | "繁體" | "繁体字" => "Hant",
         "uk" | "british" => "GB",
         "usa" | "american" => "US",
         "brazilian" => "BR",
+        "latin america" => "419",
         code if code.len() == 2 => detail,
         name => REGIONS.get(name)?.as_str(),
     })
@@ -123,7 +128,7 @@ fn subtag(detail: &str) -> Option<&str> {
 /// The language that the whole text names, by no code.
 pub(crate) fn from_name(name: &str) -> Option<Lang> {
     let name = name_key(name);
-    BY_NAME.get(&name).copied().or_else(|| Some(BY_FOREIGN_NAME.get(&name)?.as_str()))?.parse().ok()
+    BY_NAME.get(&name).or_else(|| BY_FOREIGN_NAME.get(&name))?.parse().ok()
 }
 
 /// Most short words are well-formed tags, so this takes only those of languages in wide use.
@@ -169,6 +174,8 @@ mod tests {
             ("Simplified Chinese", Some("zh-Hans")),
             ("deu", Some("de")),
             ("Allemand", Some("de")),
+            ("简体中文", Some("zh-Hans")),
+            ("Spanish (Latin America)", Some("es-419")),
             ("Angol", Some("en")),
             ("영어", Some("en")),
             ("английский", Some("en")),

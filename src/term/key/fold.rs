@@ -104,6 +104,7 @@ pub(crate) fn bare(text: &str) -> String {
 /// What a cell of yes or no says.
 pub(crate) fn tick(value: &str) -> Option<bool> {
     match &*bare(value) {
+        "" if value.contains(['✓', '✔', '☑']) => Some(true),
         "true" | "yes" | "y" | "1" | "x" | "oui" | "ja" | "si" | "vrai" | "wahr" | "да" => {
             Some(true)
         }

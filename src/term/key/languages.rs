@@ -186,6 +186,9 @@ impl Morphology {
         let mut forms = vec![word.to_owned()];
         if let Some(Slots { prefixes, endings, stems, least }) = self.slots {
             endings.iter().for_each(|slot| slot.apply(&mut forms, 0, *least, false));
+            forms.retain(|stem| {
+                word.strip_prefix(&**stem).is_none_or(|ending| may_follow(stem, ending))
+            });
             stems.apply(&mut forms, 1, 1, false);
             prefixes.iter().for_each(|slot| slot.apply(&mut forms, 0, *least, true));
         } else if self.is_general && word.chars().all(is_letter) {
@@ -213,4 +216,17 @@ fn add_general_bases(word: &str, forms: &mut Vec<String>) {
             );
         }
     }
+}
+
+/// Korean particles have one form after a vowel and another after a consonant, so `전문가` is not
+/// `전문` with a particle.
+fn may_follow(stem: &str, ending: &str) -> bool {
+    let Some(last @ '가'..='힣') = stem.chars().next_back() else { return true };
+    // Unicode lists each syllable with its 27 final consonants after it.
+    let is_open = (last as u32 - '가' as u32).is_multiple_of(28);
+    !ending.starts_with(if is_open {
+        ['을', '은', '과', '으']
+    } else {
+        ['를', '는', '와', '가']
+    })
 }

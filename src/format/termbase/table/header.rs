@@ -7,11 +7,11 @@ use super::layout::Layout;
 use super::row::{MOST_TITLE_ROWS, Row, Sheet};
 use crate::error::{Error, Result};
 use crate::format::exchange::export::KEY;
-use crate::format::exchange::language;
+use crate::format::exchange::{language, status};
 use crate::format::io::text::at_line;
 use crate::format::{Imported, Input};
 use crate::remedy::Remedy;
-use crate::term::{Lang, key, limits};
+use crate::term::{Lang, Status, key, limits};
 
 pub(super) struct Header {
     pub columns: Vec<Column>,
@@ -146,16 +146,20 @@ fn joined(first: &Row, second: &Row) -> Option<Row> {
                 language::parse(above).filter(|_| matches!(Label::parse(above), Label::Term(_)));
         }
         let is_term = matches!(Label::parse(below), Label::Slot(Direction::Only))
-            || label::is_word_for_terms(&key::bare(below));
+            || !is_spanned && label::is_word_for_terms(&key::bare(below));
+        let status = status::usual(below).filter(|_| spanning.is_some());
         cells.push(match (&spanning, Label::parse(below)) {
             _ if below.is_empty() => above.to_owned(),
             (None, _) => below.to_owned(),
+            (Some(lang), _) if status.is_some() => {
+                format!("lang:{lang} {}", status.map_or("", Status::as_str))
+            }
             (Some(lang), _) if is_term => format!("lang:{lang}"),
             (Some(lang), Label::Status(_) | Label::Synonym) => format!("{lang} {below}"),
             (Some(lang), _) => format!("{FIELD_MARK}{below}@{lang}"),
         });
         spans |= is_spanned && spanning.is_some() && !below.is_empty();
-        terms += usize::from(is_term && spanning.is_some());
+        terms += usize::from(is_term && spanning.is_some() || status == Some(Status::Preferred));
     }
     (spans && terms > 0).then_some(Row { line: second.line, cells })
 }
@@ -234,7 +238,11 @@ fn position(rows: &[Row], input: &Input, is_of_one_language: bool) -> Option<usi
                 is_plain && input.languages.is_empty()
             }
     };
-    let mut naming_two = (0..labels.len()).filter(|&at| weight(&labels[at]) >= 2);
+    // `Arabic,arabe` is an entry.
+    let is_entry = |at: usize| {
+        matches!(&labels[at][..], [a @ Label::Term(_), b] if a == b) && !input.languages.is_empty()
+    };
+    let mut naming_two = (0..labels.len()).filter(|&at| weight(&labels[at]) >= 2 && !is_entry(at));
     // The fullest, since a title may be the one word "Terms".
     naming_two.find(under_title).or_else(|| {
         (0..labels.len())

@@ -62,7 +62,21 @@ pub(super) fn unknown_header(rows: &[Row], languages: &[Lang], input: &Input) ->
         let is_numbered = word.ends_with(char::is_numeric)
             && ["col", "column", "lang", "language", "field"]
                 .contains(&word.trim_end_matches(char::is_numeric));
+        let sides = [
+            "quell",
+            "ziel",
+            "ausgangs",
+            "termesource",
+            "termecible",
+            "languesource",
+            "languecible",
+        ];
+        let is_side = sides.iter().any(|side| {
+            word.strip_prefix(side)
+                .is_some_and(|rest| ["", "begriff", "term", "text", "sprache"].contains(&rest))
+        });
         is_numbered
+            || is_side
             || label::is_word_for_terms(&word)
             || matches!(Label::parse(name), Label::Slot(_))
     };
@@ -90,6 +104,7 @@ pub(super) fn unknown_header(rows: &[Row], languages: &[Lang], input: &Input) ->
             .all(|row| row.filled().any(|(_, cell)| cell.starts_with(char::is_lowercase)));
     let looks_so = names.len() > 1 && names.iter().take(2).all(is_usual)
         || names.iter().any(names_a_language)
+            && names.windows(2).all(|pair| Label::parse(pair[0]) != Label::parse(pair[1]))
         || rows[at].filled().any(stands_above_ticks)
         || is_set_apart;
     (!languages.is_empty() && input.header.unwrap_or(looks_so)).then_some(at)

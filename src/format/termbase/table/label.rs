@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::exchange::language;
-use crate::term::{Field, Lang, Role, key};
+use crate::term::{Field, Lang, Role, Status, key};
 
 /// Which of a row's terms a column is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +62,9 @@ impl Label {
         if name.len() > 100 {
             return Label::UNKNOWN;
         }
-        if let Some(lang) = name.strip_prefix("lang:").and_then(|tag| tag.parse().ok()) {
+        if let Some(lang) =
+            name.strip_prefix("lang:").and_then(|rest| rest.split(' ').next()?.parse().ok())
+        {
             return Label::Term(lang);
         }
         if name.starts_with(FIELD_MARK) {
@@ -90,7 +92,11 @@ impl Label {
             let mut named = words(name).filter_map(language::from_name);
             named
                 .next()
-                .filter(|_| named.next().is_none() && words(name).count() <= 3)
+                .filter(|_| {
+                    named.next().is_none()
+                        && words(name).count() <= 3
+                        && !name.contains([',', ';', '\t', '|'])
+                })
                 .map(Label::Mention)
         };
         tied.or_else(mention).unwrap_or(Label::UNKNOWN)
@@ -118,7 +124,7 @@ impl Label {
             }
             (_, "translation") => Label::Slot(Direction::Target),
             (Direction::Only, word) if lang.is_some() && is_word_for_terms(word) => {
-                Label::Slot(Direction::Only)
+                return lang.map(Label::Mention);
             }
             (_, "synonym" | "synonyms" | "abbreviation") => Label::Synonym,
             _ if bare.ends_with("altlabel") => Label::Synonym,
@@ -141,6 +147,11 @@ impl Label {
     }
 }
 
+/// The status of all of a column's terms, as in `lang:en forbidden`.
+pub(super) fn status_of_column(name: &str) -> Option<Status> {
+    name.strip_prefix("lang:")?.split_once(' ')?.1.parse().ok()
+}
+
 /// The words of a header, which may be parted by capitals alone.
 fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| c.is_ascii_punctuation() || c.is_whitespace())
@@ -155,7 +166,7 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 /// Whether a bare word often stands above terms. Alone it is too common a term to make a header.
 pub(super) fn is_word_for_terms(word: &str) -> bool {
     "word words phrase expression text name original meaning equivalent translated mot traduction wort begriff \
-     ubersetzung termino palabra traduccion termine traduzione термин слово перевод 术语 原文 译文 用語 訳語 용어 번역"
+     ubersetzung termino palabra traduccion termine traduzione термин слово перевод 术语 原文 译文 訳文 用語 訳語 용어 번역"
         .split(' ')
         .any(|known| known == word)
 }

@@ -189,11 +189,15 @@ fn bond(concept: &Concept) -> Option<Bond> {
     concept.id.clone().map(|id| Bond::Id(concept.source.clone(), id))
 }
 
-/// The terms of a cell. A sign at either end, as in `|x|`, parts nothing.
+/// The terms of a cell. A sign at either end or in brackets, as in `|x|` or `P(A|B)`, parts nothing.
 fn split(cell: &str) -> Vec<String> {
+    let is_no_term = |part: &String| {
+        key::is_blank(part)
+            || part.matches(['(', '[', '{']).count() != part.matches([')', ']', '}']).count()
+    };
     let parts: Vec<String> =
         cell.replace("\\|", "\0").split('|').map(|part| part.replace('\0', "|")).collect();
-    if parts.iter().any(|part| key::is_blank(part)) { vec![parts.join("|")] } else { parts }
+    if parts.iter().any(is_no_term) { vec![parts.join("|")] } else { parts }
 }
 
 fn concept(
@@ -235,6 +239,9 @@ fn concept(
     let mut concept = Concept::new();
     for (at, cell) in row.filled() {
         let Column { name, holds } = &columns[at];
+        if let Some(status) = label::status_of_column(name) {
+            terms[at].iter_mut().for_each(|term| term.set_status(Some(status)));
+        }
         let field = Field::new(label::field_name(name), cell);
         match holds {
             Holds::Term(_) | Holds::Nothing => {}

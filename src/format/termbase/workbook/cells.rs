@@ -6,6 +6,7 @@ use std::ops::Range;
 use zip::ZipArchive;
 
 use crate::error::{Error, Result};
+use crate::format::exchange::language;
 use crate::format::termbase::table::row::Row;
 use crate::term::limits;
 
@@ -52,7 +53,7 @@ impl Cells {
     }
 
     /// Repeats the text of each merged range of the last sheet in the rows that it spans, as a flat
-    /// table has it. A title that is alone on its row stays one cell.
+    /// table has it. A title that is alone on its row stays one cell, as does a language above its columns.
     pub fn spread(&mut self, merged: &[Merged]) -> Result<()> {
         let Some((_, rows)) = self.sheets.last_mut() else { return Ok(()) };
         for Merged { rows: spanned, columns } in merged {
@@ -61,7 +62,11 @@ impl Cells {
                 continue;
             };
             let text = top.cell(columns.start).to_owned();
-            let end = if top.filled().count() > 1 { columns.end } else { columns.start + 1 };
+            let end = if top.filled().count() > 1 && language::parse(&text).is_none() {
+                columns.end
+            } else {
+                columns.start + 1
+            };
             for row in rows[first..]
                 .iter_mut()
                 .take_while(|row| row.line <= spanned.end && !text.is_empty())
