@@ -5,7 +5,6 @@ list that differ as little. The two count as equally common. It needs numpy and 
 """
 
 import argparse
-import os.path
 import zlib
 from pathlib import Path
 
@@ -20,7 +19,8 @@ Pair = tuple[str, str]
 
 
 def edit(typed: str, meant: str) -> list[float] | None:
-    at = len(os.path.commonprefix([typed, meant]))
+    shared = min(len(typed), len(meant))
+    at = next((i for i in range(shared) if typed[i] != meant[i]), shared)
     longer, shorter = sorted([typed, meant], key=len, reverse=True)
     if len(typed) != len(meant):
         if longer[at + 1 :] != shorter[at:]:
@@ -73,7 +73,9 @@ def main() -> None:
             if len(pair[0]) >= SHORTEST and (features := edit(*pair)):
                 is_tested = zlib.crc32(pair[1].encode()) % 2
                 for tokenizer in tokenizers:
-                    typed, meant = (len(tokenizer.encode(w, add_special_tokens=False)) for w in pair)
+                    typed, meant = (
+                        len(tokenizer.encode(w, add_special_tokens=False)) for w in pair
+                    )
                     more = np.clip(typed - meant, -2, 2)
                     table.append([label, is_tested, *features, typed == 1, more])
     data = np.array(table, dtype=float)

@@ -1,8 +1,8 @@
 """Measures how well terms are found in inflected text, on a language's gettext catalogues.
 
 The translations of one or two English words are the terms. One is expected in a longer message if
-the English has those words. A find is unconfirmed if it is inexact, and the English has no word that
-starts as one of the term's does. Those are the ones to read for false alarms.
+the English has those words. A find is unconfirmed if it is inexact, and the English has no word
+that starts as one of the term's does. Those are the ones to read for false alarms.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import random
 import re
 import subprocess
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 SEGMENTS = 2000
@@ -77,7 +78,7 @@ def main() -> None:
             is_exact = any(terms[n] == span["text"].lower() for n in own)
             if own and not is_exact and not any(word[:4] in starts for word in words):
                 unconfirmed.append(f"{span['text']}={terms[own[0]]}")
-        phrases = {*words, *(f"{a} {b}" for a, b in zip(words, words[1:], strict=False))}
+        phrases = {*words, *(f"{a} {b}" for a, b in pairwise(words))}
         for phrase in phrases & numbers.keys():
             expected += 1
             recalled += bool(numbers[phrase] & found)
