@@ -1,7 +1,8 @@
-//! Precision at k and mean average precision, over all queries or one kind of them.
+//! Precision at k and mean average precision, and how honest the first hits' confidence is.
 
 use std::collections::BTreeMap;
 
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -9,6 +10,9 @@ use super::reference::Reference;
 use crate::error::Result;
 use crate::index::{Answer, Hit, Origin, Pair};
 use crate::term::key;
+
+/// The confidence from which a hit counts as sure.
+const SURE: f32 = 0.9;
 
 /// A kind of query. The last three divide the first between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,11 +60,46 @@ struct FirstHit {
     is_right: bool,
 }
 
+impl FirstHit {
+    fn of(hits: &Answer, is_right: bool) -> Option<FirstHit> {
+        hits.first().map(|hit| FirstHit {
+            score: if hit.origin() == Origin::Approved { f32::INFINITY } else { hit.score() },
+            confidence: hit.confidence(),
+            is_right,
+        })
+    }
+}
+
+/// Sums over the first hits in a tenth of the range of confidence.
+#[derive(Clone, Copy, Default)]
+struct Tenth {
+    hits: f64,
+    confidence: f64,
+    right: f64,
+}
+
+/// How far the confidence of first hits can be trusted. A share of nothing is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Trust {
+    /// The number of queries that have no answer.
+    pub absent: usize,
+    /// The gap between mean confidence and the share right in each tenth of the range of
+    /// confidence, averaged by the tenths' numbers of hits.
+    pub calibration_error: f64,
+    /// The share right among first hits at 0.9 or more.
+    pub precision_when_sure: f64,
+    /// Among queries that have an answer, the share whose first hit is right and at 0.9 or more.
+    pub recall_when_sure: f64,
+}
+
 /// How a [`Pair`](crate::Pair) did on a [`Reference`].
 #[derive(Clone, Debug)]
 pub struct Evaluation {
     has_stored_answer: bool,
     outcomes: Vec<QueryOutcome>,
+    /// Of each query that has no answer.
+    absent: Vec<Option<FirstHit>>,
 }
 
 impl Evaluation {
@@ -75,11 +114,7 @@ impl Evaluation {
             found.iter().map(|hits| hits.iter().map(Hit::term).collect()).collect();
         let mut evaluation = Evaluation::of_lists(reference, &lists);
         for (outcome, hits) in evaluation.outcomes.iter_mut().zip(found) {
-            outcome.first = hits.first().map(|hit| FirstHit {
-                score: if hit.origin() == Origin::Approved { f32::INFINITY } else { hit.score() },
-                confidence: hit.confidence(),
-                is_right: outcome.rank == Some(1),
-            });
+            outcome.first = FirstHit::of(hits, outcome.rank == Some(1));
         }
         evaluation
     }
@@ -102,6 +137,7 @@ impl Evaluation {
             };
         Evaluation {
             has_stored_answer: true,
+            absent: Vec::new(),
             outcomes: reference
                 .queries
                 .iter()
@@ -127,7 +163,7 @@ impl Evaluation {
         let point = |tied: &[FirstHit]| {
             taken += tied.len() as f64;
             right += tied.iter().filter(|hit| hit.is_right).count() as f64;
-            (right / self.outcomes.len() as f64, right / taken)
+            (right / self.outcomes.len().max(1) as f64, right / taken)
         };
         hits.chunk_by(|a, b| a.score == b.score).map(point).collect()
     }
@@ -135,28 +171,51 @@ impl Evaluation {
     /// `(mean confidence, share right)` of the first hits in each tenth of the range of
     /// confidence that has any.
     pub fn calibration(&self) -> Vec<(f64, f64)> {
-        let mut tenths = [(0.0, 0.0, 0.0); 10];
-        for hit in self.first_hits() {
-            let (count, confidence, right) = &mut tenths[((hit.confidence * 10.0) as usize).min(9)];
-            *count += 1.0;
-            *confidence += f64::from(hit.confidence);
-            *right += f64::from(hit.is_right);
+        let used = self.tenths().into_iter().filter(|tenth| tenth.hits > 0.0);
+        used.map(|tenth| (tenth.confidence / tenth.hits, tenth.right / tenth.hits)).collect()
+    }
+
+    /// The figures for confidence. They describe real use only if the reference has
+    /// [queries with no answer](Reference::with_absent) too.
+    pub fn trust(&self) -> Trust {
+        let gaps = self.tenths().map(|tenth| (tenth.confidence - tenth.right).abs());
+        let sure = || self.first_hits().filter(|hit| hit.confidence >= SURE);
+        let right = sure().filter(|hit| hit.is_right).count() as f64;
+        Trust {
+            absent: self.absent.len(),
+            calibration_error: gaps.iter().sum::<f64>() / self.first_hits().count().max(1) as f64,
+            precision_when_sure: right / sure().count().max(1) as f64,
+            recall_when_sure: right / self.outcomes.len().max(1) as f64,
         }
-        let used = tenths.into_iter().filter(|&(count, ..)| count > 0.0);
-        used.map(|(count, confidence, right)| (confidence / count, right / count)).collect()
+    }
+
+    fn tenths(&self) -> [Tenth; 10] {
+        let mut tenths = [Tenth::default(); 10];
+        for hit in self.first_hits() {
+            let tenth = &mut tenths[((hit.confidence * 10.0) as usize).min(9)];
+            tenth.hits += 1.0;
+            tenth.confidence += f64::from(hit.confidence);
+            tenth.right += f64::from(hit.is_right);
+        }
+        tenths
     }
 
     fn first_hits(&self) -> impl Iterator<Item = FirstHit> {
-        self.outcomes.iter().filter_map(|outcome| outcome.first)
+        self.outcomes.iter().map(|outcome| &outcome.first).chain(&self.absent).flatten().copied()
     }
 }
 
-/// As `termbridge eval --format json` prints it: the figures of each kind of query that there is.
+/// As `termbridge eval --format json` prints it: the figures of each kind of query that there is,
+/// and `trust` if any query has no answer.
 impl Serialize for Evaluation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let groups = Group::ALL.iter().map(|&group| (group.as_str(), self.metrics(group)));
         let groups = BTreeMap::from_iter(groups.filter(|(_, metrics)| metrics.queries() > 0));
-        groups.serialize(serializer)
+        let trust = (!self.absent.is_empty()).then(|| self.trust());
+        let mut map = serializer.serialize_map(Some(groups.len() + trust.iter().len()))?;
+        groups.iter().try_for_each(|(name, metrics)| map.serialize_entry(name, metrics))?;
+        trust.iter().try_for_each(|trust| map.serialize_entry("trust", trust))?;
+        map.end()
     }
 }
 
@@ -208,7 +267,9 @@ impl Reference {
             }
         }
         let evaluation = Evaluation::new(&respelt, &pair.lookup_batch(&self.queries)?);
-        Ok(Evaluation { has_stored_answer: is_any_stored, ..evaluation })
+        let absent = pair.lookup_batch(&self.absent)?;
+        let absent = absent.iter().map(|hits| FirstHit::of(hits, false)).collect();
+        Ok(Evaluation { has_stored_answer: is_any_stored, absent, ..evaluation })
     }
 }
 

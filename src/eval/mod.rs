@@ -16,5 +16,5 @@ mod reference;
 #[doc(hidden)] // For the `baseline` command, and no part of the API.
 pub use compositional::Compositional;
 pub use judgements::{Judgements, Relevance};
-pub use metrics::{Evaluation, Group, Metrics};
+pub use metrics::{Evaluation, Group, Metrics, Trust};
 pub use reference::Reference;

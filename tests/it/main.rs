@@ -8,6 +8,7 @@ mod damage;
 mod decisions;
 mod editing;
 mod editions;
+mod evaluating;
 mod expanding;
 mod exporting;
 mod extracting;

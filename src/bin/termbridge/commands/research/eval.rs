@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use termbridge::eval::{Evaluation, Group, Reference};
+use termbridge::eval::{Evaluation, Group, Reference, Trust};
 use termbridge::{Output, Ranking};
 
 use crate::args::{PairArgs, ReportFormat, TextArgs, check_output};
@@ -14,15 +14,20 @@ use crate::print;
 #[derive(clap::Args)]
 #[command(after_help = "\
 MAP is the mean of one over the rank of the first right answer among the first N hits.
+With --absent it also scores the first hits' confidence. A hit is sure at 0.9 or more.
 
-Example:
-  termbridge eval wind.tb --from en --to fr gold.tsv --rank csls")]
+Examples:
+  termbridge eval wind.tb --from en --to fr gold.tsv --rank csls
+  termbridge eval wind.tb --from en --to fr gold.tsv --absent absent.txt --plot plot.svg")]
 pub struct Args {
     #[command(flatten)]
     pair: PairArgs,
     /// A query, a tab and a right answer on each line
     #[arg(value_name = "GOLD.tsv")]
     gold: PathBuf,
+    /// Queries that have no answer in the index, one a line. Any hit of theirs is wrong
+    #[arg(long, value_name = "FILE")]
+    absent: Option<PathBuf>,
     #[command(flatten)]
     text: TextArgs,
     /// The hits that MAP looks at
@@ -37,10 +42,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.plot
-        .iter()
-        .try_for_each(|path| check_output(path, [&args.gold], Some(&args.pair.index), false))?;
-    let reference = Reference::read(args.text.input(&args.gold))?;
+    if let Some(path) = &args.plot {
+        let inputs = args.absent.iter().chain([&args.gold]);
+        check_output(path, inputs, Some(&args.pair.index), false)?;
+    }
+    let mut reference = Reference::read(args.text.input(&args.gold))?;
+    if let Some(path) = &args.absent {
+        reference = reference.read_absent(args.text.input(path))?;
+    }
     let pair = args.pair.open()?.limit(args.k as usize);
     let evaluation = reference.evaluate(&pair)?;
     if !evaluation.has_stored_answer() {
@@ -70,10 +79,33 @@ pub fn print_evaluation(evaluation: &Evaluation, format: ReportFormat) -> Outcom
     };
     let rows: Vec<Vec<String>> = Group::ALL.iter().filter_map(row).collect();
     let (mut out, header) = (print::stdout(), ["pairs", "queries", "P@1", "P@5", "P@10", "MAP"]);
+    let trust = trust_rows(evaluation.trust());
     match format {
-        ReportFormat::Table => print::write_table(&mut out, &header, &rows)?,
-        ReportFormat::Tsv => rows.iter().try_for_each(|row| print::write_tsv(&mut out, row))?,
+        ReportFormat::Table => {
+            print::write_table(&mut out, &header, &rows)?;
+            if !trust.is_empty() {
+                writeln!(out)?;
+                print::write_table(&mut out, &[], &trust)?;
+            }
+        }
+        ReportFormat::Tsv => {
+            rows.iter().chain(&trust).try_for_each(|row| print::write_tsv(&mut out, row))?
+        }
         ReportFormat::Json => print::write_json(&mut out, evaluation)?,
     }
     Ok(out.flush()?)
+}
+
+/// None unless some queries have no answer, since the figures would mislead.
+fn trust_rows(trust: Trust) -> Vec<Vec<String>> {
+    if trust.absent == 0 {
+        return Vec::new();
+    }
+    let rows = [
+        ("absent", trust.absent.to_string()),
+        ("calibration-error", format!("{:.4}", trust.calibration_error)),
+        ("precision-when-sure", format!("{:.4}", trust.precision_when_sure)),
+        ("recall-when-sure", format!("{:.4}", trust.recall_when_sure)),
+    ];
+    rows.into_iter().map(|(name, figure)| vec![name.to_owned(), figure]).collect()
 }
