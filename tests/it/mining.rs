@@ -101,6 +101,19 @@ fn given_terms_get_their_counts_and_an_example() {
 }
 
 #[test]
+fn confidence_follows_the_evidence() {
+    let scratch = with_corpus();
+    let more =
+        "Check the oil cooler daily.\tVérifier chaque jour le niveau, sans ouvrir le radiateur.\n";
+    let files = [scratch.path("a.tsv"), scratch.write("b.tsv", more)];
+    let terms = ["gearbox", "oil cooler", "blade"];
+    let found = Miner::new(Model::none()).translate("en", "fr", files, &terms).unwrap().items;
+    let [usual, once, fragment] =
+        terms.map(|term| found.iter().find(|pair| pair.source == term).unwrap().confidence);
+    assert!(usual > 0.9 && once < 0.5 && fragment < 0.5, "{found:?}");
+}
+
+#[test]
 fn the_plain_rankings_choose_among_the_aligned_segments_alone() {
     let scratch = Scratch::new();
     let corpus = scratch.write(

@@ -167,7 +167,7 @@ impl Miner {
     fn term_list(&self, text: &Text, reference: Vec<String>) -> Result<Vec<String>> {
         let termbase = Termbase::new(self.termbase.as_ref(), &text.vocabulary.lang)?;
         let extracted =
-            self.terms(text, &termbase, self.limit.unwrap_or(super::pairs::DEFAULT_LIMIT))?;
+            self.terms(text, &termbase, self.limit.unwrap_or(super::shortlist::DEFAULT_LIMIT))?;
         let terms: BTreeSet<String> =
             extracted.into_iter().map(|term| term.text).chain(reference).collect();
         let terms = Vec::from_iter(terms);

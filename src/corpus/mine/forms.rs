@@ -33,21 +33,12 @@ impl<'a> Forms<'a> {
 
     /// It is sought among a term's other candidates and, for one word, in the whole text.
     pub fn dictionary_form(&self, best: &TargetPhrase, others: &[TargetPhrase]) -> String {
-        let lemmas = |phrase: &TargetPhrase| -> Vec<WordId> {
-            phrase
-                .run
-                .words()
-                .iter()
-                .flat_map(|&word| &self.vocabulary[word].lemmas)
-                .copied()
-                .collect()
-        };
-        let own = lemmas(best);
+        let own = best.lemmas(self.vocabulary);
         let mut forms = vec![&*best.text];
         forms.extend(
             others
                 .iter()
-                .filter(|other| other.run != best.run && lemmas(other) == own)
+                .filter(|other| other.run != best.run && other.lemmas(self.vocabulary) == own)
                 .map(|other| &*other.text),
         );
         for word in self

@@ -1,29 +1,20 @@
 //! Pairs of terms from parallel text.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::constraints::{MiningConstraints, approved_pairs};
+use super::confidence::PhraseScorer;
 use super::forms::Forms;
-use super::target_phrases::{self, Shape, TargetPhrase};
-use super::word_alignment::WordAlignment;
+use super::shortlist::TermShortlist;
+use super::target_phrases::TargetPhrase;
 use crate::corpus::extract::terms::example;
 use crate::corpus::miner::{Findings, Miner, inputs};
-use crate::corpus::termbase::Termbase;
 use crate::corpus::text::sentences::Text;
-use crate::corpus::text::tagging;
 use crate::error::{Error, Result};
 use crate::format::{Input, Output, ReviewRow};
 use crate::index::{Origin, write_review};
-use crate::math::Scored;
-use crate::rank::{Ranking, softmax_with_none};
+use crate::rank::Ranking;
 use crate::remedy::Remedy;
 use crate::term::{Lang, Term};
-
-pub(super) const DEFAULT_LIMIT: usize = 5_000;
-/// The target phrases that are counted, and the best of them that are encoded.
-const COUNTED: usize = 32;
-const ENCODED: usize = 6;
 
 /// A term and its translation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -35,7 +26,8 @@ pub struct MinedPair {
     pub target: String,
     /// The languages of the two.
     pub languages: [Lang; 2],
-    /// From 0 to 1, by how strong the evidence is and how far it leads.
+    /// The probability that the pair is right. With any but the default ranking it is not fitted,
+    /// and only orders the pairs.
     pub confidence: f32,
     /// Whether the termbase approves the pair.
     pub origin: Origin,
@@ -123,127 +115,13 @@ impl Miner {
             ))
             .with_remedy(Remedy::Ranking));
         }
-        let languages = texts.each_ref().map(|text| text.vocabulary.lang.clone());
-        let [from, to] = &languages;
-        let (source, target) = (
-            Termbase::new(self.termbase.as_ref(), from)?,
-            Termbase::new(self.termbase.as_ref(), to)?,
-        );
-        // The dictionary form of an extracted term may be rare, and then its inflections stand in.
         let are_given = terms.is_some();
-        let least = if are_given { 1 } else { 3 };
-        let terms = match terms {
-            Some(terms) => terms,
-            None => self
-                .terms(&texts[0], &source, self.limit.unwrap_or(DEFAULT_LIMIT))?
-                .into_iter()
-                .map(|term| term.text)
-                .collect(),
-        };
-        let occurrences = target_phrases::locate(texts, &terms, least, &self.progress)?;
-        let constraints: Vec<MiningConstraints> = terms
-            .iter()
-            .map(|term| MiningConstraints::new(&source, &target, term))
-            .collect::<Result<_>>()?;
-
-        let (alignment, tags);
-        let shape = if self.ranking == Ranking::Auto {
-            alignment = WordAlignment::train(
-                texts,
-                &approved_pairs(&source, &target, texts)?,
-                &self.progress,
-            )?;
-            Shape::Aligned(&alignment)
-        } else {
-            tags = tagging::tag(&texts[1], &self.progress)?;
-            Shape::Term(&tags)
-        };
-        let gather = |(own, constraints): (_, &MiningConstraints)| {
-            let wanted: Vec<_> = constraints
-                .approved
-                .iter()
-                .filter_map(|term| texts[1].vocabulary.find(term))
-                .collect();
-            let mut found = Vec::new();
-            for option in target_phrases::gather(texts, own, &shape, COUNTED, &wanted)? {
-                let is_barred =
-                    target.forbids(&option.text)? || constraints.rejects(&option.text, to);
-                found.extend((!is_barred).then_some(option));
-            }
-            Ok(found)
-        };
-        let mut options =
-            occurrences.par_iter().zip(&constraints).map(gather).collect::<Result<Vec<_>>>()?;
-        target_phrases::count(texts, &occurrences, &mut options, &self.progress)?;
-
-        let is_approved =
-            |row: usize, option: &TargetPhrase| constraints[row].approves(&option.text, to);
-        let counted = |row: usize, option: &TargetPhrase| {
-            2.0 * option.together as f32 / (occurrences[row].count + option.count) as f32
-                + option.aligned
-        };
-        if self.ranking == Ranking::Auto {
-            for (row, options) in options.iter_mut().enumerate() {
-                options.sort_by_cached_key(|option| {
-                    (
-                        !is_approved(row, option),
-                        std::cmp::Reverse(Scored { id: 0, score: counted(row, option) }),
-                    )
-                });
-                options.truncate(ENCODED);
-            }
-        }
-        let similarities = self.similarities(&languages, &terms, &options)?;
-
-        let (mut pairs, forms) = (Vec::new(), Forms::new(&texts[1].vocabulary));
-        for (row, (options, similarities)) in options
-            .iter()
-            .zip(similarities)
-            .enumerate()
-            .filter(|(_, (options, _))| !options.is_empty())
-        {
-            let log_odds = |(option, similarities): (&TargetPhrase, f32)| match self.ranking {
-                Ranking::Auto => 4.0 * (counted(row, option) + 2.0 * similarities - 1.8),
-                Ranking::Cosine => 15.0 * (similarities - 0.6),
-                Ranking::Csls => 10.0 * (similarities + 0.1),
-                Ranking::Isf => 0.5 * similarities + 2.0,
-            };
-            let mut shares: Vec<f32> = options.iter().zip(similarities).map(log_odds).collect();
-            softmax_with_none(&mut shares);
-            let mut ranked: Vec<_> = options
-                .iter()
-                .zip(shares)
-                .map(|(option, share)| (is_approved(row, option), share, option))
-                .collect();
-            ranked.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-            let (approved, share, best) = ranked[0];
-            pairs.push(MinedPair {
-                source: terms[row].clone(),
-                target: if approved
-                    || terms[row].ends_with(['s', 'x'])
-                    || are_given && !forms.has_cases()
-                {
-                    best.text.clone()
-                } else {
-                    forms.dictionary_form(best, options)
-                },
-                languages: languages.clone(),
-                confidence: if approved { 1.0 } else { share },
-                origin: if approved { Origin::Approved } else { Origin::Suggested },
-                source_count: occurrences[row].count,
-                target_count: best.count,
-                joint_count: best.together,
-                example: [
-                    example(&texts[0], best.example[0], &terms[row])?,
-                    example(&texts[1], best.example[1], &best.text)?,
-                ],
-                runners_up: ranked[1..]
-                    .iter()
-                    .take(3)
-                    .map(|(.., option)| option.text.clone())
-                    .collect(),
-            });
-        }
+        let shortlists = self.shortlists(texts, terms)?;
+        let scorer = PhraseScorer::new(texts, &self.model, self.ranking);
+        let forms = Forms::new(&texts[1].vocabulary);
+        let pair =
+            |list: &TermShortlist| best_pair(texts, list, scorer.rank(list), &forms, are_given);
+        let mut pairs = shortlists.iter().map(pair).collect::<Result<Vec<_>>>()?;
         // What is the same on both sides is mostly a name, or text that nobody translated.
         let is_copy = |pair: &MinedPair| {
             pair.origin != Origin::Approved
@@ -254,4 +132,44 @@ impl Miner {
         });
         Ok(pairs)
     }
+}
+
+/// Pairs a term with its approved phrase, or else with the first.
+fn best_pair(
+    texts: &[Text; 2],
+    list: &TermShortlist,
+    mut ranked: Vec<(&TargetPhrase, f32)>,
+    forms: &Forms<'_>,
+    is_given: bool,
+) -> Result<MinedPair> {
+    let vocabulary = &texts[1].vocabulary;
+    let is_approved =
+        |phrase: &TargetPhrase| list.constraints.approves(&phrase.text, &vocabulary.lang);
+    ranked.sort_by_cached_key(|(phrase, _)| !is_approved(phrase));
+    let best = ranked[0].0;
+    let approved = is_approved(best);
+    // Its inflections are the same translation, and no rivals.
+    let lemmas = best.lemmas(vocabulary);
+    let inflections = ranked.iter().filter(|(phrase, _)| phrase.lemmas(vocabulary) == lemmas);
+    let share: f32 = inflections.map(|(_, share)| share).sum();
+    let keeps_form = approved || list.term.ends_with(['s', 'x']) || is_given && !forms.has_cases();
+    Ok(MinedPair {
+        source: list.term.clone(),
+        target: if keeps_form {
+            best.text.clone()
+        } else {
+            forms.dictionary_form(best, &list.phrases)
+        },
+        languages: texts.each_ref().map(|text| text.vocabulary.lang.clone()),
+        confidence: if approved { 1.0 } else { share.min(1.0) },
+        origin: if approved { Origin::Approved } else { Origin::Suggested },
+        source_count: list.segments.count,
+        target_count: best.count,
+        joint_count: best.together,
+        example: [
+            example(&texts[0], best.example[0], &list.term)?,
+            example(&texts[1], best.example[1], &best.text)?,
+        ],
+        runners_up: ranked[1..].iter().take(3).map(|(phrase, _)| phrase.text.clone()).collect(),
+    })
 }

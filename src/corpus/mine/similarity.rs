@@ -15,14 +15,20 @@ use crate::term::{Lang, Spelling};
 /// The terms against which hubness is measured.
 const CROWD: usize = 4_096;
 
+/// Each target phrase's cosine with one term, or its CSLS or ISF if that is the ranking.
+pub(super) struct Similarities {
+    pub scores: Vec<f32>,
+    /// If the term has none, spelling stands in for the cosine.
+    pub has_vector: bool,
+}
+
 impl Miner {
-    /// Each target phrase's cosine with its term, or its CSLS or ISF if that is the ranking.
     pub(super) fn similarities(
         &self,
         [from, to]: &[Lang; 2],
         terms: &[String],
         options: &[Vec<TargetPhrase>],
-    ) -> Result<Vec<Vec<f32>>> {
+    ) -> Result<Vec<Similarities>> {
         let mut texts: Vec<&str> =
             options.iter().flatten().map(|option| option.text.as_str()).collect();
         texts.sort_unstable_by_key(|text| (text.len(), *text));
@@ -61,11 +67,11 @@ impl Miner {
                 Ranking::Auto | Ranking::Cosine => cosine,
             }
         };
-        Ok(options
-            .iter()
-            .enumerate()
-            .map(|(row, options)| options.iter().map(|option| score(row, option)).collect())
-            .collect())
+        let scores = |(row, options): (usize, &Vec<TargetPhrase>)| Similarities {
+            scores: options.iter().map(|option| score(row, option)).collect(),
+            has_vector: sources[row].is_some(),
+        };
+        Ok(options.iter().enumerate().map(scores).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::word_alignment::{WordAlignment, agreement};
+use super::word_alignment::{LinkSums, WordAlignment, agreement};
 use crate::corpus::extract::candidates;
 use crate::corpus::text::phrases::Phrases;
 use crate::corpus::text::run::{LONGEST, Run};
@@ -24,12 +24,14 @@ const LONGEST_SEGMENT: usize = 400;
 #[derive(Clone, Default)]
 pub(super) struct SourceSegments {
     pub count: u32,
+    /// The sum of its [`freedom`] in them.
+    pub free: f32,
     /// Spread evenly over them.
     sample: Vec<([Place; 2], Range<usize>)>,
 }
 
 impl SourceSegments {
-    fn add(&mut self, places: [Place; 2], span: Range<usize>) {
+    fn add(&mut self, places: [Place; 2], span: Range<usize>, free: f32) {
         let stride = (self.count as usize / SAMPLE + 1).next_power_of_two();
         if (self.count as usize).is_multiple_of(stride) {
             if self.sample.len() == SAMPLE {
@@ -38,6 +40,7 @@ impl SourceSegments {
             self.sample.push((places, span));
         }
         self.count += 1;
+        self.free += free;
     }
 }
 
@@ -50,7 +53,27 @@ pub(super) struct TargetPhrase {
     pub count: u32,
     /// The mean agreement of the word alignment, over the source term's segments.
     pub aligned: f32,
+    /// These two are sums over the sampled segments that have both.
+    pub links: LinkSums,
+    pub free: f32,
     pub example: [Place; 2],
+}
+
+impl TargetPhrase {
+    pub fn dice(&self, source: &SourceSegments) -> f32 {
+        2.0 * self.together as f32 / (source.count + self.count) as f32
+    }
+
+    /// The same for each inflection of it.
+    pub fn lemmas(&self, vocabulary: &Vocabulary) -> Vec<WordId> {
+        self.run.words().iter().flat_map(|&word| &vocabulary[word].lemmas).copied().collect()
+    }
+}
+
+/// The share of a phrase's two ends that touch no word of substance. A fragment's ends do.
+fn freedom(vocabulary: &Vocabulary, words: &[WordId], span: &Range<usize>) -> f32 {
+    let beside = words[..span.start].last().into_iter().chain(words.get(span.end));
+    1.0 - 0.5 * beside.filter(|&&word| vocabulary[word].class == Class::Content).count() as f32
 }
 
 /// Finds each term as it is spelt or, failing that, inflected. It fails if it has under `least` segments.
@@ -80,9 +103,10 @@ pub(super) fn locate(
             .collect();
         for ((left, right), found) in left.iter().zip(&right).zip(found) {
             if left.words.len().max(right.words.len()) <= LONGEST_SEGMENT {
-                found
-                    .into_iter()
-                    .for_each(|(number, span)| all[number].add([left.place, right.place], span));
+                for (number, span) in found {
+                    let free = freedom(vocabulary, &left.words, &span);
+                    all[number].add([left.place, right.place], span, free);
+                }
             }
         }
     }
@@ -130,11 +154,15 @@ pub(super) fn gather(
                     together: 0,
                     count: 0,
                     aligned: 0.0,
+                    links: LinkSums::default(),
+                    free: 0.0,
                     example: *places,
                 };
                 let (option, first, best) =
                     options.entry(run).or_insert_with(|| (new(), span.clone(), aligned));
                 (option.together, option.aligned) = (option.together + 1, option.aligned + aligned);
+                option.links.add(&links, span.clone());
+                option.free += freedom(vocabulary, &right.words, &span);
                 if aligned > *best {
                     (option.example, *first, *best) = (*places, span, aligned);
                 }

@@ -1,5 +1,7 @@
 //! Which words translate which: IBM model 1 in both directions, with a pull toward the diagonal.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::corpus::text::sentences::{Sentence, Text, aligned_batches};
@@ -122,11 +124,7 @@ impl<'a> WordAlignment<'a> {
 
     /// How each target word stands to a span of the source: the probability that the span gave
     /// it, and the share of the span's words that it gave.
-    pub fn links(
-        &self,
-        pair: [&Sentence; 2],
-        span: &std::ops::Range<usize>,
-    ) -> Vec<Option<[f32; 2]>> {
+    pub fn links(&self, pair: [&Sentence; 2], span: &Range<usize>) -> Vec<Option<[f32; 2]>> {
         let [left, right] = [0, 1].map(|side| content(self.vocabularies[side], &pair[side].words));
         let (size, mut links) = ([left.len(), right.len()], vec![None; pair[1].words.len()]);
         let inside = left.iter().filter(|(at, _)| span.contains(at)).count() as f32;
@@ -149,9 +147,39 @@ impl<'a> WordAlignment<'a> {
 
 /// From 0 to 1: how far these target words, and no others, translate the span.
 pub(super) fn agreement(links: &[Option<[f32; 2]>]) -> f32 {
+    let [precision, recall] = precision_and_recall(links);
+    2.0 * precision * recall / (precision + recall).max(1e-6)
+}
+
+fn precision_and_recall(links: &[Option<[f32; 2]>]) -> [f32; 2] {
     let words = links.iter().flatten();
     let precision =
         words.clone().map(|link| link[0]).sum::<f32>() / words.clone().count().max(1) as f32;
-    let recall: f32 = words.map(|link| link[1]).sum();
-    2.0 * precision * recall / (precision + recall).max(1e-6)
+    [precision, words.map(|link| link[1]).sum()]
+}
+
+/// How a target phrase is linked to a span of the source, summed over segments.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct LinkSums {
+    pub segments: f32,
+    pub precision: f32,
+    pub recall: f32,
+    /// The link of its least linked word, which is weak if the phrase has a word too many.
+    pub weakest: f32,
+    /// The stronger link of the two words beside it, which is strong if it is cut short.
+    pub beside: f32,
+}
+
+impl LinkSums {
+    pub fn add(&mut self, links: &[Option<[f32; 2]>], phrase: Range<usize>) {
+        let before = links[..phrase.start].iter().flatten().next_back();
+        let after = links[phrase.end..].iter().flatten().next();
+        let inside = &links[phrase];
+        let [precision, recall] = precision_and_recall(inside);
+        self.segments += 1.0;
+        self.precision += precision;
+        self.recall += recall;
+        self.weakest += inside.iter().flatten().map(|link| link[0]).reduce(f32::min).unwrap_or(0.0);
+        self.beside += before.into_iter().chain(after).map(|link| link[0]).fold(0.0, f32::max);
+    }
 }

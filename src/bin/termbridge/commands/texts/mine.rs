@@ -28,6 +28,10 @@ pub struct Args {
     /// Leave out the pairs that are less sure than this
     #[arg(long, value_name = "P", value_parser = probability, default_value_t = 0.0)]
     min_confidence: f32,
+    /// Print the features of each term's candidates, for benches/mining.py
+    #[cfg(feature = "fit")]
+    #[arg(long, hide = true)]
+    features: bool,
     #[command(flatten)]
     miner: MinerArgs,
     #[command(flatten)]
@@ -40,6 +44,13 @@ pub fn run(args: Args) -> Outcome {
     let inputs = args.miner.inputs(&files)?;
     let terms = args.input.map(|path| args.miner.input(&path).queries()).transpose()?;
     let miner = args.miner.miner(index.as_deref())?.ranking(args.rank);
+    #[cfg(feature = "fit")]
+    if args.features {
+        let (terms, mut out) =
+            (miner.phrase_features([from, to], &inputs, terms)?, print::stdout());
+        terms.iter().try_for_each(|term| print::write_json(&mut out, term))?;
+        return Ok(out.flush()?);
+    }
     let mut found = match &terms {
         Some(terms) => miner.translate(from, to, inputs, terms),
         None => miner.mine(from, to, inputs),
