@@ -2,21 +2,34 @@
 
 import math
 import random
+import shutil
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
 import torch
 from gensim.models.fasttext import load_facebook_vectors
+from torch.nn.functional import normalize
 
 from termbridge_onnx.command import encode, termbridge
-from termbridge_onnx.phrases import embeddings
+from termbridge_onnx.phrases import cooccurrence, embeddings
+from termbridge_onnx.phrases.causes import cross_validated
 from termbridge_onnx.phrases.encoders import TreeFree
-from termbridge_onnx.phrases.examples import END, MARKER, START, wrapped
-from termbridge_onnx.phrases.export import best_encoder, export, word_model
-from termbridge_onnx.phrases.files import read_lines, read_pairs, read_vectors, write_pairs
+from termbridge_onnx.phrases.examples import END, MARKER, START, cropped, wrapped
+from termbridge_onnx.phrases.experiments import Bench, phrase_table
+from termbridge_onnx.phrases.export import best_encoder, export, first_encoder, word_model
+from termbridge_onnx.phrases.files import (
+    read_lines,
+    read_pairs,
+    read_vectors,
+    unit,
+    write_lines,
+    write_pairs,
+    write_vectors,
+)
 from termbridge_onnx.phrases.prepare import Lemmatiser, prepare, seeds
-from termbridge_onnx.phrases.settings import KINDS, PAPER, SMALL
+from termbridge_onnx.phrases.settings import KINDS, PAPER, SMALL, TIED
 from termbridge_onnx.phrases.train import has_risen, train
 
 NOUNS = {"blade": "pale", "hub": "moyeu", "tower": "mât", "brake": "frein", "shaft": "arbre"}
@@ -103,9 +116,10 @@ def test_the_loss_falls_and_rust_matches_pytorch(work, tmp_path, kind):
         np.testing.assert_allclose(vector, expected, atol=1e-4, rtol=0)
 
 
-def test_a_resumed_run_is_an_unbroken_one(work, tmp_path):
-    # The paper's full softmax, with no bridge to the decoders.
-    settings = replace(PAPER, outputs=16, decoder_width=16, sentences_per_phrase=2, epochs=2)
+@pytest.mark.parametrize("preset", [PAPER, TIED])
+def test_a_resumed_run_is_an_unbroken_one(work, tmp_path, preset):
+    # With no bridge to the decoders, and in the paper's preset a full softmax.
+    settings = replace(preset, outputs=16, decoder_width=16, sentences_per_phrase=2, epochs=2)
     unbroken = train(work, mapped(work), "tf-rnn", tmp_path / "a.pt", settings)
     train(work, mapped(work), "tf-rnn", tmp_path / "b.pt", replace(settings, epochs=1))
     assert train(work, mapped(work), "tf-rnn", tmp_path / "b.pt", settings) == pytest.approx(
@@ -128,3 +142,95 @@ def test_a_fasttext_model_gives_unseen_words_a_vector(work, tmp_path, monkeypatc
     folder = word_model(tmp_path / "model", work, {"en": vectors}, "--subwords", f"en={model}")
     guessed, blade, hub = np.array(encode(folder, "en", ["bladeless", "blade", "hub"]))
     assert guessed @ blade > guessed @ hub
+
+
+def test_ppmi_finds_translations_from_contexts_alone(tmp_path):
+    # Two samples of one language, in which each word has its own few neighbours.
+    rng = random.Random(1)
+    neighbours = [rng.sample(range(300), 6) for _ in range(300)]
+    vectors = []
+    for lang in ("a", "b"):
+        heads = rng.choices(range(300), k=9000)
+        rows = ([head, *rng.sample(neighbours[head], 3)] for head in heads)
+        write_lines(tmp_path / f"{lang}.txt", (" ".join(f"{lang}{n}" for n in r) for r in rows))
+        vectors.append(embeddings.ppmi(tmp_path, lang))
+    pairs = [(f"a{n}", f"b{n}") for n in range(300)]
+    assert cross_validated(vectors, pairs, pairs) > 0.9
+    # Were an asked word among its own seeds, even a false dictionary would be given back.
+    false = [(f"a{n}", f"b{(n + 1) % 300}") for n in range(300)]
+    assert cross_validated(vectors, false, false) < 0.1
+
+
+def test_ppmi_has_one_width_however_few_the_words():
+    words, vectors = cooccurrence.word_vectors([["hub", "blade"], ["blade", "tip"], ["alone"]])
+    assert words == ["blade", "hub", "tip", "alone"]
+    assert vectors.shape == (4, cooccurrence.WIDTH)
+    assert np.isfinite(vectors).all()
+    assert vectors[1] @ vectors[2] == pytest.approx(1, abs=1e-4)
+
+
+def test_a_context_keeps_the_phrase_in_its_place():
+    assert cropped((0, 1, 2, 3, 4, 5, 6), 3, 4, 2) == ((1, 2, 3, 4, 5), 2, 3)
+    assert cropped((0, 1, 2), 0, 2, 2) == ((0, 1, 2), 0, 2)
+    assert cropped((0, 1, 2), 1, 2, 0) == ((0, 1, 2), 1, 2)
+
+
+def test_tied_decoders_take_a_recurrent_encoder_from_its_start(tmp_path):
+    # Translations have one vector, and the second language has each phrase the other way round.
+    rng = np.random.default_rng(1)
+    table = unit(rng.standard_normal((200, 32), np.float32))
+    pairs = np.array([rng.choice(200, 2, replace=False) for _ in range(2100)])
+    vectors = {}
+    for lang, own in (("a", pairs[100:]), ("b", pairs[100:, ::-1])):
+        for name in ("txt", "phrases.txt"):
+            write_lines(tmp_path / f"{lang}.{name}", (f"w{x} w{y}" for x, y in own))
+        write_lines(tmp_path / f"{lang}.lemmas.tsv", [])
+        words = [f"w{number}" for number in range(200)]
+        vectors[lang] = write_vectors(tmp_path / f"{lang}.vec", words, table)
+
+    def found(encoder):
+        unseen = torch.from_numpy(table[pairs[:100]])
+        ours, theirs = (normalize(encoder(words)) for words in (unseen, unseen.flip(1)))
+        return ((ours @ theirs.T).argmax(dim=1) == torch.arange(100)).sum().item()
+
+    toy = replace(TIED, outputs=48, decoder_width=8, negatives=8, epochs=3, recurrent_rate=1e-2)
+    tied, untied = tmp_path / "tied.pt", tmp_path / "untied.pt"
+    train(tmp_path, vectors, "rnn", tied, toy)
+    train(tmp_path, vectors, "rnn", untied, replace(toy, tied=False))
+    assert found(first_encoder(tied)) < 30
+    assert found(best_encoder(untied)) < 50
+    assert found(best_encoder(tied)) > 80
+
+
+def test_the_untrained_encoder_is_the_one_that_training_starts_from(work, tmp_path):
+    checkpoint = tmp_path / "state.pt"
+    train(work, mapped(work), "lstm", checkpoint, replace(TOY, epochs=1, encoder_rate=0))
+    first, best = (read(checkpoint).state_dict() for read in (first_encoder, best_encoder))
+    torch.testing.assert_close(first, best)
+
+
+def test_a_checkpoint_without_the_later_settings_goes_on(work, tmp_path):
+    checkpoint = tmp_path / "state.pt"
+    train(work, mapped(work), "cnn", checkpoint, replace(TOY, epochs=1))
+    state = torch.load(checkpoint)
+    for name in ("context", "tied", "translate_phrases", "recurrent_rate"):
+        del state["run"][name]
+    torch.save(state, checkpoint)
+    assert len(train(work, mapped(work), "cnn", checkpoint, TOY)) == 3
+
+
+def test_cmcbp_is_scored_with_the_whole_dictionary(work, tmp_path, capsys):
+    for name in ("en.txt", "fr.txt", "en.lemmas.tsv", "fr.lemmas.tsv"):
+        shutil.copy(work / name, tmp_path)
+    pairs = [(f"{a} {b}", f"{NOUNS[b]} de {NOUNS[a]}") for a, b in combinations(NOUNS, 2)]
+    gold = write_pairs(tmp_path / "lookup-gold.tsv", pairs)
+    for name, side in zip(("source.txt", "target.txt"), zip(*pairs, strict=True), strict=True):
+        write_lines(tmp_path / name, side)
+    dictionary = write_pairs(tmp_path / "dictionary.tsv", [*NOUNS.items(), ("is", "est")])
+    bench = Bench(tmp_path, ["en", "fr"], "none", 1)
+    bench.prepare([work, work], dictionary, [gold])
+    phrase_table(bench, {}, tmp_path)
+    rows = (line.split("\t") for line in capsys.readouterr().out.splitlines())
+    scores = {row[0]: row[-1] for row in rows}
+    assert scores["CMCBP"] == "1.000"
+    assert float(scores["CMCBP, without the references' words"]) < 0.5

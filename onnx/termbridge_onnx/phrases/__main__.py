@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from .settings import KINDS, PHRASES, PRESETS, Settings
+from .settings import KINDS, PHRASES, PRESETS, SEED_FREQUENCY, Settings
 
 VECTOR_EPOCHS = 20
 
@@ -35,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     seeds.add_argument("--without", type=Path, nargs="+", default=[], help="reference lists")
 
     vectors = step("vectors", "make word vectors, into LANG.KIND.vec", "+")
-    kinds = ["skip-gram", "fasttext", "stand-in"]
+    kinds = ["skip-gram", "ppmi", "fasttext", "stand-in"]
     vectors.add_argument("--kind", choices=kinds, default="skip-gram")
 
     train = step("train", "train a phrase encoder, or go on from its checkpoint", 2)
@@ -54,6 +54,14 @@ def parse_arguments() -> argparse.Namespace:
     experiments.add_argument("--task", type=Path, help="a task folder; else samples are shown")
     experiments.add_argument("--mine", type=Path, help="a mining task's folder")
     experiments.add_argument("--baseline-epochs", type=int, help="0 leaves the four out")
+    experiments.add_argument("--domain", choices=["skip-gram", "ppmi"], default="skip-gram")
+    experiments.add_argument(
+        "--min-frequency", type=positive, default=SEED_FREQUENCY, help="of a seed's source word"
+    )
+    experiments.add_argument(
+        "--whole-dictionary", action="store_true", help="for phrases, keep their words as seeds"
+    )
+    experiments.add_argument("--causes", action="store_true", help="also vary one thing at a time")
 
     for command in (prepare, vectors, experiments):
         command.add_argument("--model", default="labse", help="the pretrained encoder")
@@ -62,7 +70,10 @@ def parse_arguments() -> argparse.Namespace:
     for command in (train, experiments):
         command.add_argument("--preset", choices=PRESETS, default="paper")
         command.add_argument("--epochs", type=positive, help="instead of the preset's")
-    return parser.parse_args()
+    args = parser.parse_args()
+    if args.command == "experiments" and args.causes and not args.task:
+        experiments.error("--causes needs --task")
+    return args
 
 
 def settings(args: argparse.Namespace) -> Settings:
@@ -72,7 +83,7 @@ def settings(args: argparse.Namespace) -> Settings:
 
 def run(args: argparse.Namespace) -> None:
     # PyTorch and gensim take seconds to import, which --help should not wait for.
-    from . import embeddings, experiments, export, prepare, train
+    from . import causes, embeddings, experiments, export, prepare, train
 
     match args.command:
         case "prepare":
@@ -81,6 +92,9 @@ def run(args: argparse.Namespace) -> None:
             prepare.seeds(args.work, args.lang, args.dictionary, args.without)
         case "vectors" if args.kind == "stand-in":
             embeddings.stand_in(args.work, args.lang, args.model)
+        case "vectors" if args.kind == "ppmi":
+            for lang in args.lang:
+                embeddings.ppmi(args.work, lang)
         case "vectors":
             learn = embeddings.fasttext if args.kind == "fasttext" else embeddings.skip_gram
             for lang in args.lang:
@@ -93,8 +107,13 @@ def run(args: argparse.Namespace) -> None:
             export.export(args.checkpoint, args.out, args.skip_stop_words)
         case "experiments":
             bench = experiments.Bench(args.work, args.lang, args.model, args.vector_epochs)
+            bench = replace(bench, domain=args.domain, min_frequency=args.min_frequency)
+            if args.whole_dictionary:
+                bench = replace(bench, seeds=experiments.WHOLE)
             given = (args.corpora, args.dictionary, settings(args), args.baseline_epochs)
             experiments.run(bench, *given, args.task, args.mine)
+            if args.causes:
+                causes.run(bench, args.task)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import save_facebook_model
 
 from ..command import encode
+from . import cooccurrence
 from .files import read_lines, read_pairs, write_vectors
 
 # One worker, since several make the result depend on their timing.
@@ -25,6 +26,12 @@ def skip_gram(work: Path, lang: str, epochs: int) -> Path:
     corpus = sentences(work, lang)
     found = Word2Vec(corpus, vector_size=100, negative=15, epochs=epochs, **SKIP_GRAM).wv
     return write_vectors(work / f"{lang}.skip-gram.vec", found.index_to_key, found.vectors)
+
+
+def ppmi(work: Path, lang: str) -> Path:
+    """Domain vectors that map better than skip-gram's when the corpus is small."""
+    words, vectors = cooccurrence.word_vectors(sentences(work, lang))
+    return write_vectors(work / f"{lang}.ppmi.vec", words, vectors)
 
 
 def fasttext(work: Path, lang: str, epochs: int) -> Path:

@@ -31,6 +31,14 @@ def wrapped(sentence: Words, start: int, end: int) -> list[int]:
     return [START, *ids[:start], MARKER, *ids[start:end], MARKER, *ids[end:], END]
 
 
+def cropped(sentence: Words, start: int, end: int, context: int) -> Example:
+    """With that many words on each side of the phrase, or all of them for 0."""
+    if not context:
+        return sentence, start, end
+    first = max(start - context, 0)
+    return sentence[first : end + context], start - first, end - first
+
+
 @dataclass(frozen=True)
 class Batch:
     # Phrases of one length, as rows of the language's vectors.
@@ -59,7 +67,8 @@ class Language:
             for start in range(len(known) if len(known) <= settings.longest_sentence else 0):
                 for end in range(start + 1, min(start + LONGEST_PHRASE, len(known)) + 1):
                     if "".join(known[start:end]) in phrases:
-                        examples[sentence[start:end]].append((sentence, start, end))
+                        example = cropped(sentence, start, end, settings.context)
+                        examples[sentence[start:end]].append(example)
         if not self.training or not self.held_out:
             raise ValueError(f"too few sentences in {lang} have a phrase; give more text")
 

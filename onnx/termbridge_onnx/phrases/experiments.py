@@ -11,12 +11,15 @@ from . import embeddings
 from .export import export, word_model
 from .files import read_lines, read_pairs, write_lines, write_pairs
 from .prepare import prepare, seeds
-from .settings import KINDS, PHRASES, Settings
+from .settings import KINDS, PHRASES, SEED_FREQUENCY, Settings
 from .train import train
 
 # The hits that MAP looks at. One further down would add under 0.001.
 DEPTH = 1000
-SEED_FREQUENCY = 50
+# Each kind of domain vectors, concatenated with the stand-in.
+BOTH = {"skip-gram": "both", "ppmi": "ppmi-both"}
+# The seeds with the references' words left in.
+WHOLE = "seeds.whole"
 
 Report = dict[str, dict[str, float]]
 
@@ -40,12 +43,26 @@ class Bench:
     # The pretrained encoder: it helps to extract phrases, and stands in for general vectors.
     model: str
     vector_epochs: int
+    domain: str = "skip-gram"
+    min_frequency: int = SEED_FREQUENCY
+    seeds: str = "seeds"
+
+    @property
+    def both(self) -> str:
+        return BOTH[self.domain]
+
+    @property
+    def seeding(self) -> str:
+        """What keeps apart the files that come from other seeds than the usual ones."""
+        least = "" if self.min_frequency == SEED_FREQUENCY else f".{self.min_frequency}"
+        return least + self.seeds.removeprefix("seeds")
 
     def prepare(self, texts: list[Path], dictionary: Path, references: list[Path]) -> None:
         for lang, own in zip(self.languages, texts, strict=True):
             if not (self.work / f"{lang}.txt").exists():
                 prepare(self.work, lang, own, self.model, PHRASES)
         seeds(self.work, self.languages, dictionary, references)
+        seeds(self.work, self.languages, dictionary, [], WHOLE)
 
     def vectors(self, lang: str, name: str) -> Path:
         path = self.work / f"{lang}.{name}.vec"
@@ -53,16 +70,19 @@ class Bench:
             return path
         if name == "stand-in":
             embeddings.stand_in(self.work, self.languages, self.model)
-        elif name == "both":
-            parts = (self.vectors(lang, part) for part in ("skip-gram", "stand-in"))
+        elif name == self.both:
+            parts = (self.vectors(lang, part) for part in (self.domain, "stand-in"))
             termbridge("vectors", *parts, "--output", path)
+        elif name == "ppmi":
+            embeddings.ppmi(self.work, lang)
         else:
             learn = embeddings.fasttext if name == "fasttext" else embeddings.skip_gram
             learn(self.work, lang, self.vector_epochs)
         return path
 
-    def mapped(self, name: str, method: str, least: int = SEED_FREQUENCY) -> dict[str, Path]:
-        outs = {lang: self.work / f"{lang}.{name}.{method}.vec" for lang in self.languages}
+    def mapped(self, name: str, method: str) -> dict[str, Path]:
+        suffix = f"{name}.{method}{self.seeding}.vec"
+        outs = {lang: self.work / f"{lang}.{suffix}" for lang in self.languages}
         source, target = outs.values()
         if not target.exists():
             counts = self.work / f"{self.languages[0]}.counts.tsv"
@@ -70,28 +90,35 @@ class Bench:
                 "map",
                 *(self.vectors(lang, name) for lang in self.languages),
                 *("--out-source", source, "--out-target", target, "--method", method),
-                *("--dictionary", self.work / "seeds.tsv"),
-                *("--counts", counts, "--min-frequency", least),
+                *("--dictionary", self.work / f"{self.seeds}.tsv"),
+                *("--counts", counts, "--min-frequency", self.min_frequency),
             )
         return outs
 
     def additive(self, name: str, method: str) -> Path:
-        out, mapped = self.work / f"add-{name}-{method}", self.mapped(name, method)
+        out, mapped = self.work / f"add-{name}-{method}{self.seeding}", self.mapped(name, method)
         return once(out, lambda: word_model(out, self.work, mapped, "--skip-stop-words"))
 
     def cmwep(self) -> Path:
-        out, mapped = self.work / "cmwep", self.mapped("fasttext", "orthogonal", least=1)
+        held_out = replace(self, seeds="seeds", min_frequency=1)
+        out, mapped = self.work / "cmwep", held_out.mapped("fasttext", "orthogonal")
         options: list[str | Path] = ["--skip-stop-words", "--dictionary", self.work / "seeds.tsv"]
         for lang in self.languages:
             options += ["--subwords", f"{lang}={self.work / lang}.fasttext.bin"]
         return once(out, lambda: word_model(out, self.work, mapped, *options))
 
-    def trained(self, kind: str, settings: Settings) -> Path:
-        out, checkpoint = self.work / kind, self.work / f"{kind}.pt"
+    def trained(self, kind: str, settings: Settings, variant: str = "") -> Path:
+        name = f"{kind}{variant}{self.seeding}"
+        out, checkpoint = self.work / name, self.work / f"{name}.pt"
         if not out.exists():
-            train(self.work, self.mapped("both", "multi-step"), kind, checkpoint, settings)
+            train(self.work, self.mapped(self.both, "multi-step"), kind, checkpoint, settings)
             export(checkpoint, out, skip_stop_words=True)
         return out
+
+    def exported(self, kind: str, variant: str, **options: bool) -> Path:
+        """Another model from a trained encoder's checkpoint."""
+        out = self.work / f"{kind}{variant}{self.seeding}"
+        return once(out, lambda: export(self.work / f"{kind}{self.seeding}.pt", out, **options))
 
     @property
     def direction(self) -> list[str]:
@@ -124,8 +151,9 @@ def phrase_table(bench: Bench, models: dict[str, Path], task: Path) -> None:
         show(name, *(report.get(group, {}).get("map", 0) for group in groups))
 
     print("\nMAP of phrases\tsame length\tdifferent length\tall")
-    options = ["--dictionary", str(bench.work / "seeds.tsv"), "--candidates", str(lists[1])]
-    row("CMCBP", bench.score("baseline", bench.work, gold, *options))
+    for name, own in (("CMCBP", WHOLE), ("CMCBP, without the references' words", "seeds")):
+        options = ["--dictionary", f"{bench.work / own}.tsv", "--candidates", str(lists[1])]
+        row(name, bench.score("baseline", bench.work, gold, *options))
     for name, model in models.items():
         row(name, bench.cosine(model, lists[1], gold))
     row(f"{bench.model}, cosine", bench.cosine(bench.model, lists[1], gold))
@@ -139,7 +167,7 @@ def word_table(bench: Bench, tree_free: Path, words: list[tuple[str, str]]) -> N
     print("\nMAP of single words")
     models: dict[str, str | Path] = {
         f"{method}{note}": bench.additive(name, method)
-        for name, note in (("both", ""), ("skip-gram", ", domain vectors alone"))
+        for name, note in ((bench.both, ""), (bench.domain, ", domain vectors alone"))
         for method in ("least-squares", "multi-step")
     }
     models["tf-rnn"], models[bench.model] = tree_free, bench.model
@@ -203,21 +231,28 @@ def run(
     references = [*lists, task / "lookup-gold.tsv"] if task else []
     bench.prepare([corpora / lang for lang in bench.languages], dictionary, references)
     models = {
-        "ADD": bench.additive("both", "multi-step"),
-        "ADD, domain vectors alone": bench.additive("skip-gram", "multi-step"),
+        "ADD": bench.additive(bench.both, "multi-step"),
+        "ADD, domain vectors alone": bench.additive(bench.domain, "multi-step"),
     }
     brief = settings if baseline_epochs is None else replace(settings, epochs=baseline_epochs)
     for kind in KINDS if brief.epochs else KINDS[:1]:
         models[kind] = bench.trained(kind, settings if kind == "tf-rnn" else brief)
-    plain, mapped = bench.work / "add-plain", bench.mapped("both", "multi-step")
+        if task:
+            untrained = bench.exported(kind, "-untrained", skip_stop_words=True, trained=False)
+            models[f"{kind}, untrained"] = untrained
+    plain, mapped = bench.work / f"add-plain{bench.seeding}", bench.mapped(bench.both, "multi-step")
     models["ADD, with stop words"] = once(plain, lambda: word_model(plain, bench.work, mapped))
-    whole = bench.work / "tf-rnn-plain"
-    models["tf-rnn, with stop words"] = once(whole, lambda: export(bench.work / "tf-rnn.pt", whole))
+    models["tf-rnn, with stop words"] = bench.exported("tf-rnn", "-plain")
     if task:
         # Their first lines name the languages.
         phrases, words = (read_pairs(path)[1:] for path in lists)
+        # A single word that is a seed would be given its answer.
+        held_out = replace(bench, seeds="seeds")
+        tree_free = held_out.trained("tf-rnn", settings)
+        if held_out != bench:
+            models["tf-rnn, without the references' words"] = tree_free
         phrase_table(bench, models, task)
-        word_table(bench, models["tf-rnn"], words)
+        word_table(held_out, tree_free, words)
         retrieval_table(bench, phrases, words)
     else:
         samples(bench, models)

@@ -26,7 +26,18 @@ def best_encoder(checkpoint: Path) -> encoders.Encoder:
     return encoder
 
 
-def export(checkpoint: Path, out: Path, skip_stop_words: bool = False) -> Path:
+def first_encoder(checkpoint: Path) -> encoders.Encoder:
+    """As it was before training."""
+    state = torch.load(checkpoint, map_location="cpu")
+    torch.manual_seed(state["run"]["seed"])
+    encoder = encoders.make(state["run"]["kind"], state["width"], state["run"]["outputs"])
+    encoder.eval()
+    return encoder
+
+
+def export(
+    checkpoint: Path, out: Path, skip_stop_words: bool = False, trained: bool = True
+) -> Path:
     state = torch.load(checkpoint, map_location="cpu")
     vectors = {lang: Path(path) for lang, path in state["run"]["vectors"].items()}
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
@@ -34,7 +45,7 @@ def export(checkpoint: Path, out: Path, skip_stop_words: bool = False) -> Path:
         graph = Path(scratch, "phrases.onnx")
         # The newer exporter unrolls a recurrent network for one length.
         torch.onnx.export(
-            best_encoder(checkpoint),
+            best_encoder(checkpoint) if trained else first_encoder(checkpoint),
             (torch.zeros(1, 3, state["width"]),),
             graph,
             input_names=["words"],

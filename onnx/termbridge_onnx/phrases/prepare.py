@@ -62,8 +62,10 @@ class Lemmatiser:
         return [self.table.get(form, form) for form in forms(phrase)]
 
 
-def seeds(work: Path, languages: list[str], dictionary: Path, references: list[Path]) -> Path:
-    """Writes the dictionary as lemmas to seeds.tsv, without any word of the references."""
+def seeds(
+    work: Path, languages: list[str], dictionary: Path, references: list[Path], name: str = "seeds"
+) -> Path:
+    """Writes the dictionary as lemmas to NAME.tsv, without any word of the references."""
     source, target = (Lemmatiser(work, lang) for lang in languages)
     held_out = [pair for path in references for pair in read_pairs(path)]
     barred_sources = {word for phrase, _ in held_out for word in source(phrase)}
@@ -71,4 +73,4 @@ def seeds(work: Path, languages: list[str], dictionary: Path, references: list[P
     split = ((source(a), target(b)) for a, b in read_pairs(dictionary) if [a, b] != languages)
     pairs = dict.fromkeys((a[0], b[0]) for a, b in split if len(a) == len(b) == 1)
     kept = ((a, b) for a, b in pairs if a not in barred_sources and b not in barred_targets)
-    return write_pairs(work / "seeds.tsv", kept)
+    return write_pairs(work / f"{name}.tsv", kept)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 KINDS = ("tf-rnn", "rnn", "cnn", "lstm", "transformer")
 # The phrases that are extracted from each corpus.
 PHRASES = 6000
+# How often a seed's source word must occur, in the first paper.
+SEED_FREQUENCY = 50
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,21 @@ class Settings:
     negatives: int = 0
     # The sentences of each phrase in an epoch, or 0 for all.
     sentences_per_phrase: int = 0
-    # A faster encoder learns to tell the languages apart, which undoes the mapping.
+    # The words on each side of a phrase that a decoder gives, or 0 for the whole sentence.
+    context: int = 0
+    # Whether the decoders also score words by their vectors, in a space that they share.
+    tied: bool = False
+    # Whether phrases of any length are back-translated, and not single words alone.
+    translate_phrases: bool = False
+    # Most encoders start close to the sum of the words, and a faster one loses that.
     encoder_rate: float = 3e-6
+    # The recurrent ones start far from it. 0 is for the others' rate.
+    recurrent_rate: float = 0
     decoder_rate: float = 1e-3
     seed: int = 1
+
+    def rate(self, kind: str) -> float:
+        return (kind in ("rnn", "lstm") and self.recurrent_rate) or self.encoder_rate
 
 
 PAPER = Settings()
@@ -39,4 +52,14 @@ SMALL = replace(
     sentences_per_phrase=4,
     decoder_rate=3e-3,
 )
-PRESETS = {"paper": PAPER, "small": SMALL}
+TIED = replace(
+    SMALL,
+    longest_sentence=100,
+    epochs=3,
+    context=2,
+    tied=True,
+    translate_phrases=True,
+    encoder_rate=3e-5,
+    recurrent_rate=1e-3,
+)
+PRESETS = {"paper": PAPER, "small": SMALL, "tied": TIED}

@@ -13,6 +13,8 @@ from .examples import Batch, Language
 from .network import Network
 from .settings import Settings
 
+TIE_RATE = 1e-3
+
 
 def has_risen(losses: list[float], times: int) -> bool:
     last = losses[-times - 1 :]
@@ -42,9 +44,11 @@ def train(
     tables = [language.vectors.to(device) for language in languages]
     network = Network(kind, tables, settings).to(device)
     groups = [
-        {"params": network.encoder.parameters(), "lr": settings.encoder_rate},
+        {"params": network.encoder.parameters(), "lr": settings.rate(kind)},
         {"params": network.decoders.parameters(), "lr": settings.decoder_rate},
     ]
+    if network.tie is not None:
+        groups.append({"params": network.tie.parameters(), "lr": TIE_RATE})
     optimiser = torch.optim.Adam(groups, fused=True)
     files = {lang: str(path.resolve()) for lang, path in vectors.items()}
     # More epochs may be asked of a finished run.
@@ -53,7 +57,8 @@ def train(
 
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device)
-        if state["run"] != run:
+        # A checkpoint that lacks a setting was trained at its default.
+        if asdict(Settings()) | state["run"] != run:
             raise ValueError(f"{checkpoint} is of other settings; remove it, or name another")
         network.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
