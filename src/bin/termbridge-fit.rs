@@ -10,8 +10,8 @@ use termbridge::{Model, Preset};
 /// Refits the weights in src/rank/weights.json from task folders
 #[derive(Parser)]
 struct Args {
-    /// Folders named like terms-en-fr, with source.txt, target.txt, queries.txt and
-    /// lookup-gold.tsv, and perhaps align-gold.tsv and absent.txt
+    /// Folders named like terms-en-fr, with source.txt, target.txt, queries.txt, lookup-gold.tsv
+    /// and align-gold.tsv, and perhaps absent.txt. The first word of a name is the task's family
     #[arg(required = true)]
     tasks: Vec<PathBuf>,
     /// The presets to fit with, or none for the weights of lexical indexes
@@ -23,25 +23,19 @@ struct Args {
     /// Where to keep vectors and runs
     #[arg(long, default_value = "target/fit")]
     work: PathBuf,
-    /// How often to learn and fit
-    #[arg(long, default_value_t = 2)]
-    passes: usize,
-    /// Begin with the weights in use
-    #[arg(long)]
-    resume: bool,
-    /// For these models, also write each task's lookups and alignment with it left out of the fit
-    #[arg(long, value_delimiter = ',')]
-    left_out: Vec<String>,
+    /// Also write the lookups and the alignment of these tasks, each with its family left out of
+    /// the fit
+    #[arg(long, value_name = "TASK", num_args = 1..)]
+    score: Vec<PathBuf>,
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let Args { tasks, models, output, work, passes, resume, left_out } = Args::parse();
+    let Args { tasks, models, output, work, score } = Args::parse();
     let model = |name: &String| {
         if name == "none" { Ok(Model::none()) } else { name.parse::<Preset>()?.fetch() }
     };
     let models = models.iter().map(model).collect::<Result<Vec<_>, _>>()?;
     let start = Instant::now();
-    let fit =
-        Fit { tasks: &tasks, models: &models, work: &work, passes, resume, left_out: &left_out };
+    let fit = Fit { tasks: &tasks, models: &models, work: &work, scored: &score };
     Ok(std::fs::write(output, fit.run(|step| eprintln!("{:>6.0?}  {step}", start.elapsed()))?)?)
 }

@@ -6,11 +6,13 @@ pub(crate) mod induction;
 #[cfg(feature = "words")]
 pub(crate) mod linear;
 mod matching;
+mod ridge;
 mod scatter;
 mod top;
 mod vector;
 
 pub(crate) use matching::{Edge, bids};
+pub(crate) use ridge::sparse_ridge;
 pub(crate) use scatter::Scatter;
 pub(crate) use top::{Packed, Scored, Top};
 pub(crate) use vector::{Vector, VectorRef, inner, padded};

@@ -55,10 +55,9 @@ pub struct WordMatch {
 }
 
 impl Ranker {
-    /// `text` is the query's. A term that is not on the shortlist had no evidence for it.
+    /// A term that is not on the shortlist had no evidence for it.
     pub fn explain(
         &self,
-        text: &str,
         query: &Phrase,
         shortlist: &Shortlist,
         id: TermId,
@@ -75,7 +74,7 @@ impl Ranker {
         }
         Ok(Explanation {
             evidence: self.reasons(query, &shortlist.features, at),
-            words: self.word_matches(text, query, id)?,
+            words: self.word_matches(query, id)?,
             claimed_by: claimed_by.map(str::to_owned),
         })
     }
@@ -83,13 +82,18 @@ impl Ranker {
     fn reasons(&self, query: &Phrase, shortlist: &[Features], at: usize) -> Vec<Reason> {
         let reranker = self.reranker(query);
         let log_odds = |features: &Features| match self.adaptation {
-            Some(_) => reranker.learned.log_odds(features) - features[Feature::CompetingBids],
+            Some(_) => reranker.before_bids(features) - features[Feature::CompetingBids],
             None => reranker.plain.log_odds(features),
+        };
+        let of_words = Feature::QueryWordsMatched as usize..Feature::CompetingBids as usize;
+        let has = |features: &Features, feature: usize| {
+            features[Feature::HasWords] > 0.0 || !of_words.contains(&feature)
         };
         let reason = |(feature, &name): (usize, &&'static str)| {
             let mut usual = shortlist[at].clone();
-            usual.0[feature] = shortlist.iter().map(|other| other.0[feature]).sum::<f32>()
-                / shortlist.len() as f32;
+            let others = || shortlist.iter().filter(|other| has(other, feature));
+            usual.0[feature] =
+                others().map(|other| other.0[feature]).sum::<f32>() / others().count() as f32;
             Reason {
                 name,
                 value: shortlist[at].0[feature],
@@ -101,15 +105,16 @@ impl Ranker {
         } else {
             Feature::Adapted
         };
+        let used = Feature::NAMES[..used as usize].iter().enumerate();
         let mut reasons: Vec<Reason> =
-            Feature::NAMES[..used as usize].iter().enumerate().map(reason).collect();
+            used.filter(|&(feature, _)| has(&shortlist[at], feature)).map(reason).collect();
         reasons.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
         reasons
     }
 
-    fn word_matches(&self, text: &str, query: &Phrase, id: TermId) -> Result<Vec<WordMatch>> {
+    fn word_matches(&self, query: &Phrase, id: TermId) -> Result<Vec<WordMatch>> {
         let (from, to, term) = (self.source.lang(), self.target.lang(), self.target.text(id)?);
-        let folded = [key::folded(text, from), key::folded(term, to)];
+        let folded = [key::folded(&query.text, from), key::folded(term, to)];
         let [sources, targets] =
             folded.each_ref().map(|text| spelling::words(text).collect::<Vec<_>>());
         let matched = |source: &str, target: &str, strength, taught_by| WordMatch {

@@ -3,6 +3,7 @@
 mod adapt;
 mod explain;
 mod features;
+mod finalists;
 #[cfg(feature = "fit")]
 pub(crate) mod fit;
 mod learned;
@@ -15,6 +16,7 @@ mod shortlist;
 
 pub(crate) use adapt::prepare::{Effort, prepare, verify};
 pub use explain::{Explanation, Reason, WordMatch};
+pub(crate) use learned::overlap::Overlap;
 pub(crate) use order::{Ranked, Request};
 pub(crate) use phrase::Phrase;
 pub(crate) use ranker::Ranker;

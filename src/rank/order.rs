@@ -39,8 +39,8 @@ impl Ranker {
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<(Vec<Ranked>, Shortlist)> {
         let ef = (!request.exact).then(|| self.lookup_ef());
-        let mut shortlist =
-            self.shortlist(query, &Retrieval { accept, rejected, ef, spellings: None })?;
+        let retrieval = Retrieval { accept, rejected, ef, spellings: None, words: None };
+        let mut shortlist = self.shortlist(query, &retrieval)?;
         let confidences = self.probabilities(query, &mut shortlist);
         let scored = shortlist.ids.iter().zip(confidences);
         let mut ranked: Vec<Ranked> =
@@ -86,12 +86,15 @@ impl Ranker {
     /// The probability that each candidate is the translation.
     pub fn probabilities(&self, query: &Phrase, shortlist: &mut Shortlist) -> Vec<f32> {
         let (reranker, shortlist) = (self.reranker(query), &mut shortlist.features);
+        // In a learned pair these odds serve for paraphrases, of which the overlap says nothing.
+        let prior =
+            if self.adaptation.is_some() { 0.0 } else { self.assumed_overlap().log_prior() };
         let mut plain: Vec<f32> =
-            shortlist.iter().map(|features| reranker.plain.log_odds(features)).collect();
+            shortlist.iter().map(|features| reranker.plain.log_odds(features) + prior).collect();
         reranker::softmax_with_none(&mut plain);
         let Some(adaptation) = &self.adaptation else { return plain };
 
-        catalogue::add_assignment(shortlist, |features| reranker.learned.log_odds(features));
+        catalogue::add_assignment(shortlist);
         let mut learned: Vec<f32> =
             shortlist.iter().map(|features| reranker.final_log_odds(features)).collect();
         reranker::softmax_with_none(&mut learned);

@@ -7,6 +7,7 @@ use crate::term::{Lang, Spelling};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Phrase {
+    pub text: String,
     pub spelling: Spelling,
     pub vector: Option<Vector>,
     /// The stored term that the phrase is. Its own training pair is left out when it is ranked.
@@ -17,7 +18,8 @@ pub(crate) struct Phrase {
 
 impl Phrase {
     pub fn new(text: &str, lang: &Lang, vector: Option<Vector>) -> Phrase {
-        Phrase { spelling: Spelling::new(text, lang), vector, id: None, variants: Vec::new() }
+        let spelling = Spelling::new(text, lang);
+        Phrase { text: text.to_owned(), spelling, vector, id: None, variants: Vec::new() }
     }
 
     pub fn stored(lexicon: &Lexicon, id: TermId) -> Result<Phrase> {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::learned::overlap::Overlap;
+use super::learned::word_space::WordSpace;
 use super::phrase::Phrase;
 use super::reranker::{Reranker, Rerankers};
 use crate::error::Result;
@@ -15,6 +17,8 @@ pub(crate) struct Ranker {
     pub target: Lexicon,
     pub(super) hubness: Overlay<Hubness>,
     pub(super) adaptation: Option<Adaptation>,
+    /// What a user has said of the shorter list's overlap.
+    pub(super) stated_overlap: Option<f32>,
     pub rerankers: Arc<Rerankers>,
 }
 
@@ -22,7 +26,28 @@ impl Ranker {
     pub fn open(commit: &Commit, from: &Lang, to: &Lang) -> Result<Ranker> {
         let (source, target) = (commit.lexicon(from)?, commit.lexicon(to)?);
         let RankingTables { hubness, adaptation } = commit.ranking(source.lang(), target.lang())?;
-        Ok(Ranker { source, target, hubness, adaptation, rerankers: Rerankers::fitted() })
+        let stated_overlap = commit.settings().stated_overlap(source.lang(), target.lang());
+        let rerankers = Rerankers::fitted();
+        Ok(Ranker { source, target, hubness, adaptation, stated_overlap, rerankers })
+    }
+
+    /// As it was learned or stated, if it was.
+    pub fn overlap(&self) -> Option<Overlap> {
+        let Some(Adaptation { source, target, .. }) = &self.adaptation else {
+            let sizes = [self.source.len() as usize, self.target.len() as usize];
+            let stated = self.stated_overlap.filter(|_| sizes[0] > 0);
+            return stated.map(|share| Overlap::of_shorter(share, sizes));
+        };
+        source.overlap.zip(target.overlap).map(|(source, target)| Overlap { source, target })
+    }
+
+    pub(super) fn assumed_overlap(&self) -> Overlap {
+        self.overlap().unwrap_or(Overlap::USUAL)
+    }
+
+    pub(super) fn word_space(&self) -> Option<WordSpace<'_>> {
+        let Adaptation { source, target, .. } = self.adaptation.as_ref()?;
+        WordSpace::new([&self.source, &self.target], [source.words.as_ref(), target.words.as_ref()])
     }
 
     pub(super) fn reranker(&self, query: &Phrase) -> &Reranker {

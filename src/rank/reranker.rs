@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::features::catalogue::{Feature, Features};
 
-pub(crate) const HIDDEN: usize = 24;
+pub(crate) const HIDDEN: usize = 32;
 
 /// One hidden layer beside a linear term. It reads as many features as it has rows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Perceptron {
     #[serde(rename = "features", with = "named_rows")]
     pub rows: Vec<[f32; HIDDEN]>,
@@ -37,18 +37,28 @@ impl Perceptron {
     }
 }
 
-/// Each network gives the log of a candidate's odds against there being no translation.
+/// Each network gives the log of a candidate's odds against there being no translation, at the
+/// usual [`Overlap`](super::Overlap).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Reranker {
     /// Reads the features that any pair has.
     pub plain: Perceptron,
     /// Reads the learned features too, and gives the odds that would hold if no other term bid.
     pub learned: Perceptron,
+    /// Reads the finalists' features too, and corrects their odds.
+    pub contrast: Perceptron,
     /// Reads every feature, and corrects the odds that are left after the bids.
     pub assignment: Perceptron,
 }
 
 impl Reranker {
+    /// The log-odds of a learned pair's candidate, before any bid and at the usual overlap.
+    pub fn before_bids(&self, features: &Features) -> f32 {
+        let has_words = features[Feature::HasWords] > 0.0;
+        self.learned.log_odds(features)
+            + if has_words { self.contrast.log_odds(features) } else { 0.0 }
+    }
+
     pub fn final_log_odds(&self, features: &Features) -> f32 {
         features[Feature::Odds] + self.assignment.log_odds(features)
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::features::catalogue::{self, Feature, Features};
 use super::features::word_overlap::WordOverlap;
+use super::finalists::ReadyWords;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
@@ -37,6 +38,7 @@ pub(crate) struct Retrieval<'a, A> {
     pub ef: Option<usize>,
     /// The spelling of every target term, when many queries make it worth having them ready.
     pub spellings: Option<&'a [Spelling]>,
+    pub words: Option<ReadyWords<'a>>,
 }
 
 impl Ranker {
@@ -111,6 +113,16 @@ impl Ranker {
             shortlist.push(features);
         }
         catalogue::compare(&mut shortlist);
+        if let Some(overlap) = &overlap {
+            let assumed = self.assumed_overlap();
+            let prior = assumed.log_prior();
+            for features in &mut shortlist {
+                features[Feature::Stored] = query.id.is_some().into();
+                (features[Feature::Matched], features[Feature::Prior]) = (assumed.target, prior);
+                features[Feature::Odds] = self.reranker(query).learned.log_odds(features);
+            }
+            self.review_finalists((query, overlap), retrieval.words, (&ids, &mut shortlist))?;
+        }
         Ok(Shortlist { ids, features: shortlist })
     }
 
@@ -151,8 +163,6 @@ impl Ranker {
             features[Feature::CompetitorSimilarity] =
                 competitor.map_or(0.0, |competitor| own.view().dot(competitor));
         }
-        features[Feature::Stored] = query.id.is_some().into();
-        features[Feature::Matched] = adaptation.source.statistics.matched;
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ use super::ids::{RecordId, TermId};
 use super::segment::LanguageSlice;
 use super::segment::term_index::Probe;
 use super::segment::terms::Use;
+use super::segment::words::WordTable;
 use crate::error::Result;
 use crate::math::VectorRef;
 use crate::term::Lang;
@@ -80,6 +81,11 @@ impl Lexicon {
     pub fn vector(&self, id: TermId) -> Result<Option<VectorRef<'_>>> {
         let (at, row) = self.place(id)?;
         self.slices[at].1.vectors.get(row)
+    }
+
+    /// `None` for a language that was stored without a model, without learning, or by an early release.
+    pub fn words(&self) -> Option<&WordTable> {
+        self.slices.first()?.1.words.as_ref()
     }
 
     /// The uses by live records, oldest first.

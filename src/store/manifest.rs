@@ -63,6 +63,24 @@ pub(crate) struct Settings {
     /// Measured at the first harvest, so that expanding a query of stored words needs no model.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub general_centre: Option<Centre>,
+    /// The overlaps that a user has stated. Of two for one pair, the later counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overlaps: Vec<StatedOverlap>,
+}
+
+/// The share of the shorter list's terms that have a partner.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StatedOverlap {
+    /// `None` for every pair.
+    pub pair: Option<[Lang; 2]>,
+    /// `None` leaves it to the estimate.
+    pub share: Option<f32>,
+}
+
+impl StatedOverlap {
+    pub fn covers(&self, a: &Lang, b: &Lang) -> bool {
+        self.pair.as_ref().is_none_or(|pair| pair.contains(a) && pair.contains(b))
+    }
 }
 
 /// The model's mean vector of words that texts of any field have, in ten-thousandths. The numbers
@@ -83,13 +101,23 @@ impl Centre {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { model: None, pairs: None, adapt: true, general_centre: None }
+        Settings {
+            model: None,
+            pairs: None,
+            adapt: true,
+            general_centre: None,
+            overlaps: Vec::new(),
+        }
     }
 }
 
 impl Settings {
     pub fn dimensions(&self) -> usize {
         self.model.as_ref().map_or(0, |model| model.dimensions)
+    }
+
+    pub fn stated_overlap(&self, a: &Lang, b: &Lang) -> Option<f32> {
+        self.overlaps.iter().rfind(|stated| stated.covers(a, b))?.share
     }
 }
 

@@ -148,7 +148,11 @@ impl Lexicon {
     #[cfg(feature = "bench")]
     pub fn relink(&self) -> Result<()> {
         let link = |slice: &super::segment::LanguageSlice| {
-            super::segment::graph::Links::build(&slice.vectors, self.lang(), &Default::default())
+            super::segment::graph::Links::build(
+                &slice.vectors,
+                self.lang().as_str(),
+                &Default::default(),
+            )
         };
         self.slices.iter().try_for_each(|(_, slice)| link(slice).map(drop))
     }

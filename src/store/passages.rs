@@ -54,7 +54,7 @@ impl PassageTable {
         let mut out = BlockWriter::create(FileKind::Passages.path(index, number))?;
         out.section("ids", &documents.keys().copied().collect::<Vec<_>>())?;
         out.section("starts", &starts)?;
-        VectorTable::write(&mut out, lang, &keys, &rows, dimensions)?;
+        VectorTable::write(&mut out, lang.as_str(), &keys, &rows, dimensions)?;
         let (collection, lang) = (collection.to_owned(), lang.clone());
         Ok(PassageEntry { collection, lang, number, seal: out.finish()? })
     }

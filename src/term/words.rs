@@ -57,6 +57,21 @@ pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
     words
 }
 
+/// The first few words, without the marks in and between them: `l'axe` is two.
+pub(crate) fn bare(text: &str) -> Vec<&str> {
+    const MOST: usize = 24;
+    let mut words = Vec::new();
+    for run in text.split(|c: char| !c.is_alphanumeric() && !key::is_letter(c)) {
+        if run.contains(is_unspaced) {
+            words.extend(split(run).into_iter().map(|word| &run[word]));
+        } else if !run.is_empty() {
+            words.push(run);
+        }
+    }
+    words.truncate(MOST);
+    words
+}
+
 /// Cuts a text into stretches of at most so many bytes: after a full stop if there is one, or else
 /// after another mark or a space.
 pub(crate) fn stretches(text: &str, most: usize) -> impl Iterator<Item = Range<usize>> {
@@ -156,5 +171,11 @@ mod tests {
             ["C++", "on", "a", "V90-2.0", "cut", "in", "a", "b"]
         );
         assert_eq!(cut("海上风力"), ["海上", "风力"]);
+    }
+
+    #[test]
+    fn bare_words_have_no_marks() {
+        assert_eq!(super::bare("l'axe du 5e (rotor)"), ["l", "axe", "du", "5e", "rotor"]);
+        assert_eq!(super::bare("DNA海上风力"), ["DNA", "海上", "风力"]);
     }
 }

@@ -74,7 +74,7 @@ fn freeze() {
 fn format_1_opens_whole_and_can_be_updated() {
     let scratch = Scratch::new();
     scratch.copy_index(&frozen());
-    for _ in ["as it was frozen", "compacted"] {
+    for is_compacted in [false, true] {
         scratch.assert_sound();
         let snapshot = Index::options()
             .model(Model::custom(Letters))
@@ -92,6 +92,13 @@ fn format_1_opens_whole_and_can_be_updated() {
         assert_eq!(approved, ["pale", "éolienne", "moyeu"]);
         assert_eq!(pair.lookup("anemometer").unwrap()[0].term(), "anémomètre");
         assert_eq!(pair.lookup("generators").unwrap()[0].term(), "générateur");
+
+        // Compaction gives it an overlap and the vectors of words, and needs no model for that.
+        assert_eq!(snapshot.overlap("en", "fr").unwrap().is_some(), is_compacted);
+        let explained = pair.clone().explain(true).lookup("anemometer").unwrap();
+        let evidence = &explained[0].explanation().unwrap().evidence;
+        let compares_words = evidence.iter().any(|one| one.name == "words matched on both sides");
+        assert_eq!(compares_words, is_compacted);
 
         let all = pair.limit(2000).exact(true).lookup("nacelle").unwrap();
         let mut expected = filler();

@@ -30,6 +30,7 @@ mod mining;
 mod models;
 mod opensearch;
 mod other_tools;
+mod overlap;
 mod overwriting;
 mod passages;
 mod pruning;

@@ -5,16 +5,6 @@ use termbridge::{Index, Model, Origin, Pair, Ranking, Snapshot, Writer};
 
 use crate::support::*;
 
-/// Phrases of two words from a vocabulary of forty, each with its translation. The two languages
-/// share no spelling.
-fn phrases() -> Vec<[String; 2]> {
-    let mut rng = fastrand::Rng::with_seed(3);
-    let mut words: Vec<[usize; 2]> = (0..40).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
-    rng.shuffle(&mut words);
-    let spell = |words: &[usize; 2]| ["en", "el"].map(|lang| Toy::phrase(lang, words));
-    words.iter().map(spell).collect()
-}
-
 /// Lists of the first 400 phrases. The next 100 are on the target side alone.
 fn lists(writer: &mut Writer) {
     writer.add_terms("en", phrases()[..400].iter().map(|pair| &pair[0])).unwrap();
@@ -70,6 +60,33 @@ fn a_term_whose_translation_is_absent_gets_no_sure_hit() {
     };
     let (present, absent) = (answered(&phrases()[400..500]), answered(&phrases()[500..600]));
     assert!(present >= 90 && absent <= 10, "{present} and {absent}");
+}
+
+#[test]
+fn a_near_miss_is_told_by_its_words_and_no_word_is_encoded() {
+    // Each phrase has four words, and the nearest target of the last hundred differs in one.
+    let (toy, mut rng) = (Toy::new(), fastrand::Rng::with_seed(5));
+    let mut sources: Vec<Vec<usize>> = (0..400).map(|_| rng.choose_multiple(0..39, 4)).collect();
+    let targets = Vec::from_iter(sources.iter().map(|words| Toy::phrase("el", words)));
+    sources[300..].iter_mut().for_each(|words| words[0] = 39);
+    let sources = Vec::from_iter(sources.iter().map(|words| Toy::phrase("en", words)));
+    let snapshot = Scratch::new().build(toy.model(), |writer| {
+        writer.add_terms("en", &sources).unwrap();
+        writer.add_terms("el", &targets).unwrap();
+    });
+    let pair = en_el(&snapshot).explain(true);
+    let firsts: Vec<_> = sources.iter().map(|term| pair.lookup(term).unwrap()[0].clone()).collect();
+    assert!(toy.take_count() <= 800);
+
+    let sure = |hits: &[termbridge::Hit]| hits.iter().filter(|hit| hit.confidence() >= 0.9).count();
+    let (matches, misses) = (sure(&firsts[..300]), sure(&firsts[300..]));
+    assert!(matches >= 270 && misses <= 5, "{matches} and {misses}");
+    let regret = |at: usize| {
+        let evidence = &firsts[at].explanation().unwrap().evidence;
+        let name = "the candidate word that most prefers another word";
+        evidence.iter().find(|reason| reason.name == name).unwrap().value
+    };
+    assert!(regret(0) < 0.05 && regret(399) > 0.1, "{} and {}", regret(0), regret(399));
 }
 
 #[test]

@@ -2,49 +2,61 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::encode::{Encoder, Model};
-use crate::error::{IoContext, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::term::Lang;
 
 #[derive(Clone)]
 pub(super) struct Memo {
+    model: Model,
     fingerprint: String,
     dimensions: usize,
-    vectors: Arc<HashMap<String, Vec<f32>>>,
+    /// The phrases as JSON, and their vectors as floats.
+    files: [PathBuf; 2],
+    vectors: Arc<Mutex<HashMap<String, Vec<f32>>>>,
+    /// The language whose phrases come [disguised](disguise).
+    disguised: Option<Lang>,
 }
 
 impl Memo {
-    /// A model that knows these phrases and no other.
-    pub fn model(encoder: &dyn Encoder, phrases: &[String], folder: &Path) -> Result<Model> {
+    /// Returns `None` for a model with no vectors.
+    pub fn open(model: &Model, folder: &Path) -> Option<Memo> {
+        let encoder = model.encoder()?;
         let (fingerprint, dimensions) = (encoder.fingerprint().to_owned(), encoder.dimensions());
-        let [names, numbers] =
-            ["json", "f32"].map(|kind| folder.join(format!("{fingerprint}.{kind}")));
-        let known = fs::read(&names).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        let bytes = fs::read(&numbers).unwrap_or_default();
+        let files = ["json", "f32"].map(|kind| folder.join(format!("{fingerprint}.{kind}")));
+        let [names, numbers] = files.each_ref().map(|path| fs::read(path).unwrap_or_default());
+        let known: Vec<String> = serde_json::from_slice(&names).unwrap_or_default();
         let floats: Vec<f32> =
-            bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
-        let known: Vec<String> = known.unwrap_or_default();
-        let mut vectors: HashMap<_, _> =
-            known.into_iter().zip(floats.chunks_exact(dimensions).map(<[f32]>::to_vec)).collect();
+            numbers.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
+        let vectors = known.into_iter().zip(floats.chunks_exact(dimensions).map(<[f32]>::to_vec));
+        let vectors = Arc::new(Mutex::new(vectors.collect()));
+        Some(Memo {
+            model: model.clone(),
+            fingerprint,
+            dimensions,
+            files,
+            vectors,
+            disguised: None,
+        })
+    }
 
-        let new: Vec<&str> = phrases
-            .iter()
-            .map(String::as_str)
-            .filter(|&text| !vectors.contains_key(text))
-            .collect();
-        if !new.is_empty() {
-            for (text, vector) in new.iter().zip(encoder.encode(&"und".parse()?, &new)?) {
-                vectors.extend(vector.map(|vector| (text.to_string(), vector)));
-            }
-            let floats: Vec<f32> = vectors.values().flatten().copied().collect();
-            fs::write(&numbers, bytemuck::cast_slice(&floats)).cannot("write", &numbers)?;
-            fs::write(&names, serde_json::json!(vectors.keys().collect::<Vec<_>>()).to_string())
-                .cannot("write", &names)?;
-        }
-        Ok(Model::custom(Memo { fingerprint, dimensions, vectors: Arc::new(vectors) }))
+    pub fn model(&self, disguised: Option<&Lang>) -> Model {
+        Model::custom(Memo { disguised: disguised.cloned(), ..self.clone() })
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let (vectors, [names, numbers]) = (self.vectors(), &self.files);
+        let floats: Vec<f32> = vectors.values().flatten().copied().collect();
+        fs::write(numbers, bytemuck::cast_slice(&floats)).cannot("write", numbers)?;
+        fs::write(names, serde_json::json!(vectors.keys().collect::<Vec<_>>()).to_string())
+            .cannot("write", names)
+    }
+
+    fn vectors(&self) -> MutexGuard<'_, HashMap<String, Vec<f32>>> {
+        self.vectors.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -61,10 +73,20 @@ impl Encoder for Memo {
         self.dimensions
     }
 
-    fn encode(&self, _: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
-        let vector =
-            |phrase: &str| self.vectors.get(phrase).or_else(|| self.vectors.get(&disguise(phrase)));
-        Ok(phrases.iter().map(|phrase| vector(phrase).cloned()).collect())
+    fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        let is_disguised = self.disguised.as_ref() == Some(lang);
+        let reveal = |&text: &&str| if is_disguised { disguise(text) } else { text.to_owned() };
+        let phrases: Vec<String> = phrases.iter().map(reveal).collect();
+        let is_new = |text: &&str| !self.vectors().contains_key(*text);
+        let new: Vec<&str> = phrases.iter().map(String::as_str).filter(is_new).collect();
+        if !new.is_empty() {
+            let encoder = self.model.encoder().ok_or_else(|| Error::invalid("no encoder"))?;
+            for (text, vector) in new.iter().zip(encoder.encode(lang, &new)?) {
+                self.vectors().extend(vector.map(|vector| (text.to_string(), vector)));
+            }
+        }
+        let vectors = self.vectors();
+        Ok(phrases.iter().map(|phrase| vectors.get(phrase).cloned()).collect())
     }
 }
 

@@ -1,4 +1,4 @@
-//! A task folder, and smaller tasks cut from it.
+//! A task folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,10 +15,10 @@ pub(super) struct Task {
     pub languages: [Lang; 2],
     pub lists: [Vec<String>; 2],
     pub answers: BTreeMap<String, Vec<String>>,
-    /// Whether `answers` covers every source term.
-    pub is_complete: bool,
     /// The queries that a lookup is scored on.
     pub queries: Vec<String>,
+    /// Whether the target terms are spelt in a cipher.
+    pub is_disguised: bool,
 }
 
 impl Task {
@@ -31,12 +31,11 @@ impl Task {
         };
         let lines = |file: &str| Input::new(folder.join(file)).queries();
         let has = |file: &str| folder.join(file).exists();
-        let (lists, is_complete) =
-            ([lines("source.txt")?, lines("target.txt")?], has("align-gold.tsv"));
+        let lists = [lines("source.txt")?, lines("target.txt")?];
 
         let mut queries = lines("queries.txt")?;
         queries.extend(if has("absent.txt") { lines("absent.txt")? } else { Vec::new() });
-        let asked = queries.iter().chain(lists[0].iter().filter(|_| is_complete));
+        let asked = queries.iter().chain(&lists[0]);
         let mut answers: BTreeMap<_, _> = asked.map(|query| (query.clone(), Vec::new())).collect();
         for file in ["lookup-gold.tsv", "align-gold.tsv"].into_iter().filter(|file| has(file)) {
             let reference = Reference::read(folder.join(file))?;
@@ -47,54 +46,36 @@ impl Task {
             name,
             lists,
             answers,
-            is_complete,
             queries,
+            is_disguised: false,
         })
     }
 
-    /// The other direction. Only the terms whose answers are sure are asked.
+    /// The thesaurus or other source that it comes from: the first word of its name.
+    pub fn family(&self) -> &str {
+        self.name.split('-').next().unwrap_or_default()
+    }
+
+    /// The other direction, in which every target term is asked.
     pub fn reversed(&self) -> Task {
         let stored: BTreeSet<&String> = self.lists[0].iter().collect();
-        let asked = self.lists[1].iter().filter(|_| self.is_complete);
         let mut answers: BTreeMap<_, Vec<_>> =
-            asked.map(|term| (term.clone(), Vec::new())).collect();
+            self.lists[1].iter().map(|term| (term.clone(), Vec::new())).collect();
         for (query, right) in self.answers.iter().filter(|(query, _)| stored.contains(query)) {
-            right
-                .iter()
-                .for_each(|term| answers.entry(term.clone()).or_default().push(query.clone()));
+            for term in right {
+                answers.entry(term.clone()).and_modify(|right| right.push(query.clone()));
+            }
         }
         let [source, target] = self.lists.clone();
         let [from, to] = self.languages.clone();
         Task { languages: [to, from], lists: [target, source], answers, ..self.clone() }
     }
 
-    /// Copies a share of the queries into the target list, untranslated, as happens to lists that
-    /// come from real documents.
-    pub fn polluted(mut self, share: f32, rng: &mut fastrand::Rng) -> Task {
-        let copies = self.answers.keys().filter(|_| rng.f32() < share);
-        self.lists[1].extend(copies.cloned());
-        self
-    }
-
-    /// Disguises the spelling of the target terms, as if their language had no word in common with
-    /// the source. Their vectors stay the same.
-    pub fn disguised(mut self) -> Task {
-        for term in self.lists[1].iter_mut().chain(self.answers.values_mut().flatten()) {
-            *term = super::memo::disguise(term);
-        }
-        self
-    }
-
-    /// About `size` of the pairs. `shares` are the chances that each side of one is stored.
-    pub fn sample(&self, size: usize, shares: [f32; 2], rng: &mut fastrand::Rng) -> Task {
-        let pairs = self.answers.iter().filter(|(_, right)| !right.is_empty());
-        let (mut lists, mut answers) = ([Vec::new(), Vec::new()], BTreeMap::new());
-        for (query, right) in rng.choose_multiple(pairs, size) {
-            lists[0].extend((rng.f32() < shares[0]).then(|| query.clone()));
-            lists[1].extend(right.first().filter(|_| rng.f32() < shares[1]).cloned());
-            answers.insert(query.clone(), right.clone());
-        }
-        let (name, languages) = (self.name.clone(), self.languages.clone());
-        Task { name, languages, lists, answers, is_complete: true, queries: Vec::new() }
+    /// The share of the source terms that have a partner, if there are any.
+    pub fn partnered(&self) -> Option<f32> {
+        let targets: BTreeSet<&String> = self.lists[1].iter().collect();
+        let answers = self.lists[0].iter().filter_map(|term| self.answers.get(term));
+        let partnered = answers.filter(|right| right.iter().any(|term| targets.contains(term)));
+        (!self.lists[0].is_empty()).then(|| partnered.count() as f32 / self.lists[0].len() as f32)
     }
 }

@@ -15,43 +15,52 @@ use crate::index::Writer;
 use crate::math::Vector;
 use crate::rank::fit::{self, Examples, Question};
 use crate::rank::reranker::Reranker;
-use crate::rank::{Phrase, Ranked, Ranker, Ranking, Request};
+use crate::rank::{Overlap, Phrase, Ranked, Ranker, Ranking, Request};
 use crate::store::{Commit, TermId};
 use crate::term::key::{self, Keys};
 
 /// The most stored terms, and the most unseen ones, that a trial asks about in each direction.
-const MOST_ASKED: usize = 1000;
+const MOST_ASKED: usize = 1200;
 
 pub(super) struct Trial {
     pub task: Task,
     model: Model,
     rankers: [Ranker; 2],
     questions: [Vec<Question>; 2],
+    /// The true one.
+    overlap: Overlap,
 }
 
 impl Trial {
     pub fn new(task: Task, model: &Model, work: &Path, rng: &mut fastrand::Rng) -> Result<Trial> {
         let folder = tempfile::tempdir_in(work).cannot("write to", work)?;
-        let mut writer = Writer::options().adapt(false).create(folder.path(), model.clone())?;
+        let mut writer = Writer::options().create(folder.path(), model.clone())?;
         for (lang, terms) in task.languages.iter().zip(&task.lists) {
             writer.add_terms(lang, terms)?;
         }
-        writer.commit()?;
+        writer.commit_without_learning()?;
         let (commit, [from, to]) = (Commit::open(folder.path(), None)?, &task.languages);
-        let rankers = [Ranker::open(&commit, from, to)?, Ranker::open(&commit, to, from)?];
+        let mut rankers = [Ranker::open(&commit, from, to)?, Ranker::open(&commit, to, from)?];
+        fit::measure_hubness(&mut rankers)?;
+        let reversed = task.reversed();
+        let overlap = match task.partnered().zip(reversed.partnered()) {
+            Some((source, target)) => Overlap { source, target },
+            None => Overlap::USUAL,
+        };
 
         let mut questions = [Vec::new(), Vec::new()];
-        // Fewer are asked in reverse, where more have no answer than users' queries would.
         for (side, (task, most)) in
-            [(&task, MOST_ASKED), (&task.reversed(), MOST_ASKED / 2)].into_iter().enumerate()
+            [(&task, MOST_ASKED), (&reversed, MOST_ASKED / 2)].into_iter().enumerate()
         {
             let target = &rankers[side].target;
             let ids = (0..target.len()).map(|id| Ok((key::canonical(target.text(id)?), id)));
             let ids: HashMap<String, TermId> = ids.collect::<Result<_>>()?;
             let (mut asked, mut counts): (Vec<_>, _) = (task.answers.iter().collect(), [0, 0]);
             rng.shuffle(&mut asked);
-            for (query, right) in asked {
-                let query = phrase(query, &rankers[side], model)?;
+            let texts = Vec::from_iter(asked.iter().map(|(query, _)| *query));
+            for (query, (_, right)) in
+                phrases(&texts, &rankers[side], model)?.into_iter().zip(asked)
+            {
                 let count = &mut counts[usize::from(query.id.is_some())];
                 *count += 1;
                 if *count <= most {
@@ -60,22 +69,38 @@ impl Trial {
                 }
             }
         }
-        Ok(Trial { task, model: model.clone(), rankers, questions })
+        Ok(Trial { task, model: model.clone(), rankers, questions, overlap })
     }
 
     pub fn can_learn(&self) -> bool {
         self.task.lists.iter().all(|list| !list.is_empty())
     }
 
-    pub fn relearn(&mut self, reranker: &Reranker) -> Result<()> {
+    pub fn relearn(&mut self, reranker: &Reranker, overlap: Option<f32>) -> Result<()> {
         let dimensions = self.model.encoder().map_or(0, |encoder| encoder.dimensions());
-        fit::relearn(&mut self.rankers, reranker, dimensions)
+        self.reweigh(reranker);
+        fit::relearn(&mut self.rankers, overlap, dimensions)
+    }
+
+    pub fn reweigh(&mut self, reranker: &Reranker) {
+        fit::reweigh(&mut self.rankers, reranker);
+    }
+
+    /// The true overlap of the shorter list.
+    pub fn shorter_overlap(&self) -> f32 {
+        let [source, target] = self.rankers.each_ref().map(|ranker| ranker.source.len());
+        if source <= target { self.overlap.source } else { self.overlap.target }
+    }
+
+    /// The true share of the source terms that have a partner, and the estimated one.
+    pub fn overlaps(&self) -> [f32; 2] {
+        [self.overlap.source, self.rankers[0].overlap().map_or(f32::NAN, |found| found.source)]
     }
 
     pub fn examples(&self) -> Result<Examples> {
         let mut examples = Examples::default();
-        for (ranker, questions) in self.rankers.iter().zip(&self.questions) {
-            examples.gather(ranker, questions)?;
+        for (side, overlap) in [self.overlap, self.overlap.reversed()].into_iter().enumerate() {
+            examples.gather(&self.rankers[side], &self.questions[side], overlap)?;
         }
         Ok(examples)
     }
@@ -84,11 +109,11 @@ impl Trial {
     pub fn write_runs(&self, stem: &Path) -> Result<()> {
         let (ranker, request) =
             (&self.rankers[0], Request { ranking: Ranking::Auto, limit: 10, exact: false });
-        let rank = |query: &String| {
-            Ok(ranker.rank(&phrase(query, ranker, &self.model)?, request, &[], &|_| Ok(true))?.0)
+        let rank = |query: &Phrase| Ok(ranker.rank(query, request, &[], &|_| Ok(true))?.0);
+        let rank_all = |queries: &[String]| {
+            let queries = phrases(&Vec::from_iter(queries), ranker, &self.model)?;
+            queries.par_iter().map(rank).collect::<Result<Vec<Vec<Ranked>>>>()
         };
-        let rank_all =
-            |queries: &[String]| queries.par_iter().map(rank).collect::<Result<Vec<Vec<Ranked>>>>();
 
         let mut lookups = String::new();
         for (query, ranked) in self.task.queries.iter().zip(rank_all(&self.task.queries)?) {
@@ -99,9 +124,7 @@ impl Trial {
             let _ = writeln!(lookups, "{}", json!({"query": query, "hits": hits}));
         }
         let (sources, mut pairs) = (&self.task.lists[0][..], Vec::new());
-        for (query, ranked) in
-            sources.iter().zip(rank_all(if self.task.is_complete { sources } else { &[] })?)
-        {
+        for (query, ranked) in sources.iter().zip(rank_all(sources)?) {
             let kept =
                 ranked.into_iter().take_while(|hit| hit.confidence >= crate::index::LEAST_ALIGNED);
             pairs.extend(kept.map(|hit| (query, hit)));
@@ -119,10 +142,19 @@ impl Trial {
     }
 }
 
-fn phrase(text: &str, ranker: &Ranker, model: &Model) -> Result<Phrase> {
+fn phrases(texts: &[&String], ranker: &Ranker, model: &Model) -> Result<Vec<Phrase>> {
+    let canonical: Vec<String> = texts.iter().map(|text| key::canonical(text)).collect();
+    let canonical: Vec<&str> = canonical.iter().map(String::as_str).collect();
+    let vectors = match model.encoder() {
+        Some(encoder) => encoder.encode(ranker.source.lang(), &canonical)?,
+        None => vec![None; texts.len()],
+    };
+    let vectors = vectors.iter().map(|vector| Vector::quantise(vector.as_ref()?));
+    texts.iter().zip(vectors).map(|(text, vector)| phrase(text, vector, ranker)).collect()
+}
+
+fn phrase(text: &str, vector: Option<Vector>, ranker: &Ranker) -> Result<Phrase> {
     let (source, keys) = (&ranker.source, Keys::new(text, ranker.source.lang()));
-    let encoded = model.encoder().map(|encoder| encoder.encode(source.lang(), &[&keys.canonical]));
-    let vector = encoded.transpose()?.and_then(|mut vectors| Vector::quantise(&vectors.pop()??));
     let variants = source.find(crate::store::Probe::Stemmed(&keys.stemmed))?;
     let is_variant = |&id: &TermId| {
         source.text(id).is_ok_and(|text| keys.closeness(&Keys::new(text, source.lang())).is_some())

@@ -34,8 +34,7 @@ impl Pair {
                 && !is_barred
                 && !target.forbids(candidate.id)?
             {
-                let explain =
-                    || ranker.explain(&query.keys.canonical, phrase, &shortlist, candidate.id);
+                let explain = || ranker.explain(phrase, &shortlist, candidate.id);
                 let explanation = self.explain.then(explain).transpose()?;
                 self.suggest(candidate, explanation.map(Box::new), &mut answer.hits)?;
             }

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::model::slot::ModelSlot;
 use crate::index::threads::Threads;
+use crate::rank::Ranker;
 use crate::store::{Commit, ModelInfo};
 use crate::term::{Concept, Lang, Record};
 
@@ -59,6 +60,16 @@ impl Snapshot {
         self.commit.manifest.ranked.iter().map(|[a, b]| (a, b))
     }
 
+    /// The share of the terms of `from` that have a partner in `to`, as learning estimated it or
+    /// [a user stated it](crate::WriterOptions::overlap). Confidence follows it.
+    ///
+    /// A glossary's own pairs do not count. It is `None` where they are all that a language has,
+    /// and for a pair that was not learned, or last learned by a release that made no estimate.
+    pub fn overlap(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Option<f32>> {
+        let ranker = Ranker::open(&self.commit, &from.as_ref().parse()?, &to.as_ref().parse()?)?;
+        Ok(ranker.overlap().map(|overlap| overlap.source))
+    }
+
     /// The model that the index was built with, or `None` for a lexical index.
     pub fn model(&self) -> Option<&ModelInfo> {
         self.commit.settings().model.as_ref()
@@ -71,12 +82,18 @@ impl Snapshot {
 
     /// The counts and the model, which serialise as `termbridge info --format json` prints them.
     pub fn summary(&self) -> impl Serialize + use<> {
+        let directions = self.ranked_pairs().flat_map(|(a, b)| [(a, b), (b, a)]);
+        let overlap = directions.filter_map(|(from, to)| {
+            let share = f64::from(self.overlap(from, to).ok()??);
+            Some((format!("{from}-{to}"), json!((share * 1e3).round() / 1e3)))
+        });
         json!({
             "concepts": self.concept_count(),
             "terms": self.commit.manifest.totals.terms,
             "decisions": self.decision_count(),
             "model": self.model(),
             "pairs": Vec::from_iter(self.ranked_pairs().map(|(a, b)| format!("{a}-{b}"))),
+            "overlap": serde_json::Map::from_iter(overlap),
             "bytes": self.size_on_disk(),
         })
     }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::index::model::slot::{self, ModelSlot, ModelSource};
 use crate::remedy::Remedy;
-use crate::store::{Commit, Folder, Settings};
+use crate::store::{Commit, Folder, Settings, StatedOverlap};
 use crate::term::Lang;
 
 impl WriterOptions {
@@ -20,7 +20,8 @@ impl WriterOptions {
         self.start(folder, commit, Some(model), path.as_ref())
     }
 
-    /// Opens an index to change it. Its pairs and its choice of learning stay unless they are set here.
+    /// Opens an index to change it. Its pairs, stated overlaps and choice of learning stay unless
+    /// they are set here.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Writer> {
         let folder = Folder::open(path.as_ref())?;
         let commit = Commit::open(folder.path(), None)?;
@@ -58,6 +59,7 @@ impl WriterOptions {
             pairs: self.parsed_pairs()?.or(was.pairs.clone()),
             adapt: self.adapt.unwrap_or(was.adapt),
             general_centre: was.general_centre.clone(),
+            overlaps: self.stated_overlaps(was.overlaps.clone())?,
         };
         let is_stale = |_: &mut _| !slot::is_same(&settings.model, &was.model);
         let lacks_centre = settings.general_centre.take_if(is_stale).is_some();
@@ -69,15 +71,37 @@ impl WriterOptions {
     }
 
     fn parsed_pairs(&self) -> Result<Option<Vec<[Lang; 2]>>> {
-        let parse =
-            |[a, b]: &[String; 2]| match [a.parse::<Lang>()?.base(), b.parse::<Lang>()?.base()] {
-                [a, b] if a == b => Err(Error::invalid(format!(
-                    "a pair needs two languages, and {a} is given twice; name two"
-                ))
-                .with_remedy(Remedy::Pairs)),
-                pair => Ok(pair),
-            };
+        let parse = |pair| parse_pair(pair).map_err(|error| error.with_remedy(Remedy::Pairs));
         self.pairs.as_ref().map(|pairs| pairs.iter().map(parse).collect()).transpose()
+    }
+
+    /// The overlaps that were stated before, with these options' on top.
+    fn stated_overlaps(&self, mut all: Vec<StatedOverlap>) -> Result<Vec<StatedOverlap>> {
+        for (pair, share) in self.overlaps.iter().map(|(pair, share)| (pair.as_ref(), *share)) {
+            if let Some(share) = share.filter(|share| !(0.0..=1.0).contains(share)) {
+                return Err(Error::invalid(format!(
+                    "an overlap of {share} is no share; give one from 0 to 1"
+                )));
+            }
+            let new = StatedOverlap { pair: pair.map(parse_pair).transpose()?, share };
+            all.retain(|old| match &old.pair {
+                Some([a, b]) => !new.covers(a, b),
+                None => new.pair.is_some(),
+            });
+            if share.is_some() || all.iter().any(|old| old.pair.is_none()) {
+                all.push(new);
+            }
+        }
+        Ok(all)
+    }
+}
+
+fn parse_pair([a, b]: &[String; 2]) -> Result<[Lang; 2]> {
+    match [a.parse::<Lang>()?.base(), b.parse::<Lang>()?.base()] {
+        [a, b] if a == b => Err(Error::invalid(format!(
+            "a pair needs two languages, and {a} is given twice; name two"
+        ))),
+        pair => Ok(pair),
     }
 }
 

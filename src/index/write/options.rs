@@ -16,6 +16,7 @@ use crate::store::ModelInfo;
 pub struct WriterOptions {
     pub(crate) pairs: Option<Vec<[String; 2]>>,
     pub(crate) adapt: Option<bool>,
+    pub(super) overlaps: Vec<(Option<[String; 2]>, Option<f32>)>,
     pub(crate) replace: bool,
     pub(super) model: ModelSource,
     pub(super) progress: Reporter,
@@ -35,6 +36,26 @@ impl WriterOptions {
     /// Whether the ranking learns from the index's own terms. The default is yes.
     pub fn adapt(mut self, adapt: bool) -> WriterOptions {
         self.adapt = Some(adapt);
+        self
+    }
+
+    /// States the share, from 0 to 1, of the shorter list's terms that have a partner in the other,
+    /// for every pair of languages. Confidence follows it, and the index keeps it.
+    ///
+    /// With `None`, which a new index starts with, learning estimates it from the lists.
+    pub fn overlap(mut self, share: Option<f32>) -> WriterOptions {
+        self.overlaps.push((None, share));
+        self
+    }
+
+    /// States the [`overlap`](Self::overlap) of one pair, in both directions.
+    pub fn pair_overlap(
+        mut self,
+        a: impl AsRef<str>,
+        b: impl AsRef<str>,
+        share: Option<f32>,
+    ) -> WriterOptions {
+        self.overlaps.push((Some([a.as_ref().to_owned(), b.as_ref().to_owned()]), share));
         self
     }
 

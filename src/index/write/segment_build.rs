@@ -44,8 +44,12 @@ impl SegmentBuild<'_> {
 
         let draft = Draft::new(&base, &records, deleted)?;
         if before.settings().pairs != self.settings.pairs {
-            require_languages(self.settings, &draft)?;
+            require_languages(self.settings.pairs.iter().flatten(), &draft)
+                .map_err(|error| error.with_remedy(Remedy::Pairs))?;
         }
+        let stated = self.settings.overlaps.iter();
+        let stated = stated.filter(|stated| !before.settings().overlaps.contains(stated));
+        require_languages(stated.filter_map(|stated| stated.pair.as_ref()), &draft)?;
         let mut report = pending.report();
         let vectors = self.encode(folder, &draft, &mut report)?;
         let mut commit = draft.write(number, vectors, self.progress)?;
@@ -96,14 +100,16 @@ impl SegmentBuild<'_> {
 }
 
 /// Catches a misspelt pair before the long work of a first build.
-fn require_languages(settings: &Settings, draft: &Draft<'_>) -> Result<()> {
+fn require_languages<'a>(
+    pairs: impl Iterator<Item = &'a [Lang; 2]>,
+    draft: &Draft<'_>,
+) -> Result<()> {
     let held: Vec<&str> = draft.new_terms().map(|(lang, _)| lang.as_str()).collect();
-    match settings.pairs.iter().flatten().flatten().find(|lang| !held.contains(&lang.as_str())) {
+    match pairs.flatten().find(|lang| !held.contains(&lang.as_str())) {
         Some(lang) if !held.is_empty() => Err(Error::invalid(format!(
             "a pair names {lang}, but the terms are in {}; name other pairs",
             held.join(", ")
-        ))
-        .with_remedy(Remedy::Pairs)),
+        ))),
         _ => Ok(()),
     }
 }

@@ -126,7 +126,8 @@ impl Writer {
     ///
     /// Every change shows at once, but suggestions slowly get worse. So call
     /// [`compact`](Self::compact) at a quiet time when [that is due](Self::is_compaction_due).
-    /// It fails if the model or the pairs of an existing index have changed, and for its first harvest.
+    /// It fails if the model, pairs or stated overlaps of an existing index have changed, and for
+    /// its first harvest.
     pub fn commit_without_learning(&mut self) -> Result<CommitReport> {
         self.measure_general_centre()?;
         if self.commit.manifest.segments.is_empty() {
@@ -134,7 +135,7 @@ impl Writer {
         }
         if self.commit.settings() != &self.settings {
             return Err(Error::invalid(
-                "a new model, new pairs or a first harvest needs the whole index rewritten; commit with learning",
+                "a new model, new pairs, a stated overlap or a first harvest needs the whole index rewritten; commit with learning",
             ));
         }
         self.commit_as(Plan::quick(&self.commit, &self.pending))

@@ -4,7 +4,7 @@ use super::decided::DecidedPairs;
 use super::refresh::refresh;
 use super::self_training;
 use crate::error::Result;
-use crate::progress::{Reporter, Stage};
+use crate::progress::{Reporter, Stage, Tally};
 use crate::rank::ranker::Ranker;
 use crate::store::Commit;
 use crate::store::ranking::Hubness;
@@ -45,18 +45,23 @@ pub(crate) fn prepare(
     let subject = format!("{a}-{b}");
     let tally = progress.start(Stage::Learn, &subject, Some(steps))?;
 
-    for Ranker { source, target, hubness, .. } in &mut rankers {
+    measure_hubness(&mut rankers, &tally)?;
+    if adapt {
+        let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], 0)?;
+        self_training::learn(&mut rankers, &decided, commit.settings().dimensions(), &tally)?;
+    }
+    Ok(tables(rankers, false))
+}
+
+pub(crate) fn measure_hubness(rankers: &mut [Ranker; 2], tally: &Tally<'_>) -> Result<()> {
+    for Ranker { source, target, hubness, .. } in rankers {
         let measure = |id| {
             tally.advance(1)?;
             Ok(Hubness::measure(target, id, source)?.0)
         };
         *hubness = target.map_terms(measure)?.into_iter().collect();
     }
-    if adapt {
-        let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], 0)?;
-        self_training::learn(&mut rankers, &decided, commit.settings().dimensions(), &tally)?;
-    }
-    Ok(tables(rankers, false))
+    Ok(())
 }
 
 fn tables([forward, backward]: [Ranker; 2], is_revision: bool) -> PairRanking {

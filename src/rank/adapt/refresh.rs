@@ -1,7 +1,7 @@
 //! Keeps a pair's ranking current through a small change, at a cost in step with the change.
 //!
 //! Hubness and bids are worked out again around the terms that came or went. The training pairs
-//! stay as they are until the pair is learned afresh.
+//! and the overlap stay as they are until the pair is learned afresh.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,7 +54,13 @@ pub(super) fn refresh(
 
     let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], since)?;
     let edges = |side: usize, ids: &BTreeSet<TermId>| {
-        each(ids, &tally, |id| assignment::edges(&rankers[side], id, &decided[side], None))
+        let (ranker, overlap) = (&rankers[side], rankers[side].assumed_overlap());
+        each(ids, &tally, |id| {
+            Ok(assignment::at_overlap(
+                &assignment::edges(ranker, id, &decided[side], None)?,
+                overlap,
+            ))
+        })
     };
     let changed = [edges(0, &touched[0])?, edges(1, &touched[1])?];
     for side in [0, 1] {

@@ -1,35 +1,43 @@
 //! Learns a pair of languages from its own terms.
 //!
 //! This is self-training (Yarowsky 1995; Artetxe, Labaka and Agirre 2017). Each round scores every
-//! term's candidates, makes a soft one-to-one assignment, and takes its clear pairs as the next
-//! round's pseudo-labels. No term is scored by its own pair, so a mistake cannot confirm itself.
+//! term's candidates, estimates the lists' overlap, makes a soft one-to-one assignment, and takes
+//! its clear pairs as the next round's pseudo-labels. No term is scored by its own pair, so a
+//! mistake cannot confirm itself.
 
 use rayon::prelude::*;
 
 use super::assignment::SoftAssignment;
 use super::decided::DecidedPairs;
-use super::term_list::TermList;
+use super::term_list::{Population, TermList};
 use crate::error::Result;
 use crate::progress::Tally;
 use crate::rank::features::catalogue::log_ratio;
 use crate::rank::features::word_overlap::{WordOverlap, mean};
+use crate::rank::learned::word_space::WordSpace;
 use crate::rank::ranker::Ranker;
-use crate::store::TermId;
 use crate::store::ranking::{
-    Adaptation, AdaptedLanguage, Bids, Metric, PairStatistics, TermState, UnitTable,
+    Adaptation, AdaptedLanguage, Bids, Metric, PairStatistics, TermState, UnitTable, WordState,
 };
+use crate::store::{Array, TermId};
 
+/// A short list has fewer training pairs to start from, and its rounds cost little.
 const ROUNDS: usize = 3;
+const SHORT_LIST_ROUNDS: usize = 5;
 /// The rounds before the last only prepare it, so they take a sample of a long list: about so many
 /// terms, and no less than this share.
 const EARLY_BIDDERS: u32 = 10_000;
 const SPARSEST_SAMPLE: u32 = 8;
 const STATISTICS_SAMPLE: usize = 512;
 
+fn rounds(shorter: u32) -> usize {
+    if shorter <= EARLY_BIDDERS { SHORT_LIST_ROUNDS } else { ROUNDS }
+}
+
 /// The number of times that [`learn`] advances its tally.
 pub(super) fn steps([a, b]: &[Ranker; 2]) -> u64 {
-    let (a, b) = (u64::from(a.source.len()), u64::from(b.source.len()));
-    ROUNDS as u64 * a.min(b) + a + b
+    let (a, b) = (a.source.len(), b.source.len());
+    rounds(a.min(b)) as u64 * u64::from(a.min(b)) + u64::from(a) + u64::from(b)
 }
 
 /// Gives an adaptation to the two directions of a pair.
@@ -43,25 +51,37 @@ pub(crate) fn learn(
     let first = usize::from(rankers[1].source.len() < rankers[0].source.len());
     let (mut forward, mut backward) = (rankers[first].clone(), rankers[1 - first].clone());
     let (decided, decided_back) = (&decided[first], &decided[1 - first]);
-    let lists = [
-        TermList::read(&forward.source, dimensions)?,
-        TermList::read(&forward.target, dimensions)?,
-    ];
+    let lexicons = [&forward.source, &forward.target];
+    let words = WordSpace::learn(lexicons)?;
+    let space = WordSpace::new(lexicons, words.each_ref().map(Option::as_ref));
+    let read = |side: usize| TermList::read(lexicons[side], dimensions, (space.as_ref(), side));
+    let lists = [read(0)?, read(1)?];
     let [source, target] = &lists;
+    let population =
+        Population::new([source, target], [decided, decided_back], forward.stated_overlap)?;
 
     forward.adaptation = None;
     let sample = forward.source.len().div_ceil(EARLY_BIDDERS).min(SPARSEST_SAMPLE);
-    for round in 1..=ROUNDS {
-        let step = if round < ROUNDS { sample } else { 1 };
-        let assignment = SoftAssignment::solve(&forward, [source, target], decided, step, tally)?;
-        forward.adaptation =
-            Some(fit_adaptation(&lists, &assignment.training_pairs(decided, source, target))?);
+    let rounds = rounds(forward.source.len());
+    for round in 1..=rounds {
+        let step = if round < rounds { sample } else { 1 };
+        let assignment =
+            SoftAssignment::solve(&forward, [source, target], decided, population, step, tally)?;
+        forward.adaptation = Some(fit_adaptation(
+            &lists,
+            &words,
+            &assignment.training_pairs(decided, source, target),
+        )?);
     }
-    let onward = SoftAssignment::solve(&forward, [source, target], decided, 1, tally)?;
+    let onward = SoftAssignment::solve(&forward, [source, target], decided, population, 1, tally)?;
     backward.adaptation = forward.adaptation.take().map(Adaptation::reversed);
-    let back = SoftAssignment::solve(&backward, [target, source], decided_back, 1, tally)?;
+    let population = population.reversed(onward.overlap);
+    let back =
+        SoftAssignment::solve(&backward, [target, source], decided_back, population, 1, tally)?;
 
     if let Some(adaptation) = &mut backward.adaptation {
+        adaptation.source.overlap = back.overlap.map(|overlap| overlap.source);
+        adaptation.target.overlap = back.overlap.map(|overlap| overlap.target);
         for (side, bids, list) in [
             (&mut adaptation.source, onward.bids, target),
             (&mut adaptation.target, back.bids, source),
@@ -78,7 +98,11 @@ pub(crate) fn learn(
     Ok(())
 }
 
-fn fit_adaptation(lists: &[TermList; 2], training_pairs: &[[TermId; 2]]) -> Result<Adaptation> {
+fn fit_adaptation(
+    lists: &[TermList; 2],
+    words: &[Option<Array<WordState>>; 2],
+    training_pairs: &[[TermId; 2]],
+) -> Result<Adaptation> {
     let mut vectors = Vec::new();
     for &[a, b] in training_pairs {
         vectors.extend(
@@ -115,6 +139,8 @@ fn fit_adaptation(lists: &[TermList; 2], training_pairs: &[[TermId; 2]]) -> Resu
                 pairs: training_pairs.len() as f32,
                 ..PairStatistics::default()
             },
+            overlap: None,
+            words: words[at].clone(),
             states: states.into_iter().collect(),
             bids: std::iter::empty().collect(),
         })

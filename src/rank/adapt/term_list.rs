@@ -2,21 +2,35 @@
 
 use rayon::prelude::*;
 
+use super::decided::DecidedPairs;
 use crate::error::Result;
+use crate::rank::learned::overlap::Overlap;
+use crate::rank::learned::word_space::{TermWords, WordSpace};
 use crate::rank::learned::{metric, units};
-use crate::store::Lexicon;
+use crate::store::{Lexicon, TermId, Use};
 use crate::term::Spelling;
 
 pub(super) struct TermList {
     pub lexicon: Lexicon,
     pub is_live: Vec<bool>,
     pub spellings: Vec<Spelling>,
+    /// `None` where the term or the pair has no vectors to go by.
+    pub words: Vec<Option<TermWords>>,
     pub rarities: Vec<(u32, f32)>,
     pub centre: Vec<f32>,
 }
 
 impl TermList {
-    pub(crate) fn read(lexicon: &Lexicon, dimensions: usize) -> Result<TermList> {
+    /// `side` is the language's in the word space.
+    pub fn read(
+        lexicon: &Lexicon,
+        dimensions: usize,
+        (space, side): (Option<&WordSpace<'_>>, usize),
+    ) -> Result<TermList> {
+        let words = |id| match space.zip(lexicon.vector(id)?) {
+            Some((space, vector)) => space.term(side, lexicon.text(id)?, vector).map(Some),
+            None => Ok(None),
+        };
         let spell = |id| Ok(Spelling::new(lexicon.text(id)?, lexicon.lang()));
         let spellings: Vec<Spelling> =
             (0..lexicon.len()).into_par_iter().map(spell).collect::<Result<_>>()?;
@@ -26,9 +40,59 @@ impl TermList {
             rarities: units::rarities(live.iter().map(|&id| &spellings[id as usize])),
             centre: metric::centre(lexicon, &live, dimensions)?,
             lexicon: lexicon.clone(),
+            words: (0..lexicon.len()).into_par_iter().map(words).collect::<Result<_>>()?,
             is_live,
-
             spellings,
         })
+    }
+}
+
+/// The terms that an overlap is measured on: those of the two lists, without a glossary's.
+///
+/// A glossary's pairs would make any lists beside it look complete. But pairs that reviewers took
+/// from the lists stay in, or accepting the best would make the others look hopeless.
+#[derive(Clone, Copy)]
+pub(super) struct Population {
+    sizes: [usize; 2],
+    approved: usize,
+    known: Option<Overlap>,
+}
+
+impl Population {
+    /// `stated` is the shorter list's overlap, if a user gave it.
+    pub fn new(
+        lists: [&TermList; 2],
+        decided: [&DecidedPairs; 2],
+        stated: Option<f32>,
+    ) -> Result<Population> {
+        let is_listed = |side: usize, id| lists[side].lexicon.is_used(id, Use::is_candidate);
+        let (mut sizes, mut approved) = ([0; 2], [0; 2]);
+        for side in [0, 1] {
+            for id in (0..lists[side].lexicon.len()).filter(|&id| lists[side].is_live[id as usize])
+            {
+                let partners: &[TermId] = decided[side].approved(id);
+                let mut has_listed_partner = false;
+                for &partner in partners {
+                    has_listed_partner |= is_listed(side, id)? && is_listed(1 - side, partner)?;
+                }
+                sizes[side] += usize::from(partners.is_empty() || has_listed_partner);
+                approved[side] += usize::from(has_listed_partner);
+            }
+        }
+        let known = stated.map(|share| Overlap::of_shorter(share, sizes));
+        Ok(Population { sizes, approved: approved[0].min(approved[1]), known })
+    }
+
+    /// The other direction, whose overlap has been found.
+    pub fn reversed(self, found: Option<Overlap>) -> Population {
+        let [source, target] = self.sizes;
+        Population { sizes: [target, source], known: found.map(Overlap::reversed), ..self }
+    }
+
+    /// `pairs` gives the expected number of pairs that are not approved, under an overlap.
+    pub fn overlap(self, pairs: impl Fn(Overlap) -> f32) -> Option<Overlap> {
+        let estimate =
+            || Overlap::estimate(self.sizes, |overlap| self.approved as f32 + pairs(overlap));
+        (!self.sizes.contains(&0)).then(|| self.known.unwrap_or_else(estimate))
     }
 }

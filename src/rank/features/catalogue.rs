@@ -39,6 +39,7 @@ features! {
     QueryLength: "the query's length",
     WordCountRatio: "word count ratio",
     NumbersDiffer: "numbers differ",
+    NumbersConflict: "each has a number that the other lacks",
     CodesAgree: "numbers or acronyms agree",
     AcronymsDiffer: "acronyms differ",
     PunctuationDiffers: "punctuation differs",
@@ -64,20 +65,60 @@ features! {
     UnusualLengthRatio: "length ratio, against the lessons'",
     UnusualWordCountRatio: "word count ratio, against the lessons'",
     Order: "word order",
-    UsualSpelling: "how alike the languages are spelt",
-    TrainingPairs: "the number of lessons",
-    UsualSimilarity: "the lessons' usual cosine",
-    UsualAssociation: "how far lessons usually account for words",
     Foreign: "the candidate is spelt like the query's language",
     Copied: "the candidate repeats the query's words",
+    // What words' vectors and analogies add, for the finalists.
+    QueryWordsMatched: "query words' cosines with their nearest on the other side",
+    QueryWorstMatch: "the query word that is matched worst",
+    QueryWordsUnmatched: "how much of the query's words is unmatched",
+    QueryWordsInWhole: "query words' cosines with the whole other term",
+    QueryWorstInWhole: "the query word that is farthest from the other term",
+    QueryRegret: "how much better query words match other words",
+    QueryWorstRegret: "the query word that most prefers another word",
+    QueryTotalRegret: "how much better query words match other words, in all",
+    QueryBestMatches: "query words' cosines with their nearest in the language",
+    QueryWordsAboveHubness: "query words' matches, against their neighbours",
+    QueryWorstAboveHubness: "the query word whose match stands out least",
+    QueryWordsInferred: "query words with no vector of their own",
+    TermWordsMatched: "candidate words' cosines with their nearest on the other side",
+    TermWorstMatch: "the candidate word that is matched worst",
+    TermWordsUnmatched: "how much of the candidate's words is unmatched",
+    TermWordsInWhole: "candidate words' cosines with the whole other term",
+    TermWorstInWhole: "the candidate word that is farthest from the other term",
+    TermRegret: "how much better candidate words match other words",
+    TermWorstRegret: "the candidate word that most prefers another word",
+    TermTotalRegret: "how much better candidate words match other words, in all",
+    TermBestMatches: "candidate words' cosines with their nearest in the language",
+    TermWordsAboveHubness: "candidate words' matches, against their neighbours",
+    TermWorstAboveHubness: "the candidate word whose match stands out least",
+    TermWordsInferred: "candidate words with no vector of their own",
+    WordsMatched: "words matched on both sides",
+    BehindBestMatched: "words matched, against the best candidate's",
+    BothRegret: "a word on each side prefers another",
+    SpeltAlike: "likeness to the translations of terms that are spelt like the query, against its own to those",
+    SpeltPredicted: "cosine with the translation that terms spelt like the query predict",
+    SpeltRemainder: "cosine of what is left without the pairs that are spelt alike",
+    SpeltSupport: "the query's cosine with the terms that are spelt like it",
+    BehindSpelt: "the prediction of terms spelt alike, against the best candidate's",
+    MeantAlike: "likeness to the translations of terms that are meant like the query, against its own to those",
+    MeantPredicted: "cosine with the translation that terms meant like the query predict",
+    MeantRemainder: "cosine of what is left without the pairs that are meant alike",
+    MeantSupport: "the query's cosine with the terms that are meant like it",
+    BehindMeant: "the prediction of terms meant alike, against the best candidate's",
     // What the soft assignment adds.
     CompetingBids: "claims of other terms on the candidate",
     CompetitorSimilarity: "the query's likeness to the main claimant",
+    HasWords: "the words were compared",
     Odds: "odds, after claims",
     Lead: "lead over the other candidates",
     BestOdds: "the best candidate's odds",
     Stored: "the query is stored",
     Matched: "the share of terms that have a partner",
+    Prior: "what the overlap adds to the odds",
+    // The overlap is estimated from the earlier networks' odds, so they must read nothing that
+    // follows it, as these and the number of training pairs do. A low estimate would feed itself.
+    UsualSpelling: "how alike the languages are spelt",
+    UsualSimilarity: "the lessons' usual cosine",
 }
 
 #[derive(Clone, Debug)]
@@ -113,6 +154,8 @@ impl Features {
         features[Feature::WordCountRatio] =
             log_ratio(query.spoken_words(), term.spoken_words()).clamp(-2.0, 2.0);
         features[Feature::NumbersDiffer] = (query.numbers != term.numbers).into();
+        features[Feature::NumbersConflict] =
+            (query.numbers & !term.numbers != 0 && term.numbers & !query.numbers != 0).into();
         features[Feature::CodesAgree] = (agree != 0).into();
         features[Feature::AcronymsDiffer] = (query.acronyms != term.acronyms).into();
         features[Feature::PunctuationDiffers] = (query.punctuation != term.punctuation).into();
@@ -164,9 +207,7 @@ impl Features {
             (self[Feature::WordCountRatio] - statistics.word_count_ratio).abs();
         self[Feature::Order] = comparison.order() * statistics.order;
         self[Feature::UsualSimilarity] = statistics.similarity;
-        self[Feature::UsualAssociation] = statistics.associated;
         self[Feature::UsualSpelling] = statistics.spelling_similarity;
-        self[Feature::TrainingPairs] = statistics.pairs.min(3000.0).ln_1p();
     }
 }
 
@@ -189,11 +230,27 @@ pub(crate) fn compare(shortlist: &mut [Features]) {
     });
 }
 
-/// Fills in the features of the soft assignment, from each candidate's log-odds before any bid.
-pub(crate) fn add_assignment(shortlist: &mut [Features], before_bids: impl Fn(&Features) -> f32) {
+/// Fills in the features that set each finalist against the others.
+pub(crate) fn compare_finalists(finalists: &mut [&mut Features]) {
+    use Feature::*;
+    let measures = [
+        (BehindBestMatched, WordsMatched),
+        (BehindSpelt, SpeltPredicted),
+        (BehindMeant, MeantPredicted),
+    ];
+    for (behind, measure) in measures {
+        let best = finalists.iter().map(|features| features[measure]).fold(f32::MIN, f32::max);
+        finalists.iter_mut().for_each(|features| features[behind] = features[measure] - best);
+    }
+    finalists.iter_mut().for_each(|features| features[HasWords] = 1.0);
+}
+
+/// Fills in the features of the soft assignment. Until then, `Odds` are those before any bid and
+/// at the usual overlap.
+pub(crate) fn add_assignment(shortlist: &mut [Features]) {
     for features in &mut *shortlist {
-        features[Feature::Odds] =
-            (before_bids(features) - features[Feature::CompetingBids]).clamp(-15.0, 15.0);
+        let shift = features[Feature::Prior] - features[Feature::CompetingBids];
+        features[Feature::Odds] = (features[Feature::Odds] + shift).clamp(-15.0, 15.0);
     }
     let odds = |features: &Features| f64::from(features[Feature::Odds]).exp();
     let total: f64 = 1.0 + shortlist.iter().map(odds).sum::<f64>();

@@ -1,4 +1,6 @@
 //! What is measured of a query and one candidate.
 
+pub(super) mod analogy;
 pub(super) mod catalogue;
+pub(super) mod contrast;
 pub(super) mod word_overlap;

@@ -92,6 +92,7 @@ pub(crate) struct WordOverlap<'a> {
     pieces: Vec<PieceCounts>,
     /// The target term of each training pair that shares pieces with the query.
     supporting: FxHashMap<TermId, PieceSet>,
+    spelt_alike: Vec<(TermId, f32)>,
     /// For a target piece, where its counts beside each of the query's pieces start.
     rows: FxHashMap<u32, usize>,
     counts: Vec<u8>,
@@ -127,10 +128,17 @@ impl<'a> WordOverlap<'a> {
         let mut rows =
             FxHashMap::with_capacity_and_hasher(8 * supporting.len(), Default::default());
         let (mut counts, mut positions) = (Vec::new(), Vec::new());
+        let weights: Vec<f32> = pieces.iter().map(|piece| piece.entry.rarity.powi(2)).collect();
+        let (total, mut spelt_alike) =
+            (weights.iter().sum::<f32>(), Vec::with_capacity(supporting.len()));
         for (&id, &shared) in &supporting {
             positions.clear();
             positions.extend((0..pieces.len()).filter(|at| shared >> at & 1 == 1));
-            for &key in target.pieces(id)? {
+            let (held, share) =
+                (target.pieces(id)?, positions.iter().map(|&at| weights[at]).sum::<f32>() / total);
+            spelt_alike
+                .push((id, share / (held.len() as f32 / pieces.len() as f32).max(1.0).sqrt()));
+            for &key in held {
                 let row = *rows.entry(key).or_insert_with(|| {
                     counts.resize(counts.len() + pieces.len(), 0);
                     counts.len() - pieces.len()
@@ -146,6 +154,7 @@ impl<'a> WordOverlap<'a> {
             target,
             pieces,
             supporting,
+            spelt_alike,
             rows,
             counts,
         })
@@ -178,6 +187,12 @@ impl<'a> WordOverlap<'a> {
         likely.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         likely.truncate(LIKELY_PIECES);
         Ok(likely)
+    }
+
+    /// The target term of each training pair that shares pieces with the query, with about the share
+    /// of the query that they make up. A long term counts for less.
+    pub fn spelt_alike(&self) -> Vec<(TermId, f32)> {
+        self.spelt_alike.clone()
     }
 
     /// `is_paired` says that the candidate is in a training pair, and not the query's own.

@@ -7,33 +7,49 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub(crate) use super::reranker::{Reranker, Rerankers};
+pub(crate) use super::reranker::{Perceptron, Reranker, Rerankers};
 
 use self::train::{Example, train};
 use super::adapt::decided::DecidedPairs;
-use super::adapt::self_training;
-use super::features::catalogue::{self, Feature};
+use super::adapt::{prepare, self_training};
+use super::features::catalogue::{self, Feature, Features};
+use super::learned::overlap::Overlap;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
-use super::shortlist::Retrieval;
+use super::shortlist::{Retrieval, Shortlist};
 use crate::error::Result;
 use crate::progress::{Reporter, Stage};
 use crate::store::TermId;
 
-/// The candidates that the last network is trained on. The others have next to no probability.
-const FINALISTS: usize = 12;
+/// Of a query's candidates, training takes the best and a few of the others, which have next to no
+/// probability.
+const CONTENDERS: usize = 14;
+const STRAGGLERS: usize = 4;
+/// The candidates that the last network is trained on.
+const ASSIGNED: usize = 10;
+/// One in so many examples is shown to the last network as an index with no words' vectors has it.
+const WITHOUT_WORDS: usize = 5;
 
 /// A query, and the ids of its right answers.
 pub(crate) type Question = (Phrase, FxHashSet<TermId>);
 
-/// Learns a pair afresh under other weights.
-pub(crate) fn relearn(
-    rankers: &mut [Ranker; 2],
-    reranker: &Reranker,
-    dimensions: usize,
-) -> Result<()> {
+/// Gives both directions other weights.
+pub(crate) fn reweigh(rankers: &mut [Ranker; 2], reranker: &Reranker) {
     let rerankers = Arc::new(Rerankers { vectors: reranker.clone(), spelling: reranker.clone() });
     rankers.iter_mut().for_each(|ranker| ranker.rerankers = rerankers.clone());
+}
+
+pub(crate) fn measure_hubness(rankers: &mut [Ranker; 2]) -> Result<()> {
+    prepare::measure_hubness(rankers, &Reporter::default().start(Stage::Learn, "", None)?)
+}
+
+/// Learns a pair afresh, at the shorter list's overlap if that is given.
+pub(crate) fn relearn(
+    rankers: &mut [Ranker; 2],
+    overlap: Option<f32>,
+    dimensions: usize,
+) -> Result<()> {
+    rankers.iter_mut().for_each(|ranker| ranker.stated_overlap = overlap);
     let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], 0)?;
     self_training::learn(
         rankers,
@@ -48,64 +64,91 @@ pub(crate) fn relearn(
 pub(crate) struct Examples(Vec<Example>);
 
 impl Examples {
-    pub fn gather(&mut self, ranker: &Ranker, questions: &[Question]) -> Result<()> {
-        let ef = Some(super::shortlist::LEAST_EF);
-        let retrieval = Retrieval { accept: &|_| Ok(true), rejected: &[], ef, spellings: None };
+    /// `overlap` is the true one.
+    pub fn gather(
+        &mut self,
+        ranker: &Ranker,
+        questions: &[Question],
+        overlap: Overlap,
+    ) -> Result<()> {
+        let (ef, accept) = (Some(super::shortlist::LEAST_EF), &|_| Ok(true));
+        let retrieval = Retrieval { accept, rejected: &[], ef, spellings: None, words: None };
+        let is_learned = ranker.adaptation.is_some();
         let example = |(query, right): &Question| {
-            let shortlist = ranker.shortlist(query, &retrieval)?;
-            Ok(Example {
-                right: shortlist.ids.iter().map(|id| right.contains(id)).collect(),
-                shortlist: shortlist.features,
-            })
+            let Shortlist { ids, features } = ranker.shortlist(query, &retrieval)?;
+            let right = ids.iter().map(|id| right.contains(id)).collect();
+            let example = Example {
+                shortlist: features,
+                right,
+                offsets: vec![overlap.log_prior(); ids.len()],
+            };
+            let odds = |features: &Features| match is_learned {
+                true => features[Feature::Odds],
+                false => ranker.reranker(query).plain.log_odds(features),
+            };
+            Ok(example.thinned(odds, CONTENDERS, STRAGGLERS))
         };
         self.0.extend(questions.par_iter().map(example).collect::<Result<Vec<_>>>()?);
         Ok(())
     }
 }
 
-/// Fits the network for pairs that are not learned, and lets it stand in for the other two.
-pub(crate) fn plain_reranker(unlearned: &[&Examples]) -> Reranker {
-    let examples: Vec<&Example> = unlearned.iter().flat_map(|examples| &examples.0).collect();
-    let plain = train(&examples, Feature::Adapted as usize, |_| 0.0, 4);
-    let mut assignment = plain.clone();
-    train::parameters(&mut assignment).for_each(|weight| *weight = 0.0);
-    Reranker { learned: plain.clone(), assignment, plain }
+/// Fits the network for pairs that are not learned.
+pub(crate) fn plain_network(unlearned: &[&Examples]) -> Perceptron {
+    let examples: Vec<Example> = unlearned.iter().flat_map(|examples| examples.0.clone()).collect();
+    train(&examples, Feature::Adapted as usize, 4)
 }
 
-/// Fits the two networks for learned pairs.
-pub(crate) fn learned_reranker(before: &Reranker, learned: &[&Examples]) -> Reranker {
-    let examples: Vec<&Example> = learned.iter().flat_map(|examples| &examples.0).collect();
-    let learned = train(
-        &examples,
-        Feature::CompetingBids as usize,
-        |features| -features[Feature::CompetingBids],
-        6,
-    );
-    let contenders = |example: &&Example| {
-        let mut shortlist = example.shortlist.clone();
-        catalogue::add_assignment(&mut shortlist, |features| learned.log_odds(features));
-        let mut all: Vec<_> = shortlist.into_iter().zip(example.right.iter().copied()).collect();
-        all.sort_by(|a, b| b.0[Feature::Odds].total_cmp(&a.0[Feature::Odds]));
-        let (shortlist, right) = all.into_iter().take(FINALISTS).unzip();
-        Example { shortlist, right }
+/// Fits the networks for learned pairs, each to what those before it get wrong.
+///
+/// The true overlap's prior is added to their output, so that their own odds are free of it.
+pub(crate) fn learned_reranker(plain: Perceptron, evidence: &[&Examples]) -> Reranker {
+    let mut examples: Vec<Example> = evidence.iter().flat_map(|all| all.0.clone()).collect();
+    for example in &mut examples {
+        example.shift(|features| -features[Feature::CompetingBids]);
+    }
+    let learned = train(&examples, Feature::QueryWordsMatched as usize, 6);
+
+    let has_words = |features: &Features| features[Feature::HasWords] > 0.0;
+    let finalists = |example: &Example| {
+        let mut finalists = example.keeping(|at| has_words(&example.shortlist[at]));
+        finalists.shift(|features| learned.log_odds(features));
+        Some(finalists).filter(|finalists| !finalists.shortlist.is_empty())
     };
-    let examples: Vec<Example> = examples.iter().map(contenders).collect();
-    let assignment = train(
-        &examples.iter().collect::<Vec<_>>(),
-        Feature::NAMES.len(),
-        |features| features[Feature::Odds],
-        3,
-    );
-    Reranker { plain: before.plain.clone(), learned, assignment }
+    let finalists: Vec<Example> = examples.iter().filter_map(finalists).collect();
+    let contrast = match finalists.is_empty() {
+        true => Perceptron::default(),
+        false => train(&finalists, Feature::CompetingBids as usize, 5),
+    };
+    let reranker = Reranker { plain, learned, contrast, assignment: Perceptron::default() };
+
+    for (at, example) in examples.iter_mut().enumerate() {
+        for features in &mut example.shortlist {
+            if at % WITHOUT_WORDS == 0 {
+                features.0[Feature::QueryWordsMatched as usize..Feature::CompetingBids as usize]
+                    .fill(0.0);
+                features[Feature::HasWords] = 0.0;
+            }
+            features[Feature::Odds] = reranker.before_bids(features);
+        }
+        catalogue::add_assignment(&mut example.shortlist);
+        example.offsets =
+            example.shortlist.iter().map(|features| features[Feature::Odds]).collect();
+        *example = example.thinned(|features| features[Feature::Odds], ASSIGNED, 0);
+    }
+    Reranker { assignment: train(&examples, Feature::NAMES.len(), 3), ..reranker }
 }
 
 impl Rerankers {
     /// As `weights.json` holds them: five digits, and a line for each row.
     pub fn to_json(&self) -> String {
         let mut rounded = self.clone();
-        for Reranker { plain, learned, assignment } in [&mut rounded.vectors, &mut rounded.spelling]
+        for Reranker { plain, learned, contrast, assignment } in
+            [&mut rounded.vectors, &mut rounded.spelling]
         {
-            for weight in [plain, learned, assignment].into_iter().flat_map(train::parameters) {
+            for weight in
+                [plain, learned, contrast, assignment].into_iter().flat_map(train::parameters)
+            {
                 *weight = (*weight * 1e4).round() / 1e4;
             }
         }

@@ -3,7 +3,7 @@
 use crate::rank::features::catalogue::Features;
 use crate::rank::reranker::{self, HIDDEN, Perceptron};
 
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 const RATE: f32 = 0.01;
 const DECAY: f32 = 0.02;
 
@@ -12,15 +12,42 @@ const DECAY: f32 = 0.02;
 pub(super) struct Example {
     pub shortlist: Vec<Features>,
     pub right: Vec<bool>,
+    /// The log-odds that the network's output is added to.
+    pub offsets: Vec<f32>,
 }
 
-/// The network's output is added to `offset`. It reads the first `inputs` features.
-pub(super) fn train(
-    examples: &[&Example],
-    inputs: usize,
-    offset: fn(&Features) -> f32,
-    epochs: usize,
-) -> Perceptron {
+impl Example {
+    pub fn shift(&mut self, by: impl Fn(&Features) -> f32) {
+        self.offsets
+            .iter_mut()
+            .zip(&self.shortlist)
+            .for_each(|(sum, features)| *sum += by(features));
+    }
+
+    pub fn keeping(&self, keep: impl Fn(usize) -> bool) -> Example {
+        let kept = || (0..self.right.len()).filter(|&at| keep(at));
+        Example {
+            shortlist: kept().map(|at| self.shortlist[at].clone()).collect(),
+            right: kept().map(|at| self.right[at]).collect(),
+            offsets: kept().map(|at| self.offsets[at]).collect(),
+        }
+    }
+
+    /// Keeps the `best` by these odds, and about so many `others`.
+    pub fn thinned(&self, odds: impl Fn(&Features) -> f32, best: usize, others: usize) -> Example {
+        let odds: Vec<f32> = self.shortlist.iter().map(odds).collect();
+        let mut order: Vec<usize> = (0..odds.len()).collect();
+        order.sort_by(|&a, &b| odds[b].total_cmp(&odds[a]));
+        let rest = order.split_off(best.min(odds.len()));
+        let step = rest.len() / others.max(1) + 1;
+        order.extend(rest.iter().step_by(step).take(others));
+        // A right answer that was far down shows what the odds have missed.
+        self.keeping(|at| order.contains(&at) || others > 0 && self.right[at])
+    }
+}
+
+/// The network reads the first `inputs` features.
+pub(super) fn train(examples: &[Example], inputs: usize, epochs: usize) -> Perceptron {
     let (means, scales) = standardise(examples, inputs);
     let mut rng = fastrand::Rng::with_seed(1);
     let mut random = |size: f32| [(); HIDDEN].map(|()| size * (rng.f32() - 0.5));
@@ -30,7 +57,7 @@ pub(super) fn train(
     network.rows.iter_mut().for_each(|row| row[0] = 0.0);
 
     let mut adam = Adam::new(&network);
-    let mut order = examples.to_vec();
+    let mut order = Vec::from_iter(examples);
     let steps = epochs * examples.len().div_ceil(BATCH);
     for _ in 0..epochs {
         rng.shuffle(&mut order);
@@ -43,10 +70,9 @@ pub(super) fn train(
                     .iter()
                     .map(|features| folded.activations(&features.0))
                     .collect();
-                let scored = units.iter().zip(&example.shortlist);
-                let mut shares: Vec<f32> = scored
-                    .map(|(units, features)| folded.output(units) + offset(features))
-                    .collect();
+                let scored = units.iter().zip(&example.offsets);
+                let mut shares: Vec<f32> =
+                    scored.map(|(units, offset)| folded.output(units) + offset).collect();
                 reranker::softmax_with_none(&mut shares);
                 let right = shares.iter().zip(&example.right).filter(|&(_, &right)| right);
                 let right: f32 = right.map(|(share, _)| share + 1e-20).sum();
@@ -87,7 +113,7 @@ fn backpropagate(
 }
 
 /// Each feature's mean, and one over its deviation. A feature that never varies is scaled to nothing.
-fn standardise(examples: &[&Example], inputs: usize) -> (Vec<f32>, Vec<f32>) {
+fn standardise(examples: &[Example], inputs: usize) -> (Vec<f32>, Vec<f32>) {
     let rows: Vec<&Features> =
         examples.iter().flat_map(|example| &example.shortlist).step_by(7).collect();
     let describe = |feature: usize| {
@@ -96,7 +122,7 @@ fn standardise(examples: &[&Example], inputs: usize) -> (Vec<f32>, Vec<f32>) {
         };
         let centre = mean(&|x| x);
         let deviation = mean(&|x| (x - centre).powi(2)).sqrt();
-        (centre as f32, if deviation < 1e-4 { 0.0 } else { deviation.max(0.05).recip() as f32 })
+        (centre as f32, if deviation < 1e-4 { 0.0 } else { deviation.max(0.08).recip() as f32 })
     };
     (0..inputs).map(describe).unzip()
 }

@@ -28,7 +28,7 @@ pub(crate) fn centre(lexicon: &Lexicon, ids: &[TermId], dimensions: usize) -> Re
     Ok(sum.into_iter().map(|sum| sum / count).collect())
 }
 
-fn centred(vector: VectorRef<'_>, centre: &[f32]) -> Vec<f32> {
+pub(crate) fn centred(vector: VectorRef<'_>, centre: &[f32]) -> Vec<f32> {
     vector.floats().zip(centre).map(|(x, mean)| x - mean).collect()
 }
 

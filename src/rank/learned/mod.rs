@@ -3,4 +3,6 @@
 mod adaptation;
 pub(super) mod hubness;
 pub(super) mod metric;
+pub(super) mod overlap;
 pub(super) mod units;
+pub(super) mod word_space;

@@ -5,5 +5,5 @@ mod tables;
 
 pub(crate) use tables::{
     Adaptation, AdaptedLanguage, Bids, Hubness, Metric, PairRanking, PairStatistics, RankingTables,
-    TermState, UnitEntry, UnitTable,
+    TermState, UnitEntry, UnitTable, WordState,
 };

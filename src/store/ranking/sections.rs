@@ -54,6 +54,12 @@ impl PairRanking {
                 language.centre.save(out, &format!("{name}/centre"))?;
                 language.units.save(out, &format!("{name}/vocabulary"))?;
                 out.section(format!("{name}/habits"), &[language.statistics])?;
+                if let Some(overlap) = language.overlap {
+                    out.section(format!("{name}/overlap"), &[overlap])?;
+                }
+                if let Some(states) = &language.words {
+                    states.save(out, &format!("{name}/words"))?;
+                }
             }
         }
         for (language, name) in &languages {
@@ -67,7 +73,11 @@ impl PairRanking {
 impl AdaptedLanguage {
     /// The first file has every table, and later files revise the overlays.
     fn open(files: &[Arc<BlockFile>], name: &str) -> Result<AdaptedLanguage> {
+        let (overlap, words) = (format!("{name}/overlap"), format!("{name}/words"));
+        let open_overlap = || Array::open(&files[0], &overlap)?.get(0);
         Ok(AdaptedLanguage {
+            overlap: files[0].has(&overlap).then(open_overlap).transpose()?,
+            words: files[0].has(&words).then(|| Array::open(&files[0], &words)).transpose()?,
             centre: Array::open(&files[0], &format!("{name}/centre"))?,
             units: UnitTable::open(&files[0], &format!("{name}/vocabulary"))?,
             statistics: Array::open(&files[0], &format!("{name}/habits"))?.get(0)?,

@@ -50,8 +50,23 @@ pub(crate) struct AdaptedLanguage {
     pub centre: Array<f32>,
     pub units: UnitTable,
     pub statistics: PairStatistics,
+    /// The share of the listed terms that have a partner. `None` if a list is empty, or if the pair
+    /// was learned by a release that did not estimate it.
+    pub overlap: Option<f32>,
+    /// For each row of the language's table of words. `None` unless both languages have one.
+    pub words: Option<Array<WordState>>,
     pub states: Overlay<TermState>,
     pub bids: Overlay<Bids>,
+}
+
+/// How well a word is matched in the other language.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct WordState {
+    /// The highest cosine with any word of the other language.
+    pub best: f32,
+    /// The mean cosine with the nearest few.
+    pub hubness: f32,
 }
 
 /// What the training pairs have in common, with this language as the source.
@@ -69,7 +84,7 @@ pub(crate) struct PairStatistics {
     pub spelling_similarity: f32,
     /// The mean cosine, which shows how well the encoder knows the field.
     pub similarity: f32,
-    /// How far the other training pairs account for the words of one.
+    /// How far the other training pairs account for the words of one. Only earlier releases read it.
     pub associated: f32,
     /// The share of this language's terms that have a partner.
     pub matched: f32,

@@ -6,6 +6,7 @@ pub(super) mod records;
 pub(super) mod term_index;
 pub(super) mod terms;
 pub(super) mod vectors;
+pub(super) mod words;
 
 use std::ops::Range;
 use std::path::Path;
@@ -20,6 +21,7 @@ use self::records::RecordFile;
 use self::term_index::TermIndex;
 use self::terms::TermTable;
 use self::vectors::VectorTable;
+use self::words::WordTable;
 use super::file::blocks::BlockFile;
 use super::file::disk;
 use super::file::kind::FileKind;
@@ -116,14 +118,12 @@ impl Segment {
             return Ok(Some(slice.clone()));
         }
         let terms = TermTable::open(&self.terms, lang)?;
+        let dimensions = self.records.header.settings.dimensions();
         let slice = LanguageSlice {
             index: (terms.len() > 0).then(|| TermIndex::open(&self.terms, lang)).transpose()?,
-            vectors: VectorTable::open(
-                &self.vectors,
-                lang.as_str(),
-                self.records.header.settings.dimensions(),
-            )?,
-            graph: Graph::open(&self.graph, lang)?,
+            vectors: VectorTable::open(&self.vectors, lang.as_str(), dimensions)?,
+            graph: Graph::open(&self.graph, lang.as_str())?,
+            words: WordTable::open([&self.vectors, &self.graph], lang, dimensions)?,
             records: self.ids(),
             terms,
             word_sum: OnceLock::new(),
@@ -140,6 +140,7 @@ pub(super) struct LanguageSlice {
     pub index: Option<TermIndex>,
     pub vectors: VectorTable,
     pub graph: Option<Graph>,
+    pub words: Option<WordTable>,
     /// The sum of its single words' vectors, and their number, once a search has asked.
     pub word_sum: OnceLock<(Vec<f32>, f32)>,
 }

@@ -37,7 +37,7 @@ pub(crate) struct VectorTable {
 impl VectorTable {
     pub fn write(
         out: &mut BlockWriter,
-        lang: &Lang,
+        name: &str,
         keys: &[VectorKey],
         vectors: &[Option<Vector>],
         dimensions: usize,
@@ -45,20 +45,20 @@ impl VectorTable {
         let zeros = vec![0; padded(dimensions)];
         let unknown = VectorRef { values: &zeros, scale: 0.0 };
         let views = || vectors.iter().map(|vector| vector.as_ref().map_or(unknown, Vector::view));
-        out.section_from(format!("{lang}/values"), views().map(|vector| vector.values))?;
+        out.section_from(format!("{name}/values"), views().map(|vector| vector.values))?;
         out.section(
-            format!("{lang}/scales"),
+            format!("{name}/scales"),
             &views().map(|vector| vector.scale).collect::<Vec<_>>(),
         )?;
-        out.section(format!("{lang}/keys"), keys)
+        out.section(format!("{name}/keys"), keys)
     }
 
-    pub fn open(file: &Arc<BlockFile>, lang: &str, dimensions: usize) -> Result<VectorTable> {
+    pub fn open(file: &Arc<BlockFile>, name: &str, dimensions: usize) -> Result<VectorTable> {
         Ok(VectorTable {
             stride: padded(dimensions),
-            values: Array::open(file, &format!("{lang}/values"))?,
-            scales: Array::open(file, &format!("{lang}/scales"))?,
-            keys: Array::open(file, &format!("{lang}/keys"))?,
+            values: Array::open(file, &format!("{name}/values"))?,
+            scales: Array::open(file, &format!("{name}/scales"))?,
+            keys: Array::open(file, &format!("{name}/keys"))?,
         })
     }
 
@@ -84,6 +84,11 @@ impl VectorTable {
         self.keys.get(row as usize)
     }
 
+    /// The row with this key, in a table that is sorted by them.
+    pub fn sorted_row(&self, key: VectorKey) -> Result<Option<u32>> {
+        Ok(self.keys.equal_range(key, |key| key)?.next().map(|row| row as u32))
+    }
+
     /// Every row in order, verified in one go.
     pub fn all(&self) -> Result<impl Iterator<Item = Option<VectorRef<'_>>>> {
         let rows = self.values.all()?.chunks_exact(self.stride.max(1)).zip(self.scales.all()?);
@@ -92,8 +97,8 @@ impl VectorTable {
 
     /// Copies out each vector of the file that passes its checksum. The rest can be encoded again.
     pub fn recall(file: &Arc<BlockFile>, dimensions: usize, known: &mut KnownVectors) {
-        let languages = file.names().filter_map(|name| name.strip_suffix("/keys"));
-        for table in languages.filter_map(|lang| VectorTable::open(file, lang, dimensions).ok()) {
+        let tables = file.names().filter_map(|name| name.strip_suffix("/keys"));
+        for table in tables.filter_map(|name| VectorTable::open(file, name, dimensions).ok()) {
             for row in 0..table.len() {
                 if let (Ok(key), Ok(vector)) = (table.key(row), table.get(row)) {
                     known.insert(key, vector.map(VectorRef::to_owned));

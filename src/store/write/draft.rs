@@ -19,7 +19,7 @@ use crate::store::segment::records::RecordFile;
 use crate::store::segment::term_index::TermIndex;
 use crate::store::segment::terms::{NewTerms, TermTable};
 use crate::store::segment::vectors::VectorTable;
-use crate::store::{BlockFile, BlockWriter, Use, vector_key};
+use crate::store::{BlockFile, BlockWriter, Use, WordTable, vector_key};
 use crate::term::{Lang, Record, Term};
 
 pub(crate) struct Draft<'a> {
@@ -98,19 +98,29 @@ impl<'a> Draft<'a> {
 
         let dimensions = base.settings().dimensions();
         let mut out = BlockWriter::create(path(FileKind::Vectors))?;
+        let mut tables = Vec::new();
         for (new, vectors) in languages.iter().zip(vectors) {
             let keys: Vec<_> = new.texts.iter().map(|text| vector_key(&new.lang, text)).collect();
-            VectorTable::write(&mut out, &new.lang, &keys, &vectors, dimensions)?;
+            VectorTable::write(&mut out, new.lang.as_str(), &keys, &vectors, dimensions)?;
+            tables.push(new.lang.to_string());
+            let is_first =
+                base.manifest.segments.iter().all(|old| !old.languages.contains(&new.lang));
+            if is_first
+                && base.settings().adapt
+                && WordTable::write(&mut out, &new.lang, (&new.texts, &vectors), dimensions)?
+            {
+                tables.push(WordTable::name(&new.lang));
+            }
         }
         let seal = out.finish()?;
         files.insert(FileKind::Vectors, seal);
 
         let stored = BlockFile::open(path(FileKind::Vectors), Some(seal))?;
         let mut out = BlockWriter::create(path(FileKind::Graph))?;
-        for NewTerms { lang, .. } in &languages {
-            let vectors = VectorTable::open(&stored, lang.as_str(), dimensions)?;
-            if let Some(links) = Links::build(&vectors, lang, progress)? {
-                links.write(&mut out, lang)?;
+        for name in &tables {
+            let vectors = VectorTable::open(&stored, name, dimensions)?;
+            if let Some(links) = Links::build(&vectors, name, progress)? {
+                links.write(&mut out, name)?;
             }
         }
         drop(stored);

@@ -85,6 +85,16 @@ impl Encoder for Toy {
     }
 }
 
+/// Phrases of two words from a vocabulary of forty, each with its translation. The two languages
+/// share no spelling.
+pub fn phrases() -> Vec<[String; 2]> {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut words: Vec<[usize; 2]> = (0..40).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
+    rng.shuffle(&mut words);
+    let spell = |words: &[usize; 2]| ["en", "el"].map(|lang| Toy::phrase(lang, words));
+    words.iter().map(spell).collect()
+}
+
 /// One term for each number, such as `e17`.
 pub fn numbered(letter: char, numbers: impl IntoIterator<Item = usize>) -> Vec<String> {
     numbers.into_iter().map(|number| format!("{letter}{number}")).collect()

@@ -24,3 +24,34 @@ pub fn probability(text: &str) -> Result<f32, &'static str> {
     let number = text.replace(',', ".").parse().ok();
     number.filter(|p| (0.0..=1.0).contains(p)).ok_or("write a probability from 0 to 1, such as 0.9")
 }
+
+/// Tags have hyphens too, so `en-US-pt-BR` is cut before its second language.
+pub fn language_pair(text: &str) -> Result<(Lang, Lang), String> {
+    let cuts = || text.match_indices(['-', ':']).map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let starts_a_language = |rest: &str| {
+        let first = rest.split(['-', '_']).next().unwrap_or_default();
+        first.len() <= 3 && first.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    let cut = text
+        .split_once(':')
+        .or_else(|| cuts().find(|(_, rest)| starts_a_language(rest)))
+        .or_else(|| cuts().next());
+    cut.and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()))
+        .ok_or_else(|| "write two languages, as in en-fr".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_pair_is_cut_between_its_languages() {
+        for (text, a, b) in [
+            ("en-fr", "en", "fr"),
+            ("EN-FR", "en", "fr"),
+            ("en-US-zh-Hans", "en-US", "zh-Hans"),
+            ("en-gb:de", "en-GB", "de"),
+        ] {
+            assert_eq!(super::language_pair(text), Ok((a.parse().unwrap(), b.parse().unwrap())));
+        }
+        assert!(super::language_pair("en").is_err());
+    }
+}

@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::progress::{Reporter, Stage};
 use crate::store::segment::vectors::VectorTable;
 use crate::store::{BlockWriter, Lists};
-use crate::term::Lang;
 
 /// Ends a chain of twins.
 pub(super) const NO_TWIN: u32 = u32::MAX;
@@ -25,28 +24,28 @@ pub(crate) struct Links {
 
 impl Links {
     /// Returns `None` for a language too small to have a graph.
-    pub fn build(vectors: &VectorTable, lang: &Lang, progress: &Reporter) -> Result<Option<Links>> {
+    pub fn build(vectors: &VectorTable, name: &str, progress: &Reporter) -> Result<Option<Links>> {
         if vectors.all()?.flatten().count() < FEWEST_LINKED {
             return Ok(None);
         }
         let (rows, twins) = distinct(vectors)?;
-        let tally = progress.start(Stage::Link, lang.as_str(), Some(rows.len() as u64))?;
+        let tally = progress.start(Stage::Link, name, Some(rows.len() as u64))?;
         let Linker { entry, upper, mut ground, .. } = Linker::link(vectors, &rows, &tally)?;
         add_return_links(&mut ground);
         connect(&mut ground, entry, rows.into_iter());
         Ok(Some(Links { entry, upper, ground, twins }))
     }
 
-    pub fn write(&self, out: &mut BlockWriter, lang: &Lang) -> Result<()> {
-        out.section(format!("{lang}/entry"), &[self.entry])?;
-        out.section(format!("{lang}/twins"), &self.twins)?;
-        Lists::write(out, &format!("{lang}/0"), self.ground.iter().map(Vec::as_slice))?;
+    pub fn write(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        out.section(format!("{name}/entry"), &[self.entry])?;
+        out.section(format!("{name}/twins"), &self.twins)?;
+        Lists::write(out, &format!("{name}/0"), self.ground.iter().map(Vec::as_slice))?;
         for (level, layer) in (1..).zip(self.upper.iter().rev()) {
             let rows: Vec<u32> = layer.iter().map(|&(row, _)| row).collect();
-            out.section(format!("{lang}/{level}.rows"), &rows)?;
+            out.section(format!("{name}/{level}.rows"), &rows)?;
             Lists::write(
                 out,
-                &format!("{lang}/{level}"),
+                &format!("{name}/{level}"),
                 layer.iter().map(|(_, links)| &links[..]),
             )?;
         }

@@ -20,7 +20,6 @@ use super::vectors::VectorTable;
 use crate::error::Result;
 use crate::math::{Scored, VectorRef};
 use crate::store::{Array, BlockFile, Lists};
-use crate::term::Lang;
 
 #[derive(Debug)]
 pub(crate) struct Graph {
@@ -34,8 +33,8 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// Returns `None` for a language too small to have a graph.
-    pub fn open(file: &Arc<BlockFile>, lang: &Lang) -> Result<Option<Graph>> {
-        let name = |part: &str| format!("{lang}/{part}");
+    pub fn open(file: &Arc<BlockFile>, table: &str) -> Result<Option<Graph>> {
+        let name = |part: &str| format!("{table}/{part}");
         if !file.has(&name("entry")) {
             return Ok(None);
         }

@@ -47,11 +47,13 @@ fn written(terms: &[Vector], lang: &Lang) -> (VectorTable, Graph) {
     };
     let (keys, rows) =
         (vec![[0; 12]; terms.len()], Vec::from_iter(terms.iter().cloned().map(Some)));
-    let table =
-        file("vectors", &|out| VectorTable::write(out, lang, &keys, &rows, DIMENSIONS).unwrap());
+    let table = file("vectors", &|out| {
+        VectorTable::write(out, lang.as_str(), &keys, &rows, DIMENSIONS).unwrap()
+    });
     let table = VectorTable::open(&table, lang.as_str(), DIMENSIONS).unwrap();
-    let links = Links::build(&table, lang, &Default::default()).unwrap().unwrap();
-    let graph = Graph::open(&file("graph", &|out| links.write(out, lang).unwrap()), lang);
+    let links = Links::build(&table, lang.as_str(), &Default::default()).unwrap().unwrap();
+    let graph =
+        Graph::open(&file("graph", &|out| links.write(out, lang.as_str()).unwrap()), lang.as_str());
     (table, graph.unwrap().unwrap())
 }
 

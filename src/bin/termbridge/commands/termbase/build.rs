@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::{Index, Lang, Writer, WriterOptions};
 
-use crate::args::{InputArgs, ModelArgs};
+use crate::args::{InputArgs, ModelArgs, OverlapArgs, language_pair};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -27,8 +27,10 @@ pub struct Args {
     model: ModelArgs,
     /// The pairs to rank, each in both directions [default: all of up to four languages, else
     /// those with the first]
-    #[arg(long, value_name = "en-fr,...", value_delimiter = ',', value_parser = pair)]
+    #[arg(long, value_name = "en-fr,...", value_delimiter = ',', value_parser = language_pair)]
     pairs: Vec<(Lang, Lang)>,
+    #[command(flatten)]
+    overlap: OverlapArgs,
     /// Do not learn a ranking from the terms
     #[arg(long)]
     no_adapt: bool,
@@ -37,26 +39,11 @@ pub struct Args {
     force: bool,
 }
 
-/// Tags have hyphens too, so `en-US-pt-BR` is cut before its second language.
-fn pair(text: &str) -> Result<(Lang, Lang), String> {
-    let cuts = || text.match_indices(['-', ':']).map(|(at, _)| (&text[..at], &text[at + 1..]));
-    let starts_a_language = |rest: &str| {
-        let first = rest.split(['-', '_']).next().unwrap_or_default();
-        first.len() <= 3 && first.bytes().all(|byte| byte.is_ascii_lowercase())
-    };
-    let cut = text
-        .split_once(':')
-        .or_else(|| cuts().find(|(_, rest)| starts_a_language(rest)))
-        .or_else(|| cuts().next());
-    cut.and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()))
-        .ok_or_else(|| "write two languages, as in en-fr".to_owned())
-}
-
 pub fn run(args: Args) -> Outcome {
-    let Args { index, inputs, model, pairs, no_adapt, force } = args;
+    let Args { index, inputs, model, pairs, overlap, no_adapt, force } = args;
     let configure = |options: WriterOptions| {
         let options = if no_adapt { options.adapt(false) } else { options };
-        pairs.iter().fold(options, |options, (a, b)| options.pair(a, b))
+        pairs.iter().fold(overlap.state(options), |options, (a, b)| options.pair(a, b))
     };
     let fresh = || configure(Writer::options().replace(force).progress(print::progress_bars()));
 
@@ -70,20 +57,4 @@ pub fn run(args: Args) -> Outcome {
     inputs.import(&mut writer, false)?;
     print::warn(&writer.compact()?);
     print::summarise("Built", &index)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_pair_is_cut_between_its_languages() {
-        for (text, a, b) in [
-            ("en-fr", "en", "fr"),
-            ("EN-FR", "en", "fr"),
-            ("en-US-zh-Hans", "en-US", "zh-Hans"),
-            ("en-gb:de", "en-GB", "de"),
-        ] {
-            assert_eq!(super::pair(text), Ok((a.parse().unwrap(), b.parse().unwrap())));
-        }
-        assert!(super::pair("en").is_err());
-    }
 }

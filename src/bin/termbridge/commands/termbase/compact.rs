@@ -2,21 +2,26 @@
 
 use std::path::PathBuf;
 
-use crate::args::ModelArgs;
+use crate::args::{ModelArgs, OverlapArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
 /// Fold an index's updates together, and learn its ranking afresh
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  termbridge compact wind.tb")]
+#[command(
+    after_help = "Examples:\n  termbridge compact wind.tb\n  termbridge compact wind.tb --overlap 15%"
+)]
 pub struct Args {
     /// The index
     index: PathBuf,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    overlap: OverlapArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.model.writer_options(&args.index)?.open(&args.index)?.compact()?;
+    let options = args.overlap.state(args.model.writer_options(&args.index)?);
+    options.open(&args.index)?.compact()?;
     print::summarise("Compacted", &args.index)
 }

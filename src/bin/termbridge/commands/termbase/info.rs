@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
-use termbridge::Index;
+use termbridge::{Index, Snapshot};
 
 use crate::args::ReportFormat;
 use crate::outcome::Outcome;
@@ -35,7 +35,8 @@ pub fn run(args: Args) -> Outcome {
         ("pairs", pairs.join(", ")),
         ("size", DecimalBytes(snapshot.size_on_disk()).to_string()),
     ];
-    let rows = rows.map(|(name, value)| vec![name.to_owned(), value]);
+    let rows = rows.into_iter().chain(overlap(&snapshot)?.map(|text| ("overlap", text)));
+    let rows: Vec<_> = rows.map(|(name, value)| vec![name.to_owned(), value]).collect();
     let mut out = print::stdout();
     match args.format {
         ReportFormat::Table => print::write_table(&mut out, &[], &rows)?,
@@ -43,4 +44,14 @@ pub fn run(args: Args) -> Outcome {
         ReportFormat::Json => print::write_json(&mut out, &snapshot.summary())?,
     }
     Ok(out.flush()?)
+}
+
+fn overlap(snapshot: &Snapshot) -> Outcome<Option<String>> {
+    let mut pairs = Vec::new();
+    for (a, b) in snapshot.ranked_pairs() {
+        if let Some((of_a, of_b)) = snapshot.overlap(a, b)?.zip(snapshot.overlap(b, a)?) {
+            pairs.push(format!("{:.0}% of {a} with {:.0}% of {b}", 100.0 * of_a, 100.0 * of_b));
+        }
+    }
+    Ok((!pairs.is_empty()).then(|| pairs.join(", ")))
 }

@@ -1,0 +1,138 @@
+//! A closer look at a query's best few candidates, which corrects their odds.
+
+use std::borrow::Cow;
+
+use super::features::analogy::{Analogy, Likeness, Precedent};
+use super::features::catalogue::{self, Feature, Features};
+use super::features::contrast;
+use super::features::word_overlap::WordOverlap;
+use super::learned::metric::centred;
+use super::learned::word_space::TermWords;
+use super::phrase::Phrase;
+use super::ranker::Ranker;
+use crate::error::Result;
+use crate::math::{VectorRef, inner};
+use crate::store::TermId;
+use crate::store::ranking::Adaptation;
+
+const FINALISTS: usize = 8;
+const PRECEDENTS: usize = 6;
+/// How fast a precedent's weight grows with its likeness to the query.
+const SHARPNESS: f32 = 8.0;
+
+/// The words of every source term and of every target term.
+pub(crate) type ReadyWords<'a> = [&'a [Option<TermWords>]; 2];
+
+impl Ranker {
+    /// It changes nothing where there are no vectors of words.
+    pub(super) fn review_finalists(
+        &self,
+        (query, overlap): (&Phrase, &WordOverlap<'_>),
+        ready: Option<ReadyWords<'_>>,
+        (ids, features): (&[TermId], &mut [Features]),
+    ) -> Result<()> {
+        let (Some(space), Some(vector), Some(adaptation)) =
+            (self.word_space(), &query.vector, &self.adaptation)
+        else {
+            return Ok(());
+        };
+        let words = |side: usize, id: Option<TermId>, text, vector| -> Result<Cow<'_, TermWords>> {
+            Ok(match ready.zip(id).and_then(|(ready, id)| ready[side][id as usize].as_ref()) {
+                Some(words) => Cow::Borrowed(words),
+                None => Cow::Owned(space.term(side, text, vector)?),
+            })
+        };
+        let own = words(0, query.id, &query.text, vector.view())?;
+        let Some(own) = space.vectors(0, &own, vector.view())? else { return Ok(()) };
+
+        let floats = unit(vector.view(), adaptation.centres()?[0]);
+        let precedents = [
+            (Likeness::Spelling, self.precedents(query, adaptation, overlap.spelt_alike())?),
+            (
+                Likeness::Meaning,
+                self.precedents(
+                    query,
+                    adaptation,
+                    self.meant_alike(vector.view(), adaptation, ids)?,
+                )?,
+            ),
+        ];
+        let analogies = precedents.each_ref().map(|(_, all)| Analogy::new(&floats, all.iter()));
+
+        let mut finalists: Vec<_> = ids.iter().zip(features).collect();
+        finalists.sort_by(|a, b| b.1[Feature::Odds].total_cmp(&a.1[Feature::Odds]));
+        let mut compared = Vec::with_capacity(FINALISTS);
+        for (&id, features) in finalists.into_iter().take(FINALISTS) {
+            let Some(other) = self.target.vector(id)? else { continue };
+            let theirs = words(1, Some(id), self.target.text(id)?, other)?;
+            let Some(theirs) = space.vectors(1, &theirs, other)? else { continue };
+            contrast::measure(&own, &theirs, features);
+            for ((likeness, all), analogy) in precedents.iter().zip(&analogies) {
+                // A candidate's own training pair is no evidence for it.
+                let others = all.iter().filter(|one| one.target != id);
+                let without =
+                    (others.clone().count() < all.len()).then(|| Analogy::new(&floats, others));
+                if let Some(analogy) = without.as_ref().unwrap_or(analogy) {
+                    analogy.measure(theirs.whole.view(), *likeness, features);
+                }
+            }
+            compared.push(features);
+        }
+        catalogue::compare_finalists(&mut compared);
+        for features in compared {
+            features[Feature::Odds] += self.reranker(query).contrast.log_odds(features);
+        }
+        Ok(())
+    }
+
+    /// The candidates that are in a training pair, each with its partner's cosine to the query.
+    fn meant_alike(
+        &self,
+        query: VectorRef<'_>,
+        adaptation: &Adaptation,
+        ids: &[TermId],
+    ) -> Result<Vec<(TermId, f32)>> {
+        let mut alike = Vec::new();
+        for &id in ids {
+            let partner = adaptation.target.partner(Some(id))?;
+            let vector = partner.map(|partner| self.source.vector(partner)).transpose()?.flatten();
+            alike.extend(vector.map(|vector| (id, 2.0 * query.dot(vector))));
+        }
+        Ok(alike)
+    }
+
+    /// The best of some training pairs, which are given by their target terms with a likeness.
+    fn precedents(
+        &self,
+        query: &Phrase,
+        adaptation: &Adaptation,
+        mut alike: Vec<(TermId, f32)>,
+    ) -> Result<Vec<Precedent>> {
+        let by_likeness =
+            |a: &(TermId, f32), b: &(TermId, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        if alike.len() > 2 * PRECEDENTS {
+            alike.select_nth_unstable_by(2 * PRECEDENTS, by_likeness);
+            alike.truncate(2 * PRECEDENTS);
+        }
+        alike.sort_unstable_by(by_likeness);
+        let ([of_source, of_target], mut precedents) = (adaptation.centres()?, Vec::new());
+        for (target, likeness) in alike {
+            let source = adaptation.target.partner(Some(target))?;
+            let Some(source) = source.filter(|&id| !query.is_variant(id)) else { continue };
+            if precedents.len() < PRECEDENTS
+                && let Some((a, b)) = self.source.vector(source)?.zip(self.target.vector(target)?)
+            {
+                let vectors = [unit(a, of_source), unit(b, of_target)];
+                precedents.push(Precedent { target, vectors, likeness: SHARPNESS * likeness });
+            }
+        }
+        Ok(precedents)
+    }
+}
+
+fn unit(vector: VectorRef<'_>, centre: &[f32]) -> Vec<f32> {
+    let mut floats = centred(vector, centre);
+    let scale = inner(&floats, &floats).max(f32::EPSILON).sqrt().recip();
+    floats.iter_mut().for_each(|x| *x *= scale);
+    floats
+}

@@ -1,0 +1,127 @@
+//! The words of two languages as vectors, and how well each is matched in the other language.
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::math::{Vector, VectorRef, inner};
+use crate::store::ranking::WordState;
+use crate::store::{Array, Lexicon, WordRow, WordTable};
+
+/// The words of the other language that a word's hubness is measured on.
+const NEIGHBOURS: usize = 10;
+
+/// Side 0 is the source language, and side 1 the target.
+pub(crate) struct WordSpace<'a> {
+    tables: [&'a WordTable; 2],
+    states: [&'a Array<WordState>; 2],
+}
+
+/// A word of a term.
+#[derive(Clone, Debug)]
+pub(crate) struct Word {
+    /// Its row in the table. `None` stands for all the term's words that have no row.
+    pub row: Option<u32>,
+    pub weight: f32,
+    pub state: WordState,
+}
+
+/// A term as its words.
+#[derive(Clone, Debug)]
+pub(crate) struct TermWords {
+    pub words: Vec<Word>,
+    /// For the words that have no row: what the term's vector has beyond the others.
+    rest: Option<Vector>,
+}
+
+/// The vectors of a term and of its words.
+pub(crate) struct TermVectors<'a> {
+    pub term: &'a TermWords,
+    pub words: Vec<VectorRef<'a>>,
+    pub whole: Vector,
+}
+
+impl<'a> WordSpace<'a> {
+    /// Returns `None` unless both languages have words.
+    pub fn new(
+        lexicons: [&'a Lexicon; 2],
+        states: [Option<&'a Array<WordState>>; 2],
+    ) -> Option<WordSpace<'a>> {
+        let tables = [lexicons[0].words()?, lexicons[1].words()?];
+        Some(WordSpace { tables, states: [states[0]?, states[1]?] })
+    }
+
+    /// Measures each language's words against the other's.
+    pub fn learn(lexicons: [&Lexicon; 2]) -> Result<[Option<Array<WordState>>; 2]> {
+        let [Some(a), Some(b)] = lexicons.map(Lexicon::words) else { return Ok([None, None]) };
+        let states = |own: &WordTable, other| -> Result<_> {
+            let state = |row| {
+                own.vector(row)?.map_or(Ok(WordState::default()), |word| measure(word, other))
+            };
+            let states = (0..own.len()).into_par_iter().map(state).collect::<Result<Vec<_>>>()?;
+            Ok(Some(states.into_iter().collect()))
+        };
+        Ok([states(a, b)?, states(b, a)?])
+    }
+
+    /// `vector` is the term's.
+    pub fn term(&self, side: usize, text: &str, vector: VectorRef<'_>) -> Result<TermWords> {
+        let (table, mut words, mut unknown) = (self.tables[side], Vec::new(), 0.0);
+        let mut known = Vec::new();
+        for WordRow { row, weight } in table.words_of(text)? {
+            match row.zip(row.map(|row| table.vector(row)).transpose()?.flatten()) {
+                Some((at, word)) => {
+                    words.push(Word { row, weight, state: self.states[side].get(at as usize)? });
+                    known.push(word);
+                }
+                None => unknown += weight,
+            }
+        }
+        let mut rest = None;
+        if (unknown > 0.0 || words.is_empty())
+            && let Some(whole) = table.centred(vector)?
+        {
+            rest = beyond(whole.view(), &known);
+        }
+        if let Some(rest) = &rest {
+            let state = measure(rest.view(), self.tables[1 - side])?;
+            words.push(Word { row: None, weight: f32::max(unknown, 0.1), state });
+        }
+        Ok(TermWords { words, rest })
+    }
+
+    /// Returns `None` for a term that has no direction of its own.
+    pub fn vectors<'t>(
+        &'t self,
+        side: usize,
+        term: &'t TermWords,
+        vector: VectorRef<'_>,
+    ) -> Result<Option<TermVectors<'t>>> {
+        let table = self.tables[side];
+        let word = |word: &Word| match word.row {
+            Some(row) => table.vector(row),
+            None => Ok(term.rest.as_ref().map(Vector::view)),
+        };
+        let words: Option<Vec<_>> = term.words.iter().map(word).collect::<Result<_>>()?;
+        let both = words.filter(|words| !words.is_empty()).zip(table.centred(vector)?);
+        Ok(both.map(|(words, whole)| TermVectors { term, words, whole }))
+    }
+}
+
+/// The part of a term's vector that is about at right angles to some of its words.
+fn beyond(term: VectorRef<'_>, words: &[VectorRef<'_>]) -> Option<Vector> {
+    let mut rest: Vec<f32> = term.floats().collect();
+    for word in words {
+        let word: Vec<f32> = word.floats().collect();
+        let share = inner(&rest, &word);
+        rest.iter_mut().zip(word).for_each(|(x, y)| *x -= share * y);
+    }
+    Vector::quantise(&rest)
+}
+
+fn measure(word: VectorRef<'_>, other: &WordTable) -> Result<WordState> {
+    let nearest = other.nearest(word, NEIGHBOURS)?;
+    Ok(WordState {
+        best: nearest.first().map_or(0.0, |best| best.score),
+        hubness: nearest.iter().map(|near| near.score).sum::<f32>() / nearest.len().max(1) as f32,
+    })
+}
