@@ -16,6 +16,7 @@ mod shortlist;
 
 pub(crate) use adapt::prepare::{Effort, prepare, verify};
 pub use explain::{Explanation, Reason, WordMatch};
+#[cfg(feature = "fit")]
 pub(crate) use learned::overlap::Overlap;
 pub(crate) use order::{Ranked, Request};
 pub(crate) use phrase::Phrase;

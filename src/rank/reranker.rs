@@ -38,7 +38,7 @@ impl Perceptron {
 }
 
 /// Each network gives the log of a candidate's odds against there being no translation, at the
-/// usual [`Overlap`](super::Overlap).
+/// usual overlap.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Reranker {
     /// Reads the features that any pair has.

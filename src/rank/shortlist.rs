@@ -118,7 +118,8 @@ impl Ranker {
             let prior = assumed.log_prior();
             for features in &mut shortlist {
                 features[Feature::Stored] = query.id.is_some().into();
-                (features[Feature::Matched], features[Feature::Prior]) = (assumed.target, prior);
+                (features[Feature::TargetOverlap], features[Feature::Prior]) =
+                    (assumed.target, prior);
                 features[Feature::Odds] = self.reranker(query).learned.log_odds(features);
             }
             self.review_finalists((query, overlap), retrieval.words, (&ids, &mut shortlist))?;
@@ -156,6 +157,7 @@ impl Ranker {
         let (bids, competitor) =
             adaptation.target.bids.get(id)?.unwrap_or_default().of(is_competitor)?;
         features[Feature::CompetingBids] = bids.ln_1p();
+        features[Feature::Matched] = adaptation.source.statistics.matched;
         if let Some((competitor, own)) =
             competitor.filter(|_| bids > 1.0).zip(query.vector.as_ref())
         {

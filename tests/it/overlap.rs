@@ -42,7 +42,8 @@ fn the_estimate_follows_the_lists_and_confidence_follows_the_estimate() {
         for row in &sure {
             assert!(right.contains(&[&*row.source, row.hits[0].term()].map(String::from)));
         }
-        assert!(2 * sure.len() >= shared, "{} of {shared}", sure.len());
+        // Where hardly a term has a partner, even a good match is not sure.
+        assert!(shared < 20 || 2 * sure.len() >= shared, "{} of {shared}", sure.len());
     }
 }
 
@@ -108,7 +109,7 @@ fn the_command_takes_an_overlap_as_people_write_it_and_shows_it() {
     scratch.run("compact w.tb --overlap FR-EN=20%");
     assert_eq!(shown(), json!({"en-fr": 0.2, "fr-en": 0.1}));
     scratch.run("compact w.tb --overlap en-fr=auto");
-    assert!(shown()["en-fr"].as_f64().unwrap() > 0.6);
+    assert_eq!(shown(), json!({}), "spelling alone makes no estimate");
 
     assert_mentions(scratch.refuse("compact w.tb --overlap en-de=0.2"), &["de", "en, fr"]);
     let unclear = scratch.command("compact w.tb --overlap 15").output().unwrap();

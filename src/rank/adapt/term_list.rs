@@ -56,6 +56,8 @@ pub(super) struct Population {
     sizes: [usize; 2],
     approved: usize,
     known: Option<Overlap>,
+    /// Spelling alone misses so many partners that an estimate would be far too low.
+    has_vectors: bool,
 }
 
 impl Population {
@@ -80,7 +82,8 @@ impl Population {
             }
         }
         let known = stated.map(|share| Overlap::of_shorter(share, sizes));
-        Ok(Population { sizes, approved: approved[0].min(approved[1]), known })
+        let has_vectors = !lists[0].centre.is_empty();
+        Ok(Population { sizes, approved: approved[0].min(approved[1]), known, has_vectors })
     }
 
     /// The other direction, whose overlap has been found.
@@ -93,6 +96,9 @@ impl Population {
     pub fn overlap(self, pairs: impl Fn(Overlap) -> f32) -> Option<Overlap> {
         let estimate =
             || Overlap::estimate(self.sizes, |overlap| self.approved as f32 + pairs(overlap));
-        (!self.sizes.contains(&0)).then(|| self.known.unwrap_or_else(estimate))
+        if self.sizes.contains(&0) {
+            return None;
+        }
+        self.known.or_else(|| self.has_vectors.then(estimate))
     }
 }

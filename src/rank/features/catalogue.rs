@@ -114,11 +114,15 @@ features! {
     BestOdds: "the best candidate's odds",
     Stored: "the query is stored",
     Matched: "the share of terms that have a partner",
+    TargetOverlap: "the share of candidates that have a partner",
     Prior: "what the overlap adds to the odds",
     // The overlap is estimated from the earlier networks' odds, so they must read nothing that
-    // follows it, as these and the number of training pairs do. A low estimate would feed itself.
+    // follows it, as these do: a low estimate would feed itself. The networks for spelling alone,
+    // which make no estimate, do read them.
     UsualSpelling: "how alike the languages are spelt",
     UsualSimilarity: "the lessons' usual cosine",
+    TrainingPairs: "the number of lessons",
+    UsualAssociation: "how far lessons usually account for words",
 }
 
 #[derive(Clone, Debug)]
@@ -207,6 +211,8 @@ impl Features {
             (self[Feature::WordCountRatio] - statistics.word_count_ratio).abs();
         self[Feature::Order] = comparison.order() * statistics.order;
         self[Feature::UsualSimilarity] = statistics.similarity;
+        self[Feature::UsualAssociation] = statistics.associated;
+        self[Feature::TrainingPairs] = statistics.pairs.min(3000.0).ln_1p();
         self[Feature::UsualSpelling] = statistics.spelling_similarity;
     }
 }

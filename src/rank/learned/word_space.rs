@@ -18,7 +18,7 @@ pub(crate) struct WordSpace<'a> {
 
 /// A word of a term.
 #[derive(Clone, Debug)]
-pub(crate) struct Word {
+pub(crate) struct TermWord {
     /// Its row in the table. `None` stands for all the term's words that have no row.
     pub row: Option<u32>,
     pub weight: f32,
@@ -28,7 +28,7 @@ pub(crate) struct Word {
 /// A term as its words.
 #[derive(Clone, Debug)]
 pub(crate) struct TermWords {
-    pub words: Vec<Word>,
+    pub words: Vec<TermWord>,
     /// For the words that have no row: what the term's vector has beyond the others.
     rest: Option<Vector>,
 }
@@ -70,7 +70,11 @@ impl<'a> WordSpace<'a> {
         for WordRow { row, weight } in table.words_of(text)? {
             match row.zip(row.map(|row| table.vector(row)).transpose()?.flatten()) {
                 Some((at, word)) => {
-                    words.push(Word { row, weight, state: self.states[side].get(at as usize)? });
+                    words.push(TermWord {
+                        row,
+                        weight,
+                        state: self.states[side].get(at as usize)?,
+                    });
                     known.push(word);
                 }
                 None => unknown += weight,
@@ -84,7 +88,7 @@ impl<'a> WordSpace<'a> {
         }
         if let Some(rest) = &rest {
             let state = measure(rest.view(), self.tables[1 - side])?;
-            words.push(Word { row: None, weight: f32::max(unknown, 0.1), state });
+            words.push(TermWord { row: None, weight: f32::max(unknown, 0.1), state });
         }
         Ok(TermWords { words, rest })
     }
@@ -97,7 +101,7 @@ impl<'a> WordSpace<'a> {
         vector: VectorRef<'_>,
     ) -> Result<Option<TermVectors<'t>>> {
         let table = self.tables[side];
-        let word = |word: &Word| match word.row {
+        let word = |word: &TermWord| match word.row {
             Some(row) => table.vector(row),
             None => Ok(term.rest.as_ref().map(Vector::view)),
         };

@@ -50,8 +50,7 @@ pub(crate) struct AdaptedLanguage {
     pub centre: Array<f32>,
     pub units: UnitTable,
     pub statistics: PairStatistics,
-    /// The share of the listed terms that have a partner. `None` if a list is empty, or if the pair
-    /// was learned by a release that did not estimate it.
+    /// The share of the listed terms that have a partner. `None` if it was neither estimated nor stated.
     pub overlap: Option<f32>,
     /// For each row of the language's table of words. `None` unless both languages have one.
     pub words: Option<Array<WordState>>,
@@ -84,7 +83,7 @@ pub(crate) struct PairStatistics {
     pub spelling_similarity: f32,
     /// The mean cosine, which shows how well the encoder knows the field.
     pub similarity: f32,
-    /// How far the other training pairs account for the words of one. Only earlier releases read it.
+    /// How far the other training pairs account for the words of one.
     pub associated: f32,
     /// The share of this language's terms that have a partner.
     pub matched: f32,
