@@ -124,7 +124,7 @@ pub(crate) fn learned_reranker(plain: Perceptron, evidence: &[&Examples]) -> Rer
 
     for (at, example) in examples.iter_mut().enumerate() {
         for features in &mut example.shortlist {
-            if at % WITHOUT_WORDS == 0 {
+            if at.is_multiple_of(WITHOUT_WORDS) {
                 features.0[Feature::QueryWordsMatched as usize..Feature::CompetingBids as usize]
                     .fill(0.0);
                 features[Feature::HasWords] = 0.0;
