@@ -63,6 +63,7 @@ mod remedy;
 mod search;
 mod store;
 mod term;
+mod verify;
 #[cfg(feature = "words")]
 pub use encode::words;
 
@@ -90,6 +91,7 @@ pub use search::tantivy_0_27;
 pub use search::{Alternative, Basis, ExpandOptions, Expander, Expansion, Passages, Span};
 pub use store::ModelInfo;
 pub use term::{Closeness, Concept, Decision, Field, Lang, Role, Status, Term, Verdict};
+pub use verify::{Finding, FindingKind, Verification, Verifier};
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]

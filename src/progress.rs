@@ -32,6 +32,8 @@ pub enum Stage {
     /// About to download a model or the runtime. It comes once, with the bytes as its total if those
     /// are known, and counts nothing.
     Fetch,
+    /// Checking translations against the termbase. Counts segments.
+    Verify,
 }
 
 /// How far a piece of long work has come.

@@ -74,4 +74,6 @@ pub enum Remedy {
     },
     /// Convert this sentence-transformers folder.
     Convert(PathBuf),
+    /// Name the language that a text was translated from, and the one that it was translated to.
+    Direction,
 }

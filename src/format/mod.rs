@@ -18,9 +18,10 @@ pub use io::input::Input;
 pub use io::output::Output;
 #[cfg(any(feature = "corpus", feature = "words"))]
 pub(crate) use io::output::require_vacant;
+pub(crate) use io::text::at_line;
 pub(crate) use judgements::read_judgements;
 pub(crate) use read::{read_glossary, read_review, read_terms};
 #[cfg(feature = "hosts")]
 pub(crate) use termbase::jsonl::not_json;
 pub(crate) use termbase::review_sheet::{ReviewRow, write_review};
-pub(crate) use write::export;
+pub(crate) use write::{export, write_sheet};

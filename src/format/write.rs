@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::exchange::export::Export;
 use super::exchange::report::ExportReport;
+use super::io::losses::Losses;
 use super::io::output::Output;
 use super::memory::tmx;
 use super::termbase::{
@@ -48,6 +49,17 @@ pub(crate) fn export(
     }
     let dropped = export.losses.0.iter().map(|(what, count)| format!("{what}: {count}")).collect();
     Ok(ExportReport { concepts: export.concepts, lines: export.lines, dropped })
+}
+
+/// Writes rows under their header, for a spreadsheet. `numbers` are the columns that hold no text.
+pub(crate) fn write_sheet(rows: &[Vec<String>], numbers: &[usize], output: &Output) -> Result<()> {
+    let typed = workbook::Typed { numbers, choices: None };
+    match &*output.format_name() {
+        "xlsx" => output
+            .write_as("xlsx", |out| workbook::write(rows, &typed, &mut Losses::default(), out)),
+        "csv" => output.write(|out| delimited::write_csv(rows, out)),
+        _ => Err(Error::invalid("a sheet is xlsx or csv; end its name so")),
+    }
 }
 
 fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {

@@ -17,6 +17,7 @@ pub(crate) const SYNONYMS: Limit =
 #[cfg(feature = "formats")]
 pub(crate) const COLUMNS: Limit = Limit { name: "columns", most: 4_096, spelt: "4,096" };
 pub(crate) const QUERY: Limit = Limit { name: "query length", most: 64 << 10, spelt: "64 KiB" };
+pub(crate) const SEGMENT: Limit = Limit { name: "segment length", most: 64 << 10, spelt: "64 KiB" };
 /// The words of a search query that are required or excluded, none of which may be left out.
 pub(crate) const SIGNED_WORDS: Limit =
     Limit { name: "required and excluded words", most: 256, spelt: "256" };

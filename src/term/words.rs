@@ -57,6 +57,26 @@ pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
     words
 }
 
+/// The pieces that a term can start or end with: a word, a symbol, or one character of a script
+/// without spaces. No dictionary is asked, since it may not know the term.
+pub(crate) fn tokens(text: &str) -> Vec<Range<usize>> {
+    let is_in_word = |c: char| (key::is_letter(c) || c.is_numeric()) && !is_unspaced(c);
+    let (mut tokens, mut in_word) = (Vec::<Range<usize>>::new(), false);
+    for (at, c) in text.char_indices() {
+        let is_attached = key::is_attached(c);
+        match tokens
+            .last_mut()
+            .filter(|last| last.end == at && (is_attached || in_word && is_in_word(c)))
+        {
+            Some(last) => last.end += c.len_utf8(),
+            None if c.is_whitespace() || is_attached => {}
+            None => tokens.push(at..at + c.len_utf8()),
+        }
+        in_word = if is_attached { in_word } else { is_in_word(c) };
+    }
+    tokens
+}
+
 /// The first few words, without the marks in and between them: `l'axe` is two.
 pub(crate) fn bare(text: &str) -> Vec<&str> {
     const MOST: usize = 24;
@@ -123,6 +143,39 @@ fn placeholder(text: &str) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// A message without the mark of its shortcut key. `R&D` and `file_name` have none, which `other`,
+/// its translation or its source, helps to tell.
+pub(crate) fn without_shortcut(text: &str, other: &str) -> String {
+    for mark in ['&', '_', '~'] {
+        let Some((before, after)) =
+            text.split_once(mark).filter(|(_, after)| !after.contains(mark))
+        else {
+            continue;
+        };
+        let start = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let end = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        // Scripts without a key for each letter add the key in brackets.
+        if let (Some(before), 1, Some(after)) =
+            (before.strip_suffix('('), end.len(), after[end.len()..].strip_prefix(')'))
+        {
+            return format!("{}{after}", before.trim_end());
+        }
+        let is_inside_a_word = end.starts_with(char::is_lowercase)
+            && (other == text || !other.contains(&format!("{start}{mark}{end}")))
+            && (start.starts_with(char::is_uppercase)
+                || mark != '_'
+                || other != text && other.contains(mark));
+        let is_entity = mark == '&' && after[end.len()..].starts_with(';');
+        if end.starts_with(char::is_alphabetic)
+            && !is_entity
+            && (start.is_empty() || is_inside_a_word)
+        {
+            return format!("{before}{after}");
+        }
+    }
+    text.to_owned()
 }
 
 /// Whether the text is short, and made of digits and capitals.

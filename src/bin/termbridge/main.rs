@@ -29,10 +29,9 @@ fn main() -> ExitCode {
     let Err(error) = cli::run() else {
         return ExitCode::SUCCESS;
     };
-    let cause = error.source().unwrap_or(&*error).downcast_ref::<io::Error>();
-    match cause {
-        // The reader has all that it wants, as `head` does.
-        Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+    match &error {
+        _ if outcome::is_broken_pipe(&*error) => return ExitCode::SUCCESS,
+        _ if error.is::<outcome::HasFindings>() => return ExitCode::from(3),
         _ if error.is::<io::Error>() => report!("error: cannot write the output: {error}"),
         _ => {
             let remedies = error.downcast_ref().map_or(&[][..], termbridge::Error::remedies);

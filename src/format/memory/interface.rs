@@ -5,7 +5,7 @@ use crate::term::words;
 /// Both sides of a segment, without their placeholders and the marks of their shortcut keys.
 pub(super) fn stripped(pair: [&str; 2]) -> [String; 2] {
     let [a, b] = pair.map(without_placeholders);
-    [without_shortcut(&a, &b), without_shortcut(&b, &a)]
+    [words::without_shortcut(&a, &b), words::without_shortcut(&b, &a)]
 }
 
 /// An ellipsis takes each one's place, so that the words on its two sides make no phrase.
@@ -20,38 +20,6 @@ fn without_placeholders(text: &str) -> String {
         done = range.end;
     }
     kept + &text[done..]
-}
-
-/// `R&D` and `file_name` have none.
-fn without_shortcut(text: &str, other: &str) -> String {
-    for mark in ['&', '_', '~'] {
-        let Some((before, after)) =
-            text.split_once(mark).filter(|(_, after)| !after.contains(mark))
-        else {
-            continue;
-        };
-        let start = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-        let end = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-        // Scripts without a key for each letter add the key in brackets.
-        if let (Some(before), 1, Some(after)) =
-            (before.strip_suffix('('), end.len(), after[end.len()..].strip_prefix(')'))
-        {
-            return format!("{}{after}", before.trim_end());
-        }
-        let is_inside_a_word = end.starts_with(char::is_lowercase)
-            && (other == text || !other.contains(&format!("{start}{mark}{end}")))
-            && (start.starts_with(char::is_uppercase)
-                || mark != '_'
-                || other != text && other.contains(mark));
-        let is_entity = mark == '&' && after[end.len()..].starts_with(';');
-        if end.starts_with(char::is_alphabetic)
-            && !is_entity
-            && (start.is_empty() || is_inside_a_word)
-        {
-            return format!("{before}{after}");
-        }
-    }
-    text.to_owned()
 }
 
 #[cfg(test)]

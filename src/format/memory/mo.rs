@@ -3,11 +3,16 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Error, Result};
+use crate::format::io::bytes::Bytes;
 use crate::remedy::Remedy;
 use crate::term::limits;
 
 /// In both byte orders.
-pub(super) const MAGIC: [[u8; 4]; 2] = [[0xde, 0x12, 0x04, 0x95], [0x95, 0x04, 0x12, 0xde]];
+const MAGIC: [[u8; 4]; 2] = [[0xde, 0x12, 0x04, 0x95], [0x95, 0x04, 0x12, 0xde]];
+
+pub(super) fn is_compiled(bytes: &Bytes) -> bool {
+    MAGIC.iter().any(|magic| bytes.starts_with(magic))
+}
 
 /// Calls `visit` with each message's number, original and translation.
 pub(super) fn read(

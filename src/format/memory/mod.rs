@@ -1,5 +1,6 @@
 //! Translation memories, and other parallel text.
 
+pub(crate) mod bilingual;
 #[cfg(feature = "corpus")]
 mod interface;
 mod mo;

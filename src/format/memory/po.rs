@@ -13,10 +13,12 @@ use crate::term::{Concept, Field, Lang, Role};
 const MOST_STRINGS: usize = 32;
 
 #[derive(Default)]
-struct Message {
-    line: u64,
+pub(super) struct Message {
+    pub line: u64,
+    /// Only its line is read.
+    pub is_obsolete: bool,
     /// Such as `msgid` or `msgstr[1]`, each with its text.
-    strings: Vec<(String, String)>,
+    pub strings: Vec<(String, String)>,
     /// The character after the `#`, and the rest.
     comments: Vec<(char, String)>,
 }
@@ -26,19 +28,32 @@ pub(super) fn entries(
     imported: &mut Imported,
     emit: segment::Emit<'_>,
 ) -> Result<()> {
+    let label = imported.input.encoding.clone();
+    let mut catalog = Catalog { header: String::new(), imported, emit };
+    messages(bytes, label.as_deref(), |message| catalog.take(message))
+}
+
+/// Calls `take` with each message of a catalogue, compiled or not. The header is one.
+pub(super) fn messages(
+    bytes: Bytes,
+    encoding: Option<&str>,
+    mut take: impl FnMut(Message) -> Result<()>,
+) -> Result<()> {
+    if mo::is_compiled(&bytes) {
+        return compiled_messages(&bytes.into_vec()?, encoding, take);
+    }
     let start = bytes.start();
     let charset = start.split_once("charset=").and_then(|(_, rest)| rest.split(['\\', '"']).next());
     let mut lines = bytes.lines_declared(charset)?;
-    let mut catalog = Catalog { header: String::new(), imported, emit };
     let mut entry = Message::default();
     while let Some((number, line)) = lines.next_line()? {
         let line = line.trim();
         if entry.is_complete() && !line.starts_with('"') && !line.starts_with("msgstr") {
-            catalog.take(std::mem::take(&mut entry))?;
+            take(std::mem::take(&mut entry))?;
         }
         if line.starts_with("#~") {
             if line.contains("msgid ") && !line.starts_with("#~|") {
-                catalog.imported.remark(number, "skipped, as it is obsolete");
+                take(Message { line: number, is_obsolete: true, ..Message::default() })?;
             }
             entry = Message::default();
         } else if !line.is_empty() {
@@ -46,7 +61,7 @@ pub(super) fn entries(
         }
     }
     match entry.is_complete() {
-        true => catalog.take(entry),
+        true => take(entry),
         false if entry.strings.is_empty() => Ok(()),
         false => Err(at_line(
             Error::invalid("the last entry has no msgstr; the file may be cut short"),
@@ -55,16 +70,12 @@ pub(super) fn entries(
     }
 }
 
-/// A compiled catalogue.
-pub(super) fn compiled_entries(
-    bytes: Bytes,
-    imported: &mut Imported,
-    emit: segment::Emit<'_>,
+fn compiled_messages(
+    bytes: &[u8],
+    encoding: Option<&str>,
+    mut take: impl FnMut(Message) -> Result<()>,
 ) -> Result<()> {
-    let bytes = bytes.into_vec()?;
-    let label = imported.input.encoding.clone();
-    let mut catalog = Catalog { header: String::new(), imported, emit };
-    mo::read(&bytes, label.as_deref(), |number, original, translation| {
+    mo::read(bytes, encoding, |number, original, translation| {
         let (context, original) =
             original.split_once('\u{4}').map_or((None, original), |(a, b)| (Some(a), b));
         let sources =
@@ -80,7 +91,7 @@ pub(super) fn compiled_entries(
             .chain(sources)
             .chain(targets);
         let strings = strings.map(|(keyword, text)| (keyword, text.to_owned())).collect();
-        catalog.take(Message { line: number, strings, comments: Vec::new() })
+        take(Message { line: number, strings, ..Message::default() })
     })
 }
 
@@ -115,7 +126,17 @@ impl Message {
         Ok(())
     }
 
-    fn get(&self, keyword: &str) -> Option<&str> {
+    /// The text of the catalogue's header, if this is it.
+    pub fn header(&self) -> Option<&str> {
+        (self.get("msgid").is_none_or(str::is_empty) && self.get("msgctxt").is_none())
+            .then(|| self.translation())
+    }
+
+    fn translation(&self) -> &str {
+        self.get("msgstr").or(self.get("msgstr[0]")).unwrap_or_default()
+    }
+
+    pub fn get(&self, keyword: &str) -> Option<&str> {
         self.strings.iter().find(|(held, _)| held == keyword).map(|(_, text)| text.as_str())
     }
 
@@ -127,7 +148,7 @@ impl Message {
             .collect()
     }
 
-    fn has_flag(&self, flag: &str) -> bool {
+    pub fn has_flag(&self, flag: &str) -> bool {
         self.comments(',').iter().flat_map(|flags| flags.split(',')).any(|held| held.trim() == flag)
     }
 }
@@ -150,6 +171,12 @@ fn unescaped(quoted: &str) -> Option<String> {
     Some(text)
 }
 
+/// The value after a key of the header, such as `Language:`.
+pub(super) fn stated<'a>(header: &'a str, key: &str) -> Option<&'a str> {
+    Some(header.lines().find_map(|line| line.strip_prefix(key))?.trim())
+        .filter(|value| !value.is_empty())
+}
+
 struct Catalog<'a> {
     header: String,
     imported: &'a mut Imported,
@@ -159,12 +186,16 @@ struct Catalog<'a> {
 impl Catalog<'_> {
     fn take(&mut self, entry: Message) -> Result<()> {
         let (line, original) = (entry.line, entry.get("msgid").unwrap_or_default());
-        let translation = entry.get("msgstr").or(entry.get("msgstr[0]")).unwrap_or_default();
-        if original.is_empty() && entry.get("msgctxt").is_none() {
-            self.header = translation.to_owned();
+        if entry.is_obsolete {
+            self.imported.remark(line, "skipped, as it is obsolete");
+            return Ok(());
+        }
+        if let Some(header) = entry.header() {
+            self.header = header.to_owned();
             return Ok(());
         }
 
+        let translation = entry.translation();
         let mut concept = Concept::new();
         let source = self.source_language(line)?;
         concept.terms.extend(segment::term(&source, original, line, self.imported));
@@ -193,8 +224,7 @@ impl Catalog<'_> {
     }
 
     fn stated(&self, key: &str) -> Option<String> {
-        let value = self.header.lines().find_map(|line| line.strip_prefix(key))?.trim();
-        (!value.is_empty()).then(|| value.to_owned())
+        stated(&self.header, key).map(str::to_owned)
     }
 
     fn source_language(&mut self, line: u64) -> Result<Lang> {

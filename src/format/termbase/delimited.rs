@@ -10,7 +10,7 @@ use crate::format::io::text::{at_line, unwrap_error};
 use crate::format::{Imported, Input};
 
 /// The lines that are tried with each separator.
-const SAMPLE_LINES: usize = 64;
+pub(crate) const SAMPLE_LINES: usize = 64;
 
 pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
     let (mut lines, mut sample) = (bytes.lines()?, String::new());
@@ -61,7 +61,7 @@ pub(crate) fn write_csv(rows: &[Vec<String>], out: &mut dyn Write) -> std::io::R
 /// Ends the input, so that a quote left open swallows it and is found out.
 const END: &str = "\0";
 
-fn rows(text: impl Read, separator: u8) -> impl Iterator<Item = Result<Row>> {
+pub(crate) fn rows(text: impl Read, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let text = text.chain(Cursor::new(format!("\n{END}")));
     let reader = csv::ReaderBuilder::new()
         .delimiter(separator)

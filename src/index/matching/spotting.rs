@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::stored_terms::StoredTerms;
 use crate::error::Result;
 use crate::index::Snapshot;
-use crate::store::Probe;
-use crate::term::key::{self, Keys, is_letter};
+use crate::store::{Probe, Use};
+use crate::term::key::{self, Keys};
 use crate::term::words::{self, is_unspaced};
 use crate::term::{Closeness, Lang, limits};
 
@@ -54,9 +54,24 @@ impl Snapshot {
 
 impl StoredTerms {
     pub fn spot(&self, text: &str) -> Result<Vec<Spot>> {
-        let (tokens, mut spots) = (tokens(text), Vec::<Spot>::new());
+        self.spot_among(text, |used| used.is_listing() && !used.is_harvested(), |_| Ok(true))
+    }
+
+    /// Finds the terms that are used in one way. A caller with much text remembers
+    /// [`may_start`](Self::may_start) for each token, which spares most of the probes.
+    pub fn spot_among(
+        &self,
+        text: &str,
+        way: fn(Use) -> bool,
+        may_start: impl Fn(&str) -> Result<bool>,
+    ) -> Result<Vec<Spot>> {
+        let (tokens, mut spots) = (words::tokens(text), Vec::<Spot>::new());
         for first in (0..tokens.len()).take_while(|_| self.lexicon.len() > 0) {
-            let longest = self.longest(text, &tokens[first..])?;
+            let token = tokens[first].clone();
+            if !text[token.end..].starts_with(APOSTROPHES) && !may_start(&text[token])? {
+                continue;
+            }
+            let longest = self.longest(text, &tokens[first..], way)?;
             spots
                 .extend(longest.filter(|spot| {
                     spots.last().is_none_or(|last| last.range.end < spot.range.end)
@@ -65,8 +80,27 @@ impl StoredTerms {
         Ok(spots)
     }
 
+    /// False if no term starts with a form of this token.
+    pub fn may_start(&self, token: &str) -> Result<bool> {
+        let keys = Keys::new(token, &self.lang);
+        self.continues(&keys, &self.base_forms(&keys)?)
+    }
+
+    fn continues(&self, keys: &Keys, bases: &[[String; 2]]) -> Result<bool> {
+        Ok(!bases.is_empty()
+            || self.lexicon.continues(Probe::Stemmed(&keys.stemmed))?
+            || self.lexicon.continues(Probe::Plain(&keys.plain))?
+            || self.lexicon.continues(Probe::Loose(keys.loose.trim_end_matches('.')))?
+            || !self.lexicon.find(Probe::Loose(&keys.loosen(&keys.stemmed)))?.is_empty())
+    }
+
     /// The longest term that starts with the first token.
-    fn longest(&self, text: &str, tokens: &[Range<usize>]) -> Result<Option<Spot>> {
+    fn longest(
+        &self,
+        text: &str,
+        tokens: &[Range<usize>],
+        way: fn(Use) -> bool,
+    ) -> Result<Option<Spot>> {
         let (start, mut longest) = (tokens[0].start, None);
         for token in tokens.iter().take_while(|token| token.end - start <= limits::TERM.most) {
             let (so_far, rest) = (&text[start..token.end], &text[token.end..]);
@@ -79,18 +113,7 @@ impl StoredTerms {
             }
             let keys = Keys::new(so_far, &self.lang);
             let bases = self.base_forms(&keys)?;
-            let probes = [
-                Probe::Stemmed(&keys.stemmed),
-                Probe::Plain(&keys.plain),
-                Probe::Loose(keys.loose.trim_end_matches('.')),
-            ];
-            let mut continues = !bases.is_empty();
-            for probe in probes {
-                continues = continues || self.lexicon.continues(probe)?;
-            }
-            if !continues
-                && self.lexicon.find(Probe::Loose(&keys.loosen(&keys.stemmed)))?.is_empty()
-            {
+            if !self.continues(&keys, &bases)? {
                 // A stemmer may drop an elided word, once it sees what follows the apostrophe.
                 if rest.starts_with(APOSTROPHES) && token.len() <= 6
                     || so_far.ends_with(APOSTROPHES)
@@ -105,9 +128,8 @@ impl StoredTerms {
                 continue;
             }
             for found in self.forms_in_text(&keys, &bases)? {
-                let is_term = self.lexicon.is_used(found.id, |used| {
-                    self.serves(used) && used.is_listing() && !used.is_harvested()
-                })?;
+                let is_term =
+                    self.lexicon.is_used(found.id, |used| self.serves(used) && way(used))?;
                 let (term, range) = (self.lexicon.text(found.id)?, start..token.end);
                 // In running text, `no table` is not `notable`.
                 let is_split = || {
@@ -146,24 +168,4 @@ fn cuts_a_word(text: &str, range: &Range<usize>) -> bool {
                 .iter()
                 .any(|word| start + word.start < edge && edge < start + word.end)
     })
-}
-
-/// The pieces that a term can start or end with: a word, a symbol, or one character of a script
-/// without spaces. No dictionary is asked, since it may not know the term.
-fn tokens(text: &str) -> Vec<Range<usize>> {
-    let is_in_word = |c: char| (is_letter(c) || c.is_numeric()) && !is_unspaced(c);
-    let (mut tokens, mut in_word) = (Vec::<Range<usize>>::new(), false);
-    for (at, c) in text.char_indices() {
-        let is_attached = key::is_attached(c);
-        match tokens
-            .last_mut()
-            .filter(|last| last.end == at && (is_attached || in_word && is_in_word(c)))
-        {
-            Some(last) => last.end += c.len_utf8(),
-            None if c.is_whitespace() || is_attached => {}
-            None => tokens.push(at..at + c.len_utf8()),
-        }
-        in_word = if is_attached { in_word } else { is_in_word(c) };
-    }
-    tokens
 }

@@ -3,5 +3,5 @@
 #[cfg(feature = "fetch")]
 pub(super) mod finder;
 pub(super) mod phrase_cache;
-pub(super) mod slot;
+pub(crate) mod slot;
 pub(crate) mod vectors;

@@ -6,15 +6,8 @@ use crate::search::expansion::{Alternative, Basis};
 use crate::term::{Lang, Status, key};
 
 const MOST_COMPOUNDS: usize = 8;
-/// The languages that write compounds as one word. Elsewhere a word inside another is an accident.
-const COMPOUNDING: &str = "af da de et fi fo fy hu is ko lb nb nl nn no sv";
-/// Those whose words, as a tokenizer cuts them, may have others inside.
+/// The languages whose words, as a tokenizer cuts them, may have others inside.
 const UNSPACED: &str = "ja th zh";
-
-/// Whether one word of the language is often several of another, as in German.
-pub(super) fn joins_words(lang: &Lang) -> bool {
-    is_among(lang, COMPOUNDING)
-}
 
 fn is_among(lang: &Lang, codes: &str) -> bool {
     codes.split(' ').any(|code| code == lang.language())
@@ -66,7 +59,7 @@ impl Alternatives {
     /// Adds the words that have one of the best two translations inside them. For a host's own
     /// words the vectors have found those already.
     pub fn add_compounds(&mut self, pair: &Pair) -> Result<()> {
-        if !joins_words(pair.target()) && !is_among(pair.target(), UNSPACED) {
+        if !key::joins_words(pair.target()) && !is_among(pair.target(), UNSPACED) {
             return Ok(());
         }
         let is_part = |one: &&Alternative| {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::alternatives::{Alternatives, joins_words};
+use super::alternatives::Alternatives;
 use super::host_words::{self, Candidate, Centres, Weighting};
 use super::vectors::{PieceVector, QueryVectors};
 use crate::error::Result;
@@ -13,6 +13,7 @@ use crate::search::options::ExpandOptions;
 use crate::search::query::pieces::{Piece, PieceKind};
 use crate::search::query::syntax::Sign;
 use crate::term::key::Keys;
+use crate::term::key::joins_words;
 use crate::term::words::is_unspaced;
 
 /// The most that a suggestion weighs, so that it stays below what a person approved.

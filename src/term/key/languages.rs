@@ -7,6 +7,7 @@ use frostem::Stemmer;
 
 use super::affixes::Slot;
 use super::fold::is_letter;
+use crate::term::lang::Lang;
 
 struct AffixTable {
     language: &'static str,
@@ -127,6 +128,13 @@ const OVERSTEMMED: &str = "ar fa fi hu tr";
 const UNINFLECTED: &str = "bo ja km lo my th und vi yo yue zh";
 /// A space in the wrong place makes no other words in these.
 const FREE_SPACING: &str = "fa ja ko th ur yue zh";
+/// The languages that write compounds as one word. Elsewhere a word inside another is an accident.
+const COMPOUNDING: &str = "af da de et fi fo fy hu is ko lb nb nl nn no sv";
+
+/// Whether one word of the language is often several of another, as in German.
+pub(crate) fn joins_words(lang: &Lang) -> bool {
+    COMPOUNDING.split(' ').any(|code| code == lang.language())
+}
 
 #[derive(Debug)]
 struct Slots {

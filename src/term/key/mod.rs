@@ -12,6 +12,7 @@ pub(crate) use fold::{
     unaccented,
 };
 pub use keys::Closeness;
-pub(crate) use keys::Keys;
 #[cfg(feature = "corpus")]
-pub(crate) use keys::{dictionary_form, differ_in_ending};
+pub(crate) use keys::dictionary_form;
+pub(crate) use keys::{Keys, differ_in_ending};
+pub(crate) use languages::joins_words;

@@ -73,6 +73,7 @@ fn verb(stage: Stage) -> &'static str {
         Stage::Link => "linking",
         Stage::Learn => "learning",
         Stage::Align => "aligning",
+        Stage::Verify => "verifying",
         Stage::Publish => "committing",
         _ => "working on",
     }

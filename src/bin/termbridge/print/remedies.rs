@@ -17,6 +17,7 @@ fn means(remedy: &Remedy) -> Option<String> {
     Some(match remedy {
         Remedy::Encoding => "--encoding, such as --encoding windows-1252".to_owned(),
         Remedy::Languages => "--languages en,fr".to_owned(),
+        Remedy::Direction => "--from and --to".to_owned(),
         Remedy::Column { header, meaning } => format!("--column {}", assignment(header, meaning)),
         Remedy::Status(value) => format!("--status '{value}=admitted' or the like"),
         Remedy::NoHeader => "--no-header".to_owned(),

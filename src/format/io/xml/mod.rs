@@ -8,5 +8,5 @@ mod write;
 #[cfg(feature = "corpus")]
 pub(crate) use read::read_at;
 pub(crate) use read::{lines, read, root_name};
-pub(crate) use tree::{Element, Node, SPACES, collapsed};
+pub(crate) use tree::{CODES, Element, Node, SPACES, collapsed};
 pub(crate) use write::{XmlWriter, is_illegal};

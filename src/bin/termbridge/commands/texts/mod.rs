@@ -1,6 +1,7 @@
-//! The commands that find terms in texts.
+//! The commands that find or check terms in texts.
 
 pub mod dataset;
 pub mod extract;
 pub mod glossary;
 pub mod mine;
+pub mod verify;

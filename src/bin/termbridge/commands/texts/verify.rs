@@ -1,0 +1,122 @@
+//! `termbridge verify`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use termbridge::{Finding, FindingKind, Lang, Output, Verification, Verifier};
+
+use crate::args::{Destination, Format, ModelArgs, TextArgs};
+use crate::outcome::{self, HasFindings, Outcome};
+use crate::print;
+
+/// A table shows so many characters of a translation.
+const EXCERPT: usize = 60;
+
+/// Check translations against the termbase
+#[derive(clap::Args)]
+#[command(mut_arg("format", |arg| arg.help("How to print the findings [default: by the output's extension, else table]")))]
+#[command(mut_arg("output", |arg| arg.help("Write to this file. One that ends in .xlsx or .csv is a sheet")))]
+#[command(after_help = "\
+The exit code is 3 if there are findings.
+
+Examples:
+  termbridge verify wind.tb manual.xlf po/fr.po
+  termbridge verify wind.tb memory.tmx --from en --to fr --output findings.xlsx
+  termbridge verify wind.tb po/*.po --no-model --ignore inconsistent --format jsonl")]
+pub struct Args {
+    /// The index
+    index: PathBuf,
+    /// XLIFF, sdlxliff, TMX, PO, MO, or two columns in TSV, CSV or xlsx; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The language of the source [default: as each file says]
+    #[arg(long, value_name = "LANG", requires = "to")]
+    from: Option<Lang>,
+    /// The language of the translation [default: as each file says]
+    #[arg(long, value_name = "LANG", requires = "from")]
+    to: Option<Lang>,
+    /// Leave out these findings: missing, forbidden, deprecated, translated or inconsistent
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
+    ignore: Vec<FindingKind>,
+    /// Load no model, and so do not guess what the translator wrote in the place of a term
+    #[arg(long, conflicts_with = "model")]
+    no_model: bool,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    text: TextArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+pub fn run(args: Args) -> Outcome {
+    args.destination.check(&args.files, Some(&args.index), true)?;
+    let snapshot = args.model.open_options(&args.index)?.open(&args.index)?.snapshot();
+    // Unlike a review sheet, this one takes over no comments from the file that it replaces.
+    let sheet = args.destination.sheet();
+    sheet.iter().try_for_each(|path| Output::new(path).check(&[], Some(&snapshot)))?;
+
+    let verifier = snapshot.verifier().use_model(!args.no_model).progress(print::progress_bars());
+    let verifier = args.ignore.into_iter().fold(verifier, Verifier::ignore);
+    let inputs = args
+        .files
+        .iter()
+        .map(|path| args.text.input(path).languages(args.from.iter().chain(&args.to)));
+    let report = verifier.verify_files(inputs)?;
+    drop(verifier);
+    let written = match sheet {
+        Some(path) => report.write_sheet(path).map_err(Into::into),
+        None => {
+            args.destination.deliver(|mut out, format| write(&mut out, &report.findings, format))
+        }
+    };
+    // `verify | head` must still fail a job.
+    written.or_else(|error| if outcome::is_broken_pipe(&*error) { Ok(()) } else { Err(error) })?;
+    summarise(&report);
+    if report.findings.is_empty() { Ok(()) } else { Err(HasFindings.into()) }
+}
+
+fn write(out: &mut impl Write, findings: &[Finding], format: Format) -> io::Result<()> {
+    let cells = |finding: &Finding| {
+        vec![
+            finding.file.clone().unwrap_or_default(),
+            finding.segment.to_string(),
+            finding.kind.to_string(),
+            finding.term.clone(),
+            finding.expected.join(" | "),
+            finding.found.clone().unwrap_or_default(),
+        ]
+    };
+    match format {
+        Format::Table if findings.is_empty() => Ok(()),
+        Format::Table => {
+            let row = |finding: &Finding| {
+                let mut row = cells(finding);
+                row.insert(2, finding.line.map(|line| line.to_string()).unwrap_or_default());
+                let more = if finding.target.chars().count() > EXCERPT { "…" } else { "" };
+                row.push(format!("{:.EXCERPT$}{more}", finding.target));
+                row
+            };
+            let header =
+                ["file", "segment", "line", "kind", "term", "expected", "found", "translation"];
+            print::write_table(out, &header, &findings.iter().map(row).collect::<Vec<_>>())
+        }
+        Format::Tsv => findings.iter().try_for_each(|finding| {
+            print::write_tsv(
+                out,
+                &[cells(finding), vec![finding.source.clone(), finding.target.clone()]].concat(),
+            )
+        }),
+        Format::Jsonl => findings.iter().try_for_each(|finding| print::write_json(out, finding)),
+    }
+}
+
+fn summarise(report: &Verification) {
+    report!(
+        "Checked {} in {}, and skipped {}: {}",
+        print::counted(report.terms, "term"),
+        print::counted(report.segments - report.untranslated, "segment"),
+        print::counted(report.untranslated, "untranslated segment"),
+        print::counted(report.findings.len(), "finding")
+    );
+}

@@ -1,0 +1,109 @@
+//! What a check of translations returns.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+/// How a translation departs from the termbase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The source has a term, and the target has none of its approved translations.
+    Missing,
+    /// The target has a forbidden term.
+    Forbidden,
+    /// The target has a deprecated term.
+    Deprecated,
+    /// The source has a term that is not to be translated, and the target lacks it.
+    Translated,
+    /// The target has an approved translation, where other segments have a synonym of that.
+    Inconsistent,
+}
+
+impl FindingKind {
+    const ALL: [FindingKind; 5] = [
+        FindingKind::Missing,
+        FindingKind::Forbidden,
+        FindingKind::Deprecated,
+        FindingKind::Translated,
+        FindingKind::Inconsistent,
+    ];
+
+    /// The name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            FindingKind::Missing => "missing",
+            FindingKind::Forbidden => "forbidden",
+            FindingKind::Deprecated => "deprecated",
+            FindingKind::Translated => "translated",
+            FindingKind::Inconsistent => "inconsistent",
+        }
+    }
+}
+
+impl fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for FindingKind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<FindingKind> {
+        let is_named = |kind: &FindingKind| name.trim().eq_ignore_ascii_case(kind.as_str());
+        FindingKind::ALL.into_iter().find(is_named).ok_or_else(|| {
+            let names = FindingKind::ALL.map(FindingKind::as_str).join(", ");
+            Error::invalid(format!("{name:?} is no kind of finding; write one of {names}"))
+        })
+    }
+}
+
+/// One fault in one segment.
+///
+/// It serialises as `termbridge verify --format jsonl` prints it, always with every key.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The file's path as it was given, or `None` for segments in memory.
+    pub file: Option<String>,
+    /// The segment's place in its file or list, counted from 1. Untranslated segments count too.
+    pub segment: usize,
+    /// The line or row on which the segment starts.
+    pub line: Option<u64>,
+    /// What the file calls the segment: its id in XLIFF or TMX, or its context in PO.
+    pub id: Option<String>,
+    /// The kind of fault.
+    pub kind: FindingKind,
+    /// The term, spelt as it was stored: the target's if that is forbidden or deprecated, and else
+    /// the source's.
+    pub term: String,
+    /// What the target should have, best first. Any one will do.
+    pub expected: Vec<String>,
+    /// What the target has instead, as it is written there. For a term that is missing or was
+    /// translated, this is the model's guess, if it has one.
+    pub found: Option<String>,
+    /// The segment's source, without a file's inline codes.
+    pub source: String,
+    /// Its translation.
+    pub target: String,
+}
+
+/// The findings of a check, and how much was checked.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// All segments, translated or not.
+    pub segments: usize,
+    /// The segments that were skipped, as their target is empty or a copy of the source, or as
+    /// their file marks them fuzzy or not for translation.
+    pub untranslated: usize,
+    /// The source terms that were checked. Each counts once in a segment.
+    pub terms: usize,
+    /// In the order of the segments.
+    pub findings: Vec<Finding>,
+}

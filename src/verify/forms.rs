@@ -1,0 +1,199 @@
+//! The words of a translation, and whether one of them is a form of a term's word.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+
+use super::memo::TextMemo;
+use crate::term::Lang;
+use crate::term::key::{self, Keys};
+use crate::term::words::{self, StopWords};
+
+/// A word by each of its keys.
+pub(super) struct WordForms {
+    pub loose: String,
+    stem: String,
+    /// The dictionary forms that it may have, with itself first.
+    pub bases: Vec<String>,
+    letters: usize,
+    /// An article, a preposition or the like.
+    pub is_stop_word: bool,
+    /// One character of a script in which spaces do not tell where a word ends.
+    pub is_character: bool,
+}
+
+/// A word at its place in a text.
+pub(super) struct TextWord {
+    pub range: Range<usize>,
+    pub forms: Arc<WordForms>,
+    /// The number of its sentence. No term reaches into the next.
+    pub sentence: usize,
+    /// Whether a hyphen stands for a part that it shares with a neighbour, as in `Ein- und Ausgang`.
+    pub lacks_end: bool,
+    pub lacks_start: bool,
+}
+
+/// How sure it is that a word is a form of another, least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Resemblance {
+    /// They differ in a short ending, which no rule of the language accounts for.
+    Ending,
+    Form,
+}
+
+/// Cuts the texts of one language into words, and compares those.
+pub(super) struct Lexer {
+    lang: Lang,
+    stop_words: StopWords,
+    pub joins_words: bool,
+    known: TextMemo<Arc<WordForms>>,
+}
+
+impl Lexer {
+    pub fn new(lang: &Lang) -> Lexer {
+        Lexer {
+            lang: lang.clone(),
+            stop_words: StopWords::new(lang),
+            joins_words: key::joins_words(lang),
+            known: TextMemo::default(),
+        }
+    }
+
+    pub fn words(&self, text: &str) -> Vec<TextWord> {
+        let (mut found, mut sentence) = (Vec::new(), 0);
+        for range in words::tokens(text).into_iter().flat_map(|token| syllables(text, token)) {
+            let (before, own, after) =
+                (&text[..range.start], &text[range.clone()], &text[range.end..]);
+            if own.starts_with(is_punctuation) {
+                let is_stop = [".", "!", "?", ";", ":"].contains(&own)
+                    && after.starts_with(char::is_whitespace);
+                sentence += usize::from(is_stop || ["。", "！", "？", "；"].contains(&own));
+                continue;
+            }
+            let is_loose = |rest: &str| rest.starts_with([' ', ',', '/']);
+            found.push(TextWord {
+                forms: self.forms(own),
+                sentence,
+                lacks_end: after.strip_prefix('-').is_some_and(is_loose),
+                lacks_start: before.ends_with(" -") || before.ends_with("/-"),
+                range,
+            });
+        }
+        found
+    }
+
+    pub fn forms(&self, word: &str) -> Arc<WordForms> {
+        self.known.get(word, || {
+            let keys = Keys::new(word, &self.lang);
+            let is_character = word.starts_with(is_unspaced_or_hangul);
+            // Many languages have no list, and no list has every short word.
+            let is_short = word.chars().count() <= 2 && word.chars().all(char::is_lowercase);
+            let is_particle = word.starts_with(|c| matches!(c, 'ぁ'..='ゖ' | '的'));
+            Arc::new(WordForms {
+                stem: keys.loosen(&keys.stemmed),
+                bases: keys
+                    .morphology
+                    .bases(&keys.plain)
+                    .iter()
+                    .map(|base| keys.loosen(base))
+                    .collect(),
+                letters: keys.loose.chars().count(),
+                is_stop_word: if is_character {
+                    is_particle
+                } else {
+                    is_short || self.stop_words.has(word)
+                },
+                is_character,
+                loose: keys.loose,
+            })
+        })
+    }
+
+    /// How like a term's word a text's is, if it may be that word at all.
+    pub fn resemblance(&self, term: &WordForms, text: &WordForms) -> Option<Resemblance> {
+        if term.loose == text.loose {
+            return Some(Resemblance::Form);
+        }
+        if term.is_character || !term.loose.ends_with(key::is_letter) {
+            return None;
+        }
+        let shared = term.loose.chars().zip(text.loose.chars()).take_while(|(a, b)| a == b).count();
+        let (own, other) = (term.letters - shared, text.letters - shared);
+        // A stemmer also joins `générateur` and `génération`, of which it leaves much less.
+        let has_stem = term.stem == text.stem
+            && (key::differ_in_ending((&term.loose, &text.loose))
+                || term.letters <= term.stem.chars().count() + 2);
+        // `nitrite` differs from `nitrate` before its ending.
+        let ends_alike = || {
+            own > 1
+                && term
+                    .loose
+                    .chars()
+                    .last()
+                    .is_some_and(|last| text.loose.chars().skip(shared + 1).any(|c| c == last))
+        };
+        if has_stem
+            || shared >= 4 && own.min(other) == 0 && own + other == 1
+            || term.bases.iter().any(|base| text.bases.contains(base))
+            || self.joins_words && is_in_compound(term, text)
+        {
+            Some(Resemblance::Form)
+        } else {
+            (shared >= 4.max(own).max(other) && own <= 3 && other <= 4 && !ends_alike())
+                .then_some(Resemblance::Ending)
+        }
+    }
+}
+
+/// Whether a word starts a compound, or follows enough of one for that to be a word.
+fn is_in_compound(part: &WordForms, whole: &WordForms) -> bool {
+    let letters = |text: &str| text.chars().count();
+    let is_last =
+        |base: &String| base.strip_suffix(&part.loose).is_some_and(|start| letters(start) >= 3);
+    // A first part often drops its ending, as `Schule` does in `Schulbuch`.
+    let stem = [&part.stem, &part.loose]
+        .into_iter()
+        .find(|stem| letters(stem) >= 4 && part.letters <= letters(stem) + 2);
+    let is_inside = |stem: &String| {
+        whole
+            .loose
+            .match_indices(&**stem)
+            .any(|(at, _)| at == 0 || letters(&whole.loose[..at]) >= 3)
+    };
+    part.letters >= 3
+        && whole.letters > part.letters
+        && (stem.is_some_and(is_inside)
+            || whole.bases.iter().chain([&whole.stem]).any(is_last)
+            || whole.loose.starts_with(&part.loose) && whole.letters >= part.letters + 4)
+}
+
+/// Korean puts spaces where it likes, and particles after a word.
+fn is_unspaced_or_hangul(c: char) -> bool {
+    words::is_unspaced(c) || ('가'..='힣').contains(&c)
+}
+
+/// Parts a token at each Hangul syllable, and a word from the number of a footnote.
+fn syllables(text: &str, token: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut start = token.start;
+    std::iter::from_fn(move || {
+        let mut rest = text[start..token.end].char_indices();
+        let (_, first) = rest.next()?;
+        let ends = |&(_, c): &(usize, char)| {
+            !key::is_attached(c)
+                && (is_unspaced_or_hangul(first)
+                    || is_unspaced_or_hangul(c)
+                    || c.is_numeric() != first.is_numeric())
+        };
+        let range = start..rest.find(ends).map_or(token.end, |(at, _)| start + at);
+        start = range.end;
+        Some(range)
+    })
+}
+
+/// `C#` and `%` are terms. Katakana's mark of a long vowel is a matter of style.
+fn is_punctuation(c: char) -> bool {
+    let category = CodePointMapData::<GeneralCategory>::new().get(c);
+    GeneralCategoryGroup::Punctuation.contains(category) && !"#%".contains(c) || "ー~ʼ".contains(c)
+}
