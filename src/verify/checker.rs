@@ -11,6 +11,7 @@ use super::requirements::{Ban, Rendering, Requirement};
 use super::spotter::Spotter;
 use crate::error::Result;
 use crate::index::Pair;
+use crate::term::words;
 
 /// For one pair of languages. It remembers what it has read of the termbase.
 pub(super) struct Checker {
@@ -73,30 +74,85 @@ impl Checker {
 
     pub fn check(&self, texts: [&str; 2]) -> Result<Checked> {
         let [source, target] = prose::without_markup(texts);
-        let mut terms = self.source_terms(&prose::without_code(&source, &target))?;
-        let words = if terms.is_empty() { Vec::new() } else { self.lexer.words(&target) };
-        terms.iter_mut().for_each(|term| term.rendered = self.rendered(&term.requirement, &words));
+        let mut terms = self.source_terms(&prose::without_code(&source, &target), &target)?;
+        let written = if terms.is_empty() { Vec::new() } else { self.lexer.words(&target) };
+        terms
+            .iter_mut()
+            .for_each(|term| term.rendered = self.rendered(&term.requirement, &written));
 
         let mut checked = Checked { terms: terms.len(), ..Checked::default() };
-        let blamed =
-            self.add_banned(&prose::without_code(&target, &source), &terms, &mut checked)?;
+        let (blamed, strays) =
+            self.read_target(&prose::without_code(&target, &source), &terms, &mut checked)?;
         for (_, term) in terms.iter().enumerate().filter(|(at, _)| !blamed.contains(at)) {
-            if term.is_met() {
-                checked.choices.extend(choice(term, &target));
-            } else {
+            if !term.is_met() {
                 checked.departures.extend(unmet(term, &terms, &target));
+            } else if let Some(stray) = self.replacement(term, &terms, &strays, [&source, &target])
+            {
+                checked.departures.push(lacking(&term.requirement, Some(target[stray].to_owned())));
+            } else {
+                checked.choices.extend(choice(term, &target));
             }
         }
         Ok(checked)
     }
 
+    /// Another term that stands for one occurrence of this, though the target has its translation
+    /// elsewhere. With no such stray, a translation too few is taken for a pronoun.
+    fn replacement(
+        &self,
+        term: &SourceTerm,
+        all: &[SourceTerm],
+        strays: &[Range<usize>],
+        [source, target]: [&str; 2],
+    ) -> Option<Range<usize>> {
+        // How far the two are apart, as shares of their texts.
+        let distance = |range: &Range<usize>| {
+            let to = |own: &Range<usize>| {
+                (own.start * target.len()).abs_diff(range.start * source.len())
+            };
+            term.ranges.iter().map(to).min()
+        };
+        let stray = strays.iter().min_by_key(|stray| distance(stray))?;
+        let records = &term.requirement.records;
+        let is_synonym =
+            |other: &&SourceTerm| other.requirement.records.iter().any(|id| records.contains(id));
+        let (synonyms, others): (Vec<&SourceTerm>, Vec<&SourceTerm>) =
+            all.iter().partition(is_synonym);
+        let asked =
+            synonyms.iter().flat_map(|own| &own.ranges).filter(|own| !is_read_otherwise(own, all));
+        let is_stretched = |(rendering, range): (&Rendering, &Range<usize>)| {
+            rendering.pattern.is_stretched_to(&target[range.clone()], &self.lexer)
+        };
+        let counts = |&(rendering, range): &(&Rendering, &Range<usize>)| {
+            let is_by_chance =
+                distance(range) > distance(stray) && is_stretched((rendering, range));
+            let has_it = |(other, whole): (&Rendering, &Range<usize>)| {
+                whole != range && encloses(whole, range) && !is_stretched((other, whole))
+            };
+            !is_by_chance && !others.iter().flat_map(|other| other.rendered()).any(has_it)
+        };
+        let mut given =
+            Vec::from_iter(synonyms.iter().flat_map(|own| own.rendered()).filter(counts));
+        given.sort_by_key(|(_, range)| range.start);
+        given.dedup_by(|(_, next), (_, last)| overlap(next, last));
+        // One finding does for all the synonyms.
+        (std::ptr::eq(*synonyms.first()?, term) && asked.count() > given.len())
+            .then(|| stray.clone())
+    }
+
     /// Those that have a translation, each once.
-    fn source_terms(&self, source: &str) -> Result<Vec<SourceTerm>> {
+    fn source_terms(&self, source: &str, target: &str) -> Result<Vec<SourceTerm>> {
         let mut terms = Vec::<SourceTerm>::new();
         for spot in self.spotters[0].spot(&self.pair.shared.source, source)? {
             let text = &source[spot.range.clone()];
             let read = || Ok(Requirement::of(text, &self.pair, &self.lexer)?.map(Arc::new));
             let Some(requirement) = self.requirements.try_get(text, read)? else { continue };
+            // A `filename` that the translator has copied is a parameter, and no `file name`.
+            let is_joined = requirement.term.contains(' ')
+                && text.bytes().all(|byte| byte.is_ascii_alphabetic());
+            if is_joined && target.contains(text) {
+                continue;
+            }
             match terms.iter_mut().find(|term| term.requirement.term == requirement.term) {
                 Some(term) => term.ranges.push(spot.range),
                 None if requirement.renderings.iter().all(|own| own.pattern.is_empty()) => {}
@@ -122,19 +178,24 @@ impl Checker {
     }
 
     /// Adds the target's forbidden and deprecated terms. Returns the positions of the source terms
-    /// that they stand for, which need no finding of their own.
-    fn add_banned(
+    /// that those stand for, and the strays: other terms, which the source does not ask for.
+    fn read_target(
         &self,
         target: &str,
         terms: &[SourceTerm],
         checked: &mut Checked,
-    ) -> Result<Vec<usize>> {
-        let mut blamed = Vec::new();
+    ) -> Result<(Vec<usize>, Vec<Range<usize>>)> {
+        let (mut blamed, mut strays) = (Vec::new(), Vec::new());
         for spot in self.spotters[1].spot(&self.pair.shared.target, target)? {
             let text = &target[spot.range.clone()];
             let read = || Ok(Ban::of(text, &self.pair)?.map(Arc::new));
-            let Some(ban) = self.bans.try_get(text, read)? else { continue };
-            // `Internet` may be approved where `internet` is forbidden, and `pale` inside `pale de rotor`.
+            let Some(ban) = self.bans.try_get(text, read)? else {
+                let mut rendered = terms.iter().flat_map(SourceTerm::rendered);
+                let is_stray = !rendered.any(|(_, range)| overlap(range, &spot.range));
+                strays.extend((is_stray && is_telling(text)).then_some(spot.range));
+                continue;
+            };
+            // A homonym may approve it, and `tour` is right inside `tour de contrôle`.
             let is_approved = |(rendering, range): (&Rendering, &Range<usize>)| {
                 let is_part = rendering.folded != ban.folded
                     && rendering.folded.contains(&ban.folded)
@@ -167,7 +228,7 @@ impl Checker {
                 found: Some(text.to_owned()),
             });
         }
-        Ok(blamed)
+        Ok((blamed, strays))
     }
 }
 
@@ -177,18 +238,25 @@ fn unmet(term: &SourceTerm, all: &[SourceTerm], target: &str) -> Option<Departur
         let (term, found) = (deprecated.text.clone(), Some(target[range.clone()].to_owned()));
         return Some(Departure { kind: FindingKind::Deprecated, term, expected, found });
     }
-    // `new page style` has `new page` or `page style`, and the translator has said which.
-    let is_read_otherwise = |own: &Range<usize>| {
-        let mut met = all.iter().filter(|other| other.is_met()).flat_map(|other| &other.ranges);
-        met.any(|other| other.start < own.end && own.start < other.end)
-    };
+    let is_asked = term.ranges.iter().any(|range| !is_read_otherwise(range, all));
+    (is_asked && !expected.is_empty()).then(|| lacking(requirement, None))
+}
+
+fn lacking(requirement: &Requirement, found: Option<String>) -> Departure {
     let kind = if requirement.is_kept { FindingKind::Translated } else { FindingKind::Missing };
-    (!expected.is_empty() && !term.ranges.iter().all(is_read_otherwise)).then(|| Departure {
-        kind,
-        term: requirement.term.clone(),
-        expected,
-        found: None,
-    })
+    Departure { kind, term: requirement.term.clone(), expected: requirement.expected(), found }
+}
+
+/// `new page style` has `new page` or `page style`, and the translation tells which.
+fn is_read_otherwise(range: &Range<usize>, all: &[SourceTerm]) -> bool {
+    let mut met = all.iter().filter(|term| term.is_met()).flat_map(|term| &term.ranges);
+    met.any(|other| other != range && overlap(other, range))
+}
+
+/// Whether a term is too long to be in a translation by chance, as an everyday word may be.
+fn is_telling(term: &str) -> bool {
+    let letters = term.chars().map(|c| if words::is_unspaced(c) { 4 } else { 1 });
+    term.contains([' ', '-']) || letters.sum::<usize>() >= 12
 }
 
 fn choice(term: &SourceTerm, target: &str) -> Option<SynonymChoice> {
@@ -210,4 +278,8 @@ fn choice(term: &SourceTerm, target: &str) -> Option<SynonymChoice> {
 
 fn encloses(whole: &Range<usize>, part: &Range<usize>) -> bool {
     whole.start <= part.start && part.end <= whole.end
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
 }

@@ -85,7 +85,7 @@ pub struct Finding {
     /// What the target should have, best first. Any one will do.
     pub expected: Vec<String>,
     /// What the target has instead, as it is written there. For a term that is missing or was
-    /// translated, this is the model's guess, if it has one.
+    /// translated this is a guess, which mostly takes a model.
     pub found: Option<String>,
     /// The segment's source, without a file's inline codes.
     pub source: String,

@@ -20,8 +20,16 @@ pub(super) struct WordForms {
     letters: usize,
     /// An article, a preposition or the like.
     pub is_stop_word: bool,
+    is_short: bool,
     /// One character of a script in which spaces do not tell where a word ends.
     pub is_character: bool,
+}
+
+impl WordForms {
+    /// Whether it is grammar's. Many languages have no list of stop words, and none has them all.
+    pub fn is_minor(&self) -> bool {
+        self.is_stop_word || self.is_short
+    }
 }
 
 /// A word at its place in a text.
@@ -48,6 +56,7 @@ pub(super) struct Lexer {
     lang: Lang,
     stop_words: StopWords,
     pub joins_words: bool,
+    is_highly_inflected: bool,
     known: TextMemo<Arc<WordForms>>,
 }
 
@@ -57,6 +66,7 @@ impl Lexer {
             lang: lang.clone(),
             stop_words: StopWords::new(lang),
             joins_words: key::joins_words(lang),
+            is_highly_inflected: key::is_highly_inflected(lang),
             known: TextMemo::default(),
         }
     }
@@ -88,23 +98,15 @@ impl Lexer {
         self.known.get(word, || {
             let keys = Keys::new(word, &self.lang);
             let is_character = word.starts_with(is_unspaced_or_hangul);
-            // Many languages have no list, and no list has every short word.
-            let is_short = word.chars().count() <= 2 && word.chars().all(char::is_lowercase);
             let is_particle = word.starts_with(|c| matches!(c, 'ぁ'..='ゖ' | '的'));
+            let bases =
+                [keys.morphology.bases(&keys.plain), key::unstemmed_bases(&keys.plain, &self.lang)];
             Arc::new(WordForms {
                 stem: keys.loosen(&keys.stemmed),
-                bases: keys
-                    .morphology
-                    .bases(&keys.plain)
-                    .iter()
-                    .map(|base| keys.loosen(base))
-                    .collect(),
+                bases: bases.iter().flatten().map(|base| keys.loosen(base)).collect(),
                 letters: keys.loose.chars().count(),
-                is_stop_word: if is_character {
-                    is_particle
-                } else {
-                    is_short || self.stop_words.has(word)
-                },
+                is_stop_word: if is_character { is_particle } else { self.stop_words.has(word) },
+                is_short: word.chars().count() <= 2 && word.chars().all(char::is_lowercase),
                 is_character,
                 loose: keys.loose,
             })
@@ -125,24 +127,22 @@ impl Lexer {
         let has_stem = term.stem == text.stem
             && (key::differ_in_ending((&term.loose, &text.loose))
                 || term.letters <= term.stem.chars().count() + 2);
-        // `nitrite` differs from `nitrate` before its ending.
-        let ends_alike = || {
-            own > 1
-                && term
-                    .loose
-                    .chars()
-                    .last()
-                    .is_some_and(|last| text.loose.chars().skip(shared + 1).any(|c| c == last))
-        };
+        let is_one_longer = shared >= 4 && own + other == 1;
         if has_stem
-            || shared >= 4 && own.min(other) == 0 && own + other == 1
+            || is_one_longer
             || term.bases.iter().any(|base| text.bases.contains(base))
             || self.joins_words && is_in_compound(term, text)
         {
-            Some(Resemblance::Form)
-        } else {
-            (shared >= 4.max(own).max(other) && own <= 3 && other <= 4 && !ends_alike())
-                .then_some(Resemblance::Ending)
+            return Some(Resemblance::Form);
+        }
+        // `sulfite` and `sulfide` differ before their ending.
+        let ends_alike = own == other && term.loose.chars().last() == text.loose.chars().last();
+        match (shared, self.is_highly_inflected) {
+            _ if other > shared.min(4) || ends_alike => None,
+            (5.., true) if own <= 2 => Some(Resemblance::Form),
+            (3.., true) if own <= 3 && own < shared => Some(Resemblance::Ending),
+            (4.., false) if own <= 2 => Some(Resemblance::Ending),
+            _ => None,
         }
     }
 }
@@ -152,19 +152,15 @@ fn is_in_compound(part: &WordForms, whole: &WordForms) -> bool {
     let letters = |text: &str| text.chars().count();
     let is_last =
         |base: &String| base.strip_suffix(&part.loose).is_some_and(|start| letters(start) >= 3);
-    // A first part often drops its ending, as `Schule` does in `Schulbuch`.
-    let stem = [&part.stem, &part.loose]
-        .into_iter()
-        .find(|stem| letters(stem) >= 4 && part.letters <= letters(stem) + 2);
     let is_inside = |stem: &String| {
-        whole
-            .loose
-            .match_indices(&**stem)
-            .any(|(at, _)| at == 0 || letters(&whole.loose[..at]) >= 3)
+        let mut starts =
+            whole.loose.match_indices(&**stem).map(|(at, _)| letters(&whole.loose[..at]));
+        starts.any(|before| before == 0 || before >= 3) && letters(stem) >= 4.max(part.letters - 3)
     };
+    // A first part often drops its ending, as `Schule` does in `Schulbuch`.
     part.letters >= 3
         && whole.letters > part.letters
-        && (stem.is_some_and(is_inside)
+        && (part.bases.iter().chain([&part.stem]).any(is_inside)
             || whole.bases.iter().chain([&whole.stem]).any(is_last)
             || whole.loose.starts_with(&part.loose) && whole.letters >= part.letters + 4)
 }

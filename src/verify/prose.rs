@@ -57,9 +57,11 @@ pub(super) fn without_code(text: &str, other: &str) -> String {
 fn code_in(run: &str, other: &str) -> Vec<Range<usize>> {
     let core = run.trim_matches(|c: char| !c.is_ascii_alphanumeric());
     let is_address = core.contains("://") || core.contains('@') && core.contains('.');
+    // As `table.column.width` is, though `U.S.A.` and `then...and` are not.
+    let is_qualified = core.split('.').filter(|part| part.len() > 2).count() > 2;
     let is_copied = (core.contains(['_', '.', '/', '\\', '=']) || run.starts_with("--"))
         && other.contains(core);
-    if !core.is_empty() && (is_address || is_copied) {
+    if !core.is_empty() && (is_address || is_qualified || is_copied) {
         return Vec::from_iter(Some(0..run.len()));
     }
     // `%NAME`, `$name`, `$(NAME)`, and the head of ICU's `{count, plural, …}`.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::forms::{Lexer, Resemblance, TextWord, WordForms};
+use super::prose;
 use crate::term::words;
 
 /// The words that may stand inside a term, as `maximum` does in `nombre maximum de pages`. Stop
@@ -12,16 +13,23 @@ const MOST_INSERTED: usize = 2;
 /// How far from a term's other words the next is sought.
 const REACH: usize = 8;
 
-/// One word of a term. In a script without spaces it is several characters.
-type TermPart = Vec<Arc<WordForms>>;
+/// One word of a term.
+struct TermPart {
+    /// In a script without spaces, one for each character.
+    forms: Vec<Arc<WordForms>>,
+    /// A preposition fixes its place after the last: `eau de qualité` is not `qualité de l'eau`.
+    is_ordered: bool,
+}
 
 pub(super) struct TermPattern {
     /// Without the stop words inside it, which grammar changes: `de`, `du`, `des`.
     parts: Vec<TermPart>,
-    /// A preposition fixes the order: `eau de qualité` is not `qualité de l'eau`.
-    is_ordered: bool,
     /// Whether the term starts with an article or the like, for which any may stand.
     follows_stop_word: bool,
+    /// The full stops that it has itself, as `max. speed` does.
+    stops: usize,
+    /// All its words, for a text that has it letter for letter.
+    verbatim: Vec<Arc<WordForms>>,
     /// The term as one word, if it is several.
     joined: Option<Arc<WordForms>>,
 }
@@ -34,34 +42,51 @@ struct Placement {
 
 impl TermPattern {
     pub fn new(term: &str, lexer: &Lexer) -> TermPattern {
+        let [term, _] = &prose::without_markup([term, term]);
+        let words = lexer.words(term);
         let starts: Vec<usize> = words::split(term).iter().map(|word| word.start).collect();
-        let mut all = Vec::<TermPart>::new();
-        for word in lexer.words(term) {
-            let continues = word.forms.is_character && !starts.contains(&word.range.start);
-            match all.last_mut().filter(|last| continues && last[0].is_character) {
-                Some(last) => last.push(word.forms),
-                None => all.push(vec![word.forms]),
-            }
-        }
-        let is_minor = |part: &TermPart| part.iter().all(|forms| forms.is_stop_word);
-        let is_spaced = all.iter().all(|part| !part[0].is_character);
-        let joined: String = all.iter().flatten().map(|forms| &*forms.loose).collect();
-        let joined = (is_spaced && all.len() > 1).then(|| lexer.forms(&joined));
-        let Some(first) = all.iter().position(|part| !is_minor(part)) else {
-            return TermPattern { parts: all, is_ordered: true, follows_stop_word: false, joined };
+        let is_one_word = |a: &TextWord, b: &TextWord| {
+            a.forms.is_character && b.forms.is_character && !starts.contains(&b.range.start)
         };
-        // A last one is part of the meaning, as in `log out`, unless it is a Japanese ending.
-        let (last, is_ordered) = (all.len() - 1, !is_spaced || all[first..].iter().any(is_minor));
-        let is_needed =
-            |(at, part): &(usize, TermPart)| !is_minor(part) || *at == last && is_spaced;
-        let mut parts: Vec<TermPart> =
-            all.into_iter().enumerate().filter(is_needed).map(|(_, part)| part).collect();
-        if let Some(part) = parts.last_mut().filter(|part| part[0].is_character) {
-            part.truncate(
-                part.iter().rposition(|forms| !forms.is_stop_word).map_or(1, |at| at + 1),
+        let all: Vec<&[TextWord]> = words.chunk_by(is_one_word).collect();
+        let is_spaced = words.iter().all(|word| !word.forms.is_character);
+        let is_minor = |part: &[TextWord]| part.iter().all(|word| word.forms.is_minor());
+        let may_drop = !all.iter().all(|part| is_minor(part));
+
+        let (mut parts, mut follows_stop_word, mut is_ordered) =
+            (Vec::<TermPart>::new(), false, !is_spaced);
+        for (at, part) in all.iter().enumerate() {
+            let is_dropped = match &part[0] {
+                _ if !may_drop || !is_minor(part) => false,
+                word if word.forms.is_character => true,
+                // Not the `e` of `e-mail`.
+                word if parts.is_empty() => {
+                    word.forms.is_stop_word && !term[word.range.end..].starts_with('-')
+                }
+                // A last one is part of the meaning, as in `log out`.
+                _ => at + 1 < all.len(),
+            };
+            follows_stop_word |= is_dropped && is_spaced && parts.is_empty();
+            if !is_dropped {
+                let forms = part.iter().map(|word| word.forms.clone()).collect();
+                parts.push(TermPart { forms, is_ordered: is_ordered || is_minor(part) });
+            }
+            is_ordered = is_dropped || !is_spaced;
+        }
+        // A Japanese word inflects in its last hiragana.
+        if let Some(TermPart { forms, .. }) = parts.last_mut() {
+            forms.truncate(
+                forms.iter().rposition(|own| !own.is_minor()).map_or(forms.len(), |at| at + 1),
             );
         }
-        TermPattern { parts, is_ordered, follows_stop_word: first > 0 && is_spaced, joined }
+        let joined: String = words.iter().map(|word| &*word.forms.loose).collect();
+        TermPattern {
+            parts,
+            follows_stop_word,
+            verbatim: words.iter().map(|word| word.forms.clone()).collect(),
+            stops: words.last().map_or(0, |word| word.sentence),
+            joined: (is_spaced && words.len() > 1).then(|| lexer.forms(&joined)),
+        }
     }
 
     /// A term of punctuation alone cannot be sought.
@@ -73,53 +98,55 @@ impl TermPattern {
     pub fn find(&self, text: &[TextWord], lexer: &Lexer) -> Vec<Range<usize>> {
         let at_word = |at: usize| {
             let whole = || place(std::slice::from_ref(self.joined.as_ref()?), text, at, lexer);
-            let words = self
-                .around(text, at, lexer)
+            let words = spelt_out(&self.verbatim, text, at)
+                .filter(|words| text[words.end - 1].sentence <= text[at].sentence + self.stops)
+                .or_else(|| self.around(text, at, lexer))
                 .or_else(|| Some(whole().filter(Placement::is_sure)?.words))?;
             Some(text[words.start].range.start..text[words.end - 1].range.end)
         };
-        (0..text.len()).filter_map(at_word).collect()
+        (0..text.len()).filter(|_| !self.is_empty()).filter_map(at_word).collect()
+    }
+
+    /// Whether other words stand inside what was found, or it is the name of a variable.
+    pub fn is_stretched_to(&self, found: &str, lexer: &Lexer) -> bool {
+        let own = self.verbatim.iter().filter(|forms| !forms.is_minor()).count();
+        found.contains('_')
+            || lexer.words(found).iter().filter(|word| !word.forms.is_minor()).count() > own
     }
 
     /// The words that the term spans, if its first is at this one.
     fn around(&self, text: &[TextWord], at: usize, lexer: &Lexer) -> Option<Range<usize>> {
         let (first, others) = self.parts.split_first()?;
-        let mut placed = vec![place(first, text, at, lexer)?];
+        let mut placed = vec![place(&first.forms, text, at, lexer)?];
         let mut span = placed[0].words.clone();
-        for part in others {
+        for TermPart { forms, is_ordered } in others {
+            let last = placed[placed.len() - 1].words.clone();
             // A compound holds several of the term's words.
-            let shares = lexer.joins_words && !part[0].is_character;
-            let is_free = |at: &usize| {
-                let is_taken = |own: &Placement| own.words.contains(at);
-                !placed.iter().any(is_taken)
-                    || shares && text[*at].forms.loose.len() >= part[0].loose.len() + 3
+            let has_room = |own: usize| {
+                lexer.joins_words && text[own].forms.loose.len() >= forms[0].loose.len() + 3
             };
-            let inside = if self.is_ordered && !shares { 0..0 } else { span.clone() };
-            let outward = (0..REACH).flat_map(|step| {
-                [
-                    Some(span.end + step),
-                    span.start.checked_sub(step + 1).filter(|_| !self.is_ordered),
-                ]
-            });
-            let nearby =
-                inside.chain(outward.flatten()).filter(|&at| at < text.len()).filter(is_free);
-            let next = nearby
-                .filter(|&own| {
-                    text[own].sentence == text[at].sentence || self.is_ordered && own == span.end
-                })
-                .find_map(|at| place(part, text, at, lexer))?;
+            let is_free = |&own: &usize| {
+                own < text.len()
+                    && (own >= last.start || !is_ordered)
+                    && text[own].sentence.abs_diff(text[at].sentence) <= self.stops
+                    && (has_room(own) || placed.iter().all(|other| !other.words.contains(&own)))
+            };
+            let outward = (0..REACH)
+                .flat_map(|step| [Some(span.end + step), span.start.checked_sub(step + 1)]);
+            let mut nearby = span.clone().chain(outward.flatten()).filter(is_free);
+            let next = nearby.find_map(|at| place(forms, text, at, lexer))?;
             span = span.start.min(next.words.start)..span.end.max(next.words.end);
             placed.push(next);
         }
         let is_inserted = |at: &usize| {
-            !text[*at].forms.is_stop_word && placed.iter().all(|own| !own.words.contains(at))
+            !text[*at].forms.is_minor() && placed.iter().all(|own| !own.words.contains(at))
         };
         let halves: usize = span
             .clone()
             .filter(is_inserted)
             .map(|at| if text[at].forms.is_character { 1 } else { 2 })
             .sum();
-        let is_led = || text[..span.start].last().is_some_and(|word| word.forms.is_stop_word);
+        let is_led = || text[..span.start].iter().rev().take(2).any(|word| word.forms.is_minor());
         // One word that is only like the term's is too likely another, as `moyen` is for `moyeu`.
         (halves <= 2 * MOST_INSERTED
             && placed.iter().any(Placement::is_sure)
@@ -142,14 +169,7 @@ fn place(
     lexer: &Lexer,
 ) -> Option<Placement> {
     let sure = |words| Placement { words, resemblance: Resemblance::Form };
-    let [word] = part else {
-        let own = text.get(at..at + part.len())?;
-        return own
-            .iter()
-            .zip(part)
-            .all(|(own, other)| own.forms.loose == other.loose)
-            .then(|| sure(at..at + part.len()));
-    };
+    let [word] = part else { return spelt_out(part, text, at).map(sure) };
     let whole = lexer
         .resemblance(word, &text[at].forms)
         .map(|resemblance| Placement { words: at..at + 1, resemblance });
@@ -159,16 +179,40 @@ fn place(
     }
 }
 
+/// These very words from here on. A particle may stand between two, as in `ページのスタイル`.
+fn spelt_out(words: &[Arc<WordForms>], text: &[TextWord], start: usize) -> Option<Range<usize>> {
+    let mut at = start;
+    for word in words {
+        let own = &*text.get(at)?.forms.loose;
+        at += usize::from(at > start && own != word.loose && ["の", "的"].contains(&own));
+        if text.get(at)?.forms.loose != word.loose {
+            return None;
+        }
+        at += 1;
+    }
+    Some(start..at)
+}
+
 /// The second half of a word that is written in two, as `Rotor-Blatt` is, or whose halves a list
 /// parts, as in `Rotor- und Sägeblätter` and `Rotornabe und -blatt`.
 fn split_end(word: &WordForms, text: &[TextWord], at: usize, lexer: &Lexer) -> Option<usize> {
     let (first, following) = (&text[at], at + 1..text.len().min(at + 6));
-    if let Some(rest) = word.loose.strip_prefix(&first.forms.loose).filter(|rest| !rest.is_empty())
+    // The first half may have an ending of its own: `Namens-Feld` for `Namenfeld`.
+    let most_dropped = if lexer.joins_words && first.forms.loose.len() > 5 { 2 } else { 0 };
+    let ends = first.forms.loose.char_indices().map(|(at, _)| at).rev().take(most_dropped);
+    let mut halves =
+        [first.forms.loose.len()].into_iter().chain(ends).map(|end| &first.forms.loose[..end]);
+    if let Some(rest) =
+        halves.find_map(|half| word.loose.strip_prefix(half)).filter(|rest| !rest.is_empty())
     {
         let rest = lexer.forms(rest);
         let is_rest =
             |&next: &usize| lexer.resemblance(&rest, &text[next].forms) == Some(Resemblance::Form);
-        return following.take(if first.lacks_end { usize::MAX } else { 1 }).find(is_rest);
+        let found =
+            following.clone().take(if first.lacks_end { usize::MAX } else { 1 }).find(is_rest);
+        if found.is_some() {
+            return found;
+        }
     }
     following.filter(|&next| text[next].lacks_start).find(|&next| {
         let mut starts =

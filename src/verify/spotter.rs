@@ -34,13 +34,12 @@ pub(super) fn readings(terms: &StoredTerms, text: &Keys) -> Result<Vec<Match>> {
     let mut readings = Vec::<Match>::new();
     for found in terms.forms_in_text(text, &terms.base_forms(text)?)? {
         let stored = terms.lexicon.text(found.id)?;
-        let is_acronym = words::is_acronym(stored) && stored.chars().count() <= LONGEST_ACRONYM;
         // Once `glasses` is stored it may still be a form of `glass`, but not the other way round.
         let is_stored = readings.first().is_some_and(|first| first.closeness <= Closeness::Case);
         let is_form =
             found.closeness == Closeness::Inflection && stored.len() < text.canonical.len();
         if found.confidence >= 0.5
-            && (!is_acronym || text.canonical.contains(stored.trim_end_matches('s')))
+            && !is_another_term(text, stored)
             && (found.closeness <= Closeness::Case || is_form || !is_stored)
             && terms.lexicon.is_used(found.id, |used| terms.serves(used) && is_ruled_on(used))?
         {
@@ -54,4 +53,41 @@ pub(super) fn readings(terms: &StoredTerms, text: &Keys) -> Result<Vec<Match>> {
         (found.closeness, std::cmp::Reverse(shared))
     });
     Ok(readings)
+}
+
+/// Whether a text that a lookup would take for a stored term is, in running text, something else.
+fn is_another_term(text: &Keys, stored: &str) -> bool {
+    let written = &text.canonical;
+    let is_acronym = words::is_acronym(stored) && stored.chars().count() <= LONGEST_ACRONYM;
+    // `OpenDocument` is a name.
+    let is_name = stored.contains(' ')
+        && !written.contains(' ')
+        && written
+            .chars()
+            .zip(written.chars().skip(1))
+            .any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+    // `chapter numbering` is no `chapter number`, nor is `listed` a `list`.
+    let participles = |text: &str| {
+        let words = text.split([' ', '-']).map(|word| word.trim_end_matches(['s', '\'']));
+        words.filter(|word| word.ends_with("ing") || word.ends_with("ed")).count()
+    };
+    let is_derived = || {
+        text.folded.contains([' ', '-']) == stored.contains([' ', '-'])
+            && participles(&text.folded) != participles(&stored.to_lowercase())
+    };
+    // Only the head takes a plural, as in `tables of contents`. `Options button` is another term.
+    let has_other_modifier = || {
+        let stored = stored.to_lowercase();
+        let [own, other] =
+            [&text.folded, &stored].map(|text| Vec::from_iter(text.split([' ', '-'])));
+        let is_plural = |a: &str, b: &str| a.strip_suffix('s') == Some(b);
+        let is_changed = |(own, other): (&[&str], &[&str])| {
+            (is_plural(own[0], other[0]) || is_plural(other[0], own[0]))
+                && !["of", "in", "for", "per", "and", "or", "to"].contains(&own[1])
+        };
+        own.windows(2).zip(other.windows(2)).any(is_changed)
+    };
+    is_acronym && !written.contains(stored.trim_end_matches('s'))
+        || is_name
+        || text.morphology.is_english && (is_derived() || has_other_modifier())
 }

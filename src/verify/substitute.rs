@@ -18,6 +18,8 @@ const ANCHORS: usize = 2;
 /// How many more words than the approved translation another may have.
 const EXTRA_WORDS: usize = 2;
 const LONGEST: usize = 7;
+/// What a phrase's cosine loses for each word that it has more or fewer than the term.
+const COST_OF_A_WORD: f32 = 0.05;
 
 /// A finding's segment, as words.
 struct Passage {
@@ -80,8 +82,19 @@ pub(super) fn guess(findings: &mut [&mut Finding], checker: &Checker) -> Result<
     target.encode(phrases.iter().flatten().map(String::as_str))?;
 
     for (at, finding) in findings.iter_mut().enumerate() {
-        let nearness = |phrase: &&String| cosine(target.get(phrase), sought[at].as_ref());
-        let best = phrases[at].iter().max_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        let length = |text: &str, lexer: &Lexer| {
+            split(text)
+                .into_iter()
+                .filter(|word| !lexer.forms(&text[word.clone()]).is_minor())
+                .count()
+        };
+        let usual = length(&finding.term, &source_lexer);
+        let score = |phrase: &String| {
+            let surplus = length(phrase, &checker.lexer).abs_diff(usual);
+            cosine(target.get(phrase), sought[at].as_ref()) - COST_OF_A_WORD * surplus as f32
+        };
+        let scored = phrases[at].iter().map(|phrase| (score(phrase), phrase));
+        let best = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, phrase)| phrase);
         // The translator may have left the term out, and then the phrase is nearer to another word.
         let is_for_the_term = |phrase: &&String| {
             let to = |text: &String| cosine(target.get(phrase), source.get(text));
@@ -98,11 +111,11 @@ impl Passage {
         let texts = prose::without_markup([&finding.source, &finding.target]);
         let (words, own) = (split(&texts[1]), source.words(&finding.term));
         let content = (0..words.len())
-            .filter(|&at| !target.forms(&texts[1][words[at].clone()]).is_stop_word)
+            .filter(|&at| !target.forms(&texts[1][words[at].clone()]).is_minor())
             .collect();
         let is_context = |word: &&str| {
             let forms = source.forms(word);
-            !forms.is_stop_word
+            !forms.is_minor()
                 && !finding.term.contains(word)
                 && own.iter().all(|own| source.resemblance(&own.forms, &forms).is_none())
         };

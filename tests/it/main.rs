@@ -46,4 +46,5 @@ mod spotting;
 mod support;
 mod surface;
 mod updates;
+mod verifying;
 mod word_vectors;

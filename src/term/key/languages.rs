@@ -130,6 +130,41 @@ const UNINFLECTED: &str = "bo ja km lo my th und vi yo yue zh";
 const FREE_SPACING: &str = "fa ja ko th ur yue zh";
 /// The languages that write compounds as one word. Elsewhere a word inside another is an accident.
 const COMPOUNDING: &str = "af da de et fi fo fy hu is ko lb nb nl nn no sv";
+/// Their stems change with the ending, in more ways than a stemmer or a table follows.
+const HIGHLY_INFLECTED: &str =
+    "be bg bs cs el et eu fi hr hu hy is ka lt lv mk pl ro ru sk sl sr tr uk";
+/// The common forms that a language's stemmer and table miss. They take no part in a
+/// lookup: a check of a translation must know every form, or it raises a false alarm.
+const UNSTEMMED: [(&str, &str); 7] = [
+    // The article, before a stem that is too short for the table.
+    ("ar", "ال وال بال لل"),
+    ("en", "ves>f fe; men>man; ices>ex ix; ses>sis; ia>ium ion; ta>tum"),
+    ("es", "ces>z"),
+    (
+        "fr",
+        "ux>u; aux>al ail; ive ives>if; euve euves>euf; elle elles>eau; \
+         euse euses>eux eur; nche nches>nc; lique liques>lic; lle lles>l; nne nnes>n",
+    ),
+    ("it", "chi che ci>co ca; ghi ghe gi>go ga"),
+    ("pt", "oes aes>ao; is>l il; ns>m"),
+    ("ru", "ени енем ена ён енам енами енах>я; еек>ейка; оек>ойка; аек>айка"),
+];
+
+pub(crate) fn is_highly_inflected(lang: &Lang) -> bool {
+    HIGHLY_INFLECTED.split(' ').any(|code| code == lang.language())
+}
+
+/// The dictionary forms that a plain word may have by [`UNSTEMMED`].
+pub(crate) fn unstemmed_bases(word: &str, lang: &Lang) -> Vec<String> {
+    static SLOTS: [OnceLock<Slot>; UNSTEMMED.len()] = [const { OnceLock::new() }; _];
+    let mut forms = vec![word.to_owned()];
+    if let Some(((_, rules), slot)) =
+        UNSTEMMED.iter().zip(&SLOTS).find(|((code, _), _)| *code == lang.language())
+    {
+        slot.get_or_init(|| Slot::new(rules)).apply(&mut forms, 0, 2, lang.language() == "ar");
+    }
+    forms.split_off(1)
+}
 
 /// Whether one word of the language is often several of another, as in German.
 pub(crate) fn joins_words(lang: &Lang) -> bool {

@@ -15,4 +15,4 @@ pub use keys::Closeness;
 #[cfg(feature = "corpus")]
 pub(crate) use keys::dictionary_form;
 pub(crate) use keys::{Keys, differ_in_ending};
-pub(crate) use languages::joins_words;
+pub(crate) use languages::{is_highly_inflected, joins_words, unstemmed_bases};

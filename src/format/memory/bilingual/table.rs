@@ -17,19 +17,24 @@ use crate::term::{Lang, key};
 /// A longer cell is text, and no name of a language.
 const LONGEST_HEADER: usize = 50;
 
-/// Quotes are text here, as sentences often start with one.
+/// A quote never hides a tab or a line break here, as sentences often start with one.
 pub(super) fn read_tsv(
     bytes: Bytes,
     languages: &FileLanguages,
     visit: VisitSegment<'_>,
 ) -> Result<()> {
     let mut lines = bytes.lines()?;
-    let row = |(line, text): (u64, &str)| Row {
-        line,
-        cells: text.split('\t').map(str::to_owned).collect(),
-    };
+    let row =
+        |(line, text): (u64, &str)| Row { line, cells: text.split('\t').map(unquoted).collect() };
     let rows = std::iter::from_fn(|| lines.next_line().map(|line| line.map(row)).transpose());
     read_rows(rows, languages, visit)
+}
+
+/// A cell without the quotes that a spreadsheet has put around it.
+fn unquoted(cell: &str) -> String {
+    let inside = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let inside = inside.filter(|text| !text.replace("\"\"", "").contains('"'));
+    inside.map_or_else(|| cell.to_owned(), |text| text.replace("\"\"", "\""))
 }
 
 pub(super) fn read_csv(
@@ -121,9 +126,8 @@ fn read_rows(
 /// The columns that a row would give a language, were it the header.
 fn named(row: &Row) -> Vec<(usize, Lang)> {
     let cells = row.filled().filter(|(_, cell)| cell.len() <= LONGEST_HEADER);
-    let mut named: Vec<(usize, Lang)> = cells
-        .filter_map(|(at, cell)| Some((at, language::parse(cell.trim_matches('"'))?)))
-        .collect();
+    let mut named: Vec<(usize, Lang)> =
+        cells.filter_map(|(at, cell)| Some((at, language::parse(cell)?))).collect();
     // `French`, `Français` is a segment.
     named.dedup_by(|(_, a), (_, b)| a == b);
     named

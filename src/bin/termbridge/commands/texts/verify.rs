@@ -9,7 +9,7 @@ use crate::args::{Destination, Format, ModelArgs, TextArgs};
 use crate::outcome::{self, HasFindings, Outcome};
 use crate::print;
 
-/// A table shows so many characters of a translation.
+/// A table shows so many characters of a term or a translation.
 const EXCERPT: usize = 60;
 
 /// Check translations against the termbase
@@ -63,6 +63,7 @@ pub fn run(args: Args) -> Outcome {
         .iter()
         .map(|path| args.text.input(path).languages(args.from.iter().chain(&args.to)));
     let report = verifier.verify_files(inputs)?;
+    // That takes its progress bar off the screen.
     drop(verifier);
     let written = match sheet {
         Some(path) => report.write_sheet(path).map_err(Into::into),
@@ -93,8 +94,8 @@ fn write(out: &mut impl Write, findings: &[Finding], format: Format) -> io::Resu
             let row = |finding: &Finding| {
                 let mut row = cells(finding);
                 row.insert(2, finding.line.map(|line| line.to_string()).unwrap_or_default());
-                let more = if finding.target.chars().count() > EXCERPT { "…" } else { "" };
-                row.push(format!("{:.EXCERPT$}{more}", finding.target));
+                row.push(finding.target.clone());
+                row[4..].iter_mut().for_each(shorten);
                 row
             };
             let header =
@@ -108,6 +109,12 @@ fn write(out: &mut impl Write, findings: &[Finding], format: Format) -> io::Resu
             )
         }),
         Format::Jsonl => findings.iter().try_for_each(|finding| print::write_json(out, finding)),
+    }
+}
+
+fn shorten(cell: &mut String) {
+    if let Some((end, _)) = cell.char_indices().nth(EXCERPT) {
+        cell.replace_range(end.., "…");
     }
 }
 
