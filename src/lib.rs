@@ -40,6 +40,7 @@
 //! | `shards` | Building from vectors that were encoded elsewhere |
 //! | `tantivy-0-27` | The query parser and the harvester for a tantivy host |
 //! | `hosts` | Harvesting and searching a tantivy folder, JSON Lines or OpenSearch by location |
+//! | `serve` | An HTTP server, with a page to review in |
 //! | `cli` | The `termbridge` command |
 
 #![deny(missing_docs, missing_debug_implementations, clippy::undocumented_unsafe_blocks)]
@@ -61,6 +62,8 @@ mod progress;
 mod rank;
 mod remedy;
 mod search;
+#[cfg(feature = "serve")]
+mod serve;
 mod store;
 mod term;
 mod verify;
@@ -89,6 +92,8 @@ pub use remedy::Remedy;
 #[cfg(feature = "tantivy-0-27")]
 pub use search::tantivy_0_27;
 pub use search::{Alternative, Basis, ExpandOptions, Expander, Expansion, Passages, Span};
+#[cfg(feature = "serve")]
+pub use serve::{Server, ServerOptions};
 pub use store::ModelInfo;
 pub use term::{Closeness, Concept, Decision, Field, Lang, Role, Status, Term, Verdict};
 pub use verify::{Finding, FindingKind, Verification, Verifier};

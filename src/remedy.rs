@@ -76,4 +76,8 @@ pub enum Remedy {
     Convert(PathBuf),
     /// Name the language that a text was translated from, and the one that it was translated to.
     Direction,
+    /// Give a server a token.
+    Token,
+    /// Have a server listen at another address.
+    Address,
 }

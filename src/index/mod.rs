@@ -14,6 +14,8 @@ mod threads;
 mod write;
 
 pub use answer::{Answer, Forbidden, Hit, Origin};
+#[cfg(feature = "serve")]
+pub(crate) use files::review_sheet::inform;
 #[cfg(feature = "corpus")]
 pub(crate) use files::review_sheet::write_review;
 #[cfg(feature = "shards")]

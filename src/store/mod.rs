@@ -25,7 +25,7 @@ pub(crate) use file::tables::{Array, Lists};
 pub(crate) use ids::{RecordId, TermId};
 pub(crate) use lexicon::Lexicon;
 pub use manifest::ModelInfo;
-pub(crate) use manifest::{Centre, PassageEntry, Settings, StatedOverlap, Totals};
+pub(crate) use manifest::{Centre, Manifest, PassageEntry, Settings, StatedOverlap, Totals};
 pub(crate) use nearest::Search;
 pub(crate) use passages::PassageTable;
 pub(crate) use segment::term_index::Probe;

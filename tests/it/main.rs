@@ -4,6 +4,7 @@
 
 mod building;
 mod command;
+mod compacting;
 mod damage;
 mod decisions;
 mod editing;
@@ -40,9 +41,11 @@ mod real_model;
 mod review;
 mod searching;
 mod sequences;
+mod server;
 mod serving;
 mod shards;
 mod spotting;
+mod streaming;
 mod support;
 mod surface;
 mod updates;

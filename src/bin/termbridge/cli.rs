@@ -4,12 +4,14 @@ use std::fmt::Write;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::commands::{completions, concepts, host, model, research, termbase, texts, translate};
+use crate::commands::{
+    completions, concepts, host, model, research, serve, termbase, texts, translate,
+};
 use crate::outcome::Outcome;
 
 /// The heading of each job, with its commands.
 const JOBS: [(&str, &[&str]); 7] = [
-    ("Translate terms", &["demo", "lookup", "find", "align"]),
+    ("Translate terms", &["demo", "lookup", "find", "align", "serve"]),
     ("Keep an index", &["build", "add", "remove", "export", "info", "compact", "check", "shard"]),
     ("Keep a termbase", &["show", "edit", "merge", "withdraw"]),
     ("Search documents in another language", &["harvest", "search", "expand"]),
@@ -43,6 +45,7 @@ enum Command {
     Lookup(translate::lookup::Args),
     Find(translate::find::Args),
     Align(translate::align::Args),
+    Serve(serve::Args),
     Build(termbase::build::Args),
     Add(termbase::add::Args),
     Remove(termbase::remove::Args),
@@ -77,6 +80,7 @@ pub fn run() -> Outcome {
         Command::Lookup(args) => translate::lookup::run(args),
         Command::Find(args) => translate::find::run(args),
         Command::Align(args) => translate::align::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Build(args) => termbase::build::run(args),
         Command::Add(args) => termbase::add::run(args),
         Command::Remove(args) => termbase::remove::run(args),

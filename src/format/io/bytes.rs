@@ -18,27 +18,29 @@ pub(crate) struct Bytes {
     input: Input,
 }
 
+/// The bytes of an input. Unless they are packed, none is waited for before it is asked for.
+pub(super) fn unpacked(input: &Input) -> Result<Box<dyn Read>> {
+    let (bytes, is_gzip) = input.open()?;
+    if !is_gzip {
+        return Ok(bytes);
+    }
+    // Unpacking comes first, so that a file past the limit is refused before it fills memory.
+    let mut unpacked = tempfile::spooled_tempfile(UNPACKED_IN_MEMORY);
+    let mut packed = bytes.take(limits::UNPACKED.most as u64 + 1);
+    let size = io::copy(&mut packed, &mut unpacked).map_err(|cause| {
+        Error::invalid(format!("it cannot be unpacked: {cause}; copy or pack it again"))
+    })?;
+    limits::UNPACKED.check(size as usize)?;
+    unpacked.rewind().cannot("unpack", input.path())?;
+    Ok(Box::new(unpacked))
+}
+
 impl Bytes {
     pub fn open(input: &Input) -> Result<Bytes> {
-        let (bytes, is_gzip) = input.open()?;
-        if !is_gzip {
-            return Bytes::new(bytes, input);
-        }
-        // Unpacking comes first, so that a file past the limit is refused before it fills memory.
-        let mut unpacked = tempfile::spooled_tempfile(UNPACKED_IN_MEMORY);
-        let mut packed = bytes.take(limits::UNPACKED.most as u64 + 1);
-        let size = io::copy(&mut packed, &mut unpacked).map_err(|cause| {
-            Error::invalid(format!("it cannot be unpacked: {cause}; copy or pack it again"))
-        })?;
-        limits::UNPACKED.check(size as usize)?;
-        unpacked.rewind().cannot("unpack", input.path())?;
-        Bytes::new(unpacked, input)
-    }
-
-    fn new(mut rest: impl Read + 'static, input: &Input) -> Result<Bytes> {
+        let mut rest = unpacked(input)?;
         let mut head = Vec::new();
         rest.by_ref().take(HEAD).read_to_end(&mut head).cannot("read", input.path())?;
-        Ok(Bytes { head, rest: Box::new(rest), input: input.clone() })
+        Ok(Bytes { head, rest, input: input.clone() })
     }
 
     #[cfg(feature = "corpus")]

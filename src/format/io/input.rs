@@ -11,6 +11,8 @@ use flate2::read::MultiGzDecoder;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::term::{Status, limits};
 
+const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+
 /// A file to import, and how to read it. A path alone converts into one, and `-` is standard input.
 ///
 /// ```
@@ -143,8 +145,14 @@ impl Input {
             (None, None) => Box::new(io::stdin()),
         };
         let mut start = Vec::new();
-        bytes.by_ref().take(2).read_to_end(&mut start).cannot("read", &self.path)?;
-        let (is_gzip, bytes) = (start == b"\x1f\x8b", Cursor::new(start).chain(bytes));
+        // A byte at a time, since a pipe may hold only a blank line as yet.
+        for expected in GZIP_SIGNATURE {
+            bytes.by_ref().take(1).read_to_end(&mut start).cannot("read", &self.path)?;
+            if start.last() != Some(&expected) {
+                break;
+            }
+        }
+        let (is_gzip, bytes) = (start == GZIP_SIGNATURE, Cursor::new(start).chain(bytes));
         Ok((if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) }, is_gzip))
     }
 

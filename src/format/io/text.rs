@@ -48,7 +48,11 @@ impl Lines {
         let encoding = encoding.map(named).transpose()?;
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
-        let decoded = BufReader::new(Box::new(decoder.build(bytes)) as Box<dyn Read>);
+        let mut decoded = BufReader::new(bytes);
+        // The decoder waits for three bytes, which a pipe's first line may not have.
+        if encoding.is_some() || !decoded.fill_buf().cannot("read", path)?.is_ascii() {
+            decoded = BufReader::new(Box::new(decoder.build(decoded)));
+        }
         Ok(Lines {
             decoded,
             path: path.to_owned(),

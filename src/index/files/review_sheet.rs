@@ -46,7 +46,8 @@ pub(crate) fn write_review(
     format::write_review(&rows, &earlier.own_columns, output).map(|()| rows.len())
 }
 
-fn inform(row: &mut ReviewRow<'_>, index: &Snapshot) -> Result<()> {
+/// Fills in the definitions, and an example of the source term.
+pub(crate) fn inform(row: &mut ReviewRow<'_>, index: &Snapshot) -> Result<()> {
     let source = Term::in_lang(row.source_lang.clone(), row.source)?;
     let target =
         row.suggestion.map(|(text, _)| Term::in_lang(row.target_lang.clone(), text)).transpose()?;

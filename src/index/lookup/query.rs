@@ -32,6 +32,13 @@ impl Pair {
         self.answer(query, encoded.into_iter().flatten().next())
     }
 
+    /// The same, or `None` if that would take a run of the model. A server can thus keep the model
+    /// off the threads that answer stored terms.
+    pub fn lookup_without_model(&self, query: &str) -> Result<Option<Answer>> {
+        let query = self.recognise(query)?;
+        (!self.needs_model(&query)).then(|| self.answer(query, None)).transpose()
+    }
+
     /// Translates many, in parallel and with one batch for the model. Answers are in order.
     pub fn lookup_batch<Q: AsRef<str> + Sync>(&self, queries: &[Q]) -> Result<Vec<Answer>> {
         self.shared.snapshot.threads.run(|| {
@@ -101,19 +108,22 @@ impl Pair {
         query.matches.first().copied().filter(serves).map(|found| found.id)
     }
 
+    fn needs_model(&self, query: &Query) -> bool {
+        self.shared.snapshot.model.encodes()
+            && self.wants_suggestions(query)
+            && self.stand_in(query).is_none()
+    }
+
     /// A vector for each query that needs the model.
     fn encode(&self, queries: &[Query]) -> Result<Vec<Option<Vector>>> {
         let slot = &self.shared.snapshot.model;
-        let is_unseen = |query: &Query| {
-            slot.encodes() && self.wants_suggestions(query) && self.stand_in(query).is_none()
-        };
         let unseen: Vec<&str> = queries
             .iter()
-            .filter(|query| is_unseen(query))
+            .filter(|query| self.needs_model(query))
             .map(|query| &*query.keys.canonical)
             .collect();
         let mut encoded = slot.encode(self.source(), &unseen)?.into_iter();
-        Ok(queries.iter().map(|query| is_unseen(query).then(|| encoded.next()?)?).collect())
+        Ok(queries.iter().map(|query| self.needs_model(query).then(|| encoded.next()?)?).collect())
     }
 
     pub(crate) fn answer(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {

@@ -51,15 +51,26 @@ impl Index {
     /// earlier stay as they are. After an error, so does the index.
     pub fn reload(&self) -> Result<bool> {
         let _turn = self.reloading.lock().unwrap_or_else(PoisonError::into_inner);
-        let Snapshot { commit: seen, model, threads } = self.snapshot();
-        let commit = Commit::open(&self.path, Some(&seen))?;
+        let Snapshot { commit: seen, threads, .. } = self.snapshot();
+        let (commit, model) = self.latest()?;
         if commit.manifest == seen.manifest {
             return Ok(false);
         }
-        let model = model.renewed(&commit.settings().model)?;
         let latest = Snapshot { commit: Arc::new(commit), model, threads };
         *self.current.write().unwrap_or_else(PoisonError::into_inner) = latest;
         Ok(true)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The latest commit with its model, which the index itself does not move on to.
+    pub(crate) fn latest(&self) -> Result<(Commit, Arc<ModelSlot>)> {
+        let Snapshot { commit: seen, model, .. } = self.snapshot();
+        let commit = Commit::open(&self.path, Some(&seen))?;
+        let model = model.renewed(&commit.settings().model)?;
+        Ok((commit, model))
     }
 
     /// Finds and loads the model now, so that a server fails at its start and not at a query.

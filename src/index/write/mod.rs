@@ -1,5 +1,6 @@
 //! Changing an index: what is pending, and the commit that stores it.
 
+mod concurrent;
 pub(super) mod encoding;
 mod merge_policy;
 mod opening;

@@ -1,21 +1,26 @@
 //! Creating and opening an index to write to it.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::options::WriterOptions;
 use super::writer::Writer;
 use crate::encode::Model;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::Index;
 use crate::index::model::slot::{self, ModelSlot, ModelSource};
 use crate::remedy::Remedy;
 use crate::store::{Commit, Folder, Settings, StatedOverlap};
 use crate::term::Lang;
 
+/// Well under the pause that a server leaves between its commits.
+const LOCK_RETRY: Duration = Duration::from_millis(2);
+
 impl WriterOptions {
     /// Starts a new index. It appears at `path` with its first commit.
     pub fn create(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
-        let folder = Folder::create(path.as_ref(), self.replace)?;
+        let folder = self.in_turn(|| Folder::create(path.as_ref(), self.replace))?;
         let commit = Commit::empty(folder.path(), Settings::default());
         self.start(folder, commit, Some(model), path.as_ref())
     }
@@ -23,9 +28,20 @@ impl WriterOptions {
     /// Opens an index to change it. Its pairs, stated overlaps and choice of learning stay unless
     /// they are set here.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Writer> {
-        let folder = Folder::open(path.as_ref())?;
+        let folder = self.in_turn(|| Folder::open(path.as_ref()))?;
         let commit = Commit::open(folder.path(), None)?;
         self.start(folder, commit, None, path.as_ref())
+    }
+
+    /// Opens a writer on an index that is being read, at its latest commit.
+    ///
+    /// It shares the reader's files and model, so it is cheap enough to open for each change and
+    /// to drop after it. That leaves other writers their turn.
+    pub fn attach(self, index: &Index) -> Result<Writer> {
+        let folder = self.in_turn(|| Folder::open(index.path()))?;
+        let (commit, model) = index.latest()?;
+        let settings = self.settings(commit.settings(), None)?;
+        Ok(Writer::new(folder, commit, settings, model, self))
     }
 
     /// [Opens](Self::open) the index at `path` or, if there is none, [creates](Self::create) one
@@ -41,7 +57,7 @@ impl WriterOptions {
     /// Opens an index to give it another model. The next commit encodes every stored term with
     /// it, and keeps all concepts and decisions. Passages must be harvested again.
     pub fn rebuild(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
-        let folder = Folder::open(path.as_ref())?;
+        let folder = self.in_turn(|| Folder::open(path.as_ref()))?;
         let commit = Commit::open(folder.path(), None)?;
         self.start(folder, commit, Some(model), path.as_ref())
     }
@@ -54,20 +70,37 @@ impl WriterOptions {
         shown: &Path,
     ) -> Result<Writer> {
         let was = commit.settings();
-        let mut settings = Settings {
-            model: new_model.as_ref().map_or(was.model.clone(), slot::describe),
-            pairs: self.parsed_pairs()?.or(was.pairs.clone()),
-            adapt: self.adapt.unwrap_or(was.adapt),
-            general_centre: was.general_centre.clone(),
-            overlaps: self.stated_overlaps(was.overlaps.clone())?,
-        };
+        let mut settings = self.settings(was, new_model.as_ref())?;
         let is_stale = |_: &mut _| !slot::is_same(&settings.model, &was.model);
         let lacks_centre = settings.general_centre.take_if(is_stale).is_some();
         let source = new_model.map_or(self.model.clone(), ModelSource::Given);
         let model = ModelSlot::new(settings.model.clone(), source, shown)?;
-        let mut writer = Writer::new(folder, commit, settings, model, self);
+        let mut writer = Writer::new(folder, commit, settings, Arc::new(model), self);
         writer.serves_search = lacks_centre;
         Ok(writer)
+    }
+
+    /// Tries to take the lock until the wait is over.
+    fn in_turn(&self, take: impl Fn() -> Result<Folder>) -> Result<Folder> {
+        let start = Instant::now();
+        loop {
+            match take() {
+                Err(error) if error.kind() == ErrorKind::Locked && start.elapsed() < self.wait => {
+                    std::thread::sleep(LOCK_RETRY);
+                }
+                taken => return taken,
+            }
+        }
+    }
+
+    fn settings(&self, was: &Settings, new_model: Option<&Model>) -> Result<Settings> {
+        Ok(Settings {
+            model: new_model.map_or(was.model.clone(), slot::describe),
+            pairs: self.parsed_pairs()?.or(was.pairs.clone()),
+            adapt: self.adapt.unwrap_or(was.adapt),
+            general_centre: was.general_centre.clone(),
+            overlaps: self.stated_overlaps(was.overlaps.clone())?,
+        })
     }
 
     fn parsed_pairs(&self) -> Result<Option<Vec<[Lang; 2]>>> {

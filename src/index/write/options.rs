@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::encode::Model;
 use crate::error::Result;
@@ -18,6 +19,7 @@ pub struct WriterOptions {
     pub(crate) adapt: Option<bool>,
     pub(super) overlaps: Vec<(Option<[String; 2]>, Option<f32>)>,
     pub(crate) replace: bool,
+    pub(super) wait: Duration,
     pub(super) model: ModelSource,
     pub(super) progress: Reporter,
     pub(super) threads: Threads,
@@ -63,6 +65,13 @@ impl WriterOptions {
     /// a directory that is not an index is never replaced.
     pub fn replace(mut self, replace: bool) -> WriterOptions {
         self.replace = replace;
+        self
+    }
+
+    /// Waits so long for another writer to finish, before failing with
+    /// [`Locked`](crate::ErrorKind::Locked). The default is not to wait.
+    pub fn wait(mut self, longest: Duration) -> WriterOptions {
+        self.wait = longest;
         self
     }
 

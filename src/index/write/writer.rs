@@ -36,7 +36,7 @@ use crate::term::{Lang, Record, Term, key};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Writer {
-    folder: Folder,
+    pub(super) folder: Folder,
     pub(crate) commit: Commit,
     /// Those of the next commit.
     pub(super) settings: Settings,
@@ -62,10 +62,9 @@ impl Writer {
         folder: Folder,
         commit: Commit,
         settings: Settings,
-        model: ModelSlot,
+        model: Arc<ModelSlot>,
         options: WriterOptions,
     ) -> Writer {
-        let model = Arc::new(model);
         Writer {
             committed_model: model.or_recorded(&commit.settings().model),
             folder,
@@ -173,7 +172,7 @@ impl Writer {
     }
 
     /// With no plan, it writes no new segment.
-    fn publish(&mut self, plan: Option<Plan>) -> Result<CommitReport> {
+    pub(super) fn publish(&mut self, plan: Option<Plan>) -> Result<CommitReport> {
         let first = self.folder.next_segment()?;
         let written = self.options.threads.run(|| self.write(plan, first));
         let published = written.and_then(|written| {

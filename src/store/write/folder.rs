@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::lock::Lock;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::remedy::Remedy;
+use crate::store::commit::Commit;
 use crate::store::contents::{CHECKPOINT, Contents, UNFINISHED, list};
 use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
@@ -16,6 +17,8 @@ use crate::store::manifest::{self, MANIFEST, Manifest, NEXT_MANIFEST};
 
 /// Where a repair keeps the files that it could not read whole.
 const SET_ASIDE: &str = "damaged";
+/// The name of an index that is never published, inside the one that it is a compaction of.
+const WORKSHOP: &str = "compacting";
 
 /// The right to change an index.
 #[derive(Debug)]
@@ -72,6 +75,24 @@ impl Folder {
             return Folder::lock(destination, path);
         }
         Ok(folder)
+    }
+
+    /// Takes a place inside an index where a segment can be written without the index's lock.
+    pub fn workshop(index: &Path) -> Result<Folder> {
+        Folder::create(&index.join(WORKSHOP), false)
+    }
+
+    /// Moves a manifest's segments in from a workshop, under new numbers, and opens them. They
+    /// count only once they are published.
+    pub fn adopt(&self, workshop: &Folder, mut manifest: Manifest) -> Result<Commit> {
+        for (entry, number) in manifest.segments.iter_mut().zip(self.next_segment()?..) {
+            for part in entry.files.keys() {
+                let made = part.path(&workshop.path, entry.number);
+                disk::rename(&made, &part.path(&self.path, number))?;
+            }
+            entry.number = number;
+        }
+        Commit::assemble(&self.path, manifest, None)
     }
 
     fn lock(path: PathBuf, shown: &Path) -> Result<Folder> {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 use termbridge::{
@@ -10,6 +11,9 @@ use termbridge::{
 };
 
 use crate::print;
+
+/// Long enough for a server's commit, and too short to look like a hang.
+const LOCK_WAIT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, clap::Args)]
 pub struct ModelArgs {
@@ -49,7 +53,12 @@ impl ModelArgs {
     pub fn open_options(&self, index: &Path) -> Result<OpenOptions> {
         // Without a pool of its own, the library encodes the words of one query on one core.
         let pool = ThreadPoolBuilder::new().build().map(Arc::new);
-        let options = pool.into_iter().fold(Index::options(), OpenOptions::thread_pool);
+        Ok(pool.into_iter().fold(self.shared_open_options(index)?, OpenOptions::thread_pool))
+    }
+
+    /// The same for many callers at once, whose queries each stay on one core.
+    pub fn shared_open_options(&self, index: &Path) -> Result<OpenOptions> {
+        let options = Index::options();
         Ok(match self.named_for(index)? {
             Some(model) => options.model(model),
             None => options.find_model(self.later(index)),
@@ -69,8 +78,8 @@ impl ModelArgs {
     }
 
     fn writer_options_with(&self, named: Option<Model>, index: &Path) -> WriterOptions {
-        let options = Writer::options().progress(print::progress_bars());
-        named.into_iter().fold(options.find_model(self.later(index)), WriterOptions::model)
+        let options = writer_options().find_model(self.later(index));
+        named.into_iter().fold(options, WriterOptions::model)
     }
 
     fn named_for(&self, index: &Path) -> Result<Option<Model>> {
@@ -92,6 +101,10 @@ impl ModelArgs {
         let is_open = self.device == Device::Auto && model.encoder().is_some();
         if is_open { settle_device(model) } else { Ok(model) }
     }
+}
+
+pub fn writer_options() -> WriterOptions {
+    Writer::options().wait(LOCK_WAIT).progress(print::progress_bars())
 }
 
 pub fn finder(device: Device, offline: bool) -> ModelFinder {

@@ -5,6 +5,7 @@ pub mod concepts;
 pub mod host;
 pub mod model;
 pub mod research;
+pub mod serve;
 pub mod termbase;
 pub mod texts;
 pub mod translate;

@@ -48,6 +48,8 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Restore { model: Some(_), .. } => command("model export"),
         Remedy::Restore { .. } => ["model fetch --to", "model export"].map(command).join(" or "),
         Remedy::Convert(folder) => command(&format!("model export {} OUT", folder.display())),
+        Remedy::Token => "--token-file".to_owned(),
+        Remedy::Address => "--listen".to_owned(),
         _ => return None,
     })
 }

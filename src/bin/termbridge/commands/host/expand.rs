@@ -1,11 +1,10 @@
 //! `termbridge expand`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use termbridge::{Alternative, Expander, Expansion, Span};
 
-use crate::args::{ExpandArgs, PairArgs, TextArgs};
+use crate::args::{ExpandArgs, PairArgs, QueryArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -32,11 +31,8 @@ pub struct Args {
     /// It may have "phrases", +required and -excluded words
     #[arg(required_unless_present = "input")]
     query: Option<String>,
-    /// A file of queries, one a line; - is standard input
-    #[arg(long, value_name = "FILE")]
-    input: Option<PathBuf>,
     #[command(flatten)]
-    text: TextArgs,
+    queries: QueryArgs,
     #[command(flatten)]
     options: ExpandArgs,
     /// How to print it
@@ -52,25 +48,21 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let expander = Expander::new(args.pair.open_quietly()?.0).options(args.options.options());
-    let mut queries = Vec::from_iter(args.query);
-    if let Some(path) = &args.input {
-        queries.extend(args.text.input(path).queries()?);
-    }
-    let mut out = print::stdout();
-    for query in &queries {
-        let expansion = expander.expand(query)?;
-        match args.format {
-            ExpansionFormat::Table => write_table(&mut out, &expansion)?,
-            ExpansionFormat::Jsonl => print::write_json(&mut out, &expansion)?,
-            ExpansionFormat::Opensearch => {
-                let within = |clauses| expansion.to_opensearch_within(&args.field, clauses);
-                let body =
-                    args.max_clauses.map_or_else(|| expansion.to_opensearch(&args.field), within);
-                writeln!(out, "{body}")?;
+    args.queries.answer(Vec::from_iter(args.query), |queries, mut out| {
+        for query in queries {
+            let expansion = expander.expand(query)?;
+            match args.format {
+                ExpansionFormat::Table => write_table(&mut out, &expansion)?,
+                ExpansionFormat::Jsonl => print::write_json(&mut out, &expansion)?,
+                ExpansionFormat::Opensearch => {
+                    let within = |clauses| expansion.to_opensearch_within(&args.field, clauses);
+                    let whole = || expansion.to_opensearch(&args.field);
+                    writeln!(out, "{}", args.max_clauses.map_or_else(whole, within))?;
+                }
             }
         }
-    }
-    Ok(out.flush()?)
+        Ok(())
+    })
 }
 
 fn write_table(out: &mut impl Write, expansion: &Expansion) -> io::Result<()> {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use termbridge::{Index, Lang, Writer, WriterOptions};
+use termbridge::{Index, Lang, WriterOptions};
 
-use crate::args::{InputArgs, ModelArgs, OverlapArgs, language_pair};
+use crate::args::{InputArgs, ModelArgs, OverlapArgs, language_pair, writer_options};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Outcome {
         let options = if no_adapt { options.adapt(false) } else { options };
         pairs.iter().fold(overlap.state(options), |options, (a, b)| options.pair(a, b))
     };
-    let fresh = || configure(Writer::options().replace(force).progress(print::progress_bars()));
+    let fresh = || configure(writer_options().replace(force));
 
     let mut writer = if !inputs.is_empty() || !Index::exists(&index) {
         fresh().create(&index, model.resolve(inputs.default_model()?.name())?)?

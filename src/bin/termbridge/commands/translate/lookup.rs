@@ -1,16 +1,10 @@
 //! `termbridge lookup`.
 
-use std::io::Write;
-use std::path::PathBuf;
-
 use termbridge::Pair;
 
-use crate::args::{Format, PairArgs, TextArgs, probability};
+use crate::args::{Format, PairArgs, QueryArgs, probability};
 use crate::outcome::Outcome;
 use crate::print;
-
-/// Bounds the memory that a long input takes, and lets its output start early.
-const QUERIES_AT_ONCE: usize = 4096;
 
 /// Translate terms: approved translations first, then suggestions
 #[derive(clap::Args)]
@@ -24,11 +18,8 @@ pub struct Args {
     /// The terms to look up
     #[arg(value_name = "TERM", required_unless_present = "input")]
     terms: Vec<String>,
-    /// A file of terms, one a line; - is standard input
-    #[arg(long, value_name = "FILE")]
-    input: Option<PathBuf>,
     #[command(flatten)]
-    text: TextArgs,
+    queries: QueryArgs,
     /// The most hits for each term
     #[arg(short, value_name = "N", default_value_t = 10)]
     k: usize,
@@ -50,12 +41,7 @@ pub fn run(args: Args) -> Outcome {
     let pair = args.pair.open()?.limit(args.k).explain(args.explain);
     let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
     let pair = args.subject.iter().try_fold(pair, |pair, subject| pair.subject(subject))?;
-    let mut queries = args.terms;
-    if let Some(path) = &args.input {
-        queries.extend(args.text.input(path).queries()?);
-    }
-    let mut out = print::stdout();
-    for queries in queries.chunks(QUERIES_AT_ONCE) {
+    args.queries.answer(args.terms, |queries, mut out| {
         for answer in pair.lookup_batch(queries)? {
             match args.format {
                 Format::Table => print::answer::write_table(&mut out, &pair, &answer)?,
@@ -63,6 +49,6 @@ pub fn run(args: Args) -> Outcome {
                 Format::Jsonl => print::write_json(&mut out, &answer)?,
             }
         }
-    }
-    Ok(out.flush()?)
+        Ok(())
+    })
 }

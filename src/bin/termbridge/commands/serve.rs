@@ -1,0 +1,78 @@
+//! `termbridge serve`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+use termbridge::{Index, Server, ServerOptions};
+
+use crate::args::ModelArgs;
+use crate::outcome::Outcome;
+use crate::print;
+
+const SIGNAL_POLL: Duration = Duration::from_millis(50);
+
+/// Answer over HTTP, with a page to look terms up and review them in
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  termbridge serve wind.tb --writable
+  termbridge serve wind.tb --listen 0.0.0.0:7700 --token-file token.txt")]
+pub struct Args {
+    /// The index
+    index: PathBuf,
+    /// Where to listen. Port 0 is any free one, and any address but loopback needs a token
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7700")]
+    listen: String,
+    /// Take decisions and changes to concepts
+    #[arg(long)]
+    writable: bool,
+    /// A file with the token that callers must send as `Authorization: Bearer TOKEN`
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// A name under which a proxy offers the server
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// How many requests of each kind may wait, before more get a 503
+    #[arg(long, value_name = "N", default_value_t = 256)]
+    queue: usize,
+    /// Log no requests
+    #[arg(long)]
+    quiet: bool,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut options =
+        Server::options().listen(args.listen).writable(args.writable).queue(args.queue);
+    if let Some(path) = &args.token_file {
+        let token = std::fs::read_to_string(path)
+            .map_err(|cause| format!("cannot read the token in {}: {cause}", path.display()))?;
+        options = options.token(token.trim_start_matches('\u{feff}').trim());
+    }
+    let options = args.allow_host.into_iter().fold(options, ServerOptions::allow_host);
+    let options = if args.quiet { options } else { options.log(|line| report!("{line}")) };
+    until_stopped(options, args.model.shared_open_options(&args.index)?.open(&args.index)?)
+}
+
+/// The first SIGTERM or Ctrl-C lets the requests finish, and a second ends the process.
+pub fn until_stopped(options: ServerOptions, index: Index) -> Outcome {
+    let server = options.start(index)?;
+    let is_stopping = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_shutdown(signal, 128 + signal, is_stopping.clone())?;
+        flag::register(signal, is_stopping.clone())?;
+    }
+    let mut out = print::stdout();
+    writeln!(out, "listening on http://{}", server.address())?;
+    out.flush()?;
+    while !is_stopping.load(Ordering::Relaxed) {
+        std::thread::sleep(SIGNAL_POLL);
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! An index behind HTTP, with a page to review in.
+
+mod http;
+mod options;
+mod page;
+mod routes;
+mod server;
+mod work;
+
+pub use options::ServerOptions;
+pub use server::Server;

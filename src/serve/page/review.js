@@ -1,0 +1,356 @@
+// The view "Review": one suggestion at a time, decided from the keyboard.
+
+import { download, get, latest, send } from "./api.js";
+import { addCompletion } from "./completion.js";
+import {
+  announce,
+  counted,
+  empty,
+  failure,
+  fill,
+  find,
+  h,
+  languageName,
+  loading,
+  onSubmit,
+  quoted,
+} from "./dom.js";
+import { confidence, percent } from "./hits.js";
+
+/**
+ * @typedef {import("./api.js").Row} Row
+ * @typedef {{ from: string, to: string, source: string, target: string, decision: string, instead_of?: string }} Decision
+ * @typedef {{ row: Row, decision?: Decision }} Step A row that was skipped has no decision.
+ */
+
+const ROWS_AHEAD = 8;
+/** The most that the server gives at once. */
+const MOST_ROWS = 100;
+const REVIEWER = "termbridge-reviewer";
+
+export function reviewView() {
+  const section = find("review", HTMLElement);
+  const stage = find("row", HTMLElement);
+  const problem = find("review-error", HTMLElement);
+  const order = find("order", HTMLSelectElement);
+  const reviewer = find("reviewer", HTMLInputElement);
+  const next = latest();
+
+  let place = { from: "", to: "", q: "", writable: false };
+  /** @type {Row[]} The first is the one on show. */
+  let rows = [];
+  /** @type {Step[]} */
+  let steps = [];
+  let isSaving = false;
+
+  const skipped = () => steps.filter(({ decision }) => !decision).map(({ row }) => row.source);
+
+  /** Fetches the rows to come. The one on show stays, so that no key decides another. */
+  async function refresh() {
+    const [signal, passed] = [next(), skipped()];
+    const k = Math.min(ROWS_AHEAD + passed.length, MOST_ROWS);
+    const paging = { order: order.value, k, offset: ROWS_AHEAD + passed.length - k };
+    try {
+      const { from, to } = place;
+      const queue = await get("review", { from, to, ...paging, reviewer: reviewer.value }, signal);
+      const [current] = rows;
+      const coming = queue.rows.filter(
+        ({ source }) => source !== current?.source && !passed.includes(source),
+      );
+      rows = current ? [current, ...coming] : coming;
+      showProgress(queue);
+      if (!current && (rows.length > 0 || queue.unranked === 0)) showRow(queue.open);
+      showAround();
+      if (queue.unranked > 0 && !section.hidden) await refresh();
+    } catch (error) {
+      if (signal.aborted) return;
+      fill(problem, failure(error, restart));
+      if (rows.length === 0) fill(stage);
+    }
+  }
+
+  function restart() {
+    rows = [];
+    fill(problem);
+    fill(stage, loading("Ranking the terms…"));
+    showAround();
+    return refresh();
+  }
+
+  /**
+   * Sends a decision, if there is one, and moves on only once the server has it.
+   * @param {Decision | undefined} decision
+   * @param {() => void} moveOn
+   */
+  async function step(decision, moveOn) {
+    if (isSaving) return;
+    const before = steps;
+    isSaving = true;
+    stage.ariaBusy = "true";
+    try {
+      if (decision) await send("POST", "decisions", { ...decision, reviewer: reviewer.value });
+    } catch (error) {
+      return fill(problem, failure(error));
+    } finally {
+      isSaving = false;
+      stage.ariaBusy = null;
+    }
+    // The languages were changed meanwhile.
+    if (steps !== before) return;
+    moveOn();
+    fill(problem);
+    if (rows.length > 0) showRow();
+    else fill(stage, loading("Ranking the terms…"));
+    stage.focus({ preventScroll: true });
+    showAround();
+    await refresh();
+  }
+
+  /**
+   * @param {"accept" | "reject" | "skip"} verb
+   * @param {{ term: string, lang: string }} [correction]
+   */
+  function decide(verb, correction) {
+    const [row] = rows;
+    const suggestion = row?.hits[0];
+    if (!row || !suggestion || (verb !== "skip" && !place.writable)) return;
+    const { term: target, lang: to } = correction ?? suggestion;
+    const instead_of = correction && suggestion.term;
+    const pair = { from: row.lang, to, source: row.source, target, instead_of };
+    const decision = verb === "skip" ? undefined : { ...pair, decision: verb };
+    return step(decision, () => {
+      steps.push({ row, decision });
+      rows = rows.filter(({ source }) => source !== row.source);
+    });
+  }
+
+  function undo() {
+    const last = steps.at(-1);
+    if (!last) return;
+    return step(last.decision && { ...last.decision, decision: "withdraw" }, () => {
+      steps.pop();
+      rows = [last.row, ...rows.filter(({ source }) => source !== last.row.source)];
+    });
+  }
+
+  /** @param {number} open */
+  function showRow(open = 0) {
+    const [row] = rows;
+    const [hit, ...runnersUp] = row?.hits ?? [];
+    if (!row || !hit) {
+      const waiting =
+        open > 0
+          ? "The rest were skipped, or are with other reviewers."
+          : "No suggestion is waiting.";
+      fill(
+        stage,
+        empty("Nothing left to review", `${waiting} Download the termbase to keep a copy.`),
+      );
+      return announce("Nothing left to review.");
+    }
+    const runnerUp = (/** @type {import("./api.js").Hit} */ other, /** @type {number} */ at) => {
+      const choose = keyButton(
+        `${at + 1}`,
+        () => decide("accept", other),
+        quoted(other.term, other.lang),
+        confidence(other),
+      );
+      choose.disabled = !place.writable;
+      return h("li", {}, choose);
+    };
+    const actions = [
+      keyButton("A", () => decide("accept"), "Accept"),
+      keyButton("R", () => decide("reject"), "Reject"),
+      keyButton("C", () => correct(hit), "Correct"),
+    ];
+    actions[0]?.classList.add("primary");
+    for (const action of actions) action.disabled = !place.writable;
+    const card = h(
+      "article",
+      { class: "card suggestion", "aria-label": "The pair to review" },
+      h(
+        "div",
+        { class: "sides" },
+        side(
+          row.source,
+          row.lang,
+          row.definition,
+          row.example && h("q", { lang: row.lang, dir: "auto" }, row.example),
+        ),
+        side(hit.term, hit.lang, hit.definition, confidence(hit)),
+      ),
+      h(
+        "div",
+        { class: "row actions" },
+        ...actions,
+        keyButton("S", () => decide("skip"), "Skip"),
+      ),
+      h("div", { id: "correcting" }),
+      runnersUp.length > 0 && h("h2", {}, "Or accept a runner-up instead"),
+      h("ol", { class: "runners-up" }, ...runnersUp.map(runnerUp)),
+    );
+    const readOnly = "This server is read-only. Start it with --writable to record decisions.";
+    fill(stage, !place.writable && h("p", { class: "notice warning" }, readOnly), card);
+    announce(`${row.source}: ${hit.term}, ${percent(hit.confidence)}`);
+  }
+
+  /** @param {import("./api.js").Hit} hit */
+  function correct({ term, lang }) {
+    const holder = find("correcting", HTMLElement);
+    const input = h("input", {
+      id: "correction",
+      value: term,
+      lang,
+      dir: "auto",
+      required: true,
+      "aria-label": "The right translation",
+    });
+    const form = h(
+      "form",
+      { class: "row" },
+      h("div", { class: "combo" }, input),
+      h("button", { class: "primary" }, "Accept this"),
+    );
+    addCompletion(input, () => lang);
+    onSubmit(form, () => decide("accept", { term: input.value.trim(), lang }));
+    form.addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape") return;
+      fill(holder);
+      stage.focus();
+    });
+    fill(holder, form);
+    input.focus();
+    input.select();
+  }
+
+  function showAround() {
+    const past = steps
+      .slice(-4)
+      .reverse()
+      .map(({ row, decision }) => {
+        const verdict =
+          { accept: "accepted", reject: "rejected" }[decision?.decision ?? ""] ?? "skipped";
+        return pairLine(row, decision?.target, h("span", { class: `badge ${verdict}` }, verdict));
+      });
+    const coming = rows
+      .slice(1, 6)
+      .map((row) =>
+        pairLine(
+          row,
+          undefined,
+          h("span", { class: "figure" }, percent(row.hits[0]?.confidence ?? 0)),
+        ),
+      );
+    const list = (
+      /** @type {string} */ title,
+      /** @type {Node[]} */ lines,
+      /** @type {Node[]} */ ...extra
+    ) =>
+      lines.length > 0 &&
+      h(
+        "div",
+        { class: "card" },
+        h("header", {}, h("h2", {}, title), ...extra),
+        h("ol", { class: "pairs", "aria-label": title }, ...lines),
+      );
+    fill(
+      find("around", HTMLElement),
+      list("Just decided", past, keyButton("U", undo, "Undo")),
+      list("Up next", coming),
+    );
+  }
+
+  // A key presses the button that names it, so a disabled or absent button takes none.
+  addEventListener("keydown", (event) => {
+    const isTyping =
+      event.target instanceof Element && event.target.matches("input, select:not(#order)");
+    if (
+      section.hidden ||
+      isTyping ||
+      event.repeat ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey
+    )
+      return;
+    // On a Cyrillic or Arabic keyboard, the key's place counts.
+    const key = /^[a-z0-9]$/i.test(event.key)
+      ? event.key.toUpperCase()
+      : event.code.replace(/^(Key|Digit)/, "");
+    const button = [...section.querySelectorAll("button")].find(
+      ({ ariaKeyShortcuts }) => ariaKeyShortcuts === key,
+    );
+    if (!button) return;
+    event.preventDefault();
+    button.click();
+  });
+  order.addEventListener("change", restart);
+  reviewer.value = localStorage.getItem(REVIEWER) ?? "";
+  reviewer.addEventListener("change", () => localStorage.setItem(REVIEWER, reviewer.value));
+  onSubmit(find("download", HTMLFormElement), () =>
+    download(find("format", HTMLSelectElement).value).catch((error) =>
+      fill(problem, failure(error)),
+    ),
+  );
+
+  return (/** @type {import("./api.js").Place} */ shown) => {
+    if (shown.from !== place.from || shown.to !== place.to) steps = [];
+    place = shown;
+    find("reviewer-label", HTMLElement).hidden = !place.writable;
+    fill(find("progress", HTMLElement));
+    return restart();
+  };
+}
+
+/** @param {import("./api.js").Queue} queue */
+function showProgress({ open, approved, unranked }) {
+  const parts = [`${counted(approved, "term")} approved`, `${open.toLocaleString("en")} to review`];
+  if (unranked > 0) parts.push(`ranking ${unranked.toLocaleString("en")} more…`);
+  const bar = h("progress", {
+    value: approved,
+    max: Math.max(approved + open + unranked, 1),
+    "aria-label": "Terms approved",
+  });
+  fill(find("progress", HTMLElement), bar, h("p", { class: "hint" }, parts.join(" · ")));
+}
+
+/**
+ * @param {string} key
+ * @param {() => unknown} onclick
+ * @param {import("./dom.js").Child[]} label
+ */
+function keyButton(key, onclick, ...label) {
+  const hint = h("kbd", { "aria-hidden": "true" }, key);
+  return h("button", { type: "button", "aria-keyshortcuts": key, onclick }, hint, ...label);
+}
+
+/**
+ * @param {string} term
+ * @param {string} lang
+ * @param {string | null | undefined} definition
+ * @param {import("./dom.js").Child} extra
+ */
+function side(term, lang, definition, extra) {
+  return h(
+    "div",
+    {},
+    h("h2", {}, languageName(lang)),
+    h("p", { class: "headword", lang, dir: "auto" }, term),
+    definition && h("p", { class: "definition", dir: "auto" }, definition),
+    extra,
+  );
+}
+
+/**
+ * @param {Row} row
+ * @param {string | undefined} target
+ * @param {Node} mark
+ */
+function pairLine({ source, lang, hits: [hit] }, target, mark) {
+  return h(
+    "li",
+    {},
+    h("span", {}, quoted(source, lang), " → ", quoted(target ?? hit?.term ?? "", hit?.lang)),
+    mark,
+  );
+}

@@ -1,0 +1,129 @@
+//! The bodies that make or change a concept, and the library's values that they stand for.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::shapes::StatusShape;
+use super::values;
+use crate::index::Edit;
+use crate::serve::http::refusal::{RefusalKind, Served};
+use crate::serve::work::live::language;
+use crate::term::{Concept, Field, Status, Term};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct GivenTerm {
+    lang: String,
+    #[schema(min_length = 1)]
+    text: String,
+    /// For a term that is new, or whose status is being set.
+    #[schema(value_type = Option<StatusShape>)]
+    status: Option<Status>,
+}
+
+impl GivenTerm {
+    fn term(&self) -> Served<Term> {
+        let term = Term::new(language(&self.lang)?, &self.text)?;
+        Ok(self.status.into_iter().fold(term, Term::with_status))
+    }
+}
+
+/// A blank value removes the field.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct GivenField {
+    #[schema(min_length = 1)]
+    name: String,
+    value: String,
+    lang: Option<String>,
+}
+
+impl GivenField {
+    fn field(self) -> Served<Field> {
+        if self.name.trim().is_empty() {
+            return Err(RefusalKind::InvalidInput.because("a field needs a name"));
+        }
+        let lang = self.lang.as_deref().map(language).transpose()?;
+        Ok(lang.into_iter().fold(Field::new(self.name, self.value), Field::with_lang))
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewConcept {
+    #[schema(min_items = 1, max_items = 1000)]
+    terms: Vec<GivenTerm>,
+    definition: Option<String>,
+}
+
+impl NewConcept {
+    pub fn into_concept(self) -> Served<Concept> {
+        if self.terms.is_empty() {
+            return Err(RefusalKind::InvalidInput.because("a concept needs a term"));
+        }
+        values::check_batch(&self.terms)?;
+        let add =
+            |concept: Concept, term: &GivenTerm| term.term().map(|term| concept.with_term(term));
+        let concept = self.terms.iter().try_fold(Concept::new(), add)?;
+        let definition = self.definition.filter(|text| !text.trim().is_empty());
+        let definition = definition.map(|text| Field::new("definition", text));
+        Ok(definition.into_iter().fold(concept, Concept::with_field))
+    }
+}
+
+/// One step. A term is found by its language and text.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, rename_all = "snake_case", tag = "op")]
+enum GivenEdit {
+    Add {
+        term: GivenTerm,
+    },
+    Remove {
+        term: GivenTerm,
+    },
+    Rename {
+        term: GivenTerm,
+        text: String,
+    },
+    /// Gives the term the status that it has here, or none.
+    Status {
+        term: GivenTerm,
+    },
+    Definition {
+        text: String,
+    },
+    Field {
+        field: GivenField,
+    },
+    TermField {
+        term: GivenTerm,
+        field: GivenField,
+    },
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ConceptEdits {
+    #[schema(max_items = 1000)]
+    edits: Vec<GivenEdit>,
+}
+
+impl ConceptEdits {
+    pub fn into_edits(self) -> Served<Vec<Edit>> {
+        values::check_batch(&self.edits)?;
+        let convert = |given| {
+            Ok(match given {
+                GivenEdit::Add { term } => Edit::Add(term.term()?),
+                GivenEdit::Remove { term } => Edit::Remove(term.term()?),
+                GivenEdit::Rename { term, text } => Edit::Rename(term.term()?, text),
+                GivenEdit::Status { term } => Edit::Status(term.term()?, term.status),
+                GivenEdit::Definition { text } => Edit::Definition(text),
+                GivenEdit::Field { field } => Edit::Field(field.field()?),
+                GivenEdit::TermField { term, field } => {
+                    Edit::TermField(term.term()?, field.field()?)
+                }
+            })
+        };
+        self.edits.into_iter().map(convert).collect()
+    }
+}

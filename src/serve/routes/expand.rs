@@ -1,0 +1,112 @@
+//! Turning a search query into a weighted query in another language.
+
+use std::num::NonZeroU16;
+use std::sync::Arc;
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::shapes::{ExpansionShape, SearchRequestShape};
+use super::values::{JsonText, Probability};
+use crate::search::ExpandOptions;
+use crate::serve::http::extract::Parameters;
+use crate::serve::http::refusal::{RefusalKind, Served};
+use crate::serve::work::live::CommitView;
+use crate::serve::work::service::{Service, Workload};
+
+/// Each field multiplies the size of the answer.
+const MOST_FIELDS: usize = 64;
+const MOST_FIELD_BYTES: usize = 4096;
+
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExpansionFormat {
+    #[default]
+    #[serde(alias = "jsonl")]
+    Json,
+    Opensearch,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ExpandParameters {
+    /// The language of the query.
+    from: String,
+    /// The language of the documents.
+    to: String,
+    /// The query. It may have "phrases", +required and -excluded words.
+    q: String,
+    /// With `opensearch`, the answer is a search request to send on.
+    #[serde(default)]
+    format: ExpansionFormat,
+    /// A field for OpenSearch to search, such as `title^2`. Give it once for each field.
+    #[serde(default)]
+    #[param(max_items = 64)]
+    field: Vec<String>,
+    /// The most clauses in the request for OpenSearch.
+    #[param(maximum = 65535)]
+    max_clauses: Option<u16>,
+    /// Requires every word but the stop words.
+    #[serde(default)]
+    all_words: bool,
+    /// Runs the model on the whole query even if its words are stored.
+    #[serde(default)]
+    context: bool,
+    /// Leaves out the alternatives that weigh less.
+    #[serde(default)]
+    min_weight: Probability,
+    /// Keeps only so many alternatives for each span.
+    #[param(value_type = Option<u16>, minimum = 1, maximum = 65535)]
+    max_alternatives: Option<NonZeroU16>,
+    /// Uses only approved translations and the query's own words.
+    #[serde(default)]
+    approved_only: bool,
+    /// A word or a name that is not to be translated. Give it once for each.
+    #[serde(default)]
+    keep: Vec<String>,
+}
+
+impl ExpandParameters {
+    fn answer(self, view: &CommitView) -> Served<JsonText> {
+        let options = ExpandOptions::default()
+            .all_words(self.all_words)
+            .context(self.context)
+            .min_weight(self.min_weight.0)
+            .approved_only(self.approved_only)
+            .keep(self.keep);
+        let most = self.max_alternatives.map(|most| usize::from(most.get()));
+        let options = most.into_iter().fold(options, ExpandOptions::max_alternatives);
+        let expander = view.pair(&self.from, &self.to, None)?.expander().options(options);
+        let expansion = expander.expand(&self.q)?;
+        match self.format {
+            ExpansionFormat::Json => JsonText::of(&expansion),
+            ExpansionFormat::Opensearch => Ok(JsonText(match self.max_clauses {
+                Some(clauses) => expansion.to_opensearch_within(&self.field, clauses.into()),
+                None => expansion.to_opensearch(&self.field),
+            })),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum ExpansionOrRequest {
+    Spans(ExpansionShape),
+    Request(SearchRequestShape),
+}
+
+/// Expand a search query
+#[utoipa::path(get, path = "/v1/expand", tag = "search", params(ExpandParameters),
+    responses((status = OK, description = "The expansion, in the format asked for.", body = ExpansionOrRequest)))]
+pub async fn expand(
+    State(service): State<Arc<Service>>,
+    Parameters(asked): Parameters<ExpandParameters>,
+) -> Served<JsonText> {
+    if asked.field.len() > MOST_FIELDS || asked.field.concat().len() > MOST_FIELD_BYTES {
+        let message = "past the limit of 64 fields, and 4 KiB for their names; use a wildcard";
+        return Err(RefusalKind::LimitExceeded.because(message));
+    }
+    service.read(Workload::Model, move |view| asked.answer(view)).await
+}

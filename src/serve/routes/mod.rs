@@ -1,0 +1,17 @@
+//! A file for each group of routes. The specification is made from their annotations.
+
+mod concepts;
+mod decisions;
+mod edits;
+mod expand;
+mod lookup;
+mod review;
+mod router;
+mod shapes;
+mod specification;
+mod status;
+mod terms;
+mod values;
+mod verify;
+
+pub(super) use router::router;

@@ -1,0 +1,74 @@
+//! What the OpenAPI specification says of all routes alike.
+
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+
+use super::concepts::ExportFormat;
+use super::expand::ExpansionFormat;
+use super::values::{Count, Offset, Probability, RankingName};
+use crate::serve::http::refusal::RefusalBody;
+use crate::serve::work::queue::QueueOrder;
+
+/// The statuses that any route may give, and then those of a route with a body or a change.
+const REFUSALS: [(&str, &str); 10] = [
+    ("400", "A parameter or the body is not valid, or is past a limit."),
+    ("401", "The token is missing or wrong."),
+    ("403", "The Host or the Origin is another site's, or the server is read-only."),
+    ("404", "The index has no such language or concept."),
+    ("500", "The server failed. Its log has the cause."),
+    ("503", "Too many requests are waiting, or another writer has the index. Try again."),
+    ("408", "The body came too slowly."),
+    ("409", "The change does not fit the termbase as it now is."),
+    ("413", "The body is over 1 MiB."),
+    ("415", "The body is not declared as JSON."),
+];
+const REFUSALS_OF_A_GET: usize = 6;
+
+/// The schemas that only parameters and refusals use are not found from the routes.
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "termbridge", description = "Bilingual term lookup, query expansion and review."),
+    components(schemas(
+        Count,
+        ExpansionFormat,
+        ExportFormat,
+        Offset,
+        Probability,
+        QueueOrder,
+        RankingName,
+        RefusalBody
+    ))
+)]
+struct ApiOutline;
+
+pub fn outline() -> utoipa::openapi::OpenApi {
+    ApiOutline::openapi()
+}
+
+/// Adds the refusals to every operation, and the token if there is one.
+pub fn finish(described: utoipa::openapi::OpenApi, has_token: bool) -> String {
+    let mut all = json!(described);
+    let content =
+        json!({"application/json": {"schema": {"$ref": "#/components/schemas/RefusalBody"}}});
+    for (path, item) in entries(&mut all["paths"]) {
+        for (method, operation) in entries(item) {
+            let count = if method == "get" { REFUSALS_OF_A_GET } else { REFUSALS.len() };
+            for &(status, description) in &REFUSALS[..count] {
+                operation["responses"][status] =
+                    json!({"description": description, "content": content});
+            }
+            if has_token && path != "/health" {
+                operation["security"] = json!([{"token": []}]);
+            }
+        }
+    }
+    if has_token {
+        all["components"]["securitySchemes"] =
+            json!({"token": {"type": "http", "scheme": "bearer"}});
+    }
+    all.to_string()
+}
+
+fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
+    object.as_object_mut().into_iter().flatten()
+}

@@ -1,0 +1,90 @@
+//! Makes changes durable. Those that wait together share one commit.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::live::LiveIndex;
+use crate::error::Result;
+use crate::index::Writer;
+use crate::serve::http::metrics::ServerMetrics;
+use crate::serve::http::refusal::{Refusal, Served};
+
+/// How long a change waits for another process's commit.
+const LOCK_WAIT: Duration = Duration::from_secs(10);
+/// The lock stays free for this long after each commit, so that a waiting writer gets its turn.
+const PAUSE: Duration = Duration::from_millis(8);
+const MOST_IN_A_COMMIT: usize = 64;
+
+type Amendment = Box<dyn FnOnce(&mut Writer) + Send>;
+
+struct Submission {
+    apply: Amendment,
+    committed: oneshot::Sender<Served<()>>,
+}
+
+/// The way to the thread that commits, which ends when this is dropped.
+pub struct Committer(mpsc::Sender<Submission>);
+
+impl Committer {
+    /// `due` is told whenever a commit leaves the ranking stale.
+    pub fn start(
+        live: Arc<LiveIndex>,
+        metrics: Arc<ServerMetrics>,
+        queue: usize,
+        due: SyncSender<()>,
+    ) -> (Committer, JoinHandle<()>) {
+        let (sender, mut waiting) = mpsc::channel::<Submission>(queue.clamp(1, 1 << 20));
+        let thread = thread::spawn(move || {
+            let mut batch = Vec::new();
+            while waiting.blocking_recv_many(&mut batch, MOST_IN_A_COMMIT) > 0 {
+                let (changes, callers): (Vec<_>, Vec<_>) =
+                    batch.drain(..).map(|one| (one.apply, one.committed)).unzip();
+                let outcome = match catch_unwind(AssertUnwindSafe(|| commit(&live, changes))) {
+                    Ok(outcome) => outcome.map_err(Refusal::from),
+                    Err(_) => Err(Refusal::internal("a commit panicked")),
+                };
+                if let Ok(is_due) = outcome {
+                    metrics.commits.inc();
+                    _ = is_due.then(|| due.try_send(()));
+                }
+                callers.into_iter().for_each(|caller| _ = caller.send(outcome.clone().map(drop)));
+                thread::sleep(PAUSE);
+            }
+        });
+        (Committer(sender), thread)
+    }
+
+    pub fn load(&self) -> usize {
+        self.0.max_capacity() - self.0.capacity()
+    }
+
+    /// Returns once the change is on the disk, and in the view that the next request gets.
+    pub async fn submit<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&mut Writer) -> Served<T> + Send + 'static,
+    ) -> Served<T> {
+        let ((applied, outcome), (committed, durable)) = (oneshot::channel(), oneshot::channel());
+        let apply = Box::new(move |writer: &mut Writer| _ = applied.send(change(writer)));
+        self.0.try_send(Submission { apply, committed }).map_err(|_| Refusal::overloaded())?;
+        durable.await.map_err(Refusal::internal)??;
+        outcome.await.map_err(Refusal::internal)?
+    }
+}
+
+/// Returns whether compaction is due.
+fn commit(live: &LiveIndex, changes: Vec<Amendment>) -> Result<bool> {
+    let mut writer = Writer::options().wait(LOCK_WAIT).attach(&live.index)?;
+    for apply in changes {
+        writer.reviewer = None;
+        apply(&mut writer);
+    }
+    writer.commit_without_learning()?;
+    let is_due = writer.is_compaction_due();
+    drop(writer);
+    live.reload().map(|()| is_due)
+}

@@ -1,0 +1,133 @@
+//! All that the routes share.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::committer::Committer;
+use super::lane::Lane;
+use super::learner::Learner;
+use super::live::{CommitView, LiveIndex};
+use super::queue::ReviewQueues;
+use crate::error::Result;
+use crate::index::{Index, Writer};
+use crate::serve::http::log::Log;
+use crate::serve::http::metrics::ServerMetrics;
+use crate::serve::http::refusal::{RefusalKind, Served};
+
+/// How often the server looks for other processes' commits.
+const POLL: Duration = Duration::from_millis(250);
+
+/// What a request costs. Each kind has its own threads and queue, so none waits behind another.
+#[derive(Clone, Copy)]
+pub enum Workload {
+    /// It reads a few stored terms.
+    Stored,
+    /// It may run the model.
+    Model,
+    /// It goes through many terms.
+    Bulk,
+}
+
+pub struct Service {
+    live: Arc<LiveIndex>,
+    /// In the order of [`Workload`].
+    lanes: [(&'static str, Lane); 3],
+    committer: Option<Committer>,
+    pub queues: ReviewQueues,
+    pub metrics: Arc<ServerMetrics>,
+    pub log: Log,
+}
+
+/// The threads of a writable server.
+pub struct Writing(JoinHandle<()>, Learner);
+
+impl Writing {
+    /// Waits for the last commit. The service must be gone.
+    pub fn finish(self) {
+        _ = self.0.join();
+        self.1.stop();
+    }
+}
+
+impl Service {
+    pub fn start(
+        index: Index,
+        cores: usize,
+        queue: usize,
+        is_writable: bool,
+        log: Log,
+    ) -> Result<(Arc<Service>, Option<Writing>)> {
+        let (live, metrics) = (Arc::new(LiveIndex::new(index)), Arc::new(ServerMetrics::new()));
+        let start_writing = || {
+            let (learner, due) = Learner::start(live.clone(), metrics.clone(), log.clone(), cores)?;
+            let (committer, thread) = Committer::start(live.clone(), metrics.clone(), queue, due);
+            Result::Ok((committer, Writing(thread, learner)))
+        };
+        let (committer, writing) = is_writable.then(start_writing).transpose()?.unzip();
+        let lanes = [
+            // Twice the cores, so that none idles while the next request is handed over.
+            ("stored", Lane::new(2 * cores, queue)),
+            ("model", Lane::new(cores, queue)),
+            ("bulk", Lane::new(2, queue)),
+        ];
+        let queues = ReviewQueues::new();
+        Ok((Arc::new(Service { live, lanes, committer, queues, metrics, log }), writing))
+    }
+
+    pub fn view(&self) -> Arc<CommitView> {
+        self.live.view()
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.committer.is_some()
+    }
+
+    /// Runs `work` on the commit that is the latest when its turn comes.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        workload: Workload,
+        work: impl FnOnce(&CommitView) -> Served<T> + Send + 'static,
+    ) -> Served<T> {
+        let live = self.live.clone();
+        self.lanes[workload as usize].1.run(move || work(&live.view())).await
+    }
+
+    /// Returns once the change is durable and visible.
+    pub async fn write<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&mut Writer) -> Served<T> + Send + 'static,
+    ) -> Served<T> {
+        self.require_writable()?.submit(change).await
+    }
+
+    fn require_writable(&self) -> Served<&Committer> {
+        let refusal = || RefusalKind::ReadOnly.because("this server is read-only");
+        self.committer.as_ref().ok_or_else(refusal)
+    }
+
+    /// How many requests wait or run in each queue.
+    pub fn loads(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        let lanes = self.lanes.iter().map(|(name, lane)| (*name, lane.load()));
+        lanes.chain(self.committer.iter().map(|committer| ("commit", committer.load())))
+    }
+
+    /// Picks up other processes' commits for ever. While that fails, the last commit is served.
+    pub async fn follow_commits(self: Arc<Self>) {
+        let mut last_failure = None;
+        loop {
+            tokio::time::sleep(POLL).await;
+            let live = self.live.clone();
+            let Ok(reloaded) = tokio::task::spawn_blocking(move || live.reload()).await else {
+                continue;
+            };
+            let failure = reloaded.err().map(|error| error.to_string());
+            if failure.is_some() && failure != last_failure {
+                self.log.write(json!({"event": "not reloaded", "error": failure}));
+            }
+            last_failure = failure;
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The real server, asked over its socket.
+
+mod client;
+mod durability;
+mod guards;
+mod load;
+mod routes;
