@@ -15,7 +15,7 @@ from typing import Any
 
 SAMPLES = Path(__file__).resolve().parent.parent / "index"
 TOKEN = "open-sesame"
-LANGUAGES = ["en", "fr", "de"]
+LANGUAGES = ["en", "fr", "de", "it"]
 NARROWED = {"from": LANGUAGES, "to": LANGUAGES, "lang": LANGUAGES, "id": ["W001", "W002", "W999"]}
 # What no schema can say, such as that a term is not blank, is refused with a 400.
 CONFIGURATION = """

@@ -5,6 +5,7 @@ mod options;
 mod page;
 mod routes;
 mod server;
+mod wire;
 mod work;
 
 pub use options::ServerOptions;

@@ -109,6 +109,7 @@ test("a review is done from the keyboard, and downloaded", async (t) => {
   const before = await count();
   await page.getByLabel("Your name").fill("Reviewer A");
   await page.locator("#row").focus();
+  await page.locator(".headword").first().waitFor();
 
   const accepted = await pair(page);
   await press(page, "a");

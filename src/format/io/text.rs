@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, IoContext, Result};
@@ -50,7 +50,8 @@ impl Lines {
         decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
         let mut decoded = BufReader::new(bytes);
         // The decoder waits for three bytes, which a pipe's first line may not have.
-        if encoding.is_some() || !decoded.fill_buf().cannot("read", path)?.is_ascii() {
+        let is_utf8 = encoding.is_none_or(|named| named == UTF_8);
+        if !is_utf8 || !decoded.fill_buf().cannot("read", path)?.is_ascii() {
             decoded = BufReader::new(Box::new(decoder.build(decoded)));
         }
         Ok(Lines {

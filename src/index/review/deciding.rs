@@ -70,6 +70,21 @@ impl Writer {
     }
 }
 
+/// What a server must know before it acknowledges a decision.
+#[cfg(feature = "serve")]
+impl Writer {
+    /// The decision that stands on a pair in these very spellings, pending ones included.
+    pub(crate) fn decision_on(&mut self, [a, b]: &[Term; 2]) -> Result<Option<Decision>> {
+        let verdicts = Verdicts::from_iter(self.amend(|ledger| ledger.decisions_with(a))?);
+        Ok(verdicts.on(a, b).find(|&(_, is_exact)| is_exact).map(|(found, _)| found.clone()))
+    }
+
+    /// Whether a termbase's own entries forbid a term, so that accepting it would have no effect.
+    pub(crate) fn forbids(&mut self, term: &Term) -> Result<bool> {
+        self.amend(|ledger| Ok(rules::is_overruled(term, &ledger.concepts_with(term)?)))
+    }
+}
+
 fn forbids(decision: &Decision) -> bool {
     decision.verdict == Verdict::Rejected && decision.terms[1].is_forbidden()
 }

@@ -1,13 +1,20 @@
 //! Compacts an index while others go on writing to it.
 
-use super::merge_policy::Plan;
+use super::merge_policy::{self, Plan};
 use super::options::WriterOptions;
 use super::pending::{Pending, Replacement};
 use super::segment_build::SegmentBuild;
 use super::writer::Writer;
 use crate::error::Result;
-use crate::index::Index;
+use crate::index::{Index, Snapshot};
 use crate::store::{Commit, Folder, KnownVectors, Manifest};
+
+impl Snapshot {
+    /// What [`Writer::is_compaction_due`] says of this commit, with no need for the lock.
+    pub fn is_compaction_due(&self) -> bool {
+        merge_policy::is_compaction_due(&self.commit)
+    }
+}
 
 impl WriterOptions {
     /// Does what [`Writer::compact`] does to the latest commit, but takes the lock only at the

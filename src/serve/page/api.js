@@ -21,6 +21,8 @@
  *   pairs: string[][], model: string | null, writable: boolean }} Summary
  * @typedef {{ index: Summary, lookup: Answer, complete: { terms: Term[] },
  *   concepts: { concepts: Concept[] }, review: Queue, expand: Expansion }} Answers
+ * @typedef {{ from: string, to: string, source: string, target: string, decision: string,
+ *   instead_of?: string }} Decision
  * @typedef {Record<string, string | number | boolean>} Parameters
  */
 
@@ -30,6 +32,7 @@
  */
 
 const TOKEN = "termbridge-token";
+const REVIEWER = "termbridge-reviewer";
 
 export class Refusal extends Error {
   /**
@@ -82,13 +85,36 @@ export async function get(route, parameters, signal) {
 /**
  * Resolves once the change is on the disk.
  * @param {"POST" | "PATCH"} method
- * @param {"decisions" | "concepts"} route
+ * @param {string} route
  * @param {object} body
  * @param {Parameters} parameters
  */
-export async function send(method, route, body, parameters = {}) {
+function send(method, route, body, parameters = {}) {
   const headers = { "Content-Type": "application/json" };
-  await request(route, parameters, { method, headers, body: JSON.stringify(body) });
+  return request(route, parameters, { method, headers, body: JSON.stringify(body) });
+}
+
+/**
+ * @param {string} id
+ * @param {object[]} edits
+ */
+export const editConcept = (id, edits) => send("PATCH", "concepts", { edits }, { id });
+
+export const reviewerName = () => localStorage.getItem(REVIEWER) ?? "";
+
+/** @param {string} name */
+export function keepReviewerName(name) {
+  localStorage.setItem(REVIEWER, name);
+}
+
+/**
+ * Gives the decisions that would undo this one.
+ * @param {Decision} decision
+ * @returns {Promise<Decision[]>}
+ */
+export async function record(decision) {
+  const response = await send("POST", "decisions", { ...decision, reviewer: reviewerName() });
+  return (await response.json()).undo;
 }
 
 /**

@@ -1,6 +1,6 @@
 // A concept's card, and the form that edits it.
 
-import { send } from "./api.js";
+import { editConcept } from "./api.js";
 import { announce, badge, failure, fill, h, languageName, onSubmit, quoted } from "./dom.js";
 
 /**
@@ -172,7 +172,10 @@ function editForm({ id, terms, fields }, to, onSaved, onCancel) {
   return onSubmit(form, async () => {
     save.disabled = true;
     try {
-      await send("PATCH", "concepts", { edits: editors.flatMap(({ edits }) => edits()) }, { id });
+      await editConcept(
+        id,
+        editors.flatMap(({ edits }) => edits()),
+      );
       announce("Saved.");
       onSaved();
     } catch (error) {

@@ -1,6 +1,6 @@
 // The view "Look up": a term's hits, and the concepts behind them.
 
-import { get, latest, send } from "./api.js";
+import { get, latest, record } from "./api.js";
 import { addCompletion } from "./completion.js";
 import { conceptCard } from "./concept.js";
 import {
@@ -79,7 +79,7 @@ export function lookupView(ask) {
     const decision = (/** @type {string} */ decision, /** @type {string} */ label) => {
       const pair = { from: place.from, to: lang, source: place.q, target: term };
       const onclick = () =>
-        send("POST", "decisions", { ...pair, decision }).then(
+        record({ ...pair, decision }).then(
           () => show(place),
           (error) => fill(problem, failure(error)),
         );

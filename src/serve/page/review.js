@@ -1,6 +1,6 @@
 // The view "Review": one suggestion at a time, decided from the keyboard.
 
-import { download, get, latest, send } from "./api.js";
+import { download, get, keepReviewerName, latest, record, reviewerName } from "./api.js";
 import { addCompletion } from "./completion.js";
 import {
   announce,
@@ -19,14 +19,13 @@ import { confidence, percent } from "./hits.js";
 
 /**
  * @typedef {import("./api.js").Row} Row
- * @typedef {{ from: string, to: string, source: string, target: string, decision: string, instead_of?: string }} Decision
- * @typedef {{ row: Row, decision?: Decision }} Step A row that was skipped has no decision.
+ * @typedef {import("./api.js").Decision} Decision
+ * @typedef {{ row: Row, decision?: Decision, undoing: Decision[] }} Step A skip has no decision.
  */
 
 const ROWS_AHEAD = 8;
 /** The most that the server gives at once. */
 const MOST_ROWS = 100;
-const REVIEWER = "termbridge-reviewer";
 
 export function reviewView() {
   const section = find("review", HTMLElement);
@@ -52,7 +51,7 @@ export function reviewView() {
     const paging = { order: order.value, k, offset: ROWS_AHEAD + passed.length - k };
     try {
       const { from, to } = place;
-      const queue = await get("review", { from, to, ...paging, reviewer: reviewer.value }, signal);
+      const queue = await get("review", { from, to, ...paging, reviewer: reviewerName() }, signal);
       const [current] = rows;
       const coming = queue.rows.filter(
         ({ source }) => source !== current?.source && !passed.includes(source),
@@ -78,17 +77,18 @@ export function reviewView() {
   }
 
   /**
-   * Sends a decision, if there is one, and moves on only once the server has it.
-   * @param {Decision | undefined} decision
-   * @param {() => void} moveOn
+   * Sends decisions, and moves on only once the server has them.
+   * @param {Decision[]} decisions
+   * @param {(undoing: Decision[]) => void} moveOn
    */
-  async function step(decision, moveOn) {
+  async function step(decisions, moveOn) {
     if (isSaving) return;
     const before = steps;
     isSaving = true;
     stage.ariaBusy = "true";
+    const undoing = [];
     try {
-      if (decision) await send("POST", "decisions", { ...decision, reviewer: reviewer.value });
+      for (const decision of decisions) undoing.push(...(await record(decision)));
     } catch (error) {
       return fill(problem, failure(error));
     } finally {
@@ -97,7 +97,7 @@ export function reviewView() {
     }
     // The languages were changed meanwhile.
     if (steps !== before) return;
-    moveOn();
+    moveOn(undoing);
     fill(problem);
     if (rows.length > 0) showRow();
     else fill(stage, loading("Ranking the terms…"));
@@ -118,8 +118,8 @@ export function reviewView() {
     const instead_of = correction && suggestion.term;
     const pair = { from: row.lang, to, source: row.source, target, instead_of };
     const decision = verb === "skip" ? undefined : { ...pair, decision: verb };
-    return step(decision, () => {
-      steps.push({ row, decision });
+    return step(decision ? [decision] : [], (undoing) => {
+      steps.push({ row, decision, undoing });
       rows = rows.filter(({ source }) => source !== row.source);
     });
   }
@@ -127,7 +127,7 @@ export function reviewView() {
   function undo() {
     const last = steps.at(-1);
     if (!last) return;
-    return step(last.decision && { ...last.decision, decision: "withdraw" }, () => {
+    return step(last.undoing, () => {
       steps.pop();
       rows = [last.row, ...rows.filter(({ source }) => source !== last.row.source)];
     });
@@ -285,8 +285,11 @@ export function reviewView() {
     button.click();
   });
   order.addEventListener("change", restart);
-  reviewer.value = localStorage.getItem(REVIEWER) ?? "";
-  reviewer.addEventListener("change", () => localStorage.setItem(REVIEWER, reviewer.value));
+  reviewer.value = reviewerName();
+  reviewer.addEventListener("change", () => {
+    keepReviewerName(reviewer.value);
+    restart();
+  });
   onSubmit(find("download", HTMLFormElement), () =>
     download(find("format", HTMLSelectElement).value).catch((error) =>
       fill(problem, failure(error)),

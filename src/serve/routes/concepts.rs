@@ -8,14 +8,14 @@ use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::edits::{ConceptEdits, NewConcept};
-use super::shapes::{FieldShape, TermShape};
-use super::values::{Count, JsonText, Offset};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Output;
 use crate::index::{Snapshot, Writer};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
+use crate::serve::wire::edits::{ConceptEdits, NewConcept};
+use crate::serve::wire::shapes::{FieldShape, TermShape};
+use crate::serve::wire::values::{Count, JsonText, Offset};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 use crate::term::{Concept, Field, Term};
@@ -117,7 +117,7 @@ pub async fn create(
     State(service): State<Arc<Service>>,
     Payload(new): Payload<NewConcept>,
 ) -> Served<JsonText> {
-    let concept = new.into_concept()?;
+    let concept = new.into_concept(&service.view())?;
     change(&service, None, move |writer| writer.add_concept(concept.clone()).map(|()| concept))
         .await
 }
@@ -132,7 +132,7 @@ pub async fn edit(
     Parameters(ConceptId { id }): Parameters<ConceptId>,
     Payload(edits): Payload<ConceptEdits>,
 ) -> Served<JsonText> {
-    let edits = edits.into_edits()?;
+    let edits = edits.into_edits(&service.view())?;
     change(&service, Some(id.clone()), move |writer| writer.edit(&id, edits)).await
 }
 

@@ -7,18 +7,18 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::shapes::{FieldShape, TermShape, VerdictShape};
-use super::values::{Count, JsonText, Offset};
 use crate::index::Writer;
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{RefusalKind, Served};
-use crate::serve::work::live::{self, CommitView};
+use crate::serve::wire::shapes::{FieldShape, TermShape, VerdictShape};
+use crate::serve::wire::values::{Count, JsonText, Offset};
+use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 use crate::term::{Decision, Field, Term, Verdict};
 
 const MOST_NAME_CHARACTERS: usize = 200;
 
-#[derive(Clone, Copy, Deserialize, Serialize, ToSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum DecisionKind {
     Accept,
@@ -27,7 +27,7 @@ enum DecisionKind {
     Withdraw,
 }
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewDecision {
     from: String,
@@ -37,13 +37,33 @@ pub struct NewDecision {
     #[schema(min_length = 1)]
     target: String,
     decision: DecisionKind,
-    /// The suggestion that `target` corrects. `accept` rejects it in the same commit, and
-    /// `withdraw` takes that back too.
+    /// With `accept`, the suggestion that `target` corrects. It is rejected in the same commit.
     #[schema(min_length = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     instead_of: Option<String>,
     /// The name that the decision is recorded under.
     #[schema(max_length = 200)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     reviewer: Option<String>,
+}
+
+impl NewDecision {
+    /// The decision that would put a pair back as it now stands.
+    fn restoring(pair: [Term; 2], writer: &mut Writer) -> Served<NewDecision> {
+        let (decision, [source, target]) = match writer.decision_on(&pair)? {
+            None => (DecisionKind::Withdraw, pair),
+            Some(Decision { verdict: Verdict::Accepted, terms, .. }) => {
+                (DecisionKind::Accept, terms)
+            }
+            Some(Decision { terms, .. }) if terms[1].is_forbidden() => {
+                (DecisionKind::Forbid, terms)
+            }
+            Some(Decision { terms, .. }) => (DecisionKind::Reject, terms),
+        };
+        let [from, to] = [&source, &target].map(|term| term.lang().to_string());
+        let [source, target] = [source, target].map(|term| term.text().to_owned());
+        Ok(NewDecision { from, to, source, target, decision, instead_of: None, reviewer: None })
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -51,6 +71,8 @@ pub struct Receipt {
     decision: DecisionKind,
     /// False for a `withdraw` that found nothing to take back.
     applied: bool,
+    /// Posted in order, these bring back what stood before, which may be someone else's decision.
+    undo: Vec<NewDecision>,
 }
 
 pub(super) fn reviewer(name: Option<String>) -> Served<Option<String>> {
@@ -72,26 +94,34 @@ pub async fn decide(
     State(service): State<Arc<Service>>,
     Payload(new): Payload<NewDecision>,
 ) -> Served<Json<Receipt>> {
-    let (from, to) = (live::language(&new.from)?, service.view().held(&new.to)?);
+    let view = service.view();
+    let (from, to) = (view.language_to_write(&new.from)?, view.held(&new.to)?);
     let (source, target) = (Term::new(from, &new.source)?, Term::new(&to, &new.target)?);
-    let corrected = new.instead_of.map(|text| Term::new(&to, text)).transpose()?;
-    let corrected = corrected.filter(|term| *term != target);
     let (decision, reviewer) = (new.decision, reviewer(new.reviewer)?);
+    let corrected = new.instead_of.map(|text| Term::new(&to, text)).transpose()?;
+    let corrected = corrected.filter(|term| decision == DecisionKind::Accept && *term != target);
     let record = move |writer: &mut Writer| {
-        reviewer.into_iter().for_each(|name| writer.set_reviewer(name));
-        match (decision, corrected) {
-            (DecisionKind::Accept, Some(wrong)) => writer.reject(source.clone(), wrong)?,
-            (DecisionKind::Withdraw, Some(wrong)) => _ = writer.withdraw(source.clone(), wrong)?,
-            _ => {}
+        if decision == DecisionKind::Accept && writer.forbids(&target)? {
+            let text = target.text();
+            return Err(RefusalKind::Conflict
+                .because(format!("the termbase forbids {text:?}; change its status first")));
         }
-        Ok(match decision {
+        reviewer.into_iter().for_each(|name| writer.set_reviewer(name));
+        let touched = [&target].into_iter().chain(&corrected);
+        let undo =
+            touched.map(|term| NewDecision::restoring([source.clone(), term.clone()], writer));
+        let undo = undo.collect::<Served<_>>()?;
+        corrected.into_iter().try_for_each(|wrong| writer.reject(source.clone(), wrong))?;
+        let applied = match decision {
             DecisionKind::Accept => writer.accept(source, target).map(|()| true),
             DecisionKind::Reject => writer.reject(source, target).map(|()| true),
             DecisionKind::Forbid => writer.forbid(source, target).map(|()| true),
             DecisionKind::Withdraw => writer.withdraw(source, target),
-        }?)
+        }?;
+        Ok(Receipt { decision, applied, undo })
     };
-    Ok(Json(Receipt { decision, applied: service.write(record).await? }))
+    drop(view);
+    service.write(record).await.map(Json)
 }
 
 #[derive(Deserialize, IntoParams)]

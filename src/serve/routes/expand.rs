@@ -7,11 +7,11 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::shapes::{ExpansionShape, SearchRequestShape};
-use super::values::{JsonText, Probability};
 use crate::search::ExpandOptions;
 use crate::serve::http::extract::Parameters;
 use crate::serve::http::refusal::{RefusalKind, Served};
+use crate::serve::wire::shapes::{ExpansionShape, SearchRequestShape};
+use crate::serve::wire::values::{JsonText, Probability};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 
@@ -81,10 +81,13 @@ impl ExpandParameters {
         let expansion = expander.expand(&self.q)?;
         match self.format {
             ExpansionFormat::Json => JsonText::of(&expansion),
-            ExpansionFormat::Opensearch => Ok(JsonText(match self.max_clauses {
-                Some(clauses) => expansion.to_opensearch_within(&self.field, clauses.into()),
-                None => expansion.to_opensearch(&self.field),
-            })),
+            ExpansionFormat::Opensearch => {
+                let within =
+                    |clauses: u16| expansion.to_opensearch_within(&self.field, clauses.into());
+                let body =
+                    self.max_clauses.map_or_else(|| expansion.to_opensearch(&self.field), within);
+                Ok(JsonText(body.into_bytes()))
+            }
         }
     }
 }

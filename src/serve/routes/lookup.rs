@@ -6,11 +6,11 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::shapes::AnswerShape;
-use super::values::{self, Count, JsonText, Probability, RankingName};
 use crate::index::{Answer, Pair};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
+use crate::serve::wire::shapes::AnswerShape;
+use crate::serve::wire::values::{self, Count, JsonText, Probability, RankingName};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 

@@ -2,16 +2,13 @@
 
 mod concepts;
 mod decisions;
-mod edits;
 mod expand;
 mod lookup;
 mod review;
 mod router;
-mod shapes;
 mod specification;
 mod status;
 mod terms;
-mod values;
 mod verify;
 
 pub(super) use router::router;

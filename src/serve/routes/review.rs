@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::decisions;
-use super::shapes::HitShape;
-use super::values::{Count, JsonText, Offset};
 use crate::error::Result;
 use crate::format::ReviewRow;
 use crate::index::{self, Answer, Hit, Snapshot};
 use crate::serve::http::extract::Parameters;
 use crate::serve::http::refusal::{RefusalKind, Served};
+use crate::serve::wire::shapes::HitShape;
+use crate::serve::wire::values::{Count, JsonText, Offset};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::queue::{QueueOrder, RowsGiven, RowsWanted};
 use crate::serve::work::service::{Service, Workload};

@@ -6,11 +6,11 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::shapes::{SpotShape, TermShape};
-use super::values::{Count, JsonText};
 use crate::index::Spot;
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
+use crate::serve::wire::shapes::{SpotShape, TermShape};
+use crate::serve::wire::values::{Count, JsonText};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 use crate::term::Term;

@@ -6,10 +6,10 @@ use axum::extract::State;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::shapes::VerificationShape;
-use super::values::{self, JsonText};
 use crate::serve::http::extract::Payload;
 use crate::serve::http::refusal::Served;
+use crate::serve::wire::shapes::VerificationShape;
+use crate::serve::wire::values::{self, JsonText};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
@@ -24,6 +24,7 @@ type Amendment = Box<dyn FnOnce(&mut Writer) + Send>;
 
 struct Submission {
     apply: Amendment,
+    since: Instant,
     committed: oneshot::Sender<Served<()>>,
 }
 
@@ -31,28 +32,32 @@ struct Submission {
 pub struct Committer(mpsc::Sender<Submission>);
 
 impl Committer {
-    /// `due` is told whenever a commit leaves the ranking stale.
+    /// `changed` is told of each commit.
     pub fn start(
         live: Arc<LiveIndex>,
         metrics: Arc<ServerMetrics>,
         queue: usize,
-        due: SyncSender<()>,
+        changed: SyncSender<()>,
     ) -> (Committer, JoinHandle<()>) {
         let (sender, mut waiting) = mpsc::channel::<Submission>(queue.clamp(1, 1 << 20));
         let thread = thread::spawn(move || {
             let mut batch = Vec::new();
             while waiting.blocking_recv_many(&mut batch, MOST_IN_A_COMMIT) > 0 {
+                batch.retain(|one| !one.committed.is_closed());
+                let Some(oldest) = batch.first() else { continue };
+                let wait = LOCK_WAIT.saturating_sub(oldest.since.elapsed());
                 let (changes, callers): (Vec<_>, Vec<_>) =
                     batch.drain(..).map(|one| (one.apply, one.committed)).unzip();
-                let outcome = match catch_unwind(AssertUnwindSafe(|| commit(&live, changes))) {
+                let outcome = match catch_unwind(AssertUnwindSafe(|| commit(&live, wait, changes)))
+                {
                     Ok(outcome) => outcome.map_err(Refusal::from),
                     Err(_) => Err(Refusal::internal("a commit panicked")),
                 };
-                if let Ok(is_due) = outcome {
+                if outcome.is_ok() {
                     metrics.commits.inc();
-                    _ = is_due.then(|| due.try_send(()));
+                    _ = changed.try_send(());
                 }
-                callers.into_iter().for_each(|caller| _ = caller.send(outcome.clone().map(drop)));
+                callers.into_iter().for_each(|caller| _ = caller.send(outcome.clone()));
                 thread::sleep(PAUSE);
             }
         });
@@ -70,21 +75,21 @@ impl Committer {
     ) -> Served<T> {
         let ((applied, outcome), (committed, durable)) = (oneshot::channel(), oneshot::channel());
         let apply = Box::new(move |writer: &mut Writer| _ = applied.send(change(writer)));
-        self.0.try_send(Submission { apply, committed }).map_err(|_| Refusal::overloaded())?;
+        self.0
+            .try_send(Submission { apply, since: Instant::now(), committed })
+            .map_err(|_| Refusal::overloaded())?;
         durable.await.map_err(Refusal::internal)??;
         outcome.await.map_err(Refusal::internal)?
     }
 }
 
-/// Returns whether compaction is due.
-fn commit(live: &LiveIndex, changes: Vec<Amendment>) -> Result<bool> {
-    let mut writer = Writer::options().wait(LOCK_WAIT).attach(&live.index)?;
+fn commit(live: &LiveIndex, wait: Duration, changes: Vec<Amendment>) -> Result<()> {
+    let mut writer = Writer::options().wait(wait).attach(&live.index)?;
     for apply in changes {
         writer.reviewer = None;
         apply(&mut writer);
     }
     writer.commit_without_learning()?;
-    let is_due = writer.is_compaction_due();
     drop(writer);
-    live.reload().map(|()| is_due)
+    live.reload()
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -25,7 +25,7 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// It takes half of the cores. The sender tells it that learning is due.
+    /// It takes half of the cores. The sender tells it of each commit.
     pub fn start(
         live: Arc<LiveIndex>,
         metrics: Arc<ServerMetrics>,
@@ -41,25 +41,33 @@ impl Learner {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         });
-        let (sender, due) = mpsc::sync_channel(1);
+        let (sender, changed) = mpsc::sync_channel(1);
+        let relearn = move |live: &LiveIndex| {
+            let start = Instant::now();
+            let learned = options.clone().compact_concurrently(&live.index);
+            match learned.and_then(|is_new| live.reload().map(|()| is_new)) {
+                Ok(true) => {
+                    metrics.relearnings.inc();
+                    log.write(
+                        json!({"event": "relearned", "ms": start.elapsed().as_millis() as u64}),
+                    );
+                }
+                Err(error) if error.kind() != ErrorKind::Cancelled => {
+                    log.write(json!({"event": "not relearned", "error": error.to_string()}));
+                    return AFTER_A_FAILURE;
+                }
+                _ => {}
+            }
+            // Under a stream of decisions, half of the time is left to the requests.
+            start.elapsed()
+        };
         let thread = thread::spawn(move || {
-            while due.recv().is_ok() {
-                let start = Instant::now();
-                let learned = options.clone().compact_concurrently(&live.index);
-                match learned.and_then(|is_new| live.reload().map(|()| is_new)) {
-                    Ok(true) => {
-                        let took = start.elapsed();
-                        metrics.relearnings.inc();
-                        log.write(json!({"event": "relearned", "ms": took.as_millis() as u64}));
-                        // Under a stream of decisions, half of the time is left to the requests.
-                        rest(&due, took);
-                    }
-                    Ok(false) => rest(&due, Duration::ZERO),
-                    Err(error) if error.kind() == ErrorKind::Cancelled => return,
-                    Err(error) => {
-                        log.write(json!({"event": "not relearned", "error": error.to_string()}));
-                        rest(&due, AFTER_A_FAILURE);
-                    }
+            loop {
+                let is_due = live.view().snapshot.is_compaction_due();
+                let goes_on =
+                    if is_due { rest(&changed, relearn(&live)) } else { changed.recv().is_ok() };
+                if !goes_on {
+                    return;
                 }
             }
         });
@@ -73,8 +81,12 @@ impl Learner {
     }
 }
 
-/// Passes over all that is due for a while. If it still is, the next commit says so again.
-fn rest(due: &Receiver<()>, time: Duration) {
+/// Returns `false`, at once, if the server stops.
+fn rest(changed: &Receiver<()>, time: Duration) -> bool {
     let start = Instant::now();
-    while due.recv_timeout(time.saturating_sub(start.elapsed())).is_ok() {}
+    loop {
+        if let Err(end) = changed.recv_timeout(time.saturating_sub(start.elapsed())) {
+            return end == RecvTimeoutError::Timeout;
+        }
+    }
 }

@@ -90,6 +90,11 @@ impl CommitView {
         Ok(lang)
     }
 
+    /// A slip in a tag would add a language to the index, so only a second one may be new.
+    pub fn language_to_write(&self, tag: &str) -> Served<Lang> {
+        if self.snapshot.term_counts().count() < 2 { language(tag) } else { self.held(tag) }
+    }
+
     pub fn pair(&self, from: &str, to: &str, subject: Option<&str>) -> Served<Arc<ServedPair>> {
         let key = (language(from)?, self.held(to)?, subject.map(str::to_owned));
         let directions = || self.directions.lock().unwrap_or_else(PoisonError::into_inner);

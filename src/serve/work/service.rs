@@ -62,8 +62,10 @@ impl Service {
     ) -> Result<(Arc<Service>, Option<Writing>)> {
         let (live, metrics) = (Arc::new(LiveIndex::new(index)), Arc::new(ServerMetrics::new()));
         let start_writing = || {
-            let (learner, due) = Learner::start(live.clone(), metrics.clone(), log.clone(), cores)?;
-            let (committer, thread) = Committer::start(live.clone(), metrics.clone(), queue, due);
+            let (learner, changed) =
+                Learner::start(live.clone(), metrics.clone(), log.clone(), cores)?;
+            let (committer, thread) =
+                Committer::start(live.clone(), metrics.clone(), queue, changed);
             Result::Ok((committer, Writing(thread, learner)))
         };
         let (committer, writing) = is_writable.then(start_writing).transpose()?.unzip();

@@ -13,6 +13,7 @@ fn a_callers_fault_is_named_and_tells_no_path() {
     let batch = |count| json!({"from": "en", "to": "fr", "queries": vec!["hub"; count]});
     let huge = client.begin("POST /v1/lookup", &[JSON], 1 << 30).and_then(Reply::read).unwrap();
     let accept = decision("accept", "hub", "x").to_string();
+    let from = |tag| json!({"from": tag, "to": "en", "source": "axe", "target": "boss", "decision": "accept"});
     for (reply, refusal, cause) in [
         (client.get("/v1/lookup?from=en&to=fr"), "400 invalid_input", "`q`"),
         (client.get("/v1/lookup?from=en&to=fr&q=a&k=101"), "400 invalid_input", "k: 101"),
@@ -28,6 +29,9 @@ fn a_callers_fault_is_named_and_tells_no_path() {
         (huge, "413 body_too_large", "1 MiB"),
         (client.send("POST /v1/lookup", &[JSON], "{"), "400 invalid_input", "line 1"),
         (client.send("POST /v1/decisions", &[], &accept), "415 unsupported_media_type", "JSON"),
+        (client.post("/v1/decisions", from("fr")), "409 conflict", "forbids"),
+        (client.post("/v1/decisions", from("fe")), "404 unknown_language", "en, fr"),
+        (client.get("/v1/review?from=en&to=en"), "400 invalid_input", "two different"),
         (client.decide("aprove", "hub", "x"), "400 invalid_input", "`accept`"),
         (client.decide("accept", "hub", " "), "400 invalid_input", "blank"),
         (client.decide("accept", "hub", &"x".repeat(2001)), "400 limit_exceeded", "2,000"),
@@ -37,6 +41,16 @@ fn a_callers_fault_is_named_and_tells_no_path() {
     }
     assert_eq!(client.post("/v1/lookup", batch(1000)).ok()["answers"][999]["query"], "hub");
     assert_eq!(scratch.snapshot().decision_count(), 0);
+}
+
+#[test]
+fn an_answer_has_a_bounded_size() {
+    let scratch = Scratch::new();
+    let definition = termbridge::Field::new("definition", "x".repeat(100_000));
+    scratch.glossary([concept([("en", "hub"), ("fr", "moyeu")]).with_field(definition)]);
+    let server = Process::start(&scratch, "");
+    let batch = json!({"from": "en", "to": "fr", "queries": vec!["hub"; 1000]});
+    assert_eq!(server.client.post("/v1/lookup", batch).refusal(), "400 limit_exceeded");
 }
 
 #[test]

@@ -70,6 +70,35 @@ fn answers_are_the_commands_own() {
     assert_eq!(checked.ok()["findings"], json!(printed));
 }
 
+fn undo(client: Client, receipt: &Value) {
+    for step in receipt["undo"].as_array().unwrap() {
+        client.post("/v1/decisions", step.clone()).ok();
+    }
+}
+
+#[test]
+fn an_undo_brings_back_whatever_stood_before() {
+    let scratch = sample();
+    let server = Process::start(&scratch, "--writable");
+    let client = server.client;
+    for (earlier, source, target) in [
+        ("accept", "anemometer", "anémomètre"),
+        ("forbid", "generator", "dynamo"),
+        ("reject", "hub", "moyeu"),
+    ] {
+        client.decide(earlier, source, target).ok();
+        let termbase =
+            || outline(&concepts(&scratch.snapshot())).concat().contains("dynamo!forbidden");
+        let state =
+            || (client.hits(source, "approved"), scratch.snapshot().decision_count(), termbase());
+        let before = state();
+        let receipt = client.decide("accept", source, target).ok();
+        assert_eq!(client.hits(source, "approved"), [target]);
+        undo(client, &receipt);
+        assert_eq!(state(), before, "{earlier}");
+    }
+}
+
 #[test]
 fn a_decision_shows_in_the_next_lookup_and_can_be_taken_back() {
     let scratch = sample();
@@ -87,7 +116,7 @@ fn a_decision_shows_in_the_next_lookup_and_can_be_taken_back() {
 
     let mut correction = decision("accept", "generator", "génératrice");
     (correction["instead_of"], correction["reviewer"]) = (json!("générateur"), json!("Reviewer A"));
-    client.post("/v1/decisions", correction.clone()).ok();
+    let receipt = client.post("/v1/decisions", correction).ok();
     client.decide("reject", "transformer", "transformateur").ok();
     assert_eq!(client.hits("generator", "approved"), ["génératrice"]);
     assert!(!client.hits("generator", "suggested").contains(&"générateur".into()));
@@ -95,8 +124,7 @@ fn a_decision_shows_in_the_next_lookup_and_can_be_taken_back() {
     let is_named = |at: usize| listed["decisions"][at].to_string().contains("Reviewer A");
     assert_eq!((&listed["total"], [0, 1, 2].map(is_named)), (&json!(3), [true, true, false]));
 
-    correction["decision"] = json!("withdraw");
-    client.post("/v1/decisions", correction).ok();
+    undo(client, &receipt);
     assert!(client.hits("generator", "suggested").contains(&"générateur".into()));
     assert_eq!(client.get("/v1/index").ok()["decisions"], 1);
 }

@@ -7,7 +7,7 @@ use super::shapes::StatusShape;
 use super::values;
 use crate::index::Edit;
 use crate::serve::http::refusal::{RefusalKind, Served};
-use crate::serve::work::live::language;
+use crate::serve::work::live::{CommitView, language};
 use crate::term::{Concept, Field, Status, Term};
 
 #[derive(Deserialize, ToSchema)]
@@ -22,8 +22,8 @@ struct GivenTerm {
 }
 
 impl GivenTerm {
-    fn term(&self) -> Served<Term> {
-        let term = Term::new(language(&self.lang)?, &self.text)?;
+    fn term(&self, view: &CommitView) -> Served<Term> {
+        let term = Term::new(view.language_to_write(&self.lang)?, &self.text)?;
         Ok(self.status.into_iter().fold(term, Term::with_status))
     }
 }
@@ -57,13 +57,14 @@ pub struct NewConcept {
 }
 
 impl NewConcept {
-    pub fn into_concept(self) -> Served<Concept> {
+    pub fn into_concept(self, view: &CommitView) -> Served<Concept> {
         if self.terms.is_empty() {
             return Err(RefusalKind::InvalidInput.because("a concept needs a term"));
         }
         values::check_batch(&self.terms)?;
-        let add =
-            |concept: Concept, term: &GivenTerm| term.term().map(|term| concept.with_term(term));
+        let add = |concept: Concept, term: &GivenTerm| {
+            term.term(view).map(|term| concept.with_term(term))
+        };
         let concept = self.terms.iter().try_fold(Concept::new(), add)?;
         let definition = self.definition.filter(|text| !text.trim().is_empty());
         let definition = definition.map(|text| Field::new("definition", text));
@@ -109,18 +110,18 @@ pub struct ConceptEdits {
 }
 
 impl ConceptEdits {
-    pub fn into_edits(self) -> Served<Vec<Edit>> {
+    pub fn into_edits(self, view: &CommitView) -> Served<Vec<Edit>> {
         values::check_batch(&self.edits)?;
         let convert = |given| {
             Ok(match given {
-                GivenEdit::Add { term } => Edit::Add(term.term()?),
-                GivenEdit::Remove { term } => Edit::Remove(term.term()?),
-                GivenEdit::Rename { term, text } => Edit::Rename(term.term()?, text),
-                GivenEdit::Status { term } => Edit::Status(term.term()?, term.status),
+                GivenEdit::Add { term } => Edit::Add(term.term(view)?),
+                GivenEdit::Remove { term } => Edit::Remove(term.term(view)?),
+                GivenEdit::Rename { term, text } => Edit::Rename(term.term(view)?, text),
+                GivenEdit::Status { term } => Edit::Status(term.term(view)?, term.status),
                 GivenEdit::Definition { text } => Edit::Definition(text),
                 GivenEdit::Field { field } => Edit::Field(field.field()?),
                 GivenEdit::TermField { term, field } => {
-                    Edit::TermField(term.term()?, field.field()?)
+                    Edit::TermField(term.term(view)?, field.field()?)
                 }
             })
         };

@@ -1,6 +1,7 @@
 //! Parameters whose bounds are both checked and specified.
 
 use std::fmt::Display;
+use std::io;
 
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
@@ -11,6 +12,7 @@ use utoipa::{PartialSchema, ToSchema};
 use crate::rank::Ranking;
 use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
 
+const MOST_ANSWER_BYTES: usize = 64 << 20;
 const MOST_RESULTS: u64 = 100;
 const MOST_PASSED_OVER: u64 = 1_000_000_000;
 /// Of a batch's queries or segments.
@@ -123,11 +125,31 @@ pub fn check_batch<T>(items: &[T]) -> Served<()> {
 }
 
 /// An answer that is already JSON, so that the worker does the serialising.
-pub struct JsonText(pub String);
+pub struct JsonText(pub Vec<u8>);
 
 impl JsonText {
     pub fn of(value: &impl Serialize) -> Served<JsonText> {
-        serde_json::to_string(value).map(JsonText).map_err(Refusal::internal)
+        let mut text = JsonText(Vec::with_capacity(2048));
+        match serde_json::to_writer(&mut text, value) {
+            Ok(()) => Ok(text),
+            Err(error) if error.is_io() => Err(RefusalKind::LimitExceeded
+                .because("the answer would be over 64 MiB; ask for less at a time")),
+            Err(error) => Err(Refusal::internal(error)),
+        }
+    }
+}
+
+/// Every hit repeats its definition, so a small request can ask for gigabytes.
+impl io::Write for JsonText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > MOST_ANSWER_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
