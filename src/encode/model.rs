@@ -161,6 +161,13 @@ impl Model {
         self.onnx().map_or(Ok(Device::Cpu), OnnxEncoder::chosen_device)
     }
 
+    /// Has this ONNX Runtime library tried before a model folder's own and the cache's, unless
+    /// `ORT_DYLIB_PATH` names one. A process loads one library for good, so only the first call
+    /// counts, and only before any model has loaded.
+    pub fn prefer_runtime(library: impl Into<std::path::PathBuf>) {
+        _ = onnx::PREFERRED_RUNTIME.set(library.into());
+    }
+
     /// Whether ONNX Runtime is on this machine, or is not needed.
     pub fn has_runtime(&self) -> bool {
         #[cfg(feature = "words")]

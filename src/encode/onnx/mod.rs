@@ -20,6 +20,7 @@ pub(super) use import::export;
 #[cfg(feature = "words")]
 pub(super) use run::composer::Composer;
 pub(super) use run::encoder::OnnxEncoder;
+pub(super) use run::runtime::PREFERRED as PREFERRED_RUNTIME;
 
 use crate::error::{Error, ErrorKind};
 

@@ -17,6 +17,9 @@ pub(crate) const VERSION: &str = "1.32.0";
 pub(crate) const BUNDLED: &str = "runtime";
 const OVERRIDE: &str = "ORT_DYLIB_PATH";
 
+/// A library that the host has named.
+pub(crate) static PREFERRED: OnceCell<PathBuf> = OnceCell::new();
+
 pub(crate) fn library_name() -> String {
     format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}")
 }
@@ -29,10 +32,12 @@ pub(crate) fn cache_path(device: Device) -> Result<PathBuf> {
 
 /// Whether the folder holds a whole runtime that serves the device.
 pub(crate) fn is_installed(folder: &Path, device: Device) -> bool {
+    serves(&folder.join(library_name()), device) && install::damaged_file(folder).is_none()
+}
+
+fn serves(library: &Path, device: Device) -> bool {
     let cuda_provider = format!("{DLL_PREFIX}onnxruntime_providers_cuda{DLL_SUFFIX}");
-    folder.join(library_name()).is_file()
-        && (device != Device::Cuda || folder.join(cuda_provider).is_file())
-        && install::damaged_file(folder).is_none()
+    library.is_file() && (device != Device::Cuda || library.with_file_name(cuda_provider).is_file())
 }
 
 /// Whether [`load`] would find a library. Only the system's has to be loaded to tell.
@@ -42,18 +47,24 @@ pub(crate) fn is_available(model: &Path, device: Device) -> bool {
         || (device != Device::Cuda && ort::init_from(library_name()).is_ok())
 }
 
-/// The libraries in the model's folder and in the cache, best first.
+/// The host's library, and those in the model's folder and in the cache, best first.
 fn installed(model: &Path, device: Device) -> Vec<PathBuf> {
     // A process loads one library for good, so with a GPU it takes the one that can do both.
     let mut builds = [Device::Cpu, Device::Cuda];
     if has_nvidia_driver() {
         builds.reverse();
     }
-    [model.join(BUNDLED)]
+    let own = [model.join(BUNDLED)]
         .into_iter()
         .chain(builds.into_iter().filter_map(|build| cache_path(build).ok()))
         .filter(|folder| is_installed(folder, device))
-        .filter_map(|folder| path::absolute(folder.join(library_name())).ok())
+        .filter_map(|folder| path::absolute(folder.join(library_name())).ok());
+    PREFERRED
+        .get()
+        .filter(|library| serves(library, device))
+        .cloned()
+        .into_iter()
+        .chain(own)
         .collect()
 }
 

@@ -1,0 +1,247 @@
+//! `termbridge.Index`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use serde_json::{Value, json};
+use termbridge::{Concept, OpenOptions, Output, Snapshot, Verifier};
+
+use crate::arguments::{self, Each, GivenSegment, GivenTerm, OneOrMore, all, parsed};
+use crate::error::invalid;
+use crate::model::{GivenModel, Models};
+use crate::pair::Pair;
+use crate::records::{self, Positions, record};
+use crate::watch::{Watch, briefly};
+
+/// An index that is open for reading. Threads can share it.
+///
+/// Opening reads almost nothing. The index's own model is found, and downloaded if it must be, at
+/// the first phrase that the index does not hold. Give `model` if that is an object of your own,
+/// or a folder that has moved.
+#[pyclass(frozen, module = "termbridge")]
+pub struct Index {
+    pub index: termbridge::Index,
+    path: PathBuf,
+    watch: Arc<Watch>,
+}
+
+#[pymethods]
+impl Index {
+    #[new]
+    #[pyo3(signature = (path, model = None, *, device = "auto", download = true, progress = None))]
+    fn new(
+        py: Python<'_>,
+        path: PathBuf,
+        model: Option<GivenModel>,
+        device: &str,
+        download: bool,
+        progress: Option<Bound<'_, PyAny>>,
+    ) -> PyResult<Index> {
+        let watch = Watch::new(py, progress)?;
+        let models = Models::new(device, download, &watch)?;
+        let index = briefly(py, || {
+            let model = model.map(|given| models.get_for(given, &path)).transpose()?;
+            let options = termbridge::Index::options().find_model(models.later(&path));
+            model.into_iter().fold(options, OpenOptions::model).open(&path)
+        })?;
+        Ok(Index { index, path, watch })
+    }
+
+    /// Looks up from the language `source` into `target`, in the index as it now is.
+    ///
+    /// `ranking` is auto, cosine, csls or isf. `exact` scans every vector instead of walking the
+    /// graph. `subject` keeps the hits whose concept is in that subject field.
+    #[pyo3(signature = (source, target, *, ranking = "auto", exact = false, subject = None))]
+    fn pair(
+        &self,
+        py: Python<'_>,
+        source: &str,
+        target: &str,
+        ranking: &str,
+        exact: bool,
+        subject: Option<&str>,
+    ) -> PyResult<Pair> {
+        let pair = briefly(py, || {
+            let pair = self.index.snapshot().pair(source, target)?.ranking(ranking.parse()?);
+            subject.into_iter().try_fold(pair.exact(exact), termbridge::Pair::subject)
+        })?;
+        Ok(Pair::new(pair, self.watch.clone()))
+    }
+
+    /// Moves on to the latest commit, and returns whether it is a new one. Pairs that were taken
+    /// earlier stay as they are.
+    fn reload(&self, py: Python<'_>) -> PyResult<bool> {
+        briefly(py, || self.index.reload())
+    }
+
+    /// Loads the model now. Before a fork, that lets the workers share it.
+    fn warm_up(&self, py: Python<'_>) -> PyResult<()> {
+        self.watch.run(py, || self.index.warm_up())
+    }
+
+    /// The index's counts and model.
+    fn info(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        let snapshot = self.index.snapshot();
+        let mut summary = json!(snapshot.summary());
+        summary["model"] = json!(snapshot.model().map(|model| model.name()));
+        record(py, "Info", &summary)
+    }
+
+    /// Every concept, or those that have a term, as in `("en", "hub")`.
+    #[pyo3(signature = (term = None))]
+    fn concepts(&self, py: Python<'_>, term: Option<GivenTerm>) -> PyResult<Py<PyAny>> {
+        let found = self.shown(py, |snapshot| match term {
+            Some(GivenTerm(term)) => snapshot.concepts_with_term(term.lang(), term.text()),
+            None => snapshot.concepts().collect(),
+        })?;
+        record(py, "Concept", &found)
+    }
+
+    /// The concept with this id, or None.
+    fn concept(&self, py: Python<'_>, id: &str) -> PyResult<Py<PyAny>> {
+        match &self.shown(py, |snapshot| snapshot.concepts_with_id(id))?[..] {
+            found @ ([] | [_]) => record(py, "Concept", &found.first()),
+            several => {
+                let ids = Vec::from_iter(several.iter().map(|one| one["id"].to_string()));
+                let message =
+                    format!("several sources use the id {id:?}; write {}", ids.join(" or "));
+                Err(invalid(message))
+            }
+        }
+    }
+
+    /// Every decision, oldest first.
+    fn decisions(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        let decisions = briefly(py, || self.index.snapshot().list_decisions(0..usize::MAX))?;
+        let flat = |termbridge::Decision { verdict, terms: [source, target], fields, .. }| {
+            json!({
+                "source": source.text(), "target": target.text(), "verdict": verdict,
+                "languages": [source.lang(), target.lang()], "fields": fields,
+            })
+        };
+        record(py, "Decision", &Vec::from_iter(decisions.into_iter().map(flat)))
+    }
+
+    /// Every term of a language, in the order that they were added.
+    fn terms(&self, py: Python<'_>, lang: &str) -> PyResult<Py<PyAny>> {
+        record(py, "Term", &briefly(py, || self.index.snapshot().list_terms(lang, 0..usize::MAX))?)
+    }
+
+    /// The terms that start with a text, whatever its case and accents.
+    #[pyo3(signature = (lang, prefix, k = 10))]
+    fn complete(&self, py: Python<'_>, lang: &str, prefix: &str, k: usize) -> PyResult<Py<PyAny>> {
+        record(py, "Term", &briefly(py, || self.index.snapshot().complete(lang, prefix, k))?)
+    }
+
+    /// The stored terms in a text, inflected or not, in the order that they start.
+    fn spot(&self, py: Python<'_>, lang: &str, text: &str) -> PyResult<Py<PyAny>> {
+        let (spots, positions) =
+            (briefly(py, || self.index.snapshot().spot(lang, text))?, Positions::of(text));
+        let placed = |spot: &termbridge::Spot| {
+            let mut own = json!(spot);
+            positions.place(&mut own, &spot.range);
+            own
+        };
+        record(py, "Spot", &Vec::from_iter(spots.iter().map(placed)))
+    }
+
+    /// Checks translated files against the termbase: XLIFF, sdlxliff, TMX, PO or two columns.
+    ///
+    /// `languages` gives the source's and the target's, for a file that names none. `ignore` lists
+    /// kinds of finding to leave out. `use_model` has the model guess what the translator wrote
+    /// instead. `output` also writes the findings to an .xlsx or .csv file.
+    #[pyo3(signature = (files, *, languages = None, encoding = None, ignore = None, use_model = true, output = None))]
+    fn verify(
+        &self,
+        py: Python<'_>,
+        files: OneOrMore<PathBuf>,
+        languages: Option<Each<String>>,
+        encoding: Option<&str>,
+        ignore: Option<Each<String>>,
+        use_model: bool,
+        output: Option<PathBuf>,
+    ) -> PyResult<Py<PyAny>> {
+        let (verifier, watch) = self.verifier(py, ignore, use_model)?;
+        let inputs = arguments::inputs(&files.0, encoding, &all(languages));
+        let output = output.map(Output::new);
+        let output = arguments::output(output, &files.0, Some(&self.index.snapshot()))?;
+        let verification = watch.run(py, || {
+            let verification = verifier.verify_files(inputs)?;
+            output.into_iter().try_for_each(|output| verification.write_sheet(output))?;
+            Ok(verification)
+        })?;
+        record(py, "Verification", &verification)
+    }
+
+    /// The same for pairs of a text in the language `source` and its translation in `target`.
+    #[pyo3(signature = (source, target, segments, *, ignore = None, use_model = true))]
+    fn verify_segments(
+        &self,
+        py: Python<'_>,
+        source: &str,
+        target: &str,
+        segments: Each<GivenSegment>,
+        ignore: Option<Each<String>>,
+        use_model: bool,
+    ) -> PyResult<Py<PyAny>> {
+        let (verifier, watch) = self.verifier(py, ignore, use_model)?;
+        let segments = segments.0.into_iter().map(|segment| segment.0);
+        record(py, "Verification", &watch.run(py, || verifier.verify(source, target, segments))?)
+    }
+
+    /// Writes the termbase to a file, whose ending tells the format unless `format` does.
+    ///
+    /// `languages` keeps those alone, and `candidates` adds the unpaired terms.
+    #[pyo3(signature = (path, *, format = None, languages = None, candidates = false))]
+    fn export(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        format: Option<&str>,
+        languages: Option<Each<String>>,
+        candidates: bool,
+    ) -> PyResult<Py<PyAny>> {
+        let output = Output::new(path).languages(all(languages)).candidates(candidates);
+        let output = format.into_iter().fold(output, Output::format);
+        record(py, "ExportReport", &self.watch.run(py, || self.index.snapshot().export(output))?)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("termbridge.Index({:?})", self.path)
+    }
+}
+
+impl Index {
+    pub fn own_model(&self, models: &Models) -> termbridge::Result<termbridge::Model> {
+        self.index
+            .snapshot()
+            .model()
+            .map_or(Ok(termbridge::Model::none()), models.later(&self.path))
+    }
+
+    fn shown(
+        &self,
+        py: Python<'_>,
+        find: impl FnOnce(&Snapshot) -> termbridge::Result<Vec<Concept>> + Send,
+    ) -> PyResult<Vec<Value>> {
+        let snapshot = self.index.snapshot();
+        briefly(py, || {
+            find(&snapshot)?.iter().map(|one| records::concept(one, &snapshot)).collect()
+        })
+    }
+
+    fn verifier(
+        &self,
+        py: Python<'_>,
+        ignore: Option<Each<String>>,
+        use_model: bool,
+    ) -> PyResult<(Verifier, Arc<Watch>)> {
+        let (verifier, watch) = (self.index.snapshot().verifier(), self.watch.for_one_call(py));
+        let mut verifier = verifier.use_model(use_model).progress(watch.callback());
+        for kind in all(ignore) {
+            verifier = verifier.ignore(parsed(&kind)?);
+        }
+        Ok((verifier, watch))
+    }
+}

@@ -1,0 +1,170 @@
+//! `termbridge.Pair`.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use pyo3::prelude::*;
+use serde_json::json;
+use termbridge::{Alignment, ExpandOptions, Expander};
+
+use crate::arguments::{Each, all};
+use crate::records::{self, Positions, record};
+use crate::watch::{Watch, briefly};
+
+/// Ctrl-C takes effect between two batches.
+const QUERIES_AT_ONCE: usize = 1024;
+
+/// A direction to translate in, from `Index.pair`. Threads can share it, and run at once.
+#[pyclass(frozen, module = "termbridge")]
+pub struct Pair {
+    pair: termbridge::Pair,
+    expander: OnceLock<Expander>,
+    watch: Arc<Watch>,
+}
+
+impl Pair {
+    pub fn new(pair: termbridge::Pair, watch: Arc<Watch>) -> Pair {
+        Pair { pair, expander: OnceLock::new(), watch }
+    }
+
+    fn with(&self, k: usize, min_confidence: Option<f32>) -> termbridge::Pair {
+        min_confidence
+            .into_iter()
+            .fold(self.pair.clone().limit(k), termbridge::Pair::min_confidence)
+    }
+
+    fn rows(&self, py: Python<'_>, least: Option<f32>, missing: bool) -> PyResult<Vec<Alignment>> {
+        let watch = self.watch.for_one_call(py);
+        let pair = self.with(10, least).progress(watch.callback());
+        watch.run(py, || if missing { pair.missing() } else { pair.align() })
+    }
+}
+
+#[pymethods]
+impl Pair {
+    /// The language of the queries.
+    #[getter]
+    fn source(&self) -> &str {
+        self.pair.source().as_str()
+    }
+
+    /// The language of the hits.
+    #[getter]
+    fn target(&self) -> &str {
+        self.pair.target().as_str()
+    }
+
+    /// Translates a term: at most `k` hits, approved translations first and then suggestions.
+    ///
+    /// `explain` says why each suggestion was made. A stored term needs no model.
+    #[pyo3(signature = (query, k = 10, *, min_confidence = None, explain = false))]
+    fn lookup(
+        &self,
+        py: Python<'_>,
+        query: &str,
+        k: usize,
+        min_confidence: Option<f32>,
+        explain: bool,
+    ) -> PyResult<Py<PyAny>> {
+        let answer = briefly(py, || self.with(k, min_confidence).explain(explain).lookup(query))?;
+        records::answer(py, &answer)
+    }
+
+    /// Translates many terms on every core. The answers are in order, and the same as `lookup`'s.
+    #[pyo3(signature = (queries, k = 10, *, min_confidence = None, explain = false))]
+    fn lookup_many(
+        &self,
+        py: Python<'_>,
+        queries: Each<String>,
+        k: usize,
+        min_confidence: Option<f32>,
+        explain: bool,
+    ) -> PyResult<Py<PyAny>> {
+        let (pair, mut answers) = (self.with(k, min_confidence).explain(explain), Vec::new());
+        for batch in queries.0.chunks(QUERIES_AT_ONCE) {
+            for answer in self.watch.run(py, || pair.lookup_batch(batch))? {
+                answers.push(records::answer(py, &answer)?);
+            }
+        }
+        records::answers(py, answers)
+    }
+
+    /// Pairs up all the stored terms of the two languages, the surest first.
+    ///
+    /// With `missing`, it gives a row for each concept that lacks the target language instead.
+    #[pyo3(signature = (*, min_confidence = None, missing = false))]
+    fn align(
+        &self,
+        py: Python<'_>,
+        min_confidence: Option<f32>,
+        missing: bool,
+    ) -> PyResult<Py<PyAny>> {
+        records::alignments(py, &self.rows(py, min_confidence, missing)?)
+    }
+
+    /// Writes the rows of `align` that are not yet approved as an .xlsx or .csv sheet for a person
+    /// to review, and returns their number. `Writer.import_file` reads it back.
+    #[pyo3(signature = (path, *, min_confidence = None, missing = false))]
+    fn write_review(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        min_confidence: Option<f32>,
+        missing: bool,
+    ) -> PyResult<usize> {
+        let rows = self.rows(py, min_confidence, missing)?;
+        self.watch.run(py, || self.pair.write_review(&rows, path))
+    }
+
+    /// Turns a search query into weighted alternatives in the target language.
+    ///
+    /// It may have "phrases", +required and -excluded words. `all_words` requires every word.
+    /// `context` runs the model on the whole query. `keep` lists words not to translate.
+    #[pyo3(signature = (query, *, all_words = false, context = false, min_weight = 0.0, max_alternatives = None, approved_only = false, keep = None))]
+    fn expand(
+        &self,
+        py: Python<'_>,
+        query: &str,
+        all_words: bool,
+        context: bool,
+        min_weight: f32,
+        max_alternatives: Option<usize>,
+        approved_only: bool,
+        keep: Option<Each<String>>,
+    ) -> PyResult<Py<PyAny>> {
+        let options = ExpandOptions::default().all_words(all_words).context(context);
+        let options = options.min_weight(min_weight).approved_only(approved_only).keep(all(keep));
+        let options = max_alternatives.into_iter().fold(options, ExpandOptions::max_alternatives);
+        let expansion = briefly(py, || {
+            let expander = self.expander.get_or_init(|| Expander::new(self.pair.clone()));
+            expander.clone().options(options).expand(query)
+        })?;
+        // Through text, so that a weight has the digits that the command prints.
+        let text = serde_json::to_string(&expansion).unwrap_or_default();
+        let (mut own, positions) = (text.parse().unwrap_or(json!({})), Positions::of(query));
+        for (at, span) in expansion.spans.iter().enumerate() {
+            positions.place(&mut own["spans"][at], &span.range);
+        }
+        let built = record(py, "Expansion", &own)?;
+        built.setattr(py, "_search", SearchRequests(expansion))?;
+        Ok(built)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<termbridge.Pair {} to {}>", self.source(), self.target())
+    }
+}
+
+/// The library's own expansion, which knows more of each alternative than Python is shown.
+#[pyclass(frozen, module = "termbridge._native")]
+struct SearchRequests(termbridge::Expansion);
+
+#[pymethods]
+impl SearchRequests {
+    fn __call__(&self, fields: Each<String>, max_clauses: Option<usize>) -> String {
+        match max_clauses {
+            Some(clauses) => self.0.to_opensearch_within(&fields.0, clauses),
+            None => self.0.to_opensearch(&fields.0),
+        }
+    }
+}

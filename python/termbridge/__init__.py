@@ -1,0 +1,48 @@
+"""Gives a search application a second language.
+
+A `Writer` builds an index from glossaries and term lists. An `Index` opens it, and a `Pair` answers
+"what is this term in French, and how sure are you?". Results are dataclasses, and
+`pandas.DataFrame` takes a list of them as it is.
+"""
+
+from . import _runtime
+from ._encoder import Encoder
+from ._errors import Error
+from ._native import Index, Miner, Pair, Writer
+from ._progress import Progress
+from ._records import (
+    Alignment,
+    Alternative,
+    Answer,
+    Answers,
+    CommitReport,
+    Concept,
+    Decision,
+    Expansion,
+    Explanation,
+    ExportReport,
+    ExtractedTerm,
+    Field,
+    Finding,
+    Forbidden,
+    Hit,
+    ImportReport,
+    Info,
+    MinedPair,
+    Reason,
+    Span,
+    Spot,
+    Term,
+    Variant,
+    Verification,
+    WordMatch,
+)
+
+__all__ = [
+    "Alignment", "Alternative", "Answer", "Answers", "CommitReport", "Concept", "Decision",
+    "Encoder", "Error", "Expansion", "Explanation", "ExportReport", "ExtractedTerm", "Field",
+    "Finding", "Forbidden", "Hit", "ImportReport", "Index", "Info", "MinedPair", "Miner", "Pair",
+    "Progress", "Reason", "Span", "Spot", "Term", "Variant", "Verification", "WordMatch", "Writer",
+]  # fmt: skip
+
+_runtime.prepare()

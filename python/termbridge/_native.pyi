@@ -1,0 +1,244 @@
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
+from types import TracebackType
+from typing import Literal, TypeAlias, final
+
+from ._encoder import Encoder
+from ._progress import Progress
+from ._records import (
+    Alignment,
+    Answer,
+    Answers,
+    CommitReport,
+    Concept,
+    Decision,
+    Expansion,
+    ExportReport,
+    ExtractedTerm,
+    FindingKind,
+    ImportReport,
+    Info,
+    MinedPair,
+    Spot,
+    Status,
+    Term,
+    Verification,
+)
+
+__all__ = ["Index", "Miner", "Pair", "Writer", "prefer_runtime"]
+
+_Path: TypeAlias = str | PathLike[str]
+_Paths: TypeAlias = _Path | Iterable[_Path]
+_Model: TypeAlias = _Path | Encoder
+_Term: TypeAlias = tuple[str, str]
+_Device: TypeAlias = Literal["auto", "cpu", "cuda"]
+_Progress: TypeAlias = bool | Callable[[Progress], object] | None
+
+def prefer_runtime(library: _Path) -> None: ...
+
+@final
+class Index:
+    def __new__(
+        cls,
+        path: _Path,
+        model: _Model | None = None,
+        *,
+        device: _Device = "auto",
+        download: bool = True,
+        progress: _Progress = None,
+    ) -> Index: ...
+    def pair(
+        self,
+        source: str,
+        target: str,
+        *,
+        ranking: Literal["auto", "cosine", "csls", "isf"] = "auto",
+        exact: bool = False,
+        subject: str | None = None,
+    ) -> Pair: ...
+    def reload(self) -> bool: ...
+    def warm_up(self) -> None: ...
+    def info(self) -> Info: ...
+    def concepts(self, term: _Term | None = None) -> list[Concept]: ...
+    def concept(self, id: str) -> Concept | None: ...
+    def decisions(self) -> list[Decision]: ...
+    def terms(self, lang: str) -> list[Term]: ...
+    def complete(self, lang: str, prefix: str, k: int = 10) -> list[Term]: ...
+    def spot(self, lang: str, text: str) -> list[Spot]: ...
+    def verify(
+        self,
+        files: _Paths,
+        *,
+        languages: Iterable[str] | None = None,
+        encoding: str | None = None,
+        ignore: Iterable[FindingKind] | None = None,
+        use_model: bool = True,
+        output: _Path | None = None,
+    ) -> Verification: ...
+    def verify_segments(
+        self,
+        source: str,
+        target: str,
+        segments: Iterable[Sequence[str]],
+        *,
+        ignore: Iterable[FindingKind] | None = None,
+        use_model: bool = True,
+    ) -> Verification: ...
+    def export(
+        self,
+        path: _Path,
+        *,
+        format: str | None = None,
+        languages: Iterable[str] | None = None,
+        candidates: bool = False,
+    ) -> ExportReport: ...
+
+@final
+class Pair:
+    @property
+    def source(self) -> str: ...
+    @property
+    def target(self) -> str: ...
+    def lookup(
+        self, query: str, k: int = 10, *, min_confidence: float | None = None, explain: bool = False
+    ) -> Answer: ...
+    def lookup_many(
+        self,
+        queries: Iterable[str],
+        k: int = 10,
+        *,
+        min_confidence: float | None = None,
+        explain: bool = False,
+    ) -> Answers: ...
+    def align(
+        self, *, min_confidence: float | None = None, missing: bool = False
+    ) -> list[Alignment]: ...
+    def write_review(
+        self, path: _Path, *, min_confidence: float | None = None, missing: bool = False
+    ) -> int: ...
+    def expand(
+        self,
+        query: str,
+        *,
+        all_words: bool = False,
+        context: bool = False,
+        min_weight: float = 0.0,
+        max_alternatives: int | None = None,
+        approved_only: bool = False,
+        keep: Iterable[str] | None = None,
+    ) -> Expansion: ...
+
+@final
+class Writer:
+    @staticmethod
+    def create(
+        path: _Path,
+        model: _Model = ...,
+        *,
+        replace: bool = False,
+        pairs: Iterable[tuple[str, str]] | None = None,
+        adapt: bool = True,
+        overlap: float | None = None,
+        reviewer: str | None = None,
+        device: _Device = "auto",
+        download: bool = True,
+        progress: _Progress = None,
+    ) -> Writer: ...
+    @staticmethod
+    def open(
+        path: _Path,
+        model: _Model | None = None,
+        *,
+        reviewer: str | None = None,
+        wait: float = 3.0,
+        device: _Device = "auto",
+        download: bool = True,
+        progress: _Progress = None,
+    ) -> Writer: ...
+    def import_file(
+        self,
+        path: _Path,
+        *,
+        encoding: str | None = None,
+        languages: Iterable[str] | None = None,
+        source: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        statuses: Mapping[str, Status] | None = None,
+        header: bool | None = None,
+        split_cells: bool = True,
+        sync: bool = False,
+    ) -> ImportReport: ...
+    def import_terms(
+        self, lang: str, path: _Path, *, encoding: str | None = None
+    ) -> ImportReport: ...
+    def add_terms(self, lang: str, terms: Iterable[str]) -> None: ...
+    def remove_terms(self, lang: str, terms: Iterable[str]) -> list[str]: ...
+    def add_concept(
+        self,
+        terms: Mapping[str, str | Iterable[str]],
+        *,
+        id: str | None = None,
+        source: str | None = None,
+        fields: Mapping[str, str] | None = None,
+    ) -> Concept: ...
+    def edit(
+        self,
+        id: str,
+        *,
+        add: Iterable[_Term] | None = None,
+        remove: Iterable[_Term] | None = None,
+        rename: Mapping[_Term, str] | None = None,
+        status: Mapping[_Term, Status | None] | None = None,
+        definition: str | None = None,
+        fields: Mapping[str, str] | None = None,
+    ) -> Concept: ...
+    def merge(self, ids: Iterable[str]) -> Concept: ...
+    def remove_concept(self, id: str) -> Concept: ...
+    def accept(self, source: _Term, target: _Term) -> None: ...
+    def reject(self, source: _Term, target: _Term) -> None: ...
+    def forbid(self, source: _Term, target: _Term) -> None: ...
+    def withdraw(self, source: _Term, target: _Term) -> bool: ...
+    def commit(self, *, learn: bool = True) -> CommitReport: ...
+    def compact(self) -> CommitReport: ...
+    def close(self) -> None: ...
+    def __enter__(self) -> Writer: ...
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        exception: BaseException | None,
+        traceback: TracebackType | None,
+        /,
+    ) -> None: ...
+
+@final
+class Miner:
+    def __new__(
+        cls,
+        model: _Model | None = None,
+        *,
+        termbase: Index | None = None,
+        multi_word: bool = False,
+        names: bool = False,
+        min_frequency: int = 1,
+        limit: int | None = None,
+        device: _Device = "auto",
+        download: bool = True,
+        progress: _Progress = None,
+    ) -> Miner: ...
+    def extract(
+        self, lang: str, paths: _Paths, *, encoding: str | None = None
+    ) -> list[ExtractedTerm]: ...
+    def mine(
+        self,
+        source: str,
+        target: str,
+        paths: _Paths,
+        *,
+        terms: Iterable[str] | None = None,
+        encoding: str | None = None,
+        languages: Iterable[str] | None = None,
+        review: _Path | None = None,
+    ) -> list[MinedPair]: ...
+    def glossary(
+        self, writer: Writer, source: tuple[str, _Path], target: tuple[str, _Path]
+    ) -> list[Alignment]: ...
