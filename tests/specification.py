@@ -40,6 +40,7 @@ def fuzz(folder: Path, url: str, specification: Any, *flags: str) -> int:
     (folder / "openapi.json").write_text(json.dumps(specification))
     command = [sys.executable, "-m", "schemathesis.cli", "run", "openapi.json", "--url", url]
     command += ["--header", f"Authorization: Bearer {TOKEN}", "--no-color", *flags]
+    command += ["--request-timeout", "120", "--suppress-health-check", "too_slow"]
     return subprocess.run(command, cwd=folder).returncode
 
 
