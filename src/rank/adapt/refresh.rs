@@ -20,7 +20,7 @@ use crate::term::Spelling;
 
 /// The neighbours of a changed term whose hubness is measured again.
 const AFFECTED: usize = 8;
-/// The candidates of a changed term that may now prefer it to their old partner.
+/// The candidates of a new term that may now prefer it to their old partner.
 const REASSIGNED: usize = 3;
 /// A smaller bid changes no confidence.
 const LEAST_BID: f32 = 1e-3;
@@ -36,9 +36,14 @@ pub(super) fn refresh(
     let subject = format!("{a}-{b}");
     let tally = progress.start(Stage::Learn, &subject, None)?;
 
+    // A decision on two stored terms changes nobody's neighbours, and so costs little.
+    let moved = [
+        came_or_went(&rankers[0].source, &touched[0], since)?,
+        came_or_went(&rankers[1].source, &touched[1], since)?,
+    ];
     for (side, Ranker { source, target, hubness, .. }) in rankers.iter_mut().enumerate() {
-        let mut stale = touched[1 - side].clone();
-        let near = each(&touched[side], &tally, |id| Ok(Hubness::measure(source, id, target)?.1))?;
+        let mut stale = moved[1 - side].clone();
+        let near = each(&moved[side], &tally, |id| Ok(Hubness::measure(source, id, target)?.1))?;
         stale.extend(near.values().flat_map(|near| near.iter().take(AFFECTED)).map(|near| near.id));
         hubness.revise(each(&stale, &tally, |id| Ok(Hubness::measure(target, id, source)?.0))?);
     }
@@ -66,7 +71,8 @@ pub(super) fn refresh(
     for side in [0, 1] {
         let source = &rankers[side].source;
         let mut reassigned = BTreeSet::new();
-        for edge in changed[1 - side].values().flat_map(|edges| edges.iter().take(REASSIGNED)) {
+        let newcomers = changed[1 - side].iter().filter(|(id, _)| moved[1 - side].contains(id));
+        for edge in newcomers.flat_map(|(_, edges)| edges.iter().take(REASSIGNED)) {
             if !touched[side].contains(&edge.to) && !source.is_used(edge.to, Use::is_approved)? {
                 reassigned.insert(edge.to);
             }
@@ -79,6 +85,20 @@ pub(super) fn refresh(
     }
     rankers[0].adaptation = Some(adaptation);
     Ok(())
+}
+
+/// The touched terms, without those that an earlier record has listed all along.
+fn came_or_went(
+    lexicon: &Lexicon,
+    touched: &BTreeSet<TermId>,
+    since: RecordId,
+) -> Result<BTreeSet<TermId>> {
+    let mut moved = BTreeSet::new();
+    for &id in touched {
+        let stayed = lexicon.is_used(id, |used| used.record < since && used.is_listing())?;
+        moved.extend((!stayed).then_some(id));
+    }
+    Ok(moved)
 }
 
 fn each<T: Send>(
