@@ -64,8 +64,8 @@ impl Snapshot {
     /// [a user stated it](crate::WriterOptions::overlap). Confidence follows it.
     ///
     /// A glossary's own pairs do not count. It is `None` where they are all that a language has,
-    /// and unless it was stated, for an index with no model, a pair that was not learned, or one
-    /// last learned by a release that made no estimate.
+    /// and unless it was stated, for an index with no model, two lists of over 10,000 terms, a pair
+    /// that was not learned, or one last learned by a release that made no estimate.
     pub fn overlap(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Option<f32>> {
         let ranker = Ranker::open(&self.commit, &from.as_ref().parse()?, &to.as_ref().parse()?)?;
         Ok(ranker.overlap().map(|overlap| overlap.source))

@@ -10,6 +10,9 @@ use crate::rank::learned::{metric, units};
 use crate::store::{Lexicon, TermId, Use};
 use crate::term::Spelling;
 
+/// The most terms in the shorter list of a pair whose overlap is estimated.
+const LONGEST_ESTIMATED: usize = 10_000;
+
 pub(super) struct TermList {
     pub lexicon: Lexicon,
     pub is_live: Vec<bool>,
@@ -56,8 +59,9 @@ pub(super) struct Population {
     sizes: [usize; 2],
     approved: usize,
     known: Option<Overlap>,
-    /// Spelling alone misses so many partners that an estimate would be far too low.
-    has_vectors: bool,
+    /// By spelling alone, or in long lists, so many partners go unrecognised that an estimate would
+    /// be far too low, and would starve the learning.
+    is_estimable: bool,
 }
 
 impl Population {
@@ -82,8 +86,9 @@ impl Population {
             }
         }
         let known = stated.map(|share| Overlap::of_shorter(share, sizes));
-        let has_vectors = !lists[0].centre.is_empty();
-        Ok(Population { sizes, approved: approved[0].min(approved[1]), known, has_vectors })
+        let is_estimable =
+            !lists[0].centre.is_empty() && sizes[0].min(sizes[1]) <= LONGEST_ESTIMATED;
+        Ok(Population { sizes, approved: approved[0].min(approved[1]), known, is_estimable })
     }
 
     /// The other direction, whose overlap has been found.
@@ -99,6 +104,6 @@ impl Population {
         if self.sizes.contains(&0) {
             return None;
         }
-        self.known.or_else(|| self.has_vectors.then(estimate))
+        self.known.or_else(|| self.is_estimable.then(estimate))
     }
 }
