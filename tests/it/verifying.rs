@@ -232,8 +232,7 @@ fn tags_placeholders_and_code_raise_no_alarm() {
 #[test]
 fn the_longest_term_wins_and_any_synonym_of_any_homonym_will_do() {
     let scratch = wind();
-    scratch
-        .update(Model::none(), |writer| _ = writer.add_terms("en", ["hub cap", "hubs"]).unwrap());
+    scratch.update(Model::none(), |writer| writer.add_terms("en", ["hub cap", "hubs"]).unwrap());
     let segments = [
         ("A wind turbine", "Une éolienne"),
         ("A wind turbine", "Un moulin à vent"),
