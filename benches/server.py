@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.error
 import urllib.parse
 import urllib.request
 from collections.abc import Iterator
@@ -150,11 +151,17 @@ class Bench:
         verb = "accept" if hit["confidence"] >= 0.5 else "reject"
         body = json.dumps({**self.pair, "source": term, "target": hit["term"], "decision": verb})
         headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(f"{url}/v1/decisions", body.encode(), headers)
         start = time.perf_counter()
-        urllib.request.urlopen(
-            urllib.request.Request(f"{url}/v1/decisions", body.encode(), headers)
-        ).close()
-        return time.perf_counter() - start
+        while True:
+            try:
+                urllib.request.urlopen(request).close()
+            except urllib.error.HTTPError as refusal:
+                if refusal.code != 503:
+                    raise
+                print("a decision got a 503, and is sent again", flush=True)
+            else:
+                return time.perf_counter() - start
 
 
 def is_listening(address: tuple[str, int]) -> bool:
