@@ -13,7 +13,8 @@ use crate::remedy::Remedy;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Device {
-    /// CUDA if the machine has a GPU and a runtime that can use it, or else the CPU.
+    /// CUDA if a trial run on it succeeds, or else the CPU. Where there is an NVIDIA driver, a
+    /// fetch gets the runtime for both.
     Auto,
     /// The CPU, on the current rayon pool.
     Cpu,

@@ -111,9 +111,8 @@ pub fn finder(device: Device, offline: bool) -> ModelFinder {
     ModelFinder::default().device(device).download(!offline).progress(print::download_bars())
 }
 
-/// Fixes the device that the model would choose, and says which it is.
+/// Says which device the model chooses.
 pub fn settle_device(model: Model) -> Result<Model> {
-    let device = model.device()?;
-    report!("Device: {device}");
-    Ok(model.with_device(device))
+    report!("Device: {}", model.device()?);
+    Ok(model)
 }

@@ -49,8 +49,12 @@ impl OnnxEncoder {
     }
 
     pub fn chosen_device(&self) -> Result<Device> {
+        if let Some(network) = self.network.get() {
+            return Ok(network.device);
+        }
         match self.device {
-            Device::Auto if self.cuda_options().is_ok() => Ok(Device::Cuda),
+            // Only a run shows whether the GPU can do the work.
+            Device::Auto if self.cuda_options().is_ok() => Ok(self.network()?.device),
             Device::Cuda => self.cuda_options().map(|_| Device::Cuda),
             Device::Auto | Device::Cpu => Ok(Device::Cpu),
         }
@@ -83,7 +87,7 @@ impl OnnxEncoder {
             };
             match device {
                 Device::Cuda => {
-                    refusal("install CUDA 13 and cuDNN 9 and fetch the runtime, or use the CPU")
+                    refusal("install cudart 13, cuBLAS 13 and cuRAND 10 and fetch the runtime, or use the CPU")
                         .with_remedy(Remedy::Fetch {
                             model: self.folder.path.display().to_string(),
                             cuda: true,
@@ -115,20 +119,38 @@ impl OnnxEncoder {
     }
 
     fn network(&self) -> Result<&Network> {
-        self.network.get_or_try_init(|| {
-            let device = self.chosen_device()?;
-            let precision = self.precision_on(device)?;
-            let options = self.options(device)?;
-            // The tokenizer loads beside the graph. It gets a plain thread, because
-            // a rayon worker that waits here could steal a task that wants the same lock.
-            thread::scope(|scope| {
-                let tokenizer = thread::Builder::new().spawn_scoped(scope, || self.tokenizer());
-                let network = Network::load(&self.folder, options, device, precision);
-                if let Ok(loading) = tokenizer {
-                    loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
-                }
-                network
-            })
+        self.network.get_or_try_init(|| self.choose_network(|| self.cuda_options()))
+    }
+
+    fn choose_network(&self, cuda_options: impl Fn() -> Result<Options>) -> Result<Network> {
+        let on_cpu = || self.load_network(Device::Cpu, self.options(Device::Cpu)?);
+        let on_cuda = || {
+            // A GPU that the runtime has no kernels for fails no sooner than the first run.
+            let tried = self.load_network(Device::Cuda, cuda_options()?).and_then(|network| {
+                encode_group(&["a"], self.tokenizer()?, &network, Workers::for_phrases(1))?;
+                Ok(network)
+            });
+            let advice = "or use the CPU, since Microsoft's build has no kernels for V100 or B200";
+            tried.map_err(|error| error.with_advice(advice).with_remedy(Remedy::Cpu))
+        };
+        match self.device {
+            Device::Auto => on_cuda().or_else(|_| on_cpu()),
+            Device::Cpu => on_cpu(),
+            Device::Cuda => on_cuda(),
+        }
+    }
+
+    fn load_network(&self, device: Device, options: Options) -> Result<Network> {
+        let precision = self.precision_on(device)?;
+        // The tokenizer loads beside the graph. It gets a plain thread, because
+        // a rayon worker that waits here could steal a task that wants the same lock.
+        thread::scope(|scope| {
+            let tokenizer = thread::Builder::new().spawn_scoped(scope, || self.tokenizer());
+            let network = Network::load(&self.folder, options, device, precision);
+            if let Ok(loading) = tokenizer {
+                loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+            }
+            network
         })
     }
 
@@ -218,3 +240,6 @@ fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
         .map(<[usize]>::to_vec)
         .collect()
 }
+
+#[cfg(all(test, feature = "fetch"))]
+mod tests;

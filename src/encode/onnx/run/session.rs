@@ -20,6 +20,10 @@ macro_rules! call {
     };
 }
 
+/// The attention kernels that CUDA may use, as bits: flash (1), memory-efficient (2) and plain (16).
+/// Left to itself, it takes cuDNN's on an H100, which builds a graph for each new shape of batch.
+const ATTENTION_KERNELS: &CStr = c"19";
+
 /// An object of the C API, released when dropped.
 struct Owned<T> {
     pointer: *mut T,
@@ -90,6 +94,8 @@ impl Environment {
             if device == Device::Cuda {
                 let mut cuda = Owned::slot(api().ReleaseCUDAProviderOptions);
                 call!(CreateCUDAProviderOptions(&raw mut cuda.pointer))?;
+                let (key, value) = (c"sdpa_kernel".as_ptr(), ATTENTION_KERNELS.as_ptr());
+                call!(UpdateCUDAProviderOptions(cuda.pointer, &key, &value, 1))?;
                 call!(SessionOptionsAppendExecutionProvider_CUDA_V2(
                     options.pointer,
                     cuda.pointer
