@@ -127,7 +127,7 @@ impl OnnxEncoder {
         let on_cuda = || {
             // A GPU that the runtime has no kernels for fails no sooner than the first run.
             let tried = self.load_network(Device::Cuda, cuda_options()?).and_then(|network| {
-                encode_group(&["a"], self.tokenizer()?, &network, Workers::for_phrases(1))?;
+                encode_group(&["a"], self.tokenizer()?, &network, Workers::CallingThread)?;
                 Ok(network)
             });
             let advice = "or use the CPU, since Microsoft's build has no kernels for V100 or B200";
