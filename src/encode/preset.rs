@@ -160,4 +160,12 @@ impl Model {
     pub fn minilm() -> Preset {
         Preset::minilm()
     }
+
+    /// Whether a fetch for [`Device::Auto`] would add the CUDA runtime.
+    #[cfg(feature = "fetch")]
+    pub(crate) fn lacks_cuda(&self) -> bool {
+        // Word models, which run on the CPU alone, take no notice of the device.
+        self.location().is_some_and(fetch::lacks_cuda)
+            && !self.clone().with_device(Device::Cuda).has_runtime()
+    }
 }

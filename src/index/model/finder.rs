@@ -118,7 +118,8 @@ impl ModelFinder {
     }
 
     fn require_runtime(&self, model: &Model, name: &str) -> Result<()> {
-        if model.has_runtime() {
+        let wants_cuda = self.download && self.device == Device::Auto && model.lacks_cuda();
+        if !wants_cuda && model.has_runtime() {
             return Ok(());
         }
         if !self.download {

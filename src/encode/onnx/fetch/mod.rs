@@ -14,17 +14,30 @@ use super::device::Device;
 use super::folder::ModelFolder;
 use super::install::{self, Installation};
 use super::run::runtime;
+pub(crate) use super::run::runtime::lacks_cuda;
 use super::{import, manifest, unusable};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::progress::Reporter;
 
 /// Makes sure that the model in a folder has a runtime for the device.
 pub(crate) fn ensure_runtime(model: &Path, device: Device, reporter: &Reporter) -> Result<()> {
     device.check()?;
+    let install = |device| wheel::install(&runtime::cache_path(device)?, device, reporter);
+    if device == Device::Auto && lacks_cuda(model) {
+        return install_both(install, || runtime::is_available(model, Device::Cpu));
+    }
     if runtime::is_available(model, device) {
         return Ok(());
     }
-    wheel::install(&runtime::cache_path(device)?, device, reporter)
+    install(device)
+}
+
+/// The CPU's build comes first: it loads on older systems, and is enough if the other is not to be had.
+fn install_both(install: impl Fn(Device) -> Result<()>, has_any: impl Fn() -> bool) -> Result<()> {
+    match install(Device::Cpu).and_then(|()| install(Device::Cuda)) {
+        Err(error) if error.kind() != ErrorKind::Cancelled && has_any() => Ok(()),
+        outcome => outcome,
+    }
 }
 
 /// Opens the preset in `folder`, first downloading and converting it if it is not all there.
@@ -72,4 +85,36 @@ pub(crate) fn bundle(
         installation.commit()?;
     }
     wheel::install(&target.join(runtime::BUNDLED), device, reporter)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::error::Error;
+
+    #[test]
+    fn auto_fetches_both_runtimes_and_can_do_without_cudas() {
+        use Device::{Cpu, Cuda};
+        use ErrorKind::{Cancelled, Download};
+        for (failure, expected, error) in [
+            (None, &[Cpu, Cuda][..], None),
+            (Some((Cuda, Download)), &[Cpu], None),
+            (Some((Cuda, Cancelled)), &[Cpu], Some(Cancelled)),
+            (Some((Cpu, Download)), &[], Some(Download)),
+        ] {
+            let fetched = RefCell::new(Vec::new());
+            let install = |device| match failure {
+                Some((failing, kind)) if failing == device => Err(Error::new(kind, "")),
+                _ => {
+                    fetched.borrow_mut().push(device);
+                    Ok(())
+                }
+            };
+            let outcome = install_both(install, || !fetched.borrow().is_empty());
+            assert_eq!(outcome.err().map(|error| error.kind()), error);
+            assert_eq!(fetched.into_inner(), expected);
+        }
+    }
 }

@@ -47,6 +47,19 @@ pub(crate) fn is_available(model: &Path, device: Device) -> bool {
         || (device != Device::Cuda && ort::init_from(library_name()).is_ok())
 }
 
+/// Whether a GPU would go unused for want of a download. A runtime that the host or the model's
+/// folder brings was chosen by someone, so it is left at that.
+#[cfg(feature = "fetch")]
+pub(crate) fn lacks_cuda(model: &Path) -> bool {
+    let is_cached_for_cpu = |library: &PathBuf| {
+        let folder = cache_path(Device::Cpu).ok().and_then(|folder| path::absolute(folder).ok());
+        library.parent() == folder.as_deref()
+    };
+    has_nvidia_driver()
+        && cache::path_from_env(OVERRIDE).is_none()
+        && installed(model, Device::Cpu).iter().all(is_cached_for_cpu)
+}
+
 /// The host's library, and those in the model's folder and in the cache, best first.
 fn installed(model: &Path, device: Device) -> Vec<PathBuf> {
     // A process loads one library for good, so with a GPU it takes the one that can do both.
