@@ -81,6 +81,21 @@ fn a_missing_model_or_runtime_names_the_command_that_mends_it() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_runtime_that_does_not_load_is_refused_in_the_loaders_words() {
+    let scratch = Scratch::new();
+    scratch.write("fr.txt", "moyeu\n");
+    hollow_model(&scratch, "");
+    let library = scratch.write("hollow/runtime/libonnxruntime.so", "no library ".repeat(100));
+    let build = |library: &Path| {
+        let mut command = scratch.command("build x.tb --terms fr=fr.txt --offline --model hollow");
+        fails(command.env("TERMBRIDGE_CACHE", scratch.path("cache")).env("ORT_DYLIB_PATH", library))
+    };
+    assert_mentions(build(&library), &["ORT_DYLIB_PATH", "invalid ELF header"]);
+    assert_mentions(build(Path::new("")), &["invalid ELF header", "glibc 2.28"]);
+}
+
+#[test]
 fn cuda_is_an_error_exactly_when_there_is_no_gpu() {
     let scratch = Scratch::new();
     scratch.glossary([concept([("en", "hub"), ("fr", "moyeu")])]);

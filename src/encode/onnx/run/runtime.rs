@@ -1,9 +1,11 @@
 //! Finds the ONNX Runtime library, and loads it once for the process.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::error::Error as _;
 use std::path::{self, Path, PathBuf};
 
 use once_cell::sync::OnceCell;
+use ort::LoadDynamicError;
 
 use super::session::Environment;
 use crate::encode::onnx::device::{Device, has_nvidia_driver};
@@ -16,6 +18,16 @@ pub(crate) const VERSION: &str = "1.32.0";
 /// The subfolder in which a model folder carries its own runtime.
 pub(crate) const BUNDLED: &str = "runtime";
 const OVERRIDE: &str = "ORT_DYLIB_PATH";
+/// What the fetched library needs of the system.
+const NEEDS: &str = if cfg!(windows) {
+    "the Visual C++ runtime"
+} else if cfg!(target_os = "macos") {
+    "macOS 14 or later"
+} else if cfg!(target_arch = "aarch64") {
+    "glibc 2.28 or later, and 2.34 for CUDA"
+} else {
+    "glibc 2.28 or later"
+};
 
 /// A library that the host has named.
 pub(crate) static PREFERRED: OnceCell<PathBuf> = OnceCell::new();
@@ -100,6 +112,7 @@ fn load_library(model: &Path, device: Device) -> Result<()> {
     };
     if let Some(library) = cache::path_from_env(OVERRIDE) {
         return ort::init_from(library).map(drop).map_err(|cause| {
+            let cause = describe(&cause);
             lacking(format!(
                 "{OVERRIDE} does not name ONNX Runtime 1.21 or later ({cause}); correct it, or \
                  unset it and fetch the runtime"
@@ -110,17 +123,28 @@ fn load_library(model: &Path, device: Device) -> Result<()> {
     for library in installed(model, device) {
         match ort::init_from(library) {
             Ok(_) => return Ok(()),
-            Err(cause) => refusal = refusal.or(Some(cause)),
+            Err(cause) => refusal = refusal.or(Some(describe(&cause))),
         }
     }
-    ort::init_from(library_name()).map(drop).map_err(|_| match refusal {
+    ort::init_from(library_name()).map(drop).map_err(|system| match refusal {
         Some(cause) => lacking(format!(
-            "ONNX Runtime cannot be used ({cause}); point {OVERRIDE} at a build for this system, \
-             or delete that copy's folder and fetch it again"
+            "ONNX Runtime cannot be used ({cause}), and Microsoft's build needs {NEEDS}; point \
+             {OVERRIDE} at a build for this system, or delete that copy's folder and fetch it again"
         )),
         None => lacking(format!(
-            "ONNX Runtime 1.21 or later is needed, and is not on this machine; point {OVERRIDE} at \
-             the library, or fetch it"
+            "ONNX Runtime 1.21 or later is needed, and is not on this machine ({}); point \
+             {OVERRIDE} at the library, or fetch it",
+            describe(&system)
         )),
     })
+}
+
+/// Adds the words of the system's loader, which `ort` leaves out.
+fn describe(failure: &LoadDynamicError) -> String {
+    if let LoadDynamicError::Dlopen { error, path } = failure
+        && let Some(words) = error.source()
+    {
+        return format!("cannot load {}: {words}", path.display());
+    }
+    failure.to_string()
 }
