@@ -17,6 +17,9 @@ use crate::error::{Error, IoContext, Result};
 
 /// What a checkpoint puts before its tensors' names when it was saved with a task's head.
 const PREFIXES: [&str; 3] = ["", "bert.", "roberta."];
+/// The ends of names, and what checkpoints from TensorFlow's time, such as mBERT's, have instead.
+const OLD_NAMES: [(&str, &str); 2] =
+    [("LayerNorm.weight", "LayerNorm.gamma"), ("LayerNorm.bias", "LayerNorm.beta")];
 
 pub(super) struct Weights {
     path: PathBuf,
@@ -56,8 +59,13 @@ impl Weights {
     }
 
     fn raw(&self, name: &str, shape: &[usize]) -> Result<(Dtype, &[u8])> {
-        let tensor = (PREFIXES.iter())
-            .find_map(|prefix| self.tensors.info(&format!("{prefix}{name}")))
+        let find = |name: &str| {
+            PREFIXES.iter().find_map(|prefix| self.tensors.info(&format!("{prefix}{name}")))
+        };
+        let find_old =
+            |(new, old): &(&str, &str)| find(&format!("{}{old}", name.strip_suffix(*new)?));
+        let tensor = find(name)
+            .or_else(|| OLD_NAMES.iter().find_map(find_old))
             .ok_or_else(|| damaged(&self.path, format!("there is no tensor {name}")))?;
         if tensor.shape != shape {
             let found = &tensor.shape;
@@ -81,4 +89,27 @@ impl Weights {
 
 fn damaged(path: &Path, problem: String) -> Error {
     unusable(format!("{}: {problem}; download or save the model again", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use safetensors::tensor::TensorView;
+
+    use super::*;
+
+    #[test]
+    fn a_norm_may_be_named_gamma_and_beta() {
+        let (gain, shift) = (2f32.to_le_bytes(), 3f32.to_le_bytes());
+        let tensors = [("gamma", &gain), ("beta", &shift)].map(|(name, bytes)| {
+            let tensor = TensorView::new(Dtype::F32, vec![1], bytes).unwrap();
+            (format!("bert.embeddings.LayerNorm.{name}"), tensor)
+        });
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, safetensors::serialize(tensors, None).unwrap()).unwrap();
+        let weights = Weights::open(file.path()).unwrap();
+        assert_eq!(weights.read("embeddings.LayerNorm.weight", &[1]).unwrap(), [2.0]);
+        assert_eq!(weights.read("embeddings.LayerNorm.bias", &[1]).unwrap(), [3.0]);
+        let error = weights.read("output.LayerNorm.bias", &[1]).unwrap_err();
+        assert!(error.to_string().contains("no tensor output.LayerNorm.bias"), "{error}");
+    }
 }
