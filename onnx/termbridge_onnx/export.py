@@ -12,6 +12,13 @@ GRAPH = "fp32.onnx"
 TOKENIZER = "tokenizer.json"
 MANIFEST = "termbridge.json"
 OUTPUT = "sentence_embedding"
+# A tokenizer's arguments that termbridge honours: at any value, and at these values alone.
+FREE_ARGUMENTS = ("max_length", "padding", "pad_to_multiple_of", "return_tensors")
+FIXED_ARGUMENTS: dict[str, tuple[object, ...]] = {
+    "truncation": (True, "longest_first", "only_first"),
+    "add_special_tokens": (True,),
+    "padding_side": ("right",),
+}
 
 
 class Pipeline(torch.nn.Module):  # type: ignore[misc]
@@ -43,7 +50,7 @@ def export(encoder: SentenceTransformer, folder: Path) -> None:
         "fingerprint": fingerprint(encoder, prompt),
         "dimensions": encoder.get_embedding_dimension(),
         "tokenizer": TOKENIZER,
-        "max_tokens": encoder.max_seq_length,
+        "max_tokens": max_tokens(encoder),
         "prompt": prompt,
         "graphs": {"fp32": GRAPH},
         "inputs": {"input_ids": "token_ids", "attention_mask": "attention_mask"},
@@ -58,6 +65,9 @@ def export(encoder: SentenceTransformer, folder: Path) -> None:
         trace(encoder, staging / GRAPH)
         (staging / TOKENIZER).write_text(tokenizer, encoding="utf-8")
         (staging / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        # Windows renames onto no folder, not even an empty one.
+        if folder.exists():
+            folder.rmdir()
         staging.replace(folder)
 
 
@@ -66,6 +76,21 @@ def default_prompt(encoder: SentenceTransformer) -> str:
     if prompt and not all(getattr(module, "include_prompt", True) for module in encoder):
         raise ValueError("pooling with include_prompt = false cannot be exported; drop the prompt")
     return prompt
+
+
+def max_tokens(encoder: SentenceTransformer) -> int:
+    """The length that phrases are cut to. Refuses any other change to their tokens."""
+    groups = getattr(encoder[0], "processing_kwargs", {})
+    # These two alone reach a tokenizer, and the later wins.
+    arguments = (groups.get("text") or {}) | (groups.get("common") or {})
+    for key, value in arguments.items():
+        if key not in FREE_ARGUMENTS and value not in FIXED_ARGUMENTS.get(key, ()):
+            raise ValueError(
+                f"processing_kwargs with {key} = {value!r} cannot be exported; "
+                "remove it, if the model can do without"
+            )
+    length: int = arguments.get("max_length") or encoder.max_seq_length
+    return length
 
 
 def trace(encoder: SentenceTransformer, graph: Path) -> None:
@@ -92,6 +117,6 @@ def fingerprint(encoder: SentenceTransformer, prompt: str) -> str:
     # Encoding a batch leaves these two set.
     tokenizer.update(padding=None, truncation=None)
     modules = [(type(module).__name__, module.get_config_dict()) for module in list(encoder)[1:]]
-    settings = [tokenizer, modules, prompt, encoder.max_seq_length]
+    settings = [tokenizer, modules, prompt, max_tokens(encoder)]
     digest.update(json.dumps(settings, sort_keys=True).encode())
     return digest.hexdigest()[:32]

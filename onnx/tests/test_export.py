@@ -16,7 +16,7 @@ from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from termbridge_onnx.export import export, fingerprint
+from termbridge_onnx.export import export, fingerprint, max_tokens
 from termbridge_onnx.parity import cosines, termbridge_vectors
 
 COMMAND = os.environ.get("TERMBRIDGE", "termbridge")
@@ -82,6 +82,24 @@ def test_the_rust_importer_agrees_with_pytorch(tmp_path, kind, pooling):
     encoder.save(str(tmp_path / "saved"))
     subprocess.run([COMMAND, "model", "export", tmp_path / "saved", tmp_path / "model"], check=True)
     assert least_cosine(encoder, tmp_path / "model") > 0.99999
+
+
+def test_processing_kwargs_are_honoured_or_refused_by_name(tmp_path):
+    encoder = tiny_encoder(tmp_path / "source", "bert", "mean")
+    before = fingerprint(encoder, "")
+    encoder[0].processing_kwargs = {
+        "text": {"max_length": 20, "padding": "max_length"},
+        "common": {"max_length": 12},
+    }
+    assert max_tokens(encoder) == encoder.preprocess(TERMS)["input_ids"].shape[1] == 12
+    assert fingerprint(encoder, "") != before
+    encoder.save(str(tmp_path / "saved"))
+    subprocess.run([COMMAND, "model", "export", tmp_path / "saved", tmp_path / "model"], check=True)
+    assert least_cosine(encoder, tmp_path / "model") > 0.99999
+
+    encoder[0].processing_kwargs = {"text": {"add_special_tokens": False}}
+    with pytest.raises(ValueError, match="add_special_tokens"):
+        export(encoder, tmp_path / "refused")
 
 
 def test_training_changes_the_fingerprint_and_encoding_does_not(tmp_path):

@@ -99,10 +99,12 @@ impl SourceModel {
 
         let config = read_config(&transformer.join("config.json"))?;
         let prompt = read_prompt(&folder.join("config_sentence_transformers.json"))?;
-        let settings = optional_json(&transformer.join("sentence_bert_config.json"))?;
+        let settings_path = transformer.join("sentence_bert_config.json");
+        let settings = optional_json(&settings_path)?;
         let tokenizer_settings = optional_json(&transformer.join("tokenizer_config.json"))?;
         let positions = config.max_position_embeddings.saturating_sub(config.first_position());
-        let stated = settings["max_seq_length"].as_u64();
+        let stated = read_processing(&settings_path, &settings["processing_kwargs"])?;
+        let stated = stated.or(settings["max_seq_length"].as_u64());
         let stated = stated.or(tokenizer_settings["model_max_length"].as_u64());
 
         let mut dimensions = config.hidden_size;
@@ -164,6 +166,38 @@ fn read_prompt(path: &Path) -> Result<String> {
     json["prompts"][name].as_str().map(str::to_owned).ok_or_else(|| {
         unusable(format!("the default prompt {name:?} has no text; add it")).within(path.display())
     })
+}
+
+/// The greatest length, if the tokenizer's arguments give one. Any other that could change a
+/// phrase's tokens is refused.
+fn read_processing(path: &Path, arguments: &Value) -> Result<Option<u64>> {
+    let mut max_length = None;
+    // These two alone reach a tokenizer, and the later wins.
+    for group in ["text", "common"] {
+        for (key, value) in arguments[group].as_object().into_iter().flatten() {
+            let is_honoured = match key.as_str() {
+                "max_length" => {
+                    max_length = value.as_u64();
+                    max_length.is_some() || value.is_null()
+                }
+                "truncation" => *value == true || value == "longest_first" || value == "only_first",
+                "add_special_tokens" => *value == true,
+                // Padding is masked, and on the right it moves no token.
+                "padding" | "pad_to_multiple_of" | "return_tensors" => true,
+                "padding_side" => value == "right",
+                _ => false,
+            };
+            if !is_honoured {
+                // The Python exporter is no way round this.
+                let message = format!(
+                    "processing_kwargs with {key} = {value} cannot be converted; remove it, if the \
+                     model can do without"
+                );
+                return Err(unusable(message).within(path.display()));
+            }
+        }
+    }
+    Ok(max_length)
 }
 
 fn read_pooling(path: &Path, prompt: &str) -> Result<Pooling> {
@@ -236,4 +270,23 @@ fn refuse(place: &Path, what: impl Display) -> Error {
         "`model export` cannot convert {what}; use the Python exporter, `termbridge-onnx export`"
     );
     unusable(message).within(place.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn processing_kwargs_are_honoured_or_refused_by_name() {
+        let read = |arguments| read_processing(Path::new("settings"), &arguments);
+        let text = json!({"max_length": 9, "truncation": true, "padding": "max_length"});
+        assert_eq!(read(Value::Null).unwrap(), None);
+        assert_eq!(read(json!({"text": text, "image": {"size": 2}})).unwrap(), Some(9));
+        assert_eq!(read(json!({"text": text, "common": {"max_length": 5}})).unwrap(), Some(5));
+        for key in ["add_special_tokens", "truncation", "padding_side", "max_length", "unheard_of"]
+        {
+            let error = read(json!({"text": {key: false}})).unwrap_err().to_string();
+            assert!(error.contains(&format!("processing_kwargs with {key} = false")), "{error}");
+        }
+    }
 }
