@@ -180,3 +180,83 @@ fn a_removal() {
 fn a_compaction() {
     survives(two_segments, open, Writer::compact);
 }
+
+/// Calls `look` before each change to the disk that `work` makes, and collects what it sees.
+fn watch<T: Send + 'static>(
+    look: impl Fn() -> Option<T> + Send + 'static,
+    work: impl FnOnce() + Send,
+) -> Vec<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| {
+        let sights = Rc::new(RefCell::new(Vec::new()));
+        let noted = sights.clone();
+        let note = move || {
+            noted.borrow_mut().extend(look());
+            Ok(())
+        };
+        fail_points::intercept(note, work);
+        sights.take()
+    })
+}
+
+/// The files in a folder that this process has open or mapped, or `None` if it has no segment.
+#[cfg(target_os = "linux")]
+fn in_use(folder: &Path) -> Option<Vec<String>> {
+    let mut names = fs::read_dir(folder).ok()?.map(|entry| entry.unwrap().path());
+    names.find(|name| name.extension().is_some_and(|kind| kind == "records"))?;
+    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    let open = fs::read_dir("/proc/self/fd").unwrap().flatten();
+    let open = open.filter_map(|link| Some(fs::read_link(link.path()).ok()?.display().to_string()));
+    let inside = format!("{}/", folder.canonicalize().unwrap().display());
+    Some(maps.lines().map(str::to_owned).chain(open).filter(|at| at.contains(&inside)).collect())
+}
+
+/// Windows would refuse the rename.
+#[test]
+#[cfg(target_os = "linux")]
+fn nothing_in_a_new_index_is_open_or_mapped_as_it_is_renamed() {
+    let root = tempfile::tempdir().unwrap();
+    let (staging, mut writer) = (root.path().join(".terms.tb.partial"), create(root.path(), 260));
+    writer.set_passages("", "fr", [("1", "titre", "texte")]).unwrap();
+    let mut sights = watch(move || in_use(&staging), || drop(writer.commit().unwrap()));
+    assert_eq!(sights.pop().unwrap(), [""; 0]);
+    assert!(!sights.pop().unwrap().is_empty(), "the test sees no map at all");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn nothing_in_a_workshop_is_open_or_mapped_as_it_is_adopted() {
+    let root = tempfile::tempdir().unwrap();
+    two_segments(root.path());
+    let index = Index::options().model(Model::custom(Letters)).open(root.path().join(INDEX));
+    let (index, workshop) = (index.unwrap(), root.path().join(INDEX).join(".compacting.partial"));
+    let compact = || assert!(Writer::options().compact_concurrently(&index).unwrap());
+    let sights = watch(move || in_use(&workshop), compact);
+    assert_eq!(sights.last().unwrap(), &[""; 0]);
+    assert!(sights.iter().any(|files| !files.is_empty()), "the test sees no map at all");
+}
+
+#[test]
+fn a_second_writer_is_kept_out_all_through_a_first_commit() {
+    let root = tempfile::tempdir().unwrap();
+    let (path, mut writer) = (root.path().join(INDEX), create(root.path(), 30));
+    let intrude = move || {
+        let second = Writer::options().replace(true).create(&path, Model::none());
+        assert_eq!(second.unwrap_err().kind(), ErrorKind::Locked);
+        Writer::open(&path).map(drop).map_err(|error| error.kind()).err()
+    };
+    let mut refusals = watch(intrude.clone(), || drop(writer.commit().unwrap()));
+    refusals.dedup();
+    assert_eq!(refusals, [ErrorKind::NotAnIndex, ErrorKind::Locked]);
+    assert_eq!(intrude(), Some(ErrorKind::Locked));
+    assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_lock_that_a_crash_left_beside_an_index_is_cleared() {
+    let root = tempfile::tempdir().unwrap();
+    two_segments(root.path());
+    fs::write(root.path().join(".terms.tb.partial.lock"), "").unwrap();
+    drop(open(root.path()));
+    assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
+}

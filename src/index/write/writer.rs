@@ -175,14 +175,12 @@ impl Writer {
     pub(super) fn publish(&mut self, plan: Option<Plan>) -> Result<CommitReport> {
         let first = self.folder.next_segment()?;
         let written = self.options.threads.run(|| self.write(plan, first));
-        let published = written.and_then(|written| {
-            self.folder.publish(&written.0.manifest)?;
-            Ok(written)
-        });
-        let (mut commit, report) = published.inspect_err(|_| self.folder.abandon(first))?;
-        commit.path = self.folder.path().to_owned();
+        let published =
+            written.and_then(|(commit, report)| Ok((self.folder.publish(commit)?, report)));
+        let (commit, report) = published.inspect_err(|_| self.folder.abandon(first))?;
         (self.commit, self.pending, self.known) =
             (commit, Pending::default(), KnownVectors::default());
+        self.folder.tidy(&self.commit.manifest);
         self.passages.clear();
         self.committed_model = self.model.clone();
         #[cfg(feature = "formats")]

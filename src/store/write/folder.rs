@@ -1,16 +1,20 @@
 //! An index's directory as a writer holds it: the lock, the commit point and the clean-up.
+//!
+//! A new index is made in a staging folder, and renamed. Windows allows that only if no file inside
+//! is open or mapped, so until then the lock is a file beside the folder.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{io, thread};
 
 use super::lock::Lock;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::remedy::Remedy;
 use crate::store::commit::Commit;
-use crate::store::contents::{CHECKPOINT, Contents, UNFINISHED, list};
+use crate::store::contents::{CHECKPOINT, Contents, LOCK, UNFINISHED, list};
 use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
 use crate::store::manifest::{self, MANIFEST, Manifest, NEXT_MANIFEST};
@@ -19,6 +23,9 @@ use crate::store::manifest::{self, MANIFEST, Manifest, NEXT_MANIFEST};
 const SET_ASIDE: &str = "damaged";
 /// The name of an index that is never published, inside the one that it is a compaction of.
 const WORKSHOP: &str = "compacting";
+/// What the names of a new index's folder and lock end in, until its first commit.
+const STAGING: &str = ".partial";
+const STAGING_LOCK: &str = ".partial.lock";
 
 /// The right to change an index.
 #[derive(Debug)]
@@ -56,14 +63,13 @@ impl Folder {
         };
         let destination = absolute(path)?;
         let folder = if permit(path)? == Contents::Missing {
-            let mut name = OsString::from(".");
-            name.extend([destination.file_name().unwrap_or_default(), ".partial".as_ref()]);
-            let staging = destination.with_file_name(name);
+            let staging = beside(&destination, STAGING);
+            fs::create_dir_all(staging.parent().unwrap_or(&staging)).cannot("create", path)?;
+            // First, so that a second writer opens nothing in a folder that is about to move.
+            let lock = Lock::take(beside(&destination, STAGING_LOCK), path)?;
             permit(&staging)?;
             fs::create_dir_all(&staging).cannot("create", path)?;
-            let mut folder = Folder::lock(staging, path)?;
-            folder.destination = Some(destination);
-            folder
+            Folder { path: staging, destination: Some(destination), lock }
         } else {
             Folder::lock(destination, path)?
         };
@@ -72,6 +78,7 @@ impl Folder {
             let marker = folder.path.join(UNFINISHED);
             File::create(&marker).cannot("create", &marker)?;
         } else if let Some(destination) = folder.destination.clone() {
+            drop(folder);
             return Folder::lock(destination, path);
         }
         Ok(folder)
@@ -83,7 +90,7 @@ impl Folder {
     }
 
     /// Moves a manifest's segments in from a workshop, under new numbers, and opens them. They
-    /// count only once they are published.
+    /// count only once they are published. Nothing may have them mapped in the workshop.
     pub fn adopt(&self, workshop: &Folder, mut manifest: Manifest) -> Result<Commit> {
         for (entry, number) in manifest.segments.iter_mut().zip(self.next_segment()?..) {
             for part in entry.files.keys() {
@@ -96,7 +103,13 @@ impl Folder {
     }
 
     fn lock(path: PathBuf, shown: &Path) -> Result<Folder> {
-        Ok(Folder { lock: Lock::take(&path, shown)?, path, destination: None })
+        let lock = Lock::take(path.join(LOCK), shown)?;
+        // The index may have arrived a moment ago, with a writer that still has the lock beside it.
+        let outer = beside(&fs::canonicalize(&path).unwrap_or_else(|_| path.clone()), STAGING_LOCK);
+        match outer.exists().then(|| Lock::take(outer, shown)) {
+            Some(Err(error)) if error.kind() == ErrorKind::Locked => Err(error),
+            _ => Ok(Folder { path, destination: None, lock }),
+        }
     }
 
     /// Where the files are now.
@@ -129,23 +142,47 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Makes the manifest the index's own. Its files must be synced already.
-    pub fn publish(&mut self, manifest: &Manifest) -> Result<()> {
-        let staged = manifest.stage(&self.path)?;
+    /// Makes the commit the index's own, and returns it as it then is. Its files must be synced
+    /// already, and it must be all that maps those of a new index.
+    pub fn publish(&mut self, mut commit: Commit) -> Result<Commit> {
+        let staged = commit.manifest.stage(&self.path)?;
         disk::sync_directory(&self.path)?;
         disk::rename(&staged, &self.path.join(MANIFEST))?;
         disk::sync_directory(&self.path)?;
         if let Some(destination) = self.destination.clone() {
-            disk::rename(&self.path, &destination)?;
-            (self.path, self.destination) = (destination, None);
-            disk::sync_directory(self.path.parent().unwrap_or(&self.path))?;
+            drop(commit);
+            self.move_to(destination)?;
+            return Commit::open(&self.path, None);
         }
+        commit.path.clone_from(&self.path);
+        Ok(commit)
+    }
+
+    /// Whatever fails, one of the two locks is still held, and either keeps other writers out.
+    fn move_to(&mut self, destination: PathBuf) -> Result<()> {
+        disk::rename(&self.path, &destination)?;
+        (self.path, self.destination) = (destination, None);
+        disk::sync_directory(self.path.parent().unwrap_or(&self.path))?;
+        self.lock = loop {
+            match Lock::take(self.path.join(LOCK), &self.path) {
+                // Its holder is about to find the lock beside the folder, and give way.
+                Err(error) if error.kind() == ErrorKind::Locked => {
+                    thread::sleep(Duration::from_millis(1));
+                }
+                taken => break taken?,
+            }
+        };
+        Ok(())
+    }
+
+    /// Removes what the published manifest has no use for. Drop the commit before it first, since
+    /// Windows removes no file that is mapped.
+    pub fn tidy(&self, manifest: &Manifest) {
         let is_named = |number| manifest.numbers().any(|named| named == number);
         self.sweep(|name| match FileKind::parse(name) {
             Some((number, _)) => !is_named(number),
             None => [UNFINISHED, CHECKPOINT].contains(&name),
         });
-        Ok(())
     }
 
     /// Removes the files of a commit that failed, which are numbered from `first`, unless it got as
@@ -184,11 +221,19 @@ impl Drop for Folder {
             is_empty = !self.path.join(CHECKPOINT).exists();
             self.sweep(|name| is_empty && name == UNFINISHED);
         }
-        self.lock.release(&self.path);
         if staged && is_empty {
+            // Earlier releases had their lock inside, and a killed one left it.
+            self.sweep(|name| name == LOCK);
             let _ = fs::remove_dir(&self.path);
         }
     }
+}
+
+/// A hidden name next to an index's.
+fn beside(index: &Path, ending: &str) -> PathBuf {
+    let mut name = OsString::from(".");
+    name.extend([index.file_name().unwrap_or_default(), ending.as_ref()]);
+    index.with_file_name(name)
 }
 
 /// Keeps a writer on its index if the host changes its working directory.

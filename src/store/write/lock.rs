@@ -1,25 +1,30 @@
 //! One writer at a time, across processes.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::store::contents::LOCK;
 
 /// The lock is the system's, which frees it when its process dies. The file alone means nothing.
 #[derive(Debug)]
-pub(super) struct Lock(File);
+pub(super) struct Lock {
+    path: PathBuf,
+    /// Absent only while the lock is dropped.
+    file: Option<File>,
+}
 
 impl Lock {
-    /// `shown` is the folder's name in errors.
-    pub fn take(folder: &Path, shown: &Path) -> Result<Lock> {
-        let path = folder.join(LOCK);
+    /// `shown` is the index's name in errors.
+    pub fn take(path: PathBuf, shown: &Path) -> Result<Lock> {
         loop {
-            let file = File::options().create(true).append(true).open(&path);
+            // Windows cannot lock a file that is opened only to append.
+            let file = open(File::options().write(true).create(true).truncate(false), &path);
             let file = file.cannot("write to", shown)?;
             match file.try_lock() {
-                Ok(()) if is_at(&file, &path).cannot("lock", shown)? => return Ok(Lock(file)),
+                Ok(()) if is_at(&file, &path).cannot("lock", shown)? => {
+                    return Ok(Lock { path, file: Some(file) });
+                }
                 // The last holder removed the file after it was opened here.
                 Ok(()) => {}
                 Err(TryLockError::Error(error)) => return Err(error).cannot("lock", shown),
@@ -33,15 +38,41 @@ impl Lock {
             }
         }
     }
+}
 
+impl Drop for Lock {
     /// Frees the lock, even if a child process that is being started shares the file.
-    pub fn release(&self, folder: &Path) {
-        // Elsewhere the next writer could not tell a removed file from its successor.
+    fn drop(&mut self) {
+        // Unix would remove the file under its next holder, if it were freed first.
         if cfg!(unix) {
-            let _ = fs::remove_file(folder.join(LOCK));
+            let _ = fs::remove_file(&self.path);
         }
-        let _ = self.0.unlock();
+        let _ = self.file.take().map(|file| file.unlock());
+        // Windows removes it only if nobody has it open.
+        if cfg!(windows) {
+            let _ = fs::remove_file(&self.path);
+        }
     }
+}
+
+#[cfg(not(windows))]
+fn open(options: &mut OpenOptions, path: &Path) -> io::Result<File> {
+    options.open(path)
+}
+
+/// Shares all but the right to remove the file, so that an open one is always the one at the path.
+#[cfg(windows)]
+fn open(options: &mut OpenOptions, path: &Path) -> io::Result<File> {
+    const READ_AND_WRITE: u32 = 0b11;
+    std::os::windows::fs::OpenOptionsExt::share_mode(options, READ_AND_WRITE);
+    // It cannot be opened in the moment that its last holder takes to remove it.
+    for _ in 0..20 {
+        match options.open(path) {
+            Ok(file) => return Ok(file),
+            Err(_) => std::thread::sleep(std::time::Duration::from_millis(5)),
+        }
+    }
+    options.open(path)
 }
 
 #[cfg(unix)]
