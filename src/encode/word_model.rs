@@ -88,6 +88,8 @@ impl WordModel {
         let mut encoder = WordEncoder::new(staging.clone(), manifest);
         encoder.manifest.dimensions = encoder.measure()?;
         manifest::write_json(&staging.join(manifest::FILE), &encoder.manifest)?;
+        // It has the staged files mapped, and they are about to move.
+        drop(encoder);
         installation.commit()?;
         Model::open(folder)
     }

@@ -24,7 +24,8 @@ type Inventory = BTreeMap<String, u64>;
 /// The sole right to write a folder.
 pub(crate) struct Installation {
     folder: PathBuf,
-    _lock: File,
+    /// Absent only while the installation is dropped.
+    lock: Option<File>,
     /// Whether the folder goes too, unless it is committed.
     is_provisional: bool,
 }
@@ -38,7 +39,9 @@ impl Installation {
             let message = format!("{} holds other files; name a new folder", folder.display());
             return Err(Error::new(ErrorKind::AlreadyExists, message));
         }
-        let lock = File::create(folder.join(LOCK)).cannot("write to", folder)?;
+        // Windows enforces locks, so a file that another process has locked is not cut.
+        let lock = File::options().write(true).create(true).truncate(false).open(folder.join(LOCK));
+        let lock = lock.cannot("write to", folder)?;
         while let Err(refusal) = lock.try_lock() {
             if let TryLockError::Error(cause) = refusal {
                 return Err(cause).cannot("lock", folder);
@@ -48,7 +51,7 @@ impl Installation {
             thread::sleep(Duration::from_millis(100));
         }
         let installation =
-            Installation { folder: folder.to_owned(), _lock: lock, is_provisional: false };
+            Installation { folder: folder.to_owned(), lock: Some(lock), is_provisional: false };
         let staging = installation.staging();
         unless_absent(fs::remove_dir_all(&staging)).cannot("remove", &staging)?;
         fs::create_dir(&staging).cannot("create", &staging)?;
@@ -74,7 +77,7 @@ impl Installation {
         self.folder.join(DOWNLOADS)
     }
 
-    /// Replaces the folder's files with the staged ones.
+    /// Replaces the folder's files with the staged ones, of which none may be open or mapped.
     pub fn commit(mut self) -> Result<()> {
         let staging = self.staging();
         let mut inventory = Inventory::new();
@@ -100,9 +103,10 @@ impl Drop for Installation {
     fn drop(&mut self) {
         // The next installation clears whatever this one cannot.
         let _ = fs::remove_dir_all(self.staging());
-        if self.is_provisional {
-            let _ =
-                fs::remove_file(self.folder.join(LOCK)).and_then(|()| fs::remove_dir(&self.folder));
+        if self.is_provisional && fs::remove_file(self.folder.join(LOCK)).is_ok() {
+            // Windows keeps a removed file in its folder until it is closed.
+            drop(self.lock.take());
+            let _ = fs::remove_dir(&self.folder);
         }
     }
 }
