@@ -47,9 +47,10 @@ impl OpenSearchClient {
             .filter(|_| !uri.path().contains('@') && uri.query().is_none())
             .ok_or_else(refusal)?;
         let user: Vec<u8> = percent_decode_str(user).collect();
+        let proxy = http::Proxies::from_env().choose(&uri).map_err(Error::invalid)?;
         Ok(OpenSearchClient {
-            // A redirect would carry the request to a server that the user did not name.
-            agent: http::config().max_redirects(0).build().into(),
+            // No redirect is followed: it would carry the request to a server that nobody named.
+            agent: http::config().proxy(proxy).build().into(),
             server: format!("{scheme}://{address}{prefix}"),
             index: index.to_owned(),
             authorization: (!user.is_empty())

@@ -7,16 +7,21 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use ureq::http::{HeaderMap, Response, StatusCode};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use oxiri::Iri;
+use percent_encoding::percent_decode_str;
+use ureq::http::{HeaderMap, Response, StatusCode, Uri};
 use ureq::{Agent, Body};
 
 use super::pins::Pin;
 use crate::encode::onnx::{digest, install};
 use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::http;
+use crate::http::{self, Proxies};
 use crate::progress::{Reporter, Stage};
 
 const ATTEMPTS: u32 = 5;
+const MOST_REDIRECTS: usize = 10;
 /// The statuses that mean "not now".
 const TRANSIENT: [u16; 6] = [408, 429, 500, 502, 503, 504];
 /// Hugging Face counts requests over five minutes.
@@ -25,8 +30,11 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 /// Talks to a server that the user can replace with a mirror.
 pub(super) struct Downloader {
     agent: Agent,
-    /// The server's address, with no slash at the end.
+    proxies: Proxies,
+    /// The server's address, with no user and no slash at the end.
     pub base: String,
+    /// From the user and the password in the address. Sent to that server whoever links to it.
+    credentials: Option<String>,
     variable: &'static str,
     /// Sent to the server itself, and to none that it redirects to.
     pub token: Option<String>,
@@ -36,8 +44,10 @@ impl Downloader {
     /// The server is the one in the environment variable, or else the default.
     pub fn new(variable: &'static str, default: &str) -> Downloader {
         let mirror = env::var(variable).ok().filter(|mirror| !mirror.is_empty());
-        let base = mirror.as_deref().unwrap_or(default).trim_end_matches('/').to_owned();
-        Downloader { agent: http::config().build().into(), base, variable, token: None }
+        let (base, credentials) =
+            split_user(mirror.as_deref().unwrap_or(default).trim_end_matches('/'));
+        let (agent, proxies) = (http::config().build().into(), Proxies::from_env());
+        Downloader { agent, proxies, base, credentials, variable, token: None }
     }
 
     pub fn text(&self, url: &str, reporter: &Reporter) -> Result<String> {
@@ -52,21 +62,10 @@ impl Downloader {
     }
 
     /// Asks again, after the pause that it names, for as long as the server is only busy.
-    fn get(
-        &self,
-        url: &str,
-        (name, value): (&str, &str),
-        reporter: &Reporter,
-    ) -> Result<Response<Body>> {
+    fn get(&self, url: &str, header: (&str, &str), reporter: &Reporter) -> Result<Response<Body>> {
         let mut attempts = 0;
         loop {
-            // A range counts the bytes as they are sent, so they must not be compressed.
-            let mut request =
-                self.agent.get(url).header("Accept-Encoding", "identity").header(name, value);
-            if let Some(token) = &self.token {
-                request = request.header("Authorization", format!("Bearer {token}"));
-            }
-            let response = request.call().map_err(|cause| self.failure(url, cause))?;
+            let response = self.follow(url, header)?;
             attempts += 1;
             if !TRANSIENT.contains(&response.status().as_u16()) {
                 return Ok(response);
@@ -83,6 +82,36 @@ impl Downloader {
                 thread::sleep(Duration::from_millis(100));
             }
         }
+    }
+
+    /// Follows redirects, each with its own proxy and credentials.
+    fn follow(&self, url: &str, (name, value): (&str, &str)) -> Result<Response<Body>> {
+        let mut token = self.token.as_ref().map(|token| format!("Bearer {token}"));
+        let mut next = url.to_owned();
+        for _ in 0..=MOST_REDIRECTS {
+            let (address, stated) = split_user(&next);
+            let target = parse(&address).ok_or_else(|| {
+                let cause = "it is no HTTP address, with any signs in its password percent-encoded";
+                self.failure(&address, cause)
+            })?;
+            let proxy = self.proxies.choose(&target).map_err(|cause| self.failure(url, cause))?;
+            let is_own = parse(&self.base).is_some_and(|base| is_same_server(&base, &target));
+            let own = self.credentials.clone().filter(|_| is_own);
+            // A range counts the bytes as they are sent, so they must not be compressed.
+            let mut request =
+                self.agent.get(target).header("Accept-Encoding", "identity").header(name, value);
+            if let Some(authorization) = token.take().or(stated).or(own) {
+                request = request.header("Authorization", authorization);
+            }
+            let response = request.config().proxy(proxy).build().call();
+            let response = response.map_err(|cause| self.failure(url, cause))?;
+            let location = response.headers().get("Location").and_then(|to| to.to_str().ok());
+            match location.filter(|_| response.status().is_redirection()) {
+                Some(to) => next = Iri::parse_unchecked(address).resolve_unchecked(to).into_inner(),
+                None => return Ok(response),
+            }
+        }
+        Err(self.failure(url, "the server redirects without end"))
     }
 
     fn accept(&self, url: &str, response: Response<Body>) -> Result<Response<Body>> {
@@ -176,10 +205,45 @@ fn size(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
 }
 
+/// The address without its user, and the header that stands for that user.
+fn split_user(url: &str) -> (String, Option<String>) {
+    let (scheme, rest) = split_scheme(url);
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
+    let Some(at) = authority.rfind('@') else { return (url.to_owned(), None) };
+    // A user alone is a token, whose password is empty.
+    let (user, password) = rest[..at].split_once(':').unwrap_or((&rest[..at], ""));
+    let decoded: Vec<u8> = percent_decode_str(&format!("{user}:{password}")).collect();
+    let header = format!("Basic {}", BASE64_STANDARD.encode(decoded));
+    (format!("{scheme}{}", &rest[at + 1..]), Some(header))
+}
+
+/// The first part ends in `://`, or is empty.
+fn split_scheme(url: &str) -> (&str, &str) {
+    let end = url.find("://").filter(|&end| url[..end].chars().all(char::is_alphanumeric));
+    url.split_at(end.map_or(0, |end| end + "://".len()))
+}
+
+/// Refuses what `ureq` would quote in an error, and a password's start that stands as a port.
+fn parse(address: &str) -> Option<Uri> {
+    let uri: Uri = address.parse().ok()?;
+    let is_whole = uri.port().is_some() || uri.authority()?.as_str() == uri.host()?;
+    (is_whole && matches!(uri.scheme_str(), Some("http" | "https"))).then_some(uri)
+}
+
+/// A move from HTTP to HTTPS stays on the server, and a move back does not.
+fn is_same_server(base: &Uri, target: &Uri) -> bool {
+    let is_secure = |uri: &Uri| uri.scheme_str() == Some("https");
+    let port =
+        |uri: &Uri| uri.port_u16().filter(|&port| port != if is_secure(uri) { 443 } else { 80 });
+    base.host().map(str::to_lowercase) == target.host().map(str::to_lowercase)
+        && port(base) == port(target)
+        && (is_secure(target) || !is_secure(base))
+}
+
+/// Hides all before the last `@`, since a password may hold a slash that nobody encoded.
 fn without_password(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
-    let authority = rest.split('/').next().unwrap_or(rest);
-    format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])
+    let (scheme, rest) = split_scheme(url);
+    rest.rfind('@').map_or_else(|| url.to_owned(), |at| format!("{scheme}****{}", &rest[at..]))
 }
 
 #[cfg(test)]
