@@ -86,8 +86,11 @@ impl Writer {
     /// `model` is labse, minilm, none for spelling alone, a model folder, or any object with an
     /// `encode` method. `pairs` names the pairs of languages to learn, and `adapt=False` learns
     /// none. `overlap` states the share of the shorter list's terms that have a partner.
+    ///
+    /// `fast` encodes many terms with the model's first layers alone. `memory` is the bytes that
+    /// large tables may take before they move to temporary files.
     #[staticmethod]
-    #[pyo3(signature = (path, model = GivenModel::Named("labse".into()), *, replace = false, pairs = None, adapt = true, overlap = None, reviewer = None, device = "auto", download = true, progress = None))]
+    #[pyo3(signature = (path, model = GivenModel::Named("labse".into()), *, replace = false, pairs = None, adapt = true, fast = false, memory = None, overlap = None, reviewer = None, device = "auto", download = true, progress = None))]
     fn create(
         py: Python<'_>,
         path: PathBuf,
@@ -95,6 +98,8 @@ impl Writer {
         replace: bool,
         pairs: Option<Each<(String, String)>>,
         adapt: bool,
+        fast: bool,
+        memory: Option<usize>,
         overlap: Option<f32>,
         reviewer: Option<String>,
         device: &str,
@@ -105,7 +110,8 @@ impl Writer {
         let models = Models::new(device, download, &watch)?;
         let options = termbridge::Writer::options().progress(watch.callback());
         let options = all(pairs).into_iter().fold(options, |own, (a, b)| own.pair(a, b));
-        let options = options.replace(replace).adapt(adapt).overlap(overlap);
+        let options = options.replace(replace).adapt(adapt).fast(fast).overlap(overlap);
+        let options = memory.into_iter().fold(options, WriterOptions::memory);
         let writer = watch.run(py, || options.create(path, models.get(model)?))?;
         Ok(Writer::new(writer, watch, reviewer))
     }
@@ -114,13 +120,14 @@ impl Writer {
     ///
     /// Decisions are recorded under the name `reviewer`.
     #[staticmethod]
-    #[pyo3(signature = (path, model = None, *, reviewer = None, wait = 3.0, device = "auto", download = true, progress = None))]
+    #[pyo3(signature = (path, model = None, *, reviewer = None, wait = 3.0, memory = None, device = "auto", download = true, progress = None))]
     fn open(
         py: Python<'_>,
         path: PathBuf,
         model: Option<GivenModel>,
         reviewer: Option<String>,
         wait: f64,
+        memory: Option<usize>,
         device: &str,
         download: bool,
         progress: Option<Bound<'_, PyAny>>,
@@ -132,6 +139,7 @@ impl Writer {
         let options = termbridge::Writer::options().progress(watch.callback());
         let options =
             model.into_iter().fold(options.find_model(models.later(&path)), WriterOptions::model);
+        let options = memory.into_iter().fold(options, WriterOptions::memory);
         let start = Instant::now();
         // It waits in slices, so that Ctrl-C is seen.
         loop {

@@ -19,6 +19,18 @@ def test_a_block_that_fails_commits_nothing_and_frees_the_index(path):
     termbridge.Writer.open(path, wait=0).close()
 
 
+def test_a_small_index_is_the_same_when_fast_and_short_of_memory(tmp_path):
+    answers = []
+    for name, options in [("usual", {}), ("tight", {"fast": True, "memory": 0})]:
+        with termbridge.Writer.create(tmp_path / name, model="none", **options) as writer:
+            writer.add_terms("en", [f"turbine {n}" for n in range(300)])
+        with termbridge.Writer.open(tmp_path / name, memory=options.get("memory")) as writer:
+            writer.add_terms("fr", [f"la turbine {n}" for n in range(300)])
+        answers.append(list(termbridge.Index(tmp_path / name).pair("en", "fr").lookup("turbine 7")))
+    assert answers[0] == answers[1]
+    assert answers[0][0].term == "la turbine 7"
+
+
 def test_decisions_show_after_a_reload(path):
     index = termbridge.Index(path)
     with termbridge.Writer.open(path, reviewer="Reviewer A") as writer:

@@ -50,7 +50,7 @@ impl Miner {
                 let fields = seen.into_iter().map(|(name, value)| Field::new(name, value));
                 Ok(Record::Candidate(fields.fold(Term::new(lang, &term.text)?, Term::with_field)))
             };
-            writer.put(found.items.iter().map(candidate).collect::<Result<_>>()?)?;
+            writer.put(found.items.iter().map(candidate))?;
         }
         let report = writer.commit()?;
 

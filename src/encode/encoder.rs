@@ -31,3 +31,10 @@ pub trait Encoder: Send + Sync {
         Ok(false)
     }
 }
+
+/// A phrase after a model's first layers.
+pub(crate) struct EarlyState {
+    /// The mean of its tokens' states.
+    pub mean: Vec<f32>,
+    pub tokens: Vec<u32>,
+}

@@ -15,6 +15,7 @@ mod word_model;
 #[cfg(feature = "words")]
 pub mod words;
 
+pub(crate) use encoder::EarlyState;
 pub use encoder::Encoder;
 pub use model::Model;
 #[cfg(feature = "onnx")]

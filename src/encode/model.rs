@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::encoder::Encoder;
+use super::encoder::{EarlyState, Encoder};
 #[cfg(feature = "onnx")]
 use super::onnx::{self, Device, ModelFolder, OnnxEncoder, Precision};
 #[cfg(feature = "words")]
@@ -104,6 +104,24 @@ impl Model {
         Ok(None)
     }
 
+    /// How many layers [`early_states`](Self::early_states) runs, if the model's can be run apart.
+    pub(crate) fn early_layers(&self) -> Result<Option<u32>> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.onnx() {
+            return encoder.early_layers();
+        }
+        Ok(None)
+    }
+
+    /// A phrase with no token has no state.
+    pub(crate) fn early_states(&self, phrases: &[&str]) -> Result<Vec<Option<EarlyState>>> {
+        #[cfg(feature = "onnx")]
+        if let Some(states) = self.onnx().map_or(Ok(None), |own| own.early_states(phrases))? {
+            return Ok(states);
+        }
+        Ok(phrases.iter().map(|_| None).collect())
+    }
+
     #[cfg(not(feature = "onnx"))]
     pub(crate) fn locate(name: &str, _fingerprint: &str, _hint: Option<&Path>) -> Result<Model> {
         Err(crate::Error::new(
@@ -156,7 +174,8 @@ impl Model {
 
     /// The device that encodes, which is never [`Device::Auto`].
     ///
-    /// This loads the runtime only if the machine has a GPU and the model may use it.
+    /// If the machine has a GPU and the model may use it, this loads the runtime. With
+    /// [`Device::Auto`] it then tries the weights there too.
     pub fn device(&self) -> Result<Device> {
         self.onnx().map_or(Ok(Device::Cpu), OnnxEncoder::chosen_device)
     }

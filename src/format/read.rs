@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::exchange::imported::Imported;
 use super::exchange::marks::Review;
+use super::exchange::report::ImportReport;
 use super::io::bytes::Bytes;
 use super::io::input::Input;
 use super::io::{text, xml};
@@ -107,15 +108,20 @@ fn termbase_reader(
     })
 }
 
-/// Reads a list of unpaired terms.
-pub(crate) fn read_terms(input: &Input, lang: &Lang) -> Result<Imported> {
+/// Reads a list of unpaired terms, and hands each to `take`.
+pub(crate) fn read_terms(
+    input: &Input,
+    lang: &Lang,
+    mut take: impl FnMut(Record),
+) -> Result<ImportReport> {
     let mut imported = Imported::new(input)?;
     input.for_each_line(|number, line| {
         let cell = text::first_cell(line);
         if !crate::term::key::is_blank(cell) {
             imported.push(number, Record::Candidate(Term::in_lang(lang.clone(), cell)?));
+            imported.records.drain(..).for_each(&mut take);
         }
         Ok(())
     })?;
-    Ok(imported)
+    Ok(imported.report)
 }

@@ -12,7 +12,7 @@ mod top;
 mod vector;
 
 pub(crate) use matching::{Edge, bids};
-pub(crate) use ridge::sparse_ridge;
+pub(crate) use ridge::{dense_ridge, sparse_ridge};
 pub(crate) use scatter::Scatter;
 pub(crate) use top::{Packed, Scored, Top};
 pub(crate) use vector::{Vector, VectorRef, inner, padded};

@@ -1,7 +1,9 @@
-//! Ridge regression on a sparse design, by preconditioned conjugate gradients.
+//! Ridge regression.
 
+use faer::Mat;
 use rayon::prelude::*;
 
+use super::scatter::Scatter;
 use super::vector::inner;
 
 /// The outputs are solved so many at a time, which fits the cache and gives each thread its own.
@@ -10,8 +12,24 @@ const ITERATIONS: usize = 10;
 
 type Block = [f32; BLOCK];
 
+/// The weights of each output, whose product with an input is near that output. `inputs` has a
+/// row for each of `outputs`, and is not empty.
+pub(crate) fn dense_ridge(inputs: &[Vec<f32>], outputs: &[Vec<f32>], ridge: f32) -> Vec<Vec<f32>> {
+    let matrix = |rows: &[Vec<f32>]| Mat::from_fn(rows[0].len(), rows.len(), |i, j| rows[j][i]);
+    let width = inputs[0].len();
+    let invert = || {
+        let mut scatter = Scatter::new(width);
+        inputs.iter().for_each(|input| scatter.add(input.iter().copied()));
+        scatter.damped_inverse(ridge).unwrap_or_else(|| vec![vec![0.0; width]; width])
+    };
+    let (inverse, cross) = rayon::join(invert, || matrix(inputs) * matrix(outputs).transpose());
+    let weights = matrix(&inverse) * cross;
+    weights.col_iter().map(|own| own.iter().map(|weight| weight / ridge).collect()).collect()
+}
+
 /// The vector of each of `unknowns`, such that each row's weighted sum of them is near that row's
 /// output. A row lists unknowns with their weights, and `output(row, dimension)` gives its output.
+/// It is solved by preconditioned conjugate gradients.
 pub(crate) fn sparse_ridge(
     rows: &[Vec<(u32, f32)>],
     output: impl Fn(usize, usize) -> f32 + Sync,

@@ -36,14 +36,16 @@ pub(crate) struct VectorRef<'a> {
 impl Vector {
     /// Keeps the direction, at unit length. Returns `None` for a vector with none: zero, infinite or not a number.
     pub fn quantise(floats: &[f32]) -> Option<Vector> {
-        let largest = floats.iter().fold(0f32, |largest, x| largest.max(x.abs()));
-        let step = 127.0 / largest;
-        if !step.is_normal() || floats.iter().any(|x| x.is_nan()) {
+        // Sizes compare as their bits do, which vectorises, and puts "not a number" above all.
+        let largest = floats.iter().fold(0, |largest, x| x.abs().to_bits().max(largest));
+        let step = 127.0 / f32::from_bits(largest);
+        if !step.is_normal() {
             return None;
         }
         let mut values = vec![0; padded(floats.len())];
         for (value, x) in values.iter_mut().zip(floats) {
-            *value = (x * step + 0.5f32.copysign(*x)) as i8;
+            // SAFETY: the number is finite and under 128 in size. A checked cast does not vectorise.
+            *value = unsafe { (x * step + 0.5f32.copysign(*x)).to_int_unchecked::<i32>() } as i8;
         }
         let scale = (dot(&values, &values) as f32).sqrt().recip();
         Some(Vector { values: values.into(), scale })

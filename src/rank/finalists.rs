@@ -1,13 +1,11 @@
 //! A closer look at a query's best few candidates, which corrects their odds.
 
-use std::borrow::Cow;
-
 use super::features::analogy::{Analogy, Likeness, Precedent};
 use super::features::catalogue::{self, Feature, Features};
 use super::features::contrast;
 use super::features::word_overlap::WordOverlap;
 use super::learned::metric::centred;
-use super::learned::word_space::TermWords;
+use super::learned::prepared::PreparedTerms;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
@@ -15,32 +13,27 @@ use crate::math::{VectorRef, inner};
 use crate::store::TermId;
 use crate::store::ranking::Adaptation;
 
-const FINALISTS: usize = 8;
 const PRECEDENTS: usize = 6;
 /// How fast a precedent's weight grows with its likeness to the query.
 const SHARPNESS: f32 = 8.0;
-
-/// The words of every source term and of every target term.
-pub(crate) type ReadyWords<'a> = [&'a [Option<TermWords>]; 2];
 
 impl Ranker {
     /// It changes nothing where there are no vectors of words.
     pub(super) fn review_finalists(
         &self,
         (query, overlap): (&Phrase, &WordOverlap<'_>),
-        ready: Option<ReadyWords<'_>>,
+        prepared: Option<[&PreparedTerms; 2]>,
         (ids, features): (&[TermId], &mut [Features]),
+        most: usize,
     ) -> Result<()> {
         let (Some(space), Some(vector), Some(adaptation)) =
             (self.word_space(), &query.vector, &self.adaptation)
         else {
             return Ok(());
         };
-        let words = |side: usize, id: Option<TermId>, text, vector| -> Result<Cow<'_, TermWords>> {
-            Ok(match ready.zip(id).and_then(|(ready, id)| ready[side][id as usize].as_ref()) {
-                Some(words) => Cow::Borrowed(words),
-                None => Cow::Owned(space.term(side, text, vector)?),
-            })
+        let words = |side: usize, id: Option<TermId>, text, vector| {
+            let ready = prepared.zip(id).and_then(|(terms, id)| terms[side].words(id));
+            ready.map_or_else(|| space.term(side, text, vector), Ok)
         };
         let own = words(0, query.id, &query.text, vector.view())?;
         let Some(own) = space.vectors(0, &own, vector.view())? else { return Ok(()) };
@@ -61,8 +54,8 @@ impl Ranker {
 
         let mut finalists: Vec<_> = ids.iter().zip(features).collect();
         finalists.sort_by(|a, b| b.1[Feature::Odds].total_cmp(&a.1[Feature::Odds]));
-        let mut compared = Vec::with_capacity(FINALISTS);
-        for (&id, features) in finalists.into_iter().take(FINALISTS) {
+        let mut compared = Vec::with_capacity(most);
+        for (&id, features) in finalists.into_iter().take(most) {
             let Some(other) = self.target.vector(id)? else { continue };
             let theirs = words(1, Some(id), self.target.text(id)?, other)?;
             let Some(theirs) = space.vectors(1, &theirs, other)? else { continue };

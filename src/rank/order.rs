@@ -1,11 +1,11 @@
 //! Orders a query's shortlist, and gives each candidate its probability.
 
-use super::features::catalogue;
+use super::features::catalogue::{self, Feature, Features};
 use super::phrase::Phrase;
-use super::ranker::Ranker;
+use super::ranker::{LONG_LIST, Ranker};
 use super::ranking::Ranking;
 use super::reranker;
-use super::shortlist::{Retrieval, Shortlist};
+use super::shortlist::{Reach, Retrieval, Shortlist};
 use crate::error::Result;
 use crate::math::Scored;
 use crate::store::ranking::Hubness;
@@ -13,6 +13,11 @@ use crate::store::{Search, TermId};
 
 /// Discounting hubs can lift a term from far down the list of neighbours.
 const NEAREST: usize = 96;
+
+/// Long lists have more wrong training pairs than any in the fit, and more rivals for a right
+/// answer. So there the plain network gets this share of the log-odds, and those are lifted.
+const PLAIN_SHARE: f32 = 0.25;
+const LONG_LIST_LIFT: f32 = 1.25;
 
 /// What a lookup asks of the ranking.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +44,7 @@ impl Ranker {
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<(Vec<Ranked>, Shortlist)> {
         let ef = (!request.exact).then(|| self.lookup_ef());
-        let retrieval = Retrieval { accept, rejected, ef, spellings: None, words: None };
+        let retrieval = Retrieval { accept, rejected, reach: Reach::usual(ef), prepared: None };
         let mut shortlist = self.shortlist(query, &retrieval)?;
         let confidences = self.probabilities(query, &mut shortlist);
         let scored = shortlist.ids.iter().zip(confidences);
@@ -83,6 +88,11 @@ impl Ranker {
         Ok(())
     }
 
+    /// From 0 for a pair whose shorter list is not long, to 1 at twice that length.
+    fn length_past_the_fit(&self) -> f32 {
+        (self.source.len().min(self.target.len()) as f32 / LONG_LIST as f32 - 1.0).clamp(0.0, 1.0)
+    }
+
     /// The probability that each candidate is the translation.
     pub fn probabilities(&self, query: &Phrase, shortlist: &mut Shortlist) -> Vec<f32> {
         let (reranker, shortlist) = (self.reranker(query), &mut shortlist.features);
@@ -95,8 +105,16 @@ impl Ranker {
         let Some(adaptation) = &self.adaptation else { return plain };
 
         catalogue::add_assignment(shortlist);
-        let mut learned: Vec<f32> =
-            shortlist.iter().map(|features| reranker.final_log_odds(features)).collect();
+        let length = if query.vector.is_some() { self.length_past_the_fit() } else { 0.0 };
+        let log_odds = |features: &Features| {
+            let learned = reranker.final_log_odds(features);
+            let plain = || reranker.plain.log_odds(features) + features[Feature::Prior];
+            match length > 0.0 {
+                true => learned + length * (PLAIN_SHARE * (plain() - learned) + LONG_LIST_LIFT),
+                false => learned,
+            }
+        };
+        let mut learned: Vec<f32> = shortlist.iter().map(log_odds).collect();
         reranker::softmax_with_none(&mut learned);
         // The assignment gives a term one source. But where nearly every target is taken, as in
         // a glossary, an unseen query is most likely another way to say a stored term.

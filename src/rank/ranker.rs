@@ -11,6 +11,9 @@ use crate::store::ranking::{Adaptation, Hubness, RankingTables};
 use crate::store::{Commit, Lexicon, Overlay, TermId};
 use crate::term::Lang;
 
+/// A pair is long if both of its lists have more terms. The networks were fitted on none such.
+pub(super) const LONG_LIST: u32 = 10_000;
+
 #[derive(Clone)]
 pub(crate) struct Ranker {
     pub source: Lexicon,

@@ -1,24 +1,18 @@
 //! A query's candidates, each with its features.
 
-use std::borrow::Cow;
-
 use super::features::catalogue::{self, Feature, Features};
 use super::features::word_overlap::WordOverlap;
-use super::finalists::ReadyWords;
+use super::learned::prepared::PreparedTerms;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
-use crate::math::{Scored, Vector};
+use crate::math::{Edge, Scored, Vector};
 use crate::store::ranking::Adaptation;
 use crate::store::{Search, TermId};
 use crate::term::Spelling;
 
-const NEAREST: usize = 40;
-/// The `ef` of a graph search during self-training, which can miss a candidate now and then.
 pub(super) const LEAST_EF: usize = 64;
-const MOST_EF: usize = 512;
-const SPELT_ALIKE: usize = 10;
-const WORDED_ALIKE: usize = 12;
+const MOST_EF: usize = 1024;
 /// Past this many terms, more make a wrong neighbour hardly likelier.
 const MANY_TERMS: u32 = 4000;
 
@@ -34,11 +28,32 @@ pub(crate) struct Retrieval<'a, A> {
     pub accept: &'a A,
     /// Candidates that a person has ruled out for this query.
     pub rejected: &'a [TermId],
-    /// The candidates that the graph search keeps in view. `None` scans every vector.
-    pub ef: Option<usize>,
-    /// The spelling of every target term, when many queries make it worth having them ready.
-    pub spellings: Option<&'a [Spelling]>,
-    pub words: Option<ReadyWords<'a>>,
+    pub reach: Reach<'a>,
+    /// Every source term and every target term, when many queries make it worth having them ready.
+    pub prepared: Option<[&'a PreparedTerms; 2]>,
+}
+
+/// How many candidates are drawn in each way.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach<'a> {
+    pub nearest: Search,
+    pub spelt_alike: usize,
+    pub worded_alike: usize,
+    /// Those that an earlier search found.
+    pub known: &'a [Edge],
+    /// How many of the best get a closer look.
+    pub finalists: usize,
+}
+
+impl Reach<'static> {
+    /// Self-training can miss a candidate now and then, so it keeps few rows of the graph in view.
+    pub const TRAINING: Reach<'static> = Reach::usual(Some(LEAST_EF));
+
+    /// With no `ef`, it scans every vector.
+    pub const fn usual(ef: Option<usize>) -> Reach<'static> {
+        let nearest = Search { limit: 40, ef };
+        Reach { nearest, spelt_alike: 10, worded_alike: 12, known: &[], finalists: 8 }
+    }
 }
 
 impl Ranker {
@@ -66,31 +81,31 @@ impl Ranker {
             None => None,
         };
 
+        let Retrieval { reach, accept, .. } = *retrieval;
         let mut found: Vec<Scored> = Vec::new();
         let probe = view.as_ref().map(|view| &view.probe).or(query.vector.as_ref());
-        if let Some(probe) = probe.map(Vector::view) {
-            let search = Search { limit: NEAREST, ef: retrieval.ef };
-            found.extend(target.nearest(probe, search, retrieval.accept)?);
+        if let Some(probe) = probe.map(Vector::view).filter(|_| reach.nearest.limit > 0) {
+            found.extend(target.nearest(probe, reach.nearest, accept)?);
         }
         let more = if probe.is_some() { 1 } else { 3 };
-        found.extend(query.spelt_alike(target, more * SPELT_ALIKE, retrieval.accept)?);
-        if let Some(overlap) = &overlap {
-            found.extend(target.sharing(
-                &overlap.likely_pieces()?,
-                more * WORDED_ALIKE,
-                retrieval.accept,
-            )?);
+        if reach.spelt_alike > 0 {
+            found.extend(query.spelt_alike(target, more * reach.spelt_alike, accept)?);
         }
-        let mut ids: Vec<TermId> = found.iter().map(|found| found.id).collect();
+        if let Some(overlap) = overlap.as_ref().filter(|_| reach.worded_alike > 0) {
+            let pieces = overlap.likely_pieces()?;
+            found.extend(target.sharing(&pieces, more * reach.worded_alike, accept)?);
+        }
+        let known = reach.known.iter().map(|edge| edge.to);
+        let mut ids: Vec<TermId> = found.iter().map(|found| found.id).chain(known).collect();
         ids.sort_unstable();
         ids.dedup();
         ids.retain(|id| !retrieval.rejected.contains(id));
 
         let mut shortlist = Vec::with_capacity(ids.len());
         for &id in &ids {
-            let spelling = match retrieval.spellings {
-                Some(spellings) => Cow::Borrowed(&spellings[id as usize]),
-                None => Cow::Owned(Spelling::new(target.text(id)?, target.lang())),
+            let spelling = match retrieval.prepared {
+                Some([_, targets]) => targets.spelling(id),
+                None => Spelling::new(target.text(id)?, target.lang()),
             };
             let mut features = self.plain_features(query, id, &spelling)?;
             if let Some((adaptation, overlap)) = adaptation.zip(overlap.as_ref()) {
@@ -122,7 +137,13 @@ impl Ranker {
                     (assumed.target, prior);
                 features[Feature::Odds] = self.reranker(query).learned.log_odds(features);
             }
-            self.review_finalists((query, overlap), retrieval.words, (&ids, &mut shortlist))?;
+            let candidates = (&ids[..], &mut shortlist[..]);
+            self.review_finalists(
+                (query, overlap),
+                retrieval.prepared,
+                candidates,
+                reach.finalists,
+            )?;
         }
         Ok(Shortlist { ids, features: shortlist })
     }

@@ -16,7 +16,7 @@ use super::passages::PassageTable;
 use super::ranking::{PairRanking, RankingTables};
 use super::segment::Segment;
 use super::segment::catalogue::Catalogue;
-use super::segment::vectors::{KnownVectors, VectorTable};
+use super::segment::readout::Readout;
 use crate::error::{Error, ErrorKind, Result};
 use crate::term::{Identity, Lang, Record};
 
@@ -122,6 +122,17 @@ impl Commit {
     /// The stored ranking between two languages, which are given without their variants.
     pub fn ranking(&self, from: &Lang, to: &Lang) -> Result<RankingTables> {
         RankingTables::open(&self.rankings, from, to)
+    }
+
+    /// This commit, whose newest segment has no ranking yet, with the revisions of a pair's ranking
+    /// that `earlier` has in the segments that this one absorbed, and the number of those.
+    ///
+    /// Terms must have the same ids in both. Returns `None` if one of them is no revision.
+    pub fn with_revisions(&self, earlier: &Commit, pair: &[Lang; 2]) -> Option<(Commit, usize)> {
+        let absorbed = earlier.rankings.get(self.rankings.len()..)?;
+        let revises = |file: &Arc<BlockFile>| RankingTables::is_revised_in(file, pair);
+        let commit = || Commit { rankings: earlier.rankings.clone(), ..self.clone() };
+        absorbed.iter().all(revises).then(|| (commit(), absorbed.len()))
     }
 
     /// The number of segments up to the last in which a pair was learned.
@@ -261,9 +272,10 @@ impl Commit {
         self.segments.last().map_or(0, |segment| segment.ids().start)
     }
 
-    /// The terms of a language that the newest segment names, in a record or by a tombstone.
-    pub fn touched(&self, lexicon: &Lexicon) -> Result<BTreeSet<TermId>> {
-        let uses = lexicon.uses_since(self.newest_start())?;
+    /// The terms of a language that the newest segment names, by a tombstone or in a record from
+    /// `since` on.
+    pub fn touched(&self, lexicon: &Lexicon, since: RecordId) -> Result<BTreeSet<TermId>> {
+        let uses = lexicon.uses_since(since)?;
         let mut touched: BTreeSet<TermId> = uses.iter().map(|used| used.term).collect();
         for &id in self.segments.last().iter().flat_map(|newest| &newest.records.header.deleted) {
             for term in self.record(id)?.terms() {
@@ -275,11 +287,12 @@ impl Commit {
         Ok(touched)
     }
 
-    /// Copies out the vectors of the segments from `first` on.
-    pub fn recall_vectors(&self, first: usize, known: &mut KnownVectors) {
-        for segment in &self.segments[first..] {
-            VectorTable::recall(&segment.vectors, self.settings().dimensions(), known);
-        }
+    /// The readout of a fast index, once it has had enough terms to fit one.
+    pub fn readout(&self) -> Result<Option<Readout>> {
+        self.segments
+            .iter()
+            .find_map(|segment| Readout::open(&segment.vectors).transpose())
+            .transpose()
     }
 }
 

@@ -119,13 +119,12 @@ impl Lexicon {
         (0..self.len).filter_map(live).collect()
     }
 
-    /// The uses by live records of the segments from the one that starts at `first`.
+    /// The uses by the live records from `first` on.
     pub fn uses_since(&self, first: RecordId) -> Result<Vec<Use>> {
         let mut uses = Vec::new();
-        for (_, slice) in self.slices.iter().filter(|(_, slice)| slice.records.start >= first) {
-            uses.extend(
-                slice.terms.all_uses()?.filter(|used| !self.deleted.contains(&used.record)),
-            );
+        for (_, slice) in self.slices.iter().filter(|(_, slice)| slice.records.end > first) {
+            let counts = |used: &Use| used.record >= first && !self.deleted.contains(&used.record);
+            uses.extend(slice.terms.all_uses()?.filter(counts));
         }
         Ok(uses)
     }

@@ -60,6 +60,9 @@ pub(crate) struct Settings {
     /// `None` leaves the choice to the number of languages.
     pub pairs: Option<Vec<[Lang; 2]>>,
     pub adapt: bool,
+    /// Whether many new terms are encoded by the model's first layers and a readout.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fast: bool,
     /// Measured at the first harvest, so that expanding a query of stored words needs no model.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub general_centre: Option<Centre>,
@@ -105,6 +108,7 @@ impl Default for Settings {
             model: None,
             pairs: None,
             adapt: true,
+            fast: false,
             general_centre: None,
             overlaps: Vec::new(),
         }

@@ -21,20 +21,24 @@ pub(crate) use commit::Commit;
 pub(crate) use contents::Contents;
 pub(crate) use file::blocks::{BlockFile, BlockWriter};
 pub(crate) use file::overlay::Overlay;
+pub(crate) use file::scratch::{Budget, Scratch, ScratchLists};
 pub(crate) use file::tables::{Array, Lists};
 pub(crate) use ids::{RecordId, TermId};
 pub(crate) use lexicon::Lexicon;
 pub use manifest::ModelInfo;
 pub(crate) use manifest::{Centre, Manifest, PassageEntry, Settings, StatedOverlap, Totals};
 pub(crate) use nearest::Search;
-pub(crate) use passages::PassageTable;
+pub(crate) use passages::{PassageTable, PassageVectors};
+pub(crate) use segment::readout::{Readout, ScaledRows};
 pub(crate) use segment::term_index::Probe;
-pub(crate) use segment::terms::Use;
-pub(crate) use segment::vectors::{KnownVectors, VectorKey, vector_key};
+pub(crate) use segment::terms::{NewTerms, Use};
+pub(crate) use segment::vectors::{VectorKey, vector_key};
 pub(crate) use segment::words::{WordRow, WordTable};
 pub(crate) use write::checkpoint::Checkpoint;
-pub(crate) use write::draft::Draft;
+pub(crate) use write::draft::{Draft, VectorSink};
 pub(crate) use write::folder::Folder;
+pub(crate) use write::known::KnownVectors;
+pub(crate) use write::spool::Spool;
 
 #[cfg(target_endian = "big")]
 compile_error!("index files are little-endian and are mapped as they are");

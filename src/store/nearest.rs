@@ -1,8 +1,10 @@
 //! A language's terms by how like they are: in their vectors, or in their n-grams.
 
+use bytemuck::Pod;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::file::scratch::{Budget, Scratch};
 use super::ids::TermId;
 use super::lexicon::Lexicon;
 use super::segment::graph::Graph;
@@ -15,6 +17,8 @@ const POSTINGS_BUDGET: usize = 2048;
 
 /// The mean of so many vectors is within a few hundredths of that of all.
 const CENTRE_SAMPLE: u32 = 2048;
+
+const MAPPED_AT_ONCE: usize = 32_768;
 
 /// How to look for the nearest terms.
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +132,21 @@ impl Lexicon {
 
     /// `work`'s result for each id, live or not. It runs in parallel, and takes like terms one
     /// after another, so that what each reads is mostly in the cache.
-    pub fn map_terms<T: Send>(&self, work: impl Fn(TermId) -> Result<T> + Sync) -> Result<Vec<T>> {
+    pub fn map_terms<T: Pod + Send>(
+        &self,
+        budget: &Budget,
+        work: impl Fn(TermId) -> Result<T> + Sync,
+    ) -> Result<Scratch<T>> {
+        let (mut results, order) = (Scratch::zeroed(budget, self.len() as usize), self.tour()?);
+        for ids in order.chunks(MAPPED_AT_ONCE) {
+            let found = ids.par_iter().map(|&id| work(id)).collect::<Result<Vec<T>>>()?;
+            ids.iter().zip(found).for_each(|(&id, result)| results[id as usize] = result);
+        }
+        Ok(results)
+    }
+
+    /// Every id, in an order that keeps like terms together.
+    fn tour(&self) -> Result<Vec<TermId>> {
         let mut turns = vec![u32::MAX; self.len() as usize];
         for (first, slice) in &self.slices {
             let tour = slice.graph.as_ref().map(Graph::tour).transpose()?.unwrap_or_default();
@@ -138,10 +156,7 @@ impl Lexicon {
         }
         let mut ids: Vec<TermId> = (0..self.len()).collect();
         ids.sort_by_key(|&id| turns[id as usize]);
-        let mut results =
-            ids.into_par_iter().map(|id| Ok((id, work(id)?))).collect::<Result<Vec<_>>>()?;
-        results.sort_unstable_by_key(|&(id, _)| id);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+        Ok(ids)
     }
 
     /// Builds the graphs again, and drops them.
@@ -151,6 +166,7 @@ impl Lexicon {
             super::segment::graph::Links::build(
                 &slice.vectors,
                 self.lang().as_str(),
+                &Default::default(),
                 &Default::default(),
             )
         };

@@ -4,14 +4,19 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::file::blocks::{BlockFile, BlockWriter};
 use super::file::kind::FileKind;
 use super::file::tables::Array;
 use super::manifest::PassageEntry;
-use super::segment::vectors::{KnownVectors, VectorKey, VectorTable, vector_key};
+use super::segment::vectors::{VectorKey, VectorTable, vector_key};
 use crate::error::Result;
-use crate::math::VectorRef;
+use crate::math::{Vector, VectorRef};
 use crate::term::Lang;
+
+/// `None` is a passage that has no vector.
+pub(crate) type PassageVectors = FxHashMap<VectorKey, Option<Vector>>;
 
 impl PassageEntry {
     fn open(&self, index: &Path) -> Result<Arc<BlockFile>> {
@@ -27,7 +32,6 @@ impl PassageEntry {
 #[derive(Debug)]
 pub(crate) struct PassageTable {
     lang: Lang,
-    file: Arc<BlockFile>,
     /// The hash of each document's id, sorted.
     ids: Array<VectorKey>,
     /// Each document's first row of vectors, and the end.
@@ -42,7 +46,7 @@ impl PassageTable {
         number: u64,
         (collection, lang): (&str, &Lang),
         documents: &BTreeMap<VectorKey, Vec<VectorKey>>,
-        vectors: &KnownVectors,
+        vectors: &PassageVectors,
         dimensions: usize,
     ) -> Result<PassageEntry> {
         let (mut starts, mut keys) = (vec![0], Vec::<VectorKey>::new());
@@ -66,7 +70,6 @@ impl PassageTable {
             ids: Array::open(&file, "ids")?,
             starts: Array::open(&file, "starts")?,
             vectors: VectorTable::open(&file, entry.lang.as_str(), dimensions)?,
-            file,
         })
     }
 
@@ -83,8 +86,12 @@ impl PassageTable {
         Ok(best)
     }
 
-    /// Copies out the vectors, for a harvest that need not encode them again.
-    pub fn recall(&self, dimensions: usize, known: &mut KnownVectors) {
-        VectorTable::recall(&self.file, dimensions, known);
+    /// Copies out the vectors that pass their checksums, for a harvest that need not encode them again.
+    pub fn recall(&self) -> PassageVectors {
+        let copy = |row| {
+            let vector = self.vectors.get(row).ok()?.map(VectorRef::to_owned);
+            Some((self.vectors.key(row).ok()?, vector))
+        };
+        (0..self.vectors.len()).filter_map(copy).collect()
     }
 }

@@ -104,6 +104,11 @@ impl Record {
         }
     }
 
+    /// Whether it is a term of a list or of a host.
+    pub fn is_unpaired(&self) -> bool {
+        matches!(self, Record::Candidate(_) | Record::Harvested(_))
+    }
+
     pub fn into_concept(self) -> Option<Concept> {
         if let Record::Concept(concept) = self { Some(concept) } else { None }
     }

@@ -39,6 +39,7 @@ mod ranking;
 mod readers;
 mod real_model;
 mod review;
+mod scaling;
 mod searching;
 mod sequences;
 mod server;

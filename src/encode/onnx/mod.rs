@@ -12,6 +12,7 @@ mod folder;
 mod import;
 pub(super) mod install;
 pub(super) mod manifest;
+mod proto;
 mod run;
 
 pub use device::{Device, Precision};

@@ -38,8 +38,9 @@ impl Writer {
         lang: impl AsRef<str>,
         input: impl Into<Input>,
     ) -> Result<ImportReport> {
-        let imported = format::read_terms(&input.into(), &lang.as_ref().parse()?)?;
-        self.put(imported.records).map(|()| imported.report)
+        let (lang, mut records) = (lang.as_ref().parse()?, self.spool());
+        let report = format::read_terms(&input.into(), &lang, |record| _ = records.push(&record))?;
+        self.put_spooled(&records).map(|()| report)
     }
 
     fn import_all(&mut self, inputs: Vec<Input>, sync: bool) -> Result<Vec<ImportReport>> {

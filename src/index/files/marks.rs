@@ -84,7 +84,9 @@ impl Ledger<'_> {
         if let Some(term) = mark.correction.as_ref().filter(|_| mark.is_in_doubt) {
             let is_pending =
                 |record: &Record| record.listed_terms().iter().any(|own| own.is_same_as(term));
-            if self.stored_as(term)?.is_empty() && !self.pending.added().any(is_pending) {
+            if self.stored_as(term)?.is_empty()
+                && !self.pending.added().any(|record| is_pending(&record))
+            {
                 return Err(Mark::unclear(term.text()));
             }
         }

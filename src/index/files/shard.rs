@@ -15,7 +15,7 @@ use crate::index::{CommitReport, Writer};
 use crate::math::Vector;
 use crate::progress::{Progress, Reporter};
 use crate::remedy::Remedy;
-use crate::store::{KnownVectors, vector_key};
+use crate::store::{Budget, ScratchLists, vector_key};
 use crate::term::{Lang, Record, Term, key};
 
 /// A file of vectors for one language's terms, so that many machines can share a build's encoding.
@@ -66,19 +66,23 @@ impl Shard {
         let terms =
             terms.map(|term| Ok(Term::in_lang(lang.clone(), term.as_ref())?.text().to_owned()));
         let (terms, mut report) = (terms.collect::<Result<Vec<_>>>()?, CommitReport::default());
-        let mut encoding = Encoding {
-            model: &ModelSlot::new(Some(info.clone()), ModelSource::Given(model.clone()), path)?,
-            known: KnownVectors::default(),
-            checkpoint: None,
-            progress: &Reporter::new(on_progress),
-        };
+        let mut texts = ScratchLists::new(&Budget::default());
+        terms.iter().for_each(|term| texts.push(term.as_bytes()));
+        let model = ModelSlot::new(Some(info.clone()), ModelSource::Given(model.clone()), path)?;
         let mut values = Array2::zeros((terms.len(), info.dimensions));
-        let vectors = encoding.vectors(&lang.base(), &terms, &mut report)?;
-        for (mut row, vector) in values.outer_iter_mut().zip(vectors) {
-            if let Some(vector) = vector {
-                row.assign(&aview1(&vector.view().values[..info.dimensions]));
-            }
-        }
+        let mut rows = values.outer_iter_mut();
+        let progress = Reporter::new(on_progress);
+        Encoding::new(&model, &progress).stream(
+            &lang.base(),
+            &texts,
+            &mut report,
+            &mut |vector| {
+                if let Some((mut row, vector)) = rows.next().zip(vector) {
+                    row.assign(&aview1(&vector.values[..info.dimensions]));
+                }
+                Ok(())
+            },
+        )?;
         let listing =
             Listing { model: Some(info.name), fingerprint: info.fingerprint, lang, terms };
         shard::write(path, &listing, &values)?;
@@ -117,7 +121,7 @@ impl Writer {
             );
             return Err(Error::new(ErrorKind::ModelMismatch, message).with_remedy(Remedy::Model));
         };
-        let (mut rows, mut records, mut vectors) = ((1..).zip(terms), Vec::new(), Vec::new());
+        let (mut rows, mut records, mut vectors) = ((1..).zip(terms), self.spool(), Vec::new());
         shard::read_rows(&shard.path, terms.len(), |row| {
             let Some((number, text)) = rows.next().filter(|(_, text)| !key::is_blank(text)) else {
                 return Ok(());
@@ -135,11 +139,13 @@ impl Writer {
             }
             let term = Term::in_lang(lang.clone(), text).map_err(at_row)?;
             vectors.push((vector_key(lang, term.text()), Vector::quantise(row)));
-            records.push(Record::Candidate(term));
+            records.push(&Record::Candidate(term));
             Ok(())
         })?;
-        self.put(records)?;
-        self.known.extend(vectors);
+        self.put_spooled(&records)?;
+        for (key, vector) in vectors {
+            self.known.insert(key, vector.as_ref().map(Vector::view));
+        }
         Ok(())
     }
 }

@@ -148,7 +148,7 @@ fn compete(candidates: &mut [Vec<Hit>]) {
         candidates.iter().map(|hits| hits.iter().map(&mut edge).collect()).collect();
     let mut totals = vec![0.0; columns.len()];
     let bids = math::bids(&rows, &totals);
-    let all = || rows.iter().flatten().zip(bids.iter().flatten());
+    let all = || rows.iter().flatten().zip(&bids);
     all().for_each(|(edge, bid)| totals[edge.to as usize] += bid);
     for (hit, (edge, bid)) in candidates.iter_mut().flatten().zip(all()) {
         hit.confidence = bid / (1.0 + totals[edge.to as usize]);

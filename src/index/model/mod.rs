@@ -3,5 +3,7 @@
 #[cfg(feature = "fetch")]
 pub(super) mod finder;
 pub(super) mod phrase_cache;
+mod readout;
+pub(super) mod shortcut;
 pub(crate) mod slot;
 pub(crate) mod vectors;

@@ -76,6 +76,12 @@ impl Snapshot {
         self.commit.settings().model.as_ref()
     }
 
+    /// Whether new terms are encoded through a readout. An index that is built
+    /// [fast](crate::WriterOptions::fast) has one once it has had enough terms.
+    pub fn is_fast(&self) -> Result<bool> {
+        Ok(self.commit.readout()?.is_some())
+    }
+
     /// The bytes that the commit's files take.
     pub fn size_on_disk(&self) -> u64 {
         self.commit.manifest.size_on_disk()

@@ -131,7 +131,7 @@ impl Ledger<'_> {
     #[cfg(feature = "formats")]
     pub fn has_concepts(&self) -> bool {
         self.commit.manifest.totals.concepts > 0
-            || self.pending.added().any(|record| matches!(record, Record::Concept(_)))
+            || self.pending.entries().any(|record| matches!(record, Record::Concept(_)))
     }
 
     #[cfg(feature = "formats")]
@@ -146,7 +146,7 @@ impl Ledger<'_> {
     pub fn of_source(&self, source: &str) -> Result<Vec<Concept>> {
         let ids = self.commit.catalogued(|all| all.by_source.get(source))?;
         let is_of_it = |record: &&Record| matches!(record, Record::Concept(concept) if concept.sources().contains(source));
-        let records = self.records(ids, self.pending.added().filter(is_of_it))?;
+        let records = self.records(ids, self.pending.entries().filter(is_of_it))?;
         Ok(records.into_iter().filter_map(Record::into_concept).collect())
     }
 

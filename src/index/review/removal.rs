@@ -83,10 +83,11 @@ impl Writer {
             }
         }
         let stored = ids.into_iter().filter(|id| !self.pending.removed.contains_key(id));
-        let has_one = |record: &&Record| {
+        let has_one = |record: &Record| {
             record.terms().iter().any(|term| texts.contains(&key::canonical(term.text())))
         };
-        let pending = self.pending.added().filter(has_one).cloned().map(Ok);
+        let pending = self.pending.added().filter(|record| has_one(record));
+        let pending = pending.map(|record| Ok(record.into_owned()));
         stored.map(|id| self.commit.record(id)).chain(pending).collect()
     }
 }

@@ -45,7 +45,7 @@ impl Snapshot {
             ledger.upgrade()?;
             let (mut concepts, mut decisions) = (Vec::new(), Vec::new());
             let committed = self.commit.records(0).map(|record| Ok(record?.1));
-            for record in committed.chain(ledger.pending.added().cloned().map(Ok)) {
+            for record in committed.chain(ledger.pending.entries().cloned().map(Ok)) {
                 match record? {
                     Record::Concept(concept) => concepts.push(concept),
                     Record::Decision(decision) => decisions.push(decision),

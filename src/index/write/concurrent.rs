@@ -37,6 +37,7 @@ impl WriterOptions {
     pub fn compact_concurrently(self, index: &Index) -> Result<bool> {
         let (before, model) = index.latest()?;
         let workshop = Folder::workshop(index.path())?;
+        let budget = self.budget(&workshop);
         let build = SegmentBuild {
             before: &before,
             plan: Plan { kept: 0, may_learn: true },
@@ -44,7 +45,9 @@ impl WriterOptions {
             settings: before.settings(),
             model: &model,
             progress: &self.progress,
-            known: KnownVectors::default(),
+            known: &KnownVectors::new(&budget),
+            readout: None,
+            budget: &budget,
         };
         let compacted = self.threads.run(|| build.write(&workshop, 1))?.0.manifest;
         self.attach(index)?.rebase(&before, &workshop, compacted)
@@ -76,7 +79,7 @@ impl Writer {
         for record in latest.records(end) {
             self.pending.put(Replacement::new(&self.commit, record?.1)?);
         }
-        latest.recall_vectors(shared, &mut self.known);
+        self.known.recall(&latest, shared);
         let plan = (!self.pending.is_empty()).then(|| Plan::quick(&self.commit, &self.pending));
         self.publish(plan).map(|_| true)
     }

@@ -6,6 +6,9 @@ use crate::term::Lang;
 
 /// Everything is folded and learned afresh once the changes pass this share of the first segment.
 const STALE_SHARE: usize = 8;
+/// A ranking gains little from more records than these. Well past them, an index may grow by half
+/// before it is learned afresh, so a stream of additions rewrites each record about three times.
+const WELL_LEARNED: usize = 30_000;
 /// A commit without learning rewrites no more earlier records than this.
 const MOST_REWRITTEN_QUICKLY: usize = 256;
 /// Each segment slows every lookup a little.
@@ -48,7 +51,8 @@ pub(super) fn is_compaction_due(commit: &Commit) -> bool {
 
 /// `unlearned` is the weight of all changes since the ranking was learned afresh.
 fn is_stale(sizes: &[usize], unlearned: usize) -> bool {
-    unlearned * STALE_SHARE > sizes.first().copied().unwrap_or(0)
+    let learned = sizes.first().copied().unwrap_or(0);
+    unlearned * STALE_SHARE > learned && unlearned * 2 > learned.saturating_sub(WELL_LEARNED)
 }
 
 /// The number of segments that stay, given their sizes and the size of the commit.
@@ -94,5 +98,16 @@ mod tests {
             assert!(sizes[0] == 8000 && sizes.len() <= 11, "{sizes:?}");
         }
         assert!(super::is_stale(&sizes, 1001));
+    }
+
+    #[test]
+    fn a_long_stream_rewrites_each_record_a_few_times() {
+        let (mut learned, mut rewritten) = (100_000, 0);
+        for total in (100_000..=10_000_000).step_by(1000) {
+            if super::is_stale(&[learned], total - learned) {
+                (learned, rewritten) = (total, rewritten + total);
+            }
+        }
+        assert!((10_000_000..=31_000_000).contains(&rewritten), "{rewritten}");
     }
 }

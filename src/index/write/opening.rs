@@ -25,8 +25,8 @@ impl WriterOptions {
         self.start(folder, commit, Some(model), path.as_ref())
     }
 
-    /// Opens an index to change it. Its pairs, stated overlaps and choice of learning stay unless
-    /// they are set here.
+    /// Opens an index to change it. Its pairs, stated overlaps and choices of learning and speed
+    /// stay unless they are set here.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Writer> {
         let folder = self.in_turn(|| Folder::open(path.as_ref()))?;
         let commit = Commit::open(folder.path(), None)?;
@@ -98,6 +98,7 @@ impl WriterOptions {
             model: new_model.map_or(was.model.clone(), slot::describe),
             pairs: self.parsed_pairs()?.or(was.pairs.clone()),
             adapt: self.adapt.unwrap_or(was.adapt),
+            fast: self.fast.unwrap_or(was.fast),
             general_centre: was.general_centre.clone(),
             overlaps: self.stated_overlaps(was.overlaps.clone())?,
         })

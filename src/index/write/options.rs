@@ -9,7 +9,9 @@ use crate::error::Result;
 use crate::index::model::slot::ModelSource;
 use crate::index::threads::Threads;
 use crate::progress::{Progress, Reporter};
-use crate::store::ModelInfo;
+use crate::store::{Budget, Folder, ModelInfo};
+
+const DEFAULT_MEMORY: usize = 1_000_000_000;
 
 /// How to create or open a [`Writer`](crate::Writer).
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,8 @@ use crate::store::ModelInfo;
 pub struct WriterOptions {
     pub(crate) pairs: Option<Vec<[String; 2]>>,
     pub(crate) adapt: Option<bool>,
+    pub(super) fast: Option<bool>,
+    memory: Option<usize>,
     pub(super) overlaps: Vec<(Option<[String; 2]>, Option<f32>)>,
     pub(crate) replace: bool,
     pub(super) wait: Duration,
@@ -39,6 +43,30 @@ impl WriterOptions {
     pub fn adapt(mut self, adapt: bool) -> WriterOptions {
         self.adapt = Some(adapt);
         self
+    }
+
+    /// Whether a commit of very many new terms runs only the model's first layers, which takes
+    /// about half the time and costs a little accuracy. The default is no, and the index keeps it.
+    ///
+    /// The first such commit encodes a sample of its terms in full, and fits a *readout* from the
+    /// early states to those vectors. The index stores it for later commits. A small index, and
+    /// any model that [`Model::export`] did not convert, is encoded in full.
+    pub fn fast(mut self, fast: bool) -> WriterOptions {
+        self.fast = Some(fast);
+        self
+    }
+
+    /// The bytes that a writer's large tables may take of the heap. Past that they go to temporary
+    /// files beside the index. The default is 1 GB, and the index is the same with any.
+    ///
+    /// The model, pending concepts and about 200 bytes for each term come on top of it.
+    pub fn memory(mut self, bytes: usize) -> WriterOptions {
+        self.memory = Some(bytes);
+        self
+    }
+
+    pub(super) fn budget(&self, folder: &Folder) -> Budget {
+        Budget::new(self.memory.unwrap_or(DEFAULT_MEMORY), folder.scratch_place().to_owned())
     }
 
     /// States the share, from 0 to 1, of the shorter list's terms that have a partner in the other,

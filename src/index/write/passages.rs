@@ -7,8 +7,11 @@ use super::encoding::Encoding;
 use super::report::CommitReport;
 use crate::error::Result;
 use crate::index::model::slot::ModelSlot;
+use crate::math::VectorRef;
 use crate::progress::Reporter;
-use crate::store::{Folder, KnownVectors, PassageEntry, PassageTable, VectorKey, vector_key};
+use crate::store::{
+    Budget, Folder, PassageEntry, PassageTable, PassageVectors, ScratchLists, VectorKey, vector_key,
+};
 use crate::term::{Lang, key, limits, words};
 
 /// A document's start says what it is about, and encoding costs in step with the words.
@@ -22,8 +25,8 @@ pub(crate) struct PassageSet {
     /// The keys of each document's passages, under the key of its id.
     pub documents: BTreeMap<VectorKey, Vec<VectorKey>>,
     /// A new passage is `None` here until it is encoded.
-    pub vectors: KnownVectors,
-    pub new: Vec<String>,
+    pub vectors: PassageVectors,
+    pub new: ScratchLists<u8>,
 }
 
 impl PassageSet {
@@ -34,7 +37,7 @@ impl PassageSet {
             self.documents.entry(vector_key(&self.lang, id)).or_default().push(key);
             if let Entry::Vacant(unknown) = self.vectors.entry(key) {
                 unknown.insert(None);
-                self.new.push(passage);
+                self.new.push(passage.as_bytes());
             }
         }
     }
@@ -53,16 +56,20 @@ impl PassageSet {
         folder: &Folder,
         number: u64,
         model: &ModelSlot,
+        budget: &Budget,
         progress: &Reporter,
     ) -> Result<Option<PassageEntry>> {
         let Some(info) = model.info.as_ref().filter(|_| !self.documents.is_empty()) else {
             return Ok(None);
         };
         let PassageSet { collection, lang, documents, new, .. } = self;
-        let encoded = Encoding::new(folder, model, new.len(), KnownVectors::default(), progress)
-            .vectors(lang, new, &mut CommitReport::default())?;
         let mut vectors = self.vectors.clone();
-        vectors.extend(new.iter().map(|passage| vector_key(lang, passage)).zip(encoded));
+        let mut keys = (0..new.len()).map(|row| vector_key(lang, new.text(row)));
+        let encoding = Encoding::new(model, progress).resumable(folder, new.len(), budget);
+        encoding.stream(lang, new, &mut CommitReport::default(), &mut |vector| {
+            vectors.extend(keys.next().map(|key| (key, vector.map(VectorRef::to_owned))));
+            Ok(())
+        })?;
         let name = (collection.as_str(), lang);
         PassageTable::write(folder.path(), number, name, documents, &vectors, info.dimensions)
             .map(Some)

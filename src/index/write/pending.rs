@@ -1,12 +1,13 @@
 //! The changes that a writer has been given since its last commit.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use super::report::CommitReport;
 use crate::error::Result;
-use crate::store::{Commit, RecordId};
+use crate::store::{Budget, Commit, RecordId, Spool};
 use crate::term::{Identity, Record, Term};
 
 /// A decision teaches the ranking about as much as this many unpaired terms.
@@ -15,7 +16,8 @@ const DECISION_WEIGHT: usize = 8;
 #[derive(Default)]
 pub(crate) struct Pending {
     /// In the order given. `None` is one that was withdrawn.
-    added: Vec<Option<Record>>,
+    added: Vec<Option<Added>>,
+    spool: Spool,
     positions: FxHashMap<Identity, usize>,
     /// Committed records that are replaced or removed.
     pub removed: BTreeMap<RecordId, Record>,
@@ -29,9 +31,17 @@ pub(crate) struct Pending {
     undo: Option<Vec<Undo>>,
 }
 
+#[derive(Clone)]
+enum Added {
+    /// A concept or a decision, which later steps read and change.
+    Entry(Box<Record>),
+    /// The place in the spool of an unpaired term, of which there may be millions.
+    Unpaired(usize),
+}
+
 struct Undo {
     identity: Identity,
-    added: Option<(usize, Option<Record>)>,
+    added: Option<(usize, Option<Added>)>,
     removed: Option<(RecordId, Option<Record>)>,
 }
 
@@ -51,9 +61,31 @@ impl Replacement {
     }
 }
 
+impl Added {
+    fn entry(&self) -> Option<&Record> {
+        if let Added::Entry(record) = self { Some(record) } else { None }
+    }
+}
+
 impl Pending {
-    pub fn added(&self) -> impl Iterator<Item = &Record> {
-        self.added.iter().flatten()
+    pub fn new(budget: &Budget) -> Pending {
+        Pending { spool: Spool::new(budget), ..Pending::default() }
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = Cow<'_, Record>> {
+        self.added.iter().flatten().map(|added| self.read(added))
+    }
+
+    /// The added concepts and decisions.
+    pub fn entries(&self) -> impl Iterator<Item = &Record> {
+        self.added.iter().flatten().filter_map(Added::entry)
+    }
+
+    fn read<'a>(&self, added: &'a Added) -> Cow<'a, Record> {
+        match added {
+            Added::Entry(record) => Cow::Borrowed(record),
+            Added::Unpaired(at) => Cow::Owned(self.spool.get(*at)),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -77,7 +109,7 @@ impl Pending {
     }
 
     fn get(&self, identity: Identity) -> Option<&Record> {
-        self.added[*self.positions.get(&identity)?].as_ref()
+        self.added[*self.positions.get(&identity)?].as_ref()?.entry()
     }
 
     /// The records and tombstones that a commit would add.
@@ -87,16 +119,17 @@ impl Pending {
 
     /// How far the changes outdate what has been learned.
     pub fn weight(&self) -> usize {
-        let decisions = self.added().filter(|record| matches!(record, Record::Decision(_)));
+        let decisions = self.entries().filter(|record| matches!(record, Record::Decision(_)));
         self.size() + decisions.count() * (DECISION_WEIGHT - 1)
     }
 
-    /// Each record as it was and as it will be.
+    /// Each concept and decision as it was and as it will be.
     pub fn changes(&self) -> Vec<[Option<&Record>; 2]> {
+        let entries = self.removed.iter().filter(|(_, record)| !record.is_unpaired());
         let mut removed: FxHashMap<Identity, (RecordId, &Record)> =
-            self.removed.iter().map(|(&id, record)| (record.identity(), (id, record))).collect();
+            entries.map(|(&id, record)| (record.identity(), (id, record))).collect();
         let mut changes = Vec::new();
-        for record in self.added() {
+        for record in self.entries() {
             let identity = (!removed.is_empty()).then(|| record.identity());
             let before = identity.and_then(|identity| {
                 removed.remove(&identity).or_else(|| removed.remove(self.earlier.get(&identity)?))
@@ -109,7 +142,11 @@ impl Pending {
     }
 
     pub fn report(&self) -> CommitReport {
-        let mut report = CommitReport::default();
+        let is_replaced =
+            |old: &&Record| old.is_unpaired() && self.positions.contains_key(&old.identity());
+        let unpaired = self.positions.len() - self.entries().count();
+        let added = unpaired - self.removed.values().filter(is_replaced).count();
+        let mut report = CommitReport { added, ..CommitReport::default() };
         for change in self.changes() {
             match change {
                 [None, _] => report.added += 1,
@@ -152,7 +189,7 @@ impl Pending {
     /// The record with this identity, as the next commit would have it.
     pub fn current(&self, commit: &Commit, identity: Identity) -> Result<Option<Record>> {
         if let Some(&at) = self.positions.get(&identity) {
-            return Ok(self.added[at].clone());
+            return Ok(self.added[at].as_ref().map(|added| self.read(added).into_owned()));
         }
         let stored = commit.find(identity)?.filter(|id| !self.removed.contains_key(id));
         stored.map(|id| commit.record(id)).transpose()
@@ -178,10 +215,17 @@ impl Pending {
         }
         self.index(identity, &record);
         let at = *self.positions.entry(identity).or_insert(self.added.len());
+        let earlier = self.added.get(at).and_then(Option::as_ref);
+        if earlier.is_some_and(|earlier| self.read(earlier).says_the_same_as(&record)) {
+            return;
+        }
+        let added = match record.is_unpaired() {
+            true => Added::Unpaired(self.spool.push(&record)),
+            false => Added::Entry(Box::new(record)),
+        };
         match self.added.get_mut(at) {
-            Some(Some(earlier)) if earlier.says_the_same_as(&record) => {}
-            Some(earlier) => *earlier = Some(record),
-            None => self.added.push(Some(record)),
+            Some(earlier) => *earlier = Some(added),
+            None => self.added.push(Some(added)),
         }
     }
 

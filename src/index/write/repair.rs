@@ -38,11 +38,12 @@ impl WriterOptions {
         if found.is_sound() {
             return Ok(RepairReport { found, losses: Vec::new() });
         }
-        let Salvage { settings, records, vectors, passages, losses } = Salvage::read(&folder)?;
+        let Salvage { settings, records, vectors, readout, passages, losses } =
+            Salvage::read(&folder)?;
         let commit = Commit::empty(folder.path(), settings).with_passages(passages)?;
         let mut writer = self.start(folder, commit, None, path)?;
-        writer.put(records)?;
-        writer.known = vectors;
+        writer.put(records.into_iter().map(Ok))?;
+        (writer.known, writer.salvaged_readout) = (vectors, readout);
         writer.compact()?;
         Ok(RepairReport { found, losses })
     }

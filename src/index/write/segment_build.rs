@@ -1,17 +1,20 @@
 //! One segment, from pending records to its files.
 
+use std::borrow::Cow;
+
 use super::encoding::Encoding;
 use super::merge_policy::{self, Plan};
 use super::pending::Pending;
 use super::report::CommitReport;
 use crate::error::{Error, Result};
-use crate::index::model::slot::ModelSlot;
-use crate::math::Vector;
+use crate::index::model::slot::{self, ModelSlot};
 use crate::progress::Reporter;
 use crate::rank::{self, Effort};
 use crate::remedy::Remedy;
-use crate::store::{Commit, Draft, Folder, KnownVectors, Settings, Totals};
-use crate::term::{Lang, Record};
+use crate::store::{
+    Budget, Commit, Draft, Folder, KnownVectors, NewTerms, Readout, Settings, Totals, VectorSink,
+};
+use crate::term::Lang;
 
 pub(super) struct SegmentBuild<'a> {
     pub before: &'a Commit,
@@ -20,29 +23,30 @@ pub(super) struct SegmentBuild<'a> {
     pub settings: &'a Settings,
     pub model: &'a ModelSlot,
     pub progress: &'a Reporter,
-    pub known: KnownVectors,
+    pub known: &'a KnownVectors,
+    /// One that `before` lacks.
+    pub readout: Option<Readout>,
+    pub budget: &'a Budget,
 }
 
 impl SegmentBuild<'_> {
-    pub fn write(mut self, folder: &Folder, number: u64) -> Result<(Commit, CommitReport)> {
-        let SegmentBuild { before, pending, .. } = self;
+    pub fn write(self, folder: &Folder, number: u64) -> Result<(Commit, CommitReport)> {
+        let SegmentBuild { before, pending, budget, progress, .. } = self;
         let base = match self.plan.kept {
             0 => Commit::empty(folder.path(), self.settings.clone()),
             kept => before.prefix(kept),
         };
-        let mut records = Vec::new();
-        for record in before.records(base.end()) {
-            let (id, record) = record?;
-            records.extend((!pending.removed.contains_key(&id)).then_some(record));
-        }
-        let absorbed = records.len();
-        records.extend(pending.added().cloned());
+        let stays = |id: &_| before.is_live(*id) && !pending.removed.contains_key(id);
+        let absorbed = (base.end()..before.end()).filter(stays);
+        let first_pending = base.end() + absorbed.clone().count() as u32;
+        let records = absorbed.map(|id| before.record(id));
+        let records = records.chain(pending.added().map(|record| Ok(record.into_owned())));
         let deleted = before.deleted().chain(pending.removed.keys().copied());
         let mut deleted: Vec<_> =
             deleted.filter(|&id| id < base.end() && base.is_live(id)).collect();
         deleted.sort_unstable();
 
-        let draft = Draft::new(&base, &records, deleted)?;
+        let draft = Draft::new(&base, records, deleted, budget)?;
         if before.settings().pairs != self.settings.pairs {
             require_languages(self.settings.pairs.iter().flatten(), &draft)
                 .map_err(|error| error.with_remedy(Remedy::Pairs))?;
@@ -51,15 +55,16 @@ impl SegmentBuild<'_> {
         let stated = stated.filter(|stated| !before.settings().overlaps.contains(stated));
         require_languages(stated.filter_map(|stated| stated.pair.as_ref()), &draft)?;
         let mut report = pending.report();
-        let vectors = self.encode(folder, &draft, &mut report)?;
-        let mut commit = draft.write(number, vectors, self.progress)?;
+        let mut commit = self.encode_and_write(folder, (&base, number), draft, &mut report)?;
 
-        let removed: Vec<Record> = pending.removed.values().cloned().collect();
         commit.manifest.totals = match self.plan.kept {
-            0 => Totals::of(&records),
-            _ => Totals::updated(before, &commit, &removed, &records[absorbed..])?,
+            0 => Totals::of(commit.records(0).map(|record| Ok(record?.1)))?,
+            _ => {
+                let removed = pending.removed.values().map(|record| (Cow::Borrowed(record), -1));
+                let added = pending.added().map(|record| (record, 1));
+                Totals::updated(before, &commit, added.chain(removed))?
+            }
         };
-        drop(records);
         let Plan { kept, may_learn } = self.plan;
         let is_afresh = kept == 0 && may_learn;
         commit.manifest.unlearned =
@@ -69,33 +74,46 @@ impl SegmentBuild<'_> {
         };
         commit.manifest.ranked = merge_policy::pairs_to_rank(&commit);
         commit.manifest.ranked.retain(|pair| may_learn || was_ranked(pair));
+        // With no absorbed record gone, every term has the id that it had.
+        let earlier = (first_pending == before.end()).then_some(before);
         commit.add_ranking(|commit, pair| {
             let effort = match may_learn {
                 false => Effort::Revise,
                 true if is_afresh || !was_ranked(pair) => Effort::Learn,
                 true => Effort::ReviseOrLearn,
             };
-            rank::prepare(commit, pair, effort, self.progress)
+            rank::prepare(commit, pair, effort, earlier, budget, progress)
         })?;
         Ok((commit, report))
     }
 
-    fn encode(
-        &mut self,
+    fn encode_and_write(
+        &self,
         folder: &Folder,
-        draft: &Draft<'_>,
+        (base, number): (&Commit, u64),
+        draft: Draft<'_>,
         report: &mut CommitReport,
-    ) -> Result<Vec<Vec<Option<Vector>>>> {
-        let Some(model) = &self.settings.model else {
-            return Ok(draft.new_terms().map(|(_, texts)| vec![None; texts.len()]).collect());
-        };
-        let mut known = std::mem::take(&mut self.known);
-        if self.before.settings().model.as_ref().is_some_and(|was| was.is_same_as(model)) {
-            self.before.recall_vectors(self.plan.kept, &mut known);
+    ) -> Result<Commit> {
+        let SegmentBuild { before, settings, budget, progress, .. } = *self;
+        let (mut stored, mut readout) = (KnownVectors::new(budget), self.readout.clone());
+        if slot::is_same(&before.settings().model, &settings.model) {
+            readout = readout.or(before.readout()?);
+            // An index that stops being fast is encoded again.
+            if readout.take_if(|_| !settings.fast).is_none() {
+                stored.recall(before, self.plan.kept);
+            }
         }
-        let count = draft.new_terms().map(|(_, texts)| texts.len()).sum();
-        let mut encoding = Encoding::new(folder, self.model, count, known, self.progress);
-        draft.new_terms().map(|(lang, texts)| encoding.vectors(lang, texts, report)).collect()
+        let mut encoding = Encoding::new(self.model, progress).knowing([self.known, &stored]);
+        if settings.fast {
+            readout = encoding.hasten(readout, draft.new_terms())?;
+        }
+        let count = draft.new_terms().iter().map(|new| new.texts.len()).sum();
+        let encoding = encoding.resumable(folder, count, budget);
+        let is_stored = base.readout()?.is_some();
+        let encode = |new: &NewTerms, sink: VectorSink<'_>| {
+            encoding.stream(&new.lang, &new.texts, report, sink)
+        };
+        draft.write(number, readout.as_ref().filter(|_| !is_stored), encode, progress)
     }
 }
 
@@ -104,7 +122,7 @@ fn require_languages<'a>(
     pairs: impl Iterator<Item = &'a [Lang; 2]>,
     draft: &Draft<'_>,
 ) -> Result<()> {
-    let held: Vec<&str> = draft.new_terms().map(|(lang, _)| lang.as_str()).collect();
+    let held: Vec<&str> = draft.new_terms().iter().map(|new| new.lang.as_str()).collect();
     match pairs.flatten().find(|lang| !held.contains(&lang.as_str())) {
         Some(lang) if !held.is_empty() => Err(Error::invalid(format!(
             "a pair names {lang}, but the terms are in {}; name other pairs",

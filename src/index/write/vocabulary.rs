@@ -10,7 +10,7 @@ use super::writer::Writer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::model::slot;
 use crate::math::Vector;
-use crate::store::{Centre, KnownVectors};
+use crate::store::{Centre, PassageVectors, ScratchLists};
 use crate::term::{Harvested, Lang, Record, Term, words};
 
 impl Writer {
@@ -42,16 +42,16 @@ impl Writer {
             .iter()
             .filter(|used| used.is_harvested())
             .map(|used| self.commit.record(used.record));
-        let pending = self.pending.added().filter(|record| matches!(record, Record::Harvested(_)));
+        let pending = self.pending.added().map(|record| Ok(record.into_owned()));
         let mut gone = Vec::new();
-        for record in stored.chain(pending.cloned().map(Ok)) {
+        for record in stored.chain(pending) {
             let record = record?;
             let is_own = matches!(&record, Record::Harvested(held) if held.collection == collection && *held.term.lang() == lang);
             if is_own && !wanted.contains(&record.identity()) {
                 gone.push(Replacement::new(&self.commit, record)?);
             }
         }
-        self.put(records)?;
+        self.put(records.into_iter().map(Ok))?;
         gone.into_iter().for_each(|change| self.pending.remove(change));
         self.serves_search = true;
         Ok(())
@@ -104,13 +104,13 @@ impl Writer {
             collection: collection.to_owned(),
             lang,
             documents: BTreeMap::new(),
-            vectors: KnownVectors::default(),
-            new: Vec::new(),
+            vectors: PassageVectors::default(),
+            new: ScratchLists::new(&self.budget),
         };
         let is_current = slot::is_same(&self.commit.settings().model, &self.settings.model);
         let earlier = self.commit.passages().find(|(entry, _)| is_current && set.replaces(entry));
         if let Some((_, table)) = earlier {
-            table.recall(self.settings.dimensions(), &mut set.vectors);
+            set.vectors = table.recall();
         }
         Ok(set)
     }

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::index::Snapshot;
 use crate::index::model::slot::{self, ModelSlot};
 use crate::progress::Stage;
-use crate::store::{Commit, Folder, KnownVectors, Settings};
+use crate::store::{Budget, Commit, Folder, KnownVectors, Readout, Settings, Spool};
 use crate::term::{Lang, Record, Term, key};
 
 /// Builds or changes an index. An index has one writer at a time.
@@ -50,6 +50,9 @@ pub struct Writer {
     pub(super) serves_search: bool,
     /// Vectors that the next commit need not encode.
     pub(crate) known: KnownVectors,
+    /// A readout that a repair found, for the next commit to keep.
+    pub(super) salvaged_readout: Option<Readout>,
+    pub(super) budget: Budget,
     /// The name that decisions are recorded under.
     pub(crate) reviewer: Option<String>,
     /// The file that each source's pending concepts came from.
@@ -65,6 +68,7 @@ impl Writer {
         model: Arc<ModelSlot>,
         options: WriterOptions,
     ) -> Writer {
+        let budget = options.budget(&folder);
         Writer {
             committed_model: model.or_recorded(&commit.settings().model),
             folder,
@@ -72,10 +76,12 @@ impl Writer {
             settings,
             model,
             options,
-            pending: Pending::default(),
+            pending: Pending::new(&budget),
             passages: Vec::new(),
             serves_search: false,
-            known: KnownVectors::default(),
+            known: KnownVectors::new(&budget),
+            salvaged_readout: None,
+            budget,
             reviewer: None,
             #[cfg(feature = "formats")]
             sources: Default::default(),
@@ -91,21 +97,36 @@ impl Writer {
         let lang: Lang = lang.as_ref().parse()?;
         let terms = terms.into_iter().filter(|term| !key::is_blank(term.as_ref()));
         self.put(
-            terms
-                .map(|term| Term::in_lang(lang.clone(), term.as_ref()).map(Record::Candidate))
-                .collect::<Result<_>>()?,
+            terms.map(|term| Term::in_lang(lang.clone(), term.as_ref()).map(Record::Candidate)),
         )
     }
 
-    pub(crate) fn put(&mut self, records: Vec<Record>) -> Result<()> {
-        let look_up = || {
-            records
-                .into_par_iter()
-                .map(|record| Replacement::new(&self.commit, record))
-                .collect::<Result<Vec<_>>>()
+    pub(crate) fn spool(&self) -> Spool {
+        Spool::new(&self.budget)
+    }
+
+    /// Adds all of the records, or none.
+    pub(crate) fn put(&mut self, records: impl Iterator<Item = Result<Record>>) -> Result<()> {
+        let mut spool = self.spool();
+        for record in records {
+            spool.push(&record?);
+        }
+        self.put_spooled(&spool)
+    }
+
+    pub(crate) fn put_spooled(&mut self, records: &Spool) -> Result<()> {
+        const CHUNK: usize = 16_384;
+        let Writer { commit, options, pending, .. } = self;
+        let look_up = |start: usize| {
+            let rows = (start..records.len().min(start + CHUNK)).into_par_iter();
+            let changes = rows.map(|at| Replacement::new(commit, records.get(at)));
+            options.threads.run(|| changes.collect::<Result<Vec<_>>>())
         };
-        for change in self.options.threads.run(look_up)? {
-            self.pending.put(change);
+        let starts = || (0..records.len()).step_by(CHUNK);
+        // Damage in a later chunk must show before the first is applied.
+        starts().skip(1).try_for_each(|start| look_up(start).map(drop))?;
+        for start in starts() {
+            look_up(start)?.into_iter().for_each(|change| pending.put(change));
         }
         Ok(())
     }
@@ -134,7 +155,7 @@ impl Writer {
         }
         if self.commit.settings() != &self.settings {
             return Err(Error::invalid(
-                "a new model, new pairs, a stated overlap or a first harvest needs the whole index rewritten; commit with learning",
+                "a new model, new pairs, a stated overlap, a choice of speed or a first harvest needs the whole index rewritten; commit with learning",
             ));
         }
         self.commit_as(Plan::quick(&self.commit, &self.pending))
@@ -179,7 +200,7 @@ impl Writer {
             written.and_then(|(commit, report)| Ok((self.folder.publish(commit)?, report)));
         let (commit, report) = published.inspect_err(|_| self.folder.abandon(first))?;
         (self.commit, self.pending, self.known) =
-            (commit, Pending::default(), KnownVectors::default());
+            (commit, Pending::new(&self.budget), KnownVectors::new(&self.budget));
         self.folder.tidy(&self.commit.manifest);
         self.passages.clear();
         self.committed_model = self.model.clone();
@@ -190,14 +211,23 @@ impl Writer {
 
     /// Writes the files of a commit, numbered from `first`.
     fn write(&self, plan: Option<Plan>, first: u64) -> Result<(Commit, CommitReport)> {
-        let Writer { folder, commit: before, pending, settings, model, .. } = self;
+        let Writer { folder, commit: before, pending, settings, model, known, budget, .. } = self;
         let progress = &self.options.progress;
         let (commit, mut report) = match plan {
             Some(plan) => {
-                // A copy, which shares the values, so that a commit that fails can be tried again.
-                let known = self.known.clone();
-                SegmentBuild { before, plan, pending, settings, model, progress, known }
-                    .write(folder, first)?
+                let readout = self.salvaged_readout.clone();
+                SegmentBuild {
+                    before,
+                    plan,
+                    pending,
+                    settings,
+                    model,
+                    progress,
+                    known,
+                    readout,
+                    budget,
+                }
+                .write(folder, first)?
             }
             None => (before.clone(), CommitReport::default()),
         };
@@ -205,7 +235,7 @@ impl Writer {
         passages.retain(|_| slot::is_same(&before.settings().model, &settings.model));
         for (number, set) in (first + 1..).zip(&self.passages) {
             passages.retain(|entry| !set.replaces(entry));
-            passages.extend(set.write(folder, number, model, progress)?);
+            passages.extend(set.write(folder, number, model, budget, progress)?);
             report.encoded_passages += set.new_passages();
         }
         progress.start(Stage::Publish, "", Some(0))?;

@@ -1,6 +1,7 @@
 //! Learns a pair of languages from the index's own terms, by self-training.
 
 mod assignment;
+mod candidates;
 pub(super) mod decided;
 pub(super) mod prepare;
 mod refresh;

@@ -6,9 +6,8 @@ use super::self_training;
 use crate::error::Result;
 use crate::progress::{Reporter, Stage, Tally};
 use crate::rank::ranker::Ranker;
-use crate::store::Commit;
-use crate::store::ranking::Hubness;
-use crate::store::ranking::PairRanking;
+use crate::store::ranking::{Hubness, PairRanking};
+use crate::store::{Budget, Commit};
 use crate::term::Lang;
 
 /// How much of a pair's ranking a commit may work out again.
@@ -22,20 +21,23 @@ pub(crate) enum Effort {
     Learn,
 }
 
-/// What the newest segment of a commit stores for a pair.
+/// What the newest segment of a commit stores for a pair. `earlier` is the commit before, if
+/// its terms have kept their ids.
 pub(crate) fn prepare(
     commit: &Commit,
-    [a, b]: &[Lang; 2],
+    pair @ [a, b]: &[Lang; 2],
     effort: Effort,
+    earlier: Option<&Commit>,
+    budget: &Budget,
     progress: &Reporter,
 ) -> Result<PairRanking> {
     let mut rankers = [Ranker::open(commit, a, b)?, Ranker::open(commit, b, a)?];
     if effort != Effort::Learn && rankers.iter().all(|ranker| !ranker.hubness.is_empty()) {
-        let touched = [commit.touched(&rankers[0].source)?, commit.touched(&rankers[1].source)?];
-        let is_small = |side: usize| touched[side].len() * 4 <= rankers[side].source.len() as usize;
-        if effort == Effort::Revise || is_small(0) && is_small(1) {
-            refresh(&mut rankers, &touched, commit.newest_start(), progress)?;
-            return Ok(tables(rankers, true));
+        let is_small = |Ranker { source, .. }: &Ranker| {
+            Ok(commit.touched(source, commit.newest_start())?.len() * 4 <= source.len() as usize)
+        };
+        if effort == Effort::Revise || is_small(&rankers[0])? && is_small(&rankers[1])? {
+            return revise(commit, pair, earlier, progress);
         }
     }
 
@@ -45,21 +47,51 @@ pub(crate) fn prepare(
     let subject = format!("{a}-{b}");
     let tally = progress.start(Stage::Learn, &subject, Some(steps))?;
 
-    measure_hubness(&mut rankers, &tally)?;
+    measure_hubness(&mut rankers, budget, &tally)?;
     if adapt {
         let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], 0)?;
-        self_training::learn(&mut rankers, &decided, commit.settings().dimensions(), &tally)?;
+        self_training::learn(
+            &mut rankers,
+            &decided,
+            commit.settings().dimensions(),
+            budget,
+            &tally,
+        )?;
     }
     Ok(tables(rankers, false))
 }
 
-pub(crate) fn measure_hubness(rankers: &mut [Ranker; 2], tally: &Tally<'_>) -> Result<()> {
+/// Where it can, it takes over what the absorbed segments had revised, and so works only on the
+/// terms that are new. Otherwise a term would be revised again each time that it is merged.
+fn revise(
+    commit: &Commit,
+    pair @ [a, b]: &[Lang; 2],
+    earlier: Option<&Commit>,
+    progress: &Reporter,
+) -> Result<PairRanking> {
+    let inherit = |earlier: &Commit| Some((commit.with_revisions(earlier, pair)?, earlier.end()));
+    let ((commit, inherited), since) =
+        earlier.and_then(inherit).unwrap_or_else(|| ((commit.clone(), 0), commit.newest_start()));
+    let mut rankers = [Ranker::open(&commit, a, b)?, Ranker::open(&commit, b, a)?];
+    let touched = |side: usize| commit.touched(&rankers[side].source, since);
+    let touched = [touched(0)?, touched(1)?];
+    refresh(&mut rankers, &touched, since, progress)?;
+    let mut revision = tables(rankers, true);
+    revision.fold(inherited)?;
+    Ok(revision)
+}
+
+pub(crate) fn measure_hubness(
+    rankers: &mut [Ranker; 2],
+    budget: &Budget,
+    tally: &Tally<'_>,
+) -> Result<()> {
     for Ranker { source, target, hubness, .. } in rankers {
         let measure = |id| {
             tally.advance(1)?;
             Ok(Hubness::measure(target, id, source)?.0)
         };
-        *hubness = target.map_terms(measure)?.into_iter().collect();
+        *hubness = target.map_terms(budget, measure)?.iter().copied().collect();
     }
     Ok(())
 }

@@ -7,14 +7,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::assignment::{self, APPROVED_BID};
+use super::assignment::APPROVED_BID;
+use super::candidates::BestEdges;
 use super::decided::DecidedPairs;
 use crate::error::Result;
 use crate::math::{self, Edge};
 use crate::progress::{Reporter, Stage, Tally};
 use crate::rank::ranker::Ranker;
-use crate::store::ranking::Hubness;
-use crate::store::ranking::{Adaptation, Bids, TermState};
+use crate::rank::shortlist::Reach;
+use crate::store::ranking::{Adaptation, Bids, Hubness, TermState};
 use crate::store::{Lexicon, RecordId, TermId, Use};
 use crate::term::Spelling;
 
@@ -61,10 +62,8 @@ pub(super) fn refresh(
     let edges = |side: usize, ids: &BTreeSet<TermId>| {
         let (ranker, overlap) = (&rankers[side], rankers[side].assumed_overlap());
         each(ids, &tally, |id| {
-            Ok(assignment::at_overlap(
-                &assignment::edges(ranker, id, &decided[side], None)?,
-                overlap,
-            ))
+            let edges = BestEdges::find(ranker, id, &decided[side], Reach::TRAINING, None)?;
+            Ok(edges.at_overlap(overlap).as_ref().to_vec())
         })
     };
     let changed = [edges(0, &touched[0])?, edges(1, &touched[1])?];
@@ -116,8 +115,9 @@ fn state(adaptation: &Adaptation, lexicon: &Lexicon, id: TermId) -> Result<TermS
     }
     let centre = source.centre.all()?;
     let length = lexicon.vector(id)?.map(|vector| metric.squared_length(vector, centre));
-    let spelling = Spelling::new(lexicon.text(id)?, lexicon.lang());
-    let foreign = source.units.foreignness(&spelling, &target.units)?;
+    let Spelling { grams, pieces, .. } = Spelling::new(lexicon.text(id)?, lexicon.lang());
+    let units = Vec::from_iter(grams.iter().chain(&pieces).map(|unit| unit.key));
+    let foreign = source.units.foreignness(&units, &target.units)?;
     Ok(TermState::new(None, length.transpose()?.unwrap_or(0.0), foreign))
 }
 
@@ -154,10 +154,10 @@ fn bid_again(
         bidders.values().map(|edges| edges.iter().map(renumber).collect()).collect();
     let offers = math::bids(&rows, &standing.collect::<Result<Vec<f32>>>()?);
 
-    for ((&from, edges), offers) in bidders.iter().zip(offers) {
-        for (edge, bid) in edges.iter().zip(offers) {
-            bids.entry(edge.to).or_default().bid(from, if bid < LEAST_BID { 0.0 } else { bid });
-        }
+    let edges =
+        bidders.iter().flat_map(|(&from, edges)| edges.iter().map(move |edge| (from, edge)));
+    for ((from, edge), bid) in edges.zip(offers) {
+        bids.entry(edge.to).or_default().bid(from, if bid < LEAST_BID { 0.0 } else { bid });
     }
     Ok(bids)
 }

@@ -4,10 +4,14 @@
 //! term's candidates, estimates the lists' overlap, makes a soft one-to-one assignment, and takes
 //! its clear pairs as the next round's pseudo-labels. No term is scored by its own pair, so a
 //! mistake cannot confirm itself.
+//!
+//! Long lists find many training pairs at once, and their passes are most of the cost. So they are
+//! searched once, the candidates are scored again after one round, and both directions share them.
 
 use rayon::prelude::*;
 
 use super::assignment::SoftAssignment;
+use super::candidates::BestEdges;
 use super::decided::DecidedPairs;
 use super::term_list::{Population, TermList};
 use crate::error::Result;
@@ -15,29 +19,34 @@ use crate::progress::Tally;
 use crate::rank::features::catalogue::log_ratio;
 use crate::rank::features::word_overlap::{WordOverlap, mean};
 use crate::rank::learned::word_space::WordSpace;
-use crate::rank::ranker::Ranker;
+use crate::rank::ranker::{LONG_LIST, Ranker};
+use crate::rank::shortlist::Reach;
 use crate::store::ranking::{
     Adaptation, AdaptedLanguage, Bids, Metric, PairStatistics, TermState, UnitTable, WordState,
 };
-use crate::store::{Array, TermId};
+use crate::store::{Array, Budget, Scratch, Search, TermId};
 
-/// A short list has fewer training pairs to start from, and its rounds cost little.
-const ROUNDS: usize = 3;
-const SHORT_LIST_ROUNDS: usize = 5;
-/// The rounds before the last only prepare it, so they take a sample of a long list: about so many
-/// terms, and no less than this share.
-const EARLY_BIDDERS: u32 = 10_000;
-const SPARSEST_SAMPLE: u32 = 8;
+/// Those of lists that are not long.
+const ROUNDS: u64 = 5;
 const STATISTICS_SAMPLE: usize = 512;
 
-fn rounds(shorter: u32) -> usize {
-    if shorter <= EARLY_BIDDERS { SHORT_LIST_ROUNDS } else { ROUNDS }
-}
+/// The first pass over a long list.
+const NARROW: Reach<'static> = Reach {
+    nearest: Search { limit: 16, ef: Some(32) },
+    spelt_alike: 4,
+    worded_alike: 6,
+    known: &[],
+    finalists: 3,
+};
+/// The second adds only what the training pairs' words lead to.
+const SECOND_LOOK: Reach<'static> =
+    Reach { nearest: Search { limit: 0, ef: None }, spelt_alike: 0, ..NARROW };
 
 /// The number of times that [`learn`] advances its tally.
 pub(super) fn steps([a, b]: &[Ranker; 2]) -> u64 {
     let (a, b) = (a.source.len(), b.source.len());
-    rounds(a.min(b)) as u64 * u64::from(a.min(b)) + u64::from(a) + u64::from(b)
+    let (shorter, longer) = (u64::from(a.min(b)), u64::from(a.max(b)));
+    if a.min(b) > LONG_LIST { 2 * shorter } else { (ROUNDS + 1) * shorter + longer }
 }
 
 /// Gives an adaptation to the two directions of a pair.
@@ -45,6 +54,7 @@ pub(crate) fn learn(
     rankers: &mut [Ranker; 2],
     decided: &[DecidedPairs; 2],
     dimensions: usize,
+    budget: &Budget,
     tally: &Tally<'_>,
 ) -> Result<()> {
     // Most terms of the shorter list have a partner, so it finds the same training pairs sooner.
@@ -54,30 +64,48 @@ pub(crate) fn learn(
     let lexicons = [&forward.source, &forward.target];
     let words = WordSpace::learn(lexicons)?;
     let space = WordSpace::new(lexicons, words.each_ref().map(Option::as_ref));
-    let read = |side: usize| TermList::read(lexicons[side], dimensions, (space.as_ref(), side));
+    let read =
+        |side: usize| TermList::read(lexicons[side], dimensions, (space.as_ref(), side), budget);
     let lists = [read(0)?, read(1)?];
     let [source, target] = &lists;
     let population =
         Population::new([source, target], [decided, decided_back], forward.stated_overlap)?;
 
+    let is_long = forward.source.len() > LONG_LIST;
+    let pass = |ranker: &Ranker, lists, decided, earlier: &[BestEdges]| {
+        ranker.source.map_terms(budget, |id| {
+            tally.advance(1)?;
+            let reach = match earlier.get(id as usize) {
+                _ if !is_long => Reach::TRAINING,
+                None => NARROW,
+                Some(edges) => Reach { known: edges.as_ref(), ..SECOND_LOOK },
+            };
+            BestEdges::find(ranker, id, decided, reach, Some(lists))
+        })
+    };
+    let fit = |assignment: &SoftAssignment| {
+        fit_adaptation(&lists, &words, &assignment.training_pairs(decided, source, target))
+    };
+
     forward.adaptation = None;
-    let sample = forward.source.len().div_ceil(EARLY_BIDDERS).min(SPARSEST_SAMPLE);
-    let rounds = rounds(forward.source.len());
-    for round in 1..=rounds {
-        let step = if round < rounds { sample } else { 1 };
-        let assignment =
-            SoftAssignment::solve(&forward, [source, target], decided, population, step, tally)?;
-        forward.adaptation = Some(fit_adaptation(
-            &lists,
-            &words,
-            &assignment.training_pairs(decided, source, target),
-        )?);
+    let (mut rows, targets) = (Scratch::new(budget), target.terms.len());
+    for _ in 0..if is_long { 1 } else { ROUNDS } {
+        rows = pass(&forward, [source, target], decided, &rows)?;
+        // Before any learning the odds are too rough to go by, and a low estimate would starve it.
+        let population = forward.adaptation.take().map(|_| population);
+        forward.adaptation =
+            Some(fit(&SoftAssignment::solve(&rows, targets, decided, population, budget))?);
     }
-    let onward = SoftAssignment::solve(&forward, [source, target], decided, population, 1, tally)?;
-    backward.adaptation = forward.adaptation.take().map(Adaptation::reversed);
-    let population = population.reversed(onward.overlap);
-    let back =
-        SoftAssignment::solve(&backward, [target, source], decided_back, population, 1, tally)?;
+    rows = pass(&forward, [source, target], decided, &rows)?;
+    let onward = SoftAssignment::solve(&rows, targets, decided, Some(population), budget);
+    let adaptation = forward.adaptation.take().filter(|_| !is_long);
+    backward.adaptation = Some(adaptation.map_or_else(|| fit(&onward), Ok)?.reversed());
+    rows = match is_long {
+        true => BestEdges::reversed(&rows, targets, decided_back, budget),
+        false => pass(&backward, [target, source], decided_back, &[])?,
+    };
+    let population = Some(population.reversed(onward.overlap));
+    let back = SoftAssignment::solve(&rows, source.terms.len(), decided_back, population, budget);
 
     if let Some(adaptation) = &mut backward.adaptation {
         adaptation.source.overlap = back.overlap.map(|overlap| overlap.source);
@@ -112,22 +140,22 @@ fn fit_adaptation(
     let (metric, unit_tables) = rayon::join(
         || Metric::learn(&vectors, lists.each_ref().map(|list| &list.centre[..])),
         || {
-            let spellings = lists.each_ref().map(|list| &list.spellings[..]);
             UnitTable::learn(
-                spellings,
+                lists.each_ref().map(|list| &list.terms),
                 lists.each_ref().map(|list| &list.rarities[..]),
                 training_pairs,
             )
         },
     );
     let side = |at: usize| -> Result<AdaptedLanguage> {
-        let TermList { lexicon, centre, spellings, .. } = &lists[at];
-        let mut partners = vec![None; spellings.len()];
+        let TermList { lexicon, centre, terms, .. } = &lists[at];
+        let mut partners = vec![None; terms.len()];
         training_pairs.iter().for_each(|pair| partners[pair[at] as usize] = Some(pair[1 - at]));
         let state = |(id, partner): (usize, _)| {
             let length =
                 lexicon.vector(id as TermId)?.map(|vector| metric.squared_length(vector, centre));
-            let foreign = unit_tables[at].foreignness(&spellings[id], &unit_tables[1 - at])?;
+            let foreign =
+                unit_tables[at].foreignness(terms.units(id as TermId), &unit_tables[1 - at])?;
             Ok(TermState::new(partner, length.transpose()?.unwrap_or(0.0), foreign))
         };
         let states: Vec<TermState> =
@@ -162,7 +190,7 @@ fn statistics(
     training_pairs: &[[TermId; 2]],
 ) -> Result<PairStatistics> {
     let measure = |&[a, b]: &[TermId; 2]| {
-        let (source, target) = (&lists[0].spellings[a as usize], &lists[1].spellings[b as usize]);
+        let (source, target) = (&lists[0].terms.spelling(a), &lists[1].terms.spelling(b));
         let comparison =
             WordOverlap::new(source, Some(a), adaptation)?.compare(b, target, false)?;
         let vectors = lists[0].lexicon.vector(a)?.zip(lists[1].lexicon.vector(b)?);

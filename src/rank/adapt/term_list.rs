@@ -1,51 +1,39 @@
 //! One language's terms, with what does not change from one round of self-training to the next.
 
-use rayon::prelude::*;
-
 use super::decided::DecidedPairs;
 use crate::error::Result;
 use crate::rank::learned::overlap::Overlap;
-use crate::rank::learned::word_space::{TermWords, WordSpace};
+use crate::rank::learned::prepared::PreparedTerms;
+use crate::rank::learned::word_space::WordSpace;
 use crate::rank::learned::{metric, units};
-use crate::store::{Lexicon, TermId, Use};
-use crate::term::Spelling;
-
-/// The most terms in the shorter list of a pair whose overlap is estimated.
-const LONGEST_ESTIMATED: usize = 10_000;
+use crate::rank::ranker::LONG_LIST;
+use crate::store::{Budget, Lexicon, TermId, Use};
 
 pub(super) struct TermList {
     pub lexicon: Lexicon,
     pub is_live: Vec<bool>,
-    pub spellings: Vec<Spelling>,
-    /// `None` where the term or the pair has no vectors to go by.
-    pub words: Vec<Option<TermWords>>,
+    pub terms: PreparedTerms,
     pub rarities: Vec<(u32, f32)>,
     pub centre: Vec<f32>,
 }
 
 impl TermList {
-    /// `side` is the language's in the word space.
+    /// `space` comes with the language's side in it.
     pub fn read(
         lexicon: &Lexicon,
         dimensions: usize,
-        (space, side): (Option<&WordSpace<'_>>, usize),
+        space: (Option<&WordSpace<'_>>, usize),
+        budget: &Budget,
     ) -> Result<TermList> {
-        let words = |id| match space.zip(lexicon.vector(id)?) {
-            Some((space, vector)) => space.term(side, lexicon.text(id)?, vector).map(Some),
-            None => Ok(None),
-        };
-        let spell = |id| Ok(Spelling::new(lexicon.text(id)?, lexicon.lang()));
-        let spellings: Vec<Spelling> =
-            (0..lexicon.len()).into_par_iter().map(spell).collect::<Result<_>>()?;
-        let (live, mut is_live) = (lexicon.live()?, vec![false; spellings.len()]);
+        let terms = PreparedTerms::new(lexicon, space, budget)?;
+        let (live, mut is_live) = (lexicon.live()?, vec![false; terms.len()]);
         live.iter().for_each(|&id| is_live[id as usize] = true);
         Ok(TermList {
-            rarities: units::rarities(live.iter().map(|&id| &spellings[id as usize])),
+            rarities: units::rarities(live.iter().map(|&id| terms.units(id))),
             centre: metric::centre(lexicon, &live, dimensions)?,
             lexicon: lexicon.clone(),
-            words: (0..lexicon.len()).into_par_iter().map(words).collect::<Result<_>>()?,
             is_live,
-            spellings,
+            terms,
         })
     }
 }
@@ -87,7 +75,7 @@ impl Population {
         }
         let known = stated.map(|share| Overlap::of_shorter(share, sizes));
         let is_estimable =
-            !lists[0].centre.is_empty() && sizes[0].min(sizes[1]) <= LONGEST_ESTIMATED;
+            !lists[0].centre.is_empty() && sizes[0].min(sizes[1]) <= LONG_LIST as usize;
         Ok(Population { sizes, approved: approved[0].min(approved[1]), known, is_estimable })
     }
 

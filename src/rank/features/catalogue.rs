@@ -91,7 +91,6 @@ features! {
     TermBestMatches: "candidate words' cosines with their nearest in the language",
     TermWordsAboveHubness: "candidate words' matches, against their neighbours",
     TermWorstAboveHubness: "the candidate word whose match stands out least",
-    TermWordsInferred: "candidate words with no vector of their own",
     WordsMatched: "words matched on both sides",
     BehindBestMatched: "words matched, against the best candidate's",
     BothRegret: "a word on each side prefers another",

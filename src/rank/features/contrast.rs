@@ -6,7 +6,7 @@
 
 use super::catalogue::{Feature, Features};
 use crate::math::VectorRef;
-use crate::rank::learned::word_space::TermVectors;
+use crate::rank::learned::word_space::{TermVectors, TermWord};
 
 /// A word of this weight counts in full as the worst of its term.
 const WEIGHTY: f32 = 0.5;
@@ -14,7 +14,7 @@ const WEIGHTY: f32 = 0.5;
 const CLEAR_MATCH: f32 = 0.3;
 
 /// Each side's features, in the order that [`side`] gives them.
-const QUERY: [Feature; 12] = {
+const QUERY: [Feature; 11] = {
     use Feature::*;
     [
         QueryWordsMatched,
@@ -28,10 +28,9 @@ const QUERY: [Feature; 12] = {
         QueryBestMatches,
         QueryWordsAboveHubness,
         QueryWorstAboveHubness,
-        QueryWordsInferred,
     ]
 };
-const TERM: [Feature; 12] = {
+const TERM: [Feature; 11] = {
     use Feature::*;
     [
         TermWordsMatched,
@@ -45,7 +44,6 @@ const TERM: [Feature; 12] = {
         TermBestMatches,
         TermWordsAboveHubness,
         TermWorstAboveHubness,
-        TermWordsInferred,
     ]
 };
 
@@ -67,11 +65,16 @@ pub(crate) fn measure(query: &TermVectors<'_>, term: &TermVectors<'_>, features:
     for (names, values) in sides {
         names.into_iter().zip(values).for_each(|(name, value)| features[name] = value);
     }
+    // A candidate has no such feature: its words lack vectors only in a long list or after an
+    // addition, and that says nothing against it.
+    let (words, weight) = (query.term.words.iter(), |word: &TermWord| word.weight);
+    let inferred: f32 = words.clone().filter(|word| word.row.is_none()).map(weight).sum();
+    features[QueryWordsInferred] = inferred / words.map(weight).sum::<f32>().max(f32::EPSILON);
     features[WordsMatched] = features[QueryWordsMatched] + features[TermWordsMatched];
     features[BothRegret] = features[QueryWorstRegret].min(features[TermWorstRegret]);
 }
 
-fn side(own: &TermVectors<'_>, nearest: &[f32], other: VectorRef<'_>) -> [f32; 12] {
+fn side(own: &TermVectors<'_>, nearest: &[f32], other: VectorRef<'_>) -> [f32; 11] {
     let in_whole: Vec<f32> = own.words.iter().map(|word| word.dot(other)).collect();
     let words = &own.term.words;
     let total = words.iter().map(|word| word.weight).sum::<f32>().max(f32::EPSILON);
@@ -96,6 +99,5 @@ fn side(own: &TermVectors<'_>, nearest: &[f32], other: VectorRef<'_>) -> [f32; 1
         sum(&|at| words[at].state.best) / total,
         sum(&above) / total,
         worst(&|at| CLEAR_MATCH - above(at)),
-        sum(&|at| f32::from(words[at].row.is_none())) / total,
     ]
 }

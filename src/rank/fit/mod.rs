@@ -16,10 +16,10 @@ use super::features::catalogue::{self, Feature, Features};
 use super::learned::overlap::Overlap;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
-use super::shortlist::{Retrieval, Shortlist};
+use super::shortlist::{Reach, Retrieval, Shortlist};
 use crate::error::Result;
 use crate::progress::{Reporter, Stage};
-use crate::store::TermId;
+use crate::store::{Budget, TermId};
 
 /// Of a query's candidates, training takes the best and a few of the others, which have next to no
 /// probability.
@@ -40,7 +40,11 @@ pub(crate) fn reweigh(rankers: &mut [Ranker; 2], reranker: &Reranker) {
 }
 
 pub(crate) fn measure_hubness(rankers: &mut [Ranker; 2]) -> Result<()> {
-    prepare::measure_hubness(rankers, &Reporter::default().start(Stage::Learn, "", None)?)
+    prepare::measure_hubness(
+        rankers,
+        &Budget::default(),
+        &Reporter::default().start(Stage::Learn, "", None)?,
+    )
 }
 
 /// Learns a pair afresh, at the shorter list's overlap if that is given.
@@ -55,6 +59,7 @@ pub(crate) fn relearn(
         rankers,
         &decided,
         dimensions,
+        &Budget::default(),
         &Reporter::default().start(Stage::Learn, "", None)?,
     )
 }
@@ -72,7 +77,8 @@ impl Examples {
         overlap: Overlap,
     ) -> Result<()> {
         let (ef, accept) = (Some(super::shortlist::LEAST_EF), &|_| Ok(true));
-        let retrieval = Retrieval { accept, rejected: &[], ef, spellings: None, words: None };
+        let retrieval =
+            Retrieval { accept, rejected: &[], reach: Reach::usual(ef), prepared: None };
         let is_learned = ranker.adaptation.is_some();
         let example = |(query, right): &Question| {
             let Shortlist { ids, features } = ranker.shortlist(query, &retrieval)?;

@@ -4,5 +4,6 @@ mod adaptation;
 pub(super) mod hubness;
 pub(super) mod metric;
 pub(super) mod overlap;
+pub(super) mod prepared;
 pub(super) mod units;
 pub(super) mod word_space;

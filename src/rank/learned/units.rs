@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::prepared::PreparedTerms;
 use crate::error::Result;
 use crate::store::TermId;
 use crate::store::ranking::{UnitEntry, UnitTable};
-use crate::term::Spelling;
 
 /// A piece in more training pairs than this is scored by a sample of them.
 const MOST_EXAMPLES: usize = 48;
@@ -26,13 +26,11 @@ pub(crate) fn damping(pairs: f32) -> f32 {
 }
 
 /// The rarity of each n-gram and piece of a language, in the order of their keys.
-pub(crate) fn rarities<'a>(terms: impl Iterator<Item = &'a Spelling>) -> Vec<(u32, f32)> {
+pub(crate) fn rarities<'a>(terms: impl Iterator<Item = &'a [u32]>) -> Vec<(u32, f32)> {
     let (mut counts, mut total) = (FxHashMap::<u32, f32>::default(), 0.0);
-    for spelling in terms {
+    for keys in terms {
         total += 1.0;
-        for unit in spelling.grams.iter().chain(&spelling.pieces) {
-            *counts.entry(unit.key).or_default() += 1.0;
-        }
+        keys.iter().for_each(|&key| *counts.entry(key).or_default() += 1.0);
     }
     // In a short list even a common unit may occur once.
     let scale = f32::ln(total + 100.0);
@@ -43,18 +41,16 @@ pub(crate) fn rarities<'a>(terms: impl Iterator<Item = &'a Spelling>) -> Vec<(u3
 }
 
 impl UnitTable {
-    /// The tables of both languages. The training `pairs` are positions in `spellings`.
+    /// The tables of both languages. The training `pairs` are positions in `terms`.
     pub fn learn(
-        spellings: [&[Spelling]; 2],
+        terms: [&PreparedTerms; 2],
         rarities: [&[(u32, f32)]; 2],
         pairs: &[[TermId; 2]],
     ) -> [UnitTable; 2] {
         // Lists are often sorted, and a sample must not be of their start.
         let mut pairs = pairs.to_vec();
         pairs.sort_by_key(|pair| pair[0].reverse_bits());
-        let pieces = |side: usize, id: TermId| {
-            spellings[side][id as usize].pieces.iter().map(|piece| piece.key)
-        };
+        let pieces = |side: usize, id: TermId| terms[side].pieces(id).iter().copied();
         let partners = [0, 1].map(|side| {
             let mut partners = FxHashMap::<u32, Vec<TermId>>::default();
             for pair in &pairs {
@@ -88,14 +84,15 @@ impl UnitTable {
                 buckets[at].push(UnitEntry { key, rarity, pairs, strongest, first_example });
                 examples.extend(sample(key));
             }
-            let mut associated = vec![Vec::new(); spellings[side].len()];
-            for pair in &pairs {
-                associated[pair[side] as usize].extend(pieces(side, pair[side]));
-            }
+            let mut is_paired = vec![false; terms[side].len()];
+            pairs.iter().for_each(|pair| is_paired[pair[side] as usize] = true);
+            let associated = (0..)
+                .zip(is_paired)
+                .map(|(id, is_paired)| pieces(side, id).filter(move |_| is_paired));
             UnitTable {
                 entries: buckets.into_iter().collect(),
                 examples: examples.into_iter().collect(),
-                pieces: associated.into_iter().collect(),
+                pieces: associated.collect(),
             }
         })
     }
@@ -107,13 +104,13 @@ impl UnitTable {
     }
 
     /// How much commoner a term's units are in the other language than in this one.
-    pub fn foreignness(&self, spelling: &Spelling, other: &UnitTable) -> Result<f32> {
+    pub fn foreignness(&self, units: &[u32], other: &UnitTable) -> Result<f32> {
         let mut sum = 0.0;
-        for unit in spelling.grams.iter().chain(&spelling.pieces) {
-            sum += self.entry(unit.key)?.rarity - other.entry(unit.key)?.rarity;
+        for &key in units {
+            sum += self.entry(key)?.rarity - other.entry(key)?.rarity;
         }
         // Below this, it only says that the scripts differ.
-        Ok((sum / (spelling.grams.len() + spelling.pieces.len() + 4) as f32).max(-0.1))
+        Ok((sum / (units.len() + 4) as f32).max(-0.1))
     }
 
     pub fn examples(&self, piece: UnitEntry) -> Result<&[TermId]> {

@@ -30,7 +30,7 @@ pub(crate) struct TermWord {
 pub(crate) struct TermWords {
     pub words: Vec<TermWord>,
     /// For the words that have no row: what the term's vector has beyond the others.
-    rest: Option<Vector>,
+    pub(super) rest: Option<Vector>,
 }
 
 /// The vectors of a term and of its words.

@@ -83,7 +83,7 @@ fn invariants(commit: &Commit) -> Result<()> {
         let checked = live.map(|id| findable(commit, segment, &lexicons, id));
         records.extend(checked.collect::<Result<Vec<_>>>()?);
     }
-    if Totals::of(&records) != commit.manifest.totals {
+    if Totals::of(records.iter().map(Ok))? != commit.manifest.totals {
         return fault("its counts are not those of the records");
     }
     Ok(())

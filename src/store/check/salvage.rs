@@ -9,9 +9,8 @@ use crate::store::file::kind::FileKind;
 use crate::store::ids::RecordId;
 use crate::store::manifest::{self, Manifest, PassageEntry, Settings};
 use crate::store::segment::records::{self, RecordsHeader};
-use crate::store::segment::vectors::VectorTable;
 use crate::store::write::folder::Folder;
-use crate::store::{Array, BlockFile, KnownVectors};
+use crate::store::{Array, BlockFile, Budget, KnownVectors, Readout};
 use crate::term::Record;
 
 pub(crate) struct Salvage {
@@ -19,6 +18,7 @@ pub(crate) struct Salvage {
     /// The live ones, oldest first.
     pub records: Vec<Record>,
     pub vectors: KnownVectors,
+    pub readout: Option<Readout>,
     /// Those that are whole.
     pub passages: Vec<PassageEntry>,
     /// What could not be saved, in words.
@@ -81,8 +81,8 @@ impl Salvage {
             losses.push("a host's passages are lost; harvest them again".to_owned());
         }
 
-        let (mut records, mut vectors) = (BTreeMap::new(), KnownVectors::default());
-        let mut troubles = Vec::new();
+        let (mut records, mut vectors) = (BTreeMap::new(), KnownVectors::new(&Budget::default()));
+        let (mut troubles, mut readout) = (Vec::new(), None);
         for number in segments {
             let Remains { header, records: read } =
                 Remains::read(&FileKind::Records.path(index, number))?;
@@ -105,7 +105,8 @@ impl Salvage {
             }
             records.extend(read);
             if let Ok(file) = BlockFile::open(FileKind::Vectors.path(index, number), None) {
-                VectorTable::recall(&file, settings.dimensions(), &mut vectors);
+                vectors.recall_file(&file, settings.dimensions());
+                readout = readout.or(Readout::open(&file).ok().flatten().filter(Readout::is_whole));
             }
         }
         let unused =
@@ -136,6 +137,7 @@ impl Salvage {
             settings,
             records: records.into_values().collect(),
             vectors,
+            readout,
             passages,
             losses,
         })

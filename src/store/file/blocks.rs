@@ -34,6 +34,7 @@ struct Directory {
 pub(crate) struct BlockWriter {
     output: SealedFile,
     directory: Directory,
+    section_start: usize,
     block: crc32fast::Hasher,
     checksums: Vec<u32>,
 }
@@ -44,6 +45,7 @@ impl BlockWriter {
         Ok(BlockWriter {
             output,
             directory: Directory::default(),
+            section_start: 0,
             block: Default::default(),
             checksums: Vec::new(),
         })
@@ -59,13 +61,20 @@ impl BlockWriter {
         name: impl Into<String>,
         slices: impl IntoIterator<Item = &'a [T]>,
     ) -> Result<()> {
-        let start = self.directory.body;
-        for slice in slices {
-            self.append(bytemuck::cast_slice(slice))?;
-        }
+        slices.into_iter().try_for_each(|slice| self.extend_section(slice))?;
+        self.end_section(name)
+    }
+
+    /// Adds to the section that the next [`end_section`](Self::end_section) names.
+    pub fn extend_section<T: Pod>(&mut self, items: &[T]) -> Result<()> {
+        self.append(bytemuck::cast_slice(items))
+    }
+
+    pub fn end_section(&mut self, name: impl Into<String>) -> Result<()> {
         let end = self.directory.body;
-        self.directory.sections.insert(name.into(), start..end);
-        self.append(&[0; ALIGNMENT][..end.next_multiple_of(ALIGNMENT) - end])
+        self.directory.sections.insert(name.into(), self.section_start..end);
+        self.section_start = end.next_multiple_of(ALIGNMENT);
+        self.append(&[0; ALIGNMENT][..self.section_start - end])
     }
 
     fn append(&mut self, mut bytes: &[u8]) -> Result<()> {

@@ -6,4 +6,5 @@ pub(super) mod disk;
 pub(crate) mod fail_points;
 pub(super) mod kind;
 pub(super) mod overlay;
+pub(super) mod scratch;
 pub(super) mod tables;

@@ -37,6 +37,17 @@ impl<T: Pod> Overlay<T> {
         self.layers.insert(0, (Some(ids), values.into_values().collect()));
     }
 
+    /// Makes one layer of the newest and so many below it, all of which must be revisions.
+    pub fn fold(&mut self, below: usize) -> Result<()> {
+        let mut values = BTreeMap::new();
+        for (ids, layer) in self.layers.drain(..self.layers.len().min(below + 1)).rev() {
+            let ids = ids.as_ref().map(Array::all).transpose()?.unwrap_or_default();
+            values.extend(ids.iter().copied().zip(layer.all()?.iter().copied()));
+        }
+        self.revise(values);
+        Ok(())
+    }
+
     /// `files` are oldest first.
     pub fn open(files: &[Arc<BlockFile>], name: &str) -> Result<Overlay<T>> {
         let ids = format!("{name}.ids");

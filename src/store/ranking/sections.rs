@@ -35,13 +35,27 @@ impl RankingTables {
     }
 
     /// Whether the file has a pair's whole ranking, and no mere revision of an earlier one.
-    pub fn is_whole_in(file: &BlockFile, [a, b]: &[Lang; 2]) -> bool {
-        let name = hubness_name(a, b);
-        file.has(&name) && !file.has(&format!("{name}.ids"))
+    pub fn is_whole_in(file: &BlockFile, pair @ [a, b]: &[Lang; 2]) -> bool {
+        file.has(&hubness_name(a, b)) && !RankingTables::is_revised_in(file, pair)
+    }
+
+    pub fn is_revised_in(file: &BlockFile, [a, b]: &[Lang; 2]) -> bool {
+        file.has(&format!("{}.ids", hubness_name(a, b)))
     }
 }
 
 impl PairRanking {
+    /// Makes so many earlier revisions a part of this one.
+    pub fn fold(&mut self, earlier: usize) -> Result<()> {
+        self.hubness.iter_mut().try_for_each(|hubness| hubness.fold(earlier))?;
+        let Some(Adaptation { source, target, .. }) = &mut self.adaptation else { return Ok(()) };
+        for language in [source, target] {
+            language.states.fold(earlier)?;
+            language.bids.fold(earlier)?;
+        }
+        Ok(())
+    }
+
     pub fn save(&self, out: &mut BlockWriter, [a, b]: &[Lang; 2]) -> Result<()> {
         self.hubness[0].save(out, &hubness_name(a, b))?;
         self.hubness[1].save(out, &hubness_name(b, a))?;

@@ -2,6 +2,7 @@
 
 pub(super) mod catalogue;
 pub(super) mod graph;
+pub(super) mod readout;
 pub(super) mod records;
 pub(super) mod term_index;
 pub(super) mod terms;

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::store::file::disk::{self, Seal, SealedFile};
+use crate::store::file::scratch::{Budget, Scratch};
 use crate::store::ids::RecordId;
-use crate::store::manifest::{FORMAT, Settings};
+use crate::store::manifest::{FORMAT, Manifest, Settings};
 use crate::term::Record;
 
 /// Stands where the other lines have their record's id.
@@ -37,39 +38,55 @@ pub(crate) struct RecordFile {
     pub header: RecordsHeader,
 }
 
-impl RecordFile {
+/// The body of a records file, which must be whole before its header can be written.
+pub(crate) struct RecordLines {
+    first: RecordId,
+    body: Scratch<u8>,
+    ends: Scratch<u64>,
+}
+
+impl RecordLines {
+    pub fn new(first: RecordId, budget: &Budget) -> RecordLines {
+        RecordLines { first, body: Scratch::new(budget), ends: Scratch::new(budget) }
+    }
+
+    fn ids(&self) -> Range<RecordId> {
+        self.first..self.first + self.ends.len() as RecordId
+    }
+
+    /// Returns the record's id.
+    pub fn push(&mut self, record: &Record) -> RecordId {
+        let id = self.ids().end;
+        self.body.extend_from_slice(frame(&id.to_string(), record).as_bytes());
+        self.ends.push(self.body.len() as u64);
+        id
+    }
+
     /// Returns the seal, and the offset of each record's line and of the file's end.
     pub fn write(
+        &self,
         path: PathBuf,
-        settings: &Settings,
-        parents: Vec<u64>,
-        first: RecordId,
-        records: &[Record],
-        deleted: Vec<RecordId>,
+        base: &Manifest,
+        deleted: &[RecordId],
     ) -> Result<(Seal, Vec<u64>)> {
-        let (mut body, mut ends) = (String::new(), vec![0]);
-        for (id, record) in (first..).zip(records) {
-            body.push_str(&frame(&id.to_string(), record));
-            ends.push(body.len() as u64);
-        }
-        let (ids, checksum) =
-            (first..first + records.len() as RecordId, crc32fast::hash(body.as_bytes()));
         let header = RecordsHeader {
             format: FORMAT,
-            settings: settings.clone(),
-            parents,
-            ids,
-            deleted,
-            checksum,
+            settings: base.settings.clone(),
+            parents: base.segments.iter().map(|segment| segment.number).collect(),
+            ids: self.ids(),
+            deleted: deleted.to_vec(),
+            checksum: crc32fast::hash(&self.body),
         };
         let header = frame(HEADER_LABEL, &header);
         let mut output = SealedFile::create(path)?;
         output.write(header.as_bytes())?;
-        let offsets = ends.iter().map(|end| end + output.size()).collect();
-        output.write(body.as_bytes())?;
+        let offsets = [0].iter().chain(&self.ends[..]).map(|end| end + output.size()).collect();
+        output.write(&self.body)?;
         Ok((Seal { size: output.finish()?, checksum: crc32fast::hash(header.as_bytes()) }, offsets))
     }
+}
 
+impl RecordFile {
     /// Reads the header alone.
     pub fn open(path: PathBuf, seal: Seal) -> Result<RecordFile> {
         let bytes = disk::map(&path, Some(seal))?;

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::error::Result;
 use crate::store::ids::{RecordId, TermId};
-use crate::store::{Array, BlockFile, BlockWriter, Lists};
+use crate::store::{Array, BlockFile, BlockWriter, Lists, Scratch, ScratchLists, VectorKey};
 use crate::term::{Decision, Lang, Record, Term, Verdict};
 
 /// One mention of a term by a record: enough to filter terms without reading the record.
@@ -91,11 +91,12 @@ pub(crate) struct NewTerms {
     /// The id of `texts[0]`.
     pub first: TermId,
     /// The spellings that no earlier segment has.
-    pub texts: Vec<String>,
+    pub texts: ScratchLists<u8>,
+    pub keys: Scratch<VectorKey>,
     /// Those of the earlier segments, then this one's own.
     pub variants: Vec<Lang>,
     /// Sorted by term. They may be of terms that an earlier segment holds.
-    pub uses: Vec<Use>,
+    pub uses: Scratch<Use>,
 }
 
 #[derive(Debug)]
@@ -117,7 +118,7 @@ impl TermTable {
             new.variants.iter().map(|tag| tag.as_str().as_bytes()),
         )?;
         out.section(name("forbids"), &[u8::from(new.uses.iter().any(|used| used.is_forbidden()))])?;
-        Lists::write(out, &name("texts"), new.texts.iter().map(String::as_bytes))?;
+        Lists::write(out, &name("texts"), new.texts.iter())?;
         Lists::write(out, &name("uses"), own.chunk_by(|a, b| a.term == b.term))?;
         out.section(name("late-uses"), late)
     }

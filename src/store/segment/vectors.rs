@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use crate::error::Result;
@@ -12,9 +11,6 @@ use crate::term::Lang;
 
 /// Names the phrase that a vector is of, so that it can be reused without the term table.
 pub(crate) type VectorKey = [u8; 12];
-
-/// Vectors that need not be encoded again. `None` is a phrase that the encoder does not know.
-pub(crate) type KnownVectors = FxHashMap<VectorKey, Option<Vector>>;
 
 pub(crate) fn vector_key(lang: &Lang, text: &str) -> VectorKey {
     let hash = Sha256::new()
@@ -42,15 +38,9 @@ impl VectorTable {
         vectors: &[Option<Vector>],
         dimensions: usize,
     ) -> Result<()> {
-        let zeros = vec![0; padded(dimensions)];
-        let unknown = VectorRef { values: &zeros, scale: 0.0 };
-        let views = || vectors.iter().map(|vector| vector.as_ref().map_or(unknown, Vector::view));
-        out.section_from(format!("{name}/values"), views().map(|vector| vector.values))?;
-        out.section(
-            format!("{name}/scales"),
-            &views().map(|vector| vector.scale).collect::<Vec<_>>(),
-        )?;
-        out.section(format!("{name}/keys"), keys)
+        let mut table = VectorWriter::new(out, dimensions);
+        vectors.iter().try_for_each(|vector| table.push(vector.as_ref().map(Vector::view)))?;
+        table.finish(name, keys)
     }
 
     pub fn open(file: &Arc<BlockFile>, name: &str, dimensions: usize) -> Result<VectorTable> {
@@ -94,16 +84,28 @@ impl VectorTable {
         let rows = self.values.all()?.chunks_exact(self.stride.max(1)).zip(self.scales.all()?);
         Ok(rows.map(|(values, &scale)| (scale != 0.0).then_some(VectorRef { values, scale })))
     }
+}
 
-    /// Copies out each vector of the file that passes its checksum. The rest can be encoded again.
-    pub fn recall(file: &Arc<BlockFile>, dimensions: usize, known: &mut KnownVectors) {
-        let tables = file.names().filter_map(|name| name.strip_suffix("/keys"));
-        for table in tables.filter_map(|name| VectorTable::open(file, name, dimensions).ok()) {
-            for row in 0..table.len() {
-                if let (Ok(key), Ok(vector)) = (table.key(row), table.get(row)) {
-                    known.insert(key, vector.map(VectorRef::to_owned));
-                }
-            }
-        }
+/// Writes a [`VectorTable`] a row at a time.
+pub(crate) struct VectorWriter<'a> {
+    out: &'a mut BlockWriter,
+    zeros: Vec<i8>,
+    scales: Vec<f32>,
+}
+
+impl<'a> VectorWriter<'a> {
+    pub fn new(out: &'a mut BlockWriter, dimensions: usize) -> VectorWriter<'a> {
+        VectorWriter { out, zeros: vec![0; padded(dimensions)], scales: Vec::new() }
+    }
+
+    pub fn push(&mut self, vector: Option<VectorRef<'_>>) -> Result<()> {
+        self.scales.push(vector.map_or(0.0, |vector| vector.scale));
+        self.out.extend_section(vector.map_or(&self.zeros[..], |vector| vector.values))
+    }
+
+    pub fn finish(self, name: &str, keys: &[VectorKey]) -> Result<()> {
+        self.out.end_section(format!("{name}/values"))?;
+        self.out.section(format!("{name}/scales"), &self.scales)?;
+        self.out.section(format!("{name}/keys"), keys)
     }
 }

@@ -14,7 +14,7 @@ use super::graph::Graph;
 use super::vectors::{VectorKey, VectorTable, vector_key};
 use crate::error::Result;
 use crate::math::{self, Scored, Top, Vector, VectorRef};
-use crate::store::{Array, BlockFile, BlockWriter};
+use crate::store::{Array, BlockFile, BlockWriter, ScratchLists};
 use crate::term::{Lang, key, words};
 
 /// A long list keeps its commonest words, as a sample of its terms has them.
@@ -45,6 +45,32 @@ pub(crate) struct WordRow {
     pub weight: f32,
 }
 
+/// The terms that a table of words is worked out from, taken as their vectors pass.
+pub(crate) struct WordSample<'a> {
+    texts: &'a ScratchLists<u8>,
+    row: usize,
+    /// The rows so far that have a vector.
+    known: usize,
+    terms: Vec<(&'a str, Vector)>,
+}
+
+impl<'a> WordSample<'a> {
+    pub fn new(texts: &'a ScratchLists<u8>) -> WordSample<'a> {
+        WordSample { texts, row: 0, known: 0, terms: Vec::new() }
+    }
+
+    /// Takes the next text's vector.
+    pub fn offer(&mut self, vector: Option<VectorRef<'_>>) {
+        if let Some(vector) = vector {
+            if self.known.is_multiple_of(self.texts.len().div_ceil(MOST_TERMS)) {
+                self.terms.push((self.texts.text(self.row), vector.to_owned()));
+            }
+            self.known += 1;
+        }
+        self.row += 1;
+    }
+}
+
 impl WordTable {
     /// What the names of its sections start with.
     pub fn name(lang: &Lang) -> String {
@@ -55,12 +81,9 @@ impl WordTable {
     pub fn write(
         out: &mut BlockWriter,
         lang: &Lang,
-        (texts, vectors): (&[String], &[Option<Vector>]),
+        WordSample { terms, .. }: WordSample<'_>,
         dimensions: usize,
     ) -> Result<bool> {
-        let terms =
-            texts.iter().zip(vectors).filter_map(|(text, vector)| Some((text, vector.as_ref()?)));
-        let terms: Vec<_> = terms.step_by(texts.len().div_ceil(MOST_TERMS).max(1)).collect();
         if terms.is_empty() {
             return Ok(false);
         }

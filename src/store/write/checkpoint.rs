@@ -5,12 +5,13 @@ use std::io::{BufReader, Read, Write};
 use std::path::PathBuf;
 
 use super::folder::Folder;
+use super::known::KnownVectors;
 use crate::error::Result;
 use crate::math::{Vector, VectorRef, padded};
+use crate::store::VectorKey;
 use crate::store::contents::CHECKPOINT;
 use crate::store::file::disk;
 use crate::store::manifest::ModelInfo;
-use crate::store::{KnownVectors, VectorKey};
 
 /// A file of equal-sized entries: a checksum, a key, a scale and the values. It is never synced.
 /// An entry that is torn, or of another model, fails its checksum and is encoded again.
@@ -23,9 +24,11 @@ pub(crate) struct Checkpoint {
 const HEAD: usize = 4 + size_of::<VectorKey>() + 4;
 
 impl Checkpoint {
-    pub fn new(folder: &Folder, model: &ModelInfo) -> Checkpoint {
+    pub fn new(folder: &Folder, model: &ModelInfo, is_fast: bool) -> Checkpoint {
         let mut seed = crc32fast::Hasher::new();
         seed.update(model.fingerprint.as_bytes());
+        // A full build must not take up the approximate vectors of a fast one.
+        seed.update(if is_fast { b"fast" } else { b"" });
         let path = folder.path().join(CHECKPOINT);
         Checkpoint { path, model: seed, stride: padded(model.dimensions) }
     }
@@ -43,10 +46,7 @@ impl Checkpoint {
             if entry[..4] == self.checksum(&entry[4..]) {
                 let scale = bytemuck::pod_read_unaligned(&entry[HEAD - 4..HEAD]);
                 let vector = VectorRef { values: bytemuck::cast_slice(&entry[HEAD..]), scale };
-                known.insert(
-                    bytemuck::pod_read_unaligned(&entry[4..HEAD - 4]),
-                    Some(vector.to_owned()),
-                );
+                known.insert(bytemuck::pod_read_unaligned(&entry[4..HEAD - 4]), Some(vector));
             }
         }
     }

@@ -6,170 +6,197 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::math::Vector;
+use crate::math::VectorRef;
 use crate::progress::Reporter;
 use crate::store::commit::Commit;
+use crate::store::file::disk::Seal;
 use crate::store::file::kind::FileKind;
+use crate::store::file::scratch::{Budget, Scratch, ScratchLists};
 use crate::store::ids::{RecordId, TermId};
 use crate::store::lexicon::Lexicon;
 use crate::store::manifest::SegmentEntry;
 use crate::store::segment::Identified;
 use crate::store::segment::graph::Links;
-use crate::store::segment::records::RecordFile;
+use crate::store::segment::readout::Readout;
+use crate::store::segment::records::RecordLines;
 use crate::store::segment::term_index::TermIndex;
 use crate::store::segment::terms::{NewTerms, TermTable};
-use crate::store::segment::vectors::VectorTable;
-use crate::store::{BlockFile, BlockWriter, Use, WordTable, vector_key};
-use crate::term::{Lang, Record, Term};
+use crate::store::segment::vectors::{VectorTable, VectorWriter};
+use crate::store::segment::words::WordSample;
+use crate::store::{BlockFile, BlockWriter, Use, VectorKey, WordTable, vector_key};
+use crate::term::{Record, Term};
+
+/// Takes the vectors of a language's new terms, in their order.
+pub(crate) type VectorSink<'a> = &'a mut dyn FnMut(Option<VectorRef<'_>>) -> Result<()>;
 
 pub(crate) struct Draft<'a> {
     base: &'a Commit,
-    records: &'a [Record],
+    budget: &'a Budget,
     /// Records of the base that no longer count.
     deleted: Vec<RecordId>,
+    lines: RecordLines,
+    identities: Scratch<Identified>,
+    rarities: Scratch<u8>,
+    has_rarities: bool,
     languages: Vec<NewTerms>,
 }
 
 impl<'a> Draft<'a> {
-    /// Gives an id to each spelling that the base lacks.
+    /// Gives an id to each record, and to each spelling that the base lacks.
     pub fn new(
         base: &'a Commit,
-        records: &'a [Record],
+        records: impl Iterator<Item = Result<Record>>,
         deleted: Vec<RecordId>,
+        budget: &'a Budget,
     ) -> Result<Draft<'a>> {
-        let mut tables: Vec<Numbering<'_>> = Vec::new();
-        for (id, record) in (base.end()..).zip(records) {
+        let (mut lines, mut tables) = (RecordLines::new(base.end(), budget), Vec::new());
+        let (mut identities, mut rarities) = (Scratch::new(budget), Scratch::new(budget));
+        let mut has_rarities = false;
+        for record in records {
+            let record = record?;
+            let id = lines.push(&record);
+            identities.push(Identified { identity: record.identity(), record: id });
+            rarities.push(record.rarity().unwrap_or(0));
+            has_rarities |= record.rarity().is_some();
             for term in record.terms() {
-                let known = tables
-                    .iter()
-                    .position(|table| table.new.lang.as_str() == term.lang().language());
-                let at = known.unwrap_or(tables.len());
-                if known.is_none() {
-                    tables.push(Numbering::new(base.lexicon(term.lang())?));
+                let holds = |table: &Numbering| table.new.lang.as_str() == term.lang().language();
+                let at = tables.iter().position(holds).unwrap_or(tables.len());
+                if at == tables.len() {
+                    tables.push(Numbering::new(base.lexicon(term.lang())?, budget));
                 }
-                tables[at].add(term, id, record)?;
+                tables[at].add(term, id, &record)?;
             }
         }
+        identities.par_sort_unstable();
         let mut languages: Vec<NewTerms> = tables.into_iter().map(|table| table.new).collect();
         languages.iter_mut().for_each(|new| new.uses.sort_by_key(|used| used.term));
-        Ok(Draft { base, records, deleted, languages })
+        Ok(Draft { base, budget, deleted, lines, identities, rarities, has_rarities, languages })
     }
 
     /// The spellings that need a vector, for each language.
-    pub fn new_terms(&self) -> impl Iterator<Item = (&Lang, &[String])> {
-        self.languages.iter().map(|new| (&new.lang, &new.texts[..]))
+    pub fn new_terms(&self) -> &[NewTerms] {
+        &self.languages
     }
 
     /// Writes every file but the ranking, which needs to search the others, and opens the result.
-    /// `vectors` follow [`new_terms`](Self::new_terms).
+    /// `encode` is called for each of the [`new_terms`](Self::new_terms).
     pub fn write(
         self,
         number: u64,
-        vectors: Vec<Vec<Option<Vector>>>,
+        readout: Option<&Readout>,
+        encode: impl FnMut(&NewTerms, VectorSink<'_>) -> Result<()>,
         progress: &Reporter,
     ) -> Result<Commit> {
-        let Draft { base, records, deleted, languages } = self;
+        let (base, budget) = (self.base, self.budget);
         let path = |part: FileKind| part.path(&base.path, number);
-        let parents = base.manifest.segments.iter().map(|segment| segment.number).collect();
-        let (seal, offsets) = RecordFile::write(
-            path(FileKind::Records),
-            base.settings(),
-            parents,
-            base.end(),
-            records,
-            deleted.clone(),
-        )?;
-        let mut files = BTreeMap::from([(FileKind::Records, seal)]);
-
-        let mut out = BlockWriter::create(path(FileKind::Terms))?;
-        out.section("offsets", &offsets)?;
-        // A copy, for a repair that finds the records' header damaged.
-        out.section("deleted", &deleted)?;
-        out.section("identities", &identities(base.end(), records))?;
-        if records.iter().any(|record| record.rarity().is_some()) {
-            let rarities = records.iter().map(|record| record.rarity().unwrap_or(0));
-            out.section("rarities", &rarities.collect::<Vec<_>>())?;
-        }
-        for new in &languages {
-            TermTable::write(&mut out, new)?;
-            TermIndex::write(&mut out, &new.lang, &new.texts)?;
-        }
-        files.insert(FileKind::Terms, out.finish()?);
-
-        let dimensions = base.settings().dimensions();
+        // Vectors come first, so that a commit that is killed as it encodes leaves no records for
+        // a repair to take for the newest.
         let mut out = BlockWriter::create(path(FileKind::Vectors))?;
-        let mut tables = Vec::new();
-        for (new, vectors) in languages.iter().zip(vectors) {
-            let keys: Vec<_> = new.texts.iter().map(|text| vector_key(&new.lang, text)).collect();
-            VectorTable::write(&mut out, new.lang.as_str(), &keys, &vectors, dimensions)?;
-            tables.push(new.lang.to_string());
-            let is_first =
-                base.manifest.segments.iter().all(|old| !old.languages.contains(&new.lang));
-            if is_first
-                && base.settings().adapt
-                && WordTable::write(&mut out, &new.lang, (&new.texts, &vectors), dimensions)?
-            {
-                tables.push(WordTable::name(&new.lang));
-            }
-        }
-        let seal = out.finish()?;
-        files.insert(FileKind::Vectors, seal);
+        readout.into_iter().try_for_each(|readout| readout.save(&mut out))?;
+        let tables = self.write_vectors(&mut out, encode)?;
+        let vectors = out.finish()?;
 
-        let stored = BlockFile::open(path(FileKind::Vectors), Some(seal))?;
+        let (records, offsets) =
+            self.lines.write(path(FileKind::Records), &base.manifest, &self.deleted)?;
+        let terms = self.write_terms(BlockWriter::create(path(FileKind::Terms))?, &offsets)?;
+        let languages = self.languages.iter().map(|new| new.lang.clone()).collect();
+        drop((self, offsets));
+
+        let stored = BlockFile::open(path(FileKind::Vectors), Some(vectors))?;
         let mut out = BlockWriter::create(path(FileKind::Graph))?;
         for name in &tables {
-            let vectors = VectorTable::open(&stored, name, dimensions)?;
-            if let Some(links) = Links::build(&vectors, name, progress)? {
+            let vectors = VectorTable::open(&stored, name, base.settings().dimensions())?;
+            if let Some(links) = Links::build(&vectors, name, budget, progress)? {
                 links.write(&mut out, name)?;
             }
         }
         drop(stored);
-        files.insert(FileKind::Graph, out.finish()?);
+        let files = BTreeMap::from([
+            (FileKind::Records, records),
+            (FileKind::Terms, terms),
+            (FileKind::Vectors, vectors),
+            (FileKind::Graph, out.finish()?),
+        ]);
 
         let mut manifest = base.manifest.clone();
-        manifest.segments.push(SegmentEntry {
-            number,
-            languages: languages.into_iter().map(|new| new.lang).collect(),
-            files,
-        });
+        manifest.segments.push(SegmentEntry { number, languages, files });
         Commit::assemble(&base.path, manifest, Some(base))
+    }
+
+    /// Returns the names of the tables.
+    fn write_vectors(
+        &self,
+        out: &mut BlockWriter,
+        mut encode: impl FnMut(&NewTerms, VectorSink<'_>) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        let (settings, mut tables) = (self.base.settings(), Vec::new());
+        for new in &self.languages {
+            let earlier = &self.base.manifest.segments;
+            let is_first = earlier.iter().all(|old| !old.languages.contains(&new.lang));
+            let mut sample = (is_first && settings.adapt).then(|| WordSample::new(&new.texts));
+            let mut table = VectorWriter::new(out, settings.dimensions());
+            encode(new, &mut |vector| {
+                sample.iter_mut().for_each(|sample| sample.offer(vector));
+                table.push(vector)
+            })?;
+            table.finish(new.lang.as_str(), &new.keys)?;
+            tables.push(new.lang.to_string());
+            if let Some(sample) = sample
+                && WordTable::write(out, &new.lang, sample, settings.dimensions())?
+            {
+                tables.push(WordTable::name(&new.lang));
+            }
+        }
+        Ok(tables)
+    }
+
+    fn write_terms(&self, mut out: BlockWriter, offsets: &[u64]) -> Result<Seal> {
+        out.section("offsets", offsets)?;
+        // A copy, for a repair that finds the records' header damaged.
+        out.section("deleted", &self.deleted)?;
+        out.section("identities", &self.identities)?;
+        if self.has_rarities {
+            out.section("rarities", &self.rarities)?;
+        }
+        for new in &self.languages {
+            TermTable::write(&mut out, new)?;
+            TermIndex::write(&mut out, &new.lang, &new.texts, self.budget)?;
+        }
+        out.finish()
     }
 }
 
-fn identities(first: RecordId, records: &[Record]) -> Vec<Identified> {
-    let identify = |(at, record): (usize, &Record)| Identified {
-        identity: record.identity(),
-        record: first + at as RecordId,
-    };
-    let mut identities: Vec<Identified> = records.par_iter().enumerate().map(identify).collect();
-    identities.par_sort_unstable();
-    identities
-}
-
-struct Numbering<'a> {
+struct Numbering {
     base: Lexicon,
-    ids: FxHashMap<&'a str, TermId>,
+    ids: FxHashMap<VectorKey, TermId>,
     new: NewTerms,
 }
 
-impl<'a> Numbering<'a> {
-    fn new(base: Lexicon) -> Numbering<'a> {
-        let (lang, variants) = (base.lang().clone(), base.variants().to_vec());
-        let new =
-            NewTerms { lang, first: base.len(), texts: Vec::new(), variants, uses: Vec::new() };
+impl Numbering {
+    fn new(base: Lexicon, budget: &Budget) -> Numbering {
+        let new = NewTerms {
+            lang: base.lang().clone(),
+            first: base.len(),
+            texts: ScratchLists::new(budget),
+            keys: Scratch::new(budget),
+            variants: base.variants().to_vec(),
+            uses: Scratch::new(budget),
+        };
         Numbering { base, ids: FxHashMap::default(), new }
     }
 
-    fn add(&mut self, term: &'a Term, record_id: RecordId, record: &Record) -> Result<()> {
+    fn add(&mut self, term: &Term, record_id: RecordId, record: &Record) -> Result<()> {
         let new = &mut self.new;
-        let id = match self.ids.get(term.text()) {
+        let key = vector_key(&new.lang, term.text());
+        let id = match self.ids.get(&key) {
             Some(&id) => id,
             None => self.base.id_of(term.text())?.unwrap_or_else(|| {
-                new.texts.push(term.text().to_owned());
+                new.texts.push(term.text().as_bytes());
+                new.keys.push(key);
                 new.first + new.texts.len() as TermId - 1
             }),
         };
-        self.ids.insert(term.text(), id);
+        self.ids.insert(key, id);
         let variant = new.variants.iter().position(|tag| tag == term.lang()).unwrap_or_else(|| {
             new.variants.push(term.lang().clone());
             new.variants.len() - 1
@@ -180,13 +207,8 @@ impl<'a> Numbering<'a> {
                 format!("{} has more than 65,536 variants; use fewer language tags", new.lang),
             )
         };
-        new.uses.push(Use::new(
-            id,
-            term,
-            record_id,
-            record,
-            u16::try_from(variant).map_err(too_many)?,
-        ));
+        let variant = u16::try_from(variant).map_err(too_many)?;
+        new.uses.push(Use::new(id, term, record_id, record, variant));
         Ok(())
     }
 }

@@ -117,6 +117,11 @@ impl Folder {
         &self.path
     }
 
+    /// Where a writer may keep temporary files open. A staging folder could not move with them in it.
+    pub fn scratch_place(&self) -> &Path {
+        self.destination.as_ref().and_then(|_| self.path.parent()).unwrap_or(&self.path)
+    }
+
     /// The segment files that are present, whether or not a commit names them.
     pub(crate) fn parts(&self) -> Result<BTreeSet<(u64, FileKind)>> {
         let names = list(&self.path).cannot("list", &self.path)?;

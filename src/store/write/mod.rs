@@ -3,5 +3,7 @@
 pub(super) mod checkpoint;
 pub(super) mod draft;
 pub(super) mod folder;
+pub(super) mod known;
 mod lock;
+pub(super) mod spool;
 mod totals;

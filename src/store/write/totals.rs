@@ -1,48 +1,43 @@
 //! The counts that the manifest keeps, so that describing an index reads nothing else.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::store::commit::Commit;
 use crate::store::manifest::Totals;
-use crate::term::{Lang, Record};
+use crate::store::{VectorKey, vector_key};
+use crate::term::{Lang, Record, Term};
 
 impl Totals {
     /// Counts from nothing.
-    pub fn of(records: &[Record]) -> Totals {
-        let mut totals = Totals::default();
-        let mut distinct = FxHashSet::default();
+    pub fn of(records: impl Iterator<Item = Result<impl Borrow<Record>>>) -> Result<Totals> {
+        let (mut totals, mut seen) = (Totals::default(), SeenTerms::default());
         for record in records {
-            totals.count(record, 1);
-            distinct.extend(record.listed_terms().iter().map(|term| (term.lang(), term.text())));
+            let record = record?;
+            totals.count(record.borrow(), 1);
+            record.borrow().listed_terms().iter().for_each(|term| _ = seen.insert(term));
         }
-        for (lang, _) in distinct {
-            *totals.terms.entry(lang.clone()).or_default() += 1;
-        }
-        totals
+        totals.terms = seen.0.into_iter().map(|(lang, terms)| (lang, terms.len())).collect();
+        Ok(totals)
     }
 
-    /// Counts only what changed between two commits.
+    /// Counts only what changed between two commits: records that came, with 1, or went, with -1.
     pub fn updated(
         before: &Commit,
         after: &Commit,
-        removed: &[Record],
-        added: &[Record],
+        changes: impl Iterator<Item = (impl Borrow<Record>, isize)>,
     ) -> Result<Totals> {
-        let mut totals = before.manifest.totals.clone();
-        added.iter().for_each(|record| totals.count(record, 1));
-        removed.iter().for_each(|record| totals.count(record, -1));
-        let mut touched = BTreeMap::<&Lang, BTreeSet<&str>>::new();
-        for term in removed.iter().chain(added).flat_map(Record::listed_terms) {
-            touched.entry(term.lang()).or_default().insert(term.text());
-        }
-        for (lang, texts) in touched {
-            let (was, is) =
-                (count_listed(before, lang, &texts)?, count_listed(after, lang, &texts)?);
-            let total = totals.terms.entry(lang.clone()).or_default();
-            *total = (*total + is).saturating_sub(was);
+        let (mut totals, mut seen) = (before.manifest.totals.clone(), SeenTerms::default());
+        for (record, change) in changes {
+            totals.count(record.borrow(), change);
+            for term in record.borrow().listed_terms().iter().filter(|term| seen.insert(term)) {
+                let (was, is) = (is_listed(before, term)?, is_listed(after, term)?);
+                let total = totals.terms.entry(term.lang().clone()).or_default();
+                *total = (*total + usize::from(is)).saturating_sub(was.into());
+            }
         }
         totals.terms.retain(|_, total| *total > 0);
         Ok(totals)
@@ -57,17 +52,19 @@ impl Totals {
     }
 }
 
-fn count_listed(commit: &Commit, tag: &Lang, texts: &BTreeSet<&str>) -> Result<usize> {
-    let lexicon = commit.lexicon(tag)?;
-    let variant = lexicon.variants().iter().position(|variant| variant == tag);
-    let mut count = 0;
-    for text in texts {
-        if let Some(id) = lexicon.id_of(text)? {
-            count +=
-                usize::from(lexicon.is_used(id, |used| {
-                    used.is_listing() && Some(used.variant.into()) == variant
-                })?);
-        }
+/// The distinct spellings under each full tag.
+#[derive(Default)]
+struct SeenTerms(BTreeMap<Lang, FxHashSet<VectorKey>>);
+
+impl SeenTerms {
+    fn insert(&mut self, term: &Term) -> bool {
+        self.0.entry(term.lang().clone()).or_default().insert(vector_key(term.lang(), term.text()))
     }
-    Ok(count)
+}
+
+fn is_listed(commit: &Commit, term: &Term) -> Result<bool> {
+    let lexicon = commit.lexicon(term.lang())?;
+    let variant = lexicon.variants().iter().position(|variant| variant == term.lang());
+    let Some(id) = lexicon.id_of(term.text())? else { return Ok(false) };
+    lexicon.is_used(id, |used| used.is_listing() && Some(used.variant.into()) == variant)
 }

@@ -1,6 +1,7 @@
 //! The tests that need minilm or ONNX Runtime. The first run downloads both into the user's cache.
 
 mod encoding;
+mod fast;
 mod guide;
 mod shop;
 

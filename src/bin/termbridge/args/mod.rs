@@ -6,6 +6,7 @@
 mod files;
 mod formats;
 mod host;
+mod memory;
 mod model;
 mod overlap;
 mod pair;
@@ -16,6 +17,7 @@ mod values;
 pub use files::{InputArgs, TextArgs};
 pub use formats::{Destination, Format, ReportFormat, check_output, is_sheet};
 pub use host::{ExpandArgs, HostArgs};
+pub use memory::MemoryArgs;
 pub use model::{ModelArgs, finder, settle_device, writer_options};
 pub use overlap::OverlapArgs;
 pub use pair::PairArgs;

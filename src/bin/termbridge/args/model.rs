@@ -71,9 +71,13 @@ impl ModelArgs {
     }
 
     /// Opens an index, or makes one with labse unless `--model` names another.
-    pub fn open_or_create(&self, index: &Path) -> Result<Writer> {
+    pub fn open_or_create(
+        &self,
+        index: &Path,
+        configure: impl FnOnce(WriterOptions) -> WriterOptions,
+    ) -> Result<Writer> {
         let named = self.named_for(index)?;
-        let options = self.writer_options_with(named.clone(), index);
+        let options = configure(self.writer_options_with(named.clone(), index));
         options.open_or_create(index, || named.map_or_else(|| self.resolve("labse"), Ok))
     }
 

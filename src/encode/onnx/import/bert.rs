@@ -9,10 +9,10 @@ use ndarray::s;
 use super::checkpoint::{Config, Head, SourceModel};
 use super::graph::{GraphBuilder, Value};
 use super::linear::Operand;
-use super::proto::{Attribute, DataType};
 use super::weights::Weights;
 use crate::encode::onnx::device::Precision;
 use crate::encode::onnx::manifest::Pooling;
+use crate::encode::onnx::proto::{Attribute, DataType};
 use crate::error::Result;
 
 /// The least value that GELU takes.

@@ -7,8 +7,8 @@ use half::f16;
 use half::vec::HalfFloatVecExt;
 use prost::Message;
 
-use super::proto::{self, Attribute, DataType, OperatorSet, StringEntry, ValueInfo};
 use crate::encode::onnx::device::Precision;
+use crate::encode::onnx::proto::{self, Attribute, DataType, OperatorSet, StringEntry, ValueInfo};
 use crate::error::{IoContext, Result};
 
 pub(super) const INPUT: &str = "token_vectors";
@@ -102,16 +102,10 @@ impl GraphBuilder {
         shape: &[usize],
         values: &[T],
     ) -> Value {
-        let (value, bytes) = (self.next_value(), bytemuck::cast_slice(values));
-        let mut tensor = proto::Tensor {
-            dims: shape.iter().map(|&size| size as i64).collect(),
-            data_type: element as i32,
-            name: value.name(),
-            ..proto::Tensor::default()
-        };
-        if bytes.len() <= INLINE_BYTES {
-            tensor.raw_data = bytes.to_vec();
-        } else {
+        let value = self.next_value();
+        let mut tensor = proto::Tensor::inline(value.name(), element, shape, values);
+        if tensor.raw_data.len() > INLINE_BYTES {
+            let bytes = std::mem::take(&mut tensor.raw_data);
             self.data.resize(self.data.len().next_multiple_of(ALIGNMENT), 0);
             let place = [
                 ("location", self.data_file.clone()),
@@ -121,7 +115,7 @@ impl GraphBuilder {
             tensor.external_data =
                 place.map(|(key, value)| StringEntry { key: key.into(), value }).into();
             tensor.is_external = true;
-            self.data.extend_from_slice(bytes);
+            self.data.extend(bytes);
         }
         self.proto.initializer.push(tensor);
         value

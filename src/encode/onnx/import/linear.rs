@@ -7,8 +7,8 @@
 use ndarray::{Array2, Axis};
 
 use super::graph::{GraphBuilder, Value};
-use super::proto::DataType;
 use crate::encode::onnx::device::Precision;
+use crate::encode::onnx::proto::DataType;
 
 const LEVELS: f32 = 127.0;
 /// The runtime's fast kernels take unsigned activations.

@@ -4,7 +4,6 @@ mod bert;
 mod checkpoint;
 mod graph;
 mod linear;
-mod proto;
 mod weights;
 
 use std::collections::BTreeMap;

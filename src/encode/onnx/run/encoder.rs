@@ -4,11 +4,12 @@ use std::{panic, thread};
 
 use once_cell::sync::OnceCell;
 
-use super::network::Network;
+use super::early::EarlyLayers;
+use super::network::{Network, group_size};
 use super::runtime;
 use super::session::Options;
 use super::tokenizer::{self, Tokenizer};
-use crate::encode::encoder::Encoder;
+use crate::encode::encoder::{EarlyState, Encoder};
 use crate::encode::onnx::device::{Device, Precision};
 use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::unusable;
@@ -26,6 +27,7 @@ pub(crate) struct OnnxEncoder {
     pub precision: Option<Precision>,
     tokenizer: OnceCell<Tokenizer>,
     network: OnceCell<Network>,
+    early: OnceCell<Option<EarlyLayers>>,
 }
 
 impl OnnxEncoder {
@@ -36,6 +38,7 @@ impl OnnxEncoder {
             precision,
             tokenizer: OnceCell::new(),
             network: OnceCell::new(),
+            early: OnceCell::new(),
         }
     }
 
@@ -69,6 +72,23 @@ impl OnnxEncoder {
     pub fn token_counts(&self, words: &[&str]) -> Result<Vec<usize>> {
         let tokenizer = self.tokenizer()?;
         words.iter().map(|word| tokenizer.count(word)).collect()
+    }
+
+    pub fn early_layers(&self) -> Result<Option<u32>> {
+        Ok(self.early()?.map(|early| early.count))
+    }
+
+    pub fn early_states(&self, phrases: &[&str]) -> Result<Option<Vec<Option<EarlyState>>>> {
+        self.early()?.map(|early| early.states(self.tokenizer()?, phrases)).transpose()
+    }
+
+    fn early(&self) -> Result<Option<&EarlyLayers>> {
+        let early = self.early.get_or_try_init(|| {
+            let device = self.chosen_device()?;
+            let (precision, options) = (self.precision_on(device)?, self.options(device)?);
+            EarlyLayers::load(&self.folder, self.tokenizer()?, options, (device, precision))
+        });
+        Ok(early?.as_ref())
     }
 
     fn cuda_options(&self) -> Result<Options> {
@@ -146,7 +166,8 @@ impl OnnxEncoder {
         // a rayon worker that waits here could steal a task that wants the same lock.
         thread::scope(|scope| {
             let tokenizer = thread::Builder::new().spawn_scoped(scope, || self.tokenizer());
-            let network = Network::load(&self.folder, options, device, precision);
+            let network =
+                Network::load(&self.folder, |graph| options.load(graph), device, precision);
             if let Ok(loading) = tokenizer {
                 loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
             }
@@ -200,45 +221,13 @@ impl Encoder for OnnxEncoder {
     }
 }
 
-/// Enough phrases to fill the device's batches at each of the usual lengths.
-fn group_size(device: Device) -> usize {
-    if device == Device::Cuda { 16_384 } else { 2048 }
-}
-
 fn encode_group(
     phrases: &[&str],
     tokenizer: &Tokenizer,
     network: &Network,
     workers: Workers,
 ) -> Result<Vec<Option<Vec<f32>>>> {
-    let tokens = workers.map(phrases, |phrase| tokenizer.token_ids(phrase))?;
-    let batches = plan_batches(&tokens, network.batch_tokens);
-    let run = |batch: &Vec<usize>| {
-        let joined: Vec<u32> = batch.iter().flat_map(|&at| &tokens[at]).copied().collect();
-        network.run(&joined, joined.len() / batch.len())
-    };
-    let encoded = workers.map(&batches, run)?;
-    let mut vectors = vec![None; phrases.len()];
-    for (&at, vector) in batches.iter().flatten().zip(encoded.into_iter().flatten()) {
-        vectors[at] = Some(vector);
-    }
-    Ok(vectors)
-}
-
-/// Batches phrases of one token count, so that nothing is padded. Leaves out those with no token.
-fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
-    let length = |phrase: &usize| tokens[*phrase].len();
-    let mut order: Vec<usize> = (0..tokens.len()).filter(|phrase| length(phrase) > 0).collect();
-    order.sort_by_key(length);
-    order
-        .chunk_by(|a, b| length(a) == length(b))
-        .flat_map(|alike| {
-            // Even batches, since a small remainder costs almost as much as a full one.
-            let batches = (alike.len() * length(&alike[0])).div_ceil(batch_tokens);
-            alike.chunks(alike.len().div_ceil(batches))
-        })
-        .map(<[usize]>::to_vec)
-        .collect()
+    network.encode(&workers.map(phrases, |phrase| tokenizer.token_ids(phrase))?, workers)
 }
 
 #[cfg(all(test, feature = "fetch"))]

@@ -2,9 +2,11 @@
 
 #[cfg(feature = "words")]
 pub(super) mod composer;
+mod early;
 pub(super) mod encoder;
 mod network;
 pub(super) mod runtime;
 mod session;
+mod shorten;
 pub(super) mod token_table;
 mod tokenizer;

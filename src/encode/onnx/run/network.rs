@@ -8,12 +8,13 @@ use std::sync::Mutex;
 use ndarray::{Array1, ArrayView2, ArrayView3, Axis};
 use ort::value::{DynValue, Tensor};
 
-use super::session::{Options, Session};
+use super::session::Session;
 use super::token_table::TokenTable;
 use crate::encode::onnx::device::{Device, Precision};
 use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::manifest::{self, GraphInput, Pooling};
 use crate::encode::onnx::unusable;
+use crate::encode::parallel::Workers;
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 
@@ -32,7 +33,7 @@ pub(super) struct Network {
     turn: Option<Mutex<()>>,
     pub device: Device,
     /// How many tokens one run should take. A longer phrase runs alone.
-    pub batch_tokens: usize,
+    batch_tokens: usize,
 }
 
 enum Feed {
@@ -44,7 +45,7 @@ enum Feed {
 impl Network {
     pub fn load(
         folder: &ModelFolder,
-        options: Options,
+        session: impl FnOnce(&Path) -> ort::Result<Session>,
         device: Device,
         precision: Precision,
     ) -> Result<Network> {
@@ -65,7 +66,7 @@ impl Network {
         Ok(Network {
             inputs: inputs.collect::<Result<_>>()?,
             output: c_name(&manifest.output)?,
-            session: options.load(&graph).map_err(|cause| {
+            session: session(&graph).map_err(|cause| {
                 let graph = graph.display();
                 unusable(format!("cannot load {graph}: {cause}; delete the model and get it again"))
             })?,
@@ -83,8 +84,23 @@ impl Network {
         })
     }
 
+    /// A vector for each list of tokens that is not empty.
+    pub fn encode(&self, tokens: &[Vec<u32>], workers: Workers) -> Result<Vec<Option<Vec<f32>>>> {
+        let batches = plan_batches(tokens, self.batch_tokens);
+        let run = |batch: &Vec<usize>| {
+            let joined: Vec<u32> = batch.iter().flat_map(|&at| &tokens[at]).copied().collect();
+            self.run(&joined, joined.len() / batch.len())
+        };
+        let encoded = workers.map(&batches, run)?;
+        let mut vectors = vec![None; tokens.len()];
+        for (&at, vector) in batches.iter().flatten().zip(encoded.into_iter().flatten()) {
+            vectors[at] = Some(vector);
+        }
+        Ok(vectors)
+    }
+
     /// Encodes phrases of `length` tokens each, given one after another.
-    pub fn run(&self, tokens: &[u32], length: usize) -> Result<Vec<Vec<f32>>> {
+    fn run(&self, tokens: &[u32], length: usize) -> Result<Vec<Vec<f32>>> {
         let phrases = tokens.len() / length;
         let inputs = (self.inputs.iter())
             .map(|(name, feed)| {
@@ -137,6 +153,27 @@ impl Network {
         }
         .map_err(|cause| misfit(&self.graph, cause))
     }
+}
+
+/// Enough phrases to fill the device's batches at each of the usual lengths.
+pub(super) fn group_size(device: Device) -> usize {
+    if device == Device::Cuda { 16_384 } else { 2048 }
+}
+
+/// Batches phrases of one token count, so that nothing is padded. Leaves out those with no token.
+fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
+    let length = |phrase: &usize| tokens[*phrase].len();
+    let mut order: Vec<usize> = (0..tokens.len()).filter(|phrase| length(phrase) > 0).collect();
+    order.sort_by_key(length);
+    order
+        .chunk_by(|a, b| length(a) == length(b))
+        .flat_map(|alike| {
+            // Even batches, since a small remainder costs almost as much as a full one.
+            let batches = (alike.len() * length(&alike[0])).div_ceil(batch_tokens);
+            alike.chunks(alike.len().div_ceil(batches))
+        })
+        .map(<[usize]>::to_vec)
+        .collect()
 }
 
 fn misfit(graph: &Path, cause: impl Display) -> Error {

@@ -122,6 +122,17 @@ impl Options {
         }
         Ok(Session(session))
     }
+
+    pub fn load_bytes(self, graph: &[u8]) -> Result<Session> {
+        let (environment, bytes) = (self.environment.0.pointer, graph.as_ptr().cast());
+        let mut session = Owned::slot(api().ReleaseSession);
+        // SAFETY: the runtime copies the graph, and the environment is never released.
+        unsafe {
+            let (options, slot) = (self.options.pointer, &raw mut session.pointer);
+            call!(CreateSessionFromArray(environment, bytes, graph.len(), options, slot))?;
+        }
+        Ok(Session(session))
+    }
 }
 
 pub(super) struct Session(Owned<sys::OrtSession>);

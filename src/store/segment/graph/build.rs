@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::ground::Ground;
 use super::link::{LINKS, Layer, Linker};
 use crate::error::Result;
 use crate::progress::{Reporter, Stage};
 use crate::store::segment::vectors::VectorTable;
-use crate::store::{BlockWriter, Lists};
+use crate::store::{BlockWriter, Budget, Lists};
 
 /// Ends a chain of twins.
 pub(super) const NO_TWIN: u32 = u32::MAX;
@@ -18,19 +19,24 @@ const FEWEST_LINKED: usize = 1024;
 pub(crate) struct Links {
     entry: u32,
     upper: Vec<Layer>,
-    ground: Vec<Vec<u32>>,
+    ground: Ground,
     twins: Vec<u32>,
 }
 
 impl Links {
     /// Returns `None` for a language too small to have a graph.
-    pub fn build(vectors: &VectorTable, name: &str, progress: &Reporter) -> Result<Option<Links>> {
+    pub fn build(
+        vectors: &VectorTable,
+        name: &str,
+        budget: &Budget,
+        progress: &Reporter,
+    ) -> Result<Option<Links>> {
         if vectors.all()?.flatten().count() < FEWEST_LINKED {
             return Ok(None);
         }
         let (rows, twins) = distinct(vectors)?;
         let tally = progress.start(Stage::Link, name, Some(rows.len() as u64))?;
-        let Linker { entry, upper, mut ground, .. } = Linker::link(vectors, &rows, &tally)?;
+        let Linker { entry, upper, mut ground, .. } = Linker::link(vectors, &rows, budget, &tally)?;
         add_return_links(&mut ground);
         connect(&mut ground, entry, rows.into_iter());
         Ok(Some(Links { entry, upper, ground, twins }))
@@ -39,7 +45,8 @@ impl Links {
     pub fn write(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
         out.section(format!("{name}/entry"), &[self.entry])?;
         out.section(format!("{name}/twins"), &self.twins)?;
-        Lists::write(out, &format!("{name}/0"), self.ground.iter().map(Vec::as_slice))?;
+        let ground = (0..self.ground.len()).map(|row| self.ground.links(row));
+        Lists::write(out, &format!("{name}/0"), ground)?;
         for (level, layer) in (1..).zip(self.upper.iter().rev()) {
             let rows: Vec<u32> = layer.iter().map(|&(row, _)| row).collect();
             out.section(format!("{name}/{level}.rows"), &rows)?;
@@ -72,34 +79,34 @@ fn distinct(vectors: &VectorTable) -> Result<(Vec<u32>, Vec<u32>)> {
 
 /// A full row drops its farthest links, which are often the only way to an outlier. This
 /// links each row back from its nearest neighbours.
-fn add_return_links(ground: &mut [Vec<u32>]) {
-    for row in 0..ground.len() as u32 {
-        for near in ground[row as usize].iter().take(2).copied().collect::<Vec<_>>() {
-            let links = &mut ground[near as usize];
+fn add_return_links(ground: &mut Ground) {
+    for row in 0..ground.len() {
+        for near in ground.links(row).iter().take(2).copied().collect::<Vec<_>>() {
+            let links = ground.links(near);
             if links.len() < 4 * LINKS && !links.contains(&row) {
-                links.push(row);
+                ground.add(near, row);
             }
         }
     }
 }
 
 /// Adds links until every one of `rows` can be reached from the entry.
-fn connect(ground: &mut [Vec<u32>], entry: u32, rows: impl Iterator<Item = u32>) {
-    let mut reached = vec![false; ground.len()];
+fn connect(ground: &mut Ground, entry: u32, rows: impl Iterator<Item = u32>) {
+    let mut reached = vec![false; ground.len() as usize];
     let mut last_joined = entry;
     for row in std::iter::once(entry).chain(rows) {
         if reached[row as usize] {
             continue;
         }
         if row != entry {
-            let near = ground[row as usize].iter().copied().find(|&near| reached[near as usize]);
-            ground[near.unwrap_or(last_joined) as usize].push(row);
+            let near = ground.links(row).iter().copied().find(|&near| reached[near as usize]);
+            ground.add(near.unwrap_or(last_joined), row);
             last_joined = row;
         }
         let mut open = vec![row];
         while let Some(next) = open.pop() {
             if !std::mem::replace(&mut reached[next as usize], true) {
-                open.extend(&ground[next as usize]);
+                open.extend(ground.links(next).iter().filter(|&&link| !reached[link as usize]));
             }
         }
     }

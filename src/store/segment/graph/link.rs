@@ -5,10 +5,12 @@
 
 use rayon::prelude::*;
 
+use super::ground::Ground;
 use super::walk::Walk;
 use crate::error::Result;
 use crate::math::{Scored, VectorRef};
 use crate::progress::Tally;
+use crate::store::Budget;
 use crate::store::segment::vectors::VectorTable;
 
 /// The links that a new row takes. Later rows may bring it up to twice as many.
@@ -31,13 +33,18 @@ pub(super) struct Linker<'a> {
     pub entry: u32,
     /// Highest first. Each is the ground as it stood when it had fewer rows.
     pub upper: Vec<Layer>,
-    pub ground: Vec<Vec<u32>>,
+    pub ground: Ground,
 }
 
 impl<'a> Linker<'a> {
     /// `rows` are shuffled, not empty, and have distinct vectors.
-    pub fn link(vectors: &'a VectorTable, rows: &[u32], tally: &Tally<'_>) -> Result<Linker<'a>> {
-        let ground = vec![Vec::new(); vectors.len() as usize];
+    pub fn link(
+        vectors: &'a VectorTable,
+        rows: &[u32],
+        budget: &Budget,
+        tally: &Tally<'_>,
+    ) -> Result<Linker<'a>> {
+        let ground = Ground::new(vectors.len(), 2 * LINKS, budget);
         let mut linker = Linker { vectors, entry: rows[0], upper: Vec::new(), ground };
         let mut done = 1;
         tally.advance(1)?;
@@ -50,7 +57,7 @@ impl<'a> Linker<'a> {
                 done = end;
             }
             if level > 0 {
-                let links = |&row: &u32| (row, linker.ground[row as usize].clone());
+                let links = |&row: &u32| (row, linker.ground.links(row).to_vec());
                 let mut layer: Layer = rows[..size].iter().map(links).collect();
                 layer.sort_unstable();
                 linker.upper.push(layer);
@@ -65,7 +72,7 @@ impl<'a> Linker<'a> {
         let mut back = Vec::with_capacity(batch.len() * LINKS);
         for (&row, links) in batch.iter().zip(found) {
             back.extend(links.iter().map(|&near| (near, row)));
-            self.ground[row as usize] = links;
+            self.ground.set(row, &links);
         }
         back.par_sort_unstable();
         let extend = |same: &[(u32, u32)]| {
@@ -73,7 +80,7 @@ impl<'a> Linker<'a> {
         };
         let extended =
             back.par_chunk_by(|a, b| a.0 == b.0).map(extend).collect::<Result<Vec<_>>>()?;
-        extended.into_iter().for_each(|(row, links)| self.ground[row as usize] = links);
+        extended.into_iter().for_each(|(row, links)| self.ground.set(row, &links));
         Ok(())
     }
 
@@ -85,13 +92,13 @@ impl<'a> Linker<'a> {
             start =
                 walk.greedily(start, |row| Ok(position(row).map_or(&[][..], |at| &layer[at].1)))?;
         }
-        let ground = |row| Ok(&self.ground[row as usize][..]);
+        let ground = |row| Ok(self.ground.links(row));
         self.diverse(&walk.broadly(&[start.id], EF, ground, |_| Ok(true))?, LINKS)
     }
 
     /// A row's links with some more, thinned out if they have become too many.
     fn extended(&self, row: u32, more: impl Iterator<Item = u32>) -> Result<Vec<u32>> {
-        let links: Vec<u32> = self.ground[row as usize].iter().copied().chain(more).collect();
+        let links: Vec<u32> = self.ground.links(row).iter().copied().chain(more).collect();
         if links.len() <= 2 * LINKS {
             return Ok(links);
         }

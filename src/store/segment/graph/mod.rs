@@ -1,6 +1,7 @@
 //! The HNSW graph (Malkov and Yashunin 2018) of one language in one segment, as a flat file.
 
 mod build;
+mod ground;
 mod link;
 #[cfg(test)]
 mod tests;

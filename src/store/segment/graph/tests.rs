@@ -51,7 +51,8 @@ fn written(terms: &[Vector], lang: &Lang) -> (VectorTable, Graph) {
         VectorTable::write(out, lang.as_str(), &keys, &rows, DIMENSIONS).unwrap()
     });
     let table = VectorTable::open(&table, lang.as_str(), DIMENSIONS).unwrap();
-    let links = Links::build(&table, lang.as_str(), &Default::default()).unwrap().unwrap();
+    let links = Links::build(&table, lang.as_str(), &Default::default(), &Default::default());
+    let links = links.unwrap().unwrap();
     let graph =
         Graph::open(&file("graph", &|out| links.write(out, lang.as_str()).unwrap()), lang.as_str());
     (table, graph.unwrap().unwrap())

@@ -1,10 +1,14 @@
 //! The two ways through a layer, for searching a graph and for building one.
 
+use std::cell::Cell;
 use std::collections::BinaryHeap;
 
 use crate::error::Result;
 use crate::math::{Packed, Scored, Top, VectorRef};
 use crate::store::segment::vectors::VectorTable;
+
+/// The vectors that are on their way to the cache at a time. More would stall the processor.
+const PREFETCHED: usize = 3;
 
 /// A walk toward a vector. A layer is given as a function from a row to its links.
 #[derive(Clone, Copy)]
@@ -46,26 +50,14 @@ impl Walk<'_> {
         links: impl Fn(u32) -> Result<&'l [u32]>,
         accept: impl Fn(u32) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
-        let mut visited = vec![0u64; (self.vectors.len() as usize).div_ceil(64)];
-        let mut first_visit = |row: u32| {
-            // A row out of range passes here, and is reported when its vector is read.
-            visited.get_mut(row as usize / 64).is_none_or(|bits| {
-                let bit = 1 << (row % 64);
-                std::mem::replace(bits, *bits | bit) & bit == 0
-            })
-        };
+        let mut visited = Visited::among(self.vectors.len());
         let (mut frontier, mut best) = (BinaryHeap::with_capacity(256), Top::new(ef));
-        let (mut next, mut fresh) = (starts, Vec::with_capacity(64));
+        let mut next = starts;
         loop {
-            // Without a branch, since whether a row is new cannot be predicted.
-            let mut count = 0;
-            fresh.resize(next.len(), 0);
-            for &row in next {
-                fresh[count] = row;
-                count += usize::from(first_visit(row));
-            }
-            fresh[..count].iter().for_each(|&row| self.vectors.prefetch(row));
-            for &row in &fresh[..count] {
+            let fresh = visited.first_visits(next);
+            fresh.iter().take(PREFETCHED).for_each(|&row| self.vectors.prefetch(row));
+            for (at, &row) in fresh.iter().enumerate() {
+                fresh.get(at + PREFETCHED).into_iter().for_each(|&row| self.vectors.prefetch(row));
                 let scored = self.score(row)?;
                 if best.admits(scored) {
                     frontier.push(scored.pack());
@@ -79,5 +71,52 @@ impl Walk<'_> {
                 None => return Ok(best.best_first()),
             }
         }
+    }
+}
+
+thread_local! {
+    /// A bit for each row of the largest graph that the thread has walked. All are clear.
+    static CLEAR_BITS: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
+}
+
+/// The rows that a walk has seen. It clears only those, so a walk costs the same in any graph.
+struct Visited {
+    bits: Vec<u64>,
+    rows: Vec<u32>,
+}
+
+impl Visited {
+    fn among(rows: u32) -> Visited {
+        let mut bits = CLEAR_BITS.try_with(Cell::take).unwrap_or_default();
+        bits.resize(bits.len().max((rows as usize).div_ceil(64)), 0);
+        Visited { bits, rows: Vec::with_capacity(2048) }
+    }
+
+    /// Marks the rows, and returns those that were not marked.
+    #[inline]
+    fn first_visits(&mut self, rows: &[u32]) -> &[u32] {
+        let (start, mut end) = (self.rows.len(), self.rows.len());
+        self.rows.resize(start + rows.len(), 0);
+        // Without a branch, since whether a row is new cannot be predicted.
+        for &row in rows {
+            // A row out of range passes here, and is reported when its vector is read.
+            let is_new = self.bits.get_mut(row as usize / 64).is_none_or(|bits| {
+                let bit = 1 << (row % 64);
+                std::mem::replace(bits, *bits | bit) & bit == 0
+            });
+            self.rows[end] = row;
+            end += usize::from(is_new);
+        }
+        self.rows.truncate(end);
+        &self.rows[start..]
+    }
+}
+
+impl Drop for Visited {
+    fn drop(&mut self) {
+        for &row in &self.rows {
+            self.bits.get_mut(row as usize / 64).into_iter().for_each(|bits| *bits = 0);
+        }
+        _ = CLEAR_BITS.try_with(|kept| kept.set(std::mem::take(&mut self.bits)));
     }
 }

@@ -1,15 +1,17 @@
 //! The tantivy index of one language in one segment. A document's id is its term's row.
 
 mod directory;
+mod workspace;
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
+use tantivy::directory::OwnedBytes;
 use tantivy::directory::error::OpenReadError;
-use tantivy::directory::{Directory, RamDirectory};
 use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::TermInfo;
 use tantivy::query::{EnableScoring, FuzzyTermQuery, Query};
@@ -19,8 +21,9 @@ use tantivy::schema::{
 use tantivy::{Index, InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError, Term};
 
 use self::directory::Sections;
+use self::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::{BlockFile, BlockWriter};
+use crate::store::{BlockFile, BlockWriter, Budget, ScratchLists};
 use crate::term::key::Keys;
 use crate::term::{Lang, Spelling};
 
@@ -75,11 +78,16 @@ pub(crate) struct TermIndex {
 }
 
 impl TermIndex {
-    pub fn write(out: &mut BlockWriter, lang: &Lang, texts: &[String]) -> Result<()> {
+    pub fn write(
+        out: &mut BlockWriter,
+        lang: &Lang,
+        texts: &ScratchLists<u8>,
+        budget: &Budget,
+    ) -> Result<()> {
         let failed =
             |error| Error::new(ErrorKind::Io, format!("cannot index the {lang} terms: {error}"));
-        for (path, bytes) in build(lang, texts).map_err(failed)? {
-            out.section(format!("{lang}/tantivy/{}", path.display()), &bytes)?;
+        for (path, bytes) in build(lang, texts, budget).map_err(failed)? {
+            out.section(format!("{lang}/tantivy/{}", path.display()), bytes.as_slice())?;
         }
         Ok(())
     }
@@ -232,23 +240,50 @@ fn unreadable(file: &BlockFile, cause: impl Into<TantivyError>) -> Error {
 }
 
 /// The files of an index of one segment, whose documents keep the order of `texts`.
-fn build(lang: &Lang, texts: &[String]) -> tantivy::Result<Vec<(PathBuf, Vec<u8>)>> {
-    let directory = RamDirectory::create();
+fn build(
+    lang: &Lang,
+    texts: &ScratchLists<u8>,
+    budget: &Budget,
+) -> tantivy::Result<Vec<(PathBuf, OwnedBytes)>> {
+    let (mut rows, mut parts) = (0..texts.len(), Vec::new());
+    let mut workspace = Workspace::new(budget);
+    parts.push(build_part(lang, texts, &mut rows, &workspace, budget)?);
+    while !rows.is_empty() {
+        parts.push(build_part(lang, texts, &mut rows, &Workspace::new(budget), budget)?);
+    }
+    if parts.len() > 1 {
+        workspace = Workspace::new(budget);
+        parts = vec![tantivy::indexer::merge_indices(&parts, workspace.clone())?];
+    }
+    let mut paths = Vec::from_iter(parts[0].directory().list_managed_files());
+    paths.sort();
+    let file = |path: PathBuf| Some((path.clone(), workspace.read(&path).ok()?));
+    Ok(paths.into_iter().filter_map(file).collect())
+}
+
+/// Indexes rows from the start of `rows` until tantivy's writer has used its budget.
+fn build_part(
+    lang: &Lang,
+    texts: &ScratchLists<u8>,
+    rows: &mut Range<usize>,
+    workspace: &Workspace,
+    budget: &Budget,
+) -> tantivy::Result<Index> {
+    const CHUNK: usize = 2048;
     let settings =
         tantivy::IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
     let builder = Index::builder().schema(FIELDS.schema.clone()).settings(settings);
-    // The budget only sizes the first hash table: this writer never flushes early.
-    let mut writer = builder.single_segment_index_writer(directory.clone(), 1 << 20)?;
-    for chunk in texts.chunks(4096) {
+    // This number only sizes the first hash table: the writer never flushes by itself.
+    let mut writer = builder.single_segment_index_writer(workspace.clone(), 1 << 20)?;
+    loop {
+        let chunk = Vec::from_iter(rows.take(CHUNK).map(|row| texts.text(row)));
         for document in chunk.par_iter().map(|text| document(text, lang)).collect::<Vec<_>>() {
             writer.add_document(document)?;
         }
+        if Range::is_empty(rows) || writer.mem_usage() > budget.for_term_index() {
+            return writer.finalize();
+        }
     }
-    let mut paths: Vec<PathBuf> =
-        writer.finalize()?.directory().list_managed_files().into_iter().collect();
-    paths.sort();
-    paths.retain(|path| directory.exists(path).unwrap_or(false));
-    paths.into_iter().map(|path| Ok((path.clone(), directory.atomic_read(&path)?))).collect()
 }
 
 fn document(text: &str, lang: &Lang) -> TantivyDocument {

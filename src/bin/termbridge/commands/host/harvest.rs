@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use termbridge::{Host, Lang, Passages};
 
-use crate::args::{HostArgs, ModelArgs};
+use crate::args::{HostArgs, MemoryArgs, ModelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -43,8 +43,13 @@ pub struct Args {
     /// Take only so many words, the commonest, and as many titles [default: 200000]
     #[arg(long, value_name = "N")]
     max_terms: Option<NonZeroUsize>,
+    /// Encode many words with the model's first layers alone, as `build --fast` does
+    #[arg(long)]
+    fast: bool,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -53,7 +58,9 @@ pub fn run(args: Args) -> Outcome {
     let host = args.max_terms.map(usize::from).into_iter().fold(host, Host::max_terms);
     let host = args.id.into_iter().fold(host, Host::id);
 
-    let mut writer = args.model.open_or_create(&args.index)?;
+    let mut writer = args.model.open_or_create(&args.index, |options| {
+        args.memory.limit(if args.fast { options.fast(true) } else { options })
+    })?;
     let terms = print::counted(host.harvest(&mut writer)?, "term");
     let report = writer.commit()?;
     let encoded = print::counted(report.encoded(), "term");

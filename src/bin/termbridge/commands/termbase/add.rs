@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::args::{InputArgs, ModelArgs};
+use crate::args::{InputArgs, MemoryArgs, ModelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -27,10 +27,13 @@ pub struct Args {
     dry_run: bool,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut writer = args.model.writer_options(&args.index)?.open(&args.index)?;
+    let mut writer =
+        args.memory.limit(args.model.writer_options(&args.index)?).open(&args.index)?;
     args.inputs.import(&mut writer, args.sync)?;
     if args.dry_run {
         return print::concept::changes(&writer.changes());

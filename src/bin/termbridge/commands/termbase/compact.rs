@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::args::{ModelArgs, OverlapArgs};
+use crate::args::{MemoryArgs, ModelArgs, OverlapArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -18,10 +18,12 @@ pub struct Args {
     model: ModelArgs,
     #[command(flatten)]
     overlap: OverlapArgs,
+    #[command(flatten)]
+    memory: MemoryArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
     let options = args.overlap.state(args.model.writer_options(&args.index)?);
-    options.open(&args.index)?.compact()?;
+    args.memory.limit(options).open(&args.index)?.compact()?;
     print::summarise("Compacted", &args.index)
 }

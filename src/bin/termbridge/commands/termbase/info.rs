@@ -36,6 +36,7 @@ pub fn run(args: Args) -> Outcome {
         ("size", DecimalBytes(snapshot.size_on_disk()).to_string()),
     ];
     let rows = rows.into_iter().chain(overlap(&snapshot)?.map(|text| ("overlap", text)));
+    let rows = rows.chain(snapshot.is_fast()?.then(|| ("encoding", "fast".to_owned())));
     let rows: Vec<_> = rows.map(|(name, value)| vec![name.to_owned(), value]).collect();
     let mut out = print::stdout();
     match args.format {

@@ -43,7 +43,7 @@ fn sheet(name: &str) -> Result<PathBuf, &'static str> {
 pub fn run(Args { from, to, source, target, index, output, miner }: Args) -> Outcome {
     check_output(&output, [&source, &target], Some(&index), true)?;
     let (source, target) = (miner.existing(&source)?, miner.existing(&target)?);
-    let mut writer = miner.model.open_or_create(&index)?;
+    let mut writer = miner.model.open_or_create(&index, |options| options)?;
     let found = miner.with(writer.model()?).glossary(&mut writer, (from, source), (to, target))?;
     print::skipped(&found.skipped);
     print::warn(&found.report);

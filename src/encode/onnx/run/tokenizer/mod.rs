@@ -64,6 +64,15 @@ impl Tokenizer {
         Ok(tokens.get_ids().to_vec())
     }
 
+    /// The tokens that open and close every phrase, if one does each.
+    pub fn markers(&self) -> Result<Option<[u32; 2]>> {
+        let (own, all) = (self.split("a")?, self.token_ids("a")?);
+        Ok(match &all[..] {
+            [first, inner @ .., last] if inner == own.get_ids() => Some([*first, *last]),
+            _ => None,
+        })
+    }
+
     pub fn truncates(&self, phrase: &str) -> Result<bool> {
         Ok(self.split(phrase)?.len() > self.room)
     }

@@ -1,4 +1,4 @@
-//! The part of ONNX's protobuf schema that the importer writes. Tags are those of `onnx.proto`.
+//! The part of ONNX's protobuf schema that termbridge writes. Tags are those of `onnx.proto`.
 
 use prost::Message;
 
@@ -46,7 +46,7 @@ pub(super) struct GraphProto {
     pub output: Vec<ValueInfo>,
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 pub(super) struct NodeProto {
     #[prost(string, repeated, tag = 1)]
     pub input: Vec<String>,
@@ -60,7 +60,7 @@ pub(super) struct NodeProto {
     pub domain: String,
 }
 
-#[derive(Message)]
+#[derive(Clone, Message)]
 pub(super) struct Attribute {
     #[prost(string, tag = 1)]
     name: String,
@@ -98,6 +98,24 @@ pub(super) struct Tensor {
     pub is_external: bool,
 }
 
+impl Tensor {
+    /// A constant whose values are in the graph itself.
+    pub fn inline<T: bytemuck::Pod>(
+        name: String,
+        element: DataType,
+        shape: &[usize],
+        values: &[T],
+    ) -> Tensor {
+        Tensor {
+            dims: shape.iter().map(|&size| size as i64).collect(),
+            data_type: element as i32,
+            name,
+            raw_data: bytemuck::cast_slice(values).to_vec(),
+            ..Tensor::default()
+        }
+    }
+}
+
 #[derive(Message)]
 pub(super) struct StringEntry {
     #[prost(string, tag = 1)]
@@ -109,7 +127,7 @@ pub(super) struct StringEntry {
 #[derive(Message)]
 pub(super) struct ValueInfo {
     #[prost(string, tag = 1)]
-    name: String,
+    pub name: String,
     #[prost(message, required, tag = 2)]
     kind: Type,
 }

@@ -1,0 +1,60 @@
+//! Runs a model's first layers alone.
+
+use super::network::{Network, group_size};
+use super::session::Options;
+use super::shorten::{Shortened, shorten};
+use super::token_table::TokenTable;
+use super::tokenizer::Tokenizer;
+use crate::encode::encoder::EarlyState;
+use crate::encode::onnx::device::{Device, Precision};
+use crate::encode::onnx::folder::ModelFolder;
+use crate::encode::onnx::manifest::{GraphInput, Pooling};
+use crate::encode::parallel::Workers;
+use crate::error::Result;
+
+pub(super) struct EarlyLayers {
+    network: Network,
+    pub count: u32,
+}
+
+impl EarlyLayers {
+    /// Returns `None` unless termbridge wrote the graph, and a marker opens and closes each phrase.
+    pub fn load(
+        folder: &ModelFolder,
+        tokenizer: &Tokenizer,
+        options: Options,
+        (device, precision): (Device, Precision),
+    ) -> Result<Option<EarlyLayers>> {
+        let (Some(GraphInput::TokenVectors { file, width }), Some(markers)) =
+            (folder.manifest.inputs.values().next(), tokenizer.markers()?)
+        else {
+            return Ok(None);
+        };
+        let markers = TokenTable::open(&folder.path.join(file), *width)?.gather(&markers)?;
+        let path = folder.path.join(&folder.manifest.graphs[&precision]);
+        let Some(Shortened { graph, layers }) = shorten(&path, &markers)? else { return Ok(None) };
+        let mut folder = folder.clone();
+        (folder.manifest.pooling, folder.manifest.dimensions) = (Pooling::Mean, *width);
+        let network = Network::load(&folder, |_| options.load_bytes(&graph), device, precision)?;
+        Ok(Some(EarlyLayers { network, count: layers }))
+    }
+
+    pub fn states(
+        &self,
+        tokenizer: &Tokenizer,
+        phrases: &[&str],
+    ) -> Result<Vec<Option<EarlyState>>> {
+        let workers = Workers::for_phrases(phrases.len());
+        let group = |phrases: &&[&str]| {
+            let tokens = workers.map(phrases, |phrase| {
+                let ids = tokenizer.token_ids(phrase)?;
+                Ok(ids.get(1..ids.len().saturating_sub(1)).unwrap_or_default().to_vec())
+            })?;
+            let means = self.network.encode(&tokens, workers)?;
+            let state = |(mean, tokens): (Option<_>, _)| Some(EarlyState { mean: mean?, tokens });
+            Ok(Vec::from_iter(means.into_iter().zip(tokens).map(state)))
+        };
+        let groups = Vec::from_iter(phrases.chunks(group_size(self.network.device)));
+        Ok(workers.map(&groups, group)?.into_iter().flatten().collect())
+    }
+}

@@ -1,0 +1,89 @@
+//! What large indexes rely on: a memory budget, the learning of long lists, and streams of additions.
+
+use termbridge::{Answer, Ranking, Writer, WriterOptions};
+
+use crate::support::*;
+
+fn answers(scratch: &Scratch) -> Vec<Answer> {
+    let queries = Vec::from_iter(phrases().into_iter().map(|[en, _]| en).step_by(5).take(120));
+    scratch.snapshot().pair("en", "el").unwrap().lookup_batch(&queries).unwrap()
+}
+
+fn add(writer: &mut Writer, pairs: &[[String; 2]]) {
+    writer.add_terms("en", pairs.iter().map(|pair| &pair[0])).unwrap();
+    writer.add_terms("el", pairs.iter().map(|pair| &pair[1])).unwrap();
+}
+
+#[test]
+fn with_no_memory_to_spare_the_answers_are_the_same_and_no_file_is_left() {
+    let built = |options: WriterOptions| {
+        let (scratch, all) = (Scratch::new(), phrases());
+        let mut writer = options.create(scratch.index(), Toy::new().model()).unwrap();
+        add(&mut writer, &all[..600]);
+        writer.add_concept(concept([("en", &*all[0][0]), ("el", &all[1][1])])).unwrap();
+        writer.commit().unwrap();
+        add(&mut writer, &all[600..]);
+        writer.remove_terms("el", [&all[5][1]]).unwrap();
+        writer.compact().unwrap();
+        scratch
+    };
+    let (usual, spilled) = (built(Writer::options()), built(Writer::options().memory(0)));
+    spilled.assert_sound();
+    assert!(answers(&spilled) == answers(&usual));
+    assert_eq!(
+        [spilled.list(""), spilled.list("terms.tb")],
+        [usual.list(""), usual.list("terms.tb")]
+    );
+}
+
+#[test]
+fn the_command_takes_a_memory_budget_with_its_unit() {
+    let scratch = Scratch::new();
+    scratch.write("en.txt", numbered('e', 0..2000).join("\n"));
+    scratch.run("build terms.tb --terms en=en.txt --model none --fast --memory 1kB");
+    scratch.run("compact terms.tb --memory 0.5GiB");
+    assert!(!scratch.run("info terms.tb").contains("fast"));
+    let refused = scratch.command("compact terms.tb --memory 500").output().unwrap();
+    assert_mentions(String::from_utf8(refused.stderr).unwrap(), &["unit", "500MB"]);
+}
+
+#[test]
+fn merged_segments_keep_what_each_addition_revised() {
+    let (scratch, toy, all) = (Scratch::new(), Toy::new(), phrases());
+    scratch.build(toy.model(), |writer| add(writer, &all[60..]));
+    for pairs in all[..60].chunks(3) {
+        scratch.update(toy.model(), |writer| add(writer, pairs));
+        scratch.assert_sound();
+    }
+    let files = scratch.list("terms.tb");
+    assert!(files[0].starts_with("000001") && files.len() < 5 * 7, "{files:?}");
+    let pair = scratch.snapshot().pair("en", "el").unwrap();
+    for [en, el] in &all[..60] {
+        let hit = pair.lookup(en).unwrap()[0].clone();
+        assert!(hit.term() == el && hit.confidence() > 0.5, "{hit:?}");
+    }
+}
+
+#[test]
+fn long_lists_are_learned_in_both_directions() {
+    let (mut rng, mut words) = (fastrand::Rng::with_seed(2), Vec::new());
+    for (a, b) in (0..40).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        words.extend((0..b).map(|c| vec![a, b, c]).chain([vec![a, b]]));
+    }
+    rng.shuffle(&mut words);
+    let spell = |words: &Vec<usize>| ["en", "el"].map(|lang| Toy::phrase(lang, words));
+    let all = Vec::from_iter(words.iter().map(spell));
+    assert!(all.len() > 10_000);
+    let noisy = Toy { noise: 0.7, ..Toy::new() }.model();
+    let snapshot = Scratch::new().build(noisy, |writer| add(writer, &all));
+    for (from, to, side) in [("en", "el", 0), ("el", "en", 1)] {
+        let right = |ranking| {
+            let pair = snapshot.pair(from, to).unwrap().ranking(ranking);
+            let is_right =
+                |own: &&[String; 2]| pair.lookup(&own[side]).unwrap()[0].term() == own[1 - side];
+            all[..200].iter().filter(is_right).count()
+        };
+        let (learned, plain) = (right(Ranking::Auto), right(Ranking::Isf));
+        assert!(learned > plain + 10, "{learned} against {plain}");
+    }
+}
