@@ -1,4 +1,4 @@
-"""Times whole builds: beside the peer, at a million terms, and as a stream of additions. Linux only."""
+"""Times builds on Linux: beside the peer, at a million terms, and as a stream of additions."""
 
 import argparse
 import itertools
@@ -44,6 +44,11 @@ def measure(*command: Word) -> Cost:
     if process.returncode != 0:
         sys.exit(f"{' '.join(map(str, command))} failed")
     return Cost(time.perf_counter() - start, cpu_seconds() - used, peak * 1024 / 1e6)
+
+
+def first_hits(*command: Word) -> list[list[str]]:
+    answers = map(json.loads, subprocess.check_output(command).splitlines())
+    return [[hit["term"] for hit in answer["hits"]] for answer in answers]
 
 
 def lines(path: Path) -> list[str]:
@@ -98,9 +103,8 @@ class Bench:
         queries = written(self.folder / "queries.txt", terms[:: max(len(terms) // QUERIES, 1)])
         lookup = [self.args.termbridge, "lookup", self.folder / "whole.tb", "--input", queries]
         lookup += ["--from", source, "--to", target, "--format=jsonl", "-k1"]
-        answers = (subprocess.check_output(lookup + more).splitlines() for more in ([], ["--exact"]))
-        firsts = ([[hit["term"] for hit in json.loads(a)["hits"]] for a in all] for all in answers)
-        agree = [walked == scanned for walked, scanned in zip(*firsts, strict=True)]
+        firsts = zip(first_hits(*lookup), first_hits(*lookup, "--exact"), strict=True)
+        agree = [walked == scanned for walked, scanned in firsts]
         print(f"{sum(agree) / len(agree):.1%} of first hits are as with --exact")
 
     def stream(self, lists: Lists) -> None:

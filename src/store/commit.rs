@@ -272,12 +272,13 @@ impl Commit {
         self.segments.last().map_or(0, |segment| segment.ids().start)
     }
 
-    /// The terms of a language that the newest segment names, by a tombstone or in a record from
-    /// `since` on.
-    pub fn touched(&self, lexicon: &Lexicon, since: RecordId) -> Result<BTreeSet<TermId>> {
-        let uses = lexicon.uses_since(since)?;
+    /// The terms of a language that the newest segment names, in a record or by a tombstone,
+    /// without what an `earlier` commit with the same ids had already.
+    pub fn touched(&self, lexicon: &Lexicon, earlier: Option<&Commit>) -> Result<BTreeSet<TermId>> {
+        let uses = lexicon.uses_since(earlier.map_or(self.newest_start(), Commit::end))?;
         let mut touched: BTreeSet<TermId> = uses.iter().map(|used| used.term).collect();
-        for &id in self.segments.last().iter().flat_map(|newest| &newest.records.header.deleted) {
+        let deleted = self.segments.last().into_iter().flat_map(|own| &own.records.header.deleted);
+        for &id in deleted.filter(|&&id| earlier.is_none_or(|earlier| earlier.is_live(id))) {
             for term in self.record(id)?.terms() {
                 if term.lang().language() == lexicon.lang().as_str() {
                     touched.extend(lexicon.id_of(term.text())?);

@@ -49,7 +49,9 @@ impl Contents {
                 && signed(name, 9, HEADER_LABEL)
         };
         let is_scratch = |name: &String| {
-            FileKind::parse(name).is_some()
+            // On Windows, a table that has spilled shows under such a name.
+            name.starts_with(".tmp")
+                || FileKind::parse(name).is_some()
                 || [LOCK, UNFINISHED, CHECKPOINT, NEXT_MANIFEST].contains(&&**name)
         };
         let never_committed =

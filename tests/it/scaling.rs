@@ -65,6 +65,39 @@ fn merged_segments_keep_what_each_addition_revised() {
 }
 
 #[test]
+fn a_merge_keeps_the_bid_of_a_concept_that_an_absorbed_segment_changed() {
+    let (scratch, toy, all) = (Scratch::new(), Toy::new(), phrases());
+    // The concept takes a term from the phrase that it would translate.
+    let taken = concept([("en", "hub"), ("el", &*all[0][1])]).with_id("7");
+    scratch.build(toy.model(), |writer| {
+        add(writer, &all[..500]);
+        writer.add_concept(taken.clone()).unwrap();
+    });
+    let claimant = || {
+        let pair = scratch.snapshot().pair("en", "el").unwrap().explain(true);
+        let hits = pair.lookup(&all[0][0]).unwrap();
+        let hit = hits.iter().find(|hit| hit.term() == all[0][1]).unwrap();
+        hit.explanation().unwrap().claimed_by.clone()
+    };
+    let renamed = taken.with_term(term("fr", "moyeu"));
+    scratch.update(toy.model(), |writer| writer.add_concept(renamed).unwrap());
+    assert_eq!(claimant().as_deref(), Some("hub"));
+    scratch.update(toy.model(), |writer| add(writer, &all[500..503]));
+    assert_eq!((claimant().as_deref(), scratch.list("terms.tb").len()), (Some("hub"), 2 * 5 + 1));
+}
+
+#[test]
+fn a_term_of_new_words_is_not_marked_down() {
+    let (scratch, toy) = (Scratch::new(), Toy::new());
+    scratch.build(toy.model(), |writer| add(writer, &phrases()));
+    let new = ["enacelle eyawing", "fnacelle fyawing"].map(str::to_owned);
+    scratch.update(toy.model(), |writer| add(writer, std::slice::from_ref(&new)));
+    let pair = scratch.snapshot().pair("en", "el").unwrap().explain(true);
+    let hit = pair.lookup(&new[0]).unwrap()[0].clone();
+    assert!(hit.term() == new[1] && hit.confidence() > 0.9, "{hit:?}");
+}
+
+#[test]
 fn long_lists_are_learned_in_both_directions() {
     let (mut rng, mut words) = (fastrand::Rng::with_seed(2), Vec::new());
     for (a, b) in (0..40).flat_map(|a| (0..a).map(move |b| (a, b))) {

@@ -80,6 +80,7 @@ impl Writer {
             self.pending.put(Replacement::new(&self.commit, record?.1)?);
         }
         self.known.recall(&latest, shared);
+        self.carried_readout = latest.readout()?;
         let plan = (!self.pending.is_empty()).then(|| Plan::quick(&self.commit, &self.pending));
         self.publish(plan).map(|_| true)
     }

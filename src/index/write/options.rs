@@ -50,7 +50,8 @@ impl WriterOptions {
     ///
     /// The first such commit encodes a sample of its terms in full, and fits a *readout* from the
     /// early states to those vectors. The index stores it for later commits. A small index, and
-    /// any model that [`Model::export`] did not convert, is encoded in full.
+    /// any model that [`Model::export`] did not convert, is encoded in full. Terms that already
+    /// have a full vector keep it. Saying no to a fast index encodes all its terms again.
     pub fn fast(mut self, fast: bool) -> WriterOptions {
         self.fast = Some(fast);
         self
@@ -59,7 +60,8 @@ impl WriterOptions {
     /// The bytes that a writer's large tables may take of the heap. Past that they go to temporary
     /// files beside the index. The default is 1 GB, and the index is the same with any.
     ///
-    /// The model, pending concepts and about 200 bytes for each term come on top of it.
+    /// On top of it come the model, a few hundred bytes for each term, and what is held whole:
+    /// pending concepts, one shard, a harvest's passages and the records that a repair reads.
     pub fn memory(mut self, bytes: usize) -> WriterOptions {
         self.memory = Some(bytes);
         self

@@ -43,7 +43,7 @@ impl WriterOptions {
         let commit = Commit::empty(folder.path(), settings).with_passages(passages)?;
         let mut writer = self.start(folder, commit, None, path)?;
         writer.put(records.into_iter().map(Ok))?;
-        (writer.known, writer.salvaged_readout) = (vectors, readout);
+        (writer.known, writer.carried_readout) = (vectors, readout);
         writer.compact()?;
         Ok(RepairReport { found, losses })
     }

@@ -95,15 +95,15 @@ impl SegmentBuild<'_> {
         report: &mut CommitReport,
     ) -> Result<Commit> {
         let SegmentBuild { before, settings, budget, progress, .. } = *self;
-        let (mut stored, mut readout) = (KnownVectors::new(budget), self.readout.clone());
-        if slot::is_same(&before.settings().model, &settings.model) {
-            readout = readout.or(before.readout()?);
-            // An index that stops being fast is encoded again.
-            if readout.take_if(|_| !settings.fast).is_none() {
-                stored.recall(before, self.plan.kept);
-            }
+        let (mut stored, mut readout) = (KnownVectors::new(budget), None);
+        // An index that stops being fast is encoded again.
+        let is_reusable = settings.fast || !before.settings().fast;
+        if is_reusable && slot::is_same(&before.settings().model, &settings.model) {
+            readout = before.readout()?.or(self.readout.clone()).filter(|_| settings.fast);
+            stored.recall(before, self.plan.kept);
         }
-        let mut encoding = Encoding::new(self.model, progress).knowing([self.known, &stored]);
+        let known = if is_reusable { self.known } else { &stored };
+        let mut encoding = Encoding::new(self.model, progress).knowing([known, &stored]);
         if settings.fast {
             readout = encoding.hasten(readout, draft.new_terms())?;
         }

@@ -50,8 +50,8 @@ pub struct Writer {
     pub(super) serves_search: bool,
     /// Vectors that the next commit need not encode.
     pub(crate) known: KnownVectors,
-    /// A readout that a repair found, for the next commit to keep.
-    pub(super) salvaged_readout: Option<Readout>,
+    /// The readout that those came through, if the last commit lacks it.
+    pub(super) carried_readout: Option<Readout>,
     pub(super) budget: Budget,
     /// The name that decisions are recorded under.
     pub(crate) reviewer: Option<String>,
@@ -80,7 +80,7 @@ impl Writer {
             passages: Vec::new(),
             serves_search: false,
             known: KnownVectors::new(&budget),
-            salvaged_readout: None,
+            carried_readout: None,
             budget,
             reviewer: None,
             #[cfg(feature = "formats")]
@@ -201,6 +201,7 @@ impl Writer {
         let (commit, report) = published.inspect_err(|_| self.folder.abandon(first))?;
         (self.commit, self.pending, self.known) =
             (commit, Pending::new(&self.budget), KnownVectors::new(&self.budget));
+        self.carried_readout = None;
         self.folder.tidy(&self.commit.manifest);
         self.passages.clear();
         self.committed_model = self.model.clone();
@@ -215,7 +216,7 @@ impl Writer {
         let progress = &self.options.progress;
         let (commit, mut report) = match plan {
             Some(plan) => {
-                let readout = self.salvaged_readout.clone();
+                let readout = self.carried_readout.clone();
                 SegmentBuild {
                     before,
                     plan,

@@ -32,13 +32,11 @@ pub(crate) fn prepare(
     progress: &Reporter,
 ) -> Result<PairRanking> {
     let mut rankers = [Ranker::open(commit, a, b)?, Ranker::open(commit, b, a)?];
-    if effort != Effort::Learn && rankers.iter().all(|ranker| !ranker.hubness.is_empty()) {
-        let is_small = |Ranker { source, .. }: &Ranker| {
-            Ok(commit.touched(source, commit.newest_start())?.len() * 4 <= source.len() as usize)
-        };
-        if effort == Effort::Revise || is_small(&rankers[0])? && is_small(&rankers[1])? {
-            return revise(commit, pair, earlier, progress);
-        }
+    if effort != Effort::Learn
+        && rankers.iter().all(|ranker| !ranker.hubness.is_empty())
+        && let Some(revision) = revise(commit, pair, effort, earlier, progress)?
+    {
+        return Ok(revision);
     }
 
     let adapt = commit.settings().adapt;
@@ -63,22 +61,29 @@ pub(crate) fn prepare(
 
 /// Where it can, it takes over what the absorbed segments had revised, and so works only on the
 /// terms that are new. Otherwise a term would be revised again each time that it is merged.
+///
+/// Returns `None` if so much has changed that the pair should be learned afresh.
 fn revise(
     commit: &Commit,
     pair @ [a, b]: &[Lang; 2],
+    effort: Effort,
     earlier: Option<&Commit>,
     progress: &Reporter,
-) -> Result<PairRanking> {
-    let inherit = |earlier: &Commit| Some((commit.with_revisions(earlier, pair)?, earlier.end()));
-    let ((commit, inherited), since) =
-        earlier.and_then(inherit).unwrap_or_else(|| ((commit.clone(), 0), commit.newest_start()));
+) -> Result<Option<PairRanking>> {
+    let inheriting = earlier.and_then(|earlier| commit.with_revisions(earlier, pair));
+    let earlier = earlier.filter(|_| inheriting.is_some());
+    let (commit, inherited) = inheriting.unwrap_or_else(|| (commit.clone(), 0));
     let mut rankers = [Ranker::open(&commit, a, b)?, Ranker::open(&commit, b, a)?];
-    let touched = |side: usize| commit.touched(&rankers[side].source, since);
+    let touched = |side: usize| commit.touched(&rankers[side].source, earlier);
     let touched = [touched(0)?, touched(1)?];
-    refresh(&mut rankers, &touched, since, progress)?;
+    let is_large = |side: usize| touched[side].len() * 4 > rankers[side].source.len() as usize;
+    if effort == Effort::ReviseOrLearn && (is_large(0) || is_large(1)) {
+        return Ok(None);
+    }
+    refresh(&mut rankers, &touched, earlier.map_or(commit.newest_start(), Commit::end), progress)?;
     let mut revision = tables(rankers, true);
     revision.fold(inherited)?;
-    Ok(revision)
+    Ok(Some(revision))
 }
 
 pub(crate) fn measure_hubness(

@@ -104,9 +104,14 @@ impl Salvage {
                 )),
             }
             records.extend(read);
-            if let Ok(file) = BlockFile::open(FileKind::Vectors.path(index, number), None) {
+            let file = BlockFile::open(FileKind::Vectors.path(index, number), None).ok();
+            // Without their readout, vectors would not agree with those of later terms.
+            if let Some(file) = file.filter(|_| settings.model.is_some())
+                && let Ok(own) = Readout::open(&file)
+                && own.as_ref().is_none_or(Readout::is_whole)
+            {
                 vectors.recall_file(&file, settings.dimensions());
-                readout = readout.or(Readout::open(&file).ok().flatten().filter(Readout::is_whole));
+                readout = readout.or(own);
             }
         }
         let unused =

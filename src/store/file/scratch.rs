@@ -63,10 +63,11 @@ pub(crate) struct Scratch<T> {
     budget: Budget,
 }
 
-/// A file with no name, so that not even a killed process leaves it behind.
+/// A file that the system removes, so that not even a killed process leaves it behind.
 #[derive(Debug)]
 struct Spill {
-    file: File,
+    /// `None` once the table is complete.
+    file: Option<File>,
     map: MmapMut,
 }
 
@@ -75,8 +76,8 @@ impl Spill {
     fn grow(mut file: File, bytes: usize) -> io::Result<Spill> {
         let missing = (bytes as u64).saturating_sub(file.metadata()?.len());
         io::copy(&mut io::repeat(0).take(missing), &mut file)?;
-        // SAFETY: no other process can name the file, and it never shrinks.
-        Ok(Spill { map: unsafe { MmapMut::map_mut(&file) }?, file })
+        // SAFETY: no other process can open the file, and it never shrinks.
+        Ok(Spill { map: unsafe { MmapMut::map_mut(&file) }?, file: Some(file) })
     }
 }
 
@@ -101,6 +102,12 @@ impl<T: Pod> Scratch<T> {
         self[start..].copy_from_slice(items);
     }
 
+    /// Gives up the descriptor of a table that will not grow, since a process may hold few.
+    pub fn completed(mut self) -> Scratch<T> {
+        self.spilled.iter_mut().for_each(|spill| spill.file = None);
+        self
+    }
+
     fn lengthen(&mut self, len: usize) {
         let spilled = self.spilled.as_ref().map(|spill| spill.map.len() / size_of::<T>());
         let capacity = spilled.unwrap_or(self.heap.capacity());
@@ -116,7 +123,7 @@ impl<T: Pod> Scratch<T> {
     fn reallocate(&mut self, capacity: usize) {
         let (held, bytes) = (self.heap.capacity() * size_of::<T>(), capacity * size_of::<T>());
         let file = match &self.spilled {
-            Some(spill) => Some(spill.file.try_clone()),
+            Some(spill) => spill.file.as_ref().map(File::try_clone),
             None if bytes < LEAST_SPILLED => None,
             None => self.budget.overflow(bytes - held).map(tempfile::tempfile_in),
         };

@@ -47,6 +47,7 @@ fn the_readout_serves_later_terms_until_it_is_turned_off() {
     let mut writer = fast().create(small.index(), MINILM.clone()).unwrap();
     add(&mut writer, &all);
     writer.commit().unwrap();
+    drop(writer);
     assert!(!small.snapshot().is_fast().unwrap());
     let full = cosines(&small, &all);
 

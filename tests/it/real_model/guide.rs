@@ -38,7 +38,10 @@ fn every_command_of_the_guide_prints_what_it_shows() {
         shell.args(["-c", &format!("{command} 2>&1")]).env("PATH", &search_path);
         let printed = succeeds(shell.current_dir(scratch.path("")));
         for line in shown.lines().filter(|line| !words(line).is_empty()) {
-            let is_printed = printed.lines().any(|own| words(own) == words(line));
+            // Processors differ a little, and so in which row of a span is first and names it.
+            let is_later_row = |own: &str| own.starts_with(' ') && words(own) == words(line)[1..];
+            let is_printed =
+                printed.lines().any(|own| words(own) == words(line) || is_later_row(own));
             assert!(is_printed, "`{command}` does not print {line:?}, but:\n{printed}");
         }
     }

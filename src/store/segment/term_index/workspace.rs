@@ -93,7 +93,7 @@ impl Write for Unfinished {
 impl TerminatingWrite for Unfinished {
     fn terminate_ref(&mut self, _: AntiCallToken) -> io::Result<()> {
         let bytes = std::mem::replace(&mut self.bytes, Scratch::new(&self.workspace.budget));
-        self.workspace.files().insert(self.path.clone(), OwnedBytes::new(bytes));
+        self.workspace.files().insert(self.path.clone(), OwnedBytes::new(bytes.completed()));
         Ok(())
     }
 }

@@ -73,9 +73,12 @@ fn weights(tokens: usize) -> Outcome<Vec<u8>> {
         }
     }
     let mut rng = fastrand::Rng::with_seed(1);
+    // Few of a real model's weights are near the largest. Even ones would overflow the 16-bit sums
+    // of a processor without VNNI.
+    let mut weight = || 3.6 * (0..3).map(|_| rng.f32() - 0.5).product::<f32>();
     let mut random = |(name, shape): &(String, Vec<usize>)| -> Vec<f32> {
         let centre = f32::from(name.ends_with("LayerNorm.weight"));
-        (0..shape.iter().product()).map(|_: usize| centre + 0.3 * (rng.f32() - 0.5)).collect()
+        (0..shape.iter().product()).map(|_: usize| centre + weight()).collect()
     };
     let values: Vec<Vec<f32>> = shapes.iter().map(&mut random).collect();
     let mut tensors = Vec::new();
