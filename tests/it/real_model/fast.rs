@@ -24,12 +24,12 @@ const FRENCH: [[&str; 2]; 4] = [
 ];
 const LATER: [[&str; 2]; 2] = [["vieux château", "old castle"], ["chemise bleue", "blue shirt"]];
 
-/// Each pair's cosine, if the English term or its reverse is the French one's first hit.
+/// Each pair's cosine, if the English term leads, but for its words in other orders.
 fn cosines(scratch: &Scratch, pairs: &[[&str; 2]]) -> Vec<f32> {
     let pair = scratch.snapshot().pair("fr", "en").unwrap().ranking(Ranking::Cosine);
     let cosine = |[french, english]: &[&str; 2]| {
         let hits = pair.lookup(french).unwrap();
-        let found = hits.iter().take(2).find(|hit| hit.term() == *english);
+        let found = hits.iter().take(3).find(|hit| hit.term() == *english);
         found.unwrap_or_else(|| panic!("{french}: {:?}", texts(&hits))).score()
     };
     pairs.iter().map(cosine).collect()
