@@ -44,9 +44,16 @@ impl Ranker {
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<(Vec<Ranked>, Shortlist)> {
         let ef = (!request.exact).then(|| self.lookup_ef());
-        let retrieval = Retrieval { accept, rejected, reach: Reach::usual(ef), prepared: None };
-        let mut shortlist = self.shortlist(query, &retrieval)?;
-        let confidences = self.probabilities(query, &mut shortlist);
+        let judge = |reach| -> Result<_> {
+            let retrieval = Retrieval { accept, rejected, reach, prepared: None };
+            let mut shortlist = self.shortlist(query, &retrieval)?;
+            Ok((self.probabilities(query, &mut shortlist), shortlist))
+        };
+        let (mut confidences, mut shortlist) = judge(Reach::usual(ef))?;
+        let has_walked = ef.is_some() && query.vector.is_some();
+        if has_walked && let Some(wider) = Reach::after_walk(self.target.len(), &confidences) {
+            (confidences, shortlist) = judge(wider)?;
+        }
         let scored = shortlist.ids.iter().zip(confidences);
         let mut ranked: Vec<Ranked> =
             scored.map(|(&id, confidence)| Ranked { id, score: confidence, confidence }).collect();

@@ -44,6 +44,10 @@ impl Ranker {
         source.overlap.zip(target.overlap).map(|(source, target)| Overlap { source, target })
     }
 
+    pub(super) fn is_long(&self) -> bool {
+        self.source.len().min(self.target.len()) > LONG_LIST
+    }
+
     pub(super) fn assumed_overlap(&self) -> Overlap {
         self.overlap().unwrap_or(Overlap::USUAL)
     }

@@ -13,6 +13,12 @@ use crate::term::Spelling;
 
 pub(super) const LEAST_EF: usize = 64;
 const MOST_EF: usize = 1024;
+/// Among this many terms, a walk whose candidates are all unlikely has often missed a better one.
+const FEWEST_SEARCHED_AGAIN: u32 = 500_000;
+const UNLIKELY: f32 = 0.2;
+/// A scan of this many vectors takes as long as a walk with the widest `ef`.
+const MOST_SCANNED: u32 = 2_000_000;
+const WIDEST_EF: usize = 16_384;
 /// Past this many terms, more make a wrong neighbour hardly likelier.
 const MANY_TERMS: u32 = 4000;
 
@@ -49,10 +55,26 @@ impl Reach<'static> {
     /// Self-training can miss a candidate now and then, so it keeps few rows of the graph in view.
     pub const TRAINING: Reach<'static> = Reach::usual(Some(LEAST_EF));
 
+    /// In a long pair it must miss a few more, or it would be most of a commit's cost.
+    pub const NARROW: Reach<'static> = Reach {
+        nearest: Search { limit: 16, ef: Some(32) },
+        spelt_alike: 4,
+        worded_alike: 6,
+        known: &[],
+        finalists: 3,
+    };
+
     /// With no `ef`, it scans every vector.
     pub const fn usual(ef: Option<usize>) -> Reach<'static> {
         let nearest = Search { limit: 40, ef };
         Reach { nearest, spelt_alike: 10, worded_alike: 12, known: &[], finalists: 8 }
+    }
+
+    /// How to search so many `terms` again, if a walk's candidates leave that worth doing.
+    pub(super) fn after_walk(terms: u32, confidences: &[f32]) -> Option<Reach<'static>> {
+        let is_in_doubt = confidences.iter().all(|&confidence| confidence < UNLIKELY);
+        (is_in_doubt && terms >= FEWEST_SEARCHED_AGAIN)
+            .then(|| Reach::usual((terms > MOST_SCANNED).then_some(WIDEST_EF)))
     }
 }
 
@@ -187,5 +209,19 @@ impl Ranker {
                 competitor.map_or(0.0, |competitor| own.view().dot(competitor));
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_doubtful_walk_of_a_huge_graph_is_followed_by_a_wider_search() {
+        let ef = |terms, best| Reach::after_walk(terms, &[0.01, best]).map(|wide| wide.nearest.ef);
+        assert_eq!(ef(300_000, 0.1), None);
+        assert_eq!(ef(1_000_000, 0.6), None);
+        assert_eq!(ef(1_000_000, 0.1), Some(None));
+        assert_eq!(ef(10_000_000, 0.1), Some(Some(WIDEST_EF)));
     }
 }

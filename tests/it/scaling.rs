@@ -98,7 +98,7 @@ fn a_term_of_new_words_is_not_marked_down() {
 }
 
 #[test]
-fn long_lists_are_learned_in_both_directions() {
+fn long_lists_are_learned_and_revised_in_both_directions() {
     let (mut rng, mut words) = (fastrand::Rng::with_seed(2), Vec::new());
     for (a, b) in (0..40).flat_map(|a| (0..a).map(move |b| (a, b))) {
         words.extend((0..b).map(|c| vec![a, b, c]).chain([vec![a, b]]));
@@ -106,15 +106,24 @@ fn long_lists_are_learned_in_both_directions() {
     rng.shuffle(&mut words);
     let spell = |words: &Vec<usize>| ["en", "el"].map(|lang| Toy::phrase(lang, words));
     let all = Vec::from_iter(words.iter().map(spell));
-    assert!(all.len() > 10_000);
-    let noisy = Toy { noise: 0.7, ..Toy::new() }.model();
-    let snapshot = Scratch::new().build(noisy, |writer| add(writer, &all));
-    for (from, to, side) in [("en", "el", 0), ("el", "en", 1)] {
+    let (added, built) = all.split_at(200);
+    assert!(built.len() > 10_000);
+    let (scratch, noisy) = (Scratch::new(), Toy { noise: 0.7, ..Toy::new() }.model());
+    scratch.build(noisy.clone(), |writer| add(writer, built));
+    scratch.update(noisy, |writer| add(writer, added));
+    scratch.assert_sound();
+    let snapshot = scratch.snapshot();
+    for (from, to, side, asked) in [
+        ("en", "el", 0, &built[..200]),
+        ("el", "en", 1, &built[..200]),
+        ("en", "el", 0, added),
+        ("el", "en", 1, added),
+    ] {
         let right = |ranking| {
             let pair = snapshot.pair(from, to).unwrap().ranking(ranking);
             let is_right =
                 |own: &&[String; 2]| pair.lookup(&own[side]).unwrap()[0].term() == own[1 - side];
-            all[..200].iter().filter(is_right).count()
+            asked.iter().filter(is_right).count()
         };
         let (learned, plain) = (right(Ranking::Auto), right(Ranking::Isf));
         assert!(learned > plain + 10, "{learned} against {plain}");

@@ -92,9 +92,10 @@ pub(crate) fn measure_hubness(
     tally: &Tally<'_>,
 ) -> Result<()> {
     for Ranker { source, target, hubness, .. } in rankers {
+        let is_live = (0..source.len()).map(|id| source.is_live(id)).collect::<Result<Vec<_>>>()?;
         let measure = |id| {
             tally.advance(1)?;
-            Ok(Hubness::measure(target, id, source)?.0)
+            Ok(Hubness::measure_with(target, id, source, &|id| Ok(is_live[id as usize]))?.0)
         };
         *hubness = target.map_terms(budget, measure)?.iter().copied().collect();
     }

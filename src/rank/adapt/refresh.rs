@@ -21,6 +21,8 @@ use crate::term::Spelling;
 
 /// The neighbours of a changed term whose hubness is measured again.
 const AFFECTED: usize = 8;
+/// In a long pair, a term this far below a neighbour's mean cosine hardly changes its hubness.
+const NEGLIGIBLE_BELOW_MEAN: f32 = 0.03;
 /// The candidates of a new term that may now prefer it to their old partner.
 const REASSIGNED: usize = 3;
 /// A smaller bid changes no confidence.
@@ -36,6 +38,7 @@ pub(super) fn refresh(
     let [a, b] = rankers.each_ref().map(|ranker| ranker.source.lang().clone());
     let subject = format!("{a}-{b}");
     let tally = progress.start(Stage::Learn, &subject, None)?;
+    let is_long = rankers[0].is_long();
 
     // A decision on two stored terms changes nobody's neighbours, and so costs little.
     let moved = [
@@ -45,7 +48,12 @@ pub(super) fn refresh(
     for (side, Ranker { source, target, hubness, .. }) in rankers.iter_mut().enumerate() {
         let mut stale = moved[1 - side].clone();
         let near = each(&moved[side], &tally, |id| Ok(Hubness::measure(source, id, target)?.1))?;
-        stale.extend(near.values().flat_map(|near| near.iter().take(AFFECTED)).map(|near| near.id));
+        for near in near.values().flat_map(|near| near.iter().take(AFFECTED)) {
+            let is_far = |held: Hubness| near.score < held.mean - NEGLIGIBLE_BELOW_MEAN;
+            if !(is_long && hubness.get(near.id)?.is_some_and(is_far)) {
+                stale.insert(near.id);
+            }
+        }
         hubness.revise(each(&stale, &tally, |id| Ok(Hubness::measure(target, id, source)?.0))?);
     }
 
@@ -59,10 +67,11 @@ pub(super) fn refresh(
     rankers[1].adaptation = Some(adaptation.clone().reversed());
 
     let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], since)?;
+    let reach = if is_long { Reach::NARROW } else { Reach::TRAINING };
     let edges = |side: usize, ids: &BTreeSet<TermId>| {
         let (ranker, overlap) = (&rankers[side], rankers[side].assumed_overlap());
         each(ids, &tally, |id| {
-            let edges = BestEdges::find(ranker, id, &decided[side], Reach::TRAINING, None)?;
+            let edges = BestEdges::find(ranker, id, &decided[side], reach, None)?;
             Ok(edges.at_overlap(overlap).as_ref().to_vec())
         })
     };

@@ -19,7 +19,7 @@ use crate::progress::Tally;
 use crate::rank::features::catalogue::log_ratio;
 use crate::rank::features::word_overlap::{WordOverlap, mean};
 use crate::rank::learned::word_space::WordSpace;
-use crate::rank::ranker::{LONG_LIST, Ranker};
+use crate::rank::ranker::Ranker;
 use crate::rank::shortlist::Reach;
 use crate::store::ranking::{
     Adaptation, AdaptedLanguage, Bids, Metric, PairStatistics, TermState, UnitTable, WordState,
@@ -30,23 +30,15 @@ use crate::store::{Array, Budget, Scratch, Search, TermId};
 const ROUNDS: u64 = 5;
 const STATISTICS_SAMPLE: usize = 512;
 
-/// The first pass over a long list.
-const NARROW: Reach<'static> = Reach {
-    nearest: Search { limit: 16, ef: Some(32) },
-    spelt_alike: 4,
-    worded_alike: 6,
-    known: &[],
-    finalists: 3,
-};
-/// The second adds only what the training pairs' words lead to.
+/// The second pass over a long list adds only what the training pairs' words lead to.
 const SECOND_LOOK: Reach<'static> =
-    Reach { nearest: Search { limit: 0, ef: None }, spelt_alike: 0, ..NARROW };
+    Reach { nearest: Search { limit: 0, ef: None }, spelt_alike: 0, ..Reach::NARROW };
 
 /// The number of times that [`learn`] advances its tally.
-pub(super) fn steps([a, b]: &[Ranker; 2]) -> u64 {
-    let (a, b) = (a.source.len(), b.source.len());
+pub(super) fn steps([ranker, _]: &[Ranker; 2]) -> u64 {
+    let (a, b) = (ranker.source.len(), ranker.target.len());
     let (shorter, longer) = (u64::from(a.min(b)), u64::from(a.max(b)));
-    if a.min(b) > LONG_LIST { 2 * shorter } else { (ROUNDS + 1) * shorter + longer }
+    if ranker.is_long() { 2 * shorter } else { (ROUNDS + 1) * shorter + longer }
 }
 
 /// Gives an adaptation to the two directions of a pair.
@@ -71,13 +63,13 @@ pub(crate) fn learn(
     let population =
         Population::new([source, target], [decided, decided_back], forward.stated_overlap)?;
 
-    let is_long = forward.source.len() > LONG_LIST;
+    let is_long = forward.is_long();
     let pass = |ranker: &Ranker, lists, decided, earlier: &[BestEdges]| {
         ranker.source.map_terms(budget, |id| {
             tally.advance(1)?;
             let reach = match earlier.get(id as usize) {
                 _ if !is_long => Reach::TRAINING,
-                None => NARROW,
+                None => Reach::NARROW,
                 Some(edges) => Reach { known: edges.as_ref(), ..SECOND_LOOK },
             };
             BestEdges::find(ranker, id, decided, reach, Some(lists))

@@ -18,8 +18,17 @@ const NEIGHBOURS: Search = Search { limit: 32, ef: Some(48) };
 impl Hubness {
     /// Measures a term against the live terms of a language, and returns the neighbours too.
     pub fn measure(own: &Lexicon, id: TermId, among: &Lexicon) -> Result<(Hubness, Vec<Scored>)> {
-        let phrase = Phrase::stored(own, id)?;
-        let neighbours = phrase.neighbours(among, NEIGHBOURS, &|id| among.is_live(id))?;
+        Hubness::measure_with(own, id, among, &|id| among.is_live(id))
+    }
+
+    /// The same, with a quicker way to tell the live terms.
+    pub fn measure_with(
+        own: &Lexicon,
+        id: TermId,
+        among: &Lexicon,
+        is_live: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<(Hubness, Vec<Scored>)> {
+        let neighbours = Phrase::stored(own, id)?.neighbours(among, NEIGHBOURS, is_live)?;
         Ok((Hubness::of(&neighbours), neighbours))
     }
 
