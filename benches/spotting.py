@@ -68,7 +68,7 @@ def main() -> None:
         words, found = re.findall("[a-z]+", en), set()
         for span in json.loads(line)["spans"]:
             approved = [one for one in span["alternatives"] if one["basis"] == "approved"]
-            # A search also mends slips, and spotting does not.
+            # A search also mends typos, and spotting does not.
             if any(one["basis"] == "corrected" for one in span["alternatives"]):
                 continue
             own = [int(one["text"][1:]) for one in approved]

@@ -10,7 +10,7 @@ use super::query::syntax::{self, Sign};
 use super::query::units;
 use super::translate::host_words::Centres;
 use super::translate::translation::{Translation, Translator};
-use super::translate::{language, slips};
+use super::translate::{language, typos};
 use crate::error::Result;
 use crate::index::Pair;
 use crate::term::words::StopWords;
@@ -86,7 +86,7 @@ impl Expander {
     /// `(a group)`; all else is text.
     ///
     /// A query of stored words needs no model, unless [`ExpandOptions::context`] is set. Any other
-    /// runs it once, and again if a word looks like a slip. It fails for a query over 64 KiB, or
+    /// runs it once, and again if a word looks like a typo. It fails for a query over 64 KiB, or
     /// with more than 256 words that are required or excluded.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
         limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
@@ -96,7 +96,7 @@ impl Expander {
         let translator = Translator { pair, options: &self.options, centres: &self.shared.centres };
         let mut translations = translator.translate(&pieces)?;
         let is_native = language::is_native(&pieces, &translations, &self.shared.target_stop_words);
-        if !is_native && slips::mend(query, &mut pieces, &translations, &translator)? {
+        if !is_native && typos::mend(query, &mut pieces, &translations, &translator)? {
             translations = translator.translate(&pieces)?;
         }
 
@@ -119,7 +119,7 @@ impl Expander {
     fn span(&self, query: &str, piece: &Piece, mut alternatives: Vec<Alternative>) -> Span {
         let (text, excluded) = (query[piece.range.clone()].to_owned(), piece.sign == Sign::Minus);
         if text != piece.text {
-            slips::doubt(&mut alternatives, &text, piece, self.pair.source());
+            typos::doubt(&mut alternatives, &text, piece, self.pair.source());
         }
         let heavy = alternatives.partition_point(|one| one.weight >= self.options.min_weight);
         let fewest = usize::from(excluded || piece.is_required(&self.options));

@@ -21,7 +21,7 @@ pub enum Basis {
     WordByWord,
     /// It is the query's own text.
     Original,
-    /// It is the query's own text, with a slip mended.
+    /// It is the query's own text, with a typo mended.
     Corrected,
 }
 

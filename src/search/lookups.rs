@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::index::lookup::pair::PairState;
 use crate::index::lookup::query::Query;
-use crate::index::matching::slips::LEAST_SLIP;
+use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
 use crate::index::{Answer, Pair, Spot};
 use crate::math::{Vector, VectorRef};
 use crate::store::{Centre, PassageTable, Search, TermId};
@@ -15,7 +15,7 @@ use crate::term::{Closeness, Lang, Record, Spelling, spelling, words};
 /// The terms that are looked through for the compounds of one word.
 const COMPOUND_CANDIDATES: usize = 200;
 
-/// A part of a query that has been looked for among the stored terms. No slip is allowed for.
+/// A part of a query that has been looked for among the stored terms. No typo is allowed for.
 pub(crate) struct Recognised {
     query: Query,
     /// That of the stored term, if the part is one.
@@ -71,13 +71,13 @@ impl Pair {
         Ok(Recognised { query: self.rule(keys, matches)?, vector })
     }
 
-    /// The stored terms that a word which is not stored may be a slip for.
+    /// The stored terms that a word which is not stored may be a typo for.
     pub(crate) fn near_spellings(&self, word: &str) -> Result<Vec<String>> {
         let source = &self.shared.source;
         let (keys, mut spellings) = (Keys::new(word, &source.lang), Vec::new());
         for found in source.matches(&keys)? {
             if found.closeness == Closeness::Typo
-                && source.slip_confidence(&keys, found, &|_| None)? >= LEAST_SLIP
+                && source.typo_confidence(&keys, found, &|_| None)? >= LEAST_TYPO_CONFIDENCE
             {
                 spellings.push(source.lexicon.text(found.id)?.to_owned());
             }

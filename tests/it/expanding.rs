@@ -63,7 +63,7 @@ fn placeholders_and_markup_pass_through() {
 }
 
 #[test]
-fn a_slip_for_a_stored_word_is_mended_before_it_is_translated() {
+fn a_typo_for_a_stored_word_is_mended_before_it_is_translated() {
     let expander = Expander::new(shop(&Scratch::new()));
     for (typed, meant, translation) in
         [("matress", "mattress", "Matratze"), ("keybaord", "keyboard", "Tastatur")]

@@ -1,4 +1,4 @@
-//! Completion, and search in spite of slips.
+//! Completion, and search in spite of typos.
 
 use termbridge::{Model, Result, Status, Term};
 
@@ -44,7 +44,7 @@ fn completion_ignores_case_and_accents_and_offers_no_forbidden_term() {
 }
 
 #[test]
-fn search_tolerates_slips_and_marks_a_forbidden_term() {
+fn search_tolerates_typos_and_marks_a_forbidden_term() {
     let snapshot = built().snapshot();
     assert_eq!(spelt(snapshot.search_terms("fr", "anenometr", 10)), ["anémomètre"]);
     assert!(spelt(snapshot.search_terms("fr", "parc", 10)).contains(&"parc éolien".to_owned()));

@@ -1,4 +1,4 @@
-//! Languages as they are written: affixes, scripts, spacing, symbols and slips.
+//! Languages as they are written: affixes, scripts, spacing, symbols and typos.
 
 use termbridge::Closeness::{self, Exact, Inflection, Spelling};
 use termbridge::corpus::Miner;

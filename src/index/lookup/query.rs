@@ -70,7 +70,7 @@ impl Pair {
         let count = |words: &[&str]| self.token_counts(words).ok().flatten();
         for found in matches.iter_mut().filter(|found| found.closeness == Closeness::Typo) {
             if self.shared.source.uses(found.id)?.iter().any(|used| !used.is_candidate()) {
-                found.confidence = self.shared.source.slip_confidence(&keys, *found, &count)?;
+                found.confidence = self.shared.source.typo_confidence(&keys, *found, &count)?;
             }
         }
         let mut query = self.rule(keys, matches)?;

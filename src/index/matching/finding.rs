@@ -1,4 +1,4 @@
-//! Finding stored terms by their position, by their start, or in spite of slips.
+//! Finding stored terms by their position, by their start, or in spite of typos.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::store::{Probe, TermId};
 use crate::term::key::Keys;
 use crate::term::{Lang, Record, Status, Term, limits};
 
-/// A term that is no slip for the text is still found if it has this share of its n-grams.
+/// A term that is no typo for the text is still found if it has this share of its n-grams.
 const LEAST_SHARED: f32 = 0.6;
 
 impl Snapshot {

@@ -26,7 +26,7 @@ pub(crate) struct Match {
     pub confidence: f32,
 }
 
-/// These are conventions, not measurements. `slips.rs` weighs a slip.
+/// These are conventions, not measurements. `typos.rs` weighs a typo.
 fn confidence(query: &Keys, stored: &Keys, closeness: Closeness) -> f32 {
     match closeness {
         Closeness::Exact => 1.0,
@@ -92,7 +92,7 @@ impl StoredTerms {
         Ok(matches)
     }
 
-    /// The same, with no slips.
+    /// The same, with no typos.
     pub fn forms(&self, query: &Keys) -> Result<Vec<Match>> {
         self.forms_with(query, &self.base_forms(query)?)
     }

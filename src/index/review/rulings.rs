@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::rules::{self, Verdicts};
 use crate::error::Result;
 use crate::index::answer::{Answer, Forbidden, Hit};
-use crate::index::matching::slips::LEAST_SLIP;
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::index::matching::subject::Subject;
+use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
 use crate::store::{Commit, Use};
 use crate::term::key::Keys;
 use crate::term::{Closeness, Concept, Record, Status, Term, Verdict};
@@ -83,7 +83,7 @@ impl Consultation<'_> {
                 let matched =
                     (self.source.lexicon.text(found.id)?, found.closeness, found.confidence);
                 let is_nearest = found.closeness <= matches[0].closeness.max(Closeness::Case)
-                    && found.confidence >= LEAST_SLIP;
+                    && found.confidence >= LEAST_TYPO_CONFIDENCE;
                 let mut uses = self.source.uses(found.id)?;
                 uses.sort_by_key(|used| used.is_approved() && !used.is_in_concept());
                 for used in uses.into_iter().filter(|used| used.is_listing()) {
@@ -97,15 +97,18 @@ impl Consultation<'_> {
                 }
             }
             if level[0].closeness == Closeness::Typo {
-                let doubtful =
-                    rulings.answer.hits.extract_if(before.., |hit| hit.confidence < LEAST_SLIP);
+                let doubtful = rulings
+                    .answer
+                    .hits
+                    .extract_if(before.., |hit| hit.confidence < LEAST_TYPO_CONFIDENCE);
                 rulings.doubtful.extend(doubtful.map(|hit| Hit {
                     matched: None,
                     score: hit.confidence,
                     ..hit
                 }));
-                // A slip that could be for several terms is for one of them only.
-                let likely = level.iter().filter(|found| found.confidence >= LEAST_SLIP).count();
+                // A typo that could be for several terms is for one of them only.
+                let likely =
+                    level.iter().filter(|found| found.confidence >= LEAST_TYPO_CONFIDENCE).count();
                 rulings.answer.hits[before..]
                     .iter_mut()
                     .for_each(|hit| hit.confidence /= likely as f32);

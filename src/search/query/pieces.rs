@@ -20,7 +20,7 @@ const LONGEST_WITH_STOP_WORDS: usize = 4;
 #[derive(Clone)]
 pub(crate) struct Piece {
     pub range: Range<usize>,
-    /// What is looked up: the text in that range, with any slip mended.
+    /// What is looked up: the text in that range, with any typo mended.
     pub text: String,
     pub kind: PieceKind,
     pub sign: Sign,

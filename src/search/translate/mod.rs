@@ -3,6 +3,6 @@
 mod alternatives;
 pub(super) mod host_words;
 pub(super) mod language;
-pub(super) mod slips;
 pub(super) mod translation;
+pub(super) mod typos;
 mod vectors;

@@ -29,7 +29,7 @@ const DIFFERENCES = {
   case: "letter case",
   spelling: "spelling",
   inflection: "its ending",
-  typo: "what looks like a slip",
+  typo: "what looks like a typo",
 };
 
 /**

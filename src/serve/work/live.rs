@@ -90,7 +90,7 @@ impl CommitView {
         Ok(lang)
     }
 
-    /// A slip in a tag would add a language to the index, so only a second one may be new.
+    /// A typo in a tag would add a language to the index, so only a second one may be new.
     pub fn language_to_write(&self, tag: &str) -> Served<Lang> {
         if self.snapshot.term_counts().count() < 2 { language(tag) } else { self.held(tag) }
     }

@@ -38,7 +38,7 @@ pub(crate) struct Keys {
     pub morphology: Morphology,
 }
 
-/// Shorter terms are too close to each other for a changed letter to be taken as a slip.
+/// Shorter terms are too close to each other for a changed letter to be taken as a typo.
 const SHORTEST_MISSPELT: usize = 6;
 /// Stemmers also join derivations, such as `generator` and `generation`, whose endings are longer.
 const MOST_ENDING_LETTERS: usize = 4;
@@ -91,7 +91,7 @@ impl Keys {
             Some(Closeness::Spelling)
         } else if self.has_stems_of(stored) || self.is_inflection_of(stored) {
             Some(Closeness::Inflection)
-        } else if self.is_slip_for(stored) {
+        } else if self.is_typo_for(stored) {
             Some(Closeness::Typo)
         } else {
             None
@@ -171,8 +171,8 @@ impl Keys {
         self.plain.split(' ').zip(other.plain.split(' ')).filter(|(a, b)| a != b)
     }
 
-    /// `type 1` is no slip for `type 2`, nor `vitamin A` for `vitamin D`, nor one ideograph for another.
-    fn is_slip_for(&self, stored: &Keys) -> bool {
+    /// `type 1` is no typo for `type 2`, nor `vitamin A` for `vitamin D`, nor one ideograph for another.
+    fn is_typo_for(&self, stored: &Keys) -> bool {
         let is_spelt = |word: &str| word.chars().count() > 3 && word.chars().all(is_letter);
         let joined = |keys: &Keys| keys.plain.replace(' ', "");
         self.may_be_misspelt()

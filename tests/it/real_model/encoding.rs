@@ -94,7 +94,7 @@ fn the_command_builds_with_the_model_that_its_shards_name() {
 }
 
 #[test]
-fn the_models_vocabulary_tells_a_slip_from_another_word() {
+fn the_models_vocabulary_tells_a_typo_from_another_word() {
     let snapshot = Scratch::new().build(MINILM.clone(), |writer| {
         for (en, fr) in
             [("nitrate", "nitrate"), ("government", "gouvernement"), ("casual", "décontracté")]

@@ -58,7 +58,7 @@ fn a_word_with_no_translation_in_the_host_gets_no_weight_to_speak_of() {
 }
 
 #[test]
-fn a_slip_for_a_common_word_finds_what_the_word_does() {
+fn a_typo_for_a_common_word_finds_what_the_word_does() {
     for (typed, meant) in [("cofffee", "coffee"), ("chidlren", "children")] {
         let span = Expander::new(SHOP.pair.clone()).expand(typed).unwrap().spans.remove(0);
         let mended = span.alternatives.iter().find(|one| one.basis == Basis::Corrected);

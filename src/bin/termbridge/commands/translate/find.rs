@@ -9,7 +9,7 @@ use crate::args::Format;
 use crate::outcome::Outcome;
 use crate::print;
 
-/// Find stored terms in spite of slips, or by their start
+/// Find stored terms in spite of typos, or by their start
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,4 +1,4 @@
-//! Mending the slips in a query before it is translated.
+//! Mending the typos in a query before it is translated.
 
 use super::translation::{Standing, Translation, Translator};
 use crate::error::Result;
@@ -11,7 +11,7 @@ use crate::term::key::{Keys, is_letter};
 use crate::term::words::is_acronym;
 
 /// The words of a query that are looked into, and the guesses for each. A guess costs a run of the model.
-const MOST_SLIPS: usize = 4;
+const MOST_TYPOS: usize = 4;
 const MOST_GUESSES: usize = 4;
 /// A word with a surer translation is taken as it is typed.
 const DOUBTFUL: f32 = 0.7;
@@ -30,7 +30,7 @@ pub(crate) fn mend(
             && translation.sureness < DOUBTFUL
     };
     let mut mended = Vec::new();
-    for (word, typed) in pieces.iter().zip(translations).filter(is_doubtful).take(MOST_SLIPS) {
+    for (word, typed) in pieces.iter().zip(translations).filter(is_doubtful).take(MOST_TYPOS) {
         mended.extend(meant(word, typed.sureness, translator)?);
     }
     for Piece { range, text, .. } in pieces {
@@ -81,7 +81,7 @@ pub(crate) fn doubt(alternatives: &mut Vec<Alternative>, typed: &str, piece: &Pi
 }
 
 /// Likeliest first: the stored terms that are one edit away, or else such words of the model's
-/// vocabulary. A word that is one token is a word, and no slip.
+/// vocabulary. A word that is one token is a word, and no typo.
 fn guesses(word: &str, pair: &Pair, may_use_model: bool) -> Result<Vec<String>> {
     let keys = Keys::new(word, pair.source());
     if !keys.may_be_misspelt() || !word.chars().all(is_letter) || is_acronym(word) {

@@ -1,4 +1,4 @@
-//! Whether a query that is one letter from a stored term is a slip for it, or another word.
+//! Whether a query that is one letter from a stored term is a typo for it, or another word.
 
 use super::stored_terms::{Match, StoredTerms};
 use crate::error::Result;
@@ -6,14 +6,14 @@ use crate::term::Spelling;
 use crate::term::key::Keys;
 
 /// Below this, a near spelling is taken for another word.
-pub(crate) const LEAST_SLIP: f32 = 0.5;
+pub(crate) const LEAST_TYPO_CONFIDENCE: f32 = 0.5;
 const MOST_CONFIDENT: f32 = 0.85;
 /// For a word that another stored term has.
 const KNOWN_WORD: f32 = 0.05;
 /// For one letter in the place of another, with no sign that the result is no word.
 const UNPROVEN: f32 = 0.45;
 
-/// Log-odds, which `benches/slips.py` fits: without the model's vocabulary, and with it.
+/// Log-odds, which `benches/typos.py` fits: without the model's vocabulary, and with it.
 const SWAP: [f32; 2] = [3.6, 2.4];
 const DOUBLING: [f32; 2] = [2.4, 1.6];
 const ADDED: [f32; 2] = [0.7, -0.5];
@@ -29,7 +29,7 @@ pub(crate) type CountTokens<'a> = &'a dyn Fn(&[&str]) -> Option<Vec<usize>>;
 
 impl StoredTerms {
     /// The probability that a query was meant to be the term that it nearly matches.
-    pub fn slip_confidence(
+    pub fn typo_confidence(
         &self,
         query: &Keys,
         found: Match,

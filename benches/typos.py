@@ -1,6 +1,6 @@
-"""Fits the weights of src/index/matching/slips.rs, and tests them on the pairs that were left out.
+"""Fits the weights of src/index/matching/typos.rs, and tests them on the pairs that were left out.
 
-Slips are the real misspellings of codespell's dictionary.txt. Near-words are two words of a word
+Typos are the real misspellings of codespell's dictionary.txt. Near-words are two words of a word
 list that differ as little. The two count as equally common. It needs numpy and tokenizers.
 """
 
@@ -42,7 +42,7 @@ def near_words(words: set[str]) -> list[Pair]:
         for at in range(len(word) + 1):
             groups.setdefault(word[:at] + word[at + 1 :], set()).add(word)
     pairs = {(a, b) for group in groups.values() for a in group for b in group if a != b}
-    # Inflections are matched before slips are looked for.
+    # Inflections are matched before typos are looked for.
     endings = ("s", "ed", "ing")
     return sorted(p for p in pairs if not any(word.endswith(endings) for word in p))
 
@@ -64,11 +64,11 @@ def main() -> None:
     args = parser.parse_args()
     words = {w for w in args.words.read_text("utf-8").split() if w.isalpha() and w.islower()}
     listed = (line.split("->") for line in args.misspellings.read_text("utf-8").splitlines())
-    slips = [(typed, meant) for typed, meant in listed if meant in words and typed not in words]
+    typos = [(typed, meant) for typed, meant in listed if meant in words and typed not in words]
     tokenizers = [Tokenizer.from_file(path) for path in args.tokenizers]
 
     table = []
-    for label, pairs in enumerate([near_words(words), slips]):
+    for label, pairs in enumerate([near_words(words), typos]):
         for pair in pairs:
             if len(pair[0]) >= SHORTEST and (features := edit(*pair)):
                 is_tested = zlib.crc32(pair[1].encode()) % 2
@@ -81,7 +81,7 @@ def main() -> None:
     data = np.array(table, dtype=float)
     labels, tested = data[:, 0], data[:, 1] == 1
     counts = np.where(labels == 1, 1 / labels.sum(), 1 / (1 - labels).sum())
-    print(labels.sum() // len(tokenizers), "slips,", (1 - labels).sum() // len(tokenizers), "words")
+    print(labels.sum() // len(tokenizers), "typos,", (1 - labels).sum() // len(tokenizers), "words")
     for names in [EDITS, EDITS + VOCABULARY]:
         rows = data[:, 2 : 2 + len(names)]
         weights = fit(rows[~tested], labels[~tested], counts[~tested])
@@ -89,7 +89,7 @@ def main() -> None:
         is_evident = rows[:, -1] >= 2 if len(names) > len(EDITS) else False
         taken = (rows @ weights >= 0) & ((rows[:, EDITS.index("wrong")] == 0) | is_evident)
         shares = [taken[tested & (labels == label)].mean() for label in (1, 0)]
-        print("taken for slips: {:.2f} of slips, {:.2f} of words".format(*shares))
+        print("taken for typos: {:.2f} of typos, {:.2f} of words".format(*shares))
 
 
 if __name__ == "__main__":
