@@ -13,34 +13,34 @@ pub(crate) struct Edge {
     pub odds: f32,
 }
 
-/// How hard each row bids for each of its partners, given that it takes at most one and that the
-/// other rows bid too. `standing` is what is bid for each column from elsewhere. The bids are in
-/// the order of the edges.
+/// The odds of each edge in the assignment, given that a row takes at most one column and that the
+/// other rows compete for it. They are the rows' messages, in the order of the edges. `standing` has
+/// the odds that each column gets from rows that are not given.
 ///
-/// A row's probability of taking a column is `bid / (1 + all bids for the column)`.
-pub(crate) fn bids(rows: &[impl AsRef<[Edge]>], standing: &[f32]) -> Vec<f32> {
-    let mut bids = vec![0.0f32; rows.iter().map(|edges| edges.as_ref().len()).sum()];
-    // In double precision, since a row's own bid is taken out of a total that it may dwarf.
-    let mut totals: Vec<f64> = standing.iter().map(|&bid| bid.into()).collect();
+/// A row's probability of taking a column is `odds / (1 + all odds for the column)`.
+pub(crate) fn assignment_odds(rows: &[impl AsRef<[Edge]>], standing: &[f32]) -> Vec<f32> {
+    let mut messages = vec![0.0f32; rows.iter().map(|edges| edges.as_ref().len()).sum()];
+    // In double precision, since a row's own odds are taken out of a total that they may dwarf.
+    let mut totals: Vec<f64> = standing.iter().map(|&odds| odds.into()).collect();
     let mut open = Vec::new();
     for _ in 0..SWEEPS {
         let mut start = 0;
         for edges in rows.iter().map(AsRef::as_ref) {
-            let bids = &mut bids[start..start + edges.len()];
+            let messages = &mut messages[start..start + edges.len()];
             start += edges.len();
             open.clear();
-            open.extend(edges.iter().zip(&*bids).map(|(edge, &own)| {
+            open.extend(edges.iter().zip(&*messages).map(|(edge, &own)| {
                 f64::from(edge.odds) / (1.0 + (totals[edge.to as usize] - f64::from(own)).max(0.0))
             }));
             let choices = 1.0 + open.iter().sum::<f64>();
-            for ((edge, bid), this) in edges.iter().zip(bids).zip(&open) {
+            for ((edge, message), this) in edges.iter().zip(messages).zip(&open) {
                 let new = (f64::from(edge.odds) / (choices - this)) as f32;
-                totals[edge.to as usize] += f64::from(new) - f64::from(*bid);
-                *bid = new;
+                totals[edge.to as usize] += f64::from(new) - f64::from(*message);
+                *message = new;
             }
         }
     }
-    bids
+    messages
 }
 
 #[cfg(test)]
@@ -50,9 +50,10 @@ mod tests {
     #[test]
     fn it_is_exact_where_there_is_no_cycle() {
         let edge = |to, odds| Edge { to, odds };
-        let bids = bids(&[vec![edge(0, 8.0), edge(1, 4.0)], vec![edge(0, 6.0)]], &[0.0; 2]);
+        let odds =
+            assignment_odds(&[vec![edge(0, 8.0), edge(1, 4.0)], vec![edge(0, 6.0)]], &[0.0; 2]);
         // The matchings weigh 1, 8, 4, 6 and 4 × 6. The second row has column 0 in two of them.
-        let probability = bids[2] / (1.0 + bids[0] + bids[2]);
+        let probability = odds[2] / (1.0 + odds[0] + odds[2]);
         assert!((probability - 30.0 / 43.0).abs() < 1e-5);
     }
 }

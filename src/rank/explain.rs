@@ -23,7 +23,7 @@ pub struct Explanation {
     pub evidence: Vec<Reason>,
     /// The words of the query that have a counterpart in the term.
     pub words: Vec<WordMatch>,
-    /// Another source term that the suggestion probably translates.
+    /// The competing term: another source term that the suggestion probably translates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claimed_by: Option<String>,
 }
@@ -63,29 +63,22 @@ impl Ranker {
         id: TermId,
     ) -> Result<Explanation> {
         let Ok(at) = shortlist.ids.binary_search(&id) else { return Ok(Explanation::default()) };
-        let mut claimed_by = None;
-        if let Some(adaptation) = &self.adaptation {
-            let is_competitor =
-                |bidder| Ok(!query.is_variant(bidder) && self.source.is_live(bidder)?);
-            let (bids, competitor) =
-                adaptation.target.bids.get(id)?.unwrap_or_default().of(is_competitor)?;
-            claimed_by =
-                competitor.filter(|_| bids > 1.0).map(|id| self.source.text(id)).transpose()?;
-        }
+        let (_, competitor) = self.competition(query, id)?;
+        let competitor = competitor.map(|id| self.source.text(id)).transpose()?;
         Ok(Explanation {
             evidence: self.reasons(query, &shortlist.features, at),
             words: self.word_matches(query, id)?,
-            claimed_by: claimed_by.map(str::to_owned),
+            claimed_by: competitor.map(str::to_owned),
         })
     }
 
     fn reasons(&self, query: &Phrase, shortlist: &[Features], at: usize) -> Vec<Reason> {
         let reranker = self.reranker(query);
         let log_odds = |features: &Features| match self.adaptation {
-            Some(_) => reranker.before_bids(features) - features[Feature::CompetingBids],
+            Some(_) => reranker.before_assignment(features) - features[Feature::CompetingOdds],
             None => reranker.plain.log_odds(features),
         };
-        let of_words = Feature::QueryWordsMatched as usize..Feature::CompetingBids as usize;
+        let of_words = Feature::QueryWordsMatched as usize..Feature::CompetingOdds as usize;
         let has = |features: &Features, feature: usize| {
             features[Feature::HasWords] > 0.0 || !of_words.contains(&feature)
         };

@@ -43,17 +43,17 @@ impl Perceptron {
 pub(crate) struct Reranker {
     /// Reads the features that any pair has.
     pub plain: Perceptron,
-    /// Reads the learned features too, and gives the odds that would hold if no other term bid.
+    /// Reads the learned features too, and gives the odds that would hold if no other term competed.
     pub learned: Perceptron,
     /// Reads the finalists' features too, and corrects their odds.
     pub contrast: Perceptron,
-    /// Reads every feature, and corrects the odds that are left after the bids.
+    /// Reads every feature, and corrects the odds that are left after the assignment.
     pub assignment: Perceptron,
 }
 
 impl Reranker {
-    /// The log-odds of a learned pair's candidate, before any bid and at the usual overlap.
-    pub fn before_bids(&self, features: &Features) -> f32 {
+    /// The log-odds of a learned pair's candidate, before the assignment and at the usual overlap.
+    pub fn before_assignment(&self, features: &Features) -> f32 {
         let has_words = features[Feature::HasWords] > 0.0;
         self.learned.log_odds(features)
             + if has_words { self.contrast.log_odds(features) } else { 0.0 }

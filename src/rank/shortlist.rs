@@ -7,7 +7,6 @@ use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
 use crate::math::{Edge, Scored, Vector};
-use crate::store::ranking::Adaptation;
 use crate::store::{Search, TermId};
 use crate::term::Spelling;
 
@@ -145,7 +144,15 @@ impl Ranker {
                         None => features[Feature::Similarity],
                     };
                 }
-                self.add_competing_bids(query, id, adaptation, &mut features)?;
+                let (odds, competitor) = self.competition(query, id)?;
+                features[Feature::CompetingOdds] = odds.ln_1p();
+                features[Feature::Matched] = adaptation.source.statistics.matched;
+                if let Some(competitor) = competitor
+                    && let Some(own) = &query.vector
+                    && let Some(other) = self.source.vector(competitor)?
+                {
+                    features[Feature::CompetitorSimilarity] = own.view().dot(other);
+                }
             }
             shortlist.push(features);
         }
@@ -189,26 +196,14 @@ impl Ranker {
         Ok(features)
     }
 
-    fn add_competing_bids(
-        &self,
-        query: &Phrase,
-        id: TermId,
-        adaptation: &Adaptation,
-        features: &mut Features,
-    ) -> Result<()> {
-        let is_competitor = |bidder| Ok(!query.is_variant(bidder) && self.source.is_live(bidder)?);
-        let (bids, competitor) =
-            adaptation.target.bids.get(id)?.unwrap_or_default().of(is_competitor)?;
-        features[Feature::CompetingBids] = bids.ln_1p();
-        features[Feature::Matched] = adaptation.source.statistics.matched;
-        if let Some((competitor, own)) =
-            competitor.filter(|_| bids > 1.0).zip(query.vector.as_ref())
-        {
-            let competitor = self.source.vector(competitor)?;
-            features[Feature::CompetitorSimilarity] =
-                competitor.map_or(0.0, |competitor| own.view().dot(competitor));
-        }
-        Ok(())
+    /// The odds that other source terms have for a candidate in the assignment, and the strongest of
+    /// those terms if the candidate is more likely taken than not.
+    pub(super) fn competition(&self, query: &Phrase, id: TermId) -> Result<(f32, Option<TermId>)> {
+        let Some(adaptation) = &self.adaptation else { return Ok((0.0, None)) };
+        let competes = |term| Ok(!query.is_variant(term) && self.source.is_live(term)?);
+        let all = adaptation.target.competition.get(id)?.unwrap_or_default();
+        let (odds, strongest) = all.among(competes)?;
+        Ok((odds, if odds > 1.0 { strongest } else { None }))
     }
 }
 

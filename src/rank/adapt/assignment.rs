@@ -1,24 +1,23 @@
-//! A soft one-to-one assignment of one language's terms to the other's. A term's bid for a
-//! candidate is its message in `math::bids`.
+//! A soft one-to-one assignment of one language's terms to the other's.
 
 use super::candidates::BestEdges;
 use super::decided::DecidedPairs;
 use super::term_list::{Population, TermList};
 use crate::math::{self, Edge};
 use crate::rank::learned::overlap::Overlap;
-use crate::store::ranking::Bids;
+use crate::store::ranking::Competition;
 use crate::store::{Budget, Scratch, TermId};
 
 /// The probability at which a match becomes a pseudo-label.
 const LEAST_PSEUDO_LABEL: f32 = 0.3;
 /// Candidates with lower odds add nothing to the number of pairs, at any overlap.
 const LEAST_COUNTED_ODDS: f32 = 2e-3;
-/// The bid of a term for its approved translation: as high as the surest of the others.
-pub(super) const APPROVED_BID: f32 = 2e4;
+/// The odds of a term for its approved translation: as high as the surest of the others.
+pub(super) const APPROVED_ODDS: f32 = 2e4;
 
-/// The outcome of all source terms bidding for the target terms.
+/// The outcome of all source terms competing for the target terms.
 pub(super) struct SoftAssignment {
-    pub bids: Vec<Bids>,
+    pub competition: Vec<Competition>,
     /// `None` in the first round, or if a list has no term that is open to pairing.
     pub overlap: Option<Overlap>,
     /// The likely pairs, surest first.
@@ -34,36 +33,36 @@ impl SoftAssignment {
         population: Option<Population>,
         budget: &Budget,
     ) -> SoftAssignment {
-        let mut bids = vec![Bids::default(); targets];
-        let mut totals = vec![0.0; bids.len()];
+        let mut competition = vec![Competition::default(); targets];
+        let mut totals = vec![0.0; targets];
         for [from, to] in decided.approved_pairs() {
-            bids[to as usize].bid(from, APPROVED_BID);
-            totals[to as usize] += APPROVED_BID;
+            competition[to as usize].set(from, APPROVED_ODDS);
+            totals[to as usize] += APPROVED_ODDS;
         }
         let pairs = |overlap| pairs(rows, &totals, overlap);
         let overlap = population.and_then(|population| population.overlap(pairs));
         let assumed = overlap.unwrap_or(Overlap::USUAL);
         let mut weighed = Scratch::new(budget);
         rows.iter().for_each(|edges| weighed.push(edges.at_overlap(assumed)));
-        let offers = math::bids(&weighed, &totals);
+        let offers = math::assignment_odds(&weighed, &totals);
         let all = || {
             let edges = (0..).zip(&weighed[..]).flat_map(|(from, edges): (TermId, &BestEdges)| {
                 edges.as_ref().iter().map(move |edge| [from, edge.to])
             });
             edges.zip(offers.iter().copied())
         };
-        for ([from, to], bid) in all() {
-            bids[to as usize].bid(from, bid);
-            totals[to as usize] += bid;
+        for ([from, to], odds) in all() {
+            competition[to as usize].set(from, odds);
+            totals[to as usize] += odds;
         }
-        let likely = all().map(|(pair, bid)| (pair, bid / (1.0 + totals[pair[1] as usize])));
+        let likely = all().map(|(pair, odds)| (pair, odds / (1.0 + totals[pair[1] as usize])));
 
         let mut pseudo_labels: Vec<_> =
             likely.filter(|&(_, probability)| probability > LEAST_PSEUDO_LABEL).collect();
         pseudo_labels.sort_by(|a, b| b.1.total_cmp(&a.1));
         SoftAssignment {
             pseudo_labels: pseudo_labels.into_iter().map(|(pair, _)| pair).collect(),
-            bids,
+            competition,
             overlap,
         }
     }
@@ -96,8 +95,8 @@ fn pairs(rows: &[BestEdges], standing: &[f32], overlap: Overlap) -> f32 {
     };
     let (rows, mut offered): (Vec<_>, _) =
         (rows.iter().map(counted).collect(), vec![0.0; standing.len()]);
-    for (edge, bid) in rows.iter().flatten().zip(math::bids(&rows, standing)) {
-        offered[edge.to as usize] += bid;
+    for (edge, odds) in rows.iter().flatten().zip(math::assignment_odds(&rows, standing)) {
+        offered[edge.to as usize] += odds;
     }
     offered.iter().zip(standing).map(|(offered, held)| offered / (1.0 + offered + held)).sum()
 }

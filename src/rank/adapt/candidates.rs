@@ -15,7 +15,7 @@ use crate::store::{Budget, Scratch, TermId};
 
 const ASSIGNABLE: usize = 8;
 
-/// Best first, with their odds before any bid. Places that are not taken have no odds.
+/// Best first, with their odds before the assignment. Places that are not taken have no odds.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct BestEdges([Edge; ASSIGNABLE]);

@@ -117,7 +117,7 @@ pub(crate) fn verify(commit: &Commit, [a, b]: &[Lang; 2]) -> Result<()> {
             if let Some(side) = adaptation.as_ref().map(|adaptation| &adaptation.target) {
                 is_covered &= side.states.get(id)?.is_some();
                 side.partner(Some(id))?.map(|partner| source.text(partner)).transpose()?;
-                side.bids.get(id)?.unwrap_or_default().of(|bidder| source.is_live(bidder))?;
+                side.competition.get(id)?.unwrap_or_default().among(|term| source.is_live(term))?;
             }
             if !is_covered {
                 return Err(commit.ranking_lacks(target.text(id)?));

@@ -1,13 +1,13 @@
 //! Keeps a pair's ranking current through a small change, at a cost in step with the change.
 //!
-//! Hubness and bids are worked out again around the terms that came or went. The training pairs
-//! and the overlap stay as they are until the pair is learned afresh.
+//! Hubness and the assignment are worked out again around the terms that came or went. The training
+//! pairs and the overlap stay as they are until the pair is learned afresh.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::assignment::APPROVED_BID;
+use super::assignment::APPROVED_ODDS;
 use super::candidates::BestEdges;
 use super::decided::DecidedPairs;
 use crate::error::Result;
@@ -15,7 +15,7 @@ use crate::math::{self, Edge};
 use crate::progress::{Reporter, Stage, Tally};
 use crate::rank::ranker::Ranker;
 use crate::rank::shortlist::Reach;
-use crate::store::ranking::{Adaptation, Bids, Hubness, TermState};
+use crate::store::ranking::{Adaptation, Competition, Hubness, TermState};
 use crate::store::{Lexicon, RecordId, TermId, Use};
 use crate::term::Spelling;
 
@@ -25,8 +25,8 @@ const AFFECTED: usize = 8;
 const NEGLIGIBLE_BELOW_MEAN: f32 = 0.03;
 /// The candidates of a new term that may now prefer it to their old partner.
 const REASSIGNED: usize = 3;
-/// A smaller bid changes no confidence.
-const LEAST_BID: f32 = 1e-3;
+/// Smaller odds in the assignment change no confidence.
+const LEAST_ODDS: f32 = 1e-3;
 
 /// `touched` has the changed terms of each ranker's source, and `since` is the first new record.
 pub(super) fn refresh(
@@ -85,10 +85,10 @@ pub(super) fn refresh(
                 reassigned.insert(edge.to);
             }
         }
-        let mut bidders = edges(side, &reassigned)?;
-        bidders.extend(changed[side].clone());
-        let bids = bid_again(&adaptation, source, bidders, &decided[side])?;
-        adaptation.target.bids.revise(bids);
+        let mut rows = edges(side, &reassigned)?;
+        rows.extend(changed[side].clone());
+        let competition = reassign(&adaptation, source, rows, &decided[side])?;
+        adaptation.target.competition.revise(competition);
         adaptation = adaptation.reversed();
     }
     rankers[0].adaptation = Some(adaptation);
@@ -130,43 +130,43 @@ fn state(adaptation: &Adaptation, lexicon: &Lexicon, id: TermId) -> Result<TermS
     Ok(TermState::new(None, length.transpose()?.unwrap_or(0.0), foreign))
 }
 
-/// Lets some terms bid again, against the standing bids of all the others.
-fn bid_again(
+/// Assigns some source terms again, while all the others keep their odds. `rows` has the candidates
+/// of each. Returns the new competition for the target terms that this touches.
+fn reassign(
     adaptation: &Adaptation,
     source: &Lexicon,
-    bidders: BTreeMap<TermId, Vec<Edge>>,
+    rows: BTreeMap<TermId, Vec<Edge>>,
     decided: &DecidedPairs,
-) -> Result<BTreeMap<TermId, Bids>> {
-    let wanted = bidders.values().flatten().map(|edge| edge.to);
-    let wanted: BTreeSet<TermId> = wanted
-        .chain(decided.approved_pairs().chain(decided.rejected_pairs()).map(|[_, to]| to))
-        .collect();
-    let stored = |&id: &TermId| Ok((id, adaptation.target.bids.get(id)?.unwrap_or_default()));
-    let mut bids: BTreeMap<TermId, Bids> = wanted.iter().map(stored).collect::<Result<_>>()?;
+) -> Result<BTreeMap<TermId, Competition>> {
+    let ruled_on = decided.approved_pairs().chain(decided.rejected_pairs()).map(|[_, to]| to);
+    let mut competition = BTreeMap::new();
+    for to in rows.values().flatten().map(|edge| edge.to).chain(ruled_on) {
+        competition.insert(to, adaptation.target.competition.get(to)?.unwrap_or_default());
+    }
     for [from, to] in decided.approved_pairs() {
-        bids.entry(to).or_default().bid(from, APPROVED_BID);
+        competition.entry(to).or_default().set(from, APPROVED_ODDS);
     }
     // A rejected term is free for others.
     for [from, to] in decided.rejected_pairs() {
-        bids.entry(to).or_default().bid(from, 0.0);
+        competition.entry(to).or_default().set(from, 0.0);
     }
 
     let stands = |id| {
-        let bids_again = bidders.contains_key(&id) && decided.approved(id).is_empty();
-        Ok(!bids_again && source.is_live(id)?)
+        let is_reassigned = rows.contains_key(&id) && decided.approved(id).is_empty();
+        Ok(!is_reassigned && source.is_live(id)?)
     };
-    let standing = bids.values().map(|bids| Ok(bids.of(stands)?.0));
-    let columns: Vec<TermId> = wanted.into_iter().collect();
+    let standing = competition.values().map(|others| Ok(others.among(stands)?.0));
+    let columns: Vec<TermId> = competition.keys().copied().collect();
     let renumber =
         |edge: &Edge| Edge { to: columns.partition_point(|&id| id < edge.to) as u32, ..*edge };
-    let rows: Vec<Vec<Edge>> =
-        bidders.values().map(|edges| edges.iter().map(renumber).collect()).collect();
-    let offers = math::bids(&rows, &standing.collect::<Result<Vec<f32>>>()?);
+    let renumbered: Vec<Vec<Edge>> =
+        rows.values().map(|edges| edges.iter().map(renumber).collect()).collect();
+    let odds = math::assignment_odds(&renumbered, &standing.collect::<Result<Vec<f32>>>()?);
 
-    let edges =
-        bidders.iter().flat_map(|(&from, edges)| edges.iter().map(move |edge| (from, edge)));
-    for ((from, edge), bid) in edges.zip(offers) {
-        bids.entry(edge.to).or_default().bid(from, if bid < LEAST_BID { 0.0 } else { bid });
+    let edges = rows.iter().flat_map(|(&from, edges)| edges.iter().map(move |edge| (from, edge)));
+    for ((from, edge), odds) in edges.zip(odds) {
+        let odds = if odds < LEAST_ODDS { 0.0 } else { odds };
+        competition.entry(edge.to).or_default().set(from, odds);
     }
-    Ok(bids)
+    Ok(competition)
 }

@@ -22,7 +22,8 @@ use crate::rank::learned::word_space::WordSpace;
 use crate::rank::ranker::Ranker;
 use crate::rank::shortlist::Reach;
 use crate::store::ranking::{
-    Adaptation, AdaptedLanguage, Bids, Metric, PairStatistics, TermState, UnitTable, WordState,
+    Adaptation, AdaptedLanguage, Competition, Metric, PairStatistics, TermState, UnitTable,
+    WordState,
 };
 use crate::store::{Array, Budget, Scratch, Search, TermId};
 
@@ -102,15 +103,15 @@ pub(crate) fn learn(
     if let Some(adaptation) = &mut backward.adaptation {
         adaptation.source.overlap = back.overlap.map(|overlap| overlap.source);
         adaptation.target.overlap = back.overlap.map(|overlap| overlap.target);
-        for (side, bids, list) in [
-            (&mut adaptation.source, onward.bids, target),
-            (&mut adaptation.target, back.bids, source),
+        for (side, competition, list) in [
+            (&mut adaptation.source, onward.competition, target),
+            (&mut adaptation.target, back.competition, source),
         ] {
-            let taken = |bids: &Bids| Ok(1.0 - 1.0 / (1.0 + bids.of(|_| Ok(true))?.0));
+            let taken = |all: &Competition| Ok(1.0 - 1.0 / (1.0 + all.among(|_| Ok(true))?.0));
             let live = list.is_live.iter().filter(|&&is_live| is_live).count();
             side.statistics.matched =
-                bids.iter().map(taken).sum::<Result<f32>>()? / live.max(1) as f32;
-            side.bids = bids.into_iter().collect();
+                competition.iter().map(taken).sum::<Result<f32>>()? / live.max(1) as f32;
+            side.competition = competition.into_iter().collect();
         }
     }
     rankers[first].adaptation = backward.adaptation.clone().map(Adaptation::reversed);
@@ -162,7 +163,7 @@ fn fit_adaptation(
             overlap: None,
             words: words[at].clone(),
             states: states.into_iter().collect(),
-            bids: std::iter::empty().collect(),
+            competition: std::iter::empty().collect(),
         })
     };
     let mut adaptation = Adaptation { source: side(0)?, target: side(1)?, metric };

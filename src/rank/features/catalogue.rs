@@ -17,7 +17,7 @@ macro_rules! features {
         pub(crate) enum Feature { $($feature,)* }
 
         impl Feature {
-            /// As an explanation shows them. Features may come and go, but none is renamed.
+            /// As an explanation shows them. The page groups them by the words in these names.
             pub const NAMES: &[&str] = &[$($name,)*];
             /// As `weights.json` has them.
             pub const KEYS: &[&str] = &[$(stringify!($feature),)*];
@@ -49,21 +49,21 @@ features! {
     BehindBestAdapted: "adapted cosine, against the best candidate's",
     AboveAdaptedNeighbours: "adapted cosine, against the ten best candidates'",
     RareSpelling: "spelling, weighted by rarity",
-    QueryAssociated: "query words that lessons account for",
-    QueryImplied: "query words that lessons hint at",
+    QueryAssociated: "query words that training pairs account for",
+    QueryImplied: "query words that training pairs hint at",
     QueryExplained: "query words accounted for",
     QueryUnexplained: "query words left over",
     QueryMissed: "query words whose translation is absent",
     QueryWorstMiss: "the query word that is missed most",
-    TermAssociated: "candidate words that lessons account for",
-    TermImplied: "candidate words that lessons hint at",
+    TermAssociated: "candidate words that training pairs account for",
+    TermImplied: "candidate words that training pairs hint at",
     TermExplained: "candidate words accounted for",
     TermUnexplained: "candidate words left over",
     TermMissed: "candidate words whose translation is absent",
     TermWorstMiss: "the candidate word that is missed most",
     BehindBestExplained: "words accounted for, against the best candidate's",
-    UnusualLengthRatio: "length ratio, against the lessons'",
-    UnusualWordCountRatio: "word count ratio, against the lessons'",
+    UnusualLengthRatio: "length ratio, against the training pairs'",
+    UnusualWordCountRatio: "word count ratio, against the training pairs'",
     Order: "word order",
     Foreign: "the candidate is spelt like the query's language",
     Copied: "the candidate repeats the query's words",
@@ -105,10 +105,10 @@ features! {
     MeantSupport: "the query's cosine with the terms that are meant like it",
     BehindMeant: "the prediction of terms meant alike, against the best candidate's",
     // What the soft assignment adds.
-    CompetingBids: "claims of other terms on the candidate",
-    CompetitorSimilarity: "the query's likeness to the main claimant",
+    CompetingOdds: "competing terms' hold on the candidate",
+    CompetitorSimilarity: "the query's likeness to the main competing term",
     HasWords: "the words were compared",
-    Odds: "odds, after claims",
+    Odds: "odds, after the assignment",
     Lead: "lead over the other candidates",
     BestOdds: "the best candidate's odds",
     Stored: "the query is stored",
@@ -119,9 +119,9 @@ features! {
     // follows it, as these do: a low estimate would feed itself. The networks for spelling alone,
     // which make no estimate, do read them.
     UsualSpelling: "how alike the languages are spelt",
-    UsualSimilarity: "the lessons' usual cosine",
-    TrainingPairs: "the number of lessons",
-    UsualAssociation: "how far lessons usually account for words",
+    UsualSimilarity: "the training pairs' usual cosine",
+    TrainingPairs: "the number of training pairs",
+    UsualAssociation: "how far training pairs usually account for words",
 }
 
 #[derive(Clone, Debug)]
@@ -250,11 +250,11 @@ pub(crate) fn compare_finalists(finalists: &mut [&mut Features]) {
     finalists.iter_mut().for_each(|features| features[HasWords] = 1.0);
 }
 
-/// Fills in the features of the soft assignment. Until then, `Odds` are those before any bid and
-/// at the usual overlap.
+/// Fills in the features of the soft assignment. Until then, `Odds` are those before the
+/// assignment and at the usual overlap.
 pub(crate) fn add_assignment(shortlist: &mut [Features]) {
     for features in &mut *shortlist {
-        let shift = features[Feature::Prior] - features[Feature::CompetingBids];
+        let shift = features[Feature::Prior] - features[Feature::CompetingOdds];
         features[Feature::Odds] = (features[Feature::Odds] + shift).clamp(-15.0, 15.0);
     }
     let odds = |features: &Features| f64::from(features[Feature::Odds]).exp();

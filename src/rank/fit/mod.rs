@@ -111,7 +111,7 @@ pub(crate) fn plain_network(unlearned: &[&Examples]) -> Perceptron {
 pub(crate) fn learned_reranker(plain: Perceptron, evidence: &[&Examples]) -> Reranker {
     let mut examples: Vec<Example> = evidence.iter().flat_map(|all| all.0.clone()).collect();
     for example in &mut examples {
-        example.shift(|features| -features[Feature::CompetingBids]);
+        example.shift(|features| -features[Feature::CompetingOdds]);
     }
     let learned = train(&examples, Feature::QueryWordsMatched as usize, 6);
 
@@ -124,18 +124,18 @@ pub(crate) fn learned_reranker(plain: Perceptron, evidence: &[&Examples]) -> Rer
     let finalists: Vec<Example> = examples.iter().filter_map(finalists).collect();
     let contrast = match finalists.is_empty() {
         true => Perceptron::default(),
-        false => train(&finalists, Feature::CompetingBids as usize, 5),
+        false => train(&finalists, Feature::CompetingOdds as usize, 5),
     };
     let reranker = Reranker { plain, learned, contrast, assignment: Perceptron::default() };
 
     for (at, example) in examples.iter_mut().enumerate() {
         for features in &mut example.shortlist {
             if at.is_multiple_of(WITHOUT_WORDS) {
-                features.0[Feature::QueryWordsMatched as usize..Feature::CompetingBids as usize]
+                features.0[Feature::QueryWordsMatched as usize..Feature::CompetingOdds as usize]
                     .fill(0.0);
                 features[Feature::HasWords] = 0.0;
             }
-            features[Feature::Odds] = reranker.before_bids(features);
+            features[Feature::Odds] = reranker.before_assignment(features);
         }
         catalogue::add_assignment(&mut example.shortlist);
         example.offsets =

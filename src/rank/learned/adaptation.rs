@@ -1,8 +1,9 @@
-//! Reading and changing what self-training has learned about each term: its partner, and its bids.
+//! Reading and changing what self-training has learned about each term: its partner, and
+//! the terms that compete for it.
 
 use crate::error::Result;
 use crate::store::TermId;
-use crate::store::ranking::{Adaptation, AdaptedLanguage, Bids, TermState};
+use crate::store::ranking::{Adaptation, AdaptedLanguage, Competition, TermState};
 
 impl TermState {
     pub fn new(partner: Option<TermId>, squared_length: f32, foreign: f32) -> TermState {
@@ -14,33 +15,33 @@ impl TermState {
     }
 }
 
-impl Bids {
-    /// Replaces any earlier bid of the same term.
-    pub fn bid(&mut self, mut bidder: TermId, mut bid: f32) {
-        if let Some(at) = (0..3).find(|&at| self.bidders[at] == bidder && self.bids[at] > 0.0) {
-            self.bidders[at..].rotate_left(1);
-            self.bids[at..].rotate_left(1);
-            self.bids[2] = 0.0;
+impl Competition {
+    /// Gives a competing term its odds, in place of any that it had.
+    pub fn set(&mut self, mut term: TermId, mut odds: f32) {
+        if let Some(at) = (0..3).find(|&at| self.terms[at] == term && self.odds[at] > 0.0) {
+            self.terms[at..].rotate_left(1);
+            self.odds[at..].rotate_left(1);
+            self.odds[2] = 0.0;
         }
-        for (held, amount) in self.bidders.iter_mut().zip(&mut self.bids) {
-            if bid > *amount {
-                std::mem::swap(held, &mut bidder);
-                std::mem::swap(amount, &mut bid);
+        for (held_term, held_odds) in self.terms.iter_mut().zip(&mut self.odds) {
+            if odds > *held_odds {
+                std::mem::swap(held_term, &mut term);
+                std::mem::swap(held_odds, &mut odds);
             }
         }
-        self.rest += bid;
+        self.rest += odds;
     }
 
-    /// The sum of the bids that count, and the highest bidder among them.
-    pub fn of(&self, counts: impl Fn(TermId) -> Result<bool>) -> Result<(f32, Option<TermId>)> {
-        let (mut total, mut highest) = (self.rest, None);
-        for (&bidder, &bid) in self.bidders.iter().zip(&self.bids) {
-            if bid > 0.0 && counts(bidder)? {
-                total += bid;
-                highest.get_or_insert(bidder);
+    /// The sum of the odds of the competing terms that count, and the strongest of those terms.
+    pub fn among(&self, counts: impl Fn(TermId) -> Result<bool>) -> Result<(f32, Option<TermId>)> {
+        let (mut total, mut strongest) = (self.rest, None);
+        for (&term, &odds) in self.terms.iter().zip(&self.odds) {
+            if odds > 0.0 && counts(term)? {
+                total += odds;
+                strongest.get_or_insert(term);
             }
         }
-        Ok((total, highest))
+        Ok((total, strongest))
     }
 }
 

@@ -4,6 +4,6 @@ mod sections;
 mod tables;
 
 pub(crate) use tables::{
-    Adaptation, AdaptedLanguage, Bids, Hubness, Metric, PairRanking, PairStatistics, RankingTables,
-    TermState, UnitEntry, UnitTable, WordState,
+    Adaptation, AdaptedLanguage, Competition, Hubness, Metric, PairRanking, PairStatistics,
+    RankingTables, TermState, UnitEntry, UnitTable, WordState,
 };

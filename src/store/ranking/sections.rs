@@ -51,7 +51,7 @@ impl PairRanking {
         let Some(Adaptation { source, target, .. }) = &mut self.adaptation else { return Ok(()) };
         for language in [source, target] {
             language.states.fold(earlier)?;
-            language.bids.fold(earlier)?;
+            language.competition.fold(earlier)?;
         }
         Ok(())
     }
@@ -78,7 +78,7 @@ impl PairRanking {
         }
         for (language, name) in &languages {
             language.states.save(out, &format!("{name}/notes"))?;
-            language.bids.save(out, &format!("{name}/claims"))?;
+            language.competition.save(out, &format!("{name}/claims"))?;
         }
         Ok(())
     }
@@ -96,7 +96,7 @@ impl AdaptedLanguage {
             units: UnitTable::open(&files[0], &format!("{name}/vocabulary"))?,
             statistics: Array::open(&files[0], &format!("{name}/habits"))?.get(0)?,
             states: Overlay::open(files, &format!("{name}/notes"))?,
-            bids: Overlay::open(files, &format!("{name}/claims"))?,
+            competition: Overlay::open(files, &format!("{name}/claims"))?,
         })
     }
 }

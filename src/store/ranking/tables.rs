@@ -55,7 +55,7 @@ pub(crate) struct AdaptedLanguage {
     /// For each row of the language's table of words. `None` unless both languages have one.
     pub words: Option<Array<WordState>>,
     pub states: Overlay<TermState>,
-    pub bids: Overlay<Bids>,
+    pub competition: Overlay<Competition>,
 }
 
 /// How well a word is matched in the other language.
@@ -102,13 +102,14 @@ pub(crate) struct TermState {
     pub foreign: f32,
 }
 
-/// How hard the terms of the other language bid for a term, as odds.
+/// The terms of the other language that compete for a term, with their odds in the assignment.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Bids {
-    /// The highest bids are kept apart, so that a query's own can be left out.
-    pub bidders: [TermId; 3],
-    pub bids: [f32; 3],
+pub(crate) struct Competition {
+    /// The strongest are kept apart, so that a query can be left out of its own competition.
+    pub terms: [TermId; 3],
+    pub odds: [f32; 3],
+    /// The sum of the other terms' odds.
     pub rest: f32,
 }
 
