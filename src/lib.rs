@@ -58,6 +58,7 @@ mod host;
 mod http;
 mod index;
 mod math;
+mod probability;
 mod progress;
 mod rank;
 mod remedy;
@@ -86,6 +87,7 @@ pub use index::{
     Alignment, Answer, Change, CheckReport, CommitReport, Edit, Forbidden, Hit, Index, OpenOptions,
     Origin, Pair, RepairReport, Snapshot, Spot, Writer, WriterOptions,
 };
+pub use probability::Probability;
 pub use progress::{Progress, Stage};
 pub use rank::{Explanation, Ranking, Reason, WordMatch};
 pub use remedy::Remedy;

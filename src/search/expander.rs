@@ -11,7 +11,7 @@ use super::query::units;
 use super::translate::host_words::Centres;
 use super::translate::translation::{Translation, Translator};
 use super::translate::{language, typos};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::index::Pair;
 use crate::term::words::StopWords;
 use crate::term::{key, limits};
@@ -70,7 +70,7 @@ impl Expander {
             let units = units::split(name, &self.shared.source_stop_words).into_iter();
             units.map(|unit| key::folded(&name[unit.range], self.pair.source())).collect::<Vec<_>>()
         };
-        self.kept = options.kept.iter().map(folded).filter(|name| !name.is_empty()).collect();
+        self.kept = options.keep.iter().map(folded).filter(|name| !name.is_empty()).collect();
         self.options = Arc::new(options);
         self
     }
@@ -85,15 +85,26 @@ impl Expander {
     /// Expands a query. It knows `"phrases"`, `+required`, `-excluded` and a sign before
     /// `(a group)`; all else is text.
     ///
-    /// A query of stored words needs no model, unless [`ExpandOptions::context`] is set. Any other
-    /// runs it once, and again if a word looks like a typo. It fails for a query over 64 KiB, or
-    /// with more than 256 words that are required or excluded.
+    /// The model runs once, and again if a word looks like a typo. A query of stored words needs no
+    /// model: if that is not to be had, it is expanded without [context](ExpandOptions::context).
+    ///
+    /// This fails for a query over 64 KiB, or with more than 256 required or excluded words.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
+        let lacks_model = |kind| matches!(kind, ErrorKind::ModelMissing | ErrorKind::Download);
+        match self.expand_with(query, &self.options) {
+            Err(error) if self.options.context && lacks_model(error.kind()) => {
+                self.expand_with(query, &ExpandOptions::clone(&self.options).context(false))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn expand_with(&self, query: &str, options: &ExpandOptions) -> Result<Expansion> {
         limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
         let (pair, clauses) = (&self.pair, syntax::clauses(query));
         let stop_words = &self.shared.source_stop_words;
         let mut pieces = Cutter { query, pair, stop_words, kept: &self.kept }.cut(&clauses)?;
-        let translator = Translator { pair, options: &self.options, centres: &self.shared.centres };
+        let translator = Translator { pair, options, centres: &self.shared.centres };
         let mut translations = translator.translate(&pieces)?;
         let is_native = language::is_native(&pieces, &translations, &self.shared.target_stop_words);
         if !is_native && typos::mend(query, &mut pieces, &translations, &translator)? {
@@ -110,7 +121,7 @@ impl Expander {
         trim(&mut spans);
         Ok(Expansion {
             query: query.to_owned(),
-            required: required(&pieces, &self.options),
+            required: required(&pieces, options),
             untranslated: if is_native { language::as_typed(query, &clauses) } else { Vec::new() },
             spans,
         })
@@ -121,9 +132,12 @@ impl Expander {
         if text != piece.text {
             typos::doubt(&mut alternatives, &text, piece, self.pair.source());
         }
-        let heavy = alternatives.partition_point(|one| one.weight >= self.options.min_weight);
+        let heavy = alternatives.partition_point(|one| one.weight >= self.options.min_weight.get());
         let fewest = usize::from(excluded || piece.is_required(&self.options));
-        let most = self.options.max_alternatives.filter(|_| !excluded).unwrap_or(usize::MAX);
+        let most = match self.options.max_alternatives {
+            Some(most) if !excluded => most.get(),
+            _ => usize::MAX,
+        };
         alternatives.truncate(heavy.clamp(fewest, most));
         let boost = match piece.kind {
             PieceKind::Whole => 3.0,

@@ -121,7 +121,7 @@ fn the_flags_bound_the_alternatives() {
 }
 
 #[test]
-fn stored_words_need_no_model_unless_context_is_asked_for() {
+fn stored_words_need_the_model_only_for_their_context() {
     let (scratch, toy) = (Scratch::new(), Toy::new());
     let words = [1, 2].map(|n| Toy::phrase("en", &[n]));
     let pair = harvested(&scratch, &toy, |writer| writer.add_terms("en", &words).unwrap());
@@ -130,16 +130,18 @@ fn stored_words_need_no_model_unless_context_is_asked_for() {
         spans[0].alternatives[0].text.clone()
     };
     let (query, translation) = (format!("{} the {}", words[0], words[1]), Toy::phrase("fr", &[1]));
-    assert_eq!(best(&pair, ExpandOptions::default(), &query), translation);
+    assert_eq!(best(&pair, ExpandOptions::default().context(false), &query), translation);
     let unseen = Toy::phrase("en", &[3, 4]);
-    best(&pair, ExpandOptions::default().approved_only(true).context(true), &unseen);
+    best(&pair, ExpandOptions::default().approved_only(true), &unseen);
     assert_eq!(toy.take_count(), 0);
-    assert_eq!(best(&pair, ExpandOptions::default().context(true), &query), translation);
+    assert_eq!(best(&pair, ExpandOptions::default(), &query), translation);
     assert!(toy.take_count() > 0);
 
-    let without = Index::options().stored_terms_only().open(scratch.index()).unwrap();
-    let pair = without.snapshot().pair("en", "fr").unwrap();
-    assert_eq!(best(&pair, ExpandOptions::default().context(true), &query), translation);
+    // The toy model is not on the disk, so the second cannot find it.
+    for without in [Index::options().stored_terms_only(), Index::options()] {
+        let pair = without.open(scratch.index()).unwrap().snapshot().pair("en", "fr").unwrap();
+        assert_eq!(best(&pair, ExpandOptions::default(), &query), translation);
+    }
 }
 
 #[test]

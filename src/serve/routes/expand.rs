@@ -1,6 +1,5 @@
 //! Turning a search query into a weighted query in another language.
 
-use std::num::NonZeroU16;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -11,7 +10,7 @@ use crate::search::ExpandOptions;
 use crate::serve::http::extract::Parameters;
 use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::serve::wire::shapes::{ExpansionShape, SearchRequestShape};
-use crate::serve::wire::values::{JsonText, Probability};
+use crate::serve::wire::values::JsonText;
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 
@@ -47,36 +46,10 @@ pub struct ExpandParameters {
     /// The most clauses in the request for OpenSearch.
     #[param(maximum = 65535)]
     max_clauses: Option<u16>,
-    /// Requires every word but the stop words.
-    #[serde(default)]
-    all_words: bool,
-    /// Runs the model on the whole query even if its words are stored.
-    #[serde(default)]
-    context: bool,
-    /// Leaves out the alternatives that weigh less.
-    #[serde(default)]
-    min_weight: Probability,
-    /// Keeps only so many alternatives for each span.
-    #[param(value_type = Option<u16>, minimum = 1, maximum = 65535)]
-    max_alternatives: Option<NonZeroU16>,
-    /// Uses only approved translations and the query's own words.
-    #[serde(default)]
-    approved_only: bool,
-    /// A word or a name that is not to be translated. Give it once for each.
-    #[serde(default)]
-    keep: Vec<String>,
 }
 
 impl ExpandParameters {
-    fn answer(self, view: &CommitView) -> Served<JsonText> {
-        let options = ExpandOptions::default()
-            .all_words(self.all_words)
-            .context(self.context)
-            .min_weight(self.min_weight.0)
-            .approved_only(self.approved_only)
-            .keep(self.keep);
-        let most = self.max_alternatives.map(|most| usize::from(most.get()));
-        let options = most.into_iter().fold(options, ExpandOptions::max_alternatives);
+    fn answer(self, options: ExpandOptions, view: &CommitView) -> Served<JsonText> {
         let expander = view.pair(&self.from, &self.to, None)?.expander().options(options);
         let expansion = expander.expand(&self.q)?;
         match self.format {
@@ -101,15 +74,16 @@ enum ExpansionOrRequest {
 }
 
 /// Expand a search query
-#[utoipa::path(get, path = "/v1/expand", tag = "search", params(ExpandParameters),
+#[utoipa::path(get, path = "/v1/expand", tag = "search", params(ExpandParameters, ExpandOptions),
     responses((status = OK, description = "The expansion, in the format asked for.", body = ExpansionOrRequest)))]
 pub async fn expand(
     State(service): State<Arc<Service>>,
     Parameters(asked): Parameters<ExpandParameters>,
+    Parameters(options): Parameters<ExpandOptions>,
 ) -> Served<JsonText> {
     if asked.field.len() > MOST_FIELDS || asked.field.concat().len() > MOST_FIELD_BYTES {
         let message = "past the limit of 64 fields, and 4 KiB for their names; use a wildcard";
         return Err(RefusalKind::LimitExceeded.because(message));
     }
-    service.read(Workload::Model, move |view| asked.answer(view)).await
+    service.read(Workload::Model, move |view| asked.answer(options, view)).await
 }

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::index::{Answer, Pair};
+use crate::probability::Probability;
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
 use crate::serve::wire::shapes::AnswerShape;
-use crate::serve::wire::values::{self, Count, JsonText, Probability, RankingName};
+use crate::serve::wire::values::{self, Count, JsonText, RankingName};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 

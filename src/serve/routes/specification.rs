@@ -5,8 +5,9 @@ use utoipa::OpenApi;
 
 use super::concepts::ExportFormat;
 use super::expand::ExpansionFormat;
+use crate::probability::Probability;
 use crate::serve::http::refusal::RefusalBody;
-use crate::serve::wire::values::{Count, Offset, Probability, RankingName};
+use crate::serve::wire::values::{Count, Offset, RankingName};
 use crate::serve::work::queue::QueueOrder;
 
 /// The statuses that any route may give, and then those of a route with a body or a change.

@@ -68,26 +68,6 @@ impl PartialSchema for Offset {
 
 impl ToSchema for Offset {}
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Probability(pub f32);
-
-impl TryFrom<f64> for Probability {
-    type Error = String;
-
-    fn try_from(number: f64) -> Result<Probability, String> {
-        within(number, 0.0, 1.0).map(|number| Probability(number as f32))
-    }
-}
-
-impl PartialSchema for Probability {
-    fn schema() -> RefOr<Schema> {
-        ObjectBuilder::new().schema_type(Type::Number).minimum(Some(0)).maximum(Some(1)).into()
-    }
-}
-
-impl ToSchema for Probability {}
-
 fn within<T: PartialOrd + Display>(value: T, least: T, most: T) -> Result<T, String> {
     match least <= value && value <= most {
         true => Ok(value),
