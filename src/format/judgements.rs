@@ -12,9 +12,9 @@ const FORM: &str = "write a query, a tab and the id of a relevant document";
 pub(crate) fn read_judgements(input: &Input) -> Result<Vec<(String, String)>> {
     let mut rows = Vec::new();
     input.for_each_line(|number, line| {
-        rows.extend(
-            (!key::is_blank(&line.replace('"', ""))).then(|| (number, Judgement::parse(line))),
-        );
+        if !key::is_blank(&line.replace('"', "")) {
+            rows.push((number, Judgement::parse(line)));
+        }
         Ok(())
     })?;
     let is_header =
@@ -45,10 +45,10 @@ impl Judgement {
         let (query, id) = (cells.next()?, cells.next()?);
         let grade = cells.next().and_then(|grade| grade.trim_matches('"').parse::<f32>().ok());
         // A query may be a quoted phrase, so its quotes go only where a spreadsheet added them.
-        let is_from_sheet = unquoted(id).is_some() || query.contains("\"\"");
+        let is_from_sheet = unquoted(id) != id || query.contains("\"\"");
         Some(Judgement {
-            query: unquoted(query).filter(|_| is_from_sheet).unwrap_or(query.to_owned()),
-            id: unquoted(id).unwrap_or(id.to_owned()),
+            query: if is_from_sheet { unquoted(query) } else { query.to_owned() },
+            id: unquoted(id),
             is_relevant: grade.is_none_or(|grade| grade > 0.0),
         })
     }
@@ -61,6 +61,7 @@ impl Judgement {
     }
 }
 
-fn unquoted(cell: &str) -> Option<String> {
-    Some(cell.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""))
+fn unquoted(cell: &str) -> String {
+    let inside = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.map_or_else(|| cell.to_owned(), |text| text.replace("\"\"", "\""))
 }

@@ -23,5 +23,5 @@ pub(crate) use judgements::read_judgements;
 pub(crate) use read::{read_glossary, read_review, read_terms};
 #[cfg(feature = "hosts")]
 pub(crate) use termbase::jsonl::not_json;
-pub(crate) use termbase::review_sheet::{ReviewRow, write_review};
-pub(crate) use write::{export, write_sheet};
+pub(crate) use termbase::review_sheet::{ReviewRow, write_review, write_sheet};
+pub(crate) use write::export;

@@ -7,10 +7,11 @@ use super::exchange::marks::Review;
 use super::exchange::report::ImportReport;
 use super::io::bytes::Bytes;
 use super::io::input::Input;
-use super::io::{text, xml};
-use super::memory::{recognise, segment};
+use super::io::text::{self, AtLine, is_among};
+use super::io::xml;
+use super::memory::recognise::MemoryFormat;
 use super::termbase::{delimited, jsonl, markdown, multiterm, omegat, skos, tbx, workbook};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
 use crate::term::{Lang, Record, Term, limits};
 
@@ -21,45 +22,49 @@ const FORMATS: &str = "TBX, MultiTerm XML, SKOS, xlsx, ods, CSV, TSV, a Markdown
 
 /// Reads a whole glossary, so that a fault late in the file leaves nothing half-imported.
 pub(crate) fn read_glossary(input: &Input) -> Result<Imported> {
-    let mut imported = Imported::new(input).map_err(|error| input.blame(error))?;
-    read_into(&mut imported).map_err(|error| input.blame(error))?;
+    read_whole(input).map_err(|error| input.blame(error))
+}
+
+fn read_whole(input: &Input) -> Result<Imported> {
+    let (mut imported, bytes) = (Imported::new(input)?, Bytes::open(input)?);
+    match MemoryFormat::of(&bytes) {
+        Some(format) => format.read(bytes, &mut imported, &mut |imported, line, concept| {
+            imported.concept(line, concept);
+            Ok(())
+        })?,
+        None => termbase_reader(&bytes)?(bytes, &mut imported)?,
+    }
     for entry in &imported.concepts {
-        let size = limits::SYNONYMS.check(entry.concept.terms.len());
-        size.map_err(|error| input.blame(text::at_line(error, entry.line)))?;
+        limits::SYNONYMS.check(entry.concept.terms.len()).at_line(entry.line)?;
     }
     Ok(imported)
 }
 
-/// What is written on a file, if it is a review sheet. One that has a fault gives that.
-pub(crate) fn read_review(path: &Path) -> Option<Result<Review>> {
+/// What people wrote on a file, which is nothing unless it is a review sheet.
+///
+/// Fails for a review sheet with a fault, and for a file that cannot be read far enough to tell.
+pub(crate) fn read_review(path: &Path) -> Result<Review> {
     let input = Input::new(path);
-    if !["csv", "tsv", "txt", "xlsx", "ods"].contains(&&*input.extension()) {
-        return None;
+    if !is_among(&input.extension(), "csv tsv txt xlsx ods") {
+        return Ok(Review::default());
     }
-    // The header is ASCII, so it shows in this encoding whatever a spreadsheet saved.
-    [input.clone(), input.encoding("windows-1252")].iter().find_map(|input| {
-        let mut imported = Imported::new(input).ok()?;
-        let outcome = read_into(&mut imported);
-        let is_misencoded = |error: &Error| error.remedies().contains(&Remedy::Encoding);
-        let review = imported.review.filter(|_| !outcome.as_ref().is_err_and(is_misencoded))?;
-        Some(outcome.map(|()| review))
-    })
-}
-
-fn read_into(imported: &mut Imported) -> Result<()> {
-    let (bytes, extension) = (Bytes::open(&imported.input)?, imported.input.extension());
-    match recognise::reader(&bytes, &extension) {
-        Some(entries) => segment::keep(entries, bytes, imported),
-        None => termbase_reader(&bytes, &extension)?(bytes, imported),
+    let (mut imported, bytes) = (Imported::new(&input)?, Bytes::open(&input)?);
+    let outcome = match bytes.is_zip() {
+        true => workbook::read_sheets(workbook::sheets(&bytes.into_vec()?)?, &mut imported),
+        false => delimited::read(bytes, &mut imported),
+    };
+    let is_unread =
+        |error: &Error| error.kind() == ErrorKind::Io || error.remedies() == [Remedy::Encoding];
+    match outcome {
+        Err(error) if imported.review.is_some() || is_unread(&error) => Err(error),
+        _ => Ok(imported.review.unwrap_or_default()),
     }
 }
 
 /// Goes by what the file starts with, since `.xml` and `.txt` say little and a pipe has no name.
-fn termbase_reader(
-    bytes: &Bytes,
-    extension: &str,
-) -> Result<fn(Bytes, &mut Imported) -> Result<()>> {
-    if bytes.starts_with(b"PK\x03\x04") && !["docx", "odt", "pptx", "zip"].contains(&extension) {
+fn termbase_reader(bytes: &Bytes) -> Result<fn(Bytes, &mut Imported) -> Result<()>> {
+    let extension = &*bytes.input.extension();
+    if bytes.is_zip() && !is_among(extension, "docx odt pptx zip") {
         return Ok(workbook::read);
     }
     if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
@@ -77,24 +82,17 @@ fn termbase_reader(
         (Some("mtf"), _) => multiterm::read,
         (Some("RDF"), _) => skos::read_xml,
         (_, "csv" | "tsv") => delimited::read,
-        _ if UNREAD.split(' ').any(|known| known == extension)
-            || start.starts_with("%PDF")
-            || is_yaml =>
-        {
+        _ if is_among(extension, UNREAD) || start.starts_with("%PDF") || is_yaml => {
             let name = if is_yaml { "YAML".to_owned() } else { extension.to_uppercase() };
             return Err(Error::invalid(format!(
                 "{name} is not read as a termbase; give {FORMATS}"
             )));
         }
-        _ if ["md", "markdown"].contains(&extension) || markdown::has_table(start) => {
-            markdown::read
-        }
+        _ if is_among(extension, "md markdown") || markdown::has_table(start) => markdown::read,
         (_, "ttl" | "nt") => skos::read_turtle,
         (_, "jsonl" | "ndjson" | "json") => jsonl::read,
         (_, "xlsx" | "ods") => return Err(Error::invalid("it is not a workbook; save it again")),
-        _ if start.starts_with("<?xml")
-            || ["xml", "tbx", "tmx", "xlf", "xliff", "rdf"].contains(&extension) =>
-        {
+        _ if start.starts_with("<?xml") || is_among(extension, "xml tbx tmx xlf xliff rdf") => {
             let found =
                 root.map_or("it is not XML".to_owned(), |name| format!("its root is <{name}>"));
             return Err(Error::invalid(format!(

@@ -4,12 +4,10 @@ use std::io::{self, Write};
 
 use super::exchange::export::Export;
 use super::exchange::report::ExportReport;
-use super::io::losses::Losses;
 use super::io::output::Output;
 use super::memory::tmx;
-use super::termbase::{
-    delimited, jsonl, multiterm, skos, synonyms, table, tbx, two_column, workbook,
-};
+use super::termbase::workbook::{self, Typed};
+use super::termbase::{delimited, jsonl, multiterm, skos, synonyms, table, tbx, two_column};
 use crate::error::{Error, IoContext, Result};
 use crate::remedy::Remedy;
 use crate::term::{Entry, Lang, Record};
@@ -37,7 +35,9 @@ pub(crate) fn export(
     let mut languages = Vec::new();
     let terms = entries.iter().flat_map(|entry| &entry.concept.terms);
     for term in terms.chain(others.iter().flat_map(Record::terms)) {
-        languages.extend(Some(term.lang()).filter(|lang| !languages.contains(*lang)).cloned());
+        if !languages.contains(term.lang()) {
+            languages.push(term.lang().clone());
+        }
     }
     languages.sort_by_key(|held| chosen.iter().position(|lang| lang.accepts(held)));
 
@@ -51,17 +51,6 @@ pub(crate) fn export(
     Ok(ExportReport { concepts: export.concepts, lines: export.lines, dropped })
 }
 
-/// Writes rows under their header, for a spreadsheet. `numbers` are the columns that hold no text.
-pub(crate) fn write_sheet(rows: &[Vec<String>], numbers: &[usize], output: &Output) -> Result<()> {
-    let typed = workbook::Typed { numbers, choices: None };
-    match &*output.format_name() {
-        "xlsx" => output
-            .write_as("xlsx", |out| workbook::write(rows, &typed, &mut Losses::default(), out)),
-        "csv" => output.write(|out| delimited::write_csv(rows, out)),
-        _ => Err(Error::invalid("a sheet is xlsx or csv; end its name so")),
-    }
-}
-
 fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {
     Ok(match &*output.format_name() {
         "tbx" | "tbx3" => tbx::write_3,
@@ -73,12 +62,7 @@ fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {
         "csv" => |export, out| delimited::write_csv(&table::rows(export), out),
         "tsv" => |export, out| delimited::write(&table::rows(export), b'\t', out),
         "xlsx" => |export, out| {
-            workbook::write(
-                &table::rows(export),
-                &workbook::Typed::default(),
-                &mut export.losses,
-                out,
-            )
+            workbook::write(&table::rows(export), &Typed::default(), &mut export.losses, out)
         },
         "synonyms" | "txt" if chosen.len() == 2 || chosen.is_empty() => synonyms::write,
         "mt" | "synonyms" | "txt" if chosen.len() != 2 => {

@@ -1,6 +1,6 @@
 //! Tables and lists as people save them.
 
-use termbridge::{Concept, ErrorKind, Model, Result, Role};
+use termbridge::{Concept, ErrorKind, Input, Model, Result, Role};
 
 use crate::support::*;
 
@@ -55,6 +55,43 @@ fn another_encoding_must_be_named() {
     assert_mentions(advice(csv(bytes).unwrap_err()), &["terms.csv", "line 3", "Encoding"]);
     let named = read("terms.csv", bytes, |input| input.encoding("windows-1252")).unwrap();
     assert_eq!(named[1].terms()[1].text(), "énergie");
+}
+
+#[test]
+fn bytes_that_do_not_decode_are_refused_in_any_encoding() {
+    let start = "en,fr\nhub,moyeu\nyaw,";
+    let half_a_pair = [utf16(start), vec![0x00, 0xd8, b'a', 0]].concat();
+    let cut_short = [start.as_bytes(), b"\xc3"].concat();
+    let unmarked = utf16(start)[2..].to_vec();
+    for (bytes, place) in [
+        (half_a_pair, "line 3: the text is not UTF-16LE"),
+        (cut_short, "line 3: the text is not UTF-8"),
+        (unmarked, "line 1: the text is not UTF-8"),
+    ] {
+        assert_mentions(advice(csv(bytes).unwrap_err()), &[place, "Encoding"]);
+    }
+    let named = read("a.csv", b"en,ja\nhub,\x83\x20\n", |input| input.encoding("shift_jis"));
+    assert_mentions(advice(named.unwrap_err()), &["line 2", "not Shift_JIS", "Encoding"]);
+}
+
+#[test]
+fn a_replacement_character_is_text_and_a_byte_order_mark_outranks_the_flag() {
+    let text = "\u{feff}en,fr\n\u{fffd}a,é\n";
+    for with in [|input: Input| input.encoding("utf-8"), |input: Input| input.encoding("latin1")] {
+        assert_eq!(outline(&read("a.csv", text, with).unwrap()), ["en \u{fffd}a, fr é"]);
+    }
+}
+
+#[test]
+fn a_fault_is_named_by_its_line_whatever_ends_the_lines() {
+    for end in ["\n", "\r\n", "\r"] {
+        for (last, cause) in [("a,b,c", "past the last"), ("a,\"b\nc", "never closed")] {
+            for tail in ["", "\n"] {
+                let text = format!("en,fr\n\n\"two\nlines\",x\n{last}{tail}").replace('\n', end);
+                assert_mentions(csv(text).unwrap_err(), &["line 5:", cause]);
+            }
+        }
+    }
 }
 
 #[test]

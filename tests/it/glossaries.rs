@@ -105,12 +105,9 @@ fn columns_of_yes_and_no_are_fields_and_a_term_may_be_marked_as_not_translated()
     assert_eq!([scratch.french("Acme"), scratch.french("hub")], [["Acme"], ["moyeu"]]);
     let expansion =
         Expander::new(scratch.snapshot().pair("en", "fr").unwrap()).expand("Acme").unwrap();
-    assert!(
-        expansion.spans[0]
-            .alternatives
-            .iter()
-            .all(|one| one.text == "Acme" && one.basis != Basis::Suggested)
-    );
+    let alternatives = &expansion.spans[0].alternatives;
+    assert!(!alternatives.is_empty());
+    assert!(alternatives.iter().all(|one| one.text == "Acme" && one.basis != Basis::Suggested));
     assert_eq!(
         scratch.run("export terms.tb - --format mt --languages en,fr"),
         "hub\tmoyeu\nAcme\tAcme\n"

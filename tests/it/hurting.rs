@@ -132,6 +132,7 @@ fn gaps_are_found_among_many_homonyms_and_by_the_ranking_that_is_asked_for() {
             snapshot.pair("en", "fr").unwrap().ranking(ranking).exact(true).missing().unwrap();
         Vec::from_iter(rows.iter().map(|row| row.hits[0].confidence()))
     };
+    assert_eq!(confidences(Ranking::Auto).len(), 2);
     assert!(confidences(Ranking::Auto).iter().all(|confidence| (0.0..=1.0).contains(confidence)));
     assert_ne!(confidences(Ranking::Auto), confidences(Ranking::Cosine));
 }

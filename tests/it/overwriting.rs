@@ -32,11 +32,15 @@ fn no_command_writes_over_marks_that_the_index_lacks() {
     scratch.write("sheet.csv", mark(&scratch, "accept"));
     scratch.run("add terms.tb sheet.csv");
     let (saved, changed) = (mark(&scratch, "accept"), mark(&scratch, "reject"));
-    let latin1 = changed[3..].chars().map(|c| c as u8).collect();
     let renamed = changed.replace("decision", "verdict").into();
-    for sheet in
-        [mark(&scratch, "maybe").into(), utf16(&changed[3..]), latin1, renamed, Vec::from(changed)]
-    {
+    let unclosed = format!("{changed}\"rotor").into();
+    for sheet in [
+        mark(&scratch, "maybe").into(),
+        utf16(&changed[3..]),
+        unclosed,
+        renamed,
+        Vec::from(changed),
+    ] {
         scratch.write("sheet.csv", &sheet);
         for command in [
             ALIGN,
@@ -52,6 +56,53 @@ fn no_command_writes_over_marks_that_the_index_lacks() {
     }
     scratch.write("sheet.csv", saved);
     scratch.run(&format!("{ALIGN} sheet.csv"));
+}
+
+#[test]
+fn a_sheet_that_cannot_be_read_is_never_overwritten() {
+    let scratch = with_sheet();
+    let marked = mark(&scratch, "accept");
+    let in_1252 = encoding_rs::WINDOWS_1252.encode(&marked[3..]).0.into_owned();
+    assert!(str::from_utf8(&in_1252).is_err());
+    scratch.run(&format!("{ALIGN} sheet.xlsx"));
+    let workbook = fs::read(scratch.path("sheet.xlsx")).unwrap();
+    for (name, bytes) in [
+        ("sheet.csv", &in_1252[..]),
+        ("sheet.csv.gz", &samples::gzipped(marked.as_bytes())[..40]),
+        ("sheet.xlsx", &workbook[..workbook.len() / 2]),
+        ("encrypted.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
+    ] {
+        scratch.write(name, bytes);
+        for command in [ALIGN, "export terms.tb"] {
+            assert_mentions(
+                scratch.refuse(&format!("{command} {name}")),
+                &[name, "cannot be read"],
+            );
+            assert_eq!(fs::read(scratch.path(name)).unwrap(), bytes);
+        }
+    }
+    assert_mentions(scratch.refuse("add terms.tb sheet.csv"), &["line 2", "--encoding"]);
+    scratch.run("add terms.tb sheet.csv --encoding windows-1252");
+    assert_eq!(scratch.french("anemometer"), ["anémomètre"]);
+}
+
+#[test]
+fn an_earlier_output_or_an_empty_file_is_overwritten() {
+    let scratch = Scratch::with_table("en,fr\n\"\"\"tip\",extrémité\n");
+    for (name, flags) in [
+        ("a.csv", ""),
+        ("a.csv.gz", ""),
+        ("a.xlsx", ""),
+        ("a.txt", ""),
+        ("a.txt", "--format tbx"),
+        ("a.tsv", "--format mt --languages en,fr"),
+    ] {
+        scratch.write(name, "");
+        for _ in ["over the empty file", "over the export"] {
+            scratch.run(&format!("export terms.tb {name} {flags}"));
+            assert_ne!(fs::read(scratch.path(name)).unwrap(), b"");
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::paragraphs::Visit;
 use crate::error::Result;
 use crate::format::Input;
+use crate::format::io::text::is_among;
 
 const LONGEST: usize = 80;
 const FEWEST_PAGES: usize = 3;
@@ -26,15 +27,9 @@ pub(super) struct Furniture {
 
 impl Furniture {
     pub fn new(files: &[Input]) -> Furniture {
-        let is_page = |file: &Input| {
-            "html htm xhtml md markdown txt".split(' ').any(|own| own == file.extension())
-        };
-        let is_page: Vec<bool> = files.iter().map(is_page).collect();
-        Furniture {
-            pages: is_page.iter().filter(|&&is_page| is_page).count(),
-            is_page,
-            held: BTreeMap::new(),
-        }
+        let is_page = |file: &Input| is_among(&file.extension(), "html htm xhtml md markdown txt");
+        let pages = files.iter().filter(|file| is_page(file)).count();
+        Furniture { is_page: files.iter().map(is_page).collect(), pages, held: BTreeMap::new() }
     }
 
     /// Whether a paragraph of this file must wait until all are read. A sentence never does.

@@ -1,28 +1,19 @@
 //! The prose of Markdown, HTML, XML and DOCX.
 
-use std::io::{Cursor, Read};
-
 use pulldown_cmark::{Options, Parser};
 use scraper::{ElementRef, Html, Node as HtmlNode};
-use zip::ZipArchive;
 
 use super::paragraphs::{Fault, Visit};
-use crate::error::{Error, Result};
-use crate::format::Input;
-use crate::format::io::bytes::Bytes;
-use crate::format::io::text::Lines;
+use crate::error::Result;
+use crate::format::io::bytes::{Bytes, unreadable, zipped_xml};
+use crate::format::io::text::is_among;
 use crate::format::io::xml::{self, Element, Node};
-use crate::format::termbase::workbook;
 use crate::term::limits;
 
 /// Code, and what stands around every page of a site.
 const NO_PROSE: &str = "script style template noscript svg pre code nav footer select button";
 const INLINE: &str =
     "a abbr b bdi cite del dfn em font i ins mark q s small span strong sub sup time u var wbr";
-
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}
 
 pub(super) fn read_markdown(text: &str, visit: Visit<'_>) -> Result<()> {
     let options = Options::ENABLE_TABLES
@@ -46,15 +37,12 @@ fn require_shallow(html: &str) -> Result<()> {
     let mut open: Vec<String> = Vec::new();
     for tag in html.split('<').skip(1) {
         let rest = tag.strip_prefix('/').unwrap_or(tag);
-        let name = rest
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .next()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
+        let name = rest.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        let name = name.to_ascii_lowercase();
         if rest.len() < tag.len() {
             open.truncate(open.iter().rposition(|own| *own == name).unwrap_or(open.len()));
         } else if name.starts_with(char::is_alphabetic)
-            && !is_among(NEVER_NESTED, &name)
+            && !is_among(&name, NEVER_NESTED)
             && open.last().is_none_or(|last| last != "script")
         {
             let is_empty = name != "div"
@@ -72,15 +60,18 @@ fn gather(element: ElementRef<'_>, depth: usize, prose: &mut String) -> Result<(
     limits::NESTING.check(depth)?;
     let name = element.value().name();
     let has = |attribute, values| {
-        element.attr(attribute).is_some_and(|own| own.split(' ').any(|own| is_among(values, own)))
+        element.attr(attribute).is_some_and(|own| own.split(' ').any(|own| is_among(own, values)))
     };
     let is_banner = name == "header" && depth <= 3
         || has("role", "navigation banner contentinfo")
         || has("class", "navheader navfooter navbar navigation breadcrumb breadcrumbs")
         || name == "a" && (has("rel", "prev next up") || has("accesskey", "p n u h"));
-    let edge = if is_among(INLINE, name) { "" } else { "\0" };
+    let edge = if is_among(name, INLINE) { "" } else { "\0" };
     prose.push_str(edge);
-    for child in element.children().filter(|_| !is_among(NO_PROSE, name) && !is_banner) {
+    if is_banner || is_among(name, NO_PROSE) {
+        return Ok(());
+    }
+    for child in element.children() {
         match (child.value(), ElementRef::wrap(child)) {
             (HtmlNode::Text(text), _) => prose.push_str(text),
             (_, Some(inner)) => gather(inner, depth + 1, prose)?,
@@ -94,47 +85,29 @@ fn gather(element: ElementRef<'_>, depth: usize, prose: &mut String) -> Result<(
 pub(super) fn read_xml(bytes: Bytes, visit: Visit<'_>) -> Result<()> {
     // A large document is taken a part at a time. A small one's root may itself be a paragraph.
     let depth = usize::from(!bytes.is_small());
-    xml::read_at(xml::lines(bytes)?, depth, |element| paragraphs(&element, visit))
+    xml::read_where(xml::lines(bytes)?, &|_, own| own == depth, |_, part| paragraphs(&part, visit))
 }
 
 /// With no schema to ask, an element that has text of its own is a paragraph.
 fn paragraphs(element: &Element, visit: Visit<'_>) -> Result<()> {
-    match element
+    if element
         .content
         .iter()
         .any(|node| matches!(node, Node::Text(text) if !text.trim().is_empty()))
     {
-        true => visit(&mixed(element)),
-        false => element.children().try_for_each(|child| paragraphs(child, visit)),
+        return visit(&element.text_with(|child| child.content.is_empty().then_some(" ")));
     }
-}
-
-fn mixed(element: &Element) -> String {
-    let text = |node: &Node| match node {
-        Node::Text(text) => text.clone(),
-        Node::Element(child) if child.content.is_empty() => " ".to_owned(),
-        Node::Element(child) => mixed(child),
-    };
-    element.content.iter().map(text).collect()
+    element.children().try_for_each(|child| paragraphs(child, visit))
 }
 
 /// Headers and footers are parts of their own, and are not read.
-pub(super) fn read_docx(bytes: &[u8], input: &Input, visit: Visit<'_>) -> Result<(), Fault> {
-    let unreadable = |cause: &dyn std::fmt::Display| {
-        Fault::Unreadable(format!("it cannot be read as DOCX: {cause}"))
-    };
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| unreadable(&cause))?;
-    workbook::require_bounded(&mut archive).map_err(|cause| unreadable(&cause))?;
-    for name in ["word/document.xml", "word/footnotes.xml", "word/endnotes.xml"] {
-        let mut part = Vec::new();
-        match archive.by_name(name) {
-            Ok(mut member) => {
-                member.read_to_end(&mut part).map_err(|cause| Error::invalid(cause.to_string()))?
-            }
-            Err(cause) if name == "word/document.xml" => return Err(unreadable(&cause)),
-            Err(_) => continue,
-        };
-        let lines = Lines::new(Box::new(Cursor::new(part)), None, input.path())?.in_tags();
+pub(super) fn read_docx(bytes: &[u8], visit: Visit<'_>) -> Result<(), Fault> {
+    let names = ["word/document.xml", "word/footnotes.xml", "word/endnotes.xml"];
+    let parts = zipped_xml(bytes, "DOCX", names).map_err(Fault::unreadable)?;
+    if parts[0].is_none() {
+        return Err(Fault::unreadable(unreadable("DOCX", "it holds no document")));
+    }
+    for lines in parts.into_iter().flatten() {
         xml::read(lines, &["p"], |_, paragraph| {
             runs(&paragraph).split('\0').try_for_each(&mut *visit)
         })?;

@@ -19,8 +19,10 @@ use self::paragraphs::{Fault, Visit};
 use self::wrapped::Unwrapper;
 use super::io::bytes::Bytes;
 use super::io::input::Input;
+use super::io::text::is_among;
 use super::io::xml;
-use super::memory::{parallel, recognise};
+use super::memory::parallel;
+use super::memory::recognise::MemoryFormat;
 use super::termbase::{table, workbook};
 use crate::error::{Error, IoContext, Result};
 use crate::term::{Lang, key};
@@ -37,13 +39,12 @@ pub(crate) fn read(inputs: &[Input], lang: &Lang, visit: Visit<'_>) -> Result<Ve
     let mut furniture = Furniture::new(&files);
     for (number, file) in files.iter().enumerate() {
         let mut is_empty = true;
-        let outcome = read_file(file, lang, &mut |paragraph| match key::is_blank(paragraph) {
-            true => Ok(()),
-            false if furniture.holds_back(paragraph, number) => {
-                is_empty = false;
-                Ok(())
+        let outcome = read_file(file, lang, &mut |paragraph| {
+            if key::is_blank(paragraph) {
+                return Ok(());
             }
-            false => visit(paragraph).map(|()| is_empty = false),
+            is_empty = false;
+            if furniture.holds_back(paragraph, number) { Ok(()) } else { visit(paragraph) }
         });
         let shown = file.path().display();
         match outcome {
@@ -71,17 +72,16 @@ fn files(inputs: &[Input], skipped: &mut Vec<String>) -> Result<Vec<Input>> {
             files.push(input.clone());
             continue;
         }
-        let mut walk = WalkDir::new(input.path())
-            .follow_links(true)
-            .sort_by_file_name()
-            .min_depth(1)
-            .into_iter();
+        let walk = WalkDir::new(input.path()).follow_links(true).sort_by_file_name().min_depth(1);
+        let mut walk = walk.into_iter();
         while let Some(entry) = walk.next() {
             let entry = entry.map_err(std::io::Error::from).cannot("read", input.path())?;
             let (file, shown) = (input.at(entry.path()), entry.path().display());
-            if is_hidden(entry.path()) {
+            if entry.file_name().as_encoded_bytes().starts_with(b".") {
                 skipped.push(format!("{shown}: it is hidden"));
-                entry.file_type().is_dir().then(|| walk.skip_current_dir());
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
             } else if entry.file_type().is_file() && is_document(&file.extension()) {
                 files.push(file);
             } else if !entry.file_type().is_dir() {
@@ -92,12 +92,8 @@ fn files(inputs: &[Input], skipped: &mut Vec<String>) -> Result<Vec<Input>> {
     Ok(files)
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
 fn is_document(extension: &str) -> bool {
-    extension.is_empty() || EXTENSIONS.split(' ').any(|known| known == extension)
+    extension.is_empty() || is_among(extension, EXTENSIONS)
 }
 
 fn read_file(input: &Input, lang: &Lang, visit: Visit<'_>) -> Result<(), Fault> {
@@ -105,20 +101,17 @@ fn read_file(input: &Input, lang: &Lang, visit: Visit<'_>) -> Result<(), Fault> 
     if bytes.starts_with(b"%PDF") || extension == "pdf" {
         return Ok(pages::read(&pdf::pages(&bytes.into_vec()?)?, visit)?);
     }
-    if ["xlsx", "xlsm", "ods"].contains(&&*extension) {
-        let sheets = workbook::sheets(&bytes.into_vec()?, input);
-        let sheets = sheets.map_err(|error| Fault::Unreadable(error.to_string()))?;
-        return Ok(sheets.iter().try_for_each(|(_, rows)| {
-            table::cells_in(rows, lang, input).try_for_each(&mut *visit)
-        })?);
+    if is_among(&extension, "xlsx xlsm ods") {
+        for (_, rows) in workbook::sheets(&bytes.into_vec()?).map_err(Fault::unreadable)? {
+            table::cells_in(&rows, lang, input).try_for_each(&mut *visit)?;
+        }
+        return Ok(());
     }
-    if bytes.starts_with(b"PK\x03\x04") || extension == "docx" {
-        return markup::read_docx(&bytes.into_vec()?, input, visit);
+    if bytes.is_zip() || extension == "docx" {
+        return markup::read_docx(&bytes.into_vec()?, visit);
     }
-    if let Some(entries) = recognise::reader(&bytes, &extension) {
-        return Ok(parallel::read_memory(entries, bytes, input, [lang; 2], &mut |[text, _]| {
-            visit(text)
-        })?);
+    if let Some(format) = MemoryFormat::of(&bytes) {
+        return Ok(parallel::read_memory(format, bytes, [lang; 2], &mut |[text, _]| visit(text))?);
     }
     let start = bytes.start();
     let is_html = ["html", "htm", "xhtml"].contains(&&*extension)

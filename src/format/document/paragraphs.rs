@@ -6,10 +6,16 @@ pub(super) type Visit<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 
 /// Why a file gave no text.
 pub(super) enum Fault {
-    /// The others may serve without it.
+    /// The file is skipped for this reason, since the other files may serve without it.
     Unreadable(String),
-    /// The user must mend it, or some of it has been taken.
+    /// The job stops, since the user must mend the file, or some of its text has been taken.
     Fatal(Error),
+}
+
+impl Fault {
+    pub fn unreadable(reason: impl ToString) -> Fault {
+        Fault::Unreadable(reason.to_string())
+    }
 }
 
 impl From<Error> for Fault {

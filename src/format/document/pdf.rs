@@ -15,7 +15,7 @@ use pdf_extract::{Dictionary, Document, Object, PlainTextOutput, Stream};
 use super::paragraphs::Fault;
 use crate::term::limits;
 
-/// Of forms in forms, and of a page's parents.
+/// The greatest depth of forms in forms, and of a page's parents.
 const DEEPEST: usize = 32;
 /// What one page may draw. Parsing it takes some tens of times as much memory.
 const MOST_DRAWN: usize = 8 << 20;
@@ -25,8 +25,8 @@ const FORM_COST: usize = 256;
 const MOST_LZW: usize = 128 << 10;
 const MOST_CODES: u64 = 1 << 20;
 
-/// The reason for which a file is skipped.
-type Checked<T> = Result<T, String>;
+/// The error is the reason for which the file is skipped.
+type Checked<T> = Result<T, Box<dyn std::error::Error>>;
 
 thread_local! {
     static IS_READING: Cell<bool> = const { Cell::new(false) };
@@ -39,26 +39,22 @@ pub fn is_reading_pdf() -> bool {
 }
 
 pub(super) fn pages(bytes: &[u8]) -> Result<Vec<String>, Fault> {
-    let unreadable =
-        |cause: String| Fault::Unreadable(format!("it cannot be read as a PDF: {cause:.200}"));
     // pdf-extract panics on fonts and structures that it does not know.
     IS_READING.set(true);
-    let outcome = panic::catch_unwind(|| read(bytes));
+    let outcome = panic::catch_unwind(|| read(bytes).map_err(|cause| cause.to_string()));
     IS_READING.set(false);
-    let pages = outcome
-        .unwrap_or_else(|_| Err("it uses a feature that is not supported".to_owned()))
-        .map_err(unreadable)?;
-    match pages.iter().all(|page| page.trim().is_empty()) {
-        true => Err(Fault::Unreadable("it has no text layer; run OCR on it".into())),
-        false => Ok(pages),
+    match outcome.unwrap_or_else(|_| Err("it uses a feature that is not supported".to_owned())) {
+        Ok(pages) if pages.iter().any(|page| !page.trim().is_empty()) => Ok(pages),
+        Ok(_) => Err(Fault::unreadable("it has no text layer; run OCR on it")),
+        Err(cause) => Err(Fault::unreadable(format!("it cannot be read as a PDF: {cause:.200}"))),
     }
 }
 
 fn read(bytes: &[u8]) -> Checked<Vec<String>> {
     check_tables(bytes)?;
-    let mut document = Document::load_mem(bytes).map_err(|cause| cause.to_string())?;
+    let mut document = Document::load_mem(bytes)?;
     if document.is_encrypted() {
-        document.decrypt("").map_err(|cause| cause.to_string())?;
+        document.decrypt("")?;
     }
     let mut unpacked = 0;
     for stream in document.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
@@ -67,7 +63,7 @@ fn read(bytes: &[u8]) -> Checked<Vec<String>> {
             *stream = Stream::new(Dictionary::new(), Vec::new());
         }
         unpacked += unpacked_size(stream)?;
-        within_limit(unpacked)?;
+        limits::UNPACKED.check(unpacked)?;
     }
     for font in document.objects.values().filter_map(|object| object.as_dict().ok()) {
         check_font(&document, font)?;
@@ -76,12 +72,12 @@ fn read(bytes: &[u8]) -> Checked<Vec<String>> {
     let (mut forms, mut drawn, numbers) =
         (Drawing { document: &document, costs: HashMap::new() }, 0, document.get_pages());
     for &id in numbers.values() {
-        let page = document.get_dictionary(id).map_err(|cause| cause.to_string())?;
+        let page = document.get_dictionary(id)?;
         let parents =
             std::iter::successors(Some(page), |own| dictionary(&document, own, b"Parent"));
         let parents: Vec<&Dictionary> = parents.take(DEEPEST + 1).collect();
         if parents.len() > DEEPEST {
-            return Err("its page tree is its own parent".to_owned());
+            return Err("its page tree is its own parent".into());
         }
         let resources = parents.iter().find_map(|own| dictionary(&document, own, b"Resources"));
         let mut cost = 0;
@@ -91,27 +87,19 @@ fn read(bytes: &[u8]) -> Checked<Vec<String>> {
             }
         }
         drawn += within_page_limit(cost)?;
-        within_limit(drawn)?;
+        limits::UNPACKED.check(drawn)?;
     }
     let text = |&number: &u32| {
         let mut text = String::new();
         pdf_extract::output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number)
-            .ok()
-            .map(|()| text)
+            .ok()?;
+        Some(text)
     };
     Ok(numbers.keys().filter_map(text).collect())
 }
 
-fn within_limit(size: usize) -> Checked<()> {
-    limits::UNPACKED.check(size).map_err(|error| error.to_string())
-}
-
 fn within_page_limit(size: usize) -> Checked<usize> {
-    if size > MOST_DRAWN {
-        Err("a page draws past the limit of 8 MiB".to_owned())
-    } else {
-        Ok(size)
-    }
+    if size > MOST_DRAWN { Err("a page draws past the limit of 8 MiB".into()) } else { Ok(size) }
 }
 
 fn dictionary<'a>(
@@ -139,10 +127,10 @@ fn check_tables(bytes: &[u8]) -> Checked<()> {
         if (has(header, b"/ObjStm") || has(header, b"/XRef")) && !header.ends_with(b"end") {
             if header.windows(6).filter(|own| own == b"Decode").count() > 2 || has(header, b"/LZW")
             {
-                return Err("its table of objects is packed in an unusual way".to_owned());
+                return Err("its table of objects is packed in an unusual way".into());
             }
             size += inflate(packed, &mut io::sink());
-            within_limit(size)?;
+            limits::UNPACKED.check(size)?;
         }
     }
     Ok(())
@@ -153,7 +141,7 @@ fn unpacked_size(stream: &Stream) -> Checked<usize> {
     let number = |key: &[u8]| parameters.as_ref().ok()?.get(key).and_then(Object::as_i64).ok();
     let row = [&b"Columns"[..], b"Colors", b"BitsPerComponent"]
         .map(|key| number(key).unwrap_or(1).max(1) as usize);
-    within_limit(row.into_iter().fold(1, usize::saturating_mul))?;
+    limits::UNPACKED.check(row.into_iter().fold(1, usize::saturating_mul))?;
 
     let (filters, mut content) = (stream.filters().unwrap_or_default(), stream.content.clone());
     for (at, &filter) in filters.iter().enumerate() {
@@ -162,16 +150,13 @@ fn unpacked_size(stream: &Stream) -> Checked<usize> {
             b"FlateDecode" if at + 1 == filters.len() => {
                 return Ok(inflate(&packed, &mut io::sink()));
             }
-            b"FlateDecode" => within_limit(inflate(&packed, &mut content))?,
+            b"FlateDecode" => limits::UNPACKED.check(inflate(&packed, &mut content))?,
             b"LZWDecode" if packed.len() > MOST_LZW => {
-                return Err(limits::UNPACKED.exceeded().to_string());
+                return Err(limits::UNPACKED.exceeded().into());
             }
             _ => {
-                let step = Stream::new(
-                    Dictionary::from_iter([("Filter", Object::Name(filter.to_vec()))]),
-                    packed,
-                );
-                content = step.decompressed_content().unwrap_or_default();
+                let step = Dictionary::from_iter([("Filter", Object::Name(filter.to_vec()))]);
+                content = Stream::new(step, packed).decompressed_content().unwrap_or_default();
             }
         }
     }
@@ -185,10 +170,8 @@ fn check_font(document: &Document, font: &Dictionary) -> Checked<()> {
     let mut codes = 0u64;
     for ranges in String::from_utf8_lossy(&map).split("beginbfrange").skip(1) {
         for line in ranges.split("endbfrange").next().unwrap_or_default().lines() {
-            let mut numbers = line
-                .split('<')
-                .skip(1)
-                .map(|rest| u64::from_str_radix(rest.split('>').next()?.trim(), 16).ok());
+            let number = |rest: &str| u64::from_str_radix(rest.split('>').next()?.trim(), 16).ok();
+            let mut numbers = line.split('<').skip(1).map(number);
             if let Some((first, last)) = numbers.next().flatten().zip(numbers.next().flatten()) {
                 codes = codes.saturating_add(last.saturating_sub(first));
             }
@@ -197,15 +180,15 @@ fn check_font(document: &Document, font: &Dictionary) -> Checked<()> {
     let widths = font.get_deref(b"W", document).and_then(Object::as_array).into_iter().flatten();
     let last = widths.filter_map(|number| number.as_i64().ok()).max().unwrap_or(0).unsigned_abs();
     if codes.max(last) > MOST_CODES {
-        Err("a font has over a million characters".to_owned())
-    } else {
-        Ok(())
+        return Err("a font has over a million characters".into());
     }
+    Ok(())
 }
 
 struct Drawing<'a> {
     document: &'a Document,
-    /// By the addresses of a stream and of the resources that it is drawn with.
+    /// The costs that are known, by the addresses of a stream and of the resources that it is drawn
+    /// with.
     costs: HashMap<(*const Stream, Option<*const Dictionary>), usize>,
 }
 
@@ -222,7 +205,7 @@ impl<'a> Drawing<'a> {
             return Ok(cost);
         }
         if depth > DEEPEST {
-            return Err("a form draws itself".to_owned());
+            return Err("a form draws itself".into());
         }
         within_page_limit(unpacked_size(stream)?)?;
         let content = stream.decompressed_content().unwrap_or_else(|_| stream.content.clone());
@@ -236,14 +219,15 @@ impl<'a> Drawing<'a> {
                 .iter()
                 .filter(|step| step.operator == "Do")
                 .filter_map(|step| step.operands.first()?.as_name().ok());
-            let all = named.iter().filter(|_| depth == 0).map(|(name, _)| (&name[..], false));
-            for (name, is_drawn) in drawn.map(|name| (name, true)).chain(all) {
+            let mut forms: Vec<(&[u8], bool)> = drawn.map(|name| (name, true)).collect();
+            if depth == 0 {
+                forms.extend(named.iter().map(|(name, _)| (&name[..], false)));
+            }
+            for (name, is_drawn) in forms {
                 if let Ok(form) = named.get_deref(name, self.document).and_then(Object::as_stream) {
-                    let own = self.cost(
-                        form,
-                        dictionary(self.document, &form.dict, b"Resources").or(resources),
-                        depth + 1,
-                    )?;
+                    let resources =
+                        dictionary(self.document, &form.dict, b"Resources").or(resources);
+                    let own = self.cost(form, resources, depth + 1)?;
                     cost = within_page_limit(cost + if is_drawn { own } else { 0 })?;
                 }
             }

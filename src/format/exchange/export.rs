@@ -11,7 +11,7 @@ pub(crate) struct Export {
     pub entries: Vec<Entry>,
     /// Decisions and unpaired terms.
     pub others: Vec<Record>,
-    /// Those that were asked for, if any.
+    /// The languages that were asked for, if any.
     pub chosen: Vec<Lang>,
     /// The full tags of the records.
     pub languages: Vec<Lang>,

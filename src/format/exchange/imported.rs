@@ -8,14 +8,14 @@ use super::report::{ImportReport, Remark};
 use super::{language, status};
 use crate::error::{Error, Result};
 use crate::format::Input;
-use crate::format::io::text::at_line;
+use crate::format::io::text::AtLine;
 use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key};
 
 pub(crate) struct ImportedConcept {
     pub line: u64,
     pub concept: Concept,
-    /// That of the stored concept which it was exported from.
+    /// The key of the stored concept that this entry was exported from.
     pub key: Option<String>,
 }
 
@@ -25,21 +25,19 @@ pub(crate) struct Imported {
     pub records: Vec<Record>,
     /// What people wrote, if the file is a review sheet.
     pub review: Option<Review>,
-    /// The export format that has the file's means, if that cannot hold everything.
+    /// The export format that loses what the file's format loses, unless that keeps everything.
     pub lossy_format: Option<&'static str>,
     /// The languages and the fields that a table has columns for, filled or not.
     pub columns: Option<(Vec<Lang>, Vec<Field>)>,
     pub report: ImportReport,
     pub input: Input,
-    /// Those given for a file that does not name its own.
+    /// The languages that the caller gave, for a file that does not name its own.
     pub languages: Vec<Lang>,
     /// The sheet that remarks are about.
     pub sheet: Option<String>,
-    /// Whether a cell has been read as several terms.
-    pub has_split: bool,
     /// How often each source and id has come.
     ids: HashMap<(String, String), usize>,
-    /// Of the concepts that have no id.
+    /// The identities of the concepts that have no id.
     contents: HashSet<Identity>,
     /// Parsing a tag costs more than the rest of a term.
     tags: HashMap<String, Lang>,
@@ -58,7 +56,6 @@ impl Imported {
             input: input.clone(),
             languages: input.languages.iter().map(|tag| tag.parse()).collect::<Result<_>>()?,
             sheet: None,
-            has_split: false,
             ids: HashMap::new(),
             contents: HashSet::new(),
             tags: HashMap::new(),
@@ -105,30 +102,22 @@ impl Imported {
     }
 
     pub(crate) fn remark(&mut self, line: u64, text: impl Into<String>) {
-        self.report.remarks.push(Remark {
-            sheet: self.sheet.clone(),
-            line,
-            text: text.into(),
-            remedy: None,
-        });
+        let remark = Remark { sheet: self.sheet.clone(), line, text: text.into(), remedy: None };
+        self.report.remarks.push(remark);
     }
 
-    /// For what would be said of many lines alike.
+    /// Makes a remark that would be made of many lines alike, on the first of them.
     pub(crate) fn remark_once(&mut self, line: u64, text: String) {
         if self.remarked.insert(text.clone()) {
             self.remark(line, text);
         }
     }
 
-    /// The same, for a text that ends in the advice that the remedy carries out.
-    pub(crate) fn advise_once(&mut self, line: u64, text: String, remedy: Remedy) {
+    /// Makes a remark once. Its text must end in the advice that the remedy carries out.
+    pub(crate) fn advise_once(&mut self, line: u64, text: impl Into<String>, remedy: Remedy) {
+        let (text, remedy) = (text.into(), Some(remedy));
         if self.remarked.insert(text.clone()) {
-            self.report.remarks.push(Remark {
-                sheet: self.sheet.clone(),
-                line,
-                text,
-                remedy: Some(remedy),
-            });
+            self.report.remarks.push(Remark { sheet: self.sheet.clone(), line, text, remedy });
         }
     }
 
@@ -156,10 +145,11 @@ impl Imported {
             Some(tag) => self.lang(tag),
             None => self.languages.get(position).cloned().ok_or_else(unnamed),
         };
-        lang.map_err(|error| at_line(error, line))
+        lang.at_line(line)
     }
 
-    /// The same for a section of a termbase, where a placeholder such as `---` must not fail the file.
+    /// The language of a termbase's section, where a placeholder such as `---` must not fail the
+    /// file.
     pub(crate) fn section_lang(
         &mut self,
         tag: Option<&str>,
@@ -168,30 +158,28 @@ impl Imported {
     ) -> Result<Lang> {
         match (self.lang_or_given(tag, position, line), tag) {
             (Err(_), Some(tag)) if !tag.trim().is_empty() => {
-                self.remark_once(
-                    line,
-                    format!("{tag:?} is not a language, so its terms are kept under und"),
-                );
+                let remark = format!("{tag:?} is not a language, so its terms are kept under und");
+                self.remark_once(line, remark);
                 self.lang("und")
             }
             (read, _) => read,
         }
     }
 
-    /// Gives a term a field, or the status that the field stands for.
-    pub(crate) fn annotate(&mut self, term: Term, field: Field, line: u64) -> Term {
-        match field.holds_status() {
+    /// Gives a term each field, or the status that the field stands for.
+    pub(crate) fn annotate(&mut self, term: Term, fields: Vec<Field>, line: u64) -> Term {
+        fields.into_iter().fold(term, |term, field| match field.holds_status() {
             true => self.annotate_status(term, field, line),
             false => term.with_field(field),
-        }
+        })
     }
 
-    /// The field is kept too if it says more than the status does.
+    /// Gives a term the status in a field, and the field too if it says more than the status does.
     pub(crate) fn annotate_status(&mut self, term: Term, field: Field, line: u64) -> Term {
         let value = field.value();
-        if ["forbidden", "rejected", "donotuse", "verboten", "interdit"]
-            .iter()
-            .any(|word| key::bare(field.name()).contains(word))
+        let (name, bans) =
+            (key::bare(field.name()), "forbidden rejected donotuse verboten interdit");
+        if bans.split(' ').any(|word| name.contains(word))
             && let Some(is_forbidden) = key::tick(value)
         {
             return if is_forbidden { term.with_status(Status::Forbidden) } else { term };

@@ -47,16 +47,14 @@ fn in_every_language<T: Copy + Ord>(
     votes.into_iter().map(|same| same[0].clone()).collect()
 }
 
-/// Some variants have names of their own, such as `简体中文`.
+/// Each language under its name in every other. Some variants have names of their own, such as
+/// `简体中文`.
 static BY_FOREIGN_NAME: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     let variants = ["zh-Hans", "zh-Hant", "en-GB", "en-US", "es-419", "fr-CA", "pt-BR", "pt-PT"];
     let tags = isolang::languages().filter_map(|language| language.to_639_1()).chain(variants);
     let mut names = in_every_language(&Vec::from_iter(tags), |locale, tag| {
-        let name = LanguageIdentifierDisplayName::try_new_heavy(
-            locale,
-            tag.parse().ok()?,
-            Default::default(),
-        );
+        let tag = tag.parse().ok()?;
+        let name = LanguageIdentifierDisplayName::try_new_heavy(locale, tag, Default::default());
         Some(name.ok()?.as_borrowed().to_string())
     });
     names.extend([("farsi", "fa"), ("mandarin", "zh")].map(|(name, tag)| (name.to_owned(), tag)));
@@ -92,11 +90,13 @@ pub(crate) fn parse(text: &str) -> Option<Lang> {
     }
 }
 
-/// `Simplified Chinese`, `US English`.
+/// Reads a name with a word before it, such as `Simplified Chinese` or `US English`.
 fn from_phrase(text: &str) -> Option<Lang> {
     let (detail, name) = text.rsplit_once(' ')?;
-    let lang = from_name(name).filter(|_| detail.len() > 2 || ["US", "UK"].contains(&detail))?;
-    from_tag(&format!("{lang}-{}", subtag(detail)?))
+    if detail.len() <= 2 && !["US", "UK"].contains(&detail) {
+        return None;
+    }
+    from_tag(&format!("{}-{}", from_name(name)?, subtag(detail)?))
 }
 
 /// The value of an attribute or a cell that can only be a language, so that any tag will do.

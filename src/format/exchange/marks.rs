@@ -6,7 +6,7 @@ use crate::term::{Field, Identity, Term};
 #[derive(Default)]
 pub(crate) struct Review {
     pub marks: Vec<Mark>,
-    /// The headers of the columns that they added.
+    /// The headers of the columns that reviewers added.
     pub own_columns: Vec<String>,
     /// The rows that have comments and no decision, each with its line and its source term.
     pub undecided: Vec<(u64, String, Vec<Field>)>,

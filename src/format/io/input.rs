@@ -2,16 +2,16 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use flate2::read::MultiGzDecoder;
+use encoding_rs::{Encoding, UTF_8};
+use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::remedy::Remedy;
 use crate::term::{Status, limits};
-
-const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 
 /// A file to import, and how to read it. A path alone converts into one, and `-` is standard input.
 ///
@@ -24,7 +24,7 @@ pub struct Input {
     path: PathBuf,
     /// What a reader gave, in place of a file.
     content: Option<Content>,
-    pub(crate) encoding: Option<String>,
+    encoding: Option<String>,
     pub(crate) source: Option<String>,
     pub(crate) statuses: Vec<(String, Status)>,
     pub(crate) languages: Vec<String>,
@@ -113,7 +113,7 @@ impl Input {
         &self.path
     }
 
-    /// Fails now for a file that is not there.
+    /// Fails at once if the file is not there.
     #[cfg(feature = "hosts")]
     pub(crate) fn existing(self) -> Result<Input> {
         if let Some(path) = self.on_disk() {
@@ -122,7 +122,7 @@ impl Input {
         Ok(self)
     }
 
-    /// Another file, read in the same way.
+    /// The file at another path, with this input's settings.
     #[cfg(feature = "corpus")]
     pub(crate) fn at(&self, path: &Path) -> Input {
         Input { path: path.to_owned(), ..self.clone() }
@@ -139,21 +139,30 @@ impl Input {
 
     /// The bytes as a stream, and whether they are being unpacked from gzip.
     pub(crate) fn open(&self) -> Result<(Box<dyn Read>, bool)> {
-        let mut bytes: Box<dyn Read> = match (self.on_disk(), &self.content) {
+        let bytes: Box<dyn Read> = match (self.on_disk(), &self.content) {
             (Some(path), _) => Box::new(File::open(path).cannot("open", path)?),
             (None, Some(content)) => Box::new(Cursor::new(content.0.clone())),
             (None, None) => Box::new(io::stdin()),
         };
-        let mut start = Vec::new();
-        // A byte at a time, since a pipe may hold only a blank line as yet.
-        for expected in GZIP_SIGNATURE {
-            bytes.by_ref().take(1).read_to_end(&mut start).cannot("read", &self.path)?;
-            if start.last() != Some(&expected) {
-                break;
-            }
-        }
-        let (is_gzip, bytes) = (start == GZIP_SIGNATURE, Cursor::new(start).chain(bytes));
+        let mut bytes = BufReader::new(bytes);
+        // A pipe may hold only the first byte of gzip's signature as yet.
+        let is_gzip =
+            matches!(bytes.fill_buf().cannot("read", &self.path)?, [0x1f] | [0x1f, 0x8b, ..]);
         Ok((if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) }, is_gzip))
+    }
+
+    /// The encoding that the caller named, or else the one that the file declares, or else UTF-8.
+    pub(crate) fn text_encoding(&self, declared: Option<&str>) -> Result<&'static Encoding> {
+        let Some(label) = &self.encoding else {
+            // A label that could be read without a byte-order mark is not in UTF-16, whatever it
+            // says.
+            let declared = declared.and_then(|label| Encoding::for_label(label.as_bytes()));
+            return Ok(declared.map_or(UTF_8, Encoding::output_encoding));
+        };
+        Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+            Error::invalid(format!("{label:?} is not an encoding; name one such as windows-1252"))
+                .with_remedy(Remedy::Encoding)
+        })
     }
 
     pub(crate) fn source_name(&self) -> String {
@@ -199,7 +208,7 @@ pub(crate) fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
-/// In lower case, and the one before any `.gz`.
+/// The extension before any `.gz`, in lower case.
 pub(crate) fn extension(path: &Path) -> String {
     unpacked_name(path).rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase()
 }

@@ -14,14 +14,12 @@ impl Losses {
         }
     }
 
-    /// For a format whose fields are a name and a text.
+    /// Counts what is lost in a format whose fields are a name and a text.
     pub fn count_details(&mut self, concept: &Concept) {
         for field in concept.all_fields() {
             self.count("details of fields", field.details.len());
-            self.count(
-                "the targets of links",
-                field.target().is_some_and(|target| target != field.value()).into(),
-            );
+            let is_link = field.target().is_some_and(|target| target != field.value());
+            self.count("the targets of links", is_link.into());
         }
     }
 }

@@ -29,7 +29,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// Writes every language, without the unreviewed terms.
+    /// Makes an output that takes every language, and not the unreviewed terms.
     pub fn new(path: impl Into<PathBuf>) -> Output {
         Output {
             path: path.into(),
@@ -84,6 +84,14 @@ impl Output {
     /// Fills the file with whatever `write` gives. If that fails, an earlier file stays as it was.
     ///
     /// The name of a workbook is refused, unless the [format](Output::format) is set to `xlsx`.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("terms.txt.gz");
+    /// termbridge::Output::new(&path).write(|out| writeln!(out, "hub"))?;
+    /// assert_eq!(termbridge::Input::new(&path).queries()?, ["hub"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.write_as(self.format.as_deref().unwrap_or_default(), write)
     }
@@ -142,9 +150,9 @@ fn replace(
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    earlier
-        .into_iter()
-        .try_for_each(|earlier| file.as_file().set_permissions(earlier.permissions()))?;
+    if let Some(earlier) = earlier {
+        file.as_file().set_permissions(earlier.permissions())?;
+    }
     fill(file.as_file_mut())?;
     file.as_file().sync_all()?;
     file.persist(&path).map(drop).map_err(|failure| failure.error)

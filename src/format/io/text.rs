@@ -1,73 +1,85 @@
 //! Bytes to numbered lines of valid text.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use crate::error::{Error, IoContext, Result};
 use crate::remedy::Remedy;
 use crate::term::limits;
 
+/// The bytes of text that are decoded at a time.
+const CHUNK: usize = 16 << 10;
+
 pub(crate) fn at_line(error: Error, line: u64) -> Error {
     error.within(format_args!("line {line}"))
+}
+
+/// Puts a line's number before the error of a result.
+pub(crate) trait AtLine {
+    fn at_line(self, line: u64) -> Self;
+}
+
+impl<T> AtLine for Result<T> {
+    fn at_line(self, line: u64) -> Self {
+        self.map_err(|error| at_line(error, line))
+    }
 }
 
 pub(crate) fn first_cell(line: &str) -> &str {
     line.split('\t').next().unwrap_or_default()
 }
 
+/// Whether a word is in a list whose words are parted by spaces.
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
 /// A stream of text that stops at the first line that is too long or wrongly encoded.
 pub(crate) struct Lines {
-    decoded: BufReader<Box<dyn Read>>,
+    bytes: BufReader<Box<dyn Read>>,
     path: PathBuf,
-    /// The decoder of a named encoding marks what it cannot read with U+FFFD.
-    transcoded: bool,
-    /// Whether `>` ends a piece too. XML is often one very long line.
-    in_tags: bool,
+    decoder: Decoder,
+    is_finished: bool,
+    chunk: String,
+    /// How much of `chunk` has gone into lines.
+    used: usize,
+    /// What ends a piece, beside a line break.
+    delimiter: u8,
     number: Rc<Cell<u64>>,
-    line: Vec<u8>,
+    line: String,
     /// How much of `line` a `Read` has taken.
     taken: usize,
 }
 
 impl Lines {
-    pub fn new(bytes: Box<dyn Read>, encoding: Option<&str>, path: &Path) -> Result<Lines> {
-        let named = |label: &str| {
-            let unknown = || {
-                Error::invalid(format!(
-                    "{label:?} is not an encoding; name one such as windows-1252"
-                ))
-                .with_remedy(Remedy::Encoding)
-            };
-            Encoding::for_label(label.as_bytes()).ok_or_else(unknown)
-        };
-        let encoding = encoding.map(named).transpose()?;
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
-        let mut decoded = BufReader::new(bytes);
-        // The decoder waits for three bytes, which a pipe's first line may not have.
-        let is_utf8 = encoding.is_none_or(|named| named == UTF_8);
-        if !is_utf8 || !decoded.fill_buf().cannot("read", path)?.is_ascii() {
-            decoded = BufReader::new(Box::new(decoder.build(decoded)));
-        }
-        Ok(Lines {
-            decoded,
+    /// A byte-order mark overrides `encoding`.
+    pub fn new(bytes: Box<dyn Read>, encoding: &'static Encoding, path: &Path) -> Lines {
+        Lines {
+            bytes: BufReader::new(bytes),
             path: path.to_owned(),
-            transcoded: encoding.is_some(),
-            in_tags: false,
-            number: Rc::default(),
-            line: Vec::new(),
+            decoder: encoding.new_decoder(),
+            is_finished: false,
+            chunk: String::with_capacity(CHUNK),
+            used: 0,
+            delimiter: b'\n',
+            number: Rc::new(Cell::new(1)),
+            line: String::new(),
             taken: 0,
-        })
+        }
     }
 
-    /// Applies the line limit to each tag with the text before it.
+    /// The lines of UTF-8 that is in memory.
+    pub fn of(text: impl AsRef<[u8]> + 'static) -> Lines {
+        Lines::new(Box::new(Cursor::new(text)), UTF_8, Path::new(""))
+    }
+
+    /// Applies the line limit to each tag with the text before it, as XML is often one long line.
     pub fn in_tags(self) -> Lines {
-        Lines { in_tags: true, ..self }
+        Lines { delimiter: b'>', ..self }
     }
 
     /// The number of the last line read, for when a parser owns the reader.
@@ -85,54 +97,72 @@ impl Lines {
         Ok(text)
     }
 
+    /// Calls `visit` with each line's number and text, and says on which line it failed.
+    pub fn for_each(mut self, mut visit: impl FnMut(u64, &str) -> Result<()>) -> Result<()> {
+        while let Some((number, line)) = self.next_line()? {
+            visit(number, line.trim_end_matches(['\r', '\n'])).at_line(number)?;
+        }
+        Ok(())
+    }
+
     /// The next line's number, and its text up to and with its LF, CRLF or CR.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> {
-        let number =
-            self.number.get() + u64::from(self.line.last() != Some(&b'>') || !self.in_tags);
+        let number = self.number.get() + u64::from(self.line.ends_with(['\n', '\r']));
         self.number.set(number);
         self.line.clear();
-        let last = if self.in_tags { b'>' } else { b'\n' };
-        while self.line.last().is_none_or(|&byte| byte != b'\n' && byte != last) {
-            let buffer = self.decoded.fill_buf().cannot("read", &self.path)?;
-            let after_return = self.line.last() == Some(&b'\r');
-            if buffer.first().is_none_or(|&next| after_return && next != b'\n') {
+        while !self.line.ends_with(['\n', char::from(self.delimiter)]) {
+            self.decode()?;
+            let rest = &self.chunk[self.used..];
+            if rest.is_empty() || self.line.ends_with('\r') && !rest.starts_with('\n') {
                 break;
             }
-            let end = buffer.iter().position(|byte| [b'\n', b'\r', last].contains(byte));
-            let end = end.map_or(buffer.len(), |at| at + 1);
-            self.line.extend(&buffer[..end]);
-            self.decoded.consume(end);
-            limits::LINE
-                .check(self.line.len().saturating_sub("\r\n".len()))
-                .map_err(|error| at_line(error, number))?;
+            let end = rest.bytes().position(|byte| [b'\n', b'\r', self.delimiter].contains(&byte));
+            let end = end.map_or(rest.len(), |at| at + 1);
+            self.line.push_str(&rest[..end]);
+            self.used += end;
+            limits::LINE.check(self.line.len().saturating_sub("\r\n".len())).at_line(number)?;
         }
         self.taken = self.line.len();
-        match str::from_utf8(&self.line) {
-            Ok("") => Ok(None),
-            Ok(line) if !(line.contains('\0') || self.transcoded && line.contains('\u{fffd}')) => {
-                Ok(Some((number, line)))
-            }
-            _ => {
-                let remedy = "name the file's encoding";
-                let read_as = if self.transcoded { "in the encoding given" } else { "UTF-8" };
-                Err(at_line(
-                    Error::invalid(format!("the text is not {read_as}; {remedy}"))
-                        .with_remedy(Remedy::Encoding),
-                    number,
-                ))
+        if self.line.contains('\0') {
+            return Err(at_line(misencoded("the text", self.decoder.encoding()), number));
+        }
+        Ok((!self.line.is_empty()).then_some((number, &self.line)))
+    }
+
+    /// Refills a chunk that is used up. Where the bytes stop making sense, the text ends in a NUL.
+    /// No text holds one, so the lines before it are still read, and its own line is refused.
+    fn decode(&mut self) -> Result<()> {
+        while self.used == self.chunk.len() && !self.is_finished {
+            let bytes = self.bytes.fill_buf().cannot("read", &self.path)?;
+            let is_last = bytes.is_empty();
+            self.chunk.clear();
+            let (outcome, count) =
+                self.decoder.decode_to_string_without_replacement(bytes, &mut self.chunk, is_last);
+            self.bytes.consume(count);
+            (self.used, self.is_finished) = (0, is_last);
+            if let DecoderResult::Malformed(..) = outcome {
+                self.chunk.push('\0');
+                self.is_finished = true;
             }
         }
+        Ok(())
     }
 }
 
-/// For parsers that take a reader. [`unwrap_error`] gets our own errors back out of theirs.
+pub(crate) fn misencoded(what: &str, encoding: &'static Encoding) -> Error {
+    Error::invalid(format!("{what} is not {}; name the file's encoding", encoding.name()))
+        .with_remedy(Remedy::Encoding)
+}
+
+/// For parsers that take a reader, which are never handed more than one line at a time.
+/// [`unwrap_error`] gets our own errors back out of theirs.
 impl BufRead for Lines {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.taken == self.line.len() {
             self.next_line().map_err(io::Error::other)?;
             self.taken = 0;
         }
-        Ok(&self.line[self.taken..])
+        Ok(&self.line.as_bytes()[self.taken..])
     }
 
     fn consume(&mut self, count: usize) {

@@ -1,5 +1,7 @@
 //! What the messages of programs have in them beside their words.
 
+use std::ops::Range;
+
 use crate::term::words;
 
 /// Both sides of a segment, without their placeholders and the marks of their shortcut keys.
@@ -8,14 +10,12 @@ pub(super) fn stripped(pair: [&str; 2]) -> [String; 2] {
     [words::without_shortcut(&a, &b), words::without_shortcut(&b, &a)]
 }
 
-/// An ellipsis takes each one's place, so that the words on its two sides make no phrase.
+/// An ellipsis takes each placeholder's place, so that the words on its two sides make no phrase.
 fn without_placeholders(text: &str) -> String {
     let (mut kept, mut done) = (String::with_capacity(text.len()), 0);
     // In a memory, `<Enter>` and `&amp;` are as likely text.
-    for range in words::placeholders(text)
-        .into_iter()
-        .filter(|range| !text[range.start..].starts_with(['<', '&']))
-    {
+    let is_code = |range: &Range<usize>| !text[range.start..].starts_with(['<', '&']);
+    for range in words::placeholders(text).into_iter().filter(is_code) {
         kept.extend([&text[done..range.start], "…"]);
         done = range.end;
     }

@@ -1,13 +1,11 @@
 //! The bytes of gettext's compiled catalogues.
 
-use encoding_rs::{Encoding, UTF_8};
-
 use crate::error::{Error, Result};
 use crate::format::io::bytes::Bytes;
-use crate::remedy::Remedy;
+use crate::format::io::text::misencoded;
 use crate::term::limits;
 
-/// In both byte orders.
+/// The signature of a catalogue, in both byte orders.
 const MAGIC: [[u8; 4]; 2] = [[0xde, 0x12, 0x04, 0x95], [0x95, 0x04, 0x12, 0xde]];
 
 pub(super) fn is_compiled(bytes: &Bytes) -> bool {
@@ -16,19 +14,13 @@ pub(super) fn is_compiled(bytes: &Bytes) -> bool {
 
 /// Calls `visit` with each message's number, original and translation.
 pub(super) fn read(
-    bytes: &[u8],
-    label: Option<&str>,
+    file: Bytes,
     mut visit: impl FnMut(u64, &str, &str) -> Result<()>,
 ) -> Result<()> {
+    let (input, bytes) = (file.input.clone(), file.into_vec()?);
     let damaged = || Error::invalid("the catalogue is cut short or damaged; compile it again");
-    let word = |at: usize| {
-        let four = *bytes.get(at..)?.first_chunk()?;
-        Some(if bytes.starts_with(&MAGIC[0]) {
-            u32::from_le_bytes(four)
-        } else {
-            u32::from_be_bytes(four)
-        } as usize)
-    };
+    let parse = if bytes.starts_with(&MAGIC[0]) { u32::from_le_bytes } else { u32::from_be_bytes };
+    let word = |at: usize| Some(parse(*bytes.get(at..)?.first_chunk()?) as usize);
     let string = |table: usize, number: usize| {
         let entry = word(table)? + 8 * number;
         bytes.get(word(entry + 4)?..)?.get(..word(entry)?)
@@ -36,8 +28,7 @@ pub(super) fn read(
     let header = string(12, 0).filter(|original| original.is_empty()).and_then(|_| string(16, 0));
     let header = String::from_utf8_lossy(header.unwrap_or_default());
     let stated = header.split_once("charset=").and_then(|(_, rest)| rest.lines().next());
-    let encoding =
-        label.or(stated).and_then(|label| Encoding::for_label(label.as_bytes())).unwrap_or(UTF_8);
+    let encoding = input.text_encoding(stated)?;
 
     // Every entry may point at one long string.
     let mut size = 0;
@@ -46,14 +37,8 @@ pub(super) fn read(
             let raw = string(table, number).ok_or_else(damaged)?;
             size += raw.len();
             limits::UNPACKED.check(size)?;
-            encoding.decode_without_bom_handling_and_without_replacement(raw).ok_or_else(|| {
-                let message = format!(
-                    "message {} is not {}; name the file's encoding",
-                    number + 1,
-                    encoding.name()
-                );
-                Error::invalid(message).with_remedy(Remedy::Encoding)
-            })
+            let text = encoding.decode_without_bom_handling_and_without_replacement(raw);
+            text.ok_or_else(|| misencoded(&format!("message {}", number + 1), encoding))
         };
         visit(number as u64 + 1, &text(12)?, &text(16)?)?;
     }

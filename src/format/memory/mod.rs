@@ -8,6 +8,6 @@ mod mo;
 pub(crate) mod parallel;
 mod po;
 pub(super) mod recognise;
-pub(super) mod segment;
+mod segment;
 pub(super) mod tmx;
-pub(super) mod xliff;
+mod xliff;

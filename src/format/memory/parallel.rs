@@ -1,14 +1,14 @@
 //! Parallel text as a stream of segment pairs: memories, two-column TSV, and line-aligned files.
 
-use super::segment::ReadEntries;
-use super::{interface, recognise};
+use super::interface;
+use super::recognise::MemoryFormat;
 use crate::error::{Error, Result};
 use crate::format::exchange::language;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::{Lines, at_line};
 use crate::format::termbase::table::MOST_TITLE_ROWS;
 use crate::format::{Imported, Input};
-use crate::term::{Lang, key};
+use crate::term::{Lang, Term, key};
 
 type VisitPair<'a> = &'a mut dyn FnMut([&str; 2]) -> Result<()>;
 
@@ -32,23 +32,23 @@ pub(crate) fn read(
         let blame = |error| input.blame(error);
         let bytes = Bytes::open(input).map_err(blame)?;
         let is_reversed = matches!(&input.languages[..], [a, b] if are_named([b, a], languages));
-        if let Some(entries) = recognise::reader(&bytes, &input.extension()) {
-            read_memory(entries, bytes, input, languages, &mut take).map_err(blame)?;
-        } else if let Some(other) = (!is_table(&bytes, input)).then(|| inputs.next()).flatten() {
+        if let Some(format) = MemoryFormat::of(&bytes) {
+            read_memory(format, bytes, languages, &mut take).map_err(blame)?;
+        } else if !is_table(&bytes)
+            && let Some(other) = inputs.next()
+        {
             let lines = bytes.lines().map_err(blame)?;
             read_aligned(lines, [input, other], languages, is_reversed, &mut take)?;
         } else {
-            bytes
-                .lines()
-                .and_then(|lines| read_table(lines, languages, is_reversed, &mut take))
-                .map_err(blame)?;
+            let lines = bytes.lines().map_err(blame)?;
+            read_table(lines, languages, is_reversed, &mut take).map_err(blame)?;
         }
         let [from, to] = languages;
         if whole == 0 {
-            let remedy = "check the file and the two languages";
-            return Err(blame(Error::invalid(format!(
-                "it has no segment in both {from} and {to}; {remedy}"
-            ))));
+            let message = format!(
+                "it has no segment in both {from} and {to}; check the file and the two languages"
+            );
+            return Err(blame(Error::invalid(message)));
         }
         if halves > 0 {
             skipped.push(format!("{}: {halves} with one side only", input.path().display()));
@@ -57,11 +57,10 @@ pub(crate) fn read(
     Ok(skipped)
 }
 
-/// A side that an entry lacks is empty.
+/// Calls `visit` with the two sides of each entry. A side that the entry lacks is empty.
 pub(crate) fn read_memory(
-    entries: ReadEntries,
+    format: MemoryFormat,
     bytes: Bytes,
-    input: &Input,
     languages: [&Lang; 2],
     visit: VisitPair<'_>,
 ) -> Result<()> {
@@ -69,26 +68,24 @@ pub(crate) fn read_memory(
     let is_reversed = languages[1].language() == "en";
     let given = if is_reversed { [languages[1], languages[0]] } else { languages };
     let given = &given[usize::from(given[0] == given[1])..];
-    let stated = input.clone();
-    let mut imported =
-        Imported::new(&if input.languages.is_empty() { stated.languages(given) } else { stated })?;
-    entries(bytes, &mut imported, &mut |imported, _, concept| {
+    let mut imported = Imported::new(&bytes.input)?;
+    if imported.languages.is_empty() {
+        imported.languages = given.iter().copied().cloned().collect();
+    }
+    format.read(bytes, &mut imported, &mut |imported, _, concept| {
         imported.report.remarks.clear();
         let side = |lang: &Lang| {
-            let own = concept
-                .terms()
-                .iter()
-                .find(|term| lang.accepts(term.lang()) && !term.is_forbidden());
-            own.map_or("", |term| term.text())
+            let serves = |term: &&Term| lang.accepts(term.lang()) && !term.is_forbidden();
+            concept.terms.iter().find(serves).map_or("", Term::text)
         };
         visit(interface::stripped(languages.map(side)).each_ref().map(String::as_str))
     })
 }
 
-fn is_table(bytes: &Bytes, input: &Input) -> bool {
-    let start = bytes.start();
+fn is_table(bytes: &Bytes) -> bool {
+    let (start, extension) = (bytes.start(), bytes.input.extension());
     let mut lines = start.lines().filter(|line| !key::is_blank(line)).take(3).peekable();
-    input.extension() == "tsv" || lines.peek().is_some() && lines.all(|line| line.contains('\t'))
+    extension == "tsv" || lines.peek().is_some() && lines.all(|line| line.contains('\t'))
 }
 
 /// Whether two names are those of the languages.
@@ -132,17 +129,16 @@ fn read_table(
 }
 
 fn read_aligned(
-    first: Lines,
+    mut first: Lines,
     inputs: [&Input; 2],
     languages: [&Lang; 2],
     is_reversed: bool,
     visit: VisitPair<'_>,
 ) -> Result<()> {
-    let second =
+    let mut second =
         Bytes::open(inputs[1]).and_then(Bytes::lines).map_err(|error| inputs[1].blame(error))?;
     let is_reversed =
         is_reversed || are_named([&inputs[1].extension(), &inputs[0].extension()], languages);
-    let [mut first, mut second] = [first, second];
     loop {
         let left = first.next_line().map_err(|error| inputs[0].blame(error))?;
         let right = second.next_line().map_err(|error| inputs[1].blame(error))?;

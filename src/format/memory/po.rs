@@ -1,11 +1,12 @@
 //! gettext's PO files. The crates that parse them panic on damaged input, and name no line.
 
-use super::{mo, segment};
+use super::mo;
+use super::segment::{self, Emit};
 use crate::error::{Error, Result};
 use crate::format::Imported;
-use crate::format::exchange::status;
+use crate::format::exchange::{language, status};
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::at_line;
+use crate::format::io::text::{AtLine, at_line};
 use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Lang, Role};
 
@@ -15,32 +16,42 @@ const MOST_STRINGS: usize = 32;
 #[derive(Default)]
 pub(super) struct Message {
     pub line: u64,
-    /// Only its line is read.
+    /// Of an obsolete message only the line is read.
     pub is_obsolete: bool,
-    /// Such as `msgid` or `msgstr[1]`, each with its text.
+    /// Each keyword, such as `msgid` or `msgstr[1]`, with its text.
     pub strings: Vec<(String, String)>,
     /// The character after the `#`, and the rest.
     comments: Vec<(char, String)>,
 }
 
-pub(super) fn entries(
-    bytes: Bytes,
-    imported: &mut Imported,
-    emit: segment::Emit<'_>,
-) -> Result<()> {
-    let label = imported.input.encoding.clone();
-    let mut catalog = Catalog { header: String::new(), imported, emit };
-    messages(bytes, label.as_deref(), |message| catalog.take(message))
+pub(super) fn entries(bytes: Bytes, imported: &mut Imported, emit: Emit<'_>) -> Result<()> {
+    messages(bytes, |message, header| {
+        if message.is_obsolete {
+            imported.remark(message.line, "skipped, as it is obsolete");
+            return Ok(());
+        }
+        let concept = concept(&message, header, imported)?;
+        emit(imported, message.line, concept)
+    })
 }
 
-/// Calls `take` with each message of a catalogue, compiled or not. The header is one.
+/// Calls `visit` with each message of a catalogue, compiled or not, and with the header's text.
 pub(super) fn messages(
     bytes: Bytes,
-    encoding: Option<&str>,
-    mut take: impl FnMut(Message) -> Result<()>,
+    mut visit: impl FnMut(Message, &str) -> Result<()>,
 ) -> Result<()> {
+    let mut header = String::new();
+    let mut take = |message: Message| {
+        if !message.is_header() {
+            return visit(message, &header);
+        }
+        header = message.translation().to_owned();
+        Ok(())
+    };
     if mo::is_compiled(&bytes) {
-        return compiled_messages(&bytes.into_vec()?, encoding, take);
+        return mo::read(bytes, |number, source, target| {
+            take(Message::compiled(number, source, target))
+        });
     }
     let start = bytes.start();
     let charset = start.split_once("charset=").and_then(|(_, rest)| rest.split(['\\', '"']).next());
@@ -57,45 +68,30 @@ pub(super) fn messages(
             }
             entry = Message::default();
         } else if !line.is_empty() {
-            entry.add(number, line).map_err(|error| at_line(error, number))?;
+            entry.add(number, line).at_line(number)?;
         }
     }
-    match entry.is_complete() {
-        true => take(entry),
-        false if entry.strings.is_empty() => Ok(()),
-        false => Err(at_line(
-            Error::invalid("the last entry has no msgstr; the file may be cut short"),
-            entry.line,
-        )),
+    if entry.is_complete() {
+        take(entry)?;
+    } else if !entry.strings.is_empty() {
+        let message = "the last entry has no msgstr; the file may be cut short";
+        return Err(at_line(Error::invalid(message), entry.line));
     }
-}
-
-fn compiled_messages(
-    bytes: &[u8],
-    encoding: Option<&str>,
-    mut take: impl FnMut(Message) -> Result<()>,
-) -> Result<()> {
-    mo::read(bytes, encoding, |number, original, translation| {
-        let (context, original) =
-            original.split_once('\u{4}').map_or((None, original), |(a, b)| (Some(a), b));
-        let sources =
-            ["msgid", "msgid_plural"].map(String::from).into_iter().zip(original.split('\0'));
-        let targets = translation
-            .split('\0')
-            .take(MOST_STRINGS)
-            .enumerate()
-            .map(|(at, text)| (format!("msgstr[{at}]"), text));
-        let strings = context
-            .map(|text| ("msgctxt".to_owned(), text))
-            .into_iter()
-            .chain(sources)
-            .chain(targets);
-        let strings = strings.map(|(keyword, text)| (keyword, text.to_owned())).collect();
-        take(Message { line: number, strings, ..Message::default() })
-    })
+    Ok(())
 }
 
 impl Message {
+    fn compiled(line: u64, original: &str, translation: &str) -> Message {
+        let (context, rest) = original.split_once('\u{4}').unzip();
+        let mut strings =
+            Vec::from_iter(context.map(|text| ("msgctxt".to_owned(), text.to_owned())));
+        let keywords = ["msgid", "msgid_plural"].map(String::from).into_iter();
+        strings.extend(keywords.zip(rest.unwrap_or(original).split('\0').map(String::from)));
+        let keywords = (0..MOST_STRINGS).map(|at| format!("msgstr[{at}]"));
+        strings.extend(keywords.zip(translation.split('\0').map(String::from)));
+        Message { line, strings, ..Message::default() }
+    }
+
     fn is_complete(&self) -> bool {
         self.strings.last().is_some_and(|(keyword, _)| keyword.starts_with("msgstr"))
     }
@@ -103,15 +99,12 @@ impl Message {
     fn add(&mut self, number: u64, line: &str) -> Result<()> {
         if let Some(comment) = line.strip_prefix('#') {
             let mut characters = comment.chars();
-            self.comments
-                .push((characters.next().unwrap_or(' '), characters.as_str().trim().to_owned()));
+            let kind = characters.next().unwrap_or(' ');
+            self.comments.push((kind, characters.as_str().trim().to_owned()));
             return Ok(());
         }
-        let malformed = || {
-            Error::invalid(
-                "this is not PO; start the line with msgid, msgstr, # or a quoted string",
-            )
-        };
+        let advice = "start the line with msgid, msgstr, # or a quoted string";
+        let malformed = || Error::invalid(format!("this is not PO; {advice}"));
         let (keyword, quoted) = line.split_once('"').ok_or_else(malformed)?;
         let text = quoted.strip_suffix('"').and_then(unescaped).ok_or_else(malformed)?;
         let is_new = self.get(keyword.trim()).is_none() && self.strings.len() < MOST_STRINGS;
@@ -126,10 +119,10 @@ impl Message {
         Ok(())
     }
 
-    /// The text of the catalogue's header, if this is it.
-    pub fn header(&self) -> Option<&str> {
-        (self.get("msgid").is_none_or(str::is_empty) && self.get("msgctxt").is_none())
-            .then(|| self.translation())
+    fn is_header(&self) -> bool {
+        !self.is_obsolete
+            && self.get("msgid").is_none_or(str::is_empty)
+            && self.get("msgctxt").is_none()
     }
 
     fn translation(&self) -> &str {
@@ -141,11 +134,8 @@ impl Message {
     }
 
     fn comments(&self, kind: char) -> Vec<&str> {
-        self.comments
-            .iter()
-            .filter(|(held, text)| *held == kind && !text.is_empty())
-            .map(|(_, text)| text.as_str())
-            .collect()
+        let own = self.comments.iter().filter(|(held, text)| *held == kind && !text.is_empty());
+        own.map(|(_, text)| text.as_str()).collect()
     }
 
     pub fn has_flag(&self, flag: &str) -> bool {
@@ -171,83 +161,49 @@ fn unescaped(quoted: &str) -> Option<String> {
     Some(text)
 }
 
-/// The value after a key of the header, such as `Language:`.
-pub(super) fn stated<'a>(header: &'a str, key: &str) -> Option<&'a str> {
-    Some(header.lines().find_map(|line| line.strip_prefix(key))?.trim())
-        .filter(|value| !value.is_empty())
+/// The source's and the translation's language, as far as a header states them.
+pub(super) fn stated_languages(header: &str) -> [Option<&str>; 2] {
+    ["X-Source-Language:", "Language:"].map(|key| {
+        let value = header.lines().find_map(|line| line.strip_prefix(key))?.trim();
+        (!value.is_empty()).then_some(value)
+    })
 }
 
-struct Catalog<'a> {
-    header: String,
-    imported: &'a mut Imported,
-    emit: segment::Emit<'a>,
+fn concept(message: &Message, header: &str, imported: &mut Imported) -> Result<Concept> {
+    let (line, [source, target]) = (message.line, stated_languages(header));
+    let (original, translation) = (message.get("msgid").unwrap_or_default(), message.translation());
+    let mut concept = Concept::new();
+    let source = source_language(source, line, imported)?;
+    concept.terms.extend(segment::term(&source, original, line, imported));
+    if !translation.is_empty() {
+        // The header's language is often free text, and then a flag stands in for it.
+        let target = match imported.languages.last() {
+            Some(given) if target.is_none_or(|tag| language::stated(tag).is_err()) => given.clone(),
+            _ => imported.lang_or_given(target, 1, line)?,
+        };
+        let is_draft = message.has_flag("fuzzy");
+        segment::add_translation(&mut concept, (&target, translation), is_draft, line, imported);
+    }
+    status::apply_weblate_flags(&mut concept, message.comments(','));
+    for (keyword, text) in &message.strings {
+        if !["msgid", "msgstr", "msgstr[0]"].contains(&&**keyword) && !text.is_empty() {
+            concept.fields.push(Field::new(keyword, text));
+        }
+    }
+    for (kind, name) in [('.', "extracted comment"), (' ', "note"), (':', "reference")] {
+        let field = Field::new(name, message.comments(kind).join("\n"));
+        if !field.value().is_empty() {
+            concept.fields.push(if kind == '.' { field.with_role(Role::Note) } else { field });
+        }
+    }
+    Ok(concept)
 }
 
-impl Catalog<'_> {
-    fn take(&mut self, entry: Message) -> Result<()> {
-        let (line, original) = (entry.line, entry.get("msgid").unwrap_or_default());
-        if entry.is_obsolete {
-            self.imported.remark(line, "skipped, as it is obsolete");
-            return Ok(());
-        }
-        if let Some(header) = entry.header() {
-            self.header = header.to_owned();
-            return Ok(());
-        }
-
-        let translation = entry.translation();
-        let mut concept = Concept::new();
-        let source = self.source_language(line)?;
-        concept.terms.extend(segment::term(&source, original, line, self.imported));
-        if !translation.is_empty() {
-            let target = self.target_language(line)?;
-            if entry.has_flag("fuzzy") {
-                segment::keep_draft(&mut concept, &target, translation, line, self.imported);
-            } else {
-                concept.terms.extend(segment::term(&target, translation, line, self.imported));
-            }
-        }
-        status::apply_weblate_flags(&mut concept, entry.comments(','));
-        for (keyword, text) in &entry.strings {
-            if !["msgid", "msgstr", "msgstr[0]"].contains(&&**keyword) && !text.is_empty() {
-                concept.fields.push(Field::new(keyword, text));
-            }
-        }
-        for (kind, name) in [('.', "extracted comment"), (' ', "note"), (':', "reference")] {
-            let text = entry.comments(kind).join("\n");
-            let field = Some(Field::new(name, text)).filter(|field| !field.value().is_empty());
-            concept.fields.extend(
-                field.map(|field| if kind == '.' { field.with_role(Role::Note) } else { field }),
-            );
-        }
-        (self.emit)(self.imported, line, concept)
+fn source_language(stated: Option<&str>, line: u64, imported: &mut Imported) -> Result<Lang> {
+    if stated.is_none() && imported.languages.len() < 2 {
+        let remark = "the msgids are taken to be English; if not, give both languages";
+        imported.advise_once(line, remark, Remedy::Languages);
+        return imported.lang("en");
     }
-
-    fn stated(&self, key: &str) -> Option<String> {
-        stated(&self.header, key).map(str::to_owned)
-    }
-
-    fn source_language(&mut self, line: u64) -> Result<Lang> {
-        let stated = self.stated("X-Source-Language:");
-        if stated.is_none() && self.imported.languages.len() < 2 {
-            let remark = "the msgids are taken to be English; if not, give both languages";
-            self.imported.advise_once(line, remark.to_owned(), Remedy::Languages);
-            return self.imported.lang("en");
-        }
-        self.imported.lang_or_given(stated.as_deref(), 0, line)
-    }
-
-    /// This header is often free text, and then a flag stands in for it.
-    fn target_language(&mut self, line: u64) -> Result<Lang> {
-        match self.imported.languages.last() {
-            Some(given)
-                if self
-                    .stated("Language:")
-                    .is_none_or(|tag| crate::format::exchange::language::stated(&tag).is_err()) =>
-            {
-                Ok(given.clone())
-            }
-            _ => self.imported.lang_or_given(self.stated("Language:").as_deref(), 1, line),
-        }
-    }
+    imported.lang_or_given(stated, 0, line)
 }

@@ -2,7 +2,6 @@
 
 use crate::error::Result;
 use crate::format::Imported;
-use crate::format::io::bytes::Bytes;
 use crate::term::{Concept, Field, Lang, Term, key};
 
 /// The term for a segment. A memory may hold whole paragraphs, and those do not fail the file.
@@ -11,15 +10,17 @@ pub(super) fn term(lang: &Lang, text: &str, line: u64, imported: &mut Imported) 
     term.inspect_err(|error| imported.remark(line, format!("skipped {error}"))).ok()
 }
 
-/// Keeps a translation that no person has confirmed as a field, where it is never offered.
-pub(super) fn keep_draft(
+/// Adds a translation. A draft, which no person has confirmed, becomes a field and is never offered.
+pub(super) fn add_translation(
     concept: &mut Concept,
-    lang: &Lang,
-    text: &str,
+    (lang, text): (&Lang, &str),
+    is_draft: bool,
     line: u64,
     imported: &mut Imported,
 ) {
-    if !key::is_blank(text) {
+    if !is_draft {
+        concept.terms.extend(term(lang, text, line, imported));
+    } else if !key::is_blank(text) {
         imported.remark(line, "the translation is marked as unfinished, and is kept as a field");
         concept.fields.push(Field::new("draft translation", text).with_lang(lang.clone()));
     }
@@ -27,12 +28,3 @@ pub(super) fn keep_draft(
 
 /// Takes each entry of a memory as it is read, with its line.
 pub(super) type Emit<'a> = &'a mut dyn FnMut(&mut Imported, u64, Concept) -> Result<()>;
-pub(super) type ReadEntries = fn(Bytes, &mut Imported, Emit<'_>) -> Result<()>;
-
-/// Imports every entry.
-pub(crate) fn keep(entries: ReadEntries, bytes: Bytes, imported: &mut Imported) -> Result<()> {
-    entries(bytes, imported, &mut |imported, line, concept| {
-        imported.concept(line, concept);
-        Ok(())
-    })
-}

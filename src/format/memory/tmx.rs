@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::segment;
+use super::segment::{self, Emit};
 use crate::error::Result;
 use crate::format::Imported;
 use crate::format::exchange::export::Export;
@@ -12,11 +12,7 @@ use crate::term::{Concept, Field, Term};
 
 const TOOL: &str = "termbridge";
 
-pub(super) fn entries(
-    bytes: Bytes,
-    imported: &mut Imported,
-    emit: segment::Emit<'_>,
-) -> Result<()> {
+pub(super) fn entries(bytes: Bytes, imported: &mut Imported, emit: Emit<'_>) -> Result<()> {
     imported.lossy_format = Some("tmx");
     let mut is_own = false;
     xml::read(xml::lines(bytes)?, &["header", "tu"], |_, unit| {
@@ -34,8 +30,7 @@ pub(super) fn entries(
             let lang = imported.lang_or_given(variant.attribute("lang"), at, variant.line)?;
             let text = variant.child("seg").map(phrase).unwrap_or_default();
             if let Some(term) = segment::term(&lang, &text, variant.line, imported) {
-                let annotate = |term, field| imported.annotate(term, field, variant.line);
-                concept.terms.push(fields(variant).into_iter().fold(term, annotate));
+                concept.terms.push(imported.annotate(term, fields(variant), variant.line));
             }
         }
         emit(imported, unit.line, concept)
@@ -47,12 +42,9 @@ fn fields(parent: &Element, text: fn(&Element) -> String) -> Vec<Field> {
         parent.attributes.iter().filter(|(name, _)| !["tuid", "lang"].contains(&&**name));
     let said = parent.children().filter(|child| ["prop", "note"].contains(&&*child.name));
     let field = |child: &Element| {
-        let field = Field::new(child.attribute("type").unwrap_or(&child.name), text(child));
-        child
-            .attribute("lang")
-            .and_then(|tag| tag.parse().ok())
-            .into_iter()
-            .fold(field, Field::with_lang)
+        let mut field = Field::new(child.attribute("type").unwrap_or(&child.name), text(child));
+        field.lang = child.lang();
+        field
     };
     attributes.map(|(name, value)| Field::new(name, value)).chain(said.map(field)).collect()
 }
@@ -62,17 +54,14 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
     let source = export.languages.first().map_or("*all*", |lang| lang.as_str());
     let mut document = XmlWriter::new(out, &mut export.losses)?;
     document.open(&Element::new("tmx").with("version", "1.4"))?;
-    let header = [
-        ("creationtool", TOOL),
-        ("creationtoolversion", env!("CARGO_PKG_VERSION")),
-        ("segtype", "phrase"),
-        ("o-tmf", "termbridge"),
-        ("adminlang", "en"),
-        ("srclang", source),
-        ("datatype", "plaintext"),
-    ];
-    let header =
-        header.iter().fold(Element::new("header"), |all, &(name, value)| all.with(name, value));
+    let header = Element::new("header")
+        .with("creationtool", TOOL)
+        .with("creationtoolversion", env!("CARGO_PKG_VERSION"))
+        .with("segtype", "phrase")
+        .with("o-tmf", TOOL)
+        .with("adminlang", "en")
+        .with("srclang", source)
+        .with("datatype", "plaintext");
     document.write(&header.saying(""))?;
     document.open(&Element::new("body"))?;
 

@@ -1,6 +1,6 @@
 //! XLIFF 1.2 and 2, with the glossary module of the latter.
 
-use super::segment;
+use super::segment::{self, Emit};
 use crate::error::Result;
 use crate::format::Imported;
 use crate::format::exchange::status;
@@ -9,21 +9,23 @@ use crate::format::io::xml::{self, Element};
 use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Lang};
 
-pub(super) fn entries(
-    bytes: Bytes,
-    imported: &mut Imported,
-    emit: segment::Emit<'_>,
-) -> Result<()> {
+/// The attributes that name the source's and the target's language, in the two versions.
+pub(super) const LANGUAGES: [&[&str]; 2] =
+    [&["source-language", "srcLang"], &["target-language", "trgLang"]];
+
+/// The innermost attribute with one of these names, among elements that are given from the outside
+/// in.
+pub(super) fn inherited<'a>(
+    names: &[&str],
+    elements: impl DoubleEndedIterator<Item = &'a Element>,
+) -> Option<&'a str> {
+    elements.rev().find_map(|element| names.iter().find_map(|name| element.attribute(name)))
+}
+
+pub(super) fn entries(bytes: Bytes, imported: &mut Imported, emit: Emit<'_>) -> Result<()> {
     xml::read(xml::lines(bytes)?, &["trans-unit", "unit"], |ancestors, unit| {
-        let stated = |names: [&str; 2]| {
-            ancestors
-                .iter()
-                .rev()
-                .find_map(|outer| names.iter().find_map(|name| outer.attribute(name)))
-        };
-        let source =
-            imported.lang_or_given(stated(["source-language", "srcLang"]), 0, unit.line)?;
-        let target = stated(["target-language", "trgLang"]);
+        let [source, target] = LANGUAGES.map(|names| inherited(names, ancestors.iter()));
+        let source = imported.lang_or_given(source, 0, unit.line)?;
         let concept = read_unit(&unit, &source, target, imported)?;
         emit(imported, unit.line, concept)?;
 
@@ -57,7 +59,8 @@ fn read_unit(
         if unit.name == "unit" { unit.children().filter(is_part).collect() } else { vec![unit] };
     let side = |name| {
         let text = |&part: &&Element| {
-            part.child(name).or(part.child("source").filter(|_| part.name == "ignorable")).cloned()
+            let fallback = if part.name == "ignorable" { part.child("source") } else { None };
+            part.child(name).or(fallback).cloned()
         };
         Element::new(name).holding(parts.iter().filter_map(text)).phrase()
     };
@@ -65,38 +68,39 @@ fn read_unit(
     let mut concept = Concept { id: unit.attribute("id").map(str::to_owned), ..Concept::new() };
     concept.terms.extend(segment::term(source, &side("source"), unit.line, imported));
     let (translation, first) = (side("target"), parts.iter().find_map(|part| part.child("target")));
-    if let Some(first) = first.filter(|_| !translation.is_empty()) {
+    if let Some(first) = first
+        && !translation.is_empty()
+    {
         let lang = match (first.attribute("lang").or(target), &imported.languages[..]) {
             (None, []) => {
                 let remark =
                     "the target language is not named, so targets are kept under und; give it";
-                imported.advise_once(first.line, remark.to_owned(), Remedy::Languages);
+                imported.advise_once(first.line, remark, Remedy::Languages);
                 imported.lang("und")?
             }
             (None, [only]) => only.clone(),
             (tag, _) => imported.lang_or_given(tag, 1, first.line)?,
         };
         let mut states = parts.iter().chain([&first]).filter_map(|part| part.attribute("state"));
+        let is_open =
+            |state: &str| ["new", "initial"].contains(&state) || state.starts_with("needs-");
         // Trados keeps its states in elements of its own.
-        let is_unconfirmed = unit.all("seg-defs").flat_map(|all| all.all("seg")).any(|segment| {
-            segment
-                .attribute("conf")
-                .is_none_or(|level| level == "Draft" || level.starts_with("Rejected"))
-        });
-        if is_unconfirmed
-            || states
-                .any(|state| ["new", "initial"].contains(&state) || state.starts_with("needs-"))
-        {
-            segment::keep_draft(&mut concept, &lang, &translation, first.line, imported);
-        } else {
-            concept.terms.extend(segment::term(&lang, &translation, first.line, imported));
-        }
+        let mut levels =
+            unit.all("seg-defs").flat_map(|all| all.all("seg")).map(|seg| seg.attribute("conf"));
+        let is_draft = states.any(is_open)
+            || levels
+                .any(|level| level.is_none_or(|own| own == "Draft" || own.starts_with("Rejected")));
+        segment::add_translation(
+            &mut concept,
+            (&lang, &translation),
+            is_draft,
+            first.line,
+            imported,
+        );
     }
     status::apply_weblate_flags(&mut concept, unit.attribute("weblate-flags"));
-    let notes =
-        unit.all("notes").chain([unit]).flat_map(|parent| parent.all("note")).map(Element::text);
-    concept
-        .fields
-        .extend(notes.filter(|note| !note.is_empty()).map(|note| Field::new("note", note)));
+    let notes = unit.all("notes").chain([unit]).flat_map(|parent| parent.all("note"));
+    let notes = notes.map(Element::text).filter(|note| !note.is_empty());
+    concept.fields.extend(notes.map(|note| Field::new("note", note)));
     Ok(concept)
 }

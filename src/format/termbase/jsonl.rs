@@ -12,27 +12,24 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::format::Imported;
 use crate::format::exchange::export::Export;
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::at_line;
-use crate::term::{Concept, Decision, Entry, Field, Record, Term, key};
+use crate::term::{Concept, Decision, Entry, Field, Record, Role, Term, key};
 
 type Object = Map<String, Value>;
 
 pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
-    let (mut lines, mut flat) = (bytes.lines()?, Table::default());
-    while let Some((number, line)) = lines.next_line()? {
-        if key::is_blank(line) {
-            continue;
+    let mut flat = Table::default();
+    bytes.lines()?.for_each(|line, text| {
+        if key::is_blank(text) {
+            return Ok(());
         }
-        let located = |error| at_line(error, number);
-        let object = serde_json::from_str(line).map_err(not_json).map_err(located)?;
-        match record(object, number, imported).map_err(located)? {
-            Ok(record) => imported.push(number, record),
-            Err(object) => {
-                let (names, cells) = pairs(object).unzip();
-                flat.read_labelled(names, Row { line: number, cells }, imported)?;
-            }
-        }
-    }
+        let mut object: Object = serde_json::from_str(text).map_err(not_json)?;
+        let Some(record) = record(&mut object, line, imported)? else {
+            let (names, cells) = pairs(object).unzip();
+            return flat.read_keyed(names, Row { line, cells }, imported);
+        };
+        imported.push(line, record);
+        Ok(())
+    })?;
     flat.finish(imported);
     Ok(())
 }
@@ -53,56 +50,49 @@ fn parse<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_json::from_value(value).map_err(not_json)
 }
 
-/// Gives the object back if it is flat.
-fn record(
-    mut object: Object,
-    line: u64,
-    imported: &mut Imported,
-) -> Result<Result<Record, Object>> {
+/// Takes the record out of an object, unless the object is flat.
+fn record(object: &mut Object, line: u64, imported: &mut Imported) -> Result<Option<Record>> {
     let mut inner =
         |key| object.get(key).is_some_and(Value::is_object).then(|| object.remove(key))?;
     if let Some(candidate) = inner("candidate") {
-        return Ok(Ok(Record::Candidate(term(candidate, line, imported)?)));
+        return Ok(Some(Record::Candidate(term(candidate, line, imported)?)));
     }
     if let Some(decision) = inner("decision") {
         let decision: Decision = parse(decision)?;
-        return decision.validate().map(|()| Ok(Record::Decision(decision)));
+        return decision.validate().map(|()| Some(Record::Decision(decision)));
     }
-    let mut object = inner("concept").map_or(Ok(object), parse)?;
-    let Some(terms) = object.remove("terms") else { return Ok(Err(object)) };
+    if let Some(concept) = inner("concept") {
+        *object = parse(concept)?;
+    }
+    let Some(terms) = object.remove("terms") else { return Ok(None) };
     let terms = parse::<Vec<Value>>(terms)?.into_iter().map(|value| term(value, line, imported));
-    let mut take = |key| object.remove(key).and_then(text);
-    let mut concept = Concept {
-        source: take("source"),
-        id: take("id"),
-        terms: terms.collect::<Result<_>>()?,
-        ..Concept::new()
-    };
-    concept.fields = listed_fields(&mut object)?;
-    concept.fields.extend(pairs(object).map(|(name, value)| Field::new(name, value)));
-    Ok(Ok(Record::Concept(concept)))
+    let [source, id] = ["source", "id"].map(|key| object.remove(key).and_then(text));
+    let (terms, mut fields) = (terms.collect::<Result<_>>()?, listed_fields(object)?);
+    fields.extend(other_fields(std::mem::take(object)));
+    Ok(Some(Record::Concept(Concept { source, id, terms, fields, ..Concept::new() })))
 }
 
 fn term(value: Value, line: u64, imported: &mut Imported) -> Result<Term> {
     let mut object: Object = parse(value)?;
     let mut required = |key| {
-        object
-            .remove(key)
-            .and_then(text)
-            .ok_or_else(|| Error::invalid(format!("a term has no {key:?}; give it one")))
+        let lacking = || Error::invalid(format!("a term has no {key:?}; give it one"));
+        object.remove(key).and_then(text).ok_or_else(lacking)
     };
     let mut term = Term::in_lang(imported.lang(&required("lang")?)?, &required("text")?)?;
     term.reviewed = object.remove("reviewed") == Some(Value::Bool(true));
     term.fields = listed_fields(&mut object)?;
-    Ok(pairs(object)
-        .fold(term, |term, (name, value)| imported.annotate(term, Field::new(name, value), line)))
+    Ok(imported.annotate(term, other_fields(object), line))
+}
+
+fn other_fields(object: Object) -> Vec<Field> {
+    pairs(object).map(|(name, value)| Field::new(name, value)).collect()
 }
 
 fn listed_fields(object: &mut Object) -> Result<Vec<Field>> {
     let fields: Option<Vec<Field>> = object.remove("fields").map_or(Ok(None), parse)?;
-    let with_usual_role = |field: Field| {
-        let usual = Field::new(field.name(), "").role().filter(|_| field.role().is_none());
-        usual.into_iter().fold(field, Field::with_role)
+    let with_usual_role = |field: Field| match field.role().or(Role::of_name(field.name())) {
+        Some(role) => field.with_role(role),
+        None => field,
     };
     let fields: Vec<Field> = fields.into_iter().flatten().map(with_usual_role).collect();
     Field::validate_all(&fields).map(|()| fields)

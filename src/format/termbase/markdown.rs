@@ -1,5 +1,7 @@
 //! The tables of a Markdown file.
 
+use std::mem::take;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::table::row::Row;
@@ -23,48 +25,35 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
             "it has no Markdown table; give one, with a rule under its header",
         ));
     }
-    let is_glossary =
-        |rows: &[Row], imported: &Imported| table::fitness(rows, &imported.input).0 > 0;
-    let has_glossary = tables.iter().any(|rows| is_glossary(rows, imported));
+    let has_glossary = tables.iter().any(|rows| table::is_glossary(rows, &imported.input));
     let given = imported.input.header.replace(true);
     for rows in tables {
-        if has_glossary && !is_glossary(&rows, imported) {
+        if has_glossary && !table::is_glossary(&rows, &imported.input) {
             imported.remark(rows[0].line, "the table is skipped, as no header names its languages");
-            continue;
+        } else {
+            Table::read_whole(rows.into_iter().map(Ok), imported)?;
         }
-        let mut table = Table::default();
-        table.read(rows.into_iter().map(Ok), None, imported)?;
-        table.finish(imported);
     }
     imported.input.header = given;
     Ok(())
 }
 
 fn tables(text: &str) -> Vec<Vec<Row>> {
-    let (mut tables, mut cell, mut line, mut counted) =
-        (Vec::<Vec<Row>>::new(), String::new(), 1, 0);
+    let (mut tables, mut rows, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut cell, mut line, mut counted) = (String::new(), 1, 0);
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
         match event {
-            Event::Start(Tag::Table(_)) => tables.push(Vec::new()),
-            Event::Start(Tag::TableHead | Tag::TableRow) => {
-                line += text
-                    .get(counted..range.start)
-                    .map_or(0, |passed| passed.matches('\n').count() as u64);
-                counted = range.start;
-                tables
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|rows| rows.push(Row { line, cells: Vec::new() }));
-            }
             Event::Start(Tag::TableCell) => cell.clear(),
             Event::Text(part) | Event::Code(part) => cell.push_str(&part),
-            Event::InlineHtml(tag) => {
-                cell.push_str(if tag.starts_with("<br") { " " } else { &tag })
+            Event::InlineHtml(tag) if tag.starts_with("<br") => cell.push(' '),
+            Event::InlineHtml(tag) => cell.push_str(&tag),
+            Event::End(TagEnd::TableCell) => cells.push(take(&mut cell)),
+            Event::End(TagEnd::TableHead | TagEnd::TableRow) => {
+                let passed = text.get(counted..range.start).unwrap_or_default();
+                (line, counted) = (line + passed.matches('\n').count() as u64, range.start);
+                rows.push(Row { line, cells: take(&mut cells) });
             }
-            Event::End(TagEnd::TableCell) => {
-                let row = tables.last_mut().and_then(|rows| rows.last_mut());
-                row.into_iter().for_each(|row| row.cells.push(cell.clone()));
-            }
+            Event::End(TagEnd::Table) => tables.push(take(&mut rows)),
             _ => {}
         }
     }

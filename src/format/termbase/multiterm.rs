@@ -9,7 +9,7 @@ use crate::format::Imported;
 use crate::format::exchange::export::Export;
 use crate::format::exchange::status;
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::at_line;
+use crate::format::io::text::AtLine;
 use crate::format::io::xml::{self, Element, XmlWriter};
 use crate::term::{Concept, Field, Lang, Term, key};
 
@@ -39,10 +39,8 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
                     imported.remark(group.line, "an empty term is skipped");
                     continue;
                 }
-                let term = Term::in_lang(lang.clone(), &text)
-                    .map_err(|error| at_line(error, group.line))?;
-                let annotate = |term, field| imported.annotate(term, field, group.line);
-                concept.terms.push(fields(group, &["term"]).into_iter().fold(term, annotate));
+                let term = Term::in_lang(lang.clone(), &text).at_line(group.line)?;
+                concept.terms.push(imported.annotate(term, fields(group, &["term"]), group.line));
             }
         }
         imported.concept(entry.line, concept);
@@ -50,7 +48,8 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
     })
 }
 
-/// They are grouped as in TBX, but every one that is no transaction is a `descrip`.
+/// The fields of an element. They are grouped as in TBX, but each that is no transaction is a
+/// `descrip`.
 fn fields(parent: &Element, structure: &[&str]) -> Vec<Field> {
     let others = parent.children().filter(|child| !structure.contains(&&*child.name));
     let mut fields: Vec<Field> =
@@ -64,11 +63,8 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
     let mut document = XmlWriter::new(out, &mut export.losses)?;
     document.open(&Element::new("mtf"))?;
     let own_number = |concept: &Concept| {
-        concept
-            .id()?
-            .parse::<i32>()
-            .ok()
-            .filter(|&number| number > 0 && concept.id() == Some(&number.to_string()))
+        let id = concept.id()?;
+        id.parse::<i32>().ok().filter(|&number| number > 0 && id == number.to_string())
     };
     let reserved: HashSet<i32> = concepts.iter().filter_map(own_number).collect();
     let (mut free, mut used) = ((1..).filter(|number| !reserved.contains(number)), HashSet::new());
@@ -76,11 +72,9 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         let own = own_number(concept).filter(|&number| used.insert(number));
         let number = own.or_else(|| free.next()).unwrap_or_default();
         let key = concept.fields.last().and_then(|key| key.value().split('-').next());
-        let given = concept.id().or(key).filter(|_| own.is_none());
-        document.losses.count(
-            "the targets of links",
-            concept.all_fields().filter(|field| field.target.is_some()).count(),
-        );
+        let given = if own.is_some() { None } else { concept.id().or(key) };
+        let links = concept.all_fields().filter(|field| field.target.is_some());
+        document.losses.count("the targets of links", links.count());
         let languages = concept.languages();
         let is_general =
             |field: &&Field| field.lang().is_none_or(|lang| !languages.contains(&lang));
@@ -101,17 +95,15 @@ fn language_group(concept: &Concept, lang: &Lang) -> Element {
     let term_group = |term: &Term| {
         let is_said =
             |field: &Field| field.holds_status() && status::usual(field.value()) == term.status();
-        let status = term.status().filter(|_| !term.fields.iter().any(is_said));
+        let status = if term.fields.iter().any(is_said) { None } else { term.status() };
         Element::new("termGrp")
             .holding([Element::new("term").saying_exactly(term.text())])
             .holding(status.map(|status| group(&Field::new("Status", status.as_str()))))
             .holding(term.fields.iter().map(group))
     };
+    let language = Element::new("language").with("type", name).with("lang", &*tag).saying("");
     Element::new("languageGrp")
-        .holding([Element::new("language")
-            .with("type", name)
-            .with("lang", &*tag)
-            .saying_exactly("")])
+        .holding([language])
         .holding(concept.fields.iter().filter(|field| field.lang() == Some(lang)).map(group))
         .holding(concept.terms.iter().filter(|term| term.lang() == lang).map(term_group))
 }

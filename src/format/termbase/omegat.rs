@@ -4,18 +4,15 @@ use super::delimited;
 use crate::error::Result;
 use crate::format::Imported;
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::at_line;
+use crate::format::io::text::AtLine;
 use crate::term::{Concept, Field, Term, key};
 
 pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
     // Spreadsheets save tables under the same extension.
     let start = bytes.start();
     let is_marked = start.starts_with("# Glossary in tab-separated format");
-    if !is_marked
-        && (!start.contains('\t')
-            || imported.languages.len() != 2
-            || delimited::has_header(&start, &imported.input))
-    {
+    let may_be_one = start.contains('\t') && imported.languages.len() == 2;
+    if !is_marked && (!may_be_one || delimited::has_header(&bytes)) {
         return delimited::read(bytes, imported);
     }
     let mut lines = bytes.lines()?;
@@ -29,8 +26,8 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
             if at == 2 {
                 concept.fields.push(Field::new("comment", cell.trim()));
             } else {
-                let term = Term::in_lang(imported.lang_or_given(None, at, number)?, cell);
-                concept.terms.push(term.map_err(|error| at_line(error, number))?);
+                let lang = imported.lang_or_given(None, at, number)?;
+                concept.terms.push(Term::in_lang(lang, cell).at_line(number)?);
             }
         }
         imported.concept(number, concept);

@@ -1,7 +1,8 @@
 //! The sheet on which a person accepts, rejects or corrects suggestions.
 
+use super::delimited;
 use super::table::decisions::comment_name;
-use super::{delimited, workbook};
+use super::workbook::{self, Typed};
 use crate::error::{Error, Result};
 use crate::format::Output;
 use crate::format::io::losses::Losses;
@@ -13,7 +14,7 @@ pub(crate) struct ReviewRow<'a> {
     pub source: &'a str,
     pub source_lang: &'a Lang,
     pub target_lang: &'a Lang,
-    /// With its confidence.
+    /// The best translation, with its confidence.
     pub suggestion: Option<(&'a str, f32)>,
     pub runners_up: &'a [String],
     /// The concept that an accepted term joins.
@@ -25,7 +26,7 @@ pub(crate) struct ReviewRow<'a> {
     pub example: Option<String>,
     pub frequency: Option<String>,
     pub target_definition: Option<String>,
-    /// From the sheet that this one replaces.
+    /// What reviewers wrote beside the term on the sheet that is replaced.
     pub comments: Vec<Field>,
 }
 
@@ -53,18 +54,19 @@ impl<'a> ReviewRow<'a> {
     }
 }
 
+/// What a column has for a row.
+type Cell<'a> = &'a dyn Fn(&ReviewRow<'_>) -> Option<String>;
+
 const DECISIONS: [&str; 4] = ["accept", "reject", "forbid", "withdraw"];
 
-/// `own_columns` are those that reviewers added to the sheet that this one replaces.
+/// Writes a review sheet. `own_columns` are the columns that reviewers added to the earlier sheet.
 pub(crate) fn write_review(
     rows: &[ReviewRow<'_>],
     own_columns: &[String],
     output: &Output,
 ) -> Result<()> {
     let mut table = vec![Vec::new(); rows.len() + 1];
-    let mut column = |name: &str,
-                      is_kept_empty,
-                      cell: &dyn Fn(&ReviewRow<'_>) -> Option<String>| {
+    let mut column = |name: &str, is_kept_empty, cell: Cell<'_>| {
         let cells: Vec<Option<String>> = rows.iter().map(cell).collect();
         if is_kept_empty || cells.iter().any(Option::is_some) {
             let cells = [Some(name.to_owned())].into_iter().chain(cells);
@@ -119,11 +121,19 @@ pub(crate) fn write_review(
 
     let is_number = |&at: &usize| ["confidence", "segments", "frequency"].contains(&&*table[0][at]);
     let numbers: Vec<usize> = (0..table[0].len()).filter(is_number).collect();
-    let typed = workbook::Typed { numbers: &numbers, choices: Some((3, &DECISIONS)) };
+    write_typed(&table, &Typed { numbers: &numbers, choices: Some((3, &DECISIONS)) }, output)
+}
+
+/// Writes rows under their header, for a spreadsheet. `numbers` are the columns that hold no text.
+pub(crate) fn write_sheet(rows: &[Vec<String>], numbers: &[usize], output: &Output) -> Result<()> {
+    write_typed(rows, &Typed { numbers, choices: None }, output)
+}
+
+fn write_typed(rows: &[Vec<String>], typed: &Typed<'_>, output: &Output) -> Result<()> {
+    let losses = &mut Losses::default();
     match &*output.format_name() {
-        "xlsx" => output
-            .write_as("xlsx", |out| workbook::write(&table, &typed, &mut Losses::default(), out)),
-        "csv" => output.write(|out| delimited::write_csv(&table, out)),
-        _ => Err(Error::invalid("a review sheet is xlsx or csv; end its name so")),
+        "xlsx" => output.write_as("xlsx", |out| workbook::write(rows, typed, losses, out)),
+        "csv" => output.write(|out| delimited::write_csv(rows, out)),
+        _ => Err(Error::invalid("a sheet is xlsx or csv; end its name so")),
     }
 }

@@ -1,6 +1,7 @@
 //! The glossary that machine translation services take: each source term once, with one target.
 //!
-//! It keeps DeepL's rules, which are the strictest. It is no spreadsheet, so no cell is guarded.
+//! The writer keeps DeepL's rules, which are the strictest. The file is no spreadsheet, so no cell
+//! is guarded.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -40,11 +41,9 @@ fn rows(export: &mut Export) -> Vec<[String; 2]> {
         targets.sort_by_key(|(_, term)| Status::precedence(term.status()));
         // A forbidden source is kept: texts use it, and it still needs its translation.
         for (at, source) in terms.filter(|(_, term)| from.accepts(term.lang())) {
-            let kept =
-                (entry.concept.keeps(source.text()) && targets.is_empty()).then_some((at, source));
-            let loss = match kept
-                .or(targets.iter().copied().find(|&(other, _)| !entry.rejects(at, other)))
-            {
+            let is_kept = entry.concept.keeps(source.text()) && targets.is_empty();
+            let offered = targets.iter().copied().find(|&(other, _)| !entry.rejects(at, other));
+            let loss = match if is_kept { Some((at, source)) } else { offered } {
                 None => "terms with no translation",
                 Some((_, target)) if !is_taken(source) || !is_taken(target) => {
                     "terms with a control character, or of over 1,024 bytes"

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs::UTF_8;
 use half::{bf16, f16};
 use ndarray::Array2;
 use npyz::{NpyFile, Order, WriterBuilder};
@@ -56,9 +56,12 @@ pub(crate) fn read_listing(matrix: &Path) -> Result<Listing> {
     if !path.exists() {
         return Err(Error::invalid(format!("there is no {}; {remedy}", path.display())));
     }
-    let file = fs::File::open(&path).cannot("read", &path)?;
-    serde_json::from_reader(io::BufReader::new(DecodeReaderBytes::new(file)))
-        .map_err(|cause| Error::invalid(format!("{}: {cause}; {remedy}", path.display())))
+    let bytes = fs::read(&path).cannot("read", &path)?;
+    let listing = match UTF_8.decode(&bytes) {
+        (_, encoding, true) => Err(format!("it is not {}", encoding.name())),
+        (text, ..) => serde_json::from_str(&text).map_err(|cause| cause.to_string()),
+    };
+    listing.map_err(|cause| Error::invalid(format!("{}: {cause}; {remedy}", path.display())))
 }
 
 /// Calls `visit` with each of the matrix's rows, which must be so many.
@@ -69,27 +72,26 @@ pub(crate) fn read_rows(
 ) -> Result<()> {
     let (container, bytes) = (Container::of(path)?, fs::read(path).cannot("read", path)?);
     let mut read = || {
-        let matrix = match container {
-            Container::Npy => RawMatrix::in_npy(&bytes)?,
-            Container::Safetensors => RawMatrix::in_safetensors(&bytes)?,
+        let (shape, kind, data) = match container {
+            Container::Npy => in_npy(&bytes)?,
+            Container::Safetensors => in_safetensors(&bytes)?,
         };
-        let width = match matrix.shape[..] {
+        let (size, number) = element(kind)?;
+        let width = match shape[..] {
             [height, width] if height == rows && width > 0 => width,
             _ => {
                 return Err(Error::invalid(format!(
-                    "its shape is {:?}, but {} lists {rows} terms; give one row for each",
-                    matrix.shape,
+                    "its shape is {shape:?}, but {} lists {rows} terms; give one row for each",
                     listing_path(path).display(),
                 )));
             }
         };
-        let (size, number) = matrix.element;
         let row_bytes = width.saturating_mul(size);
-        if rows.checked_mul(row_bytes) != Some(matrix.data.len()) {
+        if rows.checked_mul(row_bytes) != Some(data.len()) {
             return Err(unreadable("its length does not fit its shape"));
         }
         let floats = |row: &[u8]| row.chunks_exact(size).map(number).collect::<Vec<_>>();
-        matrix.data.chunks_exact(row_bytes).try_for_each(|row| visit(&floats(row)))
+        data.chunks_exact(row_bytes).try_for_each(|row| visit(&floats(row)))
     };
     read().map_err(|error| error.within(path.display()))
 }
@@ -97,42 +99,29 @@ pub(crate) fn read_rows(
 /// The bytes of one number, and how to read them.
 type NumberType = (usize, fn(&[u8]) -> f32);
 
-struct RawMatrix<'a> {
-    shape: Vec<usize>,
-    element: NumberType,
-    data: &'a [u8],
+/// The shape of a matrix, the type of its numbers, and their bytes.
+type RawMatrix<'a> = (Vec<usize>, Dtype, &'a [u8]);
+
+fn in_npy(mut data: &[u8]) -> Result<RawMatrix<'_>> {
+    let header = NpyFile::new(&mut data).map_err(unreadable)?;
+    if header.order() != Order::C {
+        return Err(Error::invalid("it is in Fortran order; save numpy.ascontiguousarray of it"));
+    }
+    let kind = match header.dtype().descr().trim_matches('\'') {
+        "|i1" | "<i1" => Dtype::I8,
+        "<f2" => Dtype::F16,
+        "<f4" => Dtype::F32,
+        "<f8" => Dtype::F64,
+        other => return Err(not_numbers(other)),
+    };
+    Ok((header.shape().iter().map(|&size| size as usize).collect(), kind, data))
 }
 
-impl<'a> RawMatrix<'a> {
-    fn in_npy(mut data: &'a [u8]) -> Result<RawMatrix<'a>> {
-        let header = NpyFile::new(&mut data).map_err(unreadable)?;
-        let shape: Vec<usize> = header.shape().iter().map(|&size| size as usize).collect();
-        if header.order() != Order::C {
-            return Err(Error::invalid(
-                "it is in Fortran order; save numpy.ascontiguousarray of it",
-            ));
-        }
-        let element = element(match header.dtype().descr().trim_matches('\'') {
-            "|i1" | "<i1" => Dtype::I8,
-            "<f2" => Dtype::F16,
-            "<f4" => Dtype::F32,
-            "<f8" => Dtype::F64,
-            other => return Err(not_numbers(other)),
-        })?;
-        Ok(RawMatrix { shape, element, data })
-    }
-
-    fn in_safetensors(bytes: &'a [u8]) -> Result<RawMatrix<'a>> {
-        match &SafeTensors::deserialize(bytes).map_err(unreadable)?.tensors()[..] {
-            [(_, only)] => Ok(RawMatrix {
-                shape: only.shape().to_vec(),
-                element: element(only.dtype())?,
-                data: only.data(),
-            }),
-            all => Err(Error::invalid(format!(
-                "it holds {} tensors; save the vectors alone",
-                all.len()
-            ))),
+fn in_safetensors(bytes: &[u8]) -> Result<RawMatrix<'_>> {
+    match &SafeTensors::deserialize(bytes).map_err(unreadable)?.tensors()[..] {
+        [(_, only)] => Ok((only.shape().to_vec(), only.dtype(), only.data())),
+        all => {
+            Err(Error::invalid(format!("it holds {} tensors; save the vectors alone", all.len())))
         }
     }
 }

@@ -5,14 +5,13 @@ use crate::format::Input;
 use crate::format::exchange::language;
 use crate::term::key;
 
-/// The cells are parted by a tab or, on a line with none, by a space.
+/// Calls `visit` with each line's two cells, which are parted by a tab or, on a line with none, by
+/// a space.
 pub(crate) fn read(input: &Input, mut visit: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
     input.for_each_line(|_, line| {
         let separator = if line.contains('\t') { '\t' } else { ' ' };
-        let mut cells = line
-            .split(separator)
-            .map(|cell| cell.trim_matches(' '))
-            .filter(|cell| !cell.is_empty());
+        let cells = line.split(separator).map(|cell| cell.trim_matches(' '));
+        let mut cells = cells.filter(|cell| !cell.is_empty());
         match (cells.next(), cells.next(), cells.next()) {
             _ if key::is_blank(line) => Ok(()),
             (Some(first), Some(second), rest) if separator == '\t' || rest.is_none() => {

@@ -9,14 +9,28 @@ use crate::term::Record;
 
 impl Snapshot {
     /// Writes the concepts and decisions to a file. TBX and JSON Lines keep everything, and the
-    /// report says what any other format drops. It [never harms](Output::check) an index or a review.
+    /// report says what any other format drops. An export [never harms](Output::check) an index or a
+    /// review sheet.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Output, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let (snapshot, path) = (writer.snapshot(), folder.path().join("terms.tbx"));
+    /// let report = snapshot.export(Output::new(path).format("tbx2"))?;
+    /// assert!(report.dropped().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn export(&self, output: impl Into<Output>) -> Result<ExportReport> {
         let output = output.into();
         output.check(&[], Some(self))?;
         self.write_records(&output, None)
     }
 
-    /// The same, to a writer. The output's name only tells the format, and no file is touched.
+    /// Writes an [export](Snapshot::export) to a writer. The output's name only tells the format, and
+    /// no file is touched.
     ///
     /// ```
     /// # use termbridge::{Model, Term, Writer};

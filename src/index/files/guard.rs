@@ -1,6 +1,6 @@
 //! Keeps an output from destroying an input, an index or a person's marks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Output, Review};
@@ -10,20 +10,28 @@ use crate::store::Contents;
 
 /// The endings of results. In a folder of texts, a file with any other is one of the texts.
 const RESULTS: [&str; 4] = ["csv", "tsv", "xlsx", "jsonl"];
+const UNREADABLE: &str = "cannot be read, and may be a review sheet with decisions that are not in the \
+    index; import it if it is one and then remove it, or write to another file";
 
 impl Output {
     /// Refuses a path that is one of a job's inputs, a file in an index, the name of a workbook for
     /// what is none, or a review sheet with marks that `index` lacks. Call it before long work.
+    /// A file that may be a review sheet and cannot be read is refused too.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let glossary = folder.path().join("glossary.csv");
+    /// std::fs::write(&glossary, "en,fr\nhub,moyeu")?;
+    /// assert!(termbridge::Output::new(&glossary).check(&[&glossary], None).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn check(&self, inputs: &[&Path], index: Option<&Snapshot>) -> Result<()> {
         let undecided = self.replaced_sheet(inputs, index)?.undecided;
-        if undecided.is_empty() || self.is_review_sheet {
-            Ok(())
-        } else {
-            Err(self.has_marks("comments"))
-        }
+        if undecided.is_empty() || self.is_review_sheet { Ok(()) } else { Err(self.has_comments()) }
     }
 
-    /// Says that the output will be a review sheet, which takes over the comments of the last.
+    /// Says that the output will be a review sheet, which takes over the comments of the sheet
+    /// that it replaces.
     pub fn review_sheet(mut self) -> Output {
         self.is_review_sheet = true;
         self
@@ -39,49 +47,38 @@ impl Output {
             return Ok(Review::default());
         }
         self.require_fit(&self.format_name())?;
-        let refuse = |what: &str| {
-            let message = format!("{} is {what}; write to another place", self.path.display());
-            Err(Error::new(ErrorKind::AlreadyExists, message))
-        };
         let path = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path));
         let path = path.unwrap_or_else(|_| self.path.clone());
         let is_index =
             |folder: &Path| Contents::of(folder).is_ok_and(|found| found == Contents::Index);
         if path.ancestors().take(3).any(is_index) {
-            return refuse("inside an index");
+            return Err(self.refusal("is inside an index; write to another place"));
         }
         if !path.is_file() {
             return Ok(Review::default());
         }
-        let is_read = |input: &Path| {
+        let is_read = |input: PathBuf| {
             input == path || path.starts_with(input) && !RESULTS.contains(&&*self.extension())
         };
-        if inputs.iter().filter_map(|input| input.canonicalize().ok()).any(|input| is_read(&input))
-        {
-            return refuse("one of the inputs");
+        if inputs.iter().filter_map(|input| input.canonicalize().ok()).any(is_read) {
+            return Err(self.refusal("is one of the inputs; write to another place"));
         }
-        let Some(review) = format::read_review(&path) else { return Ok(Review::default()) };
-        let is_saved = |review: &Review| match index {
-            _ if review.marks.is_empty() => true,
-            Some(index) => index
-                .consult(|ledger| ledger.review(&review.marks).map(|_| ledger.pending.is_empty()))
-                .unwrap_or(false),
-            None => false,
+        let review = format::read_review(&path).map_err(|_| self.refusal(UNREADABLE))?;
+        let is_saved = |index: &Snapshot| {
+            index.consult(|ledger| ledger.review(&review.marks).map(|_| ledger.pending.is_empty()))
         };
-        review
-            .ok()
-            .filter(is_saved)
-            .ok_or_else(|| self.has_marks("decisions").with_remedy(Remedy::Import))
+        if review.marks.is_empty() || index.is_some_and(|index| is_saved(index).unwrap_or(false)) {
+            return Ok(review);
+        }
+        let unsaved = "has decisions that are not in the index; remove it, or import it first";
+        Err(self.refusal(unsaved).with_remedy(Remedy::Import))
     }
 
-    pub(super) fn has_marks(&self, kind: &str) -> Error {
-        let advice = if kind == "comments" {
-            "write to another file"
-        } else {
-            "remove it, or import it first"
-        };
-        let message =
-            format!("{} has {kind} that are not in the index; {advice}", self.path.display());
-        Error::new(ErrorKind::AlreadyExists, message)
+    pub(super) fn has_comments(&self) -> Error {
+        self.refusal("has comments that are not in the index; write to another file")
+    }
+
+    fn refusal(&self, reason: &str) -> Error {
+        Error::new(ErrorKind::AlreadyExists, format!("{} {reason}", self.path.display()))
     }
 }

@@ -11,8 +11,8 @@ impl Pair {
     /// sheet for a person to review, and returns their number. [`Writer::import`](crate::Writer::import)
     /// reads it back.
     ///
-    /// Approved pairs are left out. It does not replace a sheet whose decisions the index lacks, and
-    /// takes over that sheet's own columns.
+    /// Approved pairs are left out. A sheet whose decisions the index lacks is not replaced. The
+    /// columns that reviewers added to the earlier sheet are taken over.
     pub fn write_review(&self, rows: &[Alignment], output: impl Into<Output>) -> Result<usize> {
         let is_open =
             |row: &&Alignment| row.hits.first().is_none_or(|hit| hit.origin() != Origin::Approved);
@@ -29,7 +29,7 @@ impl Pair {
     }
 }
 
-/// Returns the number of rows.
+/// Writes a review sheet with what the index knows of each row, and returns the number of rows.
 pub(crate) fn write_review(
     mut rows: Vec<ReviewRow<'_>>,
     output: &Output,
@@ -38,7 +38,7 @@ pub(crate) fn write_review(
     let earlier = output.replaced_sheet(&[], index)?;
     for (_, source, comments) in earlier.undecided {
         let row = rows.iter_mut().find(|row| row.source == source);
-        row.ok_or_else(|| output.has_marks("comments"))?.comments.extend(comments);
+        row.ok_or_else(|| output.has_comments())?.comments.extend(comments);
     }
     if let Some(index) = index {
         rows.iter_mut().try_for_each(|row| inform(row, index))?;

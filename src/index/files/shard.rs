@@ -12,7 +12,7 @@ use crate::format::vectors::shard::{self, Container, Listing};
 use crate::index::model::slot::{self, ModelSlot, ModelSource};
 use crate::index::write::encoding::Encoding;
 use crate::index::{CommitReport, Writer};
-use crate::math::Vector;
+use crate::math::{Vector, VectorRef};
 use crate::progress::{Progress, Reporter};
 use crate::remedy::Remedy;
 use crate::store::{Budget, ScratchLists, vector_key};
@@ -20,8 +20,8 @@ use crate::term::{Lang, Record, Term, key};
 
 /// A file of vectors for one language's terms, so that many machines can share a build's encoding.
 ///
-/// It is a `.npy` or `.safetensors` matrix with a row for each term. A file of the same name with
-/// `.json` added lists the terms, their language and the model's fingerprint.
+/// A shard is a `.npy` or `.safetensors` matrix with a row for each term. A file of the same name
+/// with `.json` added lists the terms, their language and the model's fingerprint.
 ///
 /// ```no_run
 /// # #[cfg(feature = "onnx")] {
@@ -72,24 +72,20 @@ impl Shard {
         let mut values = Array2::zeros((terms.len(), info.dimensions));
         let mut rows = values.outer_iter_mut();
         let progress = Reporter::new(on_progress);
-        Encoding::new(&model, &progress).stream(
-            &lang.base(),
-            &texts,
-            &mut report,
-            &mut |vector| {
-                if let Some((mut row, vector)) = rows.next().zip(vector) {
-                    row.assign(&aview1(&vector.values[..info.dimensions]));
-                }
-                Ok(())
-            },
-        )?;
+        let mut take = |vector: Option<VectorRef<'_>>| {
+            if let Some((mut row, vector)) = rows.next().zip(vector) {
+                row.assign(&aview1(&vector.values[..info.dimensions]));
+            }
+            Ok(())
+        };
+        Encoding::new(&model, &progress).stream(&lang.base(), &texts, &mut report, &mut take)?;
         let listing =
             Listing { model: Some(info.name), fingerprint: info.fingerprint, lang, terms };
         shard::write(path, &listing, &values)?;
         Ok(report)
     }
 
-    /// The name of the model that encoded it, if it states one.
+    /// The name of the model that encoded the terms, if the shard states one.
     pub fn model_name(&self) -> Option<&str> {
         self.listing.model.as_deref()
     }

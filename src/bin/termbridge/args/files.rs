@@ -16,7 +16,10 @@ pub struct TextArgs {
 
 impl TextArgs {
     pub fn input(&self, path: &Path) -> Input {
-        self.encoding.iter().fold(Input::new(path), Input::encoding)
+        match &self.encoding {
+            Some(label) => Input::new(path).encoding(label),
+            None => Input::new(path),
+        }
     }
 }
 
@@ -71,29 +74,39 @@ impl InputArgs {
         Ok(preset.unwrap_or_else(termbridge::Model::labse))
     }
 
+    /// A termbase, with all that the flags say of it.
+    fn input(&self, path: &Path) -> Input {
+        let mut input =
+            self.text.input(path).languages(&self.languages).split_cells(!self.literal_pipes);
+        if self.header || self.no_header {
+            input = input.header(self.header);
+        }
+        if let Some(source) = &self.source {
+            input = input.source(source);
+        }
+        for (header, meaning) in &self.column {
+            input = input.column(header, meaning);
+        }
+        for (value, status) in &self.status {
+            input = input.status(value, *status);
+        }
+        input
+    }
+
     /// Hands every file to the writer, and says what each held.
     pub fn import(&self, writer: &mut Writer, sync: bool) -> Result<()> {
         let login =
             || ["USER", "USERNAME", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
-        self.reviewer.clone().or_else(login).into_iter().for_each(|name| writer.set_reviewer(name));
-        let input = |path: &PathBuf| {
-            let input =
-                self.text.input(path).languages(&self.languages).split_cells(!self.literal_pipes);
-            let input =
-                if self.header || self.no_header { input.header(self.header) } else { input };
-            let input = self.source.iter().fold(input, Input::source);
-            let input = self
-                .column
-                .iter()
-                .fold(input, |input, (header, meaning)| input.column(header, meaning));
-            self.status.iter().fold(input, |input, (value, status)| input.status(value, *status))
-        };
+        if let Some(name) = self.reviewer.clone().or_else(login) {
+            writer.set_reviewer(name);
+        }
+        let inputs = self.files.iter().map(|path| self.input(path));
         if sync {
-            writer.sync(self.files.iter().map(input))?.iter().for_each(print::imported);
+            writer.sync(inputs)?.iter().for_each(print::imported);
         } else {
-            self.files.iter().try_for_each(|path| {
-                writer.import(input(path)).map(|report| print::imported(&report))
-            })?;
+            for input in inputs {
+                print::imported(&writer.import(input)?);
+            }
         }
         for (lang, path) in &self.terms {
             print::imported(&writer.import_terms(lang, self.text.input(path))?);

@@ -33,15 +33,16 @@ pub(super) struct Downloader {
     proxies: Proxies,
     /// The server's address, with no user and no slash at the end.
     pub base: String,
-    /// From the user and the password in the address. Sent to that server whoever links to it.
+    /// The header for the user and the password in the address. It goes to that server, whoever
+    /// links to it.
     credentials: Option<String>,
     variable: &'static str,
-    /// Sent to the server itself, and to none that it redirects to.
+    /// A bearer token for the server itself, and for none that it redirects to.
     pub token: Option<String>,
 }
 
 impl Downloader {
-    /// The server is the one in the environment variable, or else the default.
+    /// Makes a client of the server that the environment variable names, or else of the default.
     pub fn new(variable: &'static str, default: &str) -> Downloader {
         let mirror = env::var(variable).ok().filter(|mirror| !mirror.is_empty());
         let (base, credentials) =
@@ -61,7 +62,7 @@ impl Downloader {
         Ok(status.is_success())
     }
 
-    /// Asks again, after the pause that it names, for as long as the server is only busy.
+    /// Sends a request, and sends it again after the stated pause while the server is only busy.
     fn get(&self, url: &str, header: (&str, &str), reporter: &Reporter) -> Result<Response<Body>> {
         let mut attempts = 0;
         loop {
@@ -96,7 +97,7 @@ impl Downloader {
             })?;
             let proxy = self.proxies.choose(&target).map_err(|cause| self.failure(url, cause))?;
             let is_own = parse(&self.base).is_some_and(|base| is_same_server(&base, &target));
-            let own = self.credentials.clone().filter(|_| is_own);
+            let own = if is_own { self.credentials.clone() } else { None };
             // A range counts the bytes as they are sent, so they must not be compressed.
             let mut request =
                 self.agent.get(target).header("Accept-Encoding", "identity").header(name, value);
@@ -106,10 +107,10 @@ impl Downloader {
             let response = request.config().proxy(proxy).build().call();
             let response = response.map_err(|cause| self.failure(url, cause))?;
             let location = response.headers().get("Location").and_then(|to| to.to_str().ok());
-            match location.filter(|_| response.status().is_redirection()) {
-                Some(to) => next = Iri::parse_unchecked(address).resolve_unchecked(to).into_inner(),
-                None => return Ok(response),
-            }
+            let (Some(to), true) = (location, response.status().is_redirection()) else {
+                return Ok(response);
+            };
+            next = Iri::parse_unchecked(address).resolve_unchecked(to).into_inner();
         }
         Err(self.failure(url, "the server redirects without end"))
     }
@@ -188,12 +189,13 @@ impl Downloader {
     }
 }
 
-/// From `Retry-After`, or from the `t` of Hugging Face's `RateLimit`, which every answer has.
+/// The pause that a server asks for in `Retry-After`, or in the `t` of Hugging Face's `RateLimit`,
+/// which every answer has.
 fn stated_pause(status: StatusCode, headers: &HeaderMap) -> Option<Duration> {
     let header = |name| headers.get(name)?.to_str().ok();
-    let reset = header("RateLimit").filter(|_| status == StatusCode::TOO_MANY_REQUESTS);
+    let limit = if status == StatusCode::TOO_MANY_REQUESTS { header("RateLimit") } else { None };
     let reset =
-        reset.and_then(|limit| limit.split(';').find_map(|part| part.trim().strip_prefix("t=")));
+        limit.and_then(|own| own.split(';').find_map(|part| part.trim().strip_prefix("t=")));
     header("Retry-After").or(reset)?.trim().parse().ok().map(Duration::from_secs)
 }
 
@@ -217,7 +219,7 @@ fn split_user(url: &str) -> (String, Option<String>) {
     (format!("{scheme}{}", &rest[at + 1..]), Some(header))
 }
 
-/// The first part ends in `://`, or is empty.
+/// Parts an address after its `://`. The first part is empty if it has no scheme.
 fn split_scheme(url: &str) -> (&str, &str) {
     let end = url.find("://").filter(|&end| url[..end].chars().all(char::is_alphanumeric));
     url.split_at(end.map_or(0, |end| end + "://".len()))

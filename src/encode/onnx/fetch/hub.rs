@@ -29,10 +29,8 @@ pub(super) fn obtain(
         return Err(Error::new(ErrorKind::Download, message));
     }
     let mut client = Downloader::new("HF_ENDPOINT", DEFAULT_ENDPOINT);
-    client.token = env::var("HF_TOKEN")
-        .ok()
-        .map(|token| token.trim().to_owned())
-        .filter(|token| !token.is_empty());
+    let token = env::var("HF_TOKEN").unwrap_or_default().trim().to_owned();
+    client.token = (!token.is_empty()).then_some(token);
     download(&client, repository, checkpoint, downloads, reporter)?;
     Ok(downloads.to_owned())
 }

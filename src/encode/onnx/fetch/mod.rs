@@ -1,4 +1,4 @@
-//! Gets presets and the runtime onto this machine. Nothing else in the crate uses the network.
+//! Gets presets and the runtime onto this machine. Nothing else in the crate downloads.
 
 mod download;
 mod hub;
@@ -73,10 +73,8 @@ pub(crate) fn bundle(
     if fs::canonicalize(target).ok() != fs::canonicalize(&model.path).ok() {
         let installation = Installation::begin(target, reporter)?;
         for file in model.files().iter().map(Path::new).chain([Path::new(manifest::FILE)]) {
-            if !file
-                .components()
-                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-            {
+            let is_inward = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+            if !file.components().all(is_inward) {
                 let message = format!("{} is outside the folder; move it in", file.display());
                 return Err(unusable(message).within(model.path.display()));
             }

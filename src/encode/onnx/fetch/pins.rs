@@ -15,25 +15,8 @@ pub(crate) struct PinnedModel {
     pub files: &'static [Pin],
 }
 
-/// One of Microsoft's Python wheels, which hold the runtime's library.
-pub(super) struct Wheel {
-    /// As in [`std::env::consts`].
-    pub os: &'static str,
-    pub arch: &'static str,
-    pub cuda: bool,
-    pub file: Pin,
-}
-
 const fn pin(name: &'static str, size: u64, sha256: &'static str) -> Pin {
     Pin { name, size, sha256 }
-}
-
-const fn cpu(os: &'static str, arch: &'static str, file: Pin) -> Wheel {
-    Wheel { os, arch, cuda: false, file }
-}
-
-const fn cuda(os: &'static str, arch: &'static str, file: Pin) -> Wheel {
-    Wheel { os, arch, cuda: true, file }
 }
 
 #[rustfmt::skip]
@@ -58,23 +41,24 @@ pub(crate) const MINILM: PinnedModel = PinnedModel { commit: "e8f8c211226b894fcb
     pin("model.safetensors", 470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
 ] };
 
-/// The library does not depend on the Python release that a wheel is tagged with.
+/// Microsoft's Python wheels, each with its system and architecture as in [`std::env::consts`].
+/// The runtime's library does not depend on the Python release that a wheel is tagged with.
 #[rustfmt::skip]
-pub(super) const WHEELS: &[Wheel] = &[
-    cpu("linux", "x86_64", pin("onnxruntime-1.32.0-cp312-cp312-manylinux_2_28_x86_64.whl",
+pub(super) const WHEELS: &[(&str, &str, Pin)] = &[
+    ("linux", "x86_64", pin("onnxruntime-1.32.0-cp312-cp312-manylinux_2_28_x86_64.whl",
         27_780_211, "99e1074c4b2197accd5073052a465361be17b89c093b8ffb6e6bd8f986c52df8")),
-    cpu("linux", "aarch64", pin("onnxruntime-1.32.0-cp312-cp312-manylinux_2_28_aarch64.whl",
+    ("linux", "aarch64", pin("onnxruntime-1.32.0-cp312-cp312-manylinux_2_28_aarch64.whl",
         23_196_724, "e36c187006e7a7c8b8d6d57f1a209dd63f52430dca6c282b177718ad6b841054")),
-    cpu("macos", "aarch64", pin("onnxruntime-1.32.0-cp312-cp312-macosx_14_0_arm64.whl",
+    ("macos", "aarch64", pin("onnxruntime-1.32.0-cp312-cp312-macosx_14_0_arm64.whl",
         22_519_308, "d52510bbbcc880c13b826f7d75cdf33ac5cf0bb864d960000fc29ce73f0cb83e")),
-    cpu("windows", "x86_64", pin("onnxruntime-1.32.0-cp312-cp312-win_amd64.whl",
+    ("windows", "x86_64", pin("onnxruntime-1.32.0-cp312-cp312-win_amd64.whl",
         16_698_767, "efe7456952c243a05a53d5b8732953625144642c2f3989094277f6217f0c0c40")),
-    cpu("windows", "aarch64", pin("onnxruntime-1.32.0-cp312-cp312-win_arm64.whl",
+    ("windows", "aarch64", pin("onnxruntime-1.32.0-cp312-cp312-win_arm64.whl",
         16_030_610, "64d394c69d561af3efd4d4f49dcac8f11d0ce135a20701c16d53b74056cd4cf8")),
-    cuda("linux", "x86_64", pin("onnxruntime_gpu-1.32.0-cp312-cp312-manylinux_2_28_x86_64.whl",
+    ("linux", "x86_64", pin("onnxruntime_gpu-1.32.0-cp312-cp312-manylinux_2_28_x86_64.whl",
         251_396_935, "09637f3e38a1addc308dec5ef825a36eeb786e9615f45ec76aa29909df5cdd36")),
-    cuda("linux", "aarch64", pin("onnxruntime_gpu-1.32.0-cp312-cp312-manylinux_2_34_aarch64.whl",
+    ("linux", "aarch64", pin("onnxruntime_gpu-1.32.0-cp312-cp312-manylinux_2_34_aarch64.whl",
         311_905_052, "44c135429a1a24a5b7fa417dc0164164c34aadc1c6c03273a5b918a1339530f2")),
-    cuda("windows", "x86_64", pin("onnxruntime_gpu-1.32.0-cp312-cp312-win_amd64.whl",
+    ("windows", "x86_64", pin("onnxruntime_gpu-1.32.0-cp312-cp312-win_amd64.whl",
         157_765_830, "d8bc5d7668872889d605c1e7253581e021db7dea41a142ad2ab78d6d96f3f289")),
 ];

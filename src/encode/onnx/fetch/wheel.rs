@@ -37,26 +37,26 @@ pub(super) fn install(folder: &Path, device: Device, reporter: &Reporter) -> Res
 }
 
 fn download(installation: &Installation, device: Device, reporter: &Reporter) -> Result<()> {
-    let cuda = device == Device::Cuda;
-    let wheel = (WHEELS.iter())
-        .find(|wheel| (wheel.os, wheel.arch, wheel.cuda) == (OS, ARCH, cuda))
-        .ok_or_else(|| {
-            missing(format!(
-                "Microsoft has no {}build of ONNX Runtime for {OS} on {ARCH}; install 1.21 or \
-                 later yourself, and point ORT_DYLIB_PATH at the library",
-                if cuda { "CUDA " } else { "" }
-            ))
-        })?;
+    let (project, prefix, build) = match device {
+        Device::Cuda => ("onnxruntime-gpu", "onnxruntime_gpu-", "CUDA build"),
+        _ => ("onnxruntime", "onnxruntime-", "build"),
+    };
+    let mut own = WHEELS.iter().filter(|&&(os, arch, _)| (os, arch) == (OS, ARCH));
+    let Some((.., wheel)) = own.find(|(.., wheel)| wheel.name.starts_with(prefix)) else {
+        return Err(missing(format!(
+            "Microsoft has no {build} of ONNX Runtime for {OS} on {ARCH}; install 1.21 or \
+             later yourself, and point ORT_DYLIB_PATH at the library"
+        )));
+    };
     let client = Downloader::new("PIP_INDEX_URL", DEFAULT_INDEX);
-    let project = if cuda { "onnxruntime-gpu" } else { "onnxruntime" };
     let page_url = format!("{}/{project}/", client.base);
     let page = client.text(&page_url, reporter)?;
-    let link = find_link(&page, wheel.file.name)
+    let link = find_link(&page, wheel.name)
         .and_then(|link| resolve(&page_url, &link))
-        .ok_or_else(|| client.failure(&page_url, format!("it lists no {}", wheel.file.name)))?;
+        .ok_or_else(|| client.failure(&page_url, format!("it lists no {}", wheel.name)))?;
 
-    let archive = installation.downloads().join(wheel.file.name);
-    client.download(&link, &wheel.file, &archive, reporter)?;
+    let archive = installation.downloads().join(wheel.name);
+    client.download(&link, wheel, &archive, reporter)?;
     unpack(&archive, &installation.staging()).cannot("unpack", &archive)
 }
 
@@ -124,6 +124,6 @@ mod tests {
             assert_eq!(installed_name(file), Some(runtime::library_name()));
         }
         assert_eq!(installed_name("onnxruntime_pybind11_state.so"), None);
-        assert!(WHEELS.iter().all(|wheel| wheel.file.name.contains(runtime::VERSION)));
+        assert!(WHEELS.iter().all(|(.., wheel)| wheel.name.contains(runtime::VERSION)));
     }
 }

@@ -1,7 +1,6 @@
 //! Parses a document, and holds one entry of it at a time.
 
 use std::fmt::Display;
-use std::io::BufRead;
 use std::sync::Arc;
 
 use quick_xml::events::{BytesStart, Event};
@@ -11,7 +10,7 @@ use super::entities::Entities;
 use super::tree::{Element, Node};
 use crate::error::{Error, Result};
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::{Lines, at_line, unwrap_error};
+use crate::format::io::text::{AtLine, Lines, at_line, unwrap_error};
 use crate::term::limits;
 
 pub(crate) fn root_name(start: &str) -> Option<String> {
@@ -33,7 +32,7 @@ pub(crate) fn lines(bytes: Bytes) -> Result<Lines> {
     let start = bytes.start();
     let label = match Reader::from_str(start.trim_start()).read_event() {
         Ok(Event::Decl(declaration)) => {
-            declaration.encoding().and_then(|label| Some(label.ok()?.into_owned()))
+            declaration.encoding().and_then(Result::ok).map(String::from)
         }
         _ => None,
     };
@@ -46,23 +45,14 @@ pub(crate) fn read(
     entries: &[&str],
     visit: impl FnMut(&[Element], Element) -> Result<()>,
 ) -> Result<()> {
-    parse(lines, &|element, _| entries.contains(&&*element.name), visit)
+    read_where(lines, &|element, _| entries.contains(&&*element.name), visit)
 }
 
-/// Calls `visit` with each element at a depth, where the root is at 0.
-#[cfg(feature = "corpus")]
-pub(crate) fn read_at(
-    lines: Lines,
-    wanted: usize,
-    mut visit: impl FnMut(Element) -> Result<()>,
-) -> Result<()> {
-    parse(lines, &|_, depth| depth == wanted, |_, element| visit(element))
-}
-
-/// Whether an element at a depth is handed over whole.
+/// Whether an element at a depth is handed over whole. The root is at depth 0.
 type IsEntry<'a> = &'a dyn Fn(&Element, usize) -> bool;
 
-fn parse(
+/// Calls `visit` with each entry, and its ancestors without their content.
+pub(crate) fn read_where(
     lines: Lines,
     is_entry: IsEntry<'_>,
     mut visit: impl FnMut(&[Element], Element) -> Result<()>,
@@ -73,10 +63,16 @@ fn parse(
     let mut tree = Tree { is_entry, open: Vec::new(), entry: None, entities: Entities::default() };
     let mut buffer = Vec::new();
     loop {
-        let event = next(&mut reader, &mut buffer, || position.get())?;
+        buffer.clear();
+        let (event, line) = (reader.read_event_into(&mut buffer), position.get());
+        let event = event.map_err(|error| match error {
+            quick_xml::Error::Io(cause) => {
+                Arc::try_unwrap(cause).map_or_else(malformed, unwrap_error)
+            }
+            other => at_line(malformed(std::error::Error::source(&other).unwrap_or(&other)), line),
+        })?;
         let is_last = event == Event::Eof;
-        let line = position.get();
-        if let Some(entry) = tree.take(event, line).map_err(|error| at_line(error, line))? {
+        if let Some(entry) = tree.take(event, line).at_line(line)? {
             visit(&tree.open, entry)?;
         }
         if is_last {
@@ -85,23 +81,9 @@ fn parse(
     }
 }
 
-fn next<'a>(
-    reader: &mut Reader<impl BufRead>,
-    buffer: &'a mut Vec<u8>,
-    line: impl Fn() -> u64,
-) -> Result<Event<'a>> {
-    buffer.clear();
-    reader.read_event_into(buffer).map_err(|error| match error {
-        quick_xml::Error::Io(cause) => Arc::try_unwrap(cause).map_or_else(malformed, unwrap_error),
-        other => at_line(malformed(std::error::Error::source(&other).unwrap_or(&other)), line()),
-    })
-}
-
 fn malformed(cause: impl Display) -> Error {
-    Error::invalid(format!(
-        "the XML is not well-formed: {cause:.200}; mend it or export it again",
-        cause = cause.to_string()
-    ))
+    let cause = cause.to_string();
+    Error::invalid(format!("the XML is not well-formed: {cause:.200}; mend it or export it again"))
 }
 
 fn local(name: &str) -> &str {
@@ -133,8 +115,8 @@ impl Tree<'_> {
                 if self.entry.take_if(|depth| *depth == self.open.len()).is_some() {
                     return Ok(closed);
                 }
-                if let Some(parent) = self.open.last_mut().filter(|_| self.entry.is_some()) {
-                    parent.content.extend(closed.map(Node::Element));
+                if let Some(content) = self.content() {
+                    content.extend(closed.map(Node::Element));
                 }
             }
             Event::Text(text) => self.say(&text.xml10_content()),
@@ -143,16 +125,13 @@ impl Tree<'_> {
                 self.entities.admit(1)?;
                 let character = name.resolve_char_ref().map_err(malformed)?.map(String::from);
                 let text = character.or_else(|| self.entities.resolve(&name).map(String::from));
-                self.say(
-                    &text.ok_or_else(|| malformed(format_args!("&{}; is not declared", &*name)))?,
-                );
+                let undeclared = || malformed(format_args!("&{}; is not declared", &*name));
+                self.say(&text.ok_or_else(undeclared)?);
             }
             Event::DocType(doctype) => self.entities.declare(&doctype)?,
             Event::Eof => {
                 if let Some(Element { name, line, .. }) = self.open.last() {
-                    return Err(malformed(format_args!(
-                        "it ends inside the <{name}> of line {line}"
-                    )));
+                    return Err(malformed(format!("it ends inside the <{name}> of line {line}")));
                 }
             }
             _ => {}
@@ -170,20 +149,22 @@ impl Tree<'_> {
                 .normalized_value_with(XmlVersion::Implicit1_0, 2, resolve)
                 .map_err(malformed)?;
             if attribute.key.as_namespace_binding().is_none() {
-                element
-                    .attributes
-                    .push((local(attribute.key.as_ref()).to_owned(), value.into_owned()));
+                element = element.with(local(attribute.key.as_ref()), &*value);
             }
         }
         Ok(element)
     }
 
+    /// The content of the innermost open element. Outside an entry none is kept.
+    fn content(&mut self) -> Option<&mut Vec<Node>> {
+        self.entry.and(self.open.last_mut()).map(|parent| &mut parent.content)
+    }
+
     fn say(&mut self, text: &str) {
-        if let Some(parent) = self.open.last_mut().filter(|_| self.entry.is_some()) {
-            match parent.content.last_mut() {
-                Some(Node::Text(earlier)) => earlier.push_str(text),
-                _ => parent.content.push(Node::Text(text.to_owned())),
-            }
+        let Some(content) = self.content() else { return };
+        match content.last_mut() {
+            Some(Node::Text(earlier)) => earlier.push_str(text),
+            _ => content.push(Node::Text(text.to_owned())),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! An element with its attributes, texts and children.
 
+use crate::term::Lang;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Element {
-    /// Without its prefix when read, as are the attributes' names.
+    /// Reading drops the prefix of this name, and those of the attributes' names.
     pub name: String,
     pub attributes: Vec<(String, String)>,
     pub content: Vec<Node>,
@@ -17,10 +19,14 @@ pub(crate) enum Node {
 
 impl Element {
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes
-            .iter()
-            .find(|(held, _)| held.trim_start_matches("xml:") == name)
-            .map(|(_, value)| value.as_str())
+        let found =
+            self.attributes.iter().find(|(held, _)| held.trim_start_matches("xml:") == name);
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// The language in the element's own `xml:lang`, if that is a tag.
+    pub fn lang(&self) -> Option<Lang> {
+        self.attribute("lang")?.parse().ok()
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Element> {
@@ -38,14 +44,20 @@ impl Element {
         self.all(name).next()
     }
 
-    /// All its text, with that inside any markup but codes.
-    pub fn raw_text(&self) -> String {
+    /// The text at every depth. `stand_in` gives what takes the place of a child's text, if anything.
+    pub fn text_with(&self, stand_in: fn(&Element) -> Option<&'static str>) -> String {
         let text = |node: &Node| match node {
             Node::Text(text) => text.clone(),
-            Node::Element(child) if CODES.contains(&&*child.name) => String::new(),
-            Node::Element(child) => child.raw_text(),
+            Node::Element(child) => {
+                stand_in(child).map_or_else(|| child.text_with(stand_in), String::from)
+            }
         };
         self.content.iter().map(text).collect()
+    }
+
+    /// The text at every depth, without that of codes.
+    pub fn raw_text(&self) -> String {
+        self.text_with(|child| CODES.contains(&&*child.name).then_some(""))
     }
 
     /// The text of a field, whose line breaks mean something.
@@ -83,7 +95,7 @@ impl Element {
         self
     }
 
-    /// The same, for a format that allows the attribute by which odd spacing is kept.
+    /// Adds a text, and `xml:space` if its spacing is odd. Not every format allows that attribute.
     pub fn saying_exactly(self, text: &str) -> Element {
         self.saying(text).with("xml:space", (collapsed(text) != text).then_some("preserve"))
     }

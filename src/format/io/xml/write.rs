@@ -61,9 +61,7 @@ impl<'a> XmlWriter<'a> {
                 '&' => escaped.push_str("&amp;"),
                 '<' => escaped.push_str("&lt;"),
                 '>' => escaped.push_str("&gt;"),
-                _ if c == '\r' || also.contains(&c) => {
-                    escaped.push_str(&format!("&#{};", u32::from(c)))
-                }
+                _ if c == '\r' || also.contains(&c) => escaped += &format!("&#{};", u32::from(c)),
                 _ if is_illegal(c) => {
                     self.losses.count("control characters, which XML forbids", 1);
                     escaped.push(' ');

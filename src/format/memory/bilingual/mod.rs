@@ -2,7 +2,6 @@
 //! so leaves out drafts and long paragraphs, and joins a unit's segments.
 
 mod gettext;
-mod languages;
 mod markup;
 mod read;
 mod segment;

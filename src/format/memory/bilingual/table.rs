@@ -1,14 +1,10 @@
 //! The rows of a table as segments.
 
-use std::io::{Cursor, Read};
-
-use super::languages::{self, FileLanguages};
-use super::segment::{BilingualSegment, VisitSegment};
+use super::segment::{BilingualSegment, SegmentSink, unnamed, unsettled};
 use crate::error::{Error, Result};
-use crate::format::Input;
 use crate::format::exchange::language;
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::at_line;
+use crate::format::io::text::{AtLine, at_line};
 use crate::format::termbase::table::MOST_TITLE_ROWS;
 use crate::format::termbase::table::row::Row;
 use crate::format::termbase::{delimited, workbook};
@@ -18,16 +14,12 @@ use crate::term::{Lang, key};
 const LONGEST_HEADER: usize = 50;
 
 /// A quote never hides a tab or a line break here, as sentences often start with one.
-pub(super) fn read_tsv(
-    bytes: Bytes,
-    languages: &FileLanguages,
-    visit: VisitSegment<'_>,
-) -> Result<()> {
+pub(super) fn read_tsv(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
     let mut lines = bytes.lines()?;
     let row =
         |(line, text): (u64, &str)| Row { line, cells: text.split('\t').map(unquoted).collect() };
     let rows = std::iter::from_fn(|| lines.next_line().map(|line| line.map(row)).transpose());
-    read_rows(rows, languages, visit)
+    read_rows(rows, sink)
 }
 
 /// A cell without the quotes that a spreadsheet has put around it.
@@ -37,49 +29,28 @@ fn unquoted(cell: &str) -> String {
     inside.map_or_else(|| cell.to_owned(), |text| text.replace("\"\"", "\""))
 }
 
-pub(super) fn read_csv(
-    bytes: Bytes,
-    languages: &FileLanguages,
-    visit: VisitSegment<'_>,
-) -> Result<()> {
-    let (mut lines, mut sample) = (bytes.lines()?, String::new());
-    for _ in 0..delimited::SAMPLE_LINES {
-        sample.push_str(lines.next_line()?.map_or("", |(_, line)| line));
-    }
-    let fit = |&separator: &u8| {
-        let rows: Vec<Row> =
-            delimited::rows(sample.as_bytes(), separator).map_while(Result::ok).collect();
+pub(super) fn read_csv(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
+    let fit = |rows: &[Row]| {
         let has_header = rows.iter().take(MOST_TITLE_ROWS + 1).any(|row| named(row).len() >= 2);
         (has_header, rows.iter().filter(|row| row.cells.len() == 2).count())
     };
-    let separator = (*b"|\t;,").into_iter().max_by_key(fit).unwrap_or(b',');
-    read_rows(delimited::rows(Cursor::new(sample).chain(lines), separator), languages, visit)
+    let (_, separator) = delimited::best_separator(&bytes, b"|\t;,", fit);
+    read_rows(delimited::rows(bytes.lines()?, separator), sink)
 }
 
-pub(super) fn read_workbook(
-    bytes: Bytes,
-    input: &Input,
-    languages: &FileLanguages,
-    visit: VisitSegment<'_>,
-) -> Result<()> {
-    workbook::sheets(&bytes.into_vec()?, input)?.into_iter().try_for_each(|(name, rows)| {
+pub(super) fn read_workbook(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
+    workbook::sheets(&bytes.into_vec()?)?.into_iter().try_for_each(|(name, rows)| {
         // A workbook stores no empty cell at the end of a row.
         let rows = rows.into_iter().map(|mut row| {
             row.cells.resize(row.cells.len().max(2), String::new());
             Ok(row)
         });
-        read_rows(rows, languages, visit)
-            .map_err(|error| error.within(format_args!("sheet {name}")))
+        read_rows(rows, sink).map_err(|error| error.within(format_args!("sheet {name}")))
     })
 }
 
-fn read_rows(
-    rows: impl Iterator<Item = Result<Row>>,
-    languages: &FileLanguages,
-    visit: VisitSegment<'_>,
-) -> Result<()> {
-    let mut rows =
-        rows.filter(|row| row.as_ref().map_or(true, |row| row.filled().next().is_some()));
+fn read_rows(rows: impl Iterator<Item = Result<Row>>, sink: &mut SegmentSink<'_>) -> Result<()> {
+    let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(Row::is_blank));
     let mut first = rows.by_ref().take(MOST_TITLE_ROWS + 1).collect::<Result<Vec<Row>>>()?;
     let Some(top) = first.first() else { return Ok(()) };
     let is_header = |(at, named): &(usize, Vec<(usize, Lang)>)| {
@@ -88,20 +59,19 @@ fn read_rows(
             |lang: &&Lang| named.iter().any(|(_, own)| own.language() == lang.language());
         let agrees =
             |given: &[Lang; 2]| given.iter().filter(is_named).count() > usize::from(*at > 0);
-        named.len() >= 2 && languages.given.as_ref().is_none_or(agrees)
+        named.len() >= 2 && sink.given.as_ref().is_none_or(agrees)
     };
     let (columns, pair, width) = match first.iter().map(named).enumerate().find(is_header) {
         Some((at, named)) => {
             let (line, width) = (first[at].line, first[at].cells.len());
-            let (columns, pair) =
-                chosen(&named, languages).map_err(|error| at_line(error, line))?;
+            let (columns, pair) = chosen(&named, sink.given.as_ref()).at_line(line)?;
             first.drain(..=at);
             (columns, pair, width)
         }
         None => {
             let column =
                 |names: &[&str]| top.filled().find(|(_, cell)| names.contains(&&*key::bare(cell)));
-            let pair = languages.given.clone().ok_or_else(languages::unnamed)?;
+            let pair = sink.given.clone().ok_or_else(unnamed)?;
             match (column(&["source"]), column(&["target", "translation"])) {
                 (Some((source, _)), Some((target, _))) => {
                     ([source, target], pair, first.remove(0).cells.len())
@@ -118,7 +88,8 @@ fn read_rows(
             return Err(at_line(Error::invalid(message), row.line));
         }
         let texts = vec![columns.map(|at| row.cell(at).to_owned())];
-        visit(BilingualSegment { line: row.line, id: None, texts, languages: Some(pair.clone()) })?;
+        let languages = Some(pair.clone());
+        sink.push(BilingualSegment { line: row.line, id: None, texts, languages })?;
     }
     Ok(())
 }
@@ -134,16 +105,16 @@ fn named(row: &Row) -> Vec<(usize, Lang)> {
 }
 
 /// The columns of the source and the translation, and their languages.
-fn chosen(named: &[(usize, Lang)], languages: &FileLanguages) -> Result<([usize; 2], [Lang; 2])> {
+fn chosen(named: &[(usize, Lang)], given: Option<&[Lang; 2]>) -> Result<([usize; 2], [Lang; 2])> {
     let column = |lang: &Lang| {
         let served = named.iter().filter(|(_, own)| own.language() == lang.language());
         let best = served.min_by_key(|(_, own)| (own != lang, !lang.accepts(own)));
         best.map(|&(at, _)| at)
-            .ok_or_else(|| languages::unsettled(&format!("the header has no column for {lang}")))
+            .ok_or_else(|| unsettled(&format!("the header has no column for {lang}")))
     };
-    match (&languages.given, named) {
+    match (given, named) {
         (Some(given @ [from, to]), _) => Ok(([column(from)?, column(to)?], given.clone())),
         (None, [(a, from), (b, to)]) => Ok(([*a, *b], [from.clone(), to.clone()])),
-        (None, _) => Err(languages::unsettled("the header has more than two languages")),
+        (None, _) => Err(unsettled("the header has more than two languages")),
     }
 }

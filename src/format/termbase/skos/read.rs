@@ -1,7 +1,8 @@
 //! RDF to concepts. Triples come in any order, so the graph is read whole.
 
 use std::collections::HashMap;
-use std::io::{Cursor, Read};
+use std::io::Read;
+use std::rc::Rc;
 
 use oxrdf::vocab::rdf;
 use oxrdf::{Literal, NamedNode, Term as Object, Triple};
@@ -13,10 +14,10 @@ use super::iris::{CONCEPT, FIELD, SKOS};
 use crate::error::{Error, Result};
 use crate::format::Imported;
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::{Lines, at_line, unwrap_error};
+use crate::format::io::text::{AtLine, Lines, at_line, unwrap_error};
 use crate::format::io::xml;
 use crate::remedy::Remedy;
-use crate::term::{Concept, Field, Role, Status, Term, key, limits};
+use crate::term::{Concept, Field, Lang, Role, Status, Term, key, limits};
 
 const SKOS_XL: &str = "http://www.w3.org/2008/05/skos-xl#";
 const OWL_DEPRECATED: &str = "http://www.w3.org/2002/07/owl#deprecated";
@@ -26,15 +27,12 @@ const BASE: &str = "relative:/";
 pub(crate) fn read_xml(bytes: Bytes, imported: &mut Imported) -> Result<()> {
     let mut text = Vec::new();
     xml::lines(bytes)?.read_to_end(&mut text).map_err(unwrap_error)?;
-    let text: std::rc::Rc<[u8]> = text.into();
-    let lines = || {
-        Lines::new(Box::new(Cursor::new(text.clone())), None, imported.input.path())
-            .map(Lines::in_tags)
-    };
+    let text: Rc<[u8]> = text.into();
+    let lines = || Lines::of(text.clone()).in_tags();
     // The RDF parser sets no bound on entities or nesting, so ours goes first.
-    xml::read(lines()?, &[], |_, _| Ok(()))?;
+    xml::read(lines(), &[], |_, _| Ok(()))?;
 
-    let mut lines = lines()?;
+    let mut lines = lines();
     let position = lines.position();
     // The text is UTF-8 by now, whatever its declaration says.
     if text.trim_ascii_start().starts_with(b"<?xml") {
@@ -67,10 +65,8 @@ pub(crate) fn read_turtle(bytes: Bytes, imported: &mut Imported) -> Result<()> {
 }
 
 fn not_rdf(cause: impl ToString) -> Error {
-    Error::invalid(format!(
-        "the RDF is not valid: {:.200}; mend it or export it again",
-        cause.to_string()
-    ))
+    let cause = cause.to_string();
+    Error::invalid(format!("the RDF is not valid: {cause:.200}; mend it or export it again"))
 }
 
 struct Resource {
@@ -81,7 +77,7 @@ struct Resource {
 
 #[derive(Default)]
 struct Triples {
-    /// In the order of the file.
+    /// The subjects, in the order of the file.
     resources: Vec<Resource>,
     positions: HashMap<Object, usize>,
 }
@@ -115,63 +111,53 @@ impl Triples {
             return Err(Error::invalid("it has no skos:Concept; give a SKOS thesaurus"));
         }
         for resource in concepts {
-            let concept =
-                self.concept(resource, imported).map_err(|error| at_line(error, resource.line))?;
+            let concept = self.concept(resource, imported).at_line(resource.line)?;
             imported.concept(resource.line, concept);
         }
         if imported.concepts.is_empty() && !self.resources.is_empty() {
-            return Err(
-                Error::invalid("no label has a language; give one").with_remedy(Remedy::Languages)
-            );
+            let error = Error::invalid("no label has a language; give one");
+            return Err(error.with_remedy(Remedy::Languages));
         }
         Ok(())
     }
 
     fn concept(&self, resource: &Resource, imported: &mut Imported) -> Result<Concept> {
-        let mut concept = Concept::new();
-        match iri(&resource.name)
-            .map(|iri| (iri, iri.strip_prefix(CONCEPT).and_then(|rest| rest.split_once(':'))))
-        {
-            Some((_, Some((source, id)))) => {
-                (concept.source, concept.id) = (Some(decoded(source)), Some(decoded(id)))
-            }
-            named => concept.id = named.map(|(iri, _)| iri.to_owned()),
-        }
-        for (property, object) in
-            resource.properties.iter().filter(|(property, _)| *property != rdf::TYPE)
-        {
-            let (name, status) = (field_name(property), label_status(property));
-            let Some(literal) = self.literal(object) else {
-                match iri(object) {
-                    Some(iri) => {
-                        let mut link = Field::new(name, iri);
-                        link.target = Some(iri.to_owned());
-                        concept.fields.push(link);
+        let name = iri(&resource.name);
+        let (source, id) = match name.and_then(|iri| iri.strip_prefix(CONCEPT)?.split_once(':')) {
+            Some((source, id)) => (Some(decoded(source)), Some(decoded(id))),
+            None => (None, name.map(str::to_owned)),
+        };
+        let mut concept = Concept { source, id, ..Concept::new() };
+        for (property, object) in &resource.properties {
+            let name = field_name(property);
+            match (self.literal(object), iri(object)) {
+                _ if *property == rdf::TYPE => {}
+                (Some(literal), _) => {
+                    let (text, status) = (literal.value(), label_status(property));
+                    let lang = literal.language().map(|tag| imported.lang(tag)).transpose()?;
+                    match (status, lang.as_ref().or(imported.languages.first())) {
+                        _ if key::is_blank(text) => {}
+                        (Some(status), Some(lang)) => concept
+                            .terms
+                            .push(Term::in_lang(lang.clone(), text)?.with_status(status)),
+                        (Some(_), None) => {
+                            let remark = format!(
+                                "each {name} with no language is kept as a field; give them one"
+                            );
+                            imported.advise_once(resource.line, remark, Remedy::Languages);
+                            concept.fields.push(field(&name, text, None));
+                        }
+                        (None, _) => concept.fields.push(field(&name, text, lang)),
                     }
-                    None => imported.remark_once(
-                        resource.line,
-                        format!("each {name} that is a blank node is skipped"),
-                    ),
                 }
-                continue;
-            };
-            let lang = literal.language().map(|tag| imported.lang(tag)).transpose()?;
-            match (status, lang.clone().or(imported.languages.first().cloned())) {
-                _ if key::is_blank(literal.value()) => {}
-                (Some(status), Some(lang)) => {
-                    concept.terms.push(Term::in_lang(lang, literal.value())?.with_status(status))
+                (None, Some(iri)) => {
+                    let mut link = Field::new(name, iri);
+                    link.target = Some(iri.to_owned());
+                    concept.fields.push(link);
                 }
-                _ => {
-                    if status.is_some() {
-                        let remark = format!(
-                            "each {name} with no language is kept as a field; give them one"
-                        );
-                        imported.advise_once(resource.line, remark, Remedy::Languages);
-                    }
-                    let field =
-                        lang.into_iter().fold(Field::new(&name, literal.value()), Field::with_lang);
-                    let role = Role::of_name(name.rsplit(['/', '#']).next().unwrap_or_default());
-                    concept.fields.push(role.into_iter().fold(field, Field::with_role));
+                (None, None) => {
+                    let remark = format!("each {name} that is a blank node is skipped");
+                    imported.remark_once(resource.line, remark);
                 }
             }
         }
@@ -191,11 +177,8 @@ impl Triples {
             *property == rdf::VALUE
                 || property.as_str().strip_prefix(SKOS_XL) == Some("literalForm")
         };
-        let properties = self
-            .positions
-            .get(object)
-            .into_iter()
-            .flat_map(|&at| self.resources[at].properties.iter().take(64));
+        let own = self.positions.get(object).map_or(&[][..], |&at| &self.resources[at].properties);
+        let properties = own.iter().take(64);
         let inner =
             properties.filter(|(property, _)| holds_text(property)).map(|(_, object)| object);
         [object].into_iter().chain(inner).find_map(|object| match object {
@@ -206,7 +189,8 @@ impl Triples {
 }
 
 impl Resource {
-    /// Many thesauri state no type. Schemes and collections have labels too, but do state theirs.
+    /// Whether the resource is a concept. Many thesauri state no type. Schemes and collections have
+    /// labels too, but do state theirs.
     fn is_concept(&self) -> bool {
         let types = self.properties.iter().filter(|(property, _)| *property == rdf::TYPE);
         let types: Vec<&str> =
@@ -215,6 +199,14 @@ impl Resource {
             || types.is_empty()
                 && self.properties.iter().any(|(property, _)| label_status(property).is_some())
     }
+}
+
+/// A field, whose role the last part of its property's name gives.
+fn field(name: &str, text: &str, lang: Option<Lang>) -> Field {
+    let mut field = Field::new(name, text);
+    field.lang = lang;
+    let role = Role::of_name(name.rsplit(['/', '#']).next().unwrap_or_default());
+    if let Some(role) = role { field.with_role(role) } else { field }
 }
 
 fn iri(object: &Object) -> Option<&str> {

@@ -11,6 +11,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::iris::{CONCEPT, FIELD, SKOS};
 use crate::format::exchange::export::Export;
 use crate::format::io::losses::Losses;
+use crate::format::io::text::is_among;
 use crate::term::{Concept, Field, Lang, Role, Status};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -68,12 +69,12 @@ fn properties(concept: &Concept, losses: &mut Losses) -> Vec<(NamedNode, Object)
 
 fn property(field: &Field, lang: Option<&Lang>) -> (NamedNode, Object) {
     let name = field.name();
-    let property =
-        absolute(name).filter(|_| !name.starts_with(SKOS)).unwrap_or_else(|| match field.role() {
-            _ if PROPERTIES.split(' ').any(|known| known == name) => skos(name),
-            Some(Role::Definition) => skos("definition"),
-            _ => own(FIELD, &[name]),
-        });
+    let property = match absolute(name) {
+        Some(iri) if !name.starts_with(SKOS) => iri,
+        _ if is_among(name, PROPERTIES) => skos(name),
+        _ if field.role() == Some(Role::Definition) => skos("definition"),
+        _ => own(FIELD, &[name]),
+    };
     let link = field.target().and_then(absolute);
     (property, link.map_or_else(|| literal(field.value(), field.lang().or(lang)), Object::from))
 }
@@ -85,9 +86,9 @@ fn literal(text: &str, lang: Option<&Lang>) -> Object {
     }
 }
 
-/// `HP:0001` and `definition:fr` are IRIs too, but were not meant as such.
+/// The IRI that a text is. `HP:0001` and `definition:fr` are IRIs too, but were not meant as such.
 fn absolute(text: &str) -> Option<NamedNode> {
-    NamedNode::new(text).ok().filter(|_| text.contains("://") || text.starts_with("urn:"))
+    if text.contains("://") || text.starts_with("urn:") { NamedNode::new(text).ok() } else { None }
 }
 
 fn skos(name: &str) -> NamedNode {

@@ -1,5 +1,6 @@
 //! What a column holds.
 
+use crate::remedy::Remedy;
 use crate::term::{Lang, Role};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,13 +15,8 @@ pub(super) enum Holds {
     Id,
     Termbase,
     /// The status of the term in another column.
-    Status {
-        of: usize,
-    },
-    Field {
-        lang: Option<ColumnLanguage>,
-        role: Option<Role>,
-    },
+    Status(usize),
+    Field(Option<ColumnLanguage>, Option<Role>),
     Nothing,
 }
 
@@ -28,4 +24,9 @@ pub(super) enum Holds {
 pub(super) struct Column {
     pub name: String,
     pub holds: Holds,
+}
+
+/// The remedy of saying that the column with this header has this meaning.
+pub(super) fn naming(header: &str, meaning: &str) -> Remedy {
+    Remedy::Column { header: header.to_owned(), meaning: meaning.to_owned() }
 }

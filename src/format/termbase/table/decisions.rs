@@ -1,22 +1,23 @@
 //! Reads the decisions that a person wrote on a review sheet.
 
+use super::column::naming;
 use super::label;
 use super::row::Row;
 use crate::error::{Error, Result};
 use crate::format::exchange::marks::{Mark, Ruling};
-use crate::format::io::text::at_line;
+use crate::format::io::text::{AtLine, at_line, is_among};
 use crate::format::{Imported, Input};
-use crate::remedy::Remedy;
 use crate::term::key::{self, bare};
 use crate::term::{Field, Identity, Lang, Term};
 
-/// The second line of each is what spreadsheets call true and false in their languages.
+/// The words for yes and no. The second line of each list is what spreadsheets call true and false
+/// in their languages.
 const ACCEPTING: &str = "accept accepted approve approved ok okay yes y oui ja \
     true vrai wahr verdadero vero verdadeiro waar sant sand sann tosi prawda pravda igaz dogru истина";
 const REJECTING: &str = "reject rejected no n non nein \
     false faux falsch falso onwaar falskt falsk usann epatosi falsz nepravda hamis yanlis ложь";
 
-/// These are no translation, even where one of them is a stored term.
+/// Words under `decision` that are no translation, even where the index has such a term.
 const UNCLEAR: &str = "x a r maybe skip unsure todo check wrong right correct good bad";
 
 /// The columns that a decision is read from, without spaces.
@@ -29,7 +30,7 @@ const READ: [&str; 7] = [
     "targetlanguage",
     "conceptkey",
 ];
-/// Those that only inform the reviewer. Any other is their own.
+/// The columns that only inform the reviewer. Any other column is the reviewer's own.
 const SHOWN: &str = "confidence runnerup id definition targetdefinition example frequency segments \
     sourceexample targetexample";
 
@@ -46,7 +47,7 @@ pub(crate) fn comment_name(header: &str) -> &str {
     }
 }
 
-/// A sheet stays one when some of its headers are renamed or deleted.
+/// Whether a row is a review sheet's header, even if some of its names are changed or deleted.
 pub(super) fn is_header(row: &Row, input: &Input) -> bool {
     let names: Vec<String> = row.cells.iter().map(|cell| name(cell, input)).collect();
     let count = |wanted: &[&str]| {
@@ -60,22 +61,16 @@ pub(super) fn is_header(row: &Row, input: &Input) -> bool {
 /// Refuses the rows of a sheet whose whole header is gone.
 pub(super) fn refuse_headless(rows: &[Row], imported: &mut Imported) -> Result<()> {
     let is_of_a_sheet = |row: &Row| {
-        row.cell(2)
-            .replace(',', ".")
-            .parse::<f32>()
-            .is_ok_and(|number| (0.0..=1.0).contains(&number))
-            && [8, 9]
-                .iter()
-                .all(|&at| row.cell(at).len() < 8 && row.cell(at).parse::<Lang>().is_ok())
+        let confidence = row.cell(2).replace(',', ".").parse::<f32>();
+        let is_tag = |at: usize| row.cell(at).len() < 8 && row.cell(at).parse::<Lang>().is_ok();
+        confidence.is_ok_and(|number| (0.0..=1.0).contains(&number)) && is_tag(8) && is_tag(9)
     };
-    let Some(first) = rows.first().filter(|_| rows.iter().all(is_of_a_sheet)) else {
+    if rows.is_empty() || !rows.iter().all(is_of_a_sheet) {
         return Ok(());
-    };
+    }
     imported.review.get_or_insert_default();
-    Err(at_line(
-        Error::invalid("it is a review sheet that has lost its header; put that back"),
-        first.line,
-    ))
+    let message = "it is a review sheet that has lost its header; put that back";
+    Err(at_line(Error::invalid(message), rows[0].line))
 }
 
 pub(super) fn read(
@@ -87,7 +82,7 @@ pub(super) fn read(
     let names: Vec<String> = header.cells.iter().map(|cell| name(cell, &input)).collect();
     let is_own = |at: usize| {
         let name = names.get(at).map_or("", |name| name.trim_end_matches(char::is_numeric));
-        !READ.contains(&name) && !SHOWN.split(' ').any(|shown| shown == name)
+        !READ.contains(&name) && !is_among(name, SHOWN)
     };
     let own = header.filled().filter(|&(at, _)| is_own(at)).map(|(_, name)| name.to_owned());
     imported.review.get_or_insert_default().own_columns.extend(own);
@@ -99,8 +94,7 @@ pub(super) fn read(
         let error = Error::invalid(format!(
             "it is a review sheet with no column {lost:?}; put that back, or say which holds it"
         ));
-        let remedy = Remedy::Column { header: header_now.to_owned(), meaning: lost.to_owned() };
-        return Err(at_line(error.with_remedy(remedy), header.line));
+        return Err(at_line(error.with_remedy(naming(header_now, lost)), header.line));
     }
     for row in rows {
         let row = row?;
@@ -113,19 +107,13 @@ pub(super) fn read(
         let cells = columns.map(|at| at.map_or("", |at| row.cell(at)));
         let [source, _, decision, correction, from, to, _] = cells;
         if !key::is_blank(decision) || !key::is_blank(correction) {
-            let languages = [
-                imported.lang_or_given(Some(from), 0, row.line)?,
-                imported.lang_or_given(Some(to), 1, row.line)?,
-            ];
-            let mark = mark(row.line, cells, languages, comments)
-                .map_err(|error| at_line(error, row.line))?;
+            let from = imported.lang_or_given(Some(from), 0, row.line)?;
+            let to = imported.lang_or_given(Some(to), 1, row.line)?;
+            let mark = mark(row.line, cells, [from, to], comments).at_line(row.line)?;
             imported.review.get_or_insert_default().marks.push(mark);
         } else if !comments.is_empty() {
-            imported.review.get_or_insert_default().undecided.push((
-                row.line,
-                source.to_owned(),
-                comments,
-            ));
+            let undecided = (row.line, source.to_owned(), comments);
+            imported.review.get_or_insert_default().undecided.push(undecided);
         }
     }
     Ok(())
@@ -135,31 +123,23 @@ pub(super) fn read(
 fn mark(line: u64, cells: [&str; 7], [from, to]: [Lang; 2], comments: Vec<Field>) -> Result<Mark> {
     let [source, target, decision, correction, _, _, concept] = cells;
     let word = bare(decision);
-    let is_among = |words: &str| words.split(' ').any(|known| known == word);
+    let may_be_term = !is_among(&word, UNCLEAR) && word.contains(char::is_alphabetic);
     let ruling = match &*word {
-        _ if is_among(ACCEPTING) => Some(Ruling::Accept),
-        _ if is_among(REJECTING) || key::is_blank(decision) => Some(Ruling::Reject),
+        _ if is_among(&word, ACCEPTING) => Some(Ruling::Accept),
+        _ if is_among(&word, REJECTING) || key::is_blank(decision) => Some(Ruling::Reject),
         "forbid" | "forbidden" => Some(Ruling::Forbid),
         "withdraw" | "withdrawn" => Some(Ruling::Withdraw),
-        _ if is_among(UNCLEAR)
-            || !word.contains(char::is_alphabetic)
-            || !key::is_blank(correction) =>
-        {
-            return Err(Mark::unclear(decision));
-        }
-        _ => None,
+        _ if may_be_term && key::is_blank(correction) => None,
+        _ => return Err(Mark::unclear(decision)),
     };
     let term =
         |text: &str| (!key::is_blank(text)).then(|| Term::in_lang(to.clone(), text)).transpose();
     let (suggestion, correction) =
         (term(target)?, term(if ruling.is_some() { correction } else { decision })?);
-    if suggestion.is_none()
-        && correction.is_none()
-        && matches!(ruling, Some(Ruling::Accept | Ruling::Forbid))
-    {
-        return Err(Error::invalid(
-            "there is no suggestion to decide on; put a term under correction",
-        ));
+    let needs_term = matches!(ruling, Some(Ruling::Accept | Ruling::Forbid));
+    if needs_term && suggestion.is_none() && correction.is_none() {
+        let message = "there is no suggestion to decide on; put a term under correction";
+        return Err(Error::invalid(message));
     }
     Ok(Mark {
         line,

@@ -1,6 +1,6 @@
 //! Finds a table's header, and what each column holds.
 
-use super::column::{Column, ColumnLanguage, Holds};
+use super::column::{Column, ColumnLanguage, Holds, naming};
 use super::headless;
 use super::label::{self, Direction, FIELD_MARK, Label};
 use super::layout::Layout;
@@ -8,38 +8,42 @@ use super::row::{MOST_TITLE_ROWS, Row, Sheet};
 use crate::error::{Error, Result};
 use crate::format::exchange::export::KEY;
 use crate::format::exchange::{language, status};
-use crate::format::io::text::at_line;
+use crate::format::io::text::AtLine;
 use crate::format::{Imported, Input};
 use crate::remedy::Remedy;
 use crate::term::{Lang, Status, key, limits};
 
+#[derive(Default)]
 pub(super) struct Header {
     pub columns: Vec<Column>,
     /// The rows before the first concept.
     pub rows: usize,
-    /// Those of them that stand above the header.
+    /// How many of those rows stand above the header.
     pub titles: usize,
     /// Whether each row has one language, so that a concept takes several.
     pub is_row_a_term: bool,
+    /// Whether the names are the keys of an object, whose values are never split into terms.
+    pub is_of_keys: bool,
 }
 
 impl Header {
     pub fn find(rows: &[Row], sheet: Option<&Sheet>, imported: &mut Imported) -> Result<Header> {
         let input = &imported.input.clone();
         let languages = sheet.map_or(imported.languages.clone(), |sheet| vec![sheet.lang.clone()]);
-        let known = position(rows, input, sheet.is_some()).filter(|_| input.header != Some(false));
+        let known = match input.header {
+            Some(false) => None,
+            _ => position(rows, input, sheet.is_some()),
+        };
         if let Some((first, columns)) = headless::of_pairs_with_languages(rows)
             && input.header != Some(true)
             && known.is_none_or(|at| at >= first)
         {
-            return Ok(Header { columns, rows: first, titles: first, is_row_a_term: false });
+            return Ok(Header { columns, rows: first, titles: first, ..Header::default() });
         }
         let Some(at) = known.or_else(|| headless::unknown_header(rows, &languages, input)) else {
             return Ok(Header {
                 columns: headless::columns(rows, &languages)?,
-                rows: 0,
-                titles: 0,
-                is_row_a_term: false,
+                ..Header::default()
             });
         };
         let joined = rows.get(at + 1).and_then(|second| joined(&rows[at], second));
@@ -50,73 +54,69 @@ impl Header {
             Some(_) => Label::of(name, input),
             None => settle(name, cells(column), sheet.is_some() && column == 0),
         };
-        let mut read = || {
-            let mut labels =
-                names.cells.iter().enumerate().map(label).collect::<Result<Vec<_>>>()?;
-            if known.is_none() {
-                headless::give_languages(&mut labels, &languages, &rows[end..]);
-                let remark = "the row is taken for a header; if it holds terms, say so".to_owned();
-                input
-                    .header
-                    .is_none()
-                    .then(|| imported.advise_once(names.line, remark, Remedy::NoHeader));
+        let labels: Result<Vec<Label>> = names.cells.iter().enumerate().map(label).collect();
+        let mut labels = labels.at_line(names.line)?;
+        if known.is_none() {
+            headless::give_languages(&mut labels, &languages, &rows[end..]);
+            if input.header.is_none() {
+                let remark = "the row is taken for a header; if it holds terms, say so";
+                imported.advise_once(names.line, remark, Remedy::NoHeader);
             }
-            Header::new(&names.cells, &labels, sheet, &imported.languages)
-        };
-        let header = read().map_err(|error| at_line(error, names.line))?;
-        Ok(Header { rows: end, titles: at, ..header })
+        }
+        let layout =
+            Layout { names: &names.cells, labels: &labels, sheet, given: &imported.languages };
+        Ok(Header { rows: end, titles: at, ..Header::new(&layout).at_line(names.line)? })
     }
 
-    pub fn new(
-        names: &[String],
-        labels: &[Label],
-        sheet: Option<&Sheet>,
-        given: &[Lang],
-    ) -> Result<Header> {
-        limits::COLUMNS.check(names.len())?;
-        let mut layout =
-            Layout { names, labels, sheet, given, has_terms: vec![false; names.len()] };
+    /// The header that the keys of a JSON object make.
+    pub fn of_keys(names: &[String], imported: &Imported) -> Result<Header> {
+        let labels = names.iter().map(|name| Label::of(name, &imported.input));
+        let labels = &labels.collect::<Result<Vec<_>>>()?;
+        if !labels.iter().any(Label::holds_terms) && !names.is_empty() {
+            let advice = r#"write {"en": "hub", "fr": "moyeu"}, or a list of "terms""#;
+            return Err(Error::invalid(format!("no key is a language; {advice}")));
+        }
+        let layout = Layout { names, labels, sheet: None, given: &imported.languages };
+        Ok(Header { is_of_keys: true, ..Header::new(&layout)? })
+    }
+
+    fn new(layout: &Layout<'_>) -> Result<Header> {
+        limits::COLUMNS.check(layout.names.len())?;
         let mut columns: Vec<Column> = Vec::new();
-        for (at, name) in names.iter().map(|name| name.trim()).enumerate() {
+        for (at, name) in layout.names.iter().map(|name| name.trim()).enumerate() {
             let holds = layout.holds(at, &columns)?;
-            layout.has_terms[at] = matches!(holds, Holds::Term(_));
             let name = if name.is_empty() { format!("column {}", at + 1) } else { name.to_owned() };
             columns.push(Column { name, holds });
         }
         // A status may stand before its term, which is known only now.
-        for at in (0..names.len()).filter(|&at| matches!(labels[at], Label::Status(_))) {
-            columns[at].holds = layout.holds(at, &columns[..at])?;
+        for at in 0..columns.len() {
+            if let Some(of) = layout.subject_of_status(at, &columns) {
+                columns[at].holds = Holds::Status(of);
+            }
         }
         let is_row_a_term = layout.find(&Label::Language(Direction::Only)).is_some()
             && layout.find(&Label::Slot(Direction::Only)).is_some();
         if is_row_a_term && layout.id().is_none() {
-            return Err(Error::invalid(
-                "each row has one term, and no column says which belong together; name that column",
-            )
-            .with_remedy(Remedy::Column {
-                header: "HEADER".to_owned(),
-                meaning: "id".to_owned(),
-            }));
+            let message =
+                "each row has one term, and no column says which belong together; name that column";
+            return Err(Error::invalid(message).with_remedy(naming("HEADER", "id")));
         }
-        Ok(Header { columns, rows: 0, titles: 0, is_row_a_term })
+        Ok(Header { columns, is_row_a_term, ..Header::default() })
     }
 
     /// Says how each column is read.
     pub fn describe(&self) -> String {
-        let language = |language: &ColumnLanguage| match language {
-            ColumnLanguage::Fixed(lang) => format!("{lang} terms"),
-            ColumnLanguage::InColumn(at) => {
-                format!("terms in the language of {:?}", self.columns[*at].name)
-            }
-        };
         let describe = |Column { name, holds }: &Column| {
             let holds = match holds {
-                Holds::Term(own) => language(own),
+                Holds::Term(ColumnLanguage::Fixed(lang)) => format!("{lang} terms"),
+                Holds::Term(ColumnLanguage::InColumn(at)) => {
+                    format!("terms in the language of {:?}", self.columns[*at].name)
+                }
                 Holds::Id => "ids".to_owned(),
                 Holds::Termbase => "sources".to_owned(),
-                Holds::Status { of } => format!("the status of {:?}", self.columns[*of].name),
-                Holds::Field { .. } if name != KEY => "a field".to_owned(),
-                Holds::Field { .. } | Holds::Nothing => return None,
+                Holds::Status(of) => format!("the status of {:?}", self.columns[*of].name),
+                Holds::Field(..) if name != KEY => "a field".to_owned(),
+                Holds::Field(..) | Holds::Nothing => return None,
             };
             Some(format!("{name:?} as {holds}"))
         };
@@ -142,12 +142,12 @@ fn joined(first: &Row, second: &Row) -> Option<Row> {
         let (above, below) = (first.cell(at), second.cell(at));
         let is_spanned = above.is_empty() || at > 0 && above == first.cell(at - 1);
         if !is_spanned {
-            spanning =
-                language::parse(above).filter(|_| matches!(Label::parse(above), Label::Term(_)));
+            let is_language = matches!(Label::parse(above), Label::Term(_));
+            spanning = if is_language { language::parse(above) } else { None };
         }
         let is_term = matches!(Label::parse(below), Label::Slot(Direction::Only))
             || !is_spanned && label::is_word_for_terms(&key::bare(below));
-        let status = status::usual(below).filter(|_| spanning.is_some());
+        let status = spanning.as_ref().and(status::usual(below));
         cells.push(match (&spanning, Label::parse(below)) {
             _ if below.is_empty() => above.to_owned(),
             (None, _) => below.to_owned(),
@@ -190,11 +190,9 @@ pub(in crate::format) fn cells_in<'a>(
 pub(in crate::format) fn names_no_language(rows: &[Row], input: &Input) -> bool {
     position(rows, input, false).is_none_or(|at| {
         let labels = labels(&rows[at], input);
-        let columns = labels.iter().filter(|label| matches!(label, Label::Term(_)));
-        columns.count() < 2
-            && !labels
-                .iter()
-                .any(|label| matches!(label, Label::Language(Direction::Only | Direction::Source)))
+        let columns = labels.iter().filter(|label| matches!(label, Label::Term(_))).count();
+        let in_cells = [Direction::Only, Direction::Source].map(Label::Language);
+        columns < 2 && !labels.iter().any(|label| in_cells.contains(label))
     })
 }
 
@@ -243,14 +241,9 @@ fn position(rows: &[Row], input: &Input, is_of_one_language: bool) -> Option<usi
         matches!(&labels[at][..], [a @ Label::Term(_), b] if a == b) && !input.languages.is_empty()
     };
     let mut naming_two = (0..labels.len()).filter(|&at| weight(&labels[at]) >= 2 && !is_entry(at));
-    // The fullest, since a title may be the one word "Terms".
-    naming_two.find(under_title).or_else(|| {
-        (0..labels.len())
-            .rev()
-            .filter(is_header_of_one)
-            .filter(under_title)
-            .max_by_key(|&at| labels[at].len())
-    })
+    let naming_one = (0..labels.len()).rev().filter(is_header_of_one).filter(under_title);
+    // Of those the fullest is taken, since a title may be the one word "Terms".
+    naming_two.find(under_title).or_else(|| naming_one.max_by_key(|&at| labels[at].len()))
 }
 
 /// Where a name can mean two things, the cells decide: `id` is also Indonesian, `no` Norwegian and
@@ -264,21 +257,16 @@ fn settle<'a>(
     let count = |test: &dyn Fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count();
     let code = name.trim().to_ascii_lowercase();
     if ["id", "no", "nr"].contains(&code.as_str()) {
-        return match count(&|cell| cell.contains(|c: char| c.is_ascii_digit() || "_:/".contains(c)))
-        {
-            identifiers if identifiers * 10 >= cells.len() * 9 => Ok(Label::Id),
-            identifiers if identifiers * 10 <= cells.len() && code == "no" => {
-                Ok(Label::Term(code.parse()?))
-            }
-            _ => Err(Error::invalid(format!(
-                "the column {name:?} may hold ids or a language; say which"
-            ))
-            .with_remedy(Remedy::Column { header: code.to_string(), meaning: "id".to_owned() })
-            .with_remedy(Remedy::Column {
-                header: code.to_string(),
-                meaning: format!("lang:{code}"),
-            })),
-        };
+        let ids = count(&|cell| cell.contains(|c: char| c.is_ascii_digit() || "_:/".contains(c)));
+        if ids * 10 >= cells.len() * 9 {
+            return Ok(Label::Id);
+        } else if ids * 10 <= cells.len() && code == "no" {
+            return Ok(Label::Term(code.parse()?));
+        }
+        let error =
+            Error::invalid(format!("the column {name:?} may hold ids or a language; say which"));
+        let error = error.with_remedy(naming(&code, "id"));
+        return Err(error.with_remedy(naming(&code, &format!("lang:{code}"))));
     }
     Ok(match Label::parse(name) {
         Label::Slot(_) | Label::Mention(_) | Label::Synonym

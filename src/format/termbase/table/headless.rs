@@ -6,7 +6,7 @@ use super::row::{MOST_TITLE_ROWS, Row};
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::exchange::language;
-use crate::format::io::text::at_line;
+use crate::format::io::text::{at_line, is_among};
 use crate::remedy::Remedy;
 use crate::term::{Lang, key};
 
@@ -28,19 +28,16 @@ pub(super) fn of_pairs_with_languages(rows: &[Row]) -> Option<(usize, Vec<Column
             && language::parse(cell).is_some()
     };
     let codes = |row: &Row| {
-        let at = [2, 0].into_iter().find(|&at| is_code(row.cell(at)) && is_code(row.cell(at + 1)));
-        at.filter(|_| (0..4).all(|at| !row.cell(at).is_empty()))
+        let is_full = (0..4).all(|at| !row.cell(at).is_empty());
+        [2, 0].into_iter().find(|&at| is_full && is_code(row.cell(at)) && is_code(row.cell(at + 1)))
     };
-    let (first, at) = rows
-        .iter()
-        .take(MOST_TITLE_ROWS + 1)
-        .enumerate()
-        .find_map(|(first, row)| Some((first, codes(row)?)))?;
+    let mut top = rows.iter().take(MOST_TITLE_ROWS + 1).enumerate();
+    let (first, at) = top.find_map(|(first, row)| Some((first, codes(row)?)))?;
     let body = Vec::from_iter(rows[first..].iter().filter(|row| row.filled().count() > 1));
     let is_header = body.len() == 1
         && (0..2).any(|column| Label::parse(body[0].cell(2 - at + column)) != Label::UNKNOWN);
     let holds = |column: usize| match column {
-        4.. => Holds::Field { lang: None, role: None },
+        4.. => Holds::Field(None, None),
         _ if (at..at + 2).contains(&column) => Holds::Nothing,
         _ => Holds::Term(ColumnLanguage::InColumn(at + column % 2)),
     };
@@ -52,34 +49,9 @@ pub(super) fn of_pairs_with_languages(rows: &[Row]) -> Option<(usize, Vec<Column
 
 /// The place of a header in words that are not known, above the languages that were given.
 pub(super) fn unknown_header(rows: &[Row], languages: &[Lang], input: &Input) -> Option<usize> {
-    let at = rows
-        .iter()
-        .take(MOST_TITLE_ROWS + 1)
-        .position(|row| row.filled().count() >= languages.len())?;
+    let mut top = rows.iter().take(MOST_TITLE_ROWS + 1);
+    let at = top.position(|row| row.filled().count() >= languages.len())?;
     let (names, body) = (Vec::from_iter(rows[at].filled().map(|(_, name)| name)), &rows[at + 1..]);
-    let is_usual = |name: &&str| {
-        let word = key::bare(name);
-        let is_numbered = word.ends_with(char::is_numeric)
-            && ["col", "column", "lang", "language", "field"]
-                .contains(&word.trim_end_matches(char::is_numeric));
-        let sides = [
-            "quell",
-            "ziel",
-            "ausgangs",
-            "termesource",
-            "termecible",
-            "languesource",
-            "languecible",
-        ];
-        let is_side = sides.iter().any(|side| {
-            word.strip_prefix(side)
-                .is_some_and(|rest| ["", "begriff", "term", "text", "sprache"].contains(&rest))
-        });
-        is_numbered
-            || is_side
-            || label::is_word_for_terms(&word)
-            || matches!(Label::parse(name), Label::Slot(_))
-    };
     let names_a_language =
         |name: &&str| matches!(Label::parse(name), Label::Term(lang) if languages.contains(&lang));
     let stands_above_ticks = |(at, name): (usize, &str)| {
@@ -88,26 +60,34 @@ pub(super) fn unknown_header(rows: &[Row], languages: &[Lang], input: &Input) ->
             && are_ticks(body.iter().map(|row| row.cell(at)))
     };
     // A name is spelt alike in most languages, and a header's words are not.
-    let is_titled = |row: &Row| {
-        row.filled().all(|(_, cell)| {
-            cell.starts_with(char::is_uppercase) && cell.contains(char::is_lowercase)
-        })
-    };
+    let is_titled =
+        |name: &&str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    let has_small = |row: &Row| row.filled().any(|(_, cell)| cell.starts_with(char::is_lowercase));
     let are_alike =
         names.windows(2).any(|pair| strsim::normalized_levenshtein(pair[0], pair[1]) > 0.5);
     let is_set_apart = names.len() > 1
         && !are_alike
-        && is_titled(&rows[at])
+        && names.iter().all(is_titled)
         && !body.is_empty()
-        && body
-            .iter()
-            .all(|row| row.filled().any(|(_, cell)| cell.starts_with(char::is_lowercase)));
-    let looks_so = names.len() > 1 && names.iter().take(2).all(is_usual)
+        && body.iter().all(has_small);
+    let looks_so = names.len() > 1 && names.iter().take(2).all(|name| is_usual_header(name))
         || names.iter().any(names_a_language)
             && names.windows(2).all(|pair| Label::parse(pair[0]) != Label::parse(pair[1]))
         || rows[at].filled().any(stands_above_ticks)
         || is_set_apart;
     (!languages.is_empty() && input.header.unwrap_or(looks_so)).then_some(at)
+}
+
+/// Whether a name often stands above terms, such as `col1`, `Zielbegriff` or `Word`.
+fn is_usual_header(name: &str) -> bool {
+    let word = key::bare(name);
+    let stem = word.trim_end_matches(char::is_numeric);
+    let sides = "quell ziel ausgangs termesource termecible languesource languecible";
+    let mut after_side = sides.split(' ').filter_map(|side| word.strip_prefix(side));
+    stem != word && is_among(stem, "col column lang language field")
+        || after_side.any(|rest| rest.is_empty() || is_among(rest, "begriff term text sprache"))
+        || label::is_word_for_terms(&word)
+        || matches!(Label::parse(name), Label::Slot(_))
 }
 
 /// Gives each language that no column has to the first column that may hold terms.
@@ -119,7 +99,9 @@ pub(super) fn give_languages(labels: &mut [Label], languages: &[Lang], body: &[R
         };
         let is_field = |label: &Label| matches!(label, Label::Field(..));
         let at = (0..labels.len()).find(is_free).or_else(|| labels.iter().position(is_field));
-        if let Some(at) = at.filter(|_| !labels.contains(&Label::Term(lang.clone()))) {
+        if let Some(at) = at
+            && !labels.contains(&Label::Term(lang.clone()))
+        {
             labels[at] = Label::Term(lang.clone());
         }
     }
@@ -139,11 +121,9 @@ pub(super) fn columns(rows: &[Row], languages: &[Lang]) -> Result<Vec<Column>> {
         let is_spare = width - at > languages.len()
             && rows.len() > 1
             && are_ticks(rows.iter().map(|row| row.cell(at)));
-        match (!is_spare).then(|| languages.next()).flatten() {
+        match if is_spare { None } else { languages.next() } {
             Some(lang) => column(at, Holds::Term(ColumnLanguage::Fixed(lang.clone()))),
-            None => {
-                Column { name: "note".to_owned(), holds: Holds::Field { lang: None, role: None } }
-            }
+            None => Column { name: "note".to_owned(), holds: Holds::Field(None, None) },
         }
     };
     Ok((0..width).map(holding).collect())

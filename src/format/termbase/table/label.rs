@@ -3,7 +3,13 @@
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::exchange::language;
+use crate::format::io::text::is_among;
 use crate::term::{Field, Lang, Role, Status, key};
+
+/// The headers of each kind of column, without spaces.
+const TERM: &str = "term terms terme benennung preferredterm preflabel";
+const LANGUAGE: &str = "language lang locale languagecode langue sprache";
+const ID: &str = "id conceptid entryid termid stringid identifier concept entry";
 
 /// Which of a row's terms a column is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +22,7 @@ pub(super) enum Direction {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Label {
     Term(Lang),
-    /// It names a language among other words, and holds its terms if no other column does.
+    /// A language among other words. The column holds its terms if no other column does.
     Mention(Lang),
     /// Terms whose language is said elsewhere.
     Slot(Direction),
@@ -44,11 +50,10 @@ impl Label {
             (_, Some(tag)) => Ok(Label::Term(tag.parse()?)),
             ("skip", _) => Ok(Label::Skip),
             ("field", _) => Ok(Label::UNKNOWN),
-            _ => Some(Label::parse(meaning)).filter(|label| *label != Label::UNKNOWN).ok_or_else(|| {
-                Error::invalid(format!(
-                    "a column cannot hold {meaning:?}; write lang:TAG, term, language, id, status, definition, field or skip"
-                ))
-            }),
+            _ if Label::parse(meaning) != Label::UNKNOWN => Ok(Label::parse(meaning)),
+            _ => Err(Error::invalid(format!(
+                "a column cannot hold {meaning:?}; write lang:TAG, term, language, id, status, definition, field or skip"
+            ))),
         }
     }
 
@@ -71,57 +76,39 @@ impl Label {
             let lang = name.rsplit_once('@').and_then(|(_, tag)| language::stated(tag).ok());
             return Label::Field(lang, Role::of_name(field_name(name)));
         }
-        if let Some(label) = Label::of_word(name, None) {
-            return label;
-        }
-        if let Some(lang) = language::parse(name) {
-            return Label::Term(lang);
-        }
-        // `term_en`, `French definition`, `Status (de)`: the longest language at either end.
-        let cuts = || {
-            name.match_indices([' ', '_', '-', ':', '.', '@', '(', '['])
-                .map(|(at, _)| (&name[..at], &name[at + 1..]))
-        };
-        let prefixed = cuts().collect::<Vec<_>>().into_iter().rev();
-        let suffixed =
-            cuts().flat_map(|(word, tag)| [(tag, word), (tag.trim_end_matches([')', ']']), word)]);
-        let tied = prefixed
-            .chain(suffixed)
-            .find_map(|(tag, word)| Label::of_word(word, Some(language::parse(tag)?)));
-        let mention = || {
-            let mut named = words(name).filter_map(language::from_name);
-            named
-                .next()
-                .filter(|_| {
-                    named.next().is_none()
-                        && words(name).count() <= 3
-                        && !name.contains([',', ';', '\t', '|'])
-                })
-                .map(Label::Mention)
-        };
-        tied.or_else(mention).unwrap_or(Label::UNKNOWN)
+        Label::of_word(name, None)
+            .or_else(|| language::parse(name).map(Label::Term))
+            .or_else(|| Label::of_word_with_language(name))
+            .or_else(|| mentioned(name).map(Label::Mention))
+            .unwrap_or(Label::UNKNOWN)
+    }
+
+    /// Reads `term_en`, `French definition` or `Status (de)`, with the longest language at either
+    /// end.
+    fn of_word_with_language(name: &str) -> Option<Label> {
+        let cuts = name.match_indices([' ', '_', '-', ':', '.', '@', '(', '[']);
+        let cuts = cuts.map(|(at, _)| (&name[..at], &name[at + 1..]));
+        let suffixed = cuts
+            .clone()
+            .flat_map(|(word, tag)| [(tag, word), (tag.trim_end_matches([')', ']']), word)]);
+        let mut readings = cuts.rev().chain(suffixed);
+        readings.find_map(|(tag, word)| Label::of_word(word, Some(language::parse(tag)?)))
     }
 
     fn of_word(word: &str, lang: Option<Lang>) -> Option<Label> {
         let bare = key::bare(word);
         let bare = bare.trim_end_matches(char::is_numeric);
-        let sides = [
-            ("source", Direction::Source),
-            ("src", Direction::Source),
-            ("target", Direction::Target),
-            ("tgt", Direction::Target),
-        ];
-        let sided =
-            sides.iter().find_map(|&(prefix, side)| Some((side, bare.strip_prefix(prefix)?)));
-        let untied = match sided.unwrap_or((Direction::Only, bare)) {
+        let after = |long, short| bare.strip_prefix(long).or(bare.strip_prefix(short));
+        let sided = match (after("source", "src"), after("target", "tgt")) {
+            (Some(rest), _) => (Direction::Source, rest),
+            (_, Some(rest)) => (Direction::Target, rest),
+            _ => (Direction::Only, bare),
+        };
+        let untied = match sided {
             (Direction::Only, "") => return lang.map(Label::Term),
-            (
-                side,
-                "" | "term" | "terms" | "terme" | "benennung" | "preferredterm" | "preflabel",
-            ) => Label::Slot(side),
-            (side @ (Direction::Source | Direction::Target), "string" | "text") => {
-                Label::Slot(side)
-            }
+            (side, "") => Label::Slot(side),
+            (side, word) if is_among(word, TERM) => Label::Slot(side),
+            (side, "string" | "text") if side != Direction::Only => Label::Slot(side),
             (_, "translation") => Label::Slot(Direction::Target),
             (Direction::Only, word) if lang.is_some() && is_word_for_terms(word) => {
                 return lang.map(Label::Mention);
@@ -132,14 +119,8 @@ impl Label {
             _ if lang.is_some() => {
                 return Role::of_name(word).map(|role| Label::Field(lang, Some(role)));
             }
-            (side, "language" | "lang" | "locale" | "languagecode" | "langue" | "sprache") => {
-                Label::Language(side)
-            }
-            (
-                Direction::Only,
-                "id" | "conceptid" | "entryid" | "termid" | "stringid" | "identifier" | "concept"
-                | "entry",
-            ) => Label::Id,
+            (side, word) if is_among(word, LANGUAGE) => Label::Language(side),
+            (Direction::Only, word) if is_among(word, ID) => Label::Id,
             (Direction::Only, "termbase") => Label::Termbase,
             _ => return Role::of_name(word).map(|role| Label::Field(None, Some(role))),
         };
@@ -150,6 +131,13 @@ impl Label {
 /// The status of all of a column's terms, as in `lang:en forbidden`.
 pub(super) fn status_of_column(name: &str) -> Option<Status> {
     name.strip_prefix("lang:")?.split_once(' ')?.1.parse().ok()
+}
+
+/// The one language that a header of a few words names.
+fn mentioned(name: &str) -> Option<Lang> {
+    let is_short = words(name).count() <= 3 && !name.contains([',', ';', '\t', '|']);
+    let mut named = words(name).filter_map(language::from_name);
+    if is_short { named.next().xor(named.next()) } else { None }
 }
 
 /// The words of a header, which may be parted by capitals alone.
@@ -165,10 +153,9 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a bare word often stands above terms. Alone it is too common a term to make a header.
 pub(super) fn is_word_for_terms(word: &str) -> bool {
-    "word words phrase expression text name original meaning equivalent translated mot traduction wort begriff \
-     ubersetzung termino palabra traduccion termine traduzione термин слово перевод 术语 原文 译文 訳文 用語 訳語 용어 번역"
-        .split(' ')
-        .any(|known| known == word)
+    let known = "word words phrase expression text name original meaning equivalent translated mot traduction wort begriff \
+        ubersetzung termino palabra traduccion termine traduzione термин слово перевод 术语 原文 译文 訳文 用語 訳語 용어 번역";
+    is_among(word, known)
 }
 
 /// Marks a field whose name could be misread, or that needs a language: `field:gender@fr`.
@@ -177,8 +164,6 @@ pub(super) const FIELD_MARK: &str = "field:";
 /// The name of the field that a header stands for.
 pub(super) fn field_name(header: &str) -> &str {
     let Some(marked) = header.strip_prefix(FIELD_MARK) else { return header };
-    marked
-        .rsplit_once('@')
-        .filter(|(_, tag)| language::stated(tag).is_ok())
-        .map_or(marked, |(name, _)| name)
+    let tagged = marked.rsplit_once('@').filter(|(_, tag)| language::stated(tag).is_ok());
+    tagged.map_or(marked, |(name, _)| name)
 }

@@ -19,10 +19,9 @@ pub(crate) use write::rows;
 
 use self::column::{Column, ColumnLanguage, Holds};
 use self::header::Header;
-use self::label::Label;
 use self::row::{Row, Sheet};
 use crate::error::{Error, Result};
-use crate::format::io::text::at_line;
+use crate::format::io::text::AtLine;
 use crate::format::{Imported, Input};
 use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Term, key, limits};
@@ -42,6 +41,11 @@ pub(super) fn fitness(rows: &[Row], input: &Input) -> (usize, usize) {
     )
 }
 
+/// Whether a header among these rows names languages, or is that of a review sheet.
+pub(super) fn is_glossary(rows: &[Row], input: &Input) -> bool {
+    fitness(rows, input).0 > 0
+}
+
 /// What makes rows one concept.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Bond {
@@ -56,21 +60,32 @@ pub(super) struct Table {
     bonds: HashMap<Bond, usize>,
     /// The last position on the sheets that have no ids.
     extent: Option<u64>,
-    labelled: HashMap<Vec<String>, Header>,
+    /// The header for each list of keys that a row has brought.
+    keyed: HashMap<Vec<String>, Header>,
 }
 
 impl Table {
+    /// Imports a table whose concepts go on in no other.
+    pub fn read_whole(
+        rows: impl Iterator<Item = Result<Row>>,
+        imported: &mut Imported,
+    ) -> Result<()> {
+        let mut table = Table::default();
+        table.read(rows, None, imported).map(|()| table.finish(imported))
+    }
+
     pub fn read(
         &mut self,
         rows: impl Iterator<Item = Result<Row>>,
         sheet: Option<&Sheet>,
         imported: &mut Imported,
     ) -> Result<()> {
-        let mut rows =
-            rows.filter(|row| row.as_ref().map_or(true, |row| row.filled().next().is_some()));
-        let mut sample = rows.by_ref().take(SAMPLE_ROWS).collect::<Result<Vec<Row>>>()?;
+        let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(Row::is_blank)).peekable();
+        // The sample stops before a fault, so that a review sheet with one is still known as a sheet.
+        let sound = std::iter::from_fn(|| rows.next_if(Result::is_ok)?.ok());
+        let mut sample: Vec<Row> = sound.take(SAMPLE_ROWS).collect();
         for row in &sample {
-            limits::COLUMNS.check(row.cells.len()).map_err(|error| at_line(error, row.line))?;
+            limits::COLUMNS.check(row.cells.len()).at_line(row.line)?;
         }
         let is_header = |row: &Row| decisions::is_header(row, &imported.input);
         if let Some(at) = sample.iter().take(MOST_TITLE_ROWS + 1).position(is_header) {
@@ -78,16 +93,18 @@ impl Table {
             return decisions::read(&sample[at], body, imported);
         }
         decisions::refuse_headless(&sample, imported)?;
+        rows.next_if(Result::is_err).transpose()?;
         let header = Header::find(&sample, sheet, imported)?;
         imported.lossy_format.get_or_insert("csv");
-        let described =
-            Some(header.describe()).filter(|own| !imported.report.columns.contains(own));
-        imported.report.columns.extend(described);
+        let described = header.describe();
+        if !imported.report.columns.contains(&described) {
+            imported.report.columns.push(described);
+        }
         let (languages, fields) = imported.columns.get_or_insert_default();
         for Column { name, holds } in &header.columns {
             match holds {
                 Holds::Term(ColumnLanguage::Fixed(lang)) => languages.push(lang.clone()),
-                Holds::Field { .. } | Holds::Status { .. } => {
+                Holds::Field(..) | Holds::Status(_) => {
                     fields.push(Field::new(label::field_name(name), ""))
                 }
                 _ => {}
@@ -105,8 +122,7 @@ impl Table {
                 imported.remark(row.line, "skipped, as it repeats the header");
                 continue;
             }
-            let concept = concept(&row, &header.columns, imported.input.splits_cells, imported)
-                .map_err(|error| at_line(error, row.line))?;
+            let concept = concept(&row, &header, imported).at_line(row.line)?;
             last = match bond(&concept) {
                 _ if is_by_position => Some(Bond::Position(row.line.saturating_sub(top))),
                 // People write an id once for all its terms, or merge its cells.
@@ -115,42 +131,27 @@ impl Table {
             };
             self.add(row.line, concept, last.clone());
         }
-        match last {
-            Some(Bond::Position(end)) if *self.extent.get_or_insert(end) != end => {
-                Err(Error::invalid(
-                    "its rows do not line up with those of the other languages; give every sheet an id column",
-                ))
-            }
-            _ => Ok(()),
+        if let Some(Bond::Position(end)) = last
+            && *self.extent.get_or_insert(end) != end
+        {
+            return Err(Error::invalid(
+                "its rows do not line up with those of the other languages; give every sheet an id column",
+            ));
         }
+        Ok(())
     }
 
     /// Reads a row that brings its own header, as a JSON object does.
-    pub fn read_labelled(
+    pub fn read_keyed(
         &mut self,
-        names: Vec<String>,
+        keys: Vec<String>,
         row: Row,
         imported: &mut Imported,
     ) -> Result<()> {
-        let mut read = || {
-            if !self.labelled.contains_key(&names) {
-                let labels = names
-                    .iter()
-                    .map(|name| Label::of(name, &imported.input))
-                    .collect::<Result<Vec<_>>>()?;
-                if !labels.iter().any(Label::holds_terms) && !names.is_empty() {
-                    return Err(Error::invalid(
-                        r#"no key is a language; write {"en": "hub", "fr": "moyeu"}, or a list of "terms""#,
-                    ));
-                }
-                self.labelled.insert(
-                    names.clone(),
-                    Header::new(&names, &labels, None, &imported.languages)?,
-                );
-            }
-            concept(&row, &self.labelled[&names].columns, false, imported)
-        };
-        let concept = read().map_err(|error| at_line(error, row.line))?;
+        if !self.keyed.contains_key(&keys) {
+            self.keyed.insert(keys.clone(), Header::of_keys(&keys, imported)?);
+        }
+        let concept = concept(&row, &self.keyed[&keys], imported)?;
         let bond = bond(&concept);
         self.add(row.line, concept, bond);
         Ok(())
@@ -200,39 +201,28 @@ fn split(cell: &str) -> Vec<String> {
     if parts.iter().any(is_no_term) { vec![parts.join("|")] } else { parts }
 }
 
-fn concept(
-    row: &Row,
-    columns: &[Column],
-    splits: bool,
-    imported: &mut Imported,
-) -> Result<Concept> {
+fn concept(row: &Row, header: &Header, imported: &mut Imported) -> Result<Concept> {
+    let (columns, splits) = (&header.columns, imported.input.splits_cells && !header.is_of_keys);
     let lang = |language: &ColumnLanguage, imported: &mut Imported| match language {
         ColumnLanguage::Fixed(lang) => Ok(lang.clone()),
         ColumnLanguage::InColumn(at) => imported.lang(row.cell(*at)),
     };
     let mut terms: Vec<Vec<Term>> = vec![Vec::new(); columns.len().min(row.cells.len())];
     for (at, cell) in row.filled() {
-        match columns.get(at).map(|column| &column.holds) {
-            Some(Holds::Term(language)) => {
-                let lang = lang(language, imported)?;
-                let texts =
-                    if splits && cell.contains('|') { split(cell) } else { vec![cell.to_owned()] };
-                if texts.len() > 1 && !std::mem::replace(&mut imported.has_split, true) {
-                    let remark = "here and below, | parts the terms of a cell; keep it".to_owned();
-                    imported.advise_once(row.line, remark, Remedy::WholeCells);
-                }
-                terms[at] = texts
-                    .iter()
-                    .map(|text| Term::in_lang(lang.clone(), text))
-                    .collect::<Result<_>>()?;
-            }
-            Some(_) => {}
-            None => {
-                return Err(Error::invalid(format!(
-                    "{:?} lies past the last column; name its column, or quote the cell that holds a separator",
-                    format!("{cell:.60}")
-                )));
-            }
+        let Some(Column { holds, .. }) = columns.get(at) else {
+            let advice = "name its column, or quote the cell that holds a separator";
+            let cell = format!("{cell:.60}");
+            return Err(Error::invalid(format!("{cell:?} lies past the last column; {advice}")));
+        };
+        let Holds::Term(language) = holds else { continue };
+        let lang = lang(language, imported)?;
+        let texts = if splits && cell.contains('|') { split(cell) } else { vec![cell.to_owned()] };
+        if texts.len() > 1 {
+            let remark = "here and below, | parts the terms of a cell; keep it";
+            imported.advise_once(row.line, remark, Remedy::WholeCells);
+        }
+        for text in texts {
+            terms[at].push(Term::in_lang(lang.clone(), &text)?);
         }
     }
 
@@ -242,17 +232,20 @@ fn concept(
         if let Some(status) = label::status_of_column(name) {
             terms[at].iter_mut().for_each(|term| term.set_status(Some(status)));
         }
-        let field = Field::new(label::field_name(name), cell);
+        let mut field = Field::new(label::field_name(name), cell);
         match holds {
             Holds::Term(_) | Holds::Nothing => {}
             Holds::Id => concept.id = Some(cell.to_owned()),
             Holds::Termbase => concept.source = Some(cell.to_owned()),
-            Holds::Field { lang: language, role } => {
-                let own = language.as_ref().and_then(|language| lang(language, imported).ok());
-                let field = own.into_iter().fold(field, Field::with_lang);
-                concept.fields.push(role.iter().copied().fold(field, Field::with_role));
+            Holds::Field(language, role) => {
+                field.lang = language.as_ref().and_then(|language| lang(language, imported).ok());
+                concept.fields.push(if let Some(role) = *role {
+                    field.with_role(role)
+                } else {
+                    field
+                });
             }
-            Holds::Status { of } => match terms.get_mut(*of).filter(|terms| !terms.is_empty()) {
+            Holds::Status(of) => match terms.get_mut(*of).filter(|terms| !terms.is_empty()) {
                 Some(terms) => terms.iter_mut().for_each(|term| {
                     *term = imported.annotate_status(term.clone(), field.clone(), row.line)
                 }),

@@ -10,11 +10,12 @@ pub(crate) struct Row {
 
 impl Row {
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells
-            .iter()
-            .map(|cell| cell.trim())
-            .enumerate()
-            .filter(|(_, cell)| !key::is_blank(cell))
+        let cells = self.cells.iter().map(|cell| cell.trim());
+        cells.enumerate().filter(|(_, cell)| !key::is_blank(cell))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.filled().next().is_none()
     }
 
     pub fn cell(&self, at: usize) -> &str {
@@ -22,7 +23,7 @@ impl Row {
     }
 }
 
-/// One of a workbook that has a sheet for each language.
+/// A sheet of a workbook that has a sheet for each language.
 pub(crate) struct Sheet {
     pub lang: Lang,
     /// The language of the first such sheet, whose terms the others may repeat.

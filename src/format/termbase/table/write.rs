@@ -71,9 +71,8 @@ pub(crate) fn rows(export: &mut Export) -> Vec<Vec<String>> {
             let row = &mut rows[at + 1];
             row.resize(row.len().max(position + 1), String::new());
             if !row[position].is_empty() {
-                export
-                    .losses
-                    .count("boundaries between fields of one name, which now share a cell", 1);
+                let loss = "boundaries between fields of one name, which now share a cell";
+                export.losses.count(loss, 1);
                 row[position].push('\n');
             }
             row[position].push_str(field.value());
@@ -82,7 +81,9 @@ pub(crate) fn rows(export: &mut Export) -> Vec<Vec<String>> {
     let (width, key) = (rows[0].len(), positions.get(&(KEY, None)));
     for row in &mut rows {
         row.resize(width, String::new());
-        key.into_iter().for_each(|&at| row[at..].rotate_left(1));
+        if let Some(&at) = key {
+            row[at..].rotate_left(1);
+        }
     }
     rows
 }
@@ -100,9 +101,7 @@ fn field_header(field: &Field, lang: Option<&Lang>) -> String {
         (Label::Field(read, _), _) if read.as_ref() == lang && !name.starts_with(FIELD_MARK) => {
             name.to_owned()
         }
-        (_, Some(lang)) => {
-            format!("{FIELD_MARK}{name}@{lang}")
-        }
+        (_, Some(lang)) => format!("{FIELD_MARK}{name}@{lang}"),
         _ => format!("{FIELD_MARK}{name}"),
     }
 }

@@ -5,14 +5,12 @@ use crate::term::Role;
 pub(super) const STATUS: &str = "administrativeStatus";
 /// The kind of back matter that holds rejected pairs. As entries, other tools would offer them.
 pub(super) const REJECTED: &str = "rejectedPairs";
-/// The same for accepted pairs, which are in their entries too.
+/// The kind of back matter that holds accepted pairs, which are in their entries too.
 pub(super) const ACCEPTED: &str = "acceptedPairs";
-/// Stands for the element of a term's id, which is an attribute.
-pub(super) const ATTRIBUTE: &str = "@";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::format) enum Level {
-    /// Or a language.
+    /// A concept, or one of its languages.
     Concept,
     Term,
     Detail,

@@ -17,7 +17,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 pub(super) struct EntryExtras {
     #[serde(skip_serializing_if = "is_default")]
     pub source: Option<String>,
-    /// One that is no XML id, or that another entry has.
+    /// An id that is no XML id, or that another entry has.
     #[serde(skip_serializing_if = "is_default")]
     pub id: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -32,7 +32,7 @@ pub(super) struct EntryExtras {
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct TermExtras {
-    /// One with spacing or characters that XML would change.
+    /// A text with spacing or characters that XML would change.
     #[serde(skip_serializing_if = "is_default")]
     pub text: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -50,13 +50,13 @@ pub(super) fn write(element: &str, extras: &impl Serialize) -> Element {
     Element::new(element).saying(&format!("{MARK}{}", &json[1..]))
 }
 
-pub(super) fn is_one(element: &Element) -> bool {
+pub(super) fn is_note(element: &Element) -> bool {
     ["note", "item"].contains(&&*element.name) && element.text().starts_with(MARK)
 }
 
-/// Those of an element, if one of its children has them.
+/// The extras of an element, if one of its children holds them.
 pub(super) fn read<T: DeserializeOwned>(parent: &Element) -> Option<T> {
-    let text = parent.children().find(|child| is_one(child))?.text();
+    let text = parent.children().find(|child| is_note(child))?.text();
     serde_json::from_str(&text[MARK.len() - 1..]).ok()
 }
 

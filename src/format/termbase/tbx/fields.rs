@@ -15,12 +15,14 @@ pub(crate) fn fields(element: &Element, level: Level) -> Vec<Field> {
     }
     let (mut all, mut head) = (Vec::<Field>::new(), "");
     for member in element.children() {
-        match all.last_mut().filter(|_| member.name != head && level != Level::Detail) {
-            Some(field) => field.details.extend(fields(member, Level::Detail)),
-            None => {
-                head = &member.name;
-                all.extend(fields(member, level));
-            }
+        if member.name != head
+            && level != Level::Detail
+            && let Some(field) = all.last_mut()
+        {
+            field.details.extend(fields(member, Level::Detail));
+        } else {
+            head = &member.name;
+            all.extend(fields(member, level));
         }
     }
     all
@@ -28,20 +30,26 @@ pub(crate) fn fields(element: &Element, level: Level) -> Vec<Field> {
 
 fn field(element: &Element, level: Level) -> Option<Field> {
     let (value, target) = (element.text(), element.attribute("target"));
+    if value.is_empty() && target.is_none() {
+        return None;
+    }
     // In the DCT style the element is named after its category, and implies no other.
     let name = element.attribute("type").unwrap_or(&element.name);
     let mut field = Field::new(name, &value);
     let is_classified = element.attribute("type").is_some() || name == "date";
-    field.element = Some(element.name.clone())
-        .filter(|held| is_classified && held != usual_element(name, level));
-    field.target = target.map(str::to_owned);
-    let field = element
-        .attribute("lang")
-        .and_then(|tag| tag.parse().ok())
-        .into_iter()
-        .fold(field, Field::with_lang);
+    if is_classified && element.name != usual_element(name, level) {
+        field.element = Some(element.name.clone());
+    }
+    (field.target, field.lang) = (target.map(str::to_owned), element.lang());
     let role = element.attribute("role").and_then(|role| serde_json::from_value(role.into()).ok());
-    (!value.is_empty() || target.is_some()).then(|| role.into_iter().fold(field, Field::with_role))
+    Some(if let Some(role) = role { field.with_role(role) } else { field })
+}
+
+/// The field that keeps a term's id, which TBX has in an attribute.
+pub(super) fn term_id(id: &str) -> Field {
+    let mut field = Field::new("id", id);
+    field.element = Some("@".to_owned());
+    field
 }
 
 /// The standard's name for what the field holds.
@@ -59,12 +67,10 @@ pub(super) fn category(field: &Field) -> &str {
 /// language of the section that it stands in.
 pub(super) fn plain(field: &Field, level: Level, implied: Option<&Lang>) -> Element {
     let name = field.element.as_deref().unwrap_or_else(|| usual_element(field.name(), level));
+    let kind = legible(field.name());
+    let is_implied = kind == name && ["note", "date"].contains(&name);
     let head = Element::new(name)
-        .with(
-            "type",
-            Some(&*legible(field.name()))
-                .filter(|&own| own != name || !["note", "date"].contains(&name)),
-        )
+        .with("type", (!is_implied).then_some(&*kind))
         .with("target", field.target())
         .with("xml:lang", field.lang().filter(|&lang| Some(lang) != implied).map(Lang::as_str))
         .saying(&legible(field.value()));
@@ -106,15 +112,13 @@ pub(super) fn restored(group: &Element) -> Option<Field> {
         }
     };
     refill(&mut field, group.child("descrip")?);
-    field
-        .details
-        .iter_mut()
-        .zip(group.all("admin"))
-        .for_each(|(detail, shown)| refill(detail, shown));
+    for (detail, shown) in field.details.iter_mut().zip(group.all("admin")) {
+        refill(detail, shown);
+    }
     Field::validate_all(std::slice::from_ref(&field)).ok().map(|()| field)
 }
 
-/// A field with its details. One that could pass for another field gets a group of its own, and
+/// A field with its details. A detail that could pass for another field gets a group of its own, and
 /// so does a transaction.
 pub(crate) fn grouped(head: Element, details: impl Iterator<Item = Element>) -> Element {
     let group = |head: Element| {

@@ -5,16 +5,13 @@ use std::collections::HashSet;
 use oxrdf::NamedNode;
 use tantivy::time::{Date, Month};
 
+use crate::format::io::text::is_among;
 use crate::format::io::xml::Element;
 
 /// An XML id, in the plainest letters.
 pub(super) fn is_id(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
-}
-
-fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|own| own == name)
 }
 
 /// A day, or a day with a time, as XML Schema writes them.
@@ -32,7 +29,7 @@ fn is_date(text: &str) -> bool {
             .all(|&(at, end)| number(at).is_none_or(|n| n < end))
 }
 
-/// Whether a field's element is valid inside this one. `ids` are those that the file has.
+/// Whether a field's element is valid inside `parent`. `ids` are the ids that the file has.
 pub(super) fn allows(parent: &str, element: &Element, ids: &HashSet<String>) -> bool {
     let members = match parent {
         "conceptEntry" | "termEntry" | "langSec" | "langSet" => {
@@ -62,10 +59,8 @@ pub(super) fn allows(parent: &str, element: &Element, ids: &HashSet<String>) -> 
 fn has_its_attributes(element: &Element, ids: &HashSet<String>) -> bool {
     let [kind, target, lang] = ["type", "target", "lang"].map(|name| element.attribute(name));
     let is_link = |target: &str| {
-        ["http://", "https://"]
-            .iter()
-            .any(|scheme| target.strip_prefix(scheme).is_some_and(|rest| !rest.is_empty()))
-            && NamedNode::new(target).is_ok()
+        let rest = target.strip_prefix("http://").or(target.strip_prefix("https://"));
+        rest.is_some_and(|rest| !rest.is_empty()) && NamedNode::new(target).is_ok()
     };
     match &*element.name {
         "note" => kind.is_none() && target.is_none(),

@@ -1,7 +1,7 @@
 //! TermBase eXchange, versions 2 and 3 (ISO 30042).
 //!
-//! What TBX has no place for goes into the notes of `extras.rs`. The first release put it into
-//! attributes of its own, which are still read.
+//! What TBX has no place for goes into the notes of `extras.rs`. Older exports have it in
+//! attributes, such as `tb:givenId`, `tb:record` and `tb:status`, which are read too.
 
 mod categories;
 mod extras;

@@ -1,14 +1,14 @@
 //! TBX to records.
 
-use super::categories::{ACCEPTED, ATTRIBUTE, Level, REJECTED};
+use super::categories::{ACCEPTED, Level, REJECTED};
 use super::extras::{self, EntryExtras, TermExtras, legible};
-use super::fields::{fields, restored};
+use super::fields::{fields, restored, term_id};
 use crate::error::Result;
 use crate::format::Imported;
 use crate::format::exchange::export::KEY;
 use crate::format::exchange::status;
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::at_line;
+use crate::format::io::text::AtLine;
 use crate::format::io::xml::{self, Element};
 use crate::term::{Concept, Decision, Field, Lang, Record, Status, Term, Verdict, key};
 
@@ -24,14 +24,11 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
             let record = record(&entry, imported)?;
             imported.push(entry.line, record);
         } else if let Some(verdict) = verdict {
-            let decision =
-                decision(verdict, &entry, imported).map_err(|error| at_line(error, entry.line))?;
+            let decision = decision(verdict, &entry, imported).at_line(entry.line)?;
             imported.push(entry.line, Record::Decision(decision));
         } else {
-            imported.remark_once(
-                entry.line,
-                "the back matter is skipped, as it is part of no concept".into(),
-            );
+            let remark = "the back matter is skipped, as it is part of no concept";
+            imported.remark_once(entry.line, remark.to_owned());
         }
         Ok(())
     })
@@ -44,7 +41,7 @@ fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
     let (source, id) = (source.or(text("termbase")), id.or(text("givenId")).or(text("id")));
     let mut concept = Concept { source, id, ..Concept::new() };
     let mut sections = 0;
-    for child in entry.children().filter(|child| !extras::is_one(child)) {
+    for child in entry.children().filter(|child| !extras::is_note(child)) {
         if ["langSec", "langSet", "langGroup"].contains(&&*child.name) {
             let lang = imported.section_lang(child.attribute("lang"), sections, child.line)?;
             language_section(child, &lang, &mut concept, imported)?;
@@ -57,7 +54,7 @@ fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
     let flags = sections.chain([entry]).filter_map(|part| part.attribute("weblate-flags"));
     status::apply_weblate_flags(&mut concept, flags);
     for (at, term) in withheld {
-        term.validate().map_err(|error| at_line(error, entry.line))?;
+        term.validate().at_line(entry.line)?;
         concept.terms.insert(at.min(concept.terms.len()), term);
     }
     concept.fields.extend(key.map(|key| Field::new(KEY, key)));
@@ -91,23 +88,24 @@ fn language_section(
 ) -> Result<()> {
     for child in section.children() {
         if ["termSec", "tig", "ntig", "termGroup", "termGrp", "term"].contains(&&*child.name) {
-            concept
-                .terms
-                .extend(term(child, lang, imported).map_err(|error| at_line(error, child.line))?);
+            concept.terms.extend(term(child, lang, imported).at_line(child.line)?);
         } else {
-            let tie = |field: Field| {
-                if field.lang().is_some() { field } else { field.with_lang(lang.clone()) }
-            };
-            concept.fields.extend(fields(child, Level::Concept).into_iter().map(tie));
+            for mut field in fields(child, Level::Concept) {
+                field.lang.get_or_insert_with(|| lang.clone());
+                concept.fields.push(field);
+            }
         }
     }
     Ok(())
 }
 
 fn term(section: &Element, lang: &Lang, imported: &mut Imported) -> Result<Option<Term>> {
-    let mut parts = Vec::from_iter(Some(section).filter(|section| section.name == "term"));
-    for child in section.children().filter(|_| section.name != "term") {
+    let mut parts = Vec::new();
+    for child in section.children() {
         if child.name == "termGrp" { parts.extend(child.children()) } else { parts.push(child) }
+    }
+    if section.name == "term" {
+        parts = vec![section];
     }
     let at = parts.iter().position(|part| part.name == "term" && !key::is_blank(&part.phrase()));
     let Some(text) = at.map(|at| parts.remove(at)) else {
@@ -117,29 +115,18 @@ fn term(section: &Element, lang: &Lang, imported: &mut Imported) -> Result<Optio
 
     let TermExtras { text: exact, status, reviewed, order } =
         extras::read(section).unwrap_or_default();
-    parts.retain(|part| !extras::is_one(part));
+    parts.retain(|part| !extras::is_note(part));
     let spelling = exact.filter(|exact| xml::collapsed(&legible(exact)) == text.phrase());
     let stated = |element: &Element| element.attribute("status")?.parse::<Status>().ok();
-    let mut term = stated(section).into_iter().fold(
-        Term::in_lang(lang.clone(), &spelling.unwrap_or_else(|| text.phrase()))?,
-        Term::with_status,
-    );
+    let mut term = Term::in_lang(lang.clone(), &spelling.unwrap_or_else(|| text.phrase()))?;
+    term.set_status(stated(section));
     term.reviewed = reviewed || section.attribute("reviewed").is_some();
-    if let Some(id) = section.attribute("id").or(text.attribute("id")) {
-        let mut id = Field::new("id", id);
-        id.element = Some(ATTRIBUTE.to_owned());
-        term.fields.push(id);
-    }
+    term.fields.extend(section.attribute("id").or(text.attribute("id")).map(term_id));
     for part in parts {
-        if let Some(field) = restored(part) {
-            term.fields.push(field);
-            continue;
-        }
-        term = match stated(part).filter(|&status| status::in_tbx(status) == part.text()) {
-            Some(status) => term.with_status(status),
-            None => fields(part, Level::Term)
-                .into_iter()
-                .fold(term, |term, field| imported.annotate(term, field, part.line)),
+        term = match (restored(part), stated(part)) {
+            (Some(field), _) => term.with_field(field),
+            (_, Some(status)) if status::in_tbx(status) == part.text() => term.with_status(status),
+            _ => imported.annotate(term, fields(part, Level::Term), part.line),
         };
     }
     if order.len() == term.fields.len() {
@@ -148,7 +135,10 @@ fn term(section: &Element, lang: &Lang, imported: &mut Imported) -> Result<Optio
         term.fields = placed.into_iter().map(|(_, field)| field).collect();
     }
     // The status that other tools see may have been edited.
-    let status =
-        status.filter(|&exact| term.status().map(status::in_tbx) == Some(status::in_tbx(exact)));
-    Ok(Some(status.into_iter().fold(term, Term::with_status)))
+    if let Some(exact) = status
+        && term.status().map(status::in_tbx) == Some(status::in_tbx(exact))
+    {
+        term = term.with_status(exact);
+    }
+    Ok(Some(term))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::categories::{ACCEPTED, ATTRIBUTE, Level, REJECTED, STATUS};
+use super::categories::{ACCEPTED, Level, REJECTED, STATUS};
 use super::extras::{self, EntryExtras, TermExtras, legible};
 use super::{fields, grammar};
 use crate::format::exchange::export::Export;
@@ -93,14 +93,12 @@ struct Body<'a> {
     names: &'a Names,
     /// The concepts' and terms' own ids that the file will have, which links may lead to.
     ids: HashSet<String>,
-    /// Those that an element has been given.
+    /// The ids that elements have been given so far.
     given: HashSet<String>,
 }
 
 fn own_id(term: &Term) -> Option<usize> {
-    let mut id = Field::new("id", "");
-    id.element = Some(ATTRIBUTE.to_owned());
-    term.fields.iter().position(|field| field.with_value("") == id)
+    term.fields.iter().position(|field| *field == fields::term_id(field.value()))
 }
 
 impl Body<'_> {
@@ -109,38 +107,25 @@ impl Body<'_> {
             export.entries.iter().map(|entry| (entry, entry.approved())).collect();
         shown.retain(|(_, concept)| !concept.terms.is_empty());
         export.concepts = shown.len();
-        export
-            .losses
-            .count("concepts whose every term was ruled out", export.entries.len() - shown.len());
+        let ruled_out = export.entries.len() - shown.len();
+        export.losses.count("concepts whose every term was ruled out", ruled_out);
 
         let mut body = Body { names, ids: HashSet::new(), given: HashSet::new() };
         for (_, concept) in &shown {
             let of_terms =
                 concept.terms.iter().filter_map(|term| Some(term.fields[own_id(term)?].value()));
-            body.ids.extend(
-                concept
-                    .id()
-                    .into_iter()
-                    .chain(of_terms)
-                    .filter(|id| grammar::is_id(id))
-                    .map(String::from),
-            );
+            let ids = concept.id().into_iter().chain(of_terms);
+            body.ids.extend(ids.filter(|id| grammar::is_id(id)).map(String::from));
         }
         let mut entries = Vec::new();
         for (entry, concept) in &shown {
             let own = concept.id().filter(|id| body.give(id));
-            let withheld = entry
-                .concept
-                .terms
-                .iter()
-                .cloned()
-                .enumerate()
-                .filter(|&(at, _)| entry.withholds(at));
+            let terms = entry.concept.terms.iter().cloned().enumerate();
             let extras = EntryExtras {
                 source: concept.source.clone(),
-                id: concept.id.clone().filter(|_| own.is_none()),
+                id: if own.is_some() { None } else { concept.id.clone() },
                 key: Some(entry.key.clone()),
-                withheld: withheld.collect(),
+                withheld: terms.filter(|&(at, _)| entry.withholds(at)).collect(),
                 unpaired: false,
             };
             entries.push(body.entry(concept, own.or(entry.key.split('-').next()), &extras));
@@ -153,17 +138,16 @@ impl Body<'_> {
         entries
     }
 
-    /// Whether an element may have this id, which no other then may.
+    /// Gives an id to an element, unless it is no XML id or another element has it.
     fn give(&mut self, id: &str) -> bool {
         grammar::is_id(id) && self.given.insert(id.to_owned())
     }
 
     fn entry(&mut self, concept: &Concept, id: Option<&str>, extras: &EntryExtras) -> Element {
         let languages = concept.languages();
-        let general = concept
-            .fields
-            .iter()
-            .filter(|field| field.lang().is_none_or(|lang| !languages.contains(&lang)));
+        let is_general =
+            |field: &&Field| field.lang().is_none_or(|lang| !languages.contains(&lang));
+        let general = concept.fields.iter().filter(is_general);
         let mut entry = Element::new(self.names.entry)
             .with("id", id)
             .holding(general.map(|field| self.field(field, self.names.entry, None)))
@@ -199,8 +183,8 @@ impl Body<'_> {
             term.fields.iter().enumerate().filter(|&(at, _)| id != Some(at)).map(element).collect();
         elements.sort_by_key(|(_, element)| !element.name.starts_with("termNote"));
 
-        let (text, status) =
-            (xml::collapsed(&legible(term.text())), term.status().filter(|_| own_status.is_none()));
+        let text = xml::collapsed(&legible(term.text()));
+        let status = if own_status.is_some() { None } else { term.status() };
         let order: Vec<usize> = id.into_iter().chain(elements.iter().map(|&(at, _)| at)).collect();
         let extras = TermExtras {
             text: (text != term.text()).then(|| term.text().to_owned()),
@@ -223,12 +207,12 @@ impl Body<'_> {
         let level = if parent == self.names.term { Level::Term } else { Level::Concept };
         let plain = fields::plain(field, level, implied);
         let mut read = fields::fields(&plain, level);
-        read.iter_mut()
-            .filter(|own| own.lang.is_none())
-            .for_each(|own| own.lang = implied.cloned());
+        for own in &mut read {
+            own.lang = own.lang.take().or(implied.cloned());
+        }
         let is_fit = fields::category(field) == field.name()
             && grammar::allows(parent, &plain, &self.ids)
-            && !extras::is_one(&plain)
+            && !extras::is_note(&plain)
             && read == std::slice::from_ref(field);
         if is_fit { plain } else { fields::described(field, implied) }
     }

@@ -1,23 +1,14 @@
 //! The cells of a workbook, within a bound on their size.
 
-use std::io::Cursor;
 use std::ops::Range;
 
-use zip::ZipArchive;
-
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::exchange::language;
 use crate::format::termbase::table::row::Row;
 use crate::term::limits;
 
-pub(super) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
-
-pub(super) fn unreadable(cause: impl ToString) -> Error {
-    Error::invalid(format!(
-        "it cannot be read as an xlsx or ods workbook: {:.200}; save it again",
-        cause.to_string()
-    ))
-}
+/// What errors call the format.
+pub(super) const WORKBOOK: &str = "an xlsx or ods workbook";
 
 /// Cells that are shown as one. Both ranges count from zero, and neither is empty.
 pub(super) struct Merged {
@@ -25,7 +16,7 @@ pub(super) struct Merged {
     pub columns: Range<usize>,
 }
 
-/// The filled cells of all sheets. Shared strings and repeats unpack too, so it counts its size.
+/// The filled cells of all sheets. Shared strings and repeats unpack too, so their size is counted.
 #[derive(Default)]
 pub(super) struct Cells {
     pub sheets: Vec<(String, Vec<Row>)>,
@@ -33,9 +24,9 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// Rows come in order. Both positions count from zero.
+    /// Fills a cell of the last sheet. Rows come in order, and both positions count from zero.
     pub fn put(&mut self, row: u64, column: usize, text: &str) -> Result<()> {
-        let Some((_, rows)) = self.sheets.last_mut().filter(|_| !text.is_empty()) else {
+        let (Some((_, rows)), false) = (self.sheets.last_mut(), text.is_empty()) else {
             return Ok(());
         };
         let line = row.saturating_add(1);
@@ -62,19 +53,15 @@ impl Cells {
                 continue;
             };
             let text = top.cell(columns.start).to_owned();
-            let end = if top.filled().count() > 1 && language::parse(&text).is_none() {
-                columns.end
-            } else {
-                columns.start + 1
-            };
-            for row in rows[first..]
-                .iter_mut()
-                .take_while(|row| row.line <= spanned.end && !text.is_empty())
-            {
+            if text.is_empty() {
+                continue;
+            }
+            let fills_columns = top.filled().count() > 1 && language::parse(&text).is_none();
+            let end = if fills_columns { columns.end } else { columns.start + 1 };
+            for row in rows[first..].iter_mut().take_while(|row| row.line <= spanned.end) {
                 let width = end.max(row.cells.len());
-                self.size = self
-                    .size
-                    .saturating_add(width.saturating_mul(text.len() + size_of::<String>()));
+                let growth = width.saturating_mul(text.len() + size_of::<String>());
+                self.size = self.size.saturating_add(growth);
                 limits::UNPACKED.check(self.size)?;
                 row.cells.resize(width, String::new());
                 row.cells[columns.start..end].fill(text.clone());

@@ -1,24 +1,17 @@
 //! OpenDocument spreadsheets. calamine would expand repeated cells without bound, and would give a
 //! number's value instead of the text that was shown.
 
-use std::io::{Cursor, Read};
-
-use super::cells::{Archive, Cells, Merged, unreadable};
+use super::cells::{Cells, Merged};
 use crate::error::Result;
-use crate::format::Input;
 use crate::format::io::text::Lines;
-use crate::format::io::xml::{self, Element, Node};
+use crate::format::io::xml::{self, Element};
 
-pub(super) fn read(archive: &mut Archive<'_>, cells: &mut Cells, input: &Input) -> Result<()> {
-    let mut content = Vec::new();
-    archive
-        .by_name("content.xml")
-        .map_err(unreadable)?
-        .read_to_end(&mut content)
-        .map_err(unreadable)?;
-    let lines = Lines::new(Box::new(Cursor::new(content)), None, input.path())?.in_tags();
+/// The longest run of spaces that is kept.
+const SPACES: &str = "                ";
+
+pub(super) fn read(content: Lines, cells: &mut Cells) -> Result<()> {
     let (mut row, mut merged) = (0u64, Vec::new());
-    xml::read(lines, &["table-row"], |ancestors, element| {
+    xml::read(content, &["table-row"], |ancestors, element| {
         let table = ancestors.iter().rfind(|outer| outer.name == "table");
         let name = table.and_then(|table| table.attribute("name")).unwrap_or_default();
         if cells.sheets.last().is_none_or(|(current, _)| current != name) {
@@ -58,15 +51,11 @@ fn count(element: &Element, attribute: &str) -> usize {
 }
 
 fn text(element: &Element) -> String {
-    let part = |node: &Node| match node {
-        Node::Text(text) => text.clone(),
-        Node::Element(child) => match &*child.name {
-            "s" => " ".repeat(count(child, "c").min(16)),
-            "tab" => "\t".to_owned(),
-            "line-break" => "\n".to_owned(),
-            "annotation" => String::new(),
-            _ => text(child),
-        },
-    };
-    element.content.iter().map(part).collect()
+    element.text_with(|child| match &*child.name {
+        "s" => Some(&SPACES[..count(child, "c").min(SPACES.len())]),
+        "tab" => Some("\t"),
+        "line-break" => Some("\n"),
+        "annotation" => Some(""),
+        _ => None,
+    })
 }

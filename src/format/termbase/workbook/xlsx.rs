@@ -5,14 +5,16 @@ use std::io::{self, Cursor, Write};
 use calamine::{Data, DataRef, Dimensions, Reader, SheetType, Xlsx};
 use rust_xlsxwriter::{DataValidation, Format, Workbook, XlsxError};
 
-use super::cells::{Cells, Merged, unreadable};
+use super::cells::{Cells, Merged, WORKBOOK};
 use crate::error::Result;
+use crate::format::io::bytes::unreadable;
 use crate::format::io::losses::Losses;
 
-/// In UTF-16 units.
+/// The most that Excel takes in a cell, in UTF-16 units.
 const LONGEST_CELL: usize = 32_767;
 
 pub(super) fn read(bytes: &[u8], cells: &mut Cells) -> Result<()> {
+    let unreadable = |cause| unreadable(WORKBOOK, cause);
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let sheets =
         workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -64,46 +66,52 @@ pub(crate) struct Typed<'a> {
     pub choices: Option<(u16, &'a [&'a str])>,
 }
 
-/// One sheet under a bold header.
+/// Writes one sheet, whose first row is a bold header.
 pub(crate) fn write(
     rows: &[Vec<String>],
     typed: &Typed<'_>,
     losses: &mut Losses,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    out.write_all(&workbook(rows, typed, losses).map_err(io::Error::other)?)
+}
+
+fn workbook(
+    rows: &[Vec<String>],
+    typed: &Typed<'_>,
+    losses: &mut Losses,
+) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
-    let mut fill = || -> Result<Vec<u8>, XlsxError> {
-        let sheet = workbook.add_worksheet().set_name("Terms")?.set_freeze_panes(1, 0)?;
-        let (text, bold) = (Format::new().set_num_format("@"), Format::new().set_bold());
-        for (row, cells) in (0..).zip(rows) {
-            for (at, cell) in cells.iter().enumerate() {
-                let column = u16::try_from(at).unwrap_or(u16::MAX);
-                let mut units = 0;
-                let fits = |c: &char| {
-                    units += c.len_utf16();
-                    units <= LONGEST_CELL
-                };
-                let kept: String = cell.chars().take_while(fits).collect();
-                losses.count(
-                    "ends of cells that are too long for Excel",
-                    (kept.len() < cell.len()).into(),
-                );
-                match cell.parse::<f64>().ok().filter(|_| typed.numbers.contains(&at)) {
-                    _ if row == 0 => sheet
-                        .set_column_width(column, 24)?
-                        .write_string_with_format(row, column, kept, &bold)?,
-                    Some(number) => sheet.write_number(row, column, number)?,
-                    // So that what a person types here stays text too.
-                    None => sheet.write_string_with_format(row, column, kept, &text)?,
-                };
+    let sheet = workbook.add_worksheet().set_name("Terms")?.set_freeze_panes(1, 0)?;
+    // With the format of text, what a person types into a cell stays text too.
+    let (text, bold) = (Format::new().set_num_format("@"), Format::new().set_bold());
+    for (row, cells) in (0..).zip(rows) {
+        for (at, cell) in cells.iter().enumerate() {
+            let (column, kept) = (u16::try_from(at).unwrap_or(u16::MAX), shortened(cell));
+            losses.count("ends of cells that are too long for Excel", (kept != cell).into());
+            if row == 0 {
+                sheet.set_column_width(column, 24)?.write_with_format(row, column, kept, &bold)?;
+            } else if let (Ok(number), true) = (cell.parse::<f64>(), typed.numbers.contains(&at)) {
+                sheet.write_number(row, column, number)?;
+            } else {
+                sheet.write_string_with_format(row, column, kept, &text)?;
             }
         }
-        if let Some((column, choices)) = typed.choices {
-            // No alert, since a term may be typed there too.
-            let list = DataValidation::new().allow_list_strings(choices)?.show_error_message(false);
-            sheet.add_data_validation(1, column, rows.len().max(2) as u32 - 1, column, &list)?;
-        }
-        workbook.save_to_buffer()
-    };
-    out.write_all(&fill().map_err(io::Error::other)?)
+    }
+    if let Some((column, choices)) = typed.choices {
+        // No alert, since a term may be typed there too.
+        let list = DataValidation::new().allow_list_strings(choices)?.show_error_message(false);
+        sheet.add_data_validation(1, column, rows.len().max(2) as u32 - 1, column, &list)?;
+    }
+    workbook.save_to_buffer()
+}
+
+/// As much of a text as a cell holds.
+fn shortened(text: &str) -> &str {
+    let mut units = 0;
+    let end = text.find(|c: char| {
+        units += c.len_utf16();
+        units > LONGEST_CELL
+    });
+    &text[..end.unwrap_or(text.len())]
 }
