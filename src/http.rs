@@ -1,9 +1,9 @@
 //! The one way that termbridge's HTTP clients are set up.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hyper_util::client::proxy::matcher::Matcher;
 use ureq::config::ConfigBuilder;
 use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
@@ -14,8 +14,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// A mirror may fetch a whole file itself before it sends the first byte.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(180);
 
-/// It trusts the system's certificates. Every status is left to the caller, a redirect too, since
-/// the [proxy](Proxies) and the credentials depend on the address.
+/// The settings of a client, which trusts the system's certificates. Every status is left to the
+/// caller, a redirect too, since the [proxy](Proxies) and the credentials depend on the address.
 pub(crate) fn config() -> ConfigBuilder<AgentScope> {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
@@ -33,8 +33,8 @@ pub(crate) fn config() -> ConfigBuilder<AgentScope> {
         .timeout_per_read(Some(SILENCE_TIMEOUT))
 }
 
-/// Chooses proxies as curl and pip do. `ureq` would take one for every scheme, and would not exempt
-/// subdomains or networks.
+/// The proxies that the environment names. `ureq` would take one for every scheme, and would not
+/// exempt subdomains or networks, so hyper-util's matcher applies `NO_PROXY`.
 pub(crate) struct Proxies {
     /// Reads an environment variable.
     variable: Box<ReadVariable>,
@@ -47,19 +47,29 @@ impl Proxies {
         Proxies { variable: Box::new(|name| std::env::var(name).ok()) }
     }
 
-    /// The error names the variable and not its value, which may hold a password.
+    /// The proxy for an address. The error names the variable and not its value, which may hold a
+    /// password.
     pub fn choose(&self, target: &Uri) -> Result<Option<Proxy>, String> {
-        let exempt = self.setting("no_proxy").map(|(_, list)| list).unwrap_or_default();
-        if exempt.split([',', ' ']).any(|entry| exempts(entry, target)) {
-            return Ok(None);
-        }
         let own = self.setting(&format!("{}_proxy", target.scheme_str().unwrap_or("http")));
-        let parse = |(name, address): (String, String)| {
-            Proxy::new(address.trim()).map_err(|_| {
+        match own.or_else(|| self.setting("all_proxy")) {
+            Some((name, address)) if !self.exempts(target) => Proxy::new(address.trim()).map(Some).map_err(|_| {
                 format!("{name} is not the address of an HTTP or SOCKS proxy, with any signs in its password percent-encoded")
-            })
-        };
-        own.or_else(|| self.setting("all_proxy")).map(parse).transpose()
+            }),
+            _ => Ok(None),
+        }
+    }
+
+    fn exempts(&self, target: &Uri) -> bool {
+        let (_, list) = self.setting("no_proxy").unwrap_or_default();
+        let usual_port = if target.scheme_str() == Some("https") { 443 } else { 80 };
+        let port = format!(":{}", target.port_u16().unwrap_or(usual_port));
+        // The matcher knows no ports, and its `*` covers only names.
+        let entries = list.split([',', ' ']).map(|entry| match entry {
+            "*" => "*,0.0.0.0/0,::/0",
+            _ => entry.trim_end_matches(&port).trim_matches(['*', '[', ']']),
+        });
+        let matcher = Matcher::builder().all("any").no(Vec::from_iter(entries).join(","));
+        matcher.build().intercept(target).is_none()
     }
 
     /// The name and the value of a variable, in lower case or else in capitals.
@@ -69,34 +79,6 @@ impl Proxies {
             Some((name, value))
         })
     }
-}
-
-/// Whether an entry of `NO_PROXY` covers the target.
-fn exempts(entry: &str, target: &Uri) -> bool {
-    let bare = |host: &str| host.trim_matches(['[', ']', '.']).to_ascii_lowercase();
-    let host = bare(target.host().unwrap_or_default());
-    if let Some(start) = entry.strip_suffix('*') {
-        return host.starts_with(&start.to_ascii_lowercase());
-    }
-    let usual_port = if target.scheme_str() == Some("https") { 443 } else { 80 };
-    let own_port = format!(":{}", target.port_u16().unwrap_or(usual_port));
-    let entry = bare(entry.strip_suffix(&own_port).unwrap_or(entry).trim_start_matches('*'));
-    match host.parse() {
-        Ok(address) => is_in_network(address, &entry) == Some(true),
-        Err(_) => !entry.is_empty() && format!(".{host}").ends_with(&format!(".{entry}")),
-    }
-}
-
-/// `network` is an address, perhaps with the length of its prefix, as in `10.0.0.0/8`.
-fn is_in_network(address: IpAddr, network: &str) -> Option<bool> {
-    let (start, prefix) = network.split_once('/').unzip();
-    let (difference, width) = match (address, start.unwrap_or(network).parse().ok()?) {
-        (IpAddr::V4(a), IpAddr::V4(b)) => (u128::from(a.to_bits() ^ b.to_bits()), 32_u32),
-        (IpAddr::V6(a), IpAddr::V6(b)) => (a.to_bits() ^ b.to_bits(), 128),
-        _ => return None,
-    };
-    let free = width.checked_sub(prefix.map_or(Ok(width), str::parse).ok()?)?;
-    Some(difference.unbounded_shr(free) == 0)
 }
 
 #[cfg(test)]
@@ -145,6 +127,10 @@ mod tests {
             ("corp.example:443", "corp.example", true),
             ("corp.example:443", "corp.example:8443", false),
             ("*", "corp.example", true),
+            ("*", "192.0.2.7", true),
+            ("192.0.2.7:9200", "192.0.2.7:9200", true),
+            ("[::1]:9200", "[::1]:9200", true),
+            ("", "corp.example", false),
             ("192.0.2.0/24", "192.0.2.7", true),
             ("192.0.2.0/30,2.7,192.0.2.7/33", "192.0.2.7", false),
             ("::1", "[::1]:9200", true),
