@@ -1,8 +1,9 @@
 //! What other tools demand of an export. `tests/schemas.py` checks TBX and TMX against their schemas.
 
 use std::collections::HashSet;
+use std::path::Path;
 
-use termbridge::{Concept, Field, Model, Status};
+use termbridge::{Concept, Field, Model, Snapshot, Status};
 
 use crate::support::*;
 
@@ -47,7 +48,7 @@ fn tbx_calls_itself_basic_only_if_it_is() {
 }
 
 #[test]
-fn tbx_of_the_first_release_reads_back_whole() {
+fn tbx_of_release_d6ad8ab_reads_back_whole() {
     let old = r#"<tbx xmlns:tb="urn:termbridge"><text><body>
         <conceptEntry tb:termbase="a" id="1-tb4" tb:givenId="1"><descrip type="gloss" tb:role="definition">Centre</descrip>
           <langSec xml:lang="en"><termSec tb:reviewed="true"><term xml:space="preserve">a  b</term>
@@ -68,6 +69,59 @@ fn tbx_of_the_first_release_reads_back_whole() {
     );
     assert_eq!(texts(&snapshot.pair("en", "fr").unwrap().lookup("hub").unwrap()), ["moyeu"]);
     assert_eq!((snapshot.decision_count(), snapshot.list_terms("fr", 0..9).unwrap().len()), (2, 2));
+}
+
+/// Imports a file into a new index, and outlines its concepts.
+fn imported(name: &str, bytes: impl AsRef<[u8]>) -> (Vec<String>, Snapshot) {
+    let scratch = Scratch::new();
+    let snapshot = scratch
+        .build(Model::none(), |writer| _ = writer.import(scratch.write(name, bytes)).unwrap());
+    (outline(&concepts(&snapshot)), snapshot)
+}
+
+#[test]
+fn the_other_exports_of_release_d6ad8ab_read_back() {
+    let jsonl = r#"{"source":"a","id":"H","terms":[{"lang":"en","text":"hub","status":"preferred"},{"lang":"fr","text":"moyeu"}]}
+        {"candidate":{"lang":"fr","text":"pale"}}
+        {"decision":{"verdict":"rejected","terms":[{"lang":"en","text":"hub"},{"lang":"fr","text":"pale"}]}}"#;
+    let multiterm = r#"<mtf><conceptGrp><concept>H</concept>
+        <languageGrp><language type="English" lang="EN"></language><termGrp><term>hub</term>
+          <descripGrp><descrip type="Status">preferred</descrip></descripGrp></termGrp></languageGrp>
+        <languageGrp><language type="French" lang="FR"></language><termGrp><term>moyeu</term></termGrp></languageGrp>
+        </conceptGrp></mtf>"#;
+    let tmx = r#"<tmx version="1.4"><header creationtool="termbridge" srclang="en"></header><body><tu tuid="H">
+        <tuv xml:lang="en"><prop type="x-status">preferred</prop><seg>hub</seg></tuv>
+        <tuv xml:lang="fr"><seg>moyeu</seg></tuv></tu></body></tmx>"#;
+    let csv = "\u{feff}concept id,en,en status,fr\nH,hub,preferred,moyeu\n";
+    for (name, text) in [("a.jsonl", jsonl), ("a.xml", multiterm), ("a.tmx", tmx), ("a.csv", csv)] {
+        assert_eq!(imported(name, text).0, ["H: en hub!preferred, fr moyeu"], "{name}");
+    }
+    let (_, snapshot) = imported("a.jsonl", jsonl);
+    assert_eq!((snapshot.decision_count(), snapshot.list_terms("fr", 0..9).unwrap().len()), (1, 2));
+}
+
+/// The files were written by that release's `export --candidates`, and are never written again.
+#[test]
+fn the_exports_of_release_f803265_read_back() {
+    let whole = "1: en hub!preferred, en boss!forbidden, fr moyeu / definition:fr@fr=Le centre.";
+    let in_a_thesaurus =
+        "1: en hub!preferred, en boss!forbidden, fr moyeu!preferred / definition@fr=Le centre.";
+    let in_a_memory = "1: en hub!preferred, fr moyeu / definition:fr@fr=Le centre.";
+    for (extension, first, decisions) in [
+        ("tbx", whole, 2),
+        ("jsonl", whole, 2),
+        ("xml", whole, 0),
+        ("csv", whole, 0),
+        ("ttl", in_a_thesaurus, 0),
+        ("tmx", in_a_memory, 0),
+    ] {
+        let name = format!("f803265.{extension}");
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/exports").join(&name);
+        let (read, snapshot) = imported(&name, std::fs::read(path).unwrap());
+        assert_eq!((&*read[0], snapshot.decision_count()), (first, decisions), "{name}");
+        assert_mentions(&read[1], &["r875486f66fde: en yaw!preferred, fr lacet!preferred", "=Ada"]);
+        assert_eq!(snapshot.list_terms("fr", 0..9).unwrap().len(), 3, "{name}");
+    }
 }
 
 #[test]
