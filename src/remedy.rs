@@ -54,7 +54,7 @@ pub enum Remedy {
     Import,
     /// Replace the index that is there.
     Replace,
-    /// Repair this index.
+    /// Repair the index at this path.
     Repair(PathBuf),
     /// List the concepts that lack a language again.
     Missing,
@@ -80,4 +80,6 @@ pub enum Remedy {
     Token,
     /// Have a server listen at another address.
     Address,
+    /// State the steps of a host's own analyser.
+    Analyser,
 }

@@ -1,4 +1,4 @@
-//! The analysers of hosts that bring none: a file's, and a tantivy index's outside its application.
+//! The analyser for a file, and the one that a user states for an application's tantivy index.
 
 use std::ops::Range;
 
@@ -7,6 +7,7 @@ use tantivy::tokenizer::{
     TokenStream, Tokenizer,
 };
 
+use crate::error::{Error, Result};
 use crate::term::{Lang, key, words};
 
 /// The runs of letters and digits. Those in a script without spaces are cut by a dictionary.
@@ -25,48 +26,40 @@ pub(super) fn words(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Filter {
-    StopWords,
-    Stems,
-    Ascii,
+/// Cuts a text into [`words`], and applies the steps of a list such as `lowercase,stop,stem,ascii`.
+pub(super) fn from_steps(steps: &str, lang: &Lang) -> Result<TextAnalyzer> {
+    let (mut builder, language) = (TextAnalyzer::builder(Words).dynamic(), language(lang));
+    for step in steps.split_terminator(',').map(str::trim) {
+        let lacking = || Error::invalid(format!("tantivy has no step {step} for {lang}; omit it"));
+        builder = match step {
+            "lowercase" => builder.filter_dynamic(LowerCaser),
+            "stop" => {
+                builder.filter_dynamic(language.and_then(StopWordFilter::new).ok_or_else(lacking)?)
+            }
+            "stem" => builder.filter_dynamic(Stemmer::new(language.ok_or_else(lacking)?)),
+            "ascii" => builder.filter_dynamic(AsciiFoldingFilter),
+            _ => {
+                let advice = "write any of lowercase, stop, stem and ascii, with commas between";
+                return Err(Error::invalid(format!("an analyser has no step {step:?}; {advice}")));
+            }
+        };
+    }
+    Ok(builder.build())
 }
 
-/// What hosts usually put after a lower-caser. The first is the best for a language with a stemmer.
-pub(super) const USUAL: [&[Filter]; 10] = {
-    use Filter::*;
-    [
-        &[Stems],
-        &[],
-        &[Ascii],
-        &[Stems, Ascii],
-        &[Ascii, Stems],
-        &[StopWords, Stems],
-        &[StopWords],
-        &[StopWords, Ascii],
-        &[StopWords, Stems, Ascii],
-        &[StopWords, Ascii, Stems],
-    ]
-};
+/// The steps for a file, unless the user states others.
+pub(super) fn default_steps(lang: &Lang) -> &'static str {
+    if language(lang).is_some() { "lowercase,stem" } else { "lowercase" }
+}
 
-/// A filter that the language lacks is left out.
-pub(super) fn analyser(lang: &Lang, filters: &[Filter]) -> TextAnalyzer {
+/// tantivy's name for a language, if it has a stemmer for that language.
+fn language(lang: &Lang) -> Option<Language> {
     let name = match lang.language() {
         "el" => "Greek",
         "nb" | "nn" => "Norwegian",
-        code => isolang::Language::from_639_1(code).map_or("", |known| known.to_name()),
+        code => isolang::Language::from_639_1(code)?.to_name(),
     };
-    let language = serde_json::from_value::<Language>(name.into()).ok();
-    let mut builder = TextAnalyzer::builder(Words).filter_dynamic(LowerCaser);
-    for filter in filters {
-        builder = match (filter, language, language.and_then(StopWordFilter::new)) {
-            (Filter::Ascii, ..) => builder.filter_dynamic(AsciiFoldingFilter),
-            (Filter::Stems, Some(language), _) => builder.filter_dynamic(Stemmer::new(language)),
-            (Filter::StopWords, _, Some(stop_words)) => builder.filter_dynamic(stop_words),
-            _ => builder,
-        };
-    }
-    builder.build()
+    serde_json::from_value(name.into()).ok()
 }
 
 #[derive(Clone)]

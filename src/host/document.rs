@@ -49,7 +49,8 @@ impl<'a> Document<'a> {
     }
 }
 
-/// OpenSearch indexes `title` again as `title.stemmed`.
+/// Whether a document's value of this name gives a field its text. OpenSearch indexes `title`
+/// again as `title.stemmed`.
 pub(super) fn is_source_of(name: &str, field: &str) -> bool {
     field.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }

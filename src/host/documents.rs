@@ -20,8 +20,8 @@ pub(super) enum Documents<'a> {
 }
 
 impl Documents<'_> {
-    /// Visits every document, and then fails if none had one of the fields. An empty file fails
-    /// too: it is mostly an export that broke off, and its harvest would drop every word.
+    /// Visits every document, and then fails if no document of a file had one of the fields. An empty
+    /// file fails too: it is mostly an export that broke off, and its harvest would drop every word.
     pub fn read(
         self,
         fields: &[&str],
@@ -31,29 +31,27 @@ impl Documents<'_> {
         let mut read = |object: Map<String, Value>| {
             let document = Document::new(&object);
             is_empty &= document.0.is_empty();
-            for (name, _) in document.0.iter().take(if missing.is_empty() { 0 } else { usize::MAX })
-            {
-                missing.retain(|field| !is_source_of(name, field));
-                seen.extend((seen.len() < MOST_NAMES).then(|| name.clone()));
+            if !missing.is_empty() {
+                for (name, _) in &document.0 {
+                    missing.retain(|field| !is_source_of(name, field));
+                    seen.extend((seen.len() < MOST_NAMES).then(|| name.clone()));
+                }
             }
             visit(&document)
         };
-        match self {
-            Documents::OpenSearch(client) => client.scroll(fields, read)?,
-            Documents::File(input) => input.for_each_line(|_, line| match key::is_blank(line) {
-                true => Ok(()),
-                false => read(serde_json::from_str(line).map_err(not_json)?),
-            })?,
-        }
-        match (self, missing.first()) {
-            (Documents::File(input), _) if is_empty => {
-                Err(input
-                    .blame(Error::invalid("it has no documents; give a JSON object on each line")))
-            }
-            (Documents::File(input), Some(field)) => {
-                Err(input.blame(no_such_field(field, seen.iter().map(String::as_str))))
-            }
-            _ => Ok(()),
-        }
+        let input = match self {
+            Documents::OpenSearch(client) => return client.scroll(fields, read),
+            Documents::File(input) => input,
+        };
+        input.for_each_line(|_, line| match key::is_blank(line) {
+            true => Ok(()),
+            false => read(serde_json::from_str(line).map_err(not_json)?),
+        })?;
+        let fault = match missing.first() {
+            _ if is_empty => Error::invalid("it has no documents; give a JSON object on each line"),
+            Some(field) => no_such_field(field, seen.iter().map(String::as_str)),
+            None => return Ok(()),
+        };
+        Err(input.blame(fault))
     }
 }

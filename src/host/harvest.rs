@@ -10,14 +10,14 @@ use super::{Host, Location, analyser, tantivy_host};
 use crate::error::Result;
 use crate::index::Writer;
 use crate::search::tantivy_0_27::Harvest;
-use crate::search::vocabulary::{Commonest, MOST_TERMS, is_identifier, is_word};
+use crate::search::vocabulary::{Commonest, is_word};
 use crate::term::key;
 
 /// How many documents have each spelling and each title.
 struct DocumentCounts<'a> {
     host: &'a Host,
     documents: u64,
-    /// Those of the current document.
+    /// The words of the current document.
     current: BTreeSet<String>,
     spellings: Commonest,
     titles: Commonest,
@@ -25,16 +25,14 @@ struct DocumentCounts<'a> {
 
 impl DocumentCounts<'_> {
     fn new(host: &Host) -> DocumentCounts<'_> {
-        let (spellings, titles) = (
-            Commonest::new(host.max_terms.max(MOST_TERMS).saturating_mul(2)),
-            Commonest::new(host.max_terms),
-        );
+        let spellings = Commonest::for_spellings(host.max_terms);
+        let titles = Commonest::new(host.max_terms);
         DocumentCounts { host, documents: 0, current: BTreeSet::new(), spellings, titles }
     }
 
     fn add_text(&mut self, text: &str) {
         for word in analyser::words(text).into_iter().map(|word| &text[word]) {
-            if is_word(word) && !is_identifier(word) && !self.current.contains(word) {
+            if is_word(word) && !key::is_camel_case(word) && !self.current.contains(word) {
                 self.current.insert(word.to_owned());
             }
         }
@@ -50,8 +48,8 @@ impl DocumentCounts<'_> {
     fn finish(self) -> BTreeMap<String, f32> {
         let mut cased = FxHashMap::<String, (String, u64)>::default();
         for (spelling, count) in self.spellings.finish() {
-            cased.entry(key::folded(&spelling, &self.host.lang)).or_insert((spelling, 0)).1 +=
-                count;
+            let folded = key::folded(&spelling, &self.host.lang);
+            cased.entry(folded).or_insert((spelling, 0)).1 += count;
         }
         let mut words = Commonest::new(self.host.max_terms);
         let common = cased.values().filter(|&&(_, count)| count >= self.host.min_documents.into());
@@ -66,57 +64,54 @@ impl Documents<'_> {
     pub fn harvest(self, host: &Host, id: Option<&str>, writer: &mut Writer) -> Result<usize> {
         let titles: Vec<&str> = host.titles.iter().map(String::as_str).collect();
         let mut fields: Vec<&str> = host.field_names().collect();
-        let mapped = match self {
-            Documents::OpenSearch(client) => {
-                client.text_fields(&[&fields[..], &titles].concat())?
+        let mapped;
+        if let Documents::OpenSearch(client) = self {
+            mapped = client.text_fields(&[&fields[..], &titles].concat())?;
+            if fields.is_empty() {
+                fields.extend(mapped.iter().map(String::as_str));
             }
-            Documents::File(_) => Vec::new(),
-        };
-        if fields.is_empty() {
-            fields.extend(mapped.iter().map(String::as_str));
         }
         let passages = id.map(|_| writer.start_passages(&host.collection, host.lang.clone()));
         let (mut passages, mut counts) = (passages.transpose()?, DocumentCounts::new(host));
         let named: Vec<&str> = fields.iter().chain(&titles).copied().chain(id).collect();
+        let place =
+            |fields: &[&str], name: &str| fields.iter().position(|field| is_source_of(name, field));
+        let is_id = |name: &str| ["id", "_id"].contains(&name) || host.id.as_deref() == Some(name);
         self.read(&named, |document| {
-            let is_any =
-                |fields: &[&str], name: &str| fields.iter().any(|field| is_source_of(name, field));
-            let is_id =
-                |name: &str| ["id", "_id"].contains(&name) || host.id.as_deref() == Some(name);
             let mut body = Vec::new();
-            for (name, text) in
-                document.0.iter().filter_map(|(name, value)| Some((name, value.as_str()?)))
-            {
-                if if fields.is_empty() { !is_id(name) } else { is_any(&fields, name) } {
+            for (name, value) in &document.0 {
+                let at = place(&fields, name);
+                if let Some(text) = value.as_str()
+                    && (at.is_some() || fields.is_empty() && !is_id(name))
+                {
                     counts.add_text(text);
-                    body.extend((!is_any(&titles, name)).then_some((name, text)));
+                    if place(&titles, name).is_none() {
+                        body.push((at, text));
+                    }
                 }
             }
             let title: Vec<&str> = titles.iter().flat_map(|field| document.texts(field)).collect();
             counts.end_document(&title);
             if let Some((passages, id)) = passages.as_mut().zip(id) {
-                body.sort_by_key(|(name, _)| {
-                    fields.iter().position(|field| is_source_of(name, field))
-                });
+                body.sort_by_key(|&(at, _)| at);
                 let body: Vec<&str> = body.into_iter().map(|(_, text)| text).collect();
                 passages.add(&document.id(id)?, &title.join(" "), &body.join(" "));
             }
             Ok(())
         })?;
         let terms = counts.finish();
-        writer.set_vocabulary(
-            &host.collection,
-            &host.lang,
-            terms.iter().map(|(term, &share)| (term, share)),
-        )?;
-        passages.into_iter().for_each(|passages| writer.finish_passages(passages));
+        let shares = terms.iter().map(|(term, &share)| (term, share));
+        writer.set_vocabulary(&host.collection, &host.lang, shares)?;
+        if let Some(passages) = passages {
+            writer.finish_passages(passages);
+        }
         Ok(terms.len())
     }
 }
 
 impl Host {
     /// Gives the documents' vocabulary to a writer, for its next commit, in place of what an earlier
-    /// harvest gave. It reads every document, and returns the number of terms.
+    /// harvest gave. The call reads every document, and returns the number of terms.
     pub fn harvest(&self, writer: &mut Writer) -> Result<usize> {
         let id = self.passages.then(|| self.id_field()).transpose()?;
         let index = match &self.location {
@@ -126,18 +121,16 @@ impl Host {
             }
             Location::Tantivy(index) => index,
         };
-        let schema = index.schema();
-        let fields = match self.fields.is_empty() {
-            true => tantivy_host::text_fields(&schema),
-            false => tantivy_host::fields(&schema, self.field_names())?,
-        };
-        let harvest = Harvest::new(&self.lang, fields)
-            .titles(tantivy_host::fields(&schema, self.titles.iter().map(String::as_str))?)
+        let (searcher, fields) = self.analysed_fields(index)?;
+        let field = |name: &str| tantivy_host::field(searcher.schema(), name);
+        let mut harvest = Harvest::new(&self.lang, fields)
+            .titles(self.titles.iter().map(|name| field(name)).collect::<Result<_>>()?)
             .collection(&self.collection)
             .min_documents(self.min_documents)
             .max_terms(self.max_terms);
-        let harvest =
-            tantivy_host::fields(&schema, id)?.into_iter().fold(harvest, Harvest::passages);
-        harvest.run(&tantivy_host::searcher(index)?, writer)
+        if let Some(id) = id {
+            harvest = harvest.passages(field(id)?);
+        }
+        harvest.run(&searcher, writer)
     }
 }

@@ -8,6 +8,7 @@ mod opensearch;
 mod search;
 mod tantivy_host;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use search::HostSearch;
@@ -37,10 +38,12 @@ use crate::term::Lang;
 pub struct Host {
     location: Location,
     lang: Lang,
-    /// Each with its boost.
+    /// The fields' names, each with its boost.
     fields: Vec<(String, f32)>,
     titles: Vec<String>,
     id: Option<String>,
+    /// The steps of each stated analyser, by its name. Those under `""` serve any other.
+    analysers: BTreeMap<String, String>,
     collection: String,
     min_documents: u32,
     max_terms: usize,
@@ -73,6 +76,7 @@ impl Host {
             fields: Vec::new(),
             titles: Vec::new(),
             id: None,
+            analysers: BTreeMap::new(),
             collection: String::new(),
             min_documents: 1,
             max_terms: MOST_TERMS,
@@ -81,17 +85,16 @@ impl Host {
     }
 
     /// Names the text fields, each perhaps with a boost, as in `title^2`. A dot reaches into an
-    /// object. With none, a harvest takes every text field.
+    /// object. If no field is named, a harvest takes every text field.
     pub fn fields<T: AsRef<str>>(mut self, fields: impl IntoIterator<Item = T>) -> Result<Host> {
         let parse = |field: T| {
             let (name, boost) = field.as_ref().rsplit_once('^').unwrap_or((field.as_ref(), "1"));
-            let boost = boost.parse().ok().filter(|boost| (1e-3..=1e3).contains(boost));
-            let refusal = || {
-                format!(
+            match boost.parse() {
+                Ok(boost @ 1e-3..=1e3) => Ok((name.to_owned(), boost)),
+                _ => Err(Error::invalid(format!(
                     "the boost of {name} is no number from 0.001 to 1000; write one as in {name}^2"
-                )
-            };
-            Ok((name.to_owned(), boost.ok_or_else(|| Error::invalid(refusal()))?))
+                ))),
+            }
         };
         self.fields = fields.into_iter().map(parse).collect::<Result<_>>()?;
         Ok(self)
@@ -107,6 +110,26 @@ impl Host {
         Host { id: Some(field.into()), ..self }
     }
 
+    /// States the analyser of a tantivy index that has its application's own, since an index stores
+    /// only the name. The steps are any of `lowercase`, `stop`, `stem` and `ascii`, with commas
+    /// between and in the application's order. They apply to runs of letters and digits.
+    ///
+    /// `NAME=STEPS` states just the analyser of that name, for an index that has several. A file is
+    /// searched with the steps that have no name, or else with `lowercase,stem`.
+    ///
+    /// ```no_run
+    /// let host = termbridge::Host::open("documents/", "fr")?
+    ///     .analyser("lowercase,stop,stem")?
+    ///     .analyser("titles=lowercase,ascii")?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
+    pub fn analyser(mut self, steps: &str) -> Result<Host> {
+        let (name, steps) = steps.rsplit_once('=').unwrap_or(("", steps));
+        analyser::from_steps(steps, &self.lang)?;
+        self.analysers.insert(name.to_owned(), steps.to_owned());
+        Ok(self)
+    }
+
     /// Names the host, where several share one termbridge index and a language.
     pub fn collection(self, name: impl Into<String>) -> Host {
         Host { collection: name.into(), ..self }
@@ -117,13 +140,13 @@ impl Host {
         Host { min_documents: count, ..self }
     }
 
-    /// Harvests only so many words, the commonest, and as many titles. The default is 200,000.
+    /// Limits a harvest to this many of the commonest words, and as many titles. The default is 200,000.
     pub fn max_terms(self, count: usize) -> Host {
         Host { max_terms: count, ..self }
     }
 
-    /// Whether a harvest stores [passages](crate::Writer::set_passages), and whether a search reranks by
-    /// those that are stored. The default is no.
+    /// Whether a harvest stores [passages](crate::Writer::set_passages), and whether a search
+    /// reranks by the stored passages. The default is no.
     pub fn passages(self, passages: bool) -> Host {
         Host { passages, ..self }
     }
@@ -139,6 +162,10 @@ impl Host {
 
     fn field_names(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(|(name, _)| name.as_str())
+    }
+
+    fn stated_steps(&self, analyser: &str) -> Option<&str> {
+        self.analysers.get(analyser).or(self.analysers.get("")).map(String::as_str)
     }
 
     fn id_field(&self) -> Result<&str> {

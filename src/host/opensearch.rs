@@ -22,7 +22,7 @@ const KEEP_ALIVE: &str = "5m";
 #[derive(Clone)]
 pub(crate) struct OpenSearchClient {
     agent: Agent,
-    /// With no user and no slash at the end, so that messages can show it.
+    /// The server's URL, with no slash at the end, and with no user so that messages can show it.
     server: String,
     index: String,
     authorization: Option<String>,
@@ -42,10 +42,11 @@ impl OpenSearchClient {
         let (scheme, authority) = scheme.zip(uri.authority()).ok_or_else(refusal)?;
         let (user, address) =
             authority.as_str().rsplit_once('@').unwrap_or(("", authority.as_str()));
-        let path = uri.path().trim_end_matches('/').rsplit_once('/');
-        let (prefix, index) = path
-            .filter(|_| !uri.path().contains('@') && uri.query().is_none())
-            .ok_or_else(refusal)?;
+        if uri.path().contains('@') || uri.query().is_some() {
+            return Err(refusal());
+        }
+        let (prefix, index) =
+            uri.path().trim_end_matches('/').rsplit_once('/').ok_or_else(refusal)?;
         let user: Vec<u8> = percent_decode_str(user).collect();
         let proxy = http::Proxies::from_env().choose(&uri).map_err(Error::invalid)?;
         Ok(OpenSearchClient {
@@ -86,27 +87,26 @@ impl OpenSearchClient {
         mut visit: impl FnMut(Map<String, Value>) -> Result<()>,
     ) -> Result<()> {
         let first = json!({"size": PAGE, "sort": ["_doc"], "_source": sources(fields)});
-        let mut page = self.query(&format!("{}/_search?scroll={KEEP_ALIVE}", self.index), &first);
         let mut cursor = Value::Null;
-        let mut read = || loop {
-            let mut current = std::mem::replace(&mut page, Ok(Value::Null))?;
-            cursor = current["_scroll_id"].take();
-            let hits = self.hits(current)?;
-            if hits.is_empty() {
-                return Ok(());
+        let mut read = || {
+            let start = format!("{}/_search?scroll={KEEP_ALIVE}", self.index);
+            let mut page = self.query(&start, &first)?;
+            loop {
+                cursor = page["_scroll_id"].take();
+                let hits = self.hits(page)?;
+                if hits.is_empty() {
+                    return Ok(());
+                }
+                hits.into_iter().try_for_each(|(document, _)| visit(document))?;
+                let next = json!({"scroll": KEEP_ALIVE, "scroll_id": cursor});
+                page = self.query("_search/scroll", &next)?;
             }
-            hits.into_iter().try_for_each(|(document, _)| visit(document))?;
-            page =
-                self.query("_search/scroll", &json!({"scroll": KEEP_ALIVE, "scroll_id": cursor}));
         };
         let outcome = read();
         if !cursor.is_null() {
             // If this fails, the server lets go by itself in a few minutes.
-            let _ = self.send(
-                Method::DELETE,
-                "_search/scroll",
-                json!({"scroll_id": [cursor]}).to_string(),
-            );
+            let cursors = json!({"scroll_id": [cursor]});
+            _ = self.send(Method::DELETE, "_search/scroll", cursors.to_string());
         }
         outcome
     }
@@ -151,26 +151,20 @@ impl OpenSearchClient {
         let request = request.header("Content-Type", "application/json").body(body);
         let request = request.map_err(|cause| self.failure(cause))?;
         let mut response = self.agent.run(request).map_err(|cause| self.failure(cause))?;
-        let body =
-            response.body_mut().with_config().limit(limits::UNPACKED.most as u64).read_to_vec();
-        let answer =
-            serde_json::from_slice::<Value>(&body.map_err(|cause| self.failure(cause))?).ok();
-        match (response.status(), answer.filter(Value::is_object)) {
-            (status, Some(answer)) if status.is_success() => Ok(answer),
-            (status, _) if status == 401 => {
-                Err(self
-                    .failure("401 Unauthorized; give a user and a password in the URL, or a token"))
-            }
-            (status, answer) => {
-                let reason = answer
-                    .as_ref()
-                    .and_then(|answer| answer["error"]["root_cause"][0]["reason"].as_str());
-                Err(self.failure(format_args!(
-                    "{status}, {:.300}",
-                    reason.unwrap_or("and not in OpenSearch's words")
-                )))
-            }
+        let body = response.body_mut().with_config().limit(limits::UNPACKED.most as u64);
+        let body = body.read_to_vec().map_err(|cause| self.failure(cause))?;
+        let answer: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let status = response.status();
+        if status.is_success() && answer.is_object() {
+            return Ok(answer);
         }
+        if status == 401 {
+            let advice = "give a user and a password in the URL, or a token";
+            return Err(self.failure(format_args!("{status}; {advice}")));
+        }
+        let reason = answer["error"]["root_cause"][0]["reason"].as_str();
+        let reason = reason.unwrap_or("and not in OpenSearch's words");
+        Err(self.failure(format_args!("{status}, {reason:.300}")))
     }
 
     fn failure(&self, cause: impl fmt::Display) -> Error {

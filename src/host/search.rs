@@ -8,6 +8,7 @@ use tantivy::query::QueryParser;
 use tantivy::schema::Field;
 use tantivy::{DocAddress, Score, Searcher};
 
+use super::documents::Documents;
 use super::opensearch::OpenSearchClient;
 use super::{Host, Location, tantivy_host};
 use crate::error::{Error, Result};
@@ -15,7 +16,7 @@ use crate::index::Pair;
 use crate::search::tantivy_0_27::{Parser, Rerank, host_error, id_of, require_stored};
 use crate::search::{ExpandOptions, Expander, Passages};
 
-/// A [`Host`] that is ready for queries. Each gives ids with their scores, best first.
+/// A [`Host`] that is ready for queries. A search gives documents' ids with their scores, best first.
 pub struct HostSearch {
     engine: Engine,
     passages: Option<Passages>,
@@ -39,19 +40,23 @@ struct Local {
 }
 
 impl Host {
-    /// Prepares to search the named fields through a pair. A file is indexed in memory, with its
-    /// language's stemmer. A tantivy index's own analysers are imitated from its stored text.
+    /// Prepares to search the named fields through a pair. A file is indexed in memory first.
     pub fn search(&self, pair: Pair, options: ExpandOptions) -> Result<HostSearch> {
         let (names, id): (Vec<&str>, _) = (self.field_names().collect(), self.id_field()?);
         if names.is_empty() {
             return Err(Error::invalid("no field to search is named"));
         }
-        let passages = Passages::of(pair.clone(), &self.collection).filter(|_| self.passages);
-        let (index, fields, id) = match &self.location {
-            Location::JsonLines(input) => tantivy_host::index_file(input, &self.lang, &names, id)?,
+        let passages =
+            if self.passages { Passages::of(pair.clone(), &self.collection) } else { None };
+        let (searcher, fields, id) = match &self.location {
+            Location::JsonLines(input) => {
+                let (documents, steps) = (Documents::File(input), self.stated_steps(""));
+                tantivy_host::in_memory(documents, &names, id, &self.lang, steps)?
+            }
             Location::Tantivy(index) => {
-                let id = tantivy_host::fields(&index.schema(), [id])?[0];
-                (index.clone(), tantivy_host::fields(&index.schema(), names)?, id)
+                let id = tantivy_host::field(&index.schema(), id)?;
+                let (searcher, fields) = self.analysed_fields(index)?;
+                (searcher, fields, id)
             }
             Location::OpenSearch(client) => {
                 client.text_fields(&names)?;
@@ -65,12 +70,10 @@ impl Host {
                 return Ok(HostSearch { engine, passages });
             }
         };
-        require_stored(&index.schema(), id)?;
-        let searcher = tantivy_host::searcher(&index)?;
-        let mut parser = Parser::new(&index, fields.clone(), pair).options(options);
-        let mut own_parser = QueryParser::for_index(&index, fields.clone());
+        require_stored(searcher.schema(), id)?;
+        let mut parser = Parser::new(searcher.index(), fields.clone(), pair).options(options);
+        let mut own_parser = QueryParser::for_index(searcher.index(), fields.clone());
         for (&field, &(_, boost)) in fields.iter().zip(&self.fields) {
-            tantivy_host::imitate_analyser(&searcher, field, &self.lang)?;
             parser = parser.boost(field, boost);
             own_parser.set_field_boost(field, boost);
         }
@@ -91,9 +94,8 @@ impl HostSearch {
             (Engine::Tantivy(local), None) => local.top(&local.parser.parse(query)?, limit),
             (Engine::Tantivy(local), Some(passages)) => {
                 let parsed = local.parser.parse(query)?;
-                local.ids(
-                    local.searcher.search(&parsed, &Rerank::new(passages, query, local.id, limit)?),
-                )
+                let rerank = Rerank::new(passages, query, local.id, limit)?;
+                local.ids(local.searcher.search(&parsed, &rerank))
             }
             (Engine::OpenSearch { client, expander, fields, id }, passages) => {
                 let body = expander.expand(query)?.opensearch_body(fields, None);
@@ -120,12 +122,11 @@ impl HostSearch {
 
 impl Local {
     fn top(&self, query: &dyn tantivy::query::Query, limit: usize) -> Result<Vec<(String, f32)>> {
-        match limit.min(self.searcher.num_docs() as usize) {
-            0 => Ok(Vec::new()),
-            limit => {
-                self.ids(self.searcher.search(query, &TopDocs::with_limit(limit).order_by_score()))
-            }
+        let limit = limit.min(self.searcher.num_docs() as usize);
+        if limit == 0 {
+            return Ok(Vec::new());
         }
+        self.ids(self.searcher.search(query, &TopDocs::with_limit(limit).order_by_score()))
     }
 
     fn ids(&self, found: tantivy::Result<Vec<(Score, DocAddress)>>) -> Result<Vec<(String, f32)>> {

@@ -24,6 +24,11 @@ impl Commonest {
         Commonest { counts: FxHashMap::default(), most }
     }
 
+    /// Has room for several spellings of each of `most_terms` words.
+    pub fn for_spellings(most_terms: usize) -> Commonest {
+        Commonest::new(most_terms.max(MOST_TERMS).saturating_mul(2))
+    }
+
     pub fn add(&mut self, text: &str, count: u64) {
         if let Some(held) = self.counts.get_mut(text) {
             *held += count;
@@ -43,7 +48,7 @@ impl Commonest {
         }
     }
 
-    /// Commonest first, and then shortest.
+    /// The texts with their counts, commonest first.
     pub fn finish(mut self) -> Vec<(String, u64)> {
         self.take(self.most)
     }
@@ -56,17 +61,12 @@ impl Commonest {
     }
 }
 
-/// Numbers and codes pass through a query as they are, and need no vector.
+/// Whether a token is worth harvesting. Numbers and codes pass through a query as they are.
 pub(crate) fn is_word(token: &str) -> bool {
     token.chars().count() <= LONGEST_WORD
         && !token.contains(|c: char| c.is_ascii_digit())
         && (token.chars().filter(|c| c.is_alphabetic()).count() > 1
             || token.contains(words::is_unspaced))
-}
-
-/// Such as `getColor`, which is close to every word in it and a translation of none.
-pub(crate) fn is_identifier(word: &str) -> bool {
-    word.chars().zip(word.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase())
 }
 
 #[cfg(test)]

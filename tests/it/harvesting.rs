@@ -42,10 +42,12 @@ fn a_second_harvest_encodes_what_is_new_and_drops_what_is_gone() {
 }
 
 #[test]
-fn the_command_spells_out_stems_without_the_hosts_analyser() {
+fn the_command_spells_out_stems_by_the_analyser_that_is_stated() {
     let (scratch, host) =
         (Scratch::new(), Host::of(Language::French, &["Des éoliennes flottantes"]));
-    succeeds(scratch.command("harvest terms.tb --lang fr --model none").arg(host.path()));
+    let harvest = || scratch.command("harvest terms.tb --lang fr --model none");
+    assert_mentions(fails(harvest().arg(host.path())), &["field body", "--analyser"]);
+    succeeds(harvest().arg(host.path()).args(["--analyser", "lowercase,stop,stem"]));
     assert_eq!(vocabulary(&scratch), ["éoliennes", "flottantes"]);
     assert_mentions(
         fails(scratch.command("harvest terms.tb --lang fr --field text").arg(host.path())),

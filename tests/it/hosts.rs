@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use serde_json::{Value, json};
-use tantivy::tokenizer::{Language, NgramTokenizer, TextAnalyzer};
+use tantivy::schema::{STORED, Schema, TEXT};
+use tantivy::tokenizer::Language;
 
 use crate::support::*;
 
@@ -45,6 +46,8 @@ fn a_file_is_harvested_within_bounds() {
 
     let refuse =
         |flags: &str| scratch.refuse(&format!("harvest terms.tb shop.jsonl --lang fr {flags}"));
+    let chinese = scratch.refuse("harvest terms.tb shop.jsonl --lang zh --analyser stem");
+    assert_mentions(chinese, &["no step stem for zh"]);
     assert_mentions(refuse("--field body"), &["shop.jsonl", "body", "name, price, sku"]);
     scratch.write("shop.jsonl", format!("{DOCUMENTS}sku,name\n"));
     assert_mentions(refuse(""), &["shop.jsonl", "line 5", "JSON"]);
@@ -61,6 +64,7 @@ fn a_file_is_searched_and_judged() {
     let line = "search terms.tb shop.jsonl --from en --to fr --field name^3 --field text.parts";
     let search = |flags: &str| scratch.run(&format!("{line} --id sku {flags}"));
     assert_eq!(search("hubs blade -k 2 --format tsv"), "hubs\t7\nblade\ta b\nblade\t9\n");
+    assert_eq!(search("blade --analyser stem --format tsv"), "blade\t9\nblade\t7\n");
     assert_eq!(search("hubs --keep hubs --format jsonl"), "{\"hits\":[],\"query\":\"hubs\"}\n");
 
     let expected = "termbridge\t2\t0.750\t1.000\t0.815\nuntranslated\t2\t0.000\t0.000\t0.000\n";
@@ -86,23 +90,43 @@ fn a_file_is_searched_and_judged() {
 }
 
 #[test]
-fn a_tantivy_index_is_searched_with_an_analyser_like_its_own() {
+fn a_tantivy_index_is_searched_with_the_analyser_that_is_stated() {
     let scratch = Scratch::new();
     glossary(&scratch);
-    let search = |host: &Host| {
-        let mut command = scratch
-            .command("search terms.tb --from en --to fr --field body --id copy --format tsv");
+    let documents = ["les pales des éoliennes flottantes", "un moyeu"];
+    let host = Host::of(Language::French, &documents);
+    let search = |flags: &str| {
+        let line = "search terms.tb --from en --to fr --field body --id copy --format tsv";
+        let mut command = scratch.command(&format!("{line} {flags}"));
         command.arg(host.path()).arg("blade");
         command
     };
-    let documents = ["les pales des éoliennes flottantes", "un moyeu"];
-    assert_eq!(
-        succeeds(&mut search(&Host::of(Language::French, &documents))),
-        format!("blade\t{}\n", documents[0])
-    );
-    let grams =
-        Host::new(TextAnalyzer::from(NgramTokenizer::all_ngrams(2, 2).unwrap()), true, &documents);
-    assert_mentions(fails(&mut search(&grams)), &["analyser own"]);
+    let found = format!("blade\t{}\n", documents[0]);
+    assert_eq!(succeeds(&mut search("--analyser lowercase,stop,stem")), found);
+    assert_eq!(succeeds(&mut search("--analyser own=lowercase,stem --analyser ascii")), found);
+    assert_eq!(succeeds(&mut search("--analyser lowercase")), "");
+    for flags in ["", "--analyser another=stem"] {
+        assert_mentions(fails(&mut search(flags)), &["field body", "analyser own", "--analyser"]);
+    }
+    assert_mentions(fails(&mut search("--analyser lower")), &["\"lower\"", "lowercase, stop"]);
+}
+
+#[test]
+fn a_built_in_analyser_needs_no_flag() {
+    let scratch = Scratch::new();
+    glossary(&scratch);
+    let mut schema = Schema::builder();
+    let body = schema.add_text_field("body", TEXT | STORED);
+    std::fs::create_dir(scratch.path("host")).unwrap();
+    let host = tantivy::Index::create_in_dir(scratch.path("host"), schema.build()).unwrap();
+    let mut indexer = host.writer_with_num_threads(1, 15_000_000).unwrap();
+    indexer.add_document(tantivy::doc!(body => "Pale tordue")).unwrap();
+    indexer.commit().unwrap();
+
+    scratch.run("harvest terms.tb host --lang fr");
+    assert_mentions(words(&scratch), &["tordue"]);
+    let line = "search terms.tb host --from en --to fr --field body --id body blade --format tsv";
+    assert_eq!(scratch.run(line), "blade\tPale tordue\n");
 }
 
 /// Answers as OpenSearch does, with one document a page. Returns its address and its requests.

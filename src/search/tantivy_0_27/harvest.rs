@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use tantivy::schema::{Field, FieldType, IndexRecordOption, Value};
+use tantivy::schema::{Field, FieldEntry, IndexRecordOption, Value};
+use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{DocSet, Searcher, TantivyDocument};
 
 use super::{entry_of, host_error, id_of, require_stored};
 use crate::error::Result;
 use crate::index::{PassageSet, Writer};
-use crate::search::vocabulary::{Commonest, MOST_TERMS, is_identifier, is_word};
-use crate::term::Lang;
-use crate::term::key::{self, Keys};
+use crate::search::vocabulary::{Commonest, MOST_TERMS, is_word};
+use crate::term::{Lang, key};
 
 /// The encoder may know one form of a word and not another.
 const MOST_SPELLINGS: usize = 8;
@@ -21,8 +21,26 @@ type WordCounts = Vec<(String, u64)>;
 
 /// What to take from a host's index, so that queries can be translated into its own words.
 ///
-/// Run it again after the host has changed: only new words are encoded, and those that are gone
-/// are dropped.
+/// Run a harvest again after the host has changed: only new words are encoded, and words that are
+/// gone are dropped.
+///
+/// ```
+/// # use tantivy::schema::{STORED, Schema, TEXT};
+/// use termbridge::{Model, Writer, tantivy_0_27::Harvest};
+/// # let mut schema = Schema::builder();
+/// # let body = schema.add_text_field("body", TEXT | STORED);
+/// # let host = tantivy::Index::create_in_ram(schema.build());
+/// # let mut indexer = host.writer_with_num_threads(1, 15_000_000)?;
+/// # indexer.add_document(tantivy::doc!(body => "pale moyeu"))?;
+/// # indexer.commit()?;
+/// # let folder = tempfile::tempdir()?;
+///
+/// let mut writer = Writer::create(folder.path(), Model::none())?;
+/// let terms = Harvest::new("fr", vec![body]).run(&host.reader()?.searcher(), &mut writer)?;
+/// writer.commit()?;
+/// assert_eq!(terms, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Harvest {
@@ -36,7 +54,8 @@ pub struct Harvest {
 }
 
 impl Harvest {
-    /// Takes the words of these indexed text fields, which are in `lang`.
+    /// Takes the words of these indexed text fields, which are in `lang`. Their analysers must be
+    /// registered with the index.
     ///
     /// Where a field is stemmed, the stored text gives each stem its commonest spellings. With
     /// nothing stored, the stems themselves are used, and are translated a little worse.
@@ -64,7 +83,7 @@ impl Harvest {
         self
     }
 
-    /// Takes only so many words, the commonest, and as many titles. The default is 200,000.
+    /// Takes only this many of the commonest words, and as many titles. The default is 200,000.
     pub fn max_terms(mut self, count: usize) -> Harvest {
         self.max_terms = count;
         self
@@ -92,15 +111,16 @@ impl Harvest {
         let (spellings, titles) = self.read_documents(host, &mut passages).map_err(host_error)?;
         let mut most_documents = BTreeMap::<String, u64>::new();
         for &field in &self.words {
-            let spelling = spelling_of_tokens(host, field, &spellings, &lang);
-            let tokens = self.tokens(host, field).map_err(host_error)?.into_iter();
-            for (token, documents) in
-                tokens.filter(|&(_, count)| count >= self.min_documents.into())
-            {
-                let spelt =
-                    spelling.get(&token).map_or_else(|| vec![(token.as_str(), 1)], Clone::clone);
+            let analyser = host.index().tokenizer_for_field(field).map_err(host_error)?;
+            let mut spelling = spelling_of_tokens(analyser, &spellings);
+            let mut tokens = self.tokens(host, field).map_err(host_error)?;
+            tokens.retain(|&(_, documents)| documents >= self.min_documents.into());
+            for (token, documents) in tokens {
+                let spelt = spelling.remove(&token).unwrap_or_else(|| vec![(&token, 1)]);
                 let occurrences: u64 = spelt.iter().map(|&(_, count)| count).sum();
-                for (word, count) in spelt.into_iter().filter(|(word, _)| !is_identifier(word)) {
+                // `getColor` is close to every word in it, and a translation of none.
+                for (word, count) in spelt.into_iter().filter(|(word, _)| !key::is_camel_case(word))
+                {
                     let most = most_documents.entry(word.to_owned()).or_default();
                     *most = (documents * count).div_ceil(occurrences).max(*most);
                 }
@@ -111,24 +131,26 @@ impl Harvest {
         let terms: BTreeMap<String, u64> = titles.into_iter().chain(words.finish()).collect();
         let share = |(term, &documents)| (term, documents as f32 / host.num_docs() as f32);
         writer.set_vocabulary(&self.collection, &lang, terms.iter().map(share))?;
-        passages.into_iter().for_each(|passages| writer.finish_passages(passages));
+        if let Some(passages) = passages {
+            writer.finish_passages(passages);
+        }
         Ok(terms.len())
     }
 
     fn require_fields(&self, host: &Searcher) -> Result<()> {
-        for (fields, need) in [(&self.words, "an indexed"), (&self.titles, "a stored")] {
-            for &field in fields {
-                let entry = entry_of(host.schema(), field)?;
-                let serves =
-                    if need == "a stored" { entry.is_stored() } else { entry.is_indexed() };
-                if !serves || !matches!(entry.field_type(), FieldType::Str(_)) {
-                    return Err(host_error(format_args!(
-                        "{} is not {need} text field",
-                        entry.name()
-                    )));
-                }
-            }
-        }
+        let require = |&field: &Field, need: &str, serves: fn(&FieldEntry) -> bool| match entry_of(
+            host.schema(),
+            field,
+        )? {
+            entry if serves(entry) && entry.field_type().is_str() => Ok(()),
+            entry => Err(host_error(format_args!("{} is not {need} text field", entry.name()))),
+        };
+        self.words
+            .iter()
+            .try_for_each(|field| require(field, "an indexed", FieldEntry::is_indexed))?;
+        self.titles
+            .iter()
+            .try_for_each(|field| require(field, "a stored", FieldEntry::is_stored))?;
         let Some(id) = self.id else { return Ok(()) };
         let is_stored = |&field: &Field| require_stored(host.schema(), field).is_ok();
         if !self.words.iter().chain(&self.titles).any(is_stored) {
@@ -143,14 +165,13 @@ impl Harvest {
         host: &Searcher,
         passages: &mut Option<PassageSet>,
     ) -> tantivy::Result<(WordCounts, WordCounts)> {
-        let mut spellings = Commonest::new(self.max_terms.max(MOST_TERMS).saturating_mul(2));
+        let mut spellings = Commonest::for_spellings(self.max_terms);
         let mut titles = Commonest::new(self.max_terms);
         let bodies: Vec<Field> =
             self.words.iter().copied().filter(|field| !self.titles.contains(field)).collect();
         for segment in host.segment_readers() {
-            for document in
-                segment.get_store_reader(1)?.iter::<TantivyDocument>(segment.alive_bitset())
-            {
+            let store = segment.get_store_reader(1)?;
+            for document in store.iter::<TantivyDocument>(segment.alive_bitset()) {
                 let document = document?;
                 texts(&document, &self.titles).for_each(|title| titles.add_title(title));
                 let is_gap = |c: char| !c.is_alphanumeric() && !key::is_attached(c);
@@ -193,39 +214,22 @@ fn texts<'a>(document: &'a TantivyDocument, fields: &'a [Field]) -> impl Iterato
     fields.iter().flat_map(|&field| document.get_all(field)).filter_map(|value| value.as_str())
 }
 
-/// The commonest words that give each token. Where the field's analyser is not registered, as in
-/// another process, the usual ones are tried.
-fn spelling_of_tokens<'a>(
-    host: &Searcher,
-    field: Field,
-    words: &'a WordCounts,
-    lang: &Lang,
-) -> FxHashMap<String, Vec<(&'a str, u64)>> {
-    let (mut analyser, mut spellings) =
-        (host.index().tokenizer_for_field(field).ok(), FxHashMap::default());
-    let stemmer = frostem::Stemmer::try_from_name(lang.language()).ok();
+/// For each token, the commonest of the words that the analyser turns into it.
+fn spelling_of_tokens(
+    mut analyser: TextAnalyzer,
+    words: &WordCounts,
+) -> FxHashMap<String, Vec<(&str, u64)>> {
+    let mut spellings = FxHashMap::<String, Vec<(&str, u64)>>::default();
     for (word, count) in words {
         let mut tokens = Vec::new();
-        if let Some(analyser) = &mut analyser {
-            analyser.token_stream(word).process(&mut |token| tokens.push(token.text.clone()));
-            // A word that is cut into several is the spelling of none.
-            tokens.truncate(if tokens.len() == 1 { 1 } else { 0 });
-        } else {
-            let (lower, Keys { plain, stemmed, .. }) = (word.to_lowercase(), Keys::new(word, lang));
-            tokens.extend(
-                stemmer.iter().flat_map(|stemmer| {
-                    [&lower, &plain].map(|form| stemmer.stem(form).into_owned())
-                }),
-            );
-            tokens.extend([lower, plain, stemmed]);
-        }
-        for token in tokens {
-            let known: &mut Vec<(&str, u64)> = spellings.entry(token).or_default();
-            if known.len() < MOST_SPELLINGS
-                && known.iter().all(|(held, _)| held.to_lowercase() != word.to_lowercase())
-            {
-                known.push((word, *count));
-            }
+        analyser.token_stream(word).process(&mut |token| tokens.push(token.text.clone()));
+        // A word that is cut into several is the spelling of none.
+        let Ok([token]) = <[String; 1]>::try_from(tokens) else { continue };
+        let known = spellings.entry(token).or_default();
+        if known.len() < MOST_SPELLINGS
+            && known.iter().all(|(held, _)| held.to_lowercase() != word.to_lowercase())
+        {
+            known.push((word, *count));
         }
     }
     spellings

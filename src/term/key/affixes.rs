@@ -22,9 +22,9 @@ impl Slot {
         let mut rules = Vec::new();
         for group in text.split(';') {
             let (affixes, restores) = group.split_once('>').unwrap_or((group, "-"));
-            for vowel in
-                ["a", "e", "i", "o", "u", "y"].iter().take(if group.contains('V') { 6 } else { 1 })
-            {
+            let vowels =
+                if group.contains('V') { &["a", "e", "i", "o", "u", "y"][..] } else { &[""] };
+            for vowel in vowels {
                 let spell =
                     |affix: &str| unaccented(&affix.replace('V', vowel).replace(['-', '!'], ""));
                 let restores: Vec<String> = restores.split_whitespace().map(spell).collect();

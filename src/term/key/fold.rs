@@ -18,12 +18,23 @@ fn is_invisible(c: char) -> bool {
     !c.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
-/// Whether the character belongs to the one before it, as an accent or a soft hyphen does.
+fn is_mark(c: char) -> bool {
+    GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(c))
+}
+
+/// Whether a character belongs to the character before it, as an accent or a soft hyphen does.
 pub(crate) fn is_attached(c: char) -> bool {
-    !c.is_ascii()
-        && (is_invisible(c)
-            || GeneralCategoryGroup::Mark
-                .contains(CodePointMapData::<GeneralCategory>::new().get(c)))
+    !c.is_ascii() && (is_invisible(c) || is_mark(c))
+}
+
+/// Whether a capital follows a lower-case letter, as in `getColor`.
+pub(crate) fn is_camel_case(text: &str) -> bool {
+    text.chars().zip(text.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase())
+}
+
+/// The number of characters that two texts have in common at their start.
+pub(crate) fn common_prefix(a: &str, b: &str) -> usize {
+    a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count()
 }
 
 pub(crate) fn is_dash(text: &str) -> bool {
@@ -130,9 +141,7 @@ pub(crate) fn is_letter(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphabetic();
     }
-    let is_mark =
-        || GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(c));
-    !is_ideograph(c) && (c.is_alphabetic() || is_mark())
+    !is_ideograph(c) && (c.is_alphabetic() || is_mark(c))
 }
 
 pub(crate) fn is_ideograph(c: char) -> bool {

@@ -3,7 +3,9 @@
 use frostem::Stemmer;
 use serde::Serialize;
 
-use super::fold::{canonical, folded, is_letter, loose, unaccented, unhyphenated, uniform};
+use super::fold::{
+    canonical, common_prefix, folded, is_letter, loose, unaccented, unhyphenated, uniform,
+};
 use super::languages::Morphology;
 use crate::term::lang::Lang;
 
@@ -29,11 +31,11 @@ pub enum Closeness {
 pub(crate) struct Keys {
     pub canonical: String,
     pub folded: String,
-    /// Folded, without accents or hyphens.
+    /// The folded key, without accents or hyphens.
     pub plain: String,
-    /// Plain, with each word cut to its stem.
+    /// The plain key, with each word cut to its stem.
     pub stemmed: String,
-    /// Plain, without spaces, and in one of its language's ways of writing.
+    /// The plain key without spaces, and in one of its language's ways of writing.
     pub loose: String,
     pub morphology: Morphology,
 }
@@ -50,9 +52,8 @@ impl Keys {
         let plain = unaccented(&words);
         let stemmer = Stemmer::try_from_name(lang.language()).ok();
         let stemmed = stemmer.as_ref().map_or(plain.clone(), |stemmer| {
-            unaccented(
-                &words.split(' ').map(|word| stemmer.stem(word)).collect::<Vec<_>>().join(" "),
-            )
+            let stems = Vec::from_iter(words.split(' ').map(|word| stemmer.stem(word)));
+            unaccented(&stems.join(" "))
         });
         let morphology = Morphology::of(lang.language(), stemmer.as_ref());
         let loose = loose(&plain, morphology.is_chinese);
@@ -107,7 +108,7 @@ impl Keys {
                 && self.are_inflections((&self.loose, &stored.loose))
     }
 
-    /// By the language's table, which goes one way: from a form to the dictionary form.
+    /// Whether the language's table leads from this form to the stored one. It goes only that way.
     fn is_inflection_of(&self, stored: &Keys) -> bool {
         if !self.morphology.has_bases() {
             return false;
@@ -192,12 +193,11 @@ impl Keys {
 pub(crate) fn dictionary_form<'a>(forms: impl Iterator<Item = &'a str>, lang: &Lang) -> usize {
     let forms: Vec<Keys> = forms.take(32).map(|form| Keys::new(form, lang)).collect();
     let is_plural_of = |(word, base): (&str, &str)| {
-        [("s", ""), ("x", ""), ("es", ""), ("ies", "y"), ("aux", "al")].iter().any(
-            |(plural, singular)| {
-                word.strip_suffix(plural)
-                    .is_some_and(|stem| stem.len() > 2 && base.strip_suffix(singular) == Some(stem))
-            },
-        )
+        let endings = [("s", ""), ("x", ""), ("es", ""), ("ies", "y"), ("aux", "al")];
+        endings.iter().any(|(plural, singular)| {
+            let stem = word.strip_suffix(plural);
+            stem.is_some_and(|stem| stem.len() > 2 && base.strip_suffix(singular) == Some(stem))
+        })
     };
     // `plage de cellules` is singular already.
     let head = |keys: &Keys| {
@@ -218,8 +218,7 @@ pub(crate) fn dictionary_form<'a>(forms: impl Iterator<Item = &'a str>, lang: &L
 }
 
 pub(crate) fn differ_in_ending((a, b): (&str, &str)) -> bool {
-    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
-    a.chars().count() + b.chars().count() - 2 * shared <= MOST_ENDING_LETTERS
+    a.chars().count() + b.chars().count() - 2 * common_prefix(a, b) <= MOST_ENDING_LETTERS
 }
 
 #[cfg(test)]

@@ -119,18 +119,18 @@ const TABLES: [AffixTable; 10] = [
 const VOWELS: &str = "a e i o u y а я е о и ы і у ю ь";
 const GENERAL_STEM: usize = 4;
 
-/// Only the last word of a term takes endings, and they may stand after a space.
+/// In these languages only a term's last word takes endings, and they may stand after a space.
 const HEAD_LAST: &str = "hu ko tr";
-/// Their stemmers take off endings of any length, and those are no derivations.
+/// The stemmers of these languages take off endings of any length, and those are no derivations.
 const AGGLUTINATIVE: &str = "et eu ta";
-/// Their stemmers join many unrelated words, so in running text the table must agree.
+/// The stemmers of these languages join many unrelated words, so in running text the table must agree.
 const OVERSTEMMED: &str = "ar fa fi hu tr";
 const UNINFLECTED: &str = "bo ja km lo my th und vi yo yue zh";
-/// A space in the wrong place makes no other words in these.
+/// A space in the wrong place makes no other words in these languages.
 const FREE_SPACING: &str = "fa ja ko th ur yue zh";
 /// The languages that write compounds as one word. Elsewhere a word inside another is an accident.
 const COMPOUNDING: &str = "af da de et fi fo fy hu is ko lb nb nl nn no sv";
-/// Their stems change with the ending, in more ways than a stemmer or a table follows.
+/// In these languages a stem changes with its ending, in more ways than a stemmer or a table follows.
 const HIGHLY_INFLECTED: &str =
     "be bg bs cs el et eu fi hr hu hy is ka lt lv mk pl ro ru sk sl sr tr uk";
 /// The common forms that a language's stemmer and table miss. They take no part in a
@@ -158,10 +158,9 @@ pub(crate) fn is_highly_inflected(lang: &Lang) -> bool {
 pub(crate) fn unstemmed_bases(word: &str, lang: &Lang) -> Vec<String> {
     static SLOTS: [OnceLock<Slot>; UNSTEMMED.len()] = [const { OnceLock::new() }; _];
     let mut forms = vec![word.to_owned()];
-    if let Some(((_, rules), slot)) =
-        UNSTEMMED.iter().zip(&SLOTS).find(|((code, _), _)| *code == lang.language())
-    {
-        slot.get_or_init(|| Slot::new(rules)).apply(&mut forms, 0, 2, lang.language() == "ar");
+    if let Some(at) = UNSTEMMED.iter().position(|(code, _)| *code == lang.language()) {
+        let slot = SLOTS[at].get_or_init(|| Slot::new(UNSTEMMED[at].1));
+        slot.apply(&mut forms, 0, 2, lang.language() == "ar");
     }
     forms.split_off(1)
 }
@@ -247,16 +246,15 @@ fn add_general_bases(word: &str, forms: &mut Vec<String>) {
     let is_alphabetic = word.starts_with(|c: char| c.is_ascii() || ('а'..='ӿ').contains(&c));
     let vowels =
         || VOWELS.split(' ').filter(|vowel| is_alphabetic && vowel.is_ascii() == word.is_ascii());
-    for (at, _) in
-        word.char_indices().skip(GENERAL_STEM).collect::<Vec<_>>().into_iter().rev().take(3)
-    {
+    let cuts = Vec::from_iter(word.char_indices().skip(GENERAL_STEM));
+    for &(at, _) in cuts.iter().rev().take(3) {
         let (stem, ending) = word.split_at(at);
         let starts_with_vowel = vowels().any(|vowel| ending.starts_with(vowel));
         if !is_alphabetic || starts_with_vowel || vowels().any(|vowel| stem.ends_with(vowel)) {
             forms.push(stem.to_owned());
-            forms.extend(
-                vowels().filter(|_| starts_with_vowel).map(|vowel| format!("{stem}{vowel}")),
-            );
+        }
+        if starts_with_vowel {
+            forms.extend(vowels().map(|vowel| format!("{stem}{vowel}")));
         }
     }
 }
@@ -267,9 +265,6 @@ fn may_follow(stem: &str, ending: &str) -> bool {
     let Some(last @ '가'..='힣') = stem.chars().next_back() else { return true };
     // Unicode lists each syllable with its 27 final consonants after it.
     let is_open = (last as u32 - '가' as u32).is_multiple_of(28);
-    !ending.starts_with(if is_open {
-        ['을', '은', '과', '으']
-    } else {
-        ['를', '는', '와', '가']
-    })
+    let barred = if is_open { "을은과으" } else { "를는와가" };
+    !ending.starts_with(|c| barred.contains(c))
 }

@@ -8,8 +8,8 @@ mod keys;
 mod languages;
 
 pub(crate) use fold::{
-    bare, canonical, folded, is_attached, is_blank, is_dash, is_ideograph, is_letter, tick,
-    unaccented,
+    bare, canonical, common_prefix, folded, is_attached, is_blank, is_camel_case, is_dash,
+    is_ideograph, is_letter, tick, unaccented,
 };
 pub use keys::Closeness;
 #[cfg(feature = "corpus")]

@@ -15,6 +15,9 @@ pub struct HostArgs {
     /// A name for the host, where several share the index and the language
     #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
     pub collection: String,
+    /// The steps of a tantivy index's own analyser, in order: any of lowercase,stop,stem,ascii
+    #[arg(long, value_name = "[NAME=]STEPS")]
+    analyser: Vec<String>,
     /// The Authorization header for OpenSearch, such as 'Bearer …', if the URL has no password
     #[arg(
         long,
@@ -29,8 +32,11 @@ pub struct HostArgs {
 
 impl HostArgs {
     pub fn open(&self, lang: &Lang, fields: &[String]) -> Result<Host> {
-        let host = Host::open(self.text.input(&self.host), lang)?.collection(&self.collection);
-        self.authorization.as_deref().into_iter().fold(host, Host::authorization).fields(fields)
+        let mut host = Host::open(self.text.input(&self.host), lang)?.collection(&self.collection);
+        if let Some(header) = &self.authorization {
+            host = host.authorization(header);
+        }
+        self.analyser.iter().try_fold(host.fields(fields)?, |host, steps| host.analyser(steps))
     }
 }
 

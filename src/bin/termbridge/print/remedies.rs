@@ -50,11 +50,12 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Convert(folder) => command(&format!("model export {} OUT", folder.display())),
         Remedy::Token => "--token-file".to_owned(),
         Remedy::Address => "--listen".to_owned(),
+        Remedy::Analyser => "--analyser, such as --analyser lowercase,stop,stem".to_owned(),
         _ => return None,
     })
 }
 
-/// In quotes where a shell needs them.
+/// `name=value`, in quotes where a shell needs them.
 fn assignment(name: &str, value: &str) -> String {
     match name.chars().all(char::is_alphanumeric) {
         true => format!("{name}={value}"),

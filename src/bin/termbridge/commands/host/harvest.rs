@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use termbridge::{Host, Lang, Passages};
+use termbridge::{Lang, Passages};
 
 use crate::args::{HostArgs, MemoryArgs, ModelArgs};
 use crate::outcome::Outcome;
@@ -54,9 +54,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let host = args.host.open(&args.lang, &args.field)?.titles(args.titles);
-    let host = host.min_documents(args.min_documents).passages(args.passages);
-    let host = args.max_terms.map(usize::from).into_iter().fold(host, Host::max_terms);
-    let host = args.id.into_iter().fold(host, Host::id);
+    let mut host = host.min_documents(args.min_documents).passages(args.passages);
+    if let Some(most) = args.max_terms {
+        host = host.max_terms(most.get());
+    }
+    if let Some(id) = args.id {
+        host = host.id(id);
+    }
 
     let mut writer = args.model.open_or_create(&args.index, |options| {
         args.memory.limit(if args.fast { options.fast(true) } else { options })
