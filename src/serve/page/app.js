@@ -1,8 +1,9 @@
 // Starts the page, and shows the view and the languages that its address names.
 
 import { get, hasToken, keepToken, Refusal } from "./api.js";
-import { counted, empty, failure, fill, find, h, languageName, loading, onSubmit } from "./dom.js";
+import { counted, fill, find, h, languageName, onSubmit } from "./dom.js";
 import { lookupView } from "./lookup.js";
+import { empty, failure, loading } from "./notices.js";
 import { queryView } from "./query.js";
 import { reviewView } from "./review.js";
 
@@ -85,11 +86,8 @@ async function open() {
     signIn.hidden = true;
     writable = summary.writable;
     if (describe(summary) === 0) {
-      fill(
-        start,
-        empty("The index has no terms", "Add a glossary or a list, and load this page again."),
-      );
-      return;
+      const advice = "Add a glossary or a list, and load this page again.";
+      return fill(start, empty("The index has no terms", advice));
     }
     fill(start);
     offerLanguages(summary);

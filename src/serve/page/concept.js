@@ -1,7 +1,8 @@
 // A concept's card, and the form that edits it.
 
 import { editConcept } from "./api.js";
-import { announce, badge, failure, fill, h, languageName, onSubmit, quoted } from "./dom.js";
+import { badge, fill, h, languageName, onSubmit, quoted } from "./dom.js";
+import { announce, failure } from "./notices.js";
 
 /**
  * @typedef {import("./api.js").Concept} Concept
@@ -20,13 +21,8 @@ const STATUSES = ["", "preferred", "admitted", "deprecated", "forbidden"];
 export function conceptCard(concept, place, onSaved) {
   const card = h("article", { class: "card concept", "aria-label": `Concept ${concept.id}` });
   const edit = h("button", { type: "button", onclick: showForm }, "Edit");
-  const name = h(
-    "span",
-    { class: "hint" },
-    quoted(concept.id),
-    concept.source && " · ",
-    concept.source,
-  );
+  const source = concept.source && ` · ${concept.source}`;
+  const name = h("span", { class: "hint" }, quoted(concept.id), source);
   const heading = () => h("h2", {}, "Concept ", name);
 
   function showConcept() {
@@ -79,14 +75,11 @@ function details({ terms, fields }, { from, to }) {
 }
 
 /** @param {string} label */
-const statusChoice = (label, chosen = "") =>
-  h(
-    "select",
-    { "aria-label": label },
-    ...STATUSES.map((value) =>
-      h("option", { value, selected: value === chosen }, value || "no status"),
-    ),
-  );
+function statusChoice(label, chosen = "") {
+  const option = (/** @type {string} */ value) =>
+    h("option", { value, selected: value === chosen }, value || "no status");
+  return h("select", { "aria-label": label }, ...STATUSES.map(option));
+}
 
 /**
  * @param {Field} field
@@ -140,7 +133,7 @@ function newTermEditor(usual) {
 }
 
 /**
- * It sends only what was changed, so another person's edits to the rest stay.
+ * The form sends only what was changed, so another person's edits to the rest stay.
  * @param {Concept} concept
  * @param {string} to
  * @param {() => unknown} onSaved
@@ -170,12 +163,10 @@ function editForm({ id, terms, fields }, to, onSaved, onCancel) {
     h("div", { class: "row" }, save, h("button", { type: "button", onclick: onCancel }, "Cancel")),
   );
   return onSubmit(form, async () => {
+    const changes = editors.flatMap(({ edits }) => edits());
     save.disabled = true;
     try {
-      await editConcept(
-        id,
-        editors.flatMap(({ edits }) => edits()),
-      );
+      await editConcept(id, changes);
       announce("Saved.");
       onSaved();
     } catch (error) {

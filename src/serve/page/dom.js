@@ -56,38 +56,6 @@ export const quoted = (text, lang) => h("bdi", { lang }, text);
 export const badge = (text, kind = text) => h("span", { class: `badge ${kind}` }, text);
 
 /**
- * @param {string} title
- * @param {Child[]} advice
- */
-export const empty = (title, ...advice) =>
-  h("div", { class: "notice empty" }, h("h2", {}, title), h("p", {}, ...advice));
-
-/** @param {string} text */
-export const loading = (text) => h("p", { class: "notice loading", role: "status" }, text);
-
-/**
- * @param {unknown} error
- * @param {() => unknown} [retry]
- */
-export function failure(error, retry) {
-  const message = error instanceof Error ? error.message : String(error);
-  return h(
-    "div",
-    { class: "notice error", role: "alert" },
-    h("p", {}, message),
-    retry && h("button", { type: "button", onclick: retry }, "Try again"),
-  );
-}
-
-/**
- * Tells a screen reader what has changed.
- * @param {string} text
- */
-export function announce(text) {
-  find("spoken", HTMLElement).textContent = text;
-}
-
-/**
  * Handles a form in the page, with no request of the browser's own.
  * @param {HTMLFormElement} form
  * @param {() => unknown} handle

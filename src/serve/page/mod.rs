@@ -7,7 +7,7 @@ use axum::routing::get;
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// Each file's route, type and text.
-const FILES: [(&str, &str, &str); 12] = [
+const FILES: [(&str, &str, &str); 13] = [
     ("/", "text/html; charset=utf-8", include_str!("index.html")),
     ("/page/style.css", "text/css; charset=utf-8", include_str!("style.css")),
     ("/page/icon.svg", "image/svg+xml", include_str!("icon.svg")),
@@ -18,6 +18,7 @@ const FILES: [(&str, &str, &str); 12] = [
     ("/page/dom.js", SCRIPT, include_str!("dom.js")),
     ("/page/hits.js", SCRIPT, include_str!("hits.js")),
     ("/page/lookup.js", SCRIPT, include_str!("lookup.js")),
+    ("/page/notices.js", SCRIPT, include_str!("notices.js")),
     ("/page/query.js", SCRIPT, include_str!("query.js")),
     ("/page/review.js", SCRIPT, include_str!("review.js")),
 ];

@@ -1,21 +1,9 @@
 // The view "Try a query": its spans, their alternatives, and which of those a document has.
 
 import { get, latest } from "./api.js";
-import {
-  announce,
-  badge,
-  counted,
-  empty,
-  failure,
-  fill,
-  find,
-  h,
-  languageName,
-  loading,
-  onSubmit,
-  quoted,
-} from "./dom.js";
+import { badge, counted, fill, find, h, languageName, onSubmit, quoted } from "./dom.js";
 import { bar } from "./hits.js";
+import { announce, empty, failure, loading } from "./notices.js";
 
 /**
  * @typedef {import("./api.js").Alternative} Alternative

@@ -2,20 +2,9 @@
 
 import { download, get, keepReviewerName, latest, record, reviewerName } from "./api.js";
 import { addCompletion } from "./completion.js";
-import {
-  announce,
-  counted,
-  empty,
-  failure,
-  fill,
-  find,
-  h,
-  languageName,
-  loading,
-  onSubmit,
-  quoted,
-} from "./dom.js";
-import { confidence, percent } from "./hits.js";
+import { badge, counted, fill, find, h, languageName, onSubmit, quoted } from "./dom.js";
+import { bar, confidence, percent } from "./hits.js";
+import { announce, caution, empty, failure, loading } from "./notices.js";
 
 /**
  * @typedef {import("./api.js").Row} Row
@@ -36,7 +25,7 @@ export function reviewView() {
   const next = latest();
 
   let place = { from: "", to: "", q: "", writable: false };
-  /** @type {Row[]} The first is the one on show. */
+  /** @type {Row[]} The first row is on show. */
   let rows = [];
   /** @type {Step[]} */
   let steps = [];
@@ -138,23 +127,14 @@ export function reviewView() {
     const [row] = rows;
     const [hit, ...runnersUp] = row?.hits ?? [];
     if (!row || !hit) {
-      const waiting =
-        open > 0
-          ? "The rest were skipped, or are with other reviewers."
-          : "No suggestion is waiting.";
-      fill(
-        stage,
-        empty("Nothing left to review", `${waiting} Download the termbase to keep a copy.`),
-      );
+      const rest = "The rest were skipped, or are with other reviewers.";
+      const why = open > 0 ? rest : "No suggestion is waiting.";
+      fill(stage, empty("Nothing left to review", `${why} Download the termbase to keep a copy.`));
       return announce("Nothing left to review.");
     }
     const runnerUp = (/** @type {import("./api.js").Hit} */ other, /** @type {number} */ at) => {
-      const choose = keyButton(
-        `${at + 1}`,
-        () => decide("accept", other),
-        quoted(other.term, other.lang),
-        confidence(other),
-      );
+      const label = [quoted(other.term, other.lang), confidence(other)];
+      const choose = keyButton(`${at + 1}`, () => decide("accept", other), ...label);
       choose.disabled = !place.writable;
       return h("li", {}, choose);
     };
@@ -165,32 +145,21 @@ export function reviewView() {
     ];
     actions[0]?.classList.add("primary");
     for (const action of actions) action.disabled = !place.writable;
+    const skip = keyButton("S", () => decide("skip"), "Skip");
+    const example = row.example && h("q", { lang: row.lang, dir: "auto" }, row.example);
+    const source = side(row.source, row.lang, row.definition, example);
+    const target = side(hit.term, hit.lang, hit.definition, confidence(hit));
     const card = h(
       "article",
       { class: "card suggestion", "aria-label": "The pair to review" },
-      h(
-        "div",
-        { class: "sides" },
-        side(
-          row.source,
-          row.lang,
-          row.definition,
-          row.example && h("q", { lang: row.lang, dir: "auto" }, row.example),
-        ),
-        side(hit.term, hit.lang, hit.definition, confidence(hit)),
-      ),
-      h(
-        "div",
-        { class: "row actions" },
-        ...actions,
-        keyButton("S", () => decide("skip"), "Skip"),
-      ),
+      h("div", { class: "sides" }, source, target),
+      h("div", { class: "row actions" }, ...actions, skip),
       h("div", { id: "correcting" }),
       runnersUp.length > 0 && h("h2", {}, "Or accept a runner-up instead"),
       h("ol", { class: "runners-up" }, ...runnersUp.map(runnerUp)),
     );
     const readOnly = "This server is read-only. Start it with --writable to record decisions.";
-    fill(stage, !place.writable && h("p", { class: "notice warning" }, readOnly), card);
+    fill(stage, !place.writable && caution(readOnly), card);
     announce(`${row.source}: ${hit.term}, ${percent(hit.confidence)}`);
   }
 
@@ -224,55 +193,20 @@ export function reviewView() {
   }
 
   function showAround() {
-    const past = steps
-      .slice(-4)
-      .reverse()
-      .map(({ row, decision }) => {
-        const verdict =
-          { accept: "accepted", reject: "rejected" }[decision?.decision ?? ""] ?? "skipped";
-        return pairLine(row, decision?.target, h("span", { class: `badge ${verdict}` }, verdict));
-      });
-    const coming = rows
-      .slice(1, 6)
-      .map((row) =>
-        pairLine(
-          row,
-          undefined,
-          h("span", { class: "figure" }, percent(row.hits[0]?.confidence ?? 0)),
-        ),
-      );
-    const list = (
-      /** @type {string} */ title,
-      /** @type {Node[]} */ lines,
-      /** @type {Node[]} */ ...extra
-    ) =>
-      lines.length > 0 &&
-      h(
-        "div",
-        { class: "card" },
-        h("header", {}, h("h2", {}, title), ...extra),
-        h("ol", { class: "pairs", "aria-label": title }, ...lines),
-      );
-    fill(
-      find("around", HTMLElement),
-      list("Just decided", past, keyButton("U", undo, "Undo")),
-      list("Up next", coming),
-    );
+    const past = steps.slice(-4).reverse().map(stepLine);
+    const coming = rows.slice(1, 6).map((row) => {
+      return pairLine(row, h("span", { class: "figure" }, percent(row.hits[0]?.confidence ?? 0)));
+    });
+    const decided = pairList("Just decided", past, keyButton("U", undo, "Undo"));
+    fill(find("around", HTMLElement), decided, pairList("Up next", coming));
   }
 
   // A key presses the button that names it, so a disabled or absent button takes none.
   addEventListener("keydown", (event) => {
     const isTyping =
       event.target instanceof Element && event.target.matches("input, select:not(#order)");
-    if (
-      section.hidden ||
-      isTyping ||
-      event.repeat ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey
-    )
-      return;
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    if (section.hidden || isTyping || isShortcut || event.repeat) return;
     // On a Cyrillic or Arabic keyboard, the key's place counts.
     const key = /^[a-z0-9]$/i.test(event.key)
       ? event.key.toUpperCase()
@@ -309,12 +243,8 @@ export function reviewView() {
 function showProgress({ open, approved, unranked }) {
   const parts = [`${counted(approved, "term")} approved`, `${open.toLocaleString("en")} to review`];
   if (unranked > 0) parts.push(`ranking ${unranked.toLocaleString("en")} more…`);
-  const bar = h("progress", {
-    value: approved,
-    max: Math.max(approved + open + unranked, 1),
-    "aria-label": "Terms approved",
-  });
-  fill(find("progress", HTMLElement), bar, h("p", { class: "hint" }, parts.join(" · ")));
+  const done = bar(approved / Math.max(approved + open + unranked, 1), "sure");
+  fill(find("progress", HTMLElement), done, h("p", { class: "hint" }, parts.join(" · ")));
 }
 
 /**
@@ -345,15 +275,27 @@ function side(term, lang, definition, extra) {
 }
 
 /**
- * @param {Row} row
- * @param {string | undefined} target
- * @param {Node} mark
+ * @param {string} title
+ * @param {Node[]} lines
+ * @param {Node} [button]
  */
-function pairLine({ source, lang, hits: [hit] }, target, mark) {
-  return h(
-    "li",
-    {},
-    h("span", {}, quoted(source, lang), " → ", quoted(target ?? hit?.term ?? "", hit?.lang)),
-    mark,
-  );
+function pairList(title, lines, button) {
+  const list = h("ol", { class: "pairs", "aria-label": title }, ...lines);
+  const header = h("header", {}, h("h2", {}, title), button);
+  return lines.length > 0 && h("div", { class: "card" }, header, list);
+}
+
+/** @param {Step} step */
+function stepLine({ row, decision }) {
+  const verdict = decision ? `${decision.decision}ed` : "skipped";
+  return pairLine(row, badge(verdict), decision?.target);
+}
+
+/**
+ * @param {Row} row
+ * @param {Node} mark
+ * @param {string} [target] The translation, if it is not the row's first hit.
+ */
+function pairLine({ source, lang, hits: [hit] }, mark, target = hit?.term ?? "") {
+  return h("li", {}, h("span", {}, quoted(source, lang), " → ", quoted(target, hit?.lang)), mark);
 }
