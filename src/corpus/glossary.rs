@@ -17,7 +17,7 @@ const DEFAULT_LIMIT: usize = 5_000;
 pub struct Glossary {
     /// The source terms that have a likely translation, the surest first.
     pub rows: Vec<Alignment>,
-    /// The pair that they were aligned by, which can [write them for review](Pair::write_review).
+    /// The pair that aligned the rows, which can [write them for review](Pair::write_review).
     pub pair: Pair,
     /// A line for each file that was skipped, whole or in part, with the reason.
     pub skipped: Vec<String>,
@@ -29,8 +29,9 @@ impl Miner {
     /// Extracts the terms of two languages' texts, commits them to an index as candidates, and
     /// aligns them. The texts need not be translations of each other.
     ///
-    /// The writer's index is the termbase that is respected. It takes 5,000 source terms unless a
-    /// [`limit`](Miner::limit) is set, and twice as many target terms. `examples/glossary.rs` shows it.
+    /// The writer's index is the termbase that is respected. The call takes 5,000 source terms
+    /// unless a [`limit`](Miner::limit) is set, and twice as many target terms.
+    /// `examples/glossary.rs` is a whole program.
     pub fn glossary(
         &self,
         writer: &mut Writer,
@@ -45,10 +46,10 @@ impl Miner {
         // A later review sheet shows where and how often each was seen.
         for (lang, found) in [(from.as_ref(), &sources), (to.as_ref(), &targets)] {
             let candidate = |term: &ExtractedTerm| {
-                let seen =
-                    [("context", term.example.clone()), ("frequency", term.frequency.to_string())];
-                let fields = seen.into_iter().map(|(name, value)| Field::new(name, value));
-                Ok(Record::Candidate(fields.fold(Term::new(lang, &term.text)?, Term::with_field)))
+                let candidate = Term::new(lang, &term.text)?
+                    .with_field(Field::new("context", term.example.clone()))
+                    .with_field(Field::new("frequency", term.frequency.to_string()));
+                Ok(Record::Candidate(candidate))
             };
             writer.put(found.items.iter().map(candidate))?;
         }

@@ -25,7 +25,18 @@ const LONGEST_COPY: usize = 80;
 
 /// Extracts terms from documents, and mines pairs from parallel text.
 ///
-/// Texts are streamed into a temporary file, so memory follows their vocabulary.
+/// Texts are streamed into a temporary file, so memory grows only with their vocabulary.
+///
+/// ```
+/// use termbridge::{Model, corpus::Miner};
+/// # let folder = tempfile::tempdir()?;
+/// # let report = folder.path().join("report.txt");
+///
+/// std::fs::write(&report, "The yaw drive is on. We checked the yaw drive.")?;
+/// let terms = Miner::new(Model::none()).extract("en", [report])?.items;
+/// assert_eq!((&*terms[0].text, terms[0].frequency), ("yaw drive", 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Miner {
@@ -44,7 +55,7 @@ pub struct Miner {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Findings<T> {
-    /// Best first.
+    /// The terms or the pairs, best first.
     pub items: Vec<T>,
     /// A line for each file that was skipped, whole or in part, with the reason.
     pub skipped: Vec<String>,
@@ -66,14 +77,14 @@ impl Miner {
         }
     }
 
-    /// Respects a termbase: what it approves is marked and teaches, and what it rejects or
-    /// forbids is never proposed.
+    /// Respects a termbase. Its approved terms are marked, its approved pairs are training pairs,
+    /// and what it rejects or forbids is never proposed.
     pub fn termbase(mut self, termbase: Snapshot) -> Miner {
         self.termbase = Some(termbase);
         self
     }
 
-    /// Whether to keep terms of several words alone.
+    /// Whether to keep only the terms of several words.
     pub fn multi_word(mut self, only: bool) -> Miner {
         self.multi_word = only;
         self
@@ -91,19 +102,19 @@ impl Miner {
         self
     }
 
-    /// Keeps the best terms alone. By default extraction keeps all, and mining 5,000.
+    /// Keeps only this many of the best terms. By default extraction keeps all, and mining 5,000.
     pub fn limit(mut self, terms: usize) -> Miner {
         self.limit = Some(terms);
         self
     }
 
-    /// Sets how mining orders a term's candidates. Any but the default goes by vectors alone.
+    /// Sets how mining orders a term's candidates. Other rankings than the default use only vectors.
     pub fn ranking(mut self, ranking: Ranking) -> Miner {
         self.ranking = ranking;
         self
     }
 
-    /// Reports long work, from any thread. A `Break` cancels it.
+    /// Reports long work, from any thread. A `Break` cancels the work.
     pub fn progress(
         mut self,
         callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
@@ -131,7 +142,7 @@ impl Miner {
         Ok((text.finish()?, skipped))
     }
 
-    /// Reads the pairs that `keeps` wants. The two texts have as many sentences.
+    /// Reads the pairs that `keeps` wants. The two texts get equal numbers of sentences.
     pub(super) fn read_parallel(
         &self,
         [from, to]: [&Lang; 2],
@@ -169,7 +180,7 @@ impl Miner {
         Ok(([source.finish()?, target.finish()?], skipped))
     }
 
-    /// With no model, no phrase has a vector.
+    /// The vector of each phrase. With no model, no phrase has one.
     pub(super) fn encode(
         &self,
         lang: &Lang,
@@ -180,13 +191,9 @@ impl Miner {
             self.progress.start(Stage::Encode, lang.as_str(), Some(phrases.len() as u64))?;
         let mut all = Vec::with_capacity(phrases.len());
         for chunk in phrases.chunks(1024) {
-            let canonical: Vec<String> =
-                chunk.iter().map(|phrase| key::canonical(phrase.as_ref())).collect();
-            all.extend(vectors::encode(
-                encoder,
-                lang,
-                &canonical.iter().map(String::as_str).collect::<Vec<_>>(),
-            )?);
+            let canonical = Vec::from_iter(chunk.iter().map(|text| key::canonical(text.as_ref())));
+            let canonical = Vec::from_iter(canonical.iter().map(String::as_str));
+            all.extend(vectors::encode(encoder, lang, &canonical)?);
             tally.advance(chunk.len() as u64)?;
         }
         Ok(all)

@@ -13,12 +13,10 @@ pub(crate) struct Termbase(Option<(Snapshot, StoredTerms)>);
 
 impl Termbase {
     pub fn new(snapshot: Option<&Snapshot>, lang: &Lang) -> Result<Termbase> {
-        let open = |snapshot: &Snapshot| {
-            Ok((snapshot.clone(), StoredTerms::new(lang.clone(), snapshot.commit.lexicon(lang)?)))
-        };
-        let has_rulings =
-            |snapshot: &&Snapshot| snapshot.concept_count() + snapshot.decision_count() > 0;
-        snapshot.filter(has_rulings).map(open).transpose().map(Termbase)
+        let ruled = snapshot.filter(|own| own.concept_count() + own.decision_count() > 0);
+        let Some(snapshot) = ruled else { return Ok(Termbase(None)) };
+        let terms = StoredTerms::new(lang.clone(), snapshot.commit.lexicon(lang)?);
+        Ok(Termbase(Some((snapshot.clone(), terms))))
     }
 
     /// The terms that people have ruled on and the text is a form of, nearest first.
@@ -41,7 +39,7 @@ impl Termbase {
         Ok(false)
     }
 
-    /// The nearest form that a concept has counts.
+    /// Whether the termbase forbids a text, by the nearest form of the text that a concept has.
     pub fn forbids(&self, text: &str) -> Result<bool> {
         let Some((_, terms)) = self.0.as_ref().filter(|(_, terms)| terms.lexicon.may_forbid())
         else {

@@ -18,7 +18,7 @@ const COMPOUND_CANDIDATES: usize = 200;
 /// A part of a query that has been looked for among the stored terms. No typo is allowed for.
 pub(crate) struct Recognised {
     query: Query,
-    /// That of the stored term, if the part is one.
+    /// The stored vector, if the part is a stored term.
     pub vector: Option<Vector>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct Neighbour<'a> {
     pub text: &'a str,
     pub lang: &'a Lang,
     pub vector: Option<VectorRef<'a>>,
-    /// `None` unless a host has it.
+    /// How rare the term is in a host's documents, or `None` if no host has the term.
     pub rarity: Option<u8>,
     /// Whether a glossary or a term list has it.
     pub is_listed: bool,
@@ -120,14 +120,11 @@ impl Pair {
         let lexicon = &self.shared.target.lexicon;
         let search = Search { limit, ef: (!self.request.exact).then_some(limit) };
         let is_offered = |id| lexicon.is_used(id, |used| self.offers(used));
-        lexicon
-            .nearest(probe, search, &is_offered)?
-            .iter()
-            .map(|near| self.neighbour(near.id))
-            .collect()
+        let nearest = lexicon.nearest(probe, search, &is_offered)?;
+        nearest.iter().map(|near| self.neighbour(near.id)).collect()
     }
 
-    /// The commonest harvested word that is spelt as this one, in any letter case.
+    /// The commonest harvested word that is spelt as `word` is, in any letter case.
     pub(crate) fn harvested(&self, word: &str) -> Result<Option<Neighbour<'_>>> {
         let spellings = self.shared.target.spellings_of(word)?.into_iter();
         let found = spellings.map(|id| self.neighbour(id)).collect::<Result<Vec<_>>>()?;
@@ -169,15 +166,13 @@ impl Pair {
         found.map(|(_, table)| table.clone())
     }
 
-    /// The stored target words that have this one inside them, shortest first.
+    /// The stored target words that have `word` inside them, shortest first.
     pub(crate) fn compounds(&self, word: &str, limit: usize) -> Result<Vec<String>> {
         let target = &self.shared.target;
         let Keys { stemmed, plain, .. } = Keys::new(word, &target.lang);
         // The n-grams that do not depend on where the word starts and ends.
-        let (alone, inside) = (
-            Spelling::new(&stemmed, &target.lang),
-            Spelling::new(&format!("a{stemmed}a"), &target.lang),
-        );
+        let alone = Spelling::new(&stemmed, &target.lang);
+        let inside = Spelling::new(&format!("a{stemmed}a"), &target.lang);
         let shared = spelling::shared(&alone.grams, &inside.grams);
         let grams: Vec<_> = shared.map(|(at, _)| (alone.grams[at].key, 1.0)).collect();
         let is_listed =

@@ -31,7 +31,7 @@ impl Passages {
     /// How many of a search's best matches are worth reranking. More gain next to nothing.
     pub const DEPTH: usize = 100;
 
-    /// Those of a collection in the pair's target language, if the index has any. A collection
+    /// The passages of a collection in the pair's target language, if the index has any. A collection
     /// that was given no name is `""`.
     pub fn of(pair: Pair, collection: &str) -> Option<Passages> {
         Some(Passages { table: pair.passages(collection)?, pair })
@@ -40,7 +40,7 @@ impl Passages {
     /// Takes documents' ids with their scores, and returns them with new scores, best first.
     ///
     /// The scores may be on any scale that starts at zero. A document with no stored passage counts
-    /// as being as near as the others are on average. It costs one run of the model at most.
+    /// as being as near as the others are on average. The call runs the model once at most.
     pub fn rerank<I: AsRef<str>>(
         &self,
         query: &str,

@@ -4,20 +4,21 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::finding::FindingKind;
-use super::forms::{Lexer, TextWord};
+use super::forms::Lexer;
 use super::memo::TextMemo;
 use super::prose;
 use super::requirements::{Ban, Rendering, Requirement};
-use super::spotter::Spotter;
+use super::spotter;
 use crate::error::Result;
 use crate::index::Pair;
 use crate::term::words;
 
-/// For one pair of languages. It remembers what it has read of the termbase.
+/// Checks the segments of one pair of languages, and remembers what it has read of the termbase.
 pub(super) struct Checker {
     pub pair: Pair,
     pub lexer: Lexer,
-    spotters: [Spotter; 2],
+    /// For the source and for the target, whether a term may start with a token.
+    may_start: [TextMemo<bool>; 2],
     requirements: TextMemo<Option<Arc<Requirement>>>,
     bans: TextMemo<Option<Arc<Ban>>>,
 }
@@ -30,7 +31,7 @@ pub(super) struct Departure {
     pub found: Option<String>,
 }
 
-/// The approved translations that a segment has for a term with several, each as it is written.
+/// For a term with several approved translations, those that a segment has, as they are written.
 pub(super) struct SynonymChoice {
     pub requirement: Arc<Requirement>,
     pub used: Vec<(usize, String)>,
@@ -66,7 +67,7 @@ impl Checker {
         Checker {
             lexer: Lexer::new(pair.target()),
             pair,
-            spotters: Default::default(),
+            may_start: Default::default(),
             requirements: TextMemo::default(),
             bans: TextMemo::default(),
         }
@@ -76,9 +77,12 @@ impl Checker {
         let [source, target] = prose::without_markup(texts);
         let mut terms = self.source_terms(&prose::without_code(&source, &target), &target)?;
         let written = if terms.is_empty() { Vec::new() } else { self.lexer.words(&target) };
-        terms
-            .iter_mut()
-            .for_each(|term| term.rendered = self.rendered(&term.requirement, &written));
+        for term in &mut terms {
+            for (at, rendering) in term.requirement.renderings.iter().enumerate() {
+                let places = rendering.pattern.find(&written, &self.lexer);
+                term.rendered.extend(places.into_iter().map(|range| (at, range)));
+            }
+        }
 
         let mut checked = Checked { terms: terms.len(), ..Checked::default() };
         let (blamed, strays) =
@@ -96,8 +100,8 @@ impl Checker {
         Ok(checked)
     }
 
-    /// Another term that stands for one occurrence of this, though the target has its translation
-    /// elsewhere. With no such stray, a translation too few is taken for a pronoun.
+    /// The stray term that replaces one occurrence of `term`, though the target has the right
+    /// translation elsewhere. With no stray, the missing translation is taken to be a pronoun.
     fn replacement(
         &self,
         term: &SourceTerm,
@@ -140,10 +144,10 @@ impl Checker {
             .then(|| stray.clone())
     }
 
-    /// Those that have a translation, each once.
+    /// The source's terms that have a translation, each once.
     fn source_terms(&self, source: &str, target: &str) -> Result<Vec<SourceTerm>> {
         let mut terms = Vec::<SourceTerm>::new();
-        for spot in self.spotters[0].spot(&self.pair.shared.source, source)? {
+        for spot in spotter::spot(&self.pair.shared.source, source, &self.may_start[0])? {
             let text = &source[spot.range.clone()];
             let read = || Ok(Requirement::of(text, &self.pair, &self.lexer)?.map(Arc::new));
             let Some(requirement) = self.requirements.try_get(text, read)? else { continue };
@@ -166,17 +170,6 @@ impl Checker {
         Ok(terms)
     }
 
-    fn rendered(
-        &self,
-        requirement: &Requirement,
-        words: &[TextWord],
-    ) -> Vec<(usize, Range<usize>)> {
-        let places = |(at, rendering): (usize, &Rendering)| {
-            rendering.pattern.find(words, &self.lexer).into_iter().map(move |range| (at, range))
-        };
-        requirement.renderings.iter().enumerate().flat_map(places).collect()
-    }
-
     /// Adds the target's forbidden and deprecated terms. Returns the positions of the source terms
     /// that those stand for, and the strays: other terms, which the source does not ask for.
     fn read_target(
@@ -186,7 +179,7 @@ impl Checker {
         checked: &mut Checked,
     ) -> Result<(Vec<usize>, Vec<Range<usize>>)> {
         let (mut blamed, mut strays) = (Vec::new(), Vec::new());
-        for spot in self.spotters[1].spot(&self.pair.shared.target, target)? {
+        for spot in spotter::spot(&self.pair.shared.target, target, &self.may_start[1])? {
             let text = &target[spot.range.clone()];
             let read = || Ok(Ban::of(text, &self.pair)?.map(Arc::new));
             let Some(ban) = self.bans.try_get(text, read)? else {
@@ -207,26 +200,20 @@ impl Checker {
                 continue;
             }
             let for_a_term = ban.objections.iter().find_map(|objection| {
-                let at = terms
-                    .iter()
-                    .position(|term| term.requirement.records.contains(&objection.record))?;
-                Some((objection, Some(at)))
+                let has_it =
+                    |term: &SourceTerm| term.requirement.records.contains(&objection.record);
+                Some((objection.kind, terms.iter().position(has_it)?))
             });
-            let anywhere = ban.objections.first().filter(|_| !ban.has_approved_homonym);
-            let Some((objection, at)) = for_a_term.or(anywhere.map(|objection| (objection, None)))
-            else {
-                continue;
+            let (kind, expected) = match for_a_term {
+                Some((kind, at)) => {
+                    blamed.push(at);
+                    (kind, terms[at].requirement.expected())
+                }
+                None if ban.has_approved_homonym => continue,
+                None => (ban.objections[0].kind, ban.objections[0].expected.clone()),
             };
-            blamed.extend(at);
-            checked.departures.push(Departure {
-                kind: objection.kind,
-                term: ban.term.clone(),
-                expected: at.map_or_else(
-                    || objection.expected.clone(),
-                    |at| terms[at].requirement.expected(),
-                ),
-                found: Some(text.to_owned()),
-            });
+            let (term, found) = (ban.term.clone(), Some(text.to_owned()));
+            checked.departures.push(Departure { kind, term, expected, found });
         }
         Ok((blamed, strays))
     }
@@ -261,8 +248,11 @@ fn is_telling(term: &str) -> bool {
 
 fn choice(term: &SourceTerm, target: &str) -> Option<SynonymChoice> {
     let renderings = &term.requirement.renderings;
+    if renderings.len() < 2 {
+        return None;
+    }
     let mut used = Vec::<(usize, String)>::new();
-    for (at, range) in term.rendered.iter().filter(|_| renderings.len() > 1) {
+    for (at, range) in &term.rendered {
         let is_inside = |(other, whole): &(usize, Range<usize>)| {
             other != at && whole.len() > range.len() && encloses(whole, range)
         };

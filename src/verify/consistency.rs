@@ -12,8 +12,8 @@ use crate::term::Status;
 /// The language of the translations, the source term and its concept.
 type Sense<'a> = (&'a str, &'a str, &'a str);
 
-/// For each choice, a finding if other segments have a better or commoner synonym. Each comes with
-/// the language of its translation.
+/// For each choice, a finding if other segments have a better or commoner synonym. Each choice comes
+/// with the language of its translation.
 pub(super) fn departures(choices: &[(&str, &SynonymChoice)]) -> Vec<Option<Departure>> {
     let mut counts = FxHashMap::<(Sense<'_>, &str), (usize, usize, &Rendering)>::default();
     for &(lang, choice) in choices {
@@ -47,8 +47,6 @@ pub(super) fn departures(choices: &[(&str, &SynonymChoice)]) -> Vec<Option<Depar
 
 fn sense<'a>(lang: &'a str, choice: &'a SynonymChoice, at: usize) -> (Sense<'a>, &'a Rendering) {
     let rendering = &choice.requirement.renderings[at];
-    (
-        (lang, &choice.requirement.term, rendering.concept.as_deref().unwrap_or(&rendering.text)),
-        rendering,
-    )
+    let concept = rendering.concept.as_deref().unwrap_or(&rendering.text);
+    ((lang, &choice.requirement.term, concept), rendering)
 }

@@ -12,7 +12,7 @@ use crate::progress::Stage;
 impl Verifier {
     /// Checks XLIFF, sdlxliff, TMX, PO and MO files, and tables in TSV, CSV, xlsx or ods.
     ///
-    /// Each is read in the languages that it states. [`Input::languages`] gives those of the source
+    /// Each file is read in the languages that it states. [`Input::languages`] gives those of the source
     /// and of the translation to a file that names none, or more than two. The cost is that of
     /// [`verify`](Verifier::verify). All but workbooks and MO files are read as streams.
     ///
@@ -30,19 +30,15 @@ impl Verifier {
         for input in inputs.into_iter().map(Into::<Input>::into) {
             let (file, mut segment) = (Arc::<str>::from(input.path().to_string_lossy()), 0);
             let tally = self.progress.start(Stage::Verify, &file, None)?;
-            let read =
-                bilingual::read(&input, &mut |BilingualSegment { line, id, texts, languages }| {
-                    segment += 1;
-                    let checker =
-                        languages.map(|languages| audit.checker(&languages)).transpose()?;
-                    let origin =
-                        SegmentOrigin { file: Some(file.clone()), segment, line: Some(line), id };
-                    audit
-                        .add(origin, checker, texts)
-                        .map_err(|error| format::at_line(error, line))?;
-                    audit.check_if_due(&tally)
-                });
-            read.map_err(|error| {
+            let mut add = |BilingualSegment { line, id, texts, languages }| {
+                segment += 1;
+                let checker = languages.map(|languages| audit.checker(&languages)).transpose()?;
+                let origin =
+                    SegmentOrigin { file: Some(file.clone()), segment, line: Some(line), id };
+                audit.add(origin, checker, texts).map_err(|error| format::at_line(error, line))?;
+                audit.check_if_due(&tally)
+            };
+            bilingual::read(&input, &mut add).map_err(|error| {
                 if error.kind() == ErrorKind::Cancelled { error } else { input.blame(error) }
             })?;
             audit.check(&tally)?;
@@ -51,40 +47,28 @@ impl Verifier {
     }
 }
 
+/// A column of a sheet: its header, and its cell for a finding.
+type Column = (&'static str, fn(&Finding) -> String);
+
+const COLUMNS: [Column; 10] = [
+    ("file", |finding| finding.file.clone().unwrap_or_default()),
+    ("segment", |finding| finding.segment.to_string()),
+    ("line", |finding| finding.line.map(|line| line.to_string()).unwrap_or_default()),
+    ("id", |finding| finding.id.clone().unwrap_or_default()),
+    ("kind", |finding| finding.kind.to_string()),
+    ("term", |finding| finding.term.clone()),
+    ("expected", |finding| finding.expected.join(" | ")),
+    ("found", |finding| finding.found.clone().unwrap_or_default()),
+    ("source text", |finding| finding.source.clone()),
+    ("target text", |finding| finding.target.clone()),
+];
+
 impl Verification {
     /// Writes a row for each finding, as a workbook or as CSV. The name's ending says which.
     pub fn write_sheet(&self, output: impl Into<Output>) -> Result<()> {
-        let header = [
-            "file",
-            "segment",
-            "line",
-            "id",
-            "kind",
-            "term",
-            "expected",
-            "found",
-            "source text",
-            "target text",
-        ];
-        let row = |finding: &Finding| {
-            let Finding { file, segment, line, id, kind, term, expected, found, source, target } =
-                finding.clone();
-            let cells = [
-                file,
-                Some(segment.to_string()),
-                line.map(|line| line.to_string()),
-                id,
-                Some(kind.to_string()),
-                Some(term),
-                Some(expected.join(" | ")),
-                found,
-                Some(source),
-                Some(target),
-            ];
-            cells.map(Option::unwrap_or_default).to_vec()
-        };
-        let rows =
-            [header.map(String::from).to_vec()].into_iter().chain(self.findings.iter().map(row));
+        let header = COLUMNS.map(|(name, _)| name.to_owned()).to_vec();
+        let row = |finding: &Finding| COLUMNS.map(|(_, cell)| cell(finding)).to_vec();
+        let rows = [header].into_iter().chain(self.findings.iter().map(row));
         format::write_sheet(&Vec::from_iter(rows), &[1, 2], &output.into())
     }
 }

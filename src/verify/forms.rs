@@ -15,7 +15,7 @@ use crate::term::words::{self, StopWords};
 pub(super) struct WordForms {
     pub loose: String,
     stem: String,
-    /// The dictionary forms that it may have, with itself first.
+    /// The word itself, and then the dictionary forms that it may have.
     pub bases: Vec<String>,
     letters: usize,
     /// An article, a preposition or the like.
@@ -26,7 +26,8 @@ pub(super) struct WordForms {
 }
 
 impl WordForms {
-    /// Whether it is grammar's. Many languages have no list of stop words, and none has them all.
+    /// Whether the word only serves the grammar. Many languages have no list of stop words, and no
+    /// list has them all.
     pub fn is_minor(&self) -> bool {
         self.is_stop_word || self.is_short
     }
@@ -46,7 +47,7 @@ pub(super) struct TextWord {
 /// How sure it is that a word is a form of another, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Resemblance {
-    /// They differ in a short ending, which no rule of the language accounts for.
+    /// The words differ in a short ending, which no rule of the language accounts for.
     Ending,
     Form,
 }
@@ -113,7 +114,7 @@ impl Lexer {
         })
     }
 
-    /// How like a term's word a text's is, if it may be that word at all.
+    /// How much a word of a text resembles a word of a term, if it may be that word at all.
     pub fn resemblance(&self, term: &WordForms, text: &WordForms) -> Option<Resemblance> {
         if term.loose == text.loose {
             return Some(Resemblance::Form);
@@ -121,7 +122,7 @@ impl Lexer {
         if term.is_character || !term.loose.ends_with(key::is_letter) {
             return None;
         }
-        let shared = term.loose.chars().zip(text.loose.chars()).take_while(|(a, b)| a == b).count();
+        let shared = key::common_prefix(&term.loose, &text.loose);
         let (own, other) = (term.letters - shared, text.letters - shared);
         // A stemmer also joins `générateur` and `génération`, of which it leaves much less.
         let has_stem = term.stem == text.stem

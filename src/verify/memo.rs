@@ -27,12 +27,10 @@ impl<V: Clone> TextMemo<V> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(text).cloned()
     }
 
-    /// No lock is held during the work, so two threads may both do it. They get the same.
+    /// No lock is held during the work, so two threads may both do it. They get the same value.
     fn keep(&self, text: &str, value: V) -> V {
-        self.0
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(text.to_owned(), value.clone());
+        let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        known.insert(text.to_owned(), value.clone());
         value
     }
 }

@@ -15,20 +15,20 @@ const REACH: usize = 8;
 
 /// One word of a term.
 struct TermPart {
-    /// In a script without spaces, one for each character.
+    /// The word or, in a script without spaces, each of its characters.
     forms: Vec<Arc<WordForms>>,
     /// A preposition fixes its place after the last: `eau de qualité` is not `qualité de l'eau`.
     is_ordered: bool,
 }
 
 pub(super) struct TermPattern {
-    /// Without the stop words inside it, which grammar changes: `de`, `du`, `des`.
+    /// The term's words, without the stop words inside it, which grammar changes: `de`, `du`, `des`.
     parts: Vec<TermPart>,
     /// Whether the term starts with an article or the like, for which any may stand.
     follows_stop_word: bool,
-    /// The full stops that it has itself, as `max. speed` does.
+    /// The full stops inside the term, as in `max. speed`.
     stops: usize,
-    /// All its words, for a text that has it letter for letter.
+    /// All the term's words, for a text that has the term letter for letter.
     verbatim: Vec<Arc<WordForms>>,
     /// The term as one word, if it is several.
     joined: Option<Arc<WordForms>>,
@@ -75,9 +75,8 @@ impl TermPattern {
         }
         // A Japanese word inflects in its last hiragana.
         if let Some(TermPart { forms, .. }) = parts.last_mut() {
-            forms.truncate(
-                forms.iter().rposition(|own| !own.is_minor()).map_or(forms.len(), |at| at + 1),
-            );
+            let last = forms.iter().rposition(|own| !own.is_minor());
+            forms.truncate(last.map_or(forms.len(), |at| at + 1));
         }
         let joined: String = words.iter().map(|word| &*word.forms.loose).collect();
         TermPattern {
@@ -104,7 +103,7 @@ impl TermPattern {
                 .or_else(|| Some(whole().filter(Placement::is_sure)?.words))?;
             Some(text[words.start].range.start..text[words.end - 1].range.end)
         };
-        (0..text.len()).filter(|_| !self.is_empty()).filter_map(at_word).collect()
+        if self.is_empty() { Vec::new() } else { (0..text.len()).filter_map(at_word).collect() }
     }
 
     /// Whether other words stand inside what was found, or it is the name of a variable.
@@ -114,7 +113,7 @@ impl TermPattern {
             || lexer.words(found).iter().filter(|word| !word.forms.is_minor()).count() > own
     }
 
-    /// The words that the term spans, if its first is at this one.
+    /// The words that the term spans, if its first word is the text's word `at`.
     fn around(&self, text: &[TextWord], at: usize, lexer: &Lexer) -> Option<Range<usize>> {
         let (first, others) = self.parts.split_first()?;
         let mut placed = vec![place(&first.forms, text, at, lexer)?];
@@ -141,11 +140,9 @@ impl TermPattern {
         let is_inserted = |at: &usize| {
             !text[*at].forms.is_minor() && placed.iter().all(|own| !own.words.contains(at))
         };
-        let halves: usize = span
-            .clone()
-            .filter(is_inserted)
-            .map(|at| if text[at].forms.is_character { 1 } else { 2 })
-            .sum();
+        let inserted = span.clone().filter(is_inserted);
+        let halves: usize =
+            inserted.map(|at| if text[at].forms.is_character { 1 } else { 2 }).sum();
         let is_led = || text[..span.start].iter().rev().take(2).any(|word| word.forms.is_minor());
         // One word that is only like the term's is too likely another, as `moyen` is for `moyeu`.
         (halves <= 2 * MOST_INSERTED
@@ -161,7 +158,7 @@ impl Placement {
     }
 }
 
-/// One word of a term, if it starts at this word of the text.
+/// Places one word of a term, if it starts at the text's word `at`.
 fn place(
     part: &[Arc<WordForms>],
     text: &[TextWord],
@@ -170,16 +167,17 @@ fn place(
 ) -> Option<Placement> {
     let sure = |words| Placement { words, resemblance: Resemblance::Form };
     let [word] = part else { return spelt_out(part, text, at).map(sure) };
-    let whole = lexer
-        .resemblance(word, &text[at].forms)
-        .map(|resemblance| Placement { words: at..at + 1, resemblance });
-    match whole {
-        Some(whole) if whole.is_sure() => Some(whole),
-        _ => split_end(word, text, at, lexer).map(|end| sure(at..end + 1)).or(whole),
+    let resemblance = lexer.resemblance(word, &text[at].forms);
+    if resemblance != Some(Resemblance::Form)
+        && let Some(end) = split_end(word, text, at, lexer)
+    {
+        return Some(sure(at..end + 1));
     }
+    Some(Placement { words: at..at + 1, resemblance: resemblance? })
 }
 
-/// These very words from here on. A particle may stand between two, as in `ページのスタイル`.
+/// Finds these very words from `start` on. A particle may stand between two, as in
+/// `ページのスタイル`.
 fn spelt_out(words: &[Arc<WordForms>], text: &[TextWord], start: usize) -> Option<Range<usize>> {
     let mut at = start;
     for word in words {

@@ -1,5 +1,7 @@
 //! What the termbase asks of a translation: for a term of the source, and about one of the target.
 
+use std::collections::HashSet;
+
 use super::finding::FindingKind;
 use super::forms::Lexer;
 use super::rendering::TermPattern;
@@ -17,7 +19,7 @@ pub(super) struct Requirement {
     pub records: Vec<RecordId>,
     /// Whether the term is its own translation.
     pub is_kept: bool,
-    /// Best first.
+    /// The translations, best first.
     pub renderings: Vec<Rendering>,
 }
 
@@ -26,7 +28,7 @@ pub(super) struct Rendering {
     pub folded: String,
     pub pattern: TermPattern,
     pub status: Option<Status>,
-    /// Synonyms share it, and the translations of homonyms do not.
+    /// The concept, which synonyms share and the translations of homonyms do not.
     pub concept: Option<String>,
 }
 
@@ -63,12 +65,8 @@ impl Requirement {
             concept: hit.concept().map(Concept::handle),
         };
         let is_kept = hits.first().is_some_and(|hit| is_kept(hit));
-        Ok(Some(Requirement {
-            term,
-            records,
-            is_kept,
-            renderings: hits.iter().map(rendering).collect(),
-        }))
+        let renderings = hits.iter().map(rendering).collect();
+        Ok(Some(Requirement { term, records, is_kept, renderings }))
     }
 
     /// The approved translations, each once.
@@ -84,22 +82,17 @@ fn is_kept(hit: &Hit) -> bool {
 }
 
 fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut kept = Vec::<String>::new();
-    for text in texts {
-        if kept.iter().all(|own| own != text) {
-            kept.push(text.to_owned());
-        }
-    }
-    kept
+    let mut seen = HashSet::new();
+    texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
 }
 
 /// A target term that some concept forbids or deprecates.
 pub(super) struct Ban {
     pub term: String,
     pub folded: String,
-    /// Those that forbid come first.
+    /// At least one objection. Those that forbid the term come first.
     pub objections: Vec<Objection>,
-    /// Whether another concept approves it, so that only the source can tell if it is wrong.
+    /// Whether another concept approves the term, so that only the source can tell if it is wrong.
     pub has_approved_homonym: bool,
 }
 
@@ -113,39 +106,31 @@ pub(super) struct Objection {
 impl Ban {
     pub fn of(text: &str, pair: &Pair) -> Result<Option<Ban>> {
         let (target, lang) = (&pair.shared.target, pair.target());
-        let Some(nearest) = spotter::readings(target, &Keys::new(text, lang))?.first().copied()
-        else {
-            return Ok(None);
-        };
+        let readings = spotter::readings(target, &Keys::new(text, lang))?;
+        let Some(nearest) = readings.first() else { return Ok(None) };
         let term = target.lexicon.text(nearest.id)?;
-        let (mut objections, mut approvals, mut concepts) =
-            (Vec::new(), Vec::<Term>::new(), Vec::new());
-        for used in target
-            .uses(nearest.id)?
-            .into_iter()
-            .filter(|used| used.is_approved() || used.is_forbidden())
+        let (mut objections, mut approvals, mut concepts) = (Vec::new(), Vec::new(), Vec::new());
+        for used in target.uses(nearest.id)?.into_iter().filter(|&used| spotter::is_ruled_on(used))
         {
             let record = pair.shared.snapshot.commit.record(used.record)?;
-            let own = record
-                .terms()
-                .iter()
-                .find(|own| own.text() == term && own.lang() == target.tag(used))
-                .cloned();
+            let is_own = |own: &&Term| own.text() == term && own.lang() == target.tag(used);
+            let own = record.terms().iter().find(is_own).cloned();
             let concept = record.into_concept();
-            let kind = match own.as_ref().and_then(Term::status) {
-                Some(Status::Forbidden) => Some(FindingKind::Forbidden),
-                Some(Status::Deprecated) => Some(FindingKind::Deprecated),
-                _ => None,
+            let objection = |kind| {
+                let terms = concept.iter().flat_map(|concept| concept.recommended(lang));
+                let approved = terms.filter(|own| own.status() != Some(Status::Deprecated));
+                Objection {
+                    record: used.record,
+                    kind,
+                    expected: distinct(approved.map(Term::text)),
+                }
             };
-            let approved = concept.iter().flat_map(|concept| concept.recommended(lang));
-            let approved =
-                approved.filter(|own| own.status() != Some(Status::Deprecated)).map(Term::text);
-            objections.extend(kind.map(|kind| Objection {
-                record: used.record,
-                kind,
-                expected: distinct(approved),
-            }));
-            approvals.extend(own.filter(|_| kind.is_none() && concept.is_some()));
+            match own.as_ref().and_then(Term::status) {
+                Some(Status::Forbidden) => objections.push(objection(FindingKind::Forbidden)),
+                Some(Status::Deprecated) => objections.push(objection(FindingKind::Deprecated)),
+                _ if concept.is_some() => approvals.extend(own),
+                _ => {}
+            }
             concepts.extend(concept);
         }
         objections.sort_by_key(|objection| objection.kind != FindingKind::Forbidden);

@@ -5,27 +5,23 @@ use crate::error::Result;
 use crate::index::Spot;
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::store::Use;
-use crate::term::key::Keys;
+use crate::term::key::{self, Keys};
 use crate::term::{Closeness, words};
 
 /// A longer term in capitals is only typed so.
 const LONGEST_ACRONYM: usize = 5;
 
-#[derive(Default)]
-pub(super) struct Spotter {
-    may_start: TextMemo<bool>,
-}
-
-impl Spotter {
-    pub fn spot(&self, terms: &StoredTerms, text: &str) -> Result<Vec<Spot>> {
-        terms.spot_among(text, is_ruled_on, |token| {
-            self.may_start.try_get(token, || terms.may_start(token))
-        })
-    }
+/// The terms of a text. `may_start` remembers of each token whether a term may start with it.
+pub(super) fn spot(
+    terms: &StoredTerms,
+    text: &str,
+    may_start: &TextMemo<bool>,
+) -> Result<Vec<Spot>> {
+    terms.spot_among(text, is_ruled_on, |token| may_start.try_get(token, || terms.may_start(token)))
 }
 
 /// An unpaired term asks for nothing, so it must not hide a term inside it that does.
-fn is_ruled_on(used: Use) -> bool {
+pub(super) fn is_ruled_on(used: Use) -> bool {
     used.is_approved() || used.is_forbidden()
 }
 
@@ -49,8 +45,7 @@ pub(super) fn readings(terms: &StoredTerms, text: &Keys) -> Result<Vec<Match>> {
     // `emails` is nearer to `email` than to `e-mail`.
     readings.sort_by_cached_key(|found| {
         let stored = terms.lexicon.text(found.id).unwrap_or_default().to_lowercase();
-        let shared = stored.chars().zip(text.folded.chars()).take_while(|(a, b)| a == b).count();
-        (found.closeness, std::cmp::Reverse(shared))
+        (found.closeness, std::cmp::Reverse(key::common_prefix(&stored, &text.folded)))
     });
     Ok(readings)
 }
@@ -60,12 +55,7 @@ fn is_another_term(text: &Keys, stored: &str) -> bool {
     let written = &text.canonical;
     let is_acronym = words::is_acronym(stored) && stored.chars().count() <= LONGEST_ACRONYM;
     // `OpenDocument` is a name.
-    let is_name = stored.contains(' ')
-        && !written.contains(' ')
-        && written
-            .chars()
-            .zip(written.chars().skip(1))
-            .any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+    let is_name = stored.contains(' ') && !written.contains(' ') && key::is_camel_case(written);
     // `chapter numbering` is no `chapter number`, nor is `listed` a `list`.
     let participles = |text: &str| {
         let words = text.split([' ', '-']).map(|word| word.trim_end_matches(['s', '\'']));

@@ -31,7 +31,8 @@ struct Passage {
     context: Vec<String>,
 }
 
-/// Sets what each finding's target has instead. All are of the checker's languages.
+/// Sets what each finding's target has in place of its term. The findings are in the checker's
+/// languages.
 pub(super) fn guess(findings: &mut [&mut Finding], checker: &Checker) -> Result<()> {
     let (pair, source_lexer) = (&checker.pair, Lexer::new(checker.pair.source()));
     let [mut source, mut target] = [pair.source(), pair.target()].map(|lang| PhraseVectors {
@@ -39,69 +40,50 @@ pub(super) fn guess(findings: &mut [&mut Finding], checker: &Checker) -> Result<
         lang,
         known: FxHashMap::default(),
     });
-    let passages: Vec<Passage> = findings
-        .iter()
-        .map(|finding| Passage::new(finding, [&source_lexer, &checker.lexer]))
-        .collect();
-    let context = passages.iter().flat_map(|passage| &passage.context);
-    source
-        .encode(findings.iter().map(|finding| &finding.term).chain(context).map(String::as_str))?;
-    let content = passages
-        .iter()
-        .flat_map(|passage| passage.content.iter().map(|&at| passage.text(at..at + 1)));
-    target.encode(
-        findings
-            .iter()
-            .filter_map(|finding| finding.expected.first())
-            .map(String::as_str)
-            .chain(content),
-    )?;
+    let lexers = [&source_lexer, &checker.lexer];
+    let passages = Vec::from_iter(findings.iter().map(|finding| Passage::new(finding, lexers)));
+    let terms = findings.iter().map(|finding| &finding.term);
+    source.encode(terms.chain(passages.iter().flat_map(|own| &own.context)).map(String::as_str))?;
+    let expected = findings.iter().filter_map(|finding| Some(finding.expected.first()?.as_str()));
+    let content =
+        passages.iter().flat_map(|own| own.content.iter().map(|&at| own.text(at..at + 1)));
+    target.encode(expected.chain(content))?;
 
-    // The term and its approved translation each say what is sought.
-    let sought = |finding: &Finding| {
-        let vectors =
-            [source.get(&finding.term), finding.expected.first().and_then(|text| target.get(text))];
-        Vector::sum(vectors.into_iter().flatten().map(Vector::view))
+    let mut shortlists = Vec::new();
+    for (finding, passage) in findings.iter().zip(&passages) {
+        // The term and its approved translation each say what is sought.
+        let expected = finding.expected.first();
+        let vectors = [source.get(&finding.term), expected.and_then(|text| target.get(text))];
+        let sought = Vector::sum(vectors.into_iter().flatten().map(Vector::view));
+        let nearness = |&at: &usize| cosine(target.get(passage.text(at..at + 1)), sought.as_ref());
+        let mut anchors = passage.content.clone();
+        anchors.sort_by(|a, b| nearness(b).total_cmp(&nearness(a)));
+        let longest =
+            LONGEST.min(expected.map_or(1, |text| words::split(text).len()) + EXTRA_WORDS);
+        let around = anchors.iter().take(ANCHORS).flat_map(|&at| passage.around(at, longest));
+        shortlists.push((sought, Vec::from_iter(around.map(|words| passage.text(words)))));
+    }
+    target.encode(shortlists.iter().flat_map(|(_, phrases)| phrases).copied())?;
+
+    let length = |text: &str, lexer: &Lexer| {
+        split(text).into_iter().filter(|word| !lexer.forms(&text[word.clone()]).is_minor()).count()
     };
-    let sought: Vec<Option<Vector>> = findings.iter().map(|finding| sought(finding)).collect();
-    let phrases =
-        |((passage, finding), sought): ((&'_ Passage, &&mut Finding), &Option<Vector>)| {
-            let mut anchors = passage.content.clone();
-            let nearness =
-                |&at: &usize| cosine(target.get(passage.text(at..at + 1)), sought.as_ref());
-            anchors.sort_by(|a, b| nearness(b).total_cmp(&nearness(a)));
-            let length = finding.expected.first().map_or(1, |text| words::split(text).len());
-            let around = anchors
-                .iter()
-                .take(ANCHORS)
-                .flat_map(|&anchor| passage.around(anchor, LONGEST.min(length + EXTRA_WORDS)));
-            around.map(|words| passage.text(words).to_owned()).collect::<Vec<_>>()
-        };
-    let phrases: Vec<Vec<String>> =
-        passages.iter().zip(&*findings).zip(&sought).map(phrases).collect();
-    target.encode(phrases.iter().flatten().map(String::as_str))?;
-
-    for (at, finding) in findings.iter_mut().enumerate() {
-        let length = |text: &str, lexer: &Lexer| {
-            split(text)
-                .into_iter()
-                .filter(|word| !lexer.forms(&text[word.clone()]).is_minor())
-                .count()
-        };
+    for ((finding, passage), (sought, phrases)) in
+        findings.iter_mut().zip(&passages).zip(shortlists)
+    {
         let usual = length(&finding.term, &source_lexer);
-        let score = |phrase: &String| {
+        let score = |phrase: &str| {
             let surplus = length(phrase, &checker.lexer).abs_diff(usual);
-            cosine(target.get(phrase), sought[at].as_ref()) - COST_OF_A_WORD * surplus as f32
+            cosine(target.get(phrase), sought.as_ref()) - COST_OF_A_WORD * surplus as f32
         };
-        let scored = phrases[at].iter().map(|phrase| (score(phrase), phrase));
-        let best = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, phrase)| phrase);
+        let scored = phrases.into_iter().map(|phrase| (score(phrase), phrase));
+        let Some((_, best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
         // The translator may have left the term out, and then the phrase is nearer to another word.
-        let is_for_the_term = |phrase: &&String| {
-            let to = |text: &String| cosine(target.get(phrase), source.get(text));
-            let own = to(&finding.term);
-            own > 0.0 && passages[at].context.iter().all(|word| to(word) < own)
-        };
-        finding.found = best.filter(is_for_the_term).cloned();
+        let to = |text: &str| cosine(target.get(best), source.get(text));
+        let own = to(&finding.term);
+        if own > 0.0 && passage.context.iter().all(|word| to(word) < own) {
+            finding.found = Some(best.to_owned());
+        }
     }
     Ok(())
 }
@@ -119,12 +101,8 @@ impl Passage {
                 && !finding.term.contains(word)
                 && own.iter().all(|own| source.resemblance(&own.forms, &forms).is_none())
         };
-        let context = split(&texts[0])
-            .into_iter()
-            .map(|word| &texts[0][word])
-            .filter(is_context)
-            .map(str::to_owned)
-            .collect();
+        let source_words = split(&texts[0]).into_iter().map(|word| &texts[0][word]);
+        let context = source_words.filter(is_context).map(str::to_owned).collect();
         Passage { texts, words, content, context }
     }
 
@@ -150,7 +128,7 @@ impl Passage {
     }
 }
 
-/// As [`words::split`], but `l'axe` is two.
+/// Cuts a text as [`words::split`] does, but makes two words of `l'axe`.
 fn split(text: &str) -> Vec<Range<usize>> {
     let parts = |word: Range<usize>| match text[word.clone()].match_indices(['\'', '’']).next() {
         Some((at, mark)) if at > 0 && at + mark.len() < word.len() => {
@@ -172,7 +150,7 @@ struct PhraseVectors<'a> {
 }
 
 impl PhraseVectors<'_> {
-    /// Encodes the new ones in one batch.
+    /// Encodes in one batch the phrases that are not yet known.
     fn encode<'a>(&mut self, phrases: impl Iterator<Item = &'a str>) -> Result<()> {
         let mut new: Vec<&str> =
             phrases.filter(|phrase| !self.known.contains_key(*phrase)).collect();

@@ -18,7 +18,7 @@ const BATCH: usize = 1024;
 /// The findings whose phrases go to the model together.
 const GUESSES: usize = 32;
 
-/// Checks translations against a termbase. It is `Send`, `Sync` and cheap to clone.
+/// Checks translations against a termbase. A verifier is `Send`, `Sync` and cheap to clone.
 ///
 /// Inflection, compounds, inline tags and placeholders raise no alarm. A term inside a longer one
 /// is not checked, and any approved synonym of any homonym will do.
@@ -69,13 +69,13 @@ impl Verifier {
     }
 
     /// Whether the index's model guesses [what the translator wrote](Finding::found) in the place
-    /// of a term, as it does by default. The findings are the same without it.
+    /// of a term, as it does by default. The findings are the same without the model.
     pub fn use_model(mut self, uses: bool) -> Verifier {
         self.uses_model = uses;
         self
     }
 
-    /// Reports how far a check has come, on the thread that called it. A `Break` cancels it.
+    /// Reports how far a check has come, on the calling thread. A `Break` cancels the check.
     pub fn progress(
         mut self,
         callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
@@ -98,13 +98,10 @@ impl Verifier {
         let (mut audit, segments) = (Audit::new(self), segments.into_iter());
         let languages: [Lang; 2] = [from.as_ref().parse()?, to.as_ref().parse()?];
         let checker = audit.checker(&languages)?;
-        let (subject, (least, most)) =
-            (format!("{}-{}", languages[0], languages[1]), segments.size_hint());
-        let tally = self.progress.start(
-            Stage::Verify,
-            &subject,
-            (most == Some(least)).then_some(least as u64),
-        )?;
+        let (least, most) = segments.size_hint();
+        let total = (most == Some(least)).then_some(least as u64);
+        let subject = format!("{}-{}", languages[0], languages[1]);
+        let tally = self.progress.start(Stage::Verify, &subject, total)?;
         for (segment, (source, target)) in (1..).zip(segments) {
             let origin = SegmentOrigin { segment, ..SegmentOrigin::default() };
             let added = audit.add(origin, Some(checker), vec![[source.into(), target.into()]]);
@@ -126,7 +123,7 @@ pub(super) struct SegmentOrigin {
 
 /// One translation of a segment, which has several if it has plural forms.
 struct TranslatedText {
-    /// The number of its segment among those of all files.
+    /// The number of the text's segment among those of all files.
     ordinal: usize,
     origin: SegmentOrigin,
     checker: usize,
@@ -183,12 +180,14 @@ impl Audit<'_> {
         self.unreported += 1;
         if let Some(checker) = checker {
             let ordinal = self.report.segments;
-            self.pending.extend(texts.into_iter().map(|texts| TranslatedText {
-                ordinal,
-                origin: origin.clone(),
-                checker,
-                texts,
-            }));
+            for texts in texts {
+                self.pending.push(TranslatedText {
+                    ordinal,
+                    origin: origin.clone(),
+                    checker,
+                    texts,
+                });
+            }
         }
         Ok(())
     }
@@ -218,12 +217,10 @@ impl Audit<'_> {
     pub fn finish(self) -> Result<Verification> {
         let Audit { verifier, checkers, mut departures, choices, report, .. } = self;
         let lang = |text: &TranslatedText| checkers[text.checker].pair.target().as_str();
-        let inconsistent = consistency::departures(&Vec::from_iter(
-            choices.iter().map(|(text, own)| (lang(text), own)),
-        ));
-        departures.extend(
-            choices.into_iter().zip(inconsistent).filter_map(|((text, _), own)| Some((text, own?))),
-        );
+        let chosen = Vec::from_iter(choices.iter().map(|(text, own)| (lang(text), own)));
+        for ((text, _), departure) in choices.iter().zip(consistency::departures(&chosen)) {
+            departures.extend(departure.map(|own| (text.clone(), own)));
+        }
         departures.sort_by_key(|(text, _)| text.ordinal);
         let mut seen = rustc_hash::FxHashSet::default();
         departures.retain(|(text, own)| {
@@ -231,49 +228,30 @@ impl Audit<'_> {
                 && seen.insert((text.ordinal, own.kind, own.term.clone()))
         });
 
-        let mut findings: Vec<(usize, Finding)> =
-            departures.into_iter().map(|(text, own)| (text.checker, text.finding(own))).collect();
-        for (at, checker) in checkers
-            .iter()
-            .enumerate()
-            .filter(|_| verifier.uses_model && verifier.snapshot.model.encodes())
-        {
-            let own = findings
-                .iter_mut()
-                .filter(|(checker, finding)| *checker == at && finding.found.is_none());
-            let mut open: Vec<&mut Finding> = own.map(|(_, finding)| finding).collect();
-            let tally = verifier.progress.start(
-                Stage::Encode,
-                checker.pair.target().as_str(),
-                Some(open.len() as u64),
-            )?;
-            for batch in open.chunks_mut(GUESSES) {
-                verifier.snapshot.threads.run(|| substitute::guess(batch, checker))?;
-                tally.advance(batch.len() as u64)?;
+        let checker_of = Vec::from_iter(departures.iter().map(|(text, _)| text.checker));
+        let mut findings =
+            Vec::from_iter(departures.into_iter().map(|(text, own)| text.finding(own)));
+        if verifier.uses_model && verifier.snapshot.model.encodes() {
+            for (at, checker) in checkers.iter().enumerate() {
+                let own = findings.iter_mut().zip(&checker_of).filter(|&(_, &own)| own == at);
+                let mut open = Vec::from_iter(own.map(|(finding, _)| finding));
+                open.retain(|finding| finding.found.is_none());
+                let (lang, total) = (checker.pair.target().as_str(), open.len() as u64);
+                let tally = verifier.progress.start(Stage::Encode, lang, Some(total))?;
+                for batch in open.chunks_mut(GUESSES) {
+                    verifier.snapshot.threads.run(|| substitute::guess(batch, checker))?;
+                    tally.advance(batch.len() as u64)?;
+                }
             }
         }
-        Ok(Verification {
-            findings: findings.into_iter().map(|(_, finding)| finding).collect(),
-            ..report
-        })
+        Ok(Verification { findings, ..report })
     }
 }
 
 impl TranslatedText {
     fn finding(&self, Departure { kind, term, expected, found }: Departure) -> Finding {
-        let (SegmentOrigin { file, segment, line, id }, [source, target]) =
-            (self.origin.clone(), self.texts.clone());
-        Finding {
-            file: file.as_deref().map(str::to_owned),
-            segment,
-            line,
-            id,
-            kind,
-            term,
-            expected,
-            found,
-            source,
-            target,
-        }
+        let SegmentOrigin { file, segment, line, id } = self.origin.clone();
+        let (file, [source, target]) = (file.as_deref().map(str::to_owned), self.texts.clone());
+        Finding { file, segment, line, id, kind, term, expected, found, source, target }
     }
 }

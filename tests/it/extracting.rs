@@ -186,16 +186,17 @@ fn arbitrary_text_never_panics() {
         "of", "the", "l'", "de", "İ", "风", "-\n", "\u{ad}", "(AB)", "a b", "é", "\u{301}", " ",
         " ", "\n", ".", "ß", "ǅ", "\u{c}", "<p>", "7",
     ];
+    let mut found = 0;
     for round in 0..300 {
         let text: String = (0..40).map(|_| rng.choice(pieces).unwrap()).collect();
         let (lang, name) =
             (["en", "fr", "de", "zh", "tr"][round % 5], ["a.txt", "a.md", "a.html"][round % 3]);
+        let terms = extract(lang, name, format!("rotor {text}"));
         assert!(
-            extract(lang, name, format!("rotor {text}")).iter().all(|term| !term
-                .text
-                .trim()
-                .is_empty()
-                && term.score > 0.0)
+            terms.iter().all(|term| !term.text.trim().is_empty() && term.score > 0.0),
+            "{text}"
         );
+        found += terms.len();
     }
+    assert!(found > 300, "{found}");
 }

@@ -182,6 +182,7 @@ fn a_termbase_outranks_the_evidence() {
         (&*first.source, &*first.target, first.origin),
         ("blade tip", "bout", Origin::Approved)
     );
+    assert!(found.iter().any(|pair| pair.source == "hub"), "{found:?}");
     for pair in &found {
         let mut proposed = pair.runners_up.iter().chain([&pair.target]);
         assert!(
@@ -242,5 +243,6 @@ fn a_data_set_keeps_one_side_of_each_pair_and_only_terms_that_remain() {
     assert_ne!(read("other/source-corpus.txt"), corpora[0]);
     scratch.write("seeds.txt", "blade roots\n");
     make("--output field --lexicon seeds.txt");
-    assert!(read("field/source-corpus.txt").lines().all(|line| line.contains("blade root")));
+    let field = read("field/source-corpus.txt");
+    assert!(!field.is_empty() && field.lines().all(|line| line.contains("blade root")), "{field}");
 }

@@ -22,11 +22,11 @@ const HONORIFICS: &str = "mr mrs ms dr prof mme herr herrn frau sr sra";
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct RunCounts {
     pub all: u32,
-    /// With no noun or adjective just before it, and just after it.
+    /// The occurrences with no noun or adjective just before the run, and those with none after it.
     pub free: [u32; 2],
-    /// Written as a proper name is.
+    /// The occurrences that are written as a proper name is.
     pub named: u32,
-    /// A sentence that has it, and where.
+    /// A sentence that has the run, and the run's position there.
     pub example: (Place, u32),
     /// How far the example is from a good length.
     misfit: u8,
@@ -63,12 +63,10 @@ impl Candidates {
                     (held.example, held.misfit) = (new.example, new.misfit);
                 }
             }
-            all.acronyms.extend(
-                batch
-                    .iter()
-                    .flat_map(|sentence| variants::definitions(vocabulary, &sentence.words))
-                    .filter(|&definition| defined.insert(definition)),
-            );
+            for sentence in &batch {
+                let definitions = variants::definitions(vocabulary, &sentence.words).into_iter();
+                all.acronyms.extend(definitions.filter(|&definition| defined.insert(definition)));
+            }
             if all.runs.len() > MOST_COUNTED {
                 all.drop_rarest();
             }
@@ -111,21 +109,15 @@ pub(crate) fn spans(
     let tag = |at: usize| tags[words[at] as usize].0;
     let is_word = |at: usize| matches!(tag(at), Tag::Nominal | Tag::Modifier);
     let is_head = |at: usize| tag(at) == Tag::Nominal;
-    for start in
-        (0..words.len()).filter(|&start| is_word(start) && (grammar.is_head_last || is_head(start)))
-    {
+    let can_start = |&at: &usize| if grammar.is_head_last { is_word(at) } else { is_head(at) };
+    let can_end = |at: usize| if grammar.is_head_last { is_head(at) } else { is_word(at) };
+    for start in (0..words.len()).filter(can_start) {
         for last in start..words.len().min(start + LONGEST) {
             let class = |at: usize| vocabulary[words[at]].class;
             let fits = match (tag(last), class(last)) {
                 (Tag::Outside, _) => false,
                 (Tag::Link, Class::Determiner) => class(last - 1) == Class::Connector,
-                (Tag::Link, _) => {
-                    if grammar.is_head_last {
-                        is_head(last - 1)
-                    } else {
-                        is_word(last - 1)
-                    }
-                }
+                (Tag::Link, _) => can_end(last - 1),
                 _ if last == start => true,
                 // Two nouns in a row would have been written as one.
                 _ if grammar.capitalises_nouns => {
@@ -139,8 +131,9 @@ pub(crate) fn spans(
             if !fits {
                 break;
             }
-            let can_end = if grammar.is_head_last { is_head(last) } else { is_word(last) };
-            if can_end && !grammar::ends_in(grammar.open_endings, &vocabulary[words[last]].folded) {
+            if can_end(last)
+                && !grammar::ends_in(grammar.open_endings, &vocabulary[words[last]].folded)
+            {
                 spans.push(start..last + 1);
             }
         }
@@ -148,15 +141,12 @@ pub(crate) fn spans(
     spans
 }
 
-/// A term's head decides, so that `Weibull distribution` is no name.
+/// Whether a span is written as a proper name. A term's head decides, so that
+/// `Weibull distribution` is no name.
 fn is_name(vocabulary: &Vocabulary, tokens: &[Token], span: Range<usize>) -> bool {
     let word = |at: usize| &vocabulary[tokens[at].word()];
-    let mut before = tokens[..span.start]
-        .iter()
-        .rev()
-        .map(|token| &vocabulary[token.word()])
-        .filter(|word| word.folded != ".");
-    if before.next().is_some_and(|word| grammar::has(HONORIFICS, &word.folded)) {
+    let before = (0..span.start).map(word).rfind(|word| word.folded != ".");
+    if before.is_some_and(|word| grammar::has(HONORIFICS, &word.folded)) {
         return true;
     }
     if vocabulary.grammar.capitalises_nouns {

@@ -17,7 +17,7 @@ const MOST_ENCODED: usize = 30_000;
 /// The words whose vectors stand for the field.
 const KEY_WORDS: usize = 200;
 
-/// For each word, in standard deviations.
+/// The keyness of each word, in standard deviations.
 pub(super) fn keyness(
     miner: &Miner,
     vocabulary: &Vocabulary,
@@ -35,9 +35,8 @@ pub(super) fn keyness(
     let by_length = || words.iter().map(|word| word.len().min(14) as f32).collect();
     let rarity = standardised(miner.model.surprisals(&words)?.unwrap_or_else(by_length));
     let vectors = miner.encode(&vocabulary.lang, &words[..words.len().min(MOST_ENCODED)])?;
-    let general = match miner
-        .encode(&"en".parse::<Lang>()?, &GENERAL.split_whitespace().collect::<Vec<_>>())
-    {
+    let general = Vec::from_iter(GENERAL.split_whitespace());
+    let general = match miner.encode(&"en".parse::<Lang>()?, &general) {
         // A model of word vectors may have no English.
         Err(error) if error.kind() == crate::ErrorKind::UnknownLanguage => Vec::new(),
         encoded => encoded?,
@@ -57,22 +56,16 @@ pub(super) fn keyness(
         1.5 * (vocabulary[ids[row]].count as f32).ln() + rarity[row] - at(&generality, row)
             + approval
     };
-    let mut key: Vec<(f32, &Vector)> = vectors
-        .iter()
-        .enumerate()
-        .filter(|&(row, _)| !is_code(words[row]))
-        .filter_map(|(row, vector)| Some((weight(row), vector.as_ref()?)))
-        .collect();
+    let rows = (0..vectors.len()).filter(|&row| !is_code(words[row]));
+    let mut key =
+        Vec::from_iter(rows.filter_map(|row| Some((weight(row), vectors[row].as_ref()?))));
     key.sort_by(|a, b| b.0.total_cmp(&a.0));
     let key = key.iter().take(KEY_WORDS.min(key.len().div_ceil(5))).map(|&(_, vector)| vector);
     let (field, common) = (mean(key), mean(general.iter()));
     let closeness = standardised_known(&vectors, |vector| {
         let floats: Vec<f32> = vector.view().floats().collect();
-        [(&field, 1.0), (&common, -1.0)]
-            .iter()
-            .filter(|(mean, _)| !mean.is_empty())
-            .map(|(mean, sign)| sign * inner(&floats, mean))
-            .sum()
+        let nearness = |mean: &[f32]| if mean.is_empty() { 0.0 } else { inner(&floats, mean) };
+        nearness(&field) - nearness(&common)
     });
 
     let mut keyness = vec![0.0; tags.len()];
@@ -85,7 +78,7 @@ pub(super) fn keyness(
     Ok(keyness)
 }
 
-/// An acronym or a symbol is far from general words whatever it means.
+/// Whether a word is an acronym or a symbol, which is far from general words whatever it means.
 fn is_code(word: &str) -> bool {
     let is_spelt = |part: &str| {
         part.chars().count() > 2
@@ -99,7 +92,7 @@ fn mean<'a>(vectors: impl ExactSizeIterator<Item = &'a Vector>) -> Vec<f32> {
     Vector::total(vectors.map(Vector::view)).iter().map(|sum| sum / count).collect()
 }
 
-/// A word with no vector is taken to be average.
+/// Measures and standardises the vectors. A word with no vector is taken to be average.
 fn standardised_known(
     vectors: &[Option<Vector>],
     measure: impl Fn(&Vector) -> f32 + Sync,

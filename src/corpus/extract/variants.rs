@@ -2,6 +2,7 @@
 
 use crate::corpus::text::run::{LONGEST, Run};
 use crate::corpus::text::vocabulary::{Class, Vocabulary, WordId};
+use crate::term::key::unaccented;
 
 /// The lemma of the head, then those of the other words in any order. So `speed of the rotor` is
 /// `rotor speed`, and `quality water` is not `water quality`.
@@ -29,18 +30,13 @@ pub(super) fn definitions(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<(Wor
     let folded = |at: usize| vocabulary[words[at]].folded.as_str();
     let defined = |at: usize| {
         let short = vocabulary[words[at]].spelling();
-        let letters: Vec<char> = short
-            .trim_end_matches('s')
-            .to_lowercase()
-            .chars()
-            .filter(|c| c.is_alphabetic())
-            .collect();
+        let singular = short.trim_end_matches('s').to_lowercase();
+        let letters: Vec<char> = singular.chars().filter(|c| c.is_alphabetic()).collect();
         if short.chars().filter(|c| c.is_uppercase()).count() < 2 || letters.len() > 10 {
             return None;
         }
         let spells = |&start: &usize| {
-            let long =
-                crate::term::key::unaccented(&(start..at - 1).map(folded).collect::<String>());
+            let long = unaccented(&(start..at - 1).map(folded).collect::<String>());
             let mut rest = long.chars();
             vocabulary[words[start]].class == Class::Content
                 && long.starts_with(letters[0])
@@ -51,11 +47,8 @@ pub(super) fn definitions(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<(Wor
         let initials = |&start: &usize| {
             let content =
                 (start..at - 1).filter(|&at| vocabulary[words[at]].class == Class::Content);
-            let (used, unused): (Vec<_>, Vec<_>) = content.partition(|&at| {
-                letters
-                    .iter()
-                    .any(|&letter| crate::term::key::unaccented(folded(at)).starts_with(letter))
-            });
+            let is_used = |&at: &usize| unaccented(folded(at)).starts_with(&letters[..]);
+            let (used, unused): (Vec<_>, Vec<_>) = content.partition(is_used);
             used.len().min(letters.len()) as isize - unused.len() as isize
         };
         let start =

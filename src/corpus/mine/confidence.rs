@@ -14,7 +14,8 @@ use crate::rank::{Ranking, softmax_with_none};
 /// counts say less, and the rest more, as segments get fewer.
 type FeatureWeights = BTreeMap<String, [f32; 2]>;
 
-/// By the encoder's name, since cosines have no common scale. `benches/mining.py` writes them.
+/// The weights by the encoder's name, since cosines have no common scale. `benches/mining.py`
+/// writes them.
 static WEIGHTS: LazyLock<BTreeMap<String, FeatureWeights>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("weights.json")).expect("every test of mining reads it")
 });
@@ -35,7 +36,7 @@ impl<'a> PhraseScorer<'a> {
     /// Each phrase with its share, best first. What they leave of 1 is for "none of these".
     pub fn rank<'b>(&self, list: &'b TermShortlist) -> Vec<(&'b TargetPhrase, f32)> {
         let shares = self.shares(list);
-        let sums = list.sums().filter(|_| self.ranking == Ranking::Auto);
+        let sums = if self.ranking == Ranking::Auto { list.sums() } else { None };
         let scores = sums.as_ref().unwrap_or(&shares);
         let mut order: Vec<usize> = (0..shares.len()).collect();
         order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));

@@ -29,7 +29,7 @@ impl MiningConstraints {
         })
     }
 
-    /// A correction of an ending rejects one form and approves another.
+    /// Whether a phrase is rejected. A correction of an ending rejects one form and approves another.
     pub fn rejects(&self, phrase: &str, lang: &Lang) -> bool {
         let covers =
             |term: &String| rules::covers(&Keys::new(term, lang), &Keys::new(phrase, lang), false);
@@ -37,7 +37,8 @@ impl MiningConstraints {
     }
 }
 
-/// In a fixed order, so that sums come out the same each time.
+/// The approved pairs whose words the texts have. They are sorted, so that sums come out the same
+/// each time.
 pub(super) fn approved_pairs(
     source: &Termbase,
     target: &Termbase,
@@ -46,11 +47,11 @@ pub(super) fn approved_pairs(
     let mut known = Vec::new();
     for term in source.approved()? {
         let Some(words) = texts[0].vocabulary.find(term) else { continue };
-        let hits = source.rulings(term, target)?.answer.into_iter();
-        let own = hits.filter(|hit| hit.matched().is_some_and(|(matched, _)| matched == term));
-        known.extend(
-            own.filter_map(|hit| Some([words.clone(), texts[1].vocabulary.find(hit.term())?])),
-        );
+        for hit in source.rulings(term, target)?.answer {
+            if hit.matched().is_some_and(|(matched, _)| matched == term) {
+                known.extend(texts[1].vocabulary.find(hit.term()).map(|own| [words.clone(), own]));
+            }
+        }
     }
     known.sort_unstable();
     Ok(known)

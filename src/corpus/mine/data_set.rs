@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::pairs::MinedPair;
+use super::shortlist::DEFAULT_LIMIT;
 use crate::corpus::miner::{Findings, Miner, inputs};
 use crate::corpus::termbase::Termbase;
 use crate::corpus::text::phrases::Phrases;
@@ -69,7 +70,8 @@ impl DataSet {
         self
     }
 
-    /// It goes by the text, so that a repeated segment has one fate.
+    /// A random number that depends only on the seed and the text, so that a repeated segment has
+    /// one fate.
     fn draw(&self, text: &str) -> u64 {
         let hash =
             Sha256::new().chain_update(self.seed.to_le_bytes()).chain_update(text).finalize();
@@ -94,18 +96,17 @@ impl DataSet {
             }
         }
         for batch in texts[1].batches(progress)? {
-            let kept = batch?
-                .into_iter()
-                .map(|sentence| sentence.text())
-                .filter(|text| !barred.contains(&self.draw(text)));
-            kept.into_iter().try_for_each(|text| target.push(&text))?;
+            let texts = batch?.into_iter().map(|sentence| sentence.text());
+            let mut kept = texts.filter(|text| !barred.contains(&self.draw(text)));
+            kept.try_for_each(|text| target.push(&text))?;
         }
         Ok([source.finish()?, target.finish()?])
     }
 }
 
 impl Miner {
-    /// Writes a comparable corpus, its term lists and its reference dictionary, and returns the last.
+    /// Writes a comparable corpus, its term lists and its reference dictionary, and returns
+    /// the pairs of that dictionary.
     pub fn data_set(
         &self,
         from: impl AsRef<str>,
@@ -123,10 +124,8 @@ impl Miner {
         let is_in_field = |[source, _]: [&str; 2]| {
             lexicon.as_ref().is_none_or(|lexicon| {
                 let stems = stems(source, &from);
-                lengths
-                    .iter()
-                    .flat_map(|&length| stems.windows(length))
-                    .any(|run| lexicon.contains(run))
+                let mut runs = lengths.iter().flat_map(|&length| stems.windows(length));
+                runs.any(|run| lexicon.contains(run))
             })
         };
         self.threads.run(|| {
@@ -140,8 +139,8 @@ impl Miner {
         pairs.retain(|pair| pair.confidence >= set.min_confidence);
         let kept = set.separate(texts, &self.progress)?;
         for (side, text) in kept.iter().enumerate() {
-            let mut remains = remaining(text, &terms_of(&pairs, side), &self.progress)?.into_iter();
-            pairs.retain(|_| remains.next() == Some(true));
+            let remaining = remaining(text, &terms_of(&pairs, side), &self.progress)?;
+            pairs.retain(|pair| remaining.contains([&pair.source, &pair.target][side]));
         }
         if pairs.is_empty() {
             let remedy = "give more text, a wider lexicon or a probability nearer 0.5";
@@ -163,20 +162,12 @@ impl Miner {
         Ok(pairs)
     }
 
-    /// A corpus's own terms and the reference's, sorted.
-    fn term_list(&self, text: &Text, reference: Vec<String>) -> Result<Vec<String>> {
+    /// Adds a corpus's own terms to those of the reference.
+    fn term_list(&self, text: &Text, mut terms: Vec<String>) -> Result<BTreeSet<String>> {
         let termbase = Termbase::new(self.termbase.as_ref(), &text.vocabulary.lang)?;
-        let extracted =
-            self.terms(text, &termbase, self.limit.unwrap_or(super::shortlist::DEFAULT_LIMIT))?;
-        let terms: BTreeSet<String> =
-            extracted.into_iter().map(|term| term.text).chain(reference).collect();
-        let terms = Vec::from_iter(terms);
-        let remains = remaining(text, &terms, &self.progress)?;
-        Ok(terms
-            .into_iter()
-            .zip(remains)
-            .filter_map(|(term, remains)| remains.then_some(term))
-            .collect())
+        let extracted = self.terms(text, &termbase, self.limit.unwrap_or(DEFAULT_LIMIT))?;
+        terms.extend(extracted.into_iter().map(|term| term.text));
+        remaining(text, &terms, &self.progress)
     }
 }
 
@@ -188,21 +179,26 @@ fn stems(text: &str, lang: &Lang) -> Vec<String> {
     tokens::split(text, lang).iter().map(|token| Keys::new(&token.folded, lang).stemmed).collect()
 }
 
-/// Whether each term is in the text, as whole words and to the letter.
-fn remaining(text: &Text, terms: &[String], progress: &Reporter) -> Result<Vec<bool>> {
-    let (mut phrases, mut remains) = (Phrases::default(), vec![false; terms.len()]);
+/// The terms that are in the text, as whole words and to the letter.
+fn remaining(text: &Text, terms: &[String], progress: &Reporter) -> Result<BTreeSet<String>> {
+    let (mut phrases, mut remaining) = (Phrases::default(), BTreeSet::new());
     for (number, term) in terms.iter().enumerate() {
-        text.vocabulary.find(term).into_iter().for_each(|words| phrases.insert(&words, number));
+        if let Some(words) = text.vocabulary.find(term) {
+            phrases.insert(&words, number);
+        }
     }
     for batch in text.batches(progress)? {
         for sentence in batch? {
-            for (number, _) in phrases.find(&sentence.words) {
-                remains[number] = remains[number]
-                    || sentence.text().to_lowercase().contains(&terms[number].to_lowercase());
+            for term in phrases.find(&sentence.words).into_iter().map(|(at, _)| &terms[at]) {
+                if !remaining.contains(term)
+                    && sentence.text().to_lowercase().contains(&term.to_lowercase())
+                {
+                    remaining.insert(term.clone());
+                }
             }
         }
     }
-    Ok(remains)
+    Ok(remaining)
 }
 
 fn write_lines(path: &Path, mut lines: impl Iterator<Item = Result<String>>) -> Result<()> {

@@ -45,7 +45,7 @@ impl<'a> PhraseMeasures<'a> {
         PhraseMeasures { vocabularies, usual_growth: growth(vocabularies.map(whole)) }
     }
 
-    /// In the order of the phrases.
+    /// The features of each of a term's phrases, in the phrases' order.
     pub fn features(&self, list: &TermShortlist) -> Vec<PhraseFeatures> {
         let [source, target] = self.vocabularies;
         let words = source.find(&list.term).unwrap_or_default();
@@ -60,6 +60,9 @@ impl<'a> PhraseMeasures<'a> {
         let nearest = cosines.iter().copied().fold(f32::MIN, f32::max);
         let strength = |phrase: &TargetPhrase| phrase.dice(&list.segments) + phrase.aligned;
         let strongest = list.phrases.iter().map(strength).fold(0.0, f32::max);
+        let is_content = |word: &WordId| source[*word].class == Class::Content;
+        let has_loose_end =
+            ![words.first(), words.last()].iter().all(|end| end.is_some_and(is_content));
 
         let measure = |(phrase, &cosine): (&TargetPhrase, &f32)| {
             let own = phrase.run.words();
@@ -72,24 +75,16 @@ impl<'a> PhraseMeasures<'a> {
             let in_part = parts.map(|other| other.together).max().unwrap_or(phrase.together);
             let together = phrase.together.max(1) as f32;
             let has_vector = f32::from(list.similarities.has_vector);
-            let is_content = |word: Option<&WordId>| {
-                word.is_some_and(|&word| source[word].class == Class::Content)
-            };
+            let has_function_word = own.iter().any(|&word| target[word].class != Class::Content);
             vec![
                 ("bias", 1.0),
                 ("term words", own_size[0].ln()),
-                (
-                    "term has a loose end",
-                    f32::from(!is_content(words.first()) || !is_content(words.last())),
-                ),
+                ("term has a loose end", f32::from(has_loose_end)),
                 ("term stands free", list.segments.free / segments),
                 ("term's rarest word", rarity(source, &words)),
                 ("phrase's rarest word", rarity(target, own)),
                 ("phrase stands free", phrase.free / seen),
-                (
-                    "phrase has a function word",
-                    f32::from(own.iter().any(|&word| target[word].class != Class::Content)),
-                ),
+                ("phrase has a function word", f32::from(has_function_word)),
                 ("dice", dice),
                 ("share of the term's segments", (together / segments).ln()),
                 ("share of the phrase's segments", (together / phrase.count.max(1) as f32).ln()),

@@ -28,14 +28,14 @@ pub(super) struct TermShortlist {
     pub term: String,
     pub segments: SourceSegments,
     pub constraints: MiningConstraints,
-    /// At least one.
+    /// At least one phrase.
     pub phrases: Vec<TargetPhrase>,
     pub similarities: Similarities,
 }
 
 impl TermShortlist {
-    /// Dice, agreement and twice the cosine, summed for each phrase. It chooses about as well as
-    /// the fitted weights do, except for a rare term, which gets `None`.
+    /// Dice, agreement and twice the cosine, summed for each phrase. The sums choose about as well
+    /// as the fitted weights do, except for a rare term, which gets `None`.
     pub fn sums(&self) -> Option<Vec<f32>> {
         let sum = |(phrase, cosine): (&TargetPhrase, &f32)| {
             phrase.dice(&self.segments) + phrase.aligned + 2.0 * cosine
@@ -46,7 +46,7 @@ impl TermShortlist {
 }
 
 impl Miner {
-    /// For the given terms, or else those that are extracted. One with no phrase is left out.
+    /// The shortlists of the given terms, or else of extracted ones. A term with no phrase gets none.
     pub(super) fn shortlists(
         &self,
         texts: &[Text; 2],

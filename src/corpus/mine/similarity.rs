@@ -18,7 +18,7 @@ const CROWD: usize = 4_096;
 /// Each target phrase's cosine with one term, or its CSLS or ISF if that is the ranking.
 pub(super) struct Similarities {
     pub scores: Vec<f32>,
-    /// If the term has none, spelling stands in for the cosine.
+    /// If the term has no vector, spelling stands in for the cosine.
     pub has_vector: bool,
 }
 
@@ -36,15 +36,11 @@ impl Miner {
         let (sources, targets) = (self.encode(from, terms)?, self.encode(to, &texts)?);
         let is_scaled = [Ranking::Csls, Ranking::Isf].contains(&self.ranking);
         let crowds = |own: &[Option<Vector>], other: &[Option<Vector>]| -> Vec<Hubness> {
-            own.par_iter()
-                .map(|vector| {
-                    vector
-                        .as_ref()
-                        .filter(|_| is_scaled)
-                        .map(|vector| hubness(vector, other))
-                        .unwrap_or_default()
-                })
-                .collect()
+            let crowd = |vector: &Option<Vector>| match vector {
+                Some(vector) if is_scaled => hubness(vector, other),
+                _ => Hubness::default(),
+            };
+            own.par_iter().map(crowd).collect()
         };
         let (source_crowds, target_crowds) =
             (crowds(&sources, &targets), crowds(&targets, &sources));
@@ -56,9 +52,8 @@ impl Miner {
                 (Some(_), None) => 0.0,
                 // Spelling is weaker evidence, so it is given less room.
                 (None, _) => {
-                    0.6 + 0.2
-                        * Spelling::new(&terms[row], from)
-                            .similarity(&Spelling::new(&option.text, to))
+                    let spelling = Spelling::new(&terms[row], from);
+                    0.6 + 0.2 * spelling.similarity(&Spelling::new(&option.text, to))
                 }
             };
             match self.ranking {

@@ -24,9 +24,9 @@ const LONGEST_SEGMENT: usize = 400;
 #[derive(Clone, Default)]
 pub(super) struct SourceSegments {
     pub count: u32,
-    /// The sum of its [`freedom`] in them.
+    /// The sum of the term's [`freedom`] in those segments.
     pub free: f32,
-    /// Spread evenly over them.
+    /// A few segments, spread evenly over all, with the term's place in each.
     sample: Vec<([Place; 2], Range<usize>)>,
 }
 
@@ -44,11 +44,11 @@ impl SourceSegments {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct TargetPhrase {
     pub run: Run,
     pub text: String,
-    /// The segments that have it, with the source term and in all.
+    /// The segments that have the phrase, with the source term and in all.
     pub together: u32,
     pub count: u32,
     /// The mean agreement of the word alignment, over the source term's segments.
@@ -64,7 +64,7 @@ impl TargetPhrase {
         2.0 * self.together as f32 / (source.count + self.count) as f32
     }
 
-    /// The same for each inflection of it.
+    /// The phrase's lemmas, which its inflections share.
     pub fn lemmas(&self, vocabulary: &Vocabulary) -> Vec<WordId> {
         self.run.words().iter().flat_map(|&word| &vocabulary[word].lemmas).copied().collect()
     }
@@ -76,7 +76,7 @@ fn freedom(vocabulary: &Vocabulary, words: &[WordId], span: &Range<usize>) -> f3
     1.0 - 0.5 * beside.filter(|&&word| vocabulary[word].class == Class::Content).count() as f32
 }
 
-/// Finds each term as it is spelt or, failing that, inflected. It fails if it has under `least` segments.
+/// Finds each term as it is spelt or, if fewer than `least` segments have it so, in any inflection.
 pub(super) fn locate(
     texts: &[Text; 2],
     terms: &[String],
@@ -88,9 +88,8 @@ pub(super) fn locate(
         words.iter().filter_map(|&word| vocabulary[word].lemmas.last().copied()).collect::<Vec<_>>()
     };
     let (mut exact, mut inflected) = (Phrases::default(), Phrases::default());
-    for (number, words) in
-        terms.iter().enumerate().filter_map(|(number, term)| Some((number, vocabulary.find(term)?)))
-    {
+    for (number, term) in terms.iter().enumerate() {
+        let Some(words) = vocabulary.find(term) else { continue };
         exact.insert(&words, 2 * number);
         inflected.insert(&lemmas(&words), 2 * number + 1);
     }
@@ -148,16 +147,7 @@ pub(super) fn gather(
         for (aligned, span) in scored {
             let run = Run::new(&right.words[span.clone()]);
             if seen.insert(run) {
-                let new = || TargetPhrase {
-                    run,
-                    text: String::new(),
-                    together: 0,
-                    count: 0,
-                    aligned: 0.0,
-                    links: LinkSums::default(),
-                    free: 0.0,
-                    example: *places,
-                };
+                let new = || TargetPhrase { run, example: *places, ..TargetPhrase::default() };
                 let (option, first, best) =
                     options.entry(run).or_insert_with(|| (new(), span.clone(), aligned));
                 (option.together, option.aligned) = (option.together + 1, option.aligned + aligned);
@@ -173,10 +163,8 @@ pub(super) fn gather(
     let promise = |option: &TargetPhrase| option.aligned + 0.1 * option.together as f32;
     let mut options: Vec<_> = options.into_values().collect();
     options.sort_by(|(a, ..), (b, ..)| {
-        is_wanted(b)
-            .cmp(&is_wanted(a))
-            .then(promise(b).total_cmp(&promise(a)))
-            .then(a.run.cmp(&b.run))
+        let wanted_first = is_wanted(b).cmp(&is_wanted(a));
+        wanted_first.then(promise(b).total_cmp(&promise(a))).then(a.run.cmp(&b.run))
     });
     let sampled = occurrences.sample.len() as f32;
     let finish = |(option, span, _): (TargetPhrase, Range<usize>, f32)| {

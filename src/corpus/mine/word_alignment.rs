@@ -51,9 +51,8 @@ fn posteriors(
     for own in 0..size[side] {
         let cell = |other| if side == 0 { [own, other] } else { [other, own] };
         weights.clear();
-        weights.extend(
-            (0..size[1 - side]).map(|other| odds(cell(other)) * nearness(cell(other), size)),
-        );
+        let cells = (0..size[1 - side]).map(cell);
+        weights.extend(cells.map(|cell| odds(cell) * nearness(cell, size)));
         let total = UNALIGNED + weights.iter().sum::<f32>();
         weights.iter().enumerate().for_each(|(other, weight)| visit(cell(other), weight / total));
     }
@@ -79,12 +78,9 @@ impl<'a> WordAlignment<'a> {
         };
         approved.iter().cycle().take(APPROVAL * approved.len()).for_each(|[a, b]| add([a, b]));
         let words = |side: usize| {
-            vocabularies[side]
-                .words
-                .iter()
-                .filter(|word| word.class == Class::Content)
-                .map(|word| u64::from(word.count))
-                .sum::<u64>()
+            let content =
+                vocabularies[side].words.iter().filter(|word| word.class == Class::Content);
+            content.map(|word| u64::from(word.count)).sum::<u64>()
         };
         let stride =
             (words(0) * words(1) / texts[0].count.max(1)).div_ceil(MOST_CELLS).max(1) as usize;
@@ -99,22 +95,18 @@ impl<'a> WordAlignment<'a> {
                 let (mut counts, mut start) = (vec![0.0; slots.len()], 0);
                 for &size in &sizes {
                     let slot = |[i, j]: [usize; 2]| cells[start + i * size[1] + j] as usize;
-                    posteriors(
-                        side,
-                        size,
-                        |cell| odds[slot(cell)],
-                        |cell, share| counts[slot(cell)] += share,
-                    );
+                    let add = |cell, share| counts[slot(cell)] += share;
+                    posteriors(side, size, |cell| odds[slot(cell)], add);
                     start += size[0] * size[1];
                 }
                 // The head start keeps a rare word from collecting every word beside it.
                 let mut totals: FxHashMap<WordId, f32> = FxHashMap::default();
-                slots.iter().for_each(|(words, &slot)| {
-                    *totals.entry(words[1 - side]).or_insert(1.0) += counts[slot as usize]
-                });
-                slots.iter().for_each(|(words, &slot)| {
-                    odds[slot as usize] = counts[slot as usize] / totals[&words[1 - side]]
-                });
+                for (words, &slot) in &slots {
+                    *totals.entry(words[1 - side]).or_insert(1.0) += counts[slot as usize];
+                }
+                for (words, &slot) in &slots {
+                    odds[slot as usize] = counts[slot as usize] / totals[&words[1 - side]];
+                }
             }
             odds
         };
@@ -130,9 +122,8 @@ impl<'a> WordAlignment<'a> {
         let inside = left.iter().filter(|(at, _)| span.contains(at)).count() as f32;
         for side in [0, 1] {
             let odds = |[i, j]: [usize; 2]| {
-                self.slots
-                    .get(&[left[i].1, right[j].1])
-                    .map_or(UNSEEN, |&slot| self.odds[side][slot as usize])
+                let slot = self.slots.get(&[left[i].1, right[j].1]);
+                slot.map_or(UNSEEN, |&slot| self.odds[side][slot as usize])
             };
             posteriors(side, size, odds, |[i, j], share| {
                 let link = links[right[j].0].get_or_insert([0.0; 2]);

@@ -6,19 +6,19 @@ use crate::term::Lang;
 /// Each list is of folded words, with spaces between.
 #[derive(Debug)]
 pub(crate) struct Grammar {
-    /// They start a noun phrase, and so follow a verb but seldom a noun.
+    /// Words that start a noun phrase, and so follow a verb but seldom a noun.
     pub determiners: &'static str,
-    /// They may join the words of a term.
+    /// Words that may join the words of a term.
     pub connectors: &'static str,
     /// The determiners that may follow a connector inside a term.
     pub inner_determiners: &'static str,
-    /// They stand before a verb.
+    /// Words that stand before a verb.
     pub verb_cues: &'static str,
     /// More words that no term has, beside the language's stop words.
     pub others: &'static str,
     /// A word with such an ending is likely a verb or an adverb.
     pub verb_endings: &'static str,
-    /// Exceptions to those.
+    /// The endings that only look like a verb's.
     pub noun_endings: &'static str,
     /// A verb with such an ending can describe a noun.
     pub participle_endings: &'static str,

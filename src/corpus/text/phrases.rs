@@ -32,13 +32,8 @@ impl Phrases {
             for (last, &word) in words.iter().enumerate().skip(start) {
                 let Some(&next) = self.edges.get(&(node, word)) else { break };
                 node = next;
-                found.extend(
-                    self.ends
-                        .get(&node)
-                        .into_iter()
-                        .flatten()
-                        .map(|&number| (number, start..last + 1)),
-                );
+                let numbers = self.ends.get(&node).into_iter().flatten();
+                found.extend(numbers.map(|&number| (number, start..last + 1)));
             }
         }
         found.sort_by_key(|&(number, _)| number);

@@ -3,7 +3,7 @@
 use super::vocabulary::WordId;
 
 /// Up to seven words' ids, without an allocation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Run([WordId; LONGEST], u8);
 
 impl Run {

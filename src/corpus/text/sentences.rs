@@ -13,7 +13,7 @@ use crate::format::document::LINE_END_HYPHEN;
 use crate::progress::{Reporter, Stage};
 use crate::term::Lang;
 
-/// Sentences that are worked on at once. It is fixed, so that results do not depend on the threads.
+/// Sentences that are worked on at once. The number is fixed, so that results do not depend on the threads.
 const BATCH: usize = 2048;
 const BATCH_BYTES: usize = 4 << 20;
 
@@ -64,11 +64,8 @@ impl TextBuilder {
     pub fn push(&mut self, text: &str) -> Result<()> {
         self.waiting.push(text.to_owned());
         self.waiting_bytes += text.len();
-        if self.waiting.len() < BATCH && self.waiting_bytes < BATCH_BYTES {
-            Ok(())
-        } else {
-            self.flush()
-        }
+        let is_full = self.waiting.len() >= BATCH || self.waiting_bytes >= BATCH_BYTES;
+        if is_full { self.flush() } else { Ok(()) }
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -114,20 +111,13 @@ impl Text {
             let mut lengths = [0u32; 2];
             reader.read_exact(bytemuck::cast_slice_mut(&mut lengths))?;
             let (mut tokens, mut bytes) =
-                (vec![Token(0); lengths[0] as usize], vec![0; lengths[1] as usize]);
+                (vec![Token::default(); lengths[0] as usize], vec![0; lengths[1] as usize]);
             reader.read_exact(bytemuck::cast_slice_mut(&mut tokens))?;
             reader.read_exact(&mut bytes)?;
-            for token in &mut tokens {
-                *token = Token(self.vocabulary.resolve(token.word()) << 2 | token.0 & 3);
-            }
-            let start = place;
+            tokens.iter_mut().for_each(|token| *token = self.vocabulary.mended(*token));
+            let (start, words) = (place, tokens.iter().map(|token| token.word()).collect());
             place += (8 + 4 * tokens.len() + bytes.len()) as u64;
-            Ok(Sentence {
-                place: start,
-                words: tokens.iter().map(|token| token.word()).collect(),
-                tokens,
-                bytes,
-            })
+            Ok(Sentence { place: start, words, tokens, bytes })
         };
         let sentences = spooled((0..count).map(|_| next()).collect())?;
         Ok((sentences, place))

@@ -11,11 +11,11 @@ use crate::progress::Reporter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tag {
-    /// No term has it.
+    /// No term has the word.
     Outside,
-    /// A term may have it between two others.
+    /// A term may have the word between two others.
     Link,
-    /// It may describe a noun, and cannot be a term's head.
+    /// The word may describe a noun, and cannot be a term's head.
     Modifier,
     Nominal,
 }
@@ -54,11 +54,8 @@ pub(crate) fn tag(text: &Text, progress: &Reporter) -> Result<Vec<(Tag, f32)>> {
         let prior = by_ending.get(ending(word)).map_or(0.0, |pooled| pooled.verbal_share(0.2));
         let is_exception =
             grammar.noun_endings.split_whitespace().any(|ending| word.folded.ends_with(ending));
-        let verbal = own.verbal_share(if ends_in(grammar.verb_endings) && !is_exception {
-            1.0
-        } else {
-            prior
-        });
+        let looks_verbal = ends_in(grammar.verb_endings) && !is_exception;
+        let verbal = own.verbal_share(if looks_verbal { 1.0 } else { prior });
         let tag = match word.class {
             Class::Connector => Tag::Link,
             Class::Determiner if grammar::has(grammar.inner_determiners, &word.folded) => Tag::Link,
@@ -78,8 +75,10 @@ pub(crate) fn tag(text: &Text, progress: &Reporter) -> Result<Vec<(Tag, f32)>> {
 
 /// The last three letters, or the whole of a word that is too short to have an ending.
 fn ending(word: &Word) -> &str {
-    let start = word.folded.char_indices().rev().nth(2).filter(|_| word.folded.chars().count() > 4);
-    &word.folded[start.map_or(0, |(at, _)| at)..]
+    match word.folded.char_indices().nth_back(2) {
+        Some((start, _)) if word.folded.chars().count() > 4 => &word.folded[start..],
+        _ => &word.folded,
+    }
 }
 
 fn count_contexts(text: &Text, progress: &Reporter) -> Result<Vec<Contexts>> {

@@ -33,10 +33,8 @@ pub(super) fn sentences(paragraph: &str) -> Vec<String> {
 }
 
 pub(super) fn single_spaced(text: &str) -> String {
-    text.split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
 }
 
 /// A hyphenated word is one token, as is `R&D`, and an elided one is two.
@@ -50,7 +48,8 @@ pub(crate) fn split(text: &str, lang: &Lang) -> Vec<RawToken> {
             }
             _ => {
                 spans.extend(marks(text, gap));
-                let cut = Grammar::of(lang).elides.then(|| elision(&text[word.clone()])).flatten();
+                let cut =
+                    if Grammar::of(lang).elides { elision(&text[word.clone()]) } else { None };
                 spans.extend(cut.map(|cut| word.start..word.start + cut));
                 spans.push(word.start + cut.unwrap_or(0)..word.end);
             }
@@ -65,11 +64,8 @@ pub(crate) fn split(text: &str, lang: &Lang) -> Vec<RawToken> {
             }
             None => key::folded(word, lang),
         };
-        RawToken {
-            folded,
-            follows_space: text[..range.start].ends_with(char::is_whitespace),
-            range,
-        }
+        let follows_space = text[..range.start].ends_with(char::is_whitespace);
+        RawToken { range, folded, follows_space }
     };
     spans.into_iter().map(token).collect()
 }

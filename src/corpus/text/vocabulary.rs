@@ -12,9 +12,10 @@ use crate::term::{Lang, key};
 
 pub(crate) type WordId = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Class {
     /// Punctuation, a number or an address.
+    #[default]
     Mark,
     Determiner,
     Connector,
@@ -23,16 +24,16 @@ pub(crate) enum Class {
     Content,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Word {
     pub folded: String,
     pub class: Class,
     pub count: u32,
-    /// Each with its votes. Once the vocabulary has settled, the first is the usual one.
+    /// The spellings with their votes. Once the vocabulary has settled, only the usual one is left.
     spellings: Vec<(String, f32)>,
-    /// The word that this one is, if a line's end broke it.
+    /// The whole word, if a line's end broke this word, and else this word itself.
     mended: WordId,
-    /// The same for every inflection, and with or without hyphens.
+    /// The lemmas of the word's parts. Its inflections share them, with or without hyphens.
     pub lemmas: Vec<WordId>,
 }
 
@@ -41,7 +42,7 @@ impl Word {
         self.spellings.first().map_or(&self.folded, |(spelling, _)| spelling)
     }
 
-    /// Whether it has a capital where neither its place nor its being an acronym asks for one.
+    /// Whether the word has a capital where neither its place nor its being an acronym asks for one.
     pub fn is_capitalised(&self) -> bool {
         let is_titled = |text: &str| {
             text.starts_with(char::is_uppercase)
@@ -100,14 +101,7 @@ impl Vocabulary {
         }
         let (id, class) = (self.words.len() as WordId, self.classify(folded));
         self.ids.insert(folded.to_owned(), id);
-        self.words.push(Word {
-            folded: folded.to_owned(),
-            class,
-            count: 0,
-            spellings: Vec::new(),
-            mended: id,
-            lemmas: Vec::new(),
-        });
+        self.words.push(Word { folded: folded.to_owned(), class, mended: id, ..Word::default() });
         id
     }
 
@@ -139,12 +133,10 @@ impl Vocabulary {
             let is_capitalised = spelling.starts_with(char::is_uppercase);
             let is_free = !is_first && !is_heading;
             // A word that is ever in lower case mostly owes its capitals to titles.
-            let votes = if !is_capitalised {
-                4.0
-            } else if is_free {
-                1.0
-            } else {
-                0.001
+            let votes = match (is_capitalised, is_free) {
+                (false, _) => 4.0,
+                (true, true) => 1.0,
+                (true, false) => 0.001,
             };
             self.vote(id, spelling, votes);
             self.words[id as usize].count += 1;
@@ -163,16 +155,10 @@ impl Vocabulary {
         for word in &mut self.words {
             word.spellings.sort_by(|a, b| b.1.total_cmp(&a.1));
             word.spellings.truncate(1);
-            let is_free = |(spelling, votes): &(String, f32)| {
-                *votes >= 1.0
-                    || spelling.chars().skip(1).any(char::is_uppercase) && spelling.len() <= 8
-            };
-            if let Some(usual) = word
-                .spellings
-                .first_mut()
-                .filter(|usual| !is_free(usual) && !self.grammar.capitalises_nouns)
-            {
-                usual.0 = usual.0.to_lowercase();
+            let Some((usual, votes)) = word.spellings.first_mut() else { continue };
+            let is_acronym = usual.chars().skip(1).any(char::is_uppercase) && usual.len() <= 8;
+            if *votes < 1.0 && !is_acronym && !self.grammar.capitalises_nouns {
+                *usual = usual.to_lowercase();
             }
         }
         self.group_inflections();
@@ -191,11 +177,8 @@ impl Vocabulary {
         self.words[id].mended = mended;
         self.words[mended as usize].count += std::mem::take(&mut self.words[id].count);
         for (spelling, votes) in std::mem::take(&mut self.words[id].spellings) {
-            self.vote(
-                mended,
-                &spelling.replacen(LINE_END_HYPHEN, joint, 1).replace(LINE_END_HYPHEN, ""),
-                votes,
-            );
+            let whole = spelling.replacen(LINE_END_HYPHEN, joint, 1).replace(LINE_END_HYPHEN, "");
+            self.vote(mended, &whole, votes);
         }
     }
 
@@ -216,8 +199,8 @@ impl Vocabulary {
         let mut lemmas = FxHashMap::default();
         for (&form, new) in forms.iter().zip(0..) {
             let stem = stemmer.as_ref().map_or(form.into(), |stemmer| stemmer.stem(form));
-            let (kin, plain) =
-                (by_stem.entry(key::unaccented(&stem)).or_default(), key::unaccented(form));
+            let variants = by_stem.entry(key::unaccented(&stem)).or_default();
+            let plain = key::unaccented(form);
             let is_inflected =
                 inflections.is_empty() || inflections.split(' ').any(|last| form.ends_with(last));
             let is_base = |base: &str| {
@@ -226,8 +209,8 @@ impl Vocabulary {
                         && key::differ_in_ending((base, &plain))
                         && self.is_ending_of(base, &plain)
             };
-            let lemma = kin.iter().find(|(_, base)| is_base(base)).map_or(new, |&(lemma, _)| lemma);
-            kin.push((lemma, plain));
+            let lemma = variants.iter().find(|(_, base)| is_base(base)).map_or(new, |own| own.0);
+            variants.push((lemma, plain));
             lemmas.insert(form, lemma);
         }
         for (word, parts) in self.words.iter_mut().zip(&parts) {
@@ -242,18 +225,17 @@ impl Vocabulary {
             || form.strip_suffix('s') == Some(base)
     }
 
-    pub fn resolve(&self, id: WordId) -> WordId {
-        self[id].mended
+    /// The token with its word mended, if a line's end broke that word.
+    pub fn mended(&self, token: Token) -> Token {
+        Token::new(self[token.word()].mended, token.follows_space(), token.is_capitalised())
     }
 
     /// The words of a phrase, if the text has them all.
     pub fn find(&self, phrase: &str) -> Option<Vec<WordId>> {
         let id = |token: RawToken| {
-            let acronym = Some(&phrase[token.range]).filter(|spelling| words::is_acronym(spelling));
-            acronym
-                .and_then(|acronym| self.ids.get(acronym))
-                .or(self.ids.get(&token.folded))
-                .copied()
+            let spelling = &phrase[token.range];
+            let acronym = if words::is_acronym(spelling) { self.ids.get(spelling) } else { None };
+            acronym.or(self.ids.get(&token.folded)).copied()
         };
         tokens::split(phrase, &self.lang).into_iter().map(id).collect()
     }
@@ -265,25 +247,24 @@ impl Vocabulary {
             let word = self[token.word()].spelling();
             let is_unspaced =
                 phrase.ends_with(words::is_unspaced) && word.starts_with(words::is_unspaced);
-            phrase.extend(
-                (token.follows_space() && !phrase.is_empty() && !is_unspaced).then_some(' '),
-            );
-            let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
-            phrase += &if is_name && token.is_capitalised() {
-                initial.to_uppercase()
+            if token.follows_space() && !phrase.is_empty() && !is_unspaced {
+                phrase.push(' ');
+            }
+            if is_name && token.is_capitalised() {
+                let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
+                phrase += &(initial.to_uppercase() + rest);
             } else {
-                initial.to_owned()
-            };
-            phrase += rest;
+                phrase += word;
+            }
         }
         phrase
     }
 }
 
 /// A word's id, and two bits about how it stood.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Token(pub(super) u32);
+pub(crate) struct Token(u32);
 
 impl Token {
     pub fn new(word: WordId, follows_space: bool, is_capitalised: bool) -> Token {

@@ -10,10 +10,10 @@ pub(super) struct Leaf<'a> {
     pub alternative: &'a Alternative,
     /// The share of the documents that have any of them, if a harvest has told it.
     pub share: Option<f32>,
-    /// Whether it has a clause of its own. The others are only listed in a tier.
+    /// Whether the leaf has a clause of its own. Other leaves are only listed in a tier.
     pub is_scored: bool,
     stem: String,
-    /// Its position among its span's leaves.
+    /// The leaf's position among its span's leaves.
     rank: usize,
 }
 
@@ -35,7 +35,7 @@ impl Leaf<'_> {
         self.share.is_some() && is_one_word(&self.alternative.text)
     }
 
-    /// The first few of every span come before the later ones of any.
+    /// Orders the leaves, so that the first few of every span come before the later ones of any.
     fn worth(&self, span: &Span) -> f32 {
         let Alternative { weight, basis, .. } = *self.alternative;
         // A word that a harvest did not find is most likely not there.

@@ -26,7 +26,7 @@ pub(super) fn phrase(text: &str, fields: &[&str]) -> Value {
 }
 
 /// Matches any of the text's words.
-pub(crate) fn words(text: &str, fields: &[&str]) -> Value {
+pub(super) fn words(text: &str, fields: &[&str]) -> Value {
     if fields.is_empty() {
         json!({"query": text})
     } else {

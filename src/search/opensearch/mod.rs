@@ -18,18 +18,31 @@ const ASSUMED_FIELDS: usize = 32;
 
 impl Expansion {
     /// The body of a search request over these fields, which may have boosts, as in `title^2`.
-    /// With none, it searches the index's default fields.
+    /// With no fields, the request searches the index's default ones.
     ///
-    /// It keeps the heaviest alternatives that fit a few kilobytes and 960 clauses. Where the
+    /// The body keeps the heaviest alternatives that fit a few kilobytes and 960 clauses. Where the
     /// fields are not named, or have wildcards, it counts on 32 of them.
     ///
     /// No text is ever parsed as syntax. The JSON is a string, so that no JSON crate is imposed.
+    ///
+    /// ```
+    /// # use termbridge::{Expander, Index, Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// let en_fr = Index::open(folder.path())?.snapshot().pair("en", "fr")?;
+    /// let body = Expander::new(en_fr).expand("hubs")?.to_opensearch(&["title^2", "body"]);
+    /// assert!(body.contains("moyeu"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn to_opensearch<F: AsRef<str>>(&self, fields: &[F]) -> String {
         self.opensearch_body(fields, None).to_string()
     }
 
-    /// The same with at most so many clauses, for a host with more filters or fields. Each word
-    /// that is required or excluded, and the best of the others, stay in any case.
+    /// As [`to_opensearch`](Self::to_opensearch), with at most this many clauses, for a host with
+    /// more filters or fields. Each word that is required or excluded, and the best of the other
+    /// words, stay in any case.
     pub fn to_opensearch_within<F: AsRef<str>>(&self, fields: &[F], clauses: usize) -> String {
         self.opensearch_body(fields, Some(clauses)).to_string()
     }
@@ -44,18 +57,12 @@ impl Expansion {
         let width = if is_counted { fields.len() } else { fields.len().max(ASSUMED_FIELDS) };
         let clauses = (clauses.unwrap_or(MOST_CLAUSES) / width).min(128);
         let typed = &self.untranslated[..self.untranslated.len().min(clauses.div_ceil(2))];
-        let has_harvest = self
-            .spans
-            .iter()
-            .flat_map(|span| &span.alternatives)
-            .any(|one| one.rarity.is_some() && is_one_word(&one.text));
+        let mut alternatives = self.spans.iter().flat_map(|span| &span.alternatives);
+        let has_harvest = alternatives.any(|one| one.rarity.is_some() && is_one_word(&one.text));
         let has_tiers = has_harvest && clauses > 64 && self.spans.len() <= 8;
-        let room = Room {
-            clauses: clauses - typed.len(),
-            scored: if has_tiers { 24 } else { 60 },
-            has_tiers,
-        };
-        let leaves = leaves::choose(self, room);
+        let scored = if has_tiers { 24 } else { 60 };
+        let leaves =
+            leaves::choose(self, Room { clauses: clauses - typed.len(), scored, has_tiers });
         let of_span = |at: usize| leaves.iter().filter(move |leaf| leaf.span == at);
 
         let (scale, scored_fields) =

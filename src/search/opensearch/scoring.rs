@@ -47,7 +47,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// `leaves` are those of one span, heaviest first.
+/// The clauses that score one span, from its leaves, which come heaviest first.
 pub(super) fn clauses(
     leaves: &[&Leaf<'_>],
     boost: f32,
@@ -106,7 +106,7 @@ pub(super) fn boosted(mut query: Value, boost: f32) -> Value {
     json!({"multi_match": query})
 }
 
-/// To three digits.
+/// Rounds a boost to three digits.
 fn rounded(boost: f32) -> f64 {
     format!("{boost:.2e}").parse().unwrap_or(0.0)
 }

@@ -48,7 +48,8 @@ fn words_of(text: &str, within: Range<usize>, stop_words: &StopWords) -> Vec<Que
 /// Drops the `'s` of `Newton's` and the `l'` of `l'eau`.
 fn without_clitic(text: &str, word: &Range<usize>, stop_words: &StopWords) -> Range<usize> {
     let whole = &text[word.clone()];
-    match whole.split_once(['\'', '’']).filter(|_| !stop_words.has(whole)) {
+    match whole.split_once(['\'', '’']) {
+        Some(_) if stop_words.has(whole) => word.clone(),
         Some((stem, "s")) => word.start..word.start + stem.len(),
         Some((elided, rest))
             if stop_words.has(elided)

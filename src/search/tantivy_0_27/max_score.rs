@@ -21,14 +21,14 @@ struct Step {
     pool: usize,
     /// The members that are still scanned afterwards.
     essential: usize,
-    /// The postings that it saves for each point of score that it leaves unseen.
+    /// The postings that the step saves for each point of score that it leaves unseen.
     worth: f32,
 }
 
 /// A pool's occurrences in each document of the window.
 struct WindowRow {
     cells: Vec<Occurrences>,
-    /// The cells that are not empty. Most are, so wiping these is quicker than wiping all.
+    /// The cells that are not empty. They are few, so wiping just these is quicker than wiping all.
     filled: Vec<u16>,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct MaxScore {
     pools: Vec<PoolScorer>,
     /// For each requirement, the pools that would meet it.
     required: Vec<Vec<usize>>,
-    /// Most worthwhile first.
+    /// The steps that a threshold may allow, most worthwhile first.
     steps: Vec<Step>,
     /// How many of each pool's members are scanned, for `threshold`.
     essential: Vec<usize>,
@@ -59,7 +59,7 @@ pub(super) struct MaxScore {
     /// The first document that no window has covered.
     next: DocId,
     width: u32,
-    /// One for each pool.
+    /// A row for each pool.
     rows: Vec<WindowRow>,
     /// For each document of the window, how far its bound is above that of one with no member.
     gains: Vec<Score>,
@@ -104,7 +104,7 @@ impl MaxScore {
         sizes.max().unwrap_or(0)
     }
 
-    /// Passes over the documents before this one. A jump makes the windows short again.
+    /// Passes over the documents before `doc`. A jump makes the windows short again.
     pub fn skip_to(&mut self, doc: DocId) {
         if doc > self.next {
             self.width = if doc - self.next > self.width / 8 { 1 } else { self.width };
@@ -120,13 +120,10 @@ impl MaxScore {
             self.partition();
         }
         self.found.clear();
-        let scanned = self
-            .pools
-            .iter()
-            .zip(&self.essential)
-            .flat_map(|(pool, &count)| &pool.members[..count]);
-        let start =
-            scanned.map(|member| member.matches.doc()).min().unwrap_or(TERMINATED).max(self.next);
+        let pools = self.pools.iter().zip(&self.essential);
+        let scanned = pools.flat_map(|(pool, &count)| &pool.members[..count]);
+        let start = scanned.map(|member| member.matches.doc()).min();
+        let start = start.unwrap_or(TERMINATED).max(self.next);
         if start >= TERMINATED {
             return false;
         }
@@ -251,13 +248,15 @@ impl MaxScore {
     }
 }
 
-/// The most that a pool scores with its members from this one on.
+/// The most that a pool scores with its members from the position `from` on.
 fn bound(pool: &PoolScorer, from: usize) -> Score {
-    let member = pool.members.get(from).filter(|_| pool.role != PoolRole::Excluded);
-    member.map_or(0.0, |member| pool.factor * member.ceiling)
+    match pool.members.get(from) {
+        Some(member) if pool.role != PoolRole::Excluded => pool.factor * member.ceiling,
+        _ => 0.0,
+    }
 }
 
-/// A step for each member. One that only pays together with later ones takes on their worth.
+/// A step for each member. A step that pays only together with later steps takes on their worth.
 fn steps_of((at, pool): (usize, &PoolScorer)) -> Vec<Step> {
     let (mut steps, mut end) = (Vec::new(), pool.members.len());
     while end > 0 && pool.role != PoolRole::Excluded {

@@ -10,7 +10,7 @@ use crate::search::expansion::SLOP;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Pattern {
-    /// Each with its distance from the first. There is at least one.
+    /// At least one term, each with its distance from the first.
     pub terms: Vec<(u32, Term)>,
     /// Whether the terms need only stand close.
     pub is_loose: bool,
@@ -35,12 +35,8 @@ impl Pattern {
             lists.push(PostingList { offset: *offset, postings, positions: Vec::new() });
         }
         lists.sort_by_key(|list| list.postings.size_hint());
-        Ok(Some(Matches {
-            doc: lists[0].postings.doc(),
-            lists,
-            by_position,
-            is_loose: self.is_loose,
-        }))
+        let doc = lists[0].postings.doc();
+        Ok(Some(Matches { doc, lists, by_position, is_loose: self.is_loose }))
     }
 }
 
@@ -59,7 +55,7 @@ impl PostingList {
 
 /// A cursor over documents. On a field without positions, a phrase is all of its words.
 pub(super) struct Matches {
-    /// Shortest first.
+    /// The postings of the pattern's terms, shortest first.
     lists: Vec<PostingList>,
     /// Where the first list stands. Most cursors have nothing in a window, and are not read further.
     doc: DocId,
@@ -73,7 +69,7 @@ impl Matches {
         self.lists[0].postings.size_hint()
     }
 
-    /// No document that the cursor has yet to pass matches before this one.
+    /// The first document that may still match.
     #[inline]
     pub fn doc(&self) -> DocId {
         self.doc
@@ -113,12 +109,8 @@ impl Matches {
 
     fn occurrences(&mut self) -> u32 {
         if !self.by_position {
-            return self
-                .lists
-                .iter()
-                .map(|list| list.postings.term_freq().max(1))
-                .min()
-                .unwrap_or(0);
+            let counts = self.lists.iter().map(|list| list.postings.term_freq().max(1));
+            return counts.min().unwrap_or(0);
         }
         self.lists.iter_mut().for_each(|list| list.postings.positions(&mut list.positions));
         let (anchor, others) = (&self.lists[0], &self.lists[1..]);

@@ -24,7 +24,7 @@ struct Saturation {
 const WORDS: Saturation = Saturation { k1: 0.4, b: 0.4 };
 /// A phrase is no accident, and a field that has little else is about it.
 const PHRASES: Saturation = Saturation { k1: 0.6, b: 0.9 };
-/// tantivy's own.
+/// tantivy's own constants.
 const UNTRANSLATED: Saturation = Saturation { k1: 1.2, b: 0.75 };
 
 /// What a pool does in its query.
@@ -32,7 +32,8 @@ const UNTRANSLATED: Saturation = Saturation { k1: 1.2, b: 0.75 };
 pub(super) enum PoolRole {
     Wanted,
     Excluded,
-    /// A word of a query in the documents' language. A document with one is scored by those alone.
+    /// A word of a query in the documents' language. A document that has such words is scored by
+    /// them alone.
     Untranslated,
 }
 
@@ -44,7 +45,7 @@ pub(super) struct Pool {
     pub role: PoolRole,
     /// The weight of the heaviest alternative that the host should have, if in another field.
     pub expected: f32,
-    /// Each with its weight, heaviest first. There is at least one.
+    /// At least one pattern, each with its weight, heaviest first.
     pub patterns: Vec<(Pattern, f32)>,
 }
 
@@ -125,7 +126,7 @@ pub(super) struct Member {
     pub share: f32,
     /// The share of the pool's greatest score that this member and the lighter ones can reach.
     pub ceiling: f32,
-    /// The position of its pattern.
+    /// The position of the member's pattern in its pool.
     pub at: usize,
 }
 
@@ -133,7 +134,7 @@ pub(super) struct Member {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Occurrences {
     frequency: f32,
-    /// That of the heaviest. Zero if there is none.
+    /// The ceiling of the heaviest member that the document has, or zero if it has none.
     pub ceiling: f32,
 }
 
@@ -150,7 +151,7 @@ pub(super) struct PoolScorer {
     /// Heaviest first.
     pub members: Vec<Member>,
     pub role: PoolRole,
-    /// No score reaches it.
+    /// The bound that the pool's scores approach and never reach.
     pub factor: f32,
     pub lengths: FieldNormReader,
     base: f32,

@@ -43,11 +43,8 @@ struct ExpandedWeight {
 impl ExpandedWeight {
     fn open(&self, reader: &SegmentReader, boost: Score) -> tantivy::Result<MaxScore> {
         let pools = self.pools.iter().map(|pool| pool.open(reader, boost));
-        Ok(MaxScore::new(
-            pools.collect::<tantivy::Result<_>>()?,
-            self.required.clone(),
-            reader.max_doc(),
-        ))
+        let pools = pools.collect::<tantivy::Result<_>>()?;
+        Ok(MaxScore::new(pools, self.required.clone(), reader.max_doc()))
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Rerank {
 
 impl Rerank {
     /// Collects `limit` documents for a query. `id` is the stored field that was harvested as
-    /// their ids. It costs one run of the model at most.
+    /// their ids. The call costs one run of the model at most.
     pub fn new(passages: &Passages, query: &str, id: Field, limit: usize) -> Result<Rerank> {
         Ok(Rerank { query: passages.encode(query)?, passages: passages.clone(), id, limit })
     }
@@ -66,7 +66,7 @@ impl Collector for Rerank {
         true
     }
 
-    /// Leaves it to `TopDocs`, which lets the query skip documents.
+    /// Leaves the collecting to `TopDocs`, which lets the query skip documents.
     fn collect_segment(
         &self,
         weight: &dyn Weight,

@@ -7,11 +7,7 @@ use crate::term::{Lang, Status, key};
 
 const MOST_COMPOUNDS: usize = 8;
 /// The languages whose words, as a tokenizer cuts them, may have others inside.
-const UNSPACED: &str = "ja th zh";
-
-fn is_among(lang: &Lang, codes: &str) -> bool {
-    codes.split(' ').any(|code| code == lang.language())
-}
+const UNSPACED: [&str; 3] = ["ja", "th", "zh"];
 
 #[derive(Default)]
 pub(super) struct Alternatives {
@@ -59,7 +55,7 @@ impl Alternatives {
     /// Adds the words that have one of the best two translations inside them. For a host's own
     /// words the vectors have found those already.
     pub fn add_compounds(&mut self, pair: &Pair) -> Result<()> {
-        if !key::joins_words(pair.target()) && !is_among(pair.target(), UNSPACED) {
+        if !key::joins_words(pair.target()) && !UNSPACED.contains(&pair.target().language()) {
             return Ok(());
         }
         let is_part = |one: &&Alternative| {

@@ -119,10 +119,8 @@ impl Centres {
             (axes.each_ref().map(|axis| axis.view().dot(centre)), centre.dot(centre));
 
         let mut candidates = Vec::new();
-        for term in pair.neighbours(
-            axes[0].view(),
-            (3 * weighting.most).clamp(FEWEST_CANDIDATES, MOST_CANDIDATES),
-        )? {
+        let limit = (3 * weighting.most).clamp(FEWEST_CANDIDATES, MOST_CANDIDATES);
+        for term in pair.neighbours(axes[0].view(), limit)? {
             let Some(vector) = term.vector else { continue };
             let length = (1.0 - 2.0 * vector.dot(centre) + spread).max(1e-4).sqrt();
             let [score, cosine, context] =

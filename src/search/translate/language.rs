@@ -22,13 +22,8 @@ pub(crate) fn is_native(
         let is_host_stop_word = || host_stop_words.has(&piece.text);
         match (piece.kind, translation.standing) {
             (_, Standing::Approved) => -3.0,
-            (PieceKind::StopWord | PieceKind::Filler, _) => {
-                if is_host_stop_word() {
-                    0.0
-                } else {
-                    -3.0
-                }
-            }
+            _ if piece.is_stop_word() && is_host_stop_word() => 0.0,
+            _ if piece.is_stop_word() => -3.0,
             (PieceKind::Word, Standing::Held { .. }) if is_alone || is_host_stop_word() => 3.0,
             (PieceKind::Word, Standing::Held { rival }) => {
                 ((USUAL_RIVAL - rival) / 0.08).clamp(-2.5, 1.0)

@@ -12,8 +12,7 @@ use crate::search::lookups::{Neighbour, Recognised};
 use crate::search::options::ExpandOptions;
 use crate::search::query::pieces::{Piece, PieceKind};
 use crate::search::query::syntax::Sign;
-use crate::term::key::Keys;
-use crate::term::key::joins_words;
+use crate::term::key::{Keys, joins_words};
 use crate::term::words::is_unspaced;
 
 /// The most that a suggestion weighs, so that it stays below what a person approved.
@@ -65,7 +64,7 @@ impl Translator<'_> {
         let vectors = QueryVectors::new(pieces, &parts, self.pair, self.options, self.centres)?;
         let mut all: Vec<Translation> = Vec::with_capacity(pieces.len());
         for ((piece, part), own) in pieces.iter().zip(parts).zip(vectors.pieces) {
-            let context = vectors.context.as_deref().filter(|_| piece.sign != Sign::Minus);
+            let context = if piece.sign == Sign::Minus { None } else { vectors.context.as_deref() };
             let mut found = Alternatives::default();
             let (sureness, standing) = match piece.kind {
                 PieceKind::Verbatim => Default::default(),
@@ -100,7 +99,7 @@ impl Translator<'_> {
         let (approved, wants_suggestions) =
             (found.heaviest(), piece.wants_suggestions(self.options));
         let weighting = self.weighting(piece);
-        let direction = own.direction.as_deref().filter(|_| wants_suggestions);
+        let direction = if wants_suggestions { own.direction.as_deref() } else { None };
         let near = |(centres, own): (&Centres, _)| {
             centres.candidates(self.pair, own, context.unwrap_or(own), weighting)
         };
@@ -115,7 +114,7 @@ impl Translator<'_> {
             candidates.retain(|one| one.term.text != name.text);
         }
 
-        let held = piece.is_unit().then(|| self.pair.harvested(&piece.text)).transpose()?.flatten();
+        let held = if piece.is_unit() { self.pair.harvested(&piece.text)? } else { None };
         let standing = match held.map(|held| self.set_aside(held, &mut candidates)) {
             _ if approved > 0.0 => Standing::Approved,
             Some(rival) => Standing::Held { rival },
@@ -129,12 +128,8 @@ impl Translator<'_> {
             Standing::Held { rival } if rival < QUOTED => 0.9,
             _ => 1.0,
         };
-        self.add_host_terms(
-            piece,
-            weighting.shares(&candidates),
-            SUGGESTED * room * sureness,
-            found,
-        );
+        let ceiling = SUGGESTED * room * sureness;
+        self.add_host_terms(piece, weighting.shares(&candidates), ceiling, found);
 
         // The ranking costs several times as much as the walk, and is needed only for listed terms.
         let is_by_spelling = wants_suggestions && own.direction.is_none() && !piece.is_stop_word();
@@ -150,7 +145,9 @@ impl Translator<'_> {
         {
             found.add_compounds(self.pair)?;
         }
-        if let Some(held) = held.filter(|_| piece.kind != PieceKind::Filler) {
+        if let Some(held) = held
+            && piece.kind != PieceKind::Filler
+        {
             found.add(&piece.text, self.pair.source(), 0.0, Basis::Original, held.rarity);
         }
         Ok((sureness, standing))
@@ -238,13 +235,8 @@ impl Translator<'_> {
                 false => 0.08,
             };
             if is_by_spelling || self.pair.is_listed(hit.term())? {
-                found.add(
-                    hit.term(),
-                    hit.lang(),
-                    SUGGESTED * hit.confidence().sqrt() * share,
-                    Basis::Suggested,
-                    None,
-                );
+                let weight = SUGGESTED * hit.confidence().sqrt() * share;
+                found.add(hit.term(), hit.lang(), weight, Basis::Suggested, None);
                 surest = surest.max(hit.confidence());
             }
         }

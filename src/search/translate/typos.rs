@@ -38,10 +38,8 @@ pub(crate) fn mend(
         let is_inside =
             |word: &&Piece| range.start <= word.range.start && word.range.end <= range.end;
         for word in mended.iter().rev().filter(is_inside) {
-            text.replace_range(
-                word.range.start - range.start..word.range.end - range.start,
-                &word.text,
-            );
+            let within = word.range.start - range.start..word.range.end - range.start;
+            text.replace_range(within, &word.text);
         }
     }
     Ok(!mended.is_empty())
@@ -87,8 +85,8 @@ fn guesses(word: &str, pair: &Pair, may_use_model: bool) -> Result<Vec<String>> 
     if !keys.may_be_misspelt() || !word.chars().all(is_letter) || is_acronym(word) {
         return Ok(Vec::new());
     }
-    let tokens = may_use_model.then(|| pair.token_counts(&[&keys.folded])).transpose()?;
-    let tokens = tokens.flatten().map(|counts| counts[0]);
+    let counts = if may_use_model { pair.token_counts(&[&keys.folded])? } else { None };
+    let tokens = counts.map(|counts| counts[0]);
     if tokens == Some(1) {
         return Ok(Vec::new());
     }
@@ -123,8 +121,9 @@ fn edits(word: &str) -> Vec<String> {
         others.extend(next.map(|next| with(at, at + 2, &[next, letter])));
         others.extend(next.map(|_| with(at, at + 1, &[])));
         others.extend(alphabet.iter().map(|&added| with(at, at, &[added])));
-        let vowels = VOWELS.chars().filter(|_| VOWELS.contains(letter));
-        others.extend(vowels.map(|vowel| with(at, at + 1, &[vowel])));
+        if VOWELS.contains(letter) {
+            others.extend(VOWELS.chars().map(|vowel| with(at, at + 1, &[vowel])));
+        }
     }
     [doubled, others].concat()
 }

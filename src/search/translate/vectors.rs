@@ -40,7 +40,7 @@ impl QueryVectors {
             |&at: &usize| vectors[at].is_none() && pieces[at].wants_suggestions(options);
         let unseen: Vec<usize> = (0..pieces.len()).filter(is_unseen).collect();
         let has_new_word = unseen.iter().any(|&at| pieces[at].kind == PieceKind::Word);
-        let whole = wanted_text(pieces).filter(|_| !options.approved_only);
+        let whole = if options.approved_only { None } else { wanted_text(pieces) };
 
         let (mut context, mut random) = (None, vec![false; pieces.len()]);
         if pair.encodes() && (has_new_word || options.context && whole.is_some()) {
@@ -49,14 +49,17 @@ impl QueryVectors {
                 random[at] = looks_random(&pieces[at].text, tokens);
             }
             let whole_at = texts.iter().position(|&text| Some(text) == whole.as_deref());
-            texts.extend(whole.as_deref().filter(|_| whole_at.is_none()));
+            if whole_at.is_none() {
+                texts.extend(whole.as_deref());
+            }
             let encoded = pair.encode_parts(&texts)?;
             context = encoded.get(whole_at.unwrap_or(unseen.len())).cloned().flatten();
             unseen.iter().zip(encoded).for_each(|(&at, vector)| vectors[at] = vector);
         }
 
-        let any = vectors.iter().flatten().next().filter(|_| centres.get().is_none());
-        if let Some(vector) = any {
+        if centres.get().is_none()
+            && let Some(vector) = vectors.iter().flatten().next()
+        {
             // Two threads may both get here, with the same result.
             let _ = centres.set(Centres::of(pair, vector.view().values.len())?);
         }

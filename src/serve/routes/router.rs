@@ -50,7 +50,7 @@ pub fn router(service: Arc<Service>, guard: Guard) -> Router {
         .with_state(service)
 }
 
-/// It has no parameters, which hold what users search for.
+/// A request's line in the log. The parameters are left out, as they hold what users search for.
 #[derive(Serialize)]
 struct RequestLine<'a> {
     client: Option<std::net::IpAddr>,
@@ -82,14 +82,14 @@ async fn attend(
 
     let (status, took) = (response.status(), start.elapsed());
     service.metrics.record(route, &method, status, took);
-    let refusal = response.extensions().get::<Refusal>().filter(|_| status.is_server_error());
+    let refusal = response.extensions().get::<Refusal>();
     let line = RequestLine {
         client,
         method: method.as_str(),
         path: uri.path(),
         status: status.as_u16(),
         ms: took.as_micros() as f64 / 1e3,
-        error: refusal.map(Refusal::cause),
+        error: if status.is_server_error() { refusal.map(Refusal::cause) } else { None },
     };
     if !service.log.write(line) {
         service.metrics.dropped_lines.inc();

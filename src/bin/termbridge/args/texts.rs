@@ -33,7 +33,7 @@ pub struct MinerArgs {
 }
 
 impl MinerArgs {
-    /// With an index and no `--model`, it takes the index's own.
+    /// With an index and no `--model`, the miner gets the index's own model.
     pub fn miner(&self, index: Option<&Path>) -> Result<Miner> {
         let Some(path) = index else {
             return Ok(self.with(self.model.resolve("labse")?));
@@ -46,8 +46,9 @@ impl MinerArgs {
         let miner = Miner::new(model)
             .multi_word(self.multi_word)
             .names(self.names)
-            .min_frequency(self.min_frequency);
-        self.limit.into_iter().fold(miner.progress(print::progress_bars()), Miner::limit)
+            .min_frequency(self.min_frequency)
+            .progress(print::progress_bars());
+        if let Some(limit) = self.limit { miner.limit(limit) } else { miner }
     }
 
     pub fn input(&self, path: &Path) -> Input {

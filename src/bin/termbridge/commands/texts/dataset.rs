@@ -39,18 +39,16 @@ pub fn run(args: Args) -> Outcome {
     let ParallelArgs { from, to, files, index } = args.parallel;
     check_output(&args.output, [], None, false)?;
     let inputs = args.miner.inputs(&files)?;
-    let lexicon = args.lexicon.map(|path| args.miner.input(&path).queries()).transpose()?;
-    let set = DataSet::new(&args.output)
+    let mut set = DataSet::new(&args.output)
         .drop_source(args.drop_source.into())
         .seed(args.seed)
         .min_confidence(args.min_confidence);
-    let set = lexicon.into_iter().fold(set, DataSet::lexicon);
+    if let Some(path) = args.lexicon {
+        set = set.lexicon(args.miner.input(&path).queries()?);
+    }
     let reference = args.miner.miner(index.as_deref())?.data_set(from, to, inputs, &set)?;
     print::skipped(&reference.skipped);
-    report!(
-        "{}: {} in the reference",
-        args.output.display(),
-        print::counted(reference.items.len(), "pair")
-    );
+    let pairs = print::counted(reference.items.len(), "pair");
+    report!("{}: {pairs} in the reference", args.output.display());
     Ok(())
 }

@@ -42,11 +42,10 @@ pub fn run(args: Args) -> Outcome {
     let inputs = args.miner.inputs(&args.paths)?;
     let found = args.miner.miner(args.index.as_deref())?.extract(&args.lang, inputs)?;
     print::skipped(&found.skipped);
-    let terms = if args.variants {
-        found.items.iter().flat_map(each_variant).collect()
-    } else {
-        found.items
-    };
+    let mut terms = found.items;
+    if args.variants {
+        terms = terms.iter().flat_map(each_variant).collect();
+    }
     args.destination.deliver(|mut out, format| write(&mut out, &terms, format))
 }
 
@@ -65,18 +64,11 @@ fn write(out: &mut impl Write, terms: &[ExtractedTerm], format: Format) -> io::R
     match format {
         Format::Table => {
             let row = |term: &ExtractedTerm| {
-                let others = term
-                    .variants
-                    .iter()
-                    .map(|variant| &*variant.text)
-                    .filter(|&text| text != term.text);
+                let spellings = term.variants.iter().map(|variant| &*variant.text);
+                let others = Vec::from_iter(spellings.filter(|&text| text != term.text).take(3));
                 let mark = if term.approved { "approved" } else { "" };
-                let notes = [
-                    mark.to_owned(),
-                    others.take(3).collect::<Vec<_>>().join(", "),
-                    term.example.clone(),
-                ];
-                [cells(term), notes.to_vec()].concat()
+                [cells(term), vec![mark.to_owned(), others.join(", "), term.example.clone()]]
+                    .concat()
             };
             let header = ["term", "score", "frequency", "termbase", "variants", "example"];
             print::write_table(out, &header, &terms.iter().map(row).collect::<Vec<_>>())

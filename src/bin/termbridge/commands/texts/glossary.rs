@@ -19,12 +19,12 @@ pub struct Args {
     /// The language of the first texts
     #[arg(long, value_name = "LANG")]
     from: Lang,
-    /// The language of the second
+    /// The language of the second texts
     #[arg(long, value_name = "LANG")]
     to: Lang,
     /// A folder or a file of the first language
     source: PathBuf,
-    /// The same for the second
+    /// A folder or a file of the second language
     target: PathBuf,
     /// The index that the terms join as candidates. It is made if it is missing
     #[arg(long)]

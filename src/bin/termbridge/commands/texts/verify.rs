@@ -54,16 +54,16 @@ pub fn run(args: Args) -> Outcome {
     let snapshot = args.model.open_options(&args.index)?.open(&args.index)?.snapshot();
     // Unlike a review sheet, this one takes over no comments from the file that it replaces.
     let sheet = args.destination.sheet();
-    sheet.iter().try_for_each(|path| Output::new(path).check(&[], Some(&snapshot)))?;
+    if let Some(path) = sheet {
+        Output::new(path).check(&[], Some(&snapshot))?;
+    }
 
     let verifier = snapshot.verifier().use_model(!args.no_model).progress(print::progress_bars());
     let verifier = args.ignore.into_iter().fold(verifier, Verifier::ignore);
-    let inputs = args
-        .files
-        .iter()
-        .map(|path| args.text.input(path).languages(args.from.iter().chain(&args.to)));
+    let languages = Vec::from_iter(args.from.iter().chain(&args.to));
+    let inputs = args.files.iter().map(|path| args.text.input(path).languages(&languages));
     let report = verifier.verify_files(inputs)?;
-    // That takes its progress bar off the screen.
+    // Dropping the verifier takes its progress bar off the screen.
     drop(verifier);
     let written = match sheet {
         Some(path) => report.write_sheet(path).map_err(Into::into),
@@ -103,10 +103,8 @@ fn write(out: &mut impl Write, findings: &[Finding], format: Format) -> io::Resu
             print::write_table(out, &header, &findings.iter().map(row).collect::<Vec<_>>())
         }
         Format::Tsv => findings.iter().try_for_each(|finding| {
-            print::write_tsv(
-                out,
-                &[cells(finding), vec![finding.source.clone(), finding.target.clone()]].concat(),
-            )
+            let texts = vec![finding.source.clone(), finding.target.clone()];
+            print::write_tsv(out, &[cells(finding), texts].concat())
         }),
         Format::Jsonl => findings.iter().try_for_each(|finding| print::write_json(out, finding)),
     }
