@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def termbridge(*arguments: str | Path | int, text: str = "", program: str | None = None) -> str:
-    """Returns its output. Raises ValueError with its message."""
+    """Returns the command's output. Raises ValueError with its message if it fails."""
     command = [program or os.environ.get("TERMBRIDGE", "termbridge"), *map(str, arguments)]
     run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
     if run.returncode != 0:
@@ -15,7 +15,11 @@ def termbridge(*arguments: str | Path | int, text: str = "", program: str | None
     return run.stdout
 
 
-def encode(model: str | Path, lang: str, phrases: list[str]) -> list[list[float] | None]:
+def encode(
+    model: str | Path, lang: str, phrases: list[str], *options: str, program: str | None = None
+) -> list[list[float] | None]:
+    """Each phrase's vector, by `termbridge model encode`."""
     text = "".join(f"{phrase}\n" for phrase in phrases)
-    output = termbridge("model", "encode", "-", "--model", model, "--lang", lang, text=text)
+    arguments = ("model", "encode", "-", "--model", model, "--lang", lang, *options)
+    output = termbridge(*arguments, text=text, program=program)
     return [json.loads(line) for line in output.splitlines()]

@@ -1,21 +1,17 @@
 """Compares the Rust encoder's vectors with the original's."""
 
-import json
-
 import numpy as np
 from numpy.typing import NDArray
 
-from .command import termbridge
+from .command import encode
 
 Floats = NDArray[np.float64]
 
 
 def termbridge_vectors(command: str, model: str, precision: str, terms: list[str]) -> Floats:
     """Runs `termbridge model encode` on the CPU. Raises ValueError with its message."""
-    options = ["--model", model, "--precision", precision, "--device", "cpu"]
-    text = "".join(f"{term}\n" for term in terms)
-    output = termbridge("model", "encode", "-", *options, text=text, program=command)
-    return np.array([json.loads(line) for line in output.splitlines()])
+    options = ("--precision", precision, "--device", "cpu")
+    return np.array(encode(model, "und", terms, *options, program=command))
 
 
 def cosines(first: Floats, second: Floats) -> Floats:

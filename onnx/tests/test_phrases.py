@@ -18,7 +18,7 @@ from termbridge_onnx.phrases.causes import cross_validated
 from termbridge_onnx.phrases.encoders import TreeFree
 from termbridge_onnx.phrases.examples import END, MARKER, START, cropped, wrapped
 from termbridge_onnx.phrases.experiments import Bench, phrase_table
-from termbridge_onnx.phrases.export import best_encoder, export, first_encoder, word_model
+from termbridge_onnx.phrases.export import export, load_encoder, word_model
 from termbridge_onnx.phrases.files import (
     read_lines,
     read_pairs,
@@ -110,7 +110,7 @@ def test_the_loss_falls_and_rust_matches_pytorch(work, tmp_path, kind):
     phrases = [" ".join(forms[:length]) for length in range(1, 8)]
     found = encode(export(checkpoint, tmp_path / "model"), "en", [*phrases, "zebra"])
     assert found.pop() is None
-    encoder = best_encoder(checkpoint)
+    encoder = load_encoder(checkpoint)
     for length, vector in enumerate(found, 1):
         expected = encoder(torch.from_numpy(table[rows[:length]])[None])[0].detach()
         np.testing.assert_allclose(vector, expected, atol=1e-4, rtol=0)
@@ -197,15 +197,15 @@ def test_tied_decoders_take_a_recurrent_encoder_from_its_start(tmp_path):
     tied, untied = tmp_path / "tied.pt", tmp_path / "untied.pt"
     train(tmp_path, vectors, "rnn", tied, toy)
     train(tmp_path, vectors, "rnn", untied, replace(toy, tied=False))
-    assert found(first_encoder(tied)) < 30
-    assert found(best_encoder(untied)) < 50
-    assert found(best_encoder(tied)) > 80
+    assert found(load_encoder(tied, trained=False)) < 30
+    assert found(load_encoder(untied)) < 50
+    assert found(load_encoder(tied)) > 80
 
 
 def test_the_untrained_encoder_is_the_one_that_training_starts_from(work, tmp_path):
     checkpoint = tmp_path / "state.pt"
     train(work, mapped(work), "lstm", checkpoint, replace(TOY, epochs=1, encoder_rate=0))
-    first, best = (read(checkpoint).state_dict() for read in (first_encoder, best_encoder))
+    first, best = (load_encoder(checkpoint, trained).state_dict() for trained in (False, True))
     torch.testing.assert_close(first, best)
 
 

@@ -24,27 +24,22 @@ impl Model {
 
 /// The model with this fingerprint, at the hint or else among the cached presets.
 fn find_folder(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<ModelFolder> {
-    let hinted = hint.and_then(|hint| ModelFolder::open(hint).ok()).map(|folder| (folder, true));
-    let cached = Preset::all().filter_map(|preset| preset.cached_folder().ok()).map(|folder| {
-        let same_name = folder.manifest.name == name;
-        (folder, same_name)
-    });
-
-    let mut lookalike = None;
-    for (folder, could_be_taken_for_it) in hinted.into_iter().chain(cached) {
+    let hinted = hint.and_then(|hint| ModelFolder::open(hint).ok());
+    let mut lookalike = hinted.clone();
+    for folder in hinted.into_iter().chain(Preset::all().flat_map(|preset| preset.cached_folder()))
+    {
         if folder.fingerprint == fingerprint {
             return Ok(folder);
         }
-        if could_be_taken_for_it {
+        if folder.manifest.name == name {
             lookalike.get_or_insert(folder);
         }
     }
     if let Some(ModelFolder { path, manifest, fingerprint: found }) = lookalike {
+        let (path, other) = (path.display(), manifest.name);
         let message = format!(
-            "the index was built with the model {name} ({fingerprint}), but {} holds {} \
-             ({found}); build the index again, or name the folder of the first",
-            path.display(),
-            manifest.name,
+            "the index was built with the model {name} ({fingerprint}), but {path} holds {other} \
+             ({found}); build the index again, or name the folder of the first"
         );
         return Err(Error::new(ErrorKind::ModelMismatch, message).with_remedy(Remedy::Model));
     }

@@ -13,9 +13,7 @@ use super::onnx::{self, Device, ModelFolder, OnnxEncoder, Precision};
 use super::words::WordEncoder;
 use crate::error::Result;
 #[cfg(feature = "fetch")]
-use crate::progress::Progress;
-#[cfg(feature = "onnx")]
-use crate::progress::Reporter;
+use crate::progress::{Progress, Reporter};
 
 /// The encoder that an index is built and queried with. Cheap to clone.
 ///
@@ -36,11 +34,44 @@ enum Source {
 
 impl Model {
     /// No encoder: terms are matched by their spelling alone, and no runtime is needed.
+    ///
+    /// ```
+    /// use termbridge::{Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    ///
+    /// let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// writer.add_terms("fr", ["anémomètre", "moyeu"])?;
+    /// writer.commit()?;
+    /// let hits = writer.snapshot().pair("en", "fr")?.lookup("anemometer")?;
+    /// assert_eq!(hits[0].term(), "anémomètre");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn none() -> Model {
         Model(Source::Lexical)
     }
 
-    /// The host's own encoder.
+    /// A model that encodes with the host's own [`Encoder`].
+    ///
+    /// ```
+    /// use termbridge::{Encoder, Lang, Model, Result};
+    ///
+    /// /// Counts a phrase's vowels.
+    /// struct Vowels;
+    ///
+    /// impl Encoder for Vowels {
+    ///     fn name(&self) -> &str { "vowels" }
+    ///     fn fingerprint(&self) -> &str { "vowels-1" }
+    ///     fn dimensions(&self) -> usize { 5 }
+    ///     fn encode(&self, _: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+    ///         let counts = |phrase: &&str| {
+    ///             Some("aeiou".chars().map(|vowel| phrase.matches(vowel).count() as f32).collect())
+    ///         };
+    ///         Ok(phrases.iter().map(counts).collect())
+    ///     }
+    /// }
+    ///
+    /// assert_eq!(Model::custom(Vowels).encoder().map(Encoder::name), Some("vowels"));
+    /// ```
     pub fn custom(encoder: impl Encoder + 'static) -> Model {
         Model(Source::Custom(Arc::new(encoder)))
     }
@@ -59,30 +90,24 @@ impl Model {
 
     /// Loads the runtime and the weights now instead of at the first phrase.
     pub fn warm_up(&self) -> Result<()> {
-        #[cfg(feature = "words")]
-        if let Source::Words(encoder) = &self.0 {
-            encoder.measure()?;
+        match &self.0 {
+            Source::Lexical | Source::Custom(_) => Ok(()),
+            #[cfg(feature = "onnx")]
+            Source::Onnx(encoder) => encoder.warm_up(),
+            #[cfg(feature = "words")]
+            Source::Words(encoder) => encoder.measure().map(drop),
         }
-
-        #[cfg(feature = "onnx")]
-        if let Some(encoder) = self.onnx() {
-            encoder.warm_up()?;
-        }
-        Ok(())
     }
 
     /// The model's folder, which an index keeps as a hint.
     pub fn location(&self) -> Option<&Path> {
-        #[cfg(feature = "words")]
-        if let Source::Words(encoder) = &self.0 {
-            return Some(&encoder.path);
+        match &self.0 {
+            Source::Lexical | Source::Custom(_) => None,
+            #[cfg(feature = "onnx")]
+            Source::Onnx(encoder) => Some(&encoder.folder.path),
+            #[cfg(feature = "words")]
+            Source::Words(encoder) => Some(&encoder.path),
         }
-
-        #[cfg(feature = "onnx")]
-        if let Some(encoder) = self.onnx() {
-            return Some(&encoder.folder.path);
-        }
-        None
     }
 
     /// How surprising each word is in general language, if the model's tokenizer can tell.
@@ -113,7 +138,7 @@ impl Model {
         Ok(None)
     }
 
-    /// A phrase with no token has no state.
+    /// Each phrase's state after the model's first layers. A phrase with no token has none.
     pub(crate) fn early_states(&self, phrases: &[&str]) -> Result<Vec<Option<EarlyState>>> {
         #[cfg(feature = "onnx")]
         if let Some(states) = self.onnx().map_or(Ok(None), |own| own.early_states(phrases))? {
@@ -137,7 +162,7 @@ impl Model {
 /// Models that ONNX Runtime runs. [`Model::none`] and [`Model::custom`] ignore these settings.
 #[cfg(feature = "onnx")]
 impl Model {
-    /// The model in a folder that has a `termbridge.json`. Reads only that manifest.
+    /// Opens the model in a folder that has a `termbridge.json`. Reads only that manifest.
     ///
     /// ```no_run
     /// use termbridge::{Device, Model};
@@ -156,17 +181,22 @@ impl Model {
 
     /// Converts a BERT or XLM-R sentence-transformers folder to a model folder with every
     /// [`Precision`], and opens that. Takes seconds, and needs neither Python nor the runtime.
+    ///
+    /// ```no_run
+    /// let model = termbridge::Model::export("my-checkpoint", "my-model")?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn export(source: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<Model> {
-        onnx::export(source.as_ref(), folder.as_ref(), &Reporter::default()).map(Model::in_folder)
+        onnx::export(source.as_ref(), folder.as_ref()).map(Model::in_folder)
     }
 
-    /// The same model on another device. The default is [`Device::Cpu`].
+    /// Moves the model to another device. The default is [`Device::Cpu`].
     #[must_use]
     pub fn with_device(self, device: Device) -> Model {
         self.reconfigure(|old| OnnxEncoder::new(old.folder.clone(), device, old.precision))
     }
 
-    /// The same model in another precision. The default is the device's fastest.
+    /// Has the model compute in another precision. The default is the device's fastest.
     #[must_use]
     pub fn with_precision(self, precision: Precision) -> Model {
         self.reconfigure(|old| OnnxEncoder::new(old.folder.clone(), old.device, Some(precision)))
@@ -236,9 +266,9 @@ impl Model {
         on_progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
         let encoder = self.onnx().ok_or_else(|| {
-            crate::Error::invalid(
-                "only a sentence encoder's folder can be bundled; copy any other as it is",
-            )
+            let message =
+                "only a sentence encoder's folder can be bundled; copy any other as it is";
+            crate::Error::invalid(message)
         })?;
         let reporter = Reporter::new(on_progress);
         onnx::fetch::bundle(&encoder.folder, folder.as_ref(), encoder.device, &reporter)

@@ -36,31 +36,9 @@ pub struct Preset {
 }
 
 impl Preset {
-    pub(crate) fn labse() -> Preset {
-        Preset {
-            name: "labse",
-            repository: "sentence-transformers/LaBSE",
-            device: Device::Cpu,
-            #[cfg(feature = "fetch")]
-            checkpoint: fetch::pins::LABSE,
-            #[cfg(feature = "fetch")]
-            reporter: Reporter::default(),
-        }
-    }
-
-    pub(crate) fn minilm() -> Preset {
-        Preset {
-            name: "minilm",
-            repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-            #[cfg(feature = "fetch")]
-            checkpoint: fetch::pins::MINILM,
-            ..Preset::labse()
-        }
-    }
-
     /// Every preset.
     pub fn all() -> impl Iterator<Item = Preset> {
-        [Preset::labse(), Preset::minilm()].into_iter()
+        [Model::labse(), Model::minilm()].into_iter()
     }
 
     /// The short name, such as `labse`.
@@ -86,11 +64,9 @@ impl Preset {
     pub(super) fn cached_folder(&self) -> Result<ModelFolder> {
         let (name, path) = (self.name, self.cache_path()?);
         ModelFolder::open(&path).map_err(|_| {
-            missing(format!(
-                "there is no whole copy of the model {name} in {}; fetch it",
-                path.display()
-            ))
-            .with_remedy(Remedy::Fetch { model: name.to_owned(), cuda: false })
+            let path = path.display();
+            missing(format!("there is no whole copy of the model {name} in {path}; fetch it"))
+                .with_remedy(Remedy::Fetch { model: name.to_owned(), cuda: false })
         })
     }
 
@@ -120,6 +96,11 @@ impl Preset {
 
     /// Opens the model from the cache, first downloading and converting whatever is missing of it
     /// and of ONNX Runtime. Resumes an interrupted fetch, and waits for a concurrent one.
+    ///
+    /// ```no_run
+    /// let model = termbridge::Model::minilm().fetch()?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn fetch(&self) -> Result<Model> {
         let path = self.cache_path()?;
         fetch::ensure_runtime(&path, self.device, &self.reporter)?;
@@ -153,12 +134,26 @@ impl FromStr for Preset {
 impl Model {
     /// LaBSE, the more accurate preset: 768 dimensions, a download of 1.9 GB.
     pub fn labse() -> Preset {
-        Preset::labse()
+        Preset {
+            name: "labse",
+            repository: "sentence-transformers/LaBSE",
+            device: Device::Cpu,
+            #[cfg(feature = "fetch")]
+            checkpoint: fetch::pins::LABSE,
+            #[cfg(feature = "fetch")]
+            reporter: Reporter::default(),
+        }
     }
 
     /// Multilingual MiniLM, the smaller and faster preset: 384 dimensions, a download of 480 MB.
     pub fn minilm() -> Preset {
-        Preset::minilm()
+        Preset {
+            name: "minilm",
+            repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            #[cfg(feature = "fetch")]
+            checkpoint: fetch::pins::MINILM,
+            ..Model::labse()
+        }
     }
 
     /// Whether a fetch for [`Device::Auto`] would add the CUDA runtime.

@@ -46,12 +46,12 @@ impl WordModel {
         self.with(lang.as_ref(), WordFile::Vectors, file.into())
     }
 
-    /// A lower-case form and its lemma on each line, for vectors that were trained on lemmas.
+    /// Adds a file with a lower-case form and its lemma on each line, for vectors that were trained on lemmas.
     pub fn lemmas(self, lang: impl AsRef<str>, file: impl Into<PathBuf>) -> WordModel {
         self.with(lang.as_ref(), WordFile::Lemmas, file.into())
     }
 
-    /// The fastText `.bin` that the vectors came from, which gives unseen words a vector too.
+    /// Adds the fastText `.bin` that the vectors came from, which gives unseen words a vector too.
     pub fn subwords(self, lang: impl AsRef<str>, file: impl Into<PathBuf>) -> WordModel {
         self.with(lang.as_ref(), WordFile::Subwords, file.into())
     }
@@ -66,7 +66,7 @@ impl WordModel {
         self.with(from.as_ref(), WordFile::Dictionary(to.as_ref().to_owned()), file.into())
     }
 
-    /// An ONNX graph from `words`, of shape phrases × words × width, to `phrases`.
+    /// Replaces the sum by an ONNX graph from `words`, of shape phrases × words × width, to `phrases`.
     pub fn graph(mut self, file: impl Into<PathBuf>) -> WordModel {
         self.graph = Some(file.into());
         self
@@ -88,7 +88,7 @@ impl WordModel {
         let mut encoder = WordEncoder::new(staging.clone(), manifest);
         encoder.manifest.dimensions = encoder.measure()?;
         manifest::write_json(&staging.join(manifest::FILE), &encoder.manifest)?;
-        // It has the staged files mapped, and they are about to move.
+        // The encoder has the staged files mapped, and they are about to move.
         drop(encoder);
         installation.commit()?;
         Model::open(folder)
@@ -108,10 +108,8 @@ impl WordModel {
                 WordFile::Lemmas => tables.lemmas = Some(copy(file, format!("{lang}.lemmas.tsv"))?),
                 WordFile::Subwords => tables.subwords = Some(copy(file, format!("{lang}.bin"))?),
                 WordFile::Dictionary(to) => {
-                    tables.dictionary = Some((
-                        to.parse::<Lang>()?.base(),
-                        copy(file, format!("{lang}.dictionary.tsv"))?,
-                    ))
+                    let to = to.parse::<Lang>()?.base();
+                    tables.dictionary = Some((to, copy(file, format!("{lang}.dictionary.tsv"))?));
                 }
             }
         }

@@ -41,7 +41,7 @@ impl BareGraph {
         (0..self.0.len()).filter_map(row).collect()
     }
 
-    /// Builds it again, and drops the result.
+    /// Builds the graph again, and drops the result.
     pub fn build(&self) -> Result<()> {
         self.0.relink()
     }

@@ -1,7 +1,7 @@
 //! The papers' dictionary baseline: the compositional method with context-based projection of
 //! Morin and Daille (2012). It is here to be compared with.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -61,25 +61,20 @@ impl Corpus {
             // The discounted log odds ratio.
             for (&other, together) in context.iter_mut() {
                 let (n, other) = (*together, totals[other as usize]);
-                *together = ((n + 0.5) * (all - own - other + n + 0.5)
-                    / ((own - n + 0.5) * (other - n + 0.5)))
-                    .ln()
-                    .max(0.0);
+                let apart = (own - n + 0.5) * (other - n + 0.5);
+                *together = ((n + 0.5) * (all - own - other + n + 0.5) / apart).ln().max(0.0);
             }
             normalise(context);
         }
-        let lemmas = Lemmas::read(Some(&folder.join(format!("{lang}.lemmas.tsv"))))?;
+        let lemmas = Lemmas::read(folder.join(format!("{lang}.lemmas.tsv")))?;
         Ok(Corpus { lemmas, stop_words, ids, counts, contexts })
     }
 
-    /// Its content words, if the corpus has them all.
-    fn words(&self, phrase: &str) -> Option<Vec<u32>> {
+    /// A phrase's content words, or none unless the corpus has them all.
+    fn words(&self, phrase: &str) -> Vec<u32> {
         let lemmas = self.lemmas.split(phrase, |word| self.ids.contains_key(word));
-        lemmas
-            .iter()
-            .filter(|word| !self.stop_words.has(word))
-            .map(|word| self.ids.get(word).copied())
-            .collect()
+        let content = lemmas.iter().filter(|word| !self.stop_words.has(word));
+        content.map(|word| self.ids.get(word).copied()).collect::<Option<_>>().unwrap_or_default()
     }
 
     fn id(&self, form: &str) -> Option<u32> {
@@ -93,76 +88,55 @@ fn normalise(context: &mut Context) {
     context.values_mut().for_each(|weight| *weight /= length as f32);
 }
 
-/// Translates a phrase word by word with a dictionary, and by context vectors where that lacks a
-/// word. It finds only translations with as many content words.
-pub struct Compositional {
+/// Ranks the candidates for each query of a reference, and scores the first `limit`.
+///
+/// A phrase is translated word by word with the dictionary, and by context vectors where that lacks
+/// a word, so only translations with as many content words are found. `corpora` is a folder with
+/// `LANG.txt` and `LANG.lemmas.tsv` of both languages.
+pub fn compositional_baseline(
+    corpora: &Path,
+    [from, to]: &[Lang; 2],
+    dictionary: &Input,
+    reference: &Reference,
+    candidates: &[String],
+    limit: usize,
+) -> Result<Evaluation> {
+    let (source, target) = (Corpus::read(corpora, from)?, Corpus::read(corpora, to)?);
+    let mut translations = HashMap::<u32, BTreeSet<u32>>::new();
+    for [a, b] in word_lists::read_dictionary(dictionary)? {
+        if let Some((a, b)) = source.id(&a).zip(target.id(&b)) {
+            translations.entry(a).or_default().insert(b);
+        }
+    }
+    let phrases = Vec::from_iter(candidates.iter().map(|phrase| target.words(phrase)));
+    let method = Compositional { source, target, dictionary: translations };
+    let rank = |query: &String| {
+        let words = method.source.words(query);
+        if !(1..=MOST_WORDS).contains(&words.len()) {
+            return Vec::new();
+        }
+        let likeness: Vec<Vec<f32>> = words.iter().map(|&word| method.likeness(word)).collect();
+        let mut best = Top::new(limit);
+        for (id, phrase) in (0..).zip(&phrases).filter(|(_, phrase)| phrase.len() == words.len()) {
+            // Frequency parts the phrases that the dictionary translates in full.
+            let counts = phrase.iter().map(|&word| method.target.counts[word as usize]);
+            let frequency: f32 = counts.map(f32::ln).sum();
+            let score = best_order(&likeness, phrase) * (1.0 + 1e-4 * frequency);
+            best.offer(Scored { id, score });
+        }
+        best.best_first().iter().map(|found| candidates[found.id as usize].as_str()).collect()
+    };
+    let found: Vec<Vec<&str>> = reference.queries.par_iter().map(rank).collect();
+    Ok(Evaluation::of_lists(reference, &found))
+}
+
+struct Compositional {
     source: Corpus,
     target: Corpus,
-    dictionary: HashMap<u32, Vec<u32>>,
+    dictionary: HashMap<u32, BTreeSet<u32>>,
 }
 
 impl Compositional {
-    /// Reads `LANG.txt` and `LANG.lemmas.tsv` of both languages from a folder, and a seed dictionary.
-    pub fn read(
-        folder: impl AsRef<Path>,
-        from: impl AsRef<str>,
-        to: impl AsRef<str>,
-        dictionary: impl Into<Input>,
-    ) -> Result<Compositional> {
-        let source = Corpus::read(folder.as_ref(), &from.as_ref().parse()?)?;
-        let target = Corpus::read(folder.as_ref(), &to.as_ref().parse()?)?;
-        let pairs = word_lists::read_dictionary(&dictionary.into())?;
-        let mut pairs: Vec<(u32, u32)> =
-            pairs.iter().filter_map(|[a, b]| source.id(a).zip(target.id(b))).collect();
-        pairs.sort_unstable();
-        pairs.dedup();
-        let translations =
-            |pairs: &[(u32, u32)]| (pairs[0].0, pairs.iter().map(|pair| pair.1).collect());
-        Ok(Compositional {
-            dictionary: pairs.chunk_by(|a, b| a.0 == b.0).map(translations).collect(),
-            source,
-            target,
-        })
-    }
-
-    /// Ranks the candidates for each query, and scores the first `limit`.
-    pub fn evaluate(
-        &self,
-        reference: &Reference,
-        candidates: &[String],
-        limit: usize,
-    ) -> Evaluation {
-        let phrases: Vec<Vec<u32>> =
-            candidates.iter().map(|phrase| self.target.words(phrase).unwrap_or_default()).collect();
-        let rank = |query: &String| {
-            let words = self
-                .source
-                .words(query)
-                .filter(|words| (1..=MOST_WORDS).contains(&words.len()))
-                .unwrap_or_default();
-            let likeness: Vec<Vec<f32>> = words.iter().map(|&word| self.likeness(word)).collect();
-            let mut best = Top::new(limit);
-            for (phrase, id) in phrases
-                .iter()
-                .zip(0..)
-                .filter(|(phrase, _)| phrase.len() == words.len() && !words.is_empty())
-            {
-                // Frequency parts the phrases that the dictionary translates in full.
-                let frequency: f32 =
-                    phrase.iter().map(|&word| self.target.counts[word as usize].ln()).sum();
-                best.offer(Scored {
-                    id,
-                    score: best_order(&likeness, phrase) * (1.0 + 1e-4 * frequency),
-                });
-            }
-            best.best_first().iter().map(|found| candidates[found.id as usize].as_str()).collect()
-        };
-        Evaluation::of_lists(
-            reference,
-            &reference.queries.par_iter().map(rank).collect::<Vec<Vec<&str>>>(),
-        )
-    }
-
     /// How well each target word translates a word: the cosine of its context with that of a
     /// translation, or with the word's own context, translated.
     fn likeness(&self, word: u32) -> Vec<f32> {
@@ -179,18 +153,16 @@ impl Compositional {
         let cosine = |a: &Context, b: &Context| {
             b.iter().filter_map(|(word, y)| Some(f64::from(a.get(word)? * y))).sum::<f64>() as f32
         };
-        self.target
-            .contexts
-            .iter()
-            .map(|other| contexts.iter().map(|own| cosine(own, other)).fold(0.0, f32::max))
-            .collect()
+        let best = |other| contexts.iter().map(|own| cosine(own, other)).fold(0.0, f32::max);
+        self.target.contexts.iter().map(best).collect()
     }
 
-    /// A context word's weight is shared among its translations by their frequency.
+    /// Translates a source word's context. Each weight is shared among the translations by their
+    /// frequency.
     fn project(&self, word: u32) -> Context {
         let mut context = Context::new();
         for (neighbour, weight) in &self.source.contexts[word as usize] {
-            let translations = self.dictionary.get(neighbour).map_or(&[][..], Vec::as_slice);
+            let Some(translations) = self.dictionary.get(neighbour) else { continue };
             let total: f32 =
                 translations.iter().map(|&other| self.target.counts[other as usize]).sum();
             for &other in translations {
@@ -200,12 +172,6 @@ impl Compositional {
         }
         normalise(&mut context);
         context
-    }
-}
-
-impl std::fmt::Debug for Compositional {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Compositional").finish_non_exhaustive()
     }
 }
 

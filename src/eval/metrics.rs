@@ -47,9 +47,8 @@ impl Group {
 #[derive(Clone, Copy, Debug)]
 struct QueryOutcome {
     group: Group,
-    /// Of the first right answer, from 1.
+    /// The rank of the first right answer, from 1.
     rank: Option<usize>,
-    first: Option<FirstHit>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,8 +97,10 @@ pub struct Trust {
 pub struct Evaluation {
     has_stored_answer: bool,
     outcomes: Vec<QueryOutcome>,
-    /// Of each query that has no answer.
-    absent: Vec<Option<FirstHit>>,
+    /// The first hit of each query that has one, whether or not the query has an answer.
+    first_hits: Vec<FirstHit>,
+    /// The number of queries that have no answer.
+    absent: usize,
 }
 
 impl Evaluation {
@@ -109,43 +110,20 @@ impl Evaluation {
         self.has_stored_answer
     }
 
-    pub(super) fn new(reference: &Reference, found: &[Answer]) -> Evaluation {
-        let lists: Vec<Vec<&str>> =
-            found.iter().map(|hits| hits.iter().map(Hit::term).collect()).collect();
-        let mut evaluation = Evaluation::of_lists(reference, &lists);
-        for (outcome, hits) in evaluation.outcomes.iter_mut().zip(found) {
-            outcome.first = FirstHit::of(hits, outcome.rank == Some(1));
-        }
-        evaluation
-    }
-
-    /// For a method that gives an order and no scores.
+    /// Scores the terms that were found for each query, which have an order and no scores.
     pub(super) fn of_lists(reference: &Reference, found: &[Vec<&str>]) -> Evaluation {
         let words = |text: &str| text.split_whitespace().count();
-        let outcome =
-            |((query, right), terms): ((&String, &Vec<String>), &Vec<&str>)| QueryOutcome {
-                group: match right.iter().any(|answer| words(answer) == words(query)) {
-                    true if words(query) == 1 => Group::SingleWord,
-                    true => Group::SameLength,
-                    false => Group::DifferentLength,
-                },
-                rank: terms
-                    .iter()
-                    .position(|term| right.contains(&key::canonical(term)))
-                    .map(|at| at + 1),
-                first: None,
+        let mut outcomes = Vec::new();
+        for ((query, right), terms) in reference.queries.iter().zip(&reference.answers).zip(found) {
+            let group = match right.iter().any(|answer| words(answer) == words(query)) {
+                true if words(query) == 1 => Group::SingleWord,
+                true => Group::SameLength,
+                false => Group::DifferentLength,
             };
-        Evaluation {
-            has_stored_answer: true,
-            absent: Vec::new(),
-            outcomes: reference
-                .queries
-                .iter()
-                .zip(&reference.answers)
-                .zip(found)
-                .map(outcome)
-                .collect(),
+            let at = terms.iter().position(|term| right.contains(&key::canonical(term)));
+            outcomes.push(QueryOutcome { group, rank: at.map(|at| at + 1) });
         }
+        Evaluation { has_stored_answer: true, outcomes, first_hits: Vec::new(), absent: 0 }
     }
 
     /// The figures for one kind of query.
@@ -157,7 +135,7 @@ impl Evaluation {
 
     /// `(recall, precision)` as first hits are taken in the order of their scores.
     pub fn precision_by_recall(&self) -> Vec<(f64, f64)> {
-        let mut hits: Vec<FirstHit> = self.first_hits().collect();
+        let mut hits = self.first_hits.clone();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         let (mut taken, mut right) = (0.0, 0.0);
         let point = |tied: &[FirstHit]| {
@@ -176,14 +154,14 @@ impl Evaluation {
     }
 
     /// The figures for confidence. They describe real use only if the reference has
-    /// [queries with no answer](Reference::with_absent) too.
+    /// queries with no answer too, from `Reference::read_absent`.
     pub fn trust(&self) -> Trust {
         let gaps = self.tenths().map(|tenth| (tenth.confidence - tenth.right).abs());
-        let sure = || self.first_hits().filter(|hit| hit.confidence >= SURE);
+        let sure = || self.first_hits.iter().filter(|hit| hit.confidence >= SURE);
         let right = sure().filter(|hit| hit.is_right).count() as f64;
         Trust {
-            absent: self.absent.len(),
-            calibration_error: gaps.iter().sum::<f64>() / self.first_hits().count().max(1) as f64,
+            absent: self.absent,
+            calibration_error: gaps.iter().sum::<f64>() / self.first_hits.len().max(1) as f64,
             precision_when_sure: right / sure().count().max(1) as f64,
             recall_when_sure: right / self.outcomes.len().max(1) as f64,
         }
@@ -191,17 +169,13 @@ impl Evaluation {
 
     fn tenths(&self) -> [Tenth; 10] {
         let mut tenths = [Tenth::default(); 10];
-        for hit in self.first_hits() {
+        for hit in &self.first_hits {
             let tenth = &mut tenths[((hit.confidence * 10.0) as usize).min(9)];
             tenth.hits += 1.0;
             tenth.confidence += f64::from(hit.confidence);
             tenth.right += f64::from(hit.is_right);
         }
         tenths
-    }
-
-    fn first_hits(&self) -> impl Iterator<Item = FirstHit> {
-        self.outcomes.iter().map(|outcome| &outcome.first).chain(&self.absent).flatten().copied()
     }
 }
 
@@ -211,15 +185,17 @@ impl Serialize for Evaluation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let groups = Group::ALL.iter().map(|&group| (group.as_str(), self.metrics(group)));
         let groups = BTreeMap::from_iter(groups.filter(|(_, metrics)| metrics.queries() > 0));
-        let trust = (!self.absent.is_empty()).then(|| self.trust());
-        let mut map = serializer.serialize_map(Some(groups.len() + trust.iter().len()))?;
+        let mut map =
+            serializer.serialize_map(Some(groups.len() + usize::from(self.absent > 0)))?;
         groups.iter().try_for_each(|(name, metrics)| map.serialize_entry(name, metrics))?;
-        trust.iter().try_for_each(|trust| map.serialize_entry("trust", trust))?;
+        if self.absent > 0 {
+            map.serialize_entry("trust", &self.trust())?;
+        }
         map.end()
     }
 }
 
-/// Figures over a set of queries. One with no right hit counts as wrong, and an empty set scores 0.
+/// Figures over a set of queries. A query with no right hit counts as wrong, and an empty set scores 0.
 #[derive(Clone, Debug)]
 pub struct Metrics {
     ranks: Vec<Option<usize>>,
@@ -248,28 +224,32 @@ impl Metrics {
 }
 
 impl Reference {
-    /// Looks up every query, with the pair's own ranking and limit.
+    /// Looks up every query, with the pair's own ranking and limit, and scores the hits.
+    /// [`Reference`] has an example.
     pub fn evaluate(&self, pair: &Pair) -> Result<Evaluation> {
-        // An answer that is stored only in another letter case means that one.
+        // An answer that is stored only in another letter case means that spelling.
         let (mut respelt, target) = (self.clone(), &pair.shared.target);
-        let mut is_any_stored = self.answers.is_empty();
+        let mut has_stored_answer = self.answers.is_empty();
         for answers in &mut respelt.answers {
             for answer in answers.clone() {
-                let stored = target
-                    .spellings_of(&answer)?
-                    .into_iter()
-                    .map(|id| target.lexicon.text(id).map(key::canonical));
+                let text = |id| target.lexicon.text(id).map(key::canonical);
+                let stored = target.spellings_of(&answer)?.into_iter().map(text);
                 let stored = stored.collect::<Result<Vec<_>>>()?;
-                is_any_stored |= !stored.is_empty();
-                answers.extend(
-                    Some(stored).filter(|stored| !stored.contains(&answer)).into_iter().flatten(),
-                );
+                has_stored_answer |= !stored.is_empty();
+                if !stored.contains(&answer) {
+                    answers.extend(stored);
+                }
             }
         }
-        let evaluation = Evaluation::new(&respelt, &pair.lookup_batch(&self.queries)?);
-        let absent = pair.lookup_batch(&self.absent)?;
-        let absent = absent.iter().map(|hits| FirstHit::of(hits, false)).collect();
-        Ok(Evaluation { has_stored_answer: is_any_stored, absent, ..evaluation })
+        let (found, wrong) = (pair.lookup_batch(&self.queries)?, pair.lookup_batch(&self.absent)?);
+        let lists = Vec::from_iter(found.iter().map(|hits| hits.iter().map(Hit::term).collect()));
+        let outcomes = Evaluation::of_lists(&respelt, &lists).outcomes;
+        let mut first_hits = Vec::new();
+        for (hits, outcome) in found.iter().zip(&outcomes) {
+            first_hits.extend(FirstHit::of(hits, outcome.rank == Some(1)));
+        }
+        first_hits.extend(wrong.iter().filter_map(|hits| FirstHit::of(hits, false)));
+        Ok(Evaluation { has_stored_answer, outcomes, first_hits, absent: wrong.len() })
     }
 }
 

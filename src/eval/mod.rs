@@ -14,7 +14,7 @@ mod reference;
 
 #[cfg(feature = "words")]
 #[doc(hidden)] // For the `baseline` command, and no part of the API.
-pub use compositional::Compositional;
+pub use compositional::compositional_baseline;
 pub use judgements::{Judgements, Relevance};
 pub use metrics::{Evaluation, Group, Metrics, Trust};
 pub use reference::Reference;

@@ -1,7 +1,10 @@
 //! Queries with their right answers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+#[cfg(feature = "formats")]
+use std::collections::HashSet;
 
+#[cfg(feature = "formats")]
 use crate::error::{Error, Result};
 use crate::term::key;
 
@@ -27,45 +30,9 @@ pub struct Reference {
     pub(super) absent: Vec<String>,
 }
 
+#[cfg(feature = "formats")]
 impl Reference {
-    /// Adds queries that have no translation in the index, so that any hit of theirs is wrong.
-    /// They count in an evaluation's curves and its [`Trust`](super::Trust), and not in its
-    /// [`Metrics`](super::Metrics). One that has an answer too is an error.
-    pub fn with_absent(
-        mut self,
-        queries: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Reference> {
-        let answered: HashSet<String> =
-            self.queries.iter().map(|query| key::canonical(query)).collect();
-        let mut seen: HashSet<String> = self.absent.iter().cloned().collect();
-        for query in queries {
-            let query = query.as_ref();
-            if answered.contains(&key::canonical(query)) {
-                return Err(Error::invalid(format!(
-                    "\"{query}\" is listed as having no answer, and has one; take it out of one list"
-                )));
-            }
-            self.absent.extend(seen.insert(query.to_owned()).then(|| query.to_owned()));
-        }
-        Ok(self)
-    }
-
-    /// The same for a file with a query on each line.
-    #[cfg(feature = "formats")]
-    pub fn read_absent(self, input: impl Into<crate::Input>) -> Result<Reference> {
-        let input = input.into();
-        let queries = input.queries()?;
-        if queries.is_empty() {
-            return Err(input.blame(Error::invalid(
-                "it is empty; give a query that has no answer on each line",
-            )));
-        }
-        self.with_absent(queries.iter().map(|query| unquoted(query.trim())))
-            .map_err(|error| input.blame(error))
-    }
-
     /// Reads `query<TAB>answer` lines. A query with several answers has a line for each.
-    #[cfg(feature = "formats")]
     pub fn read(input: impl Into<crate::Input>) -> Result<Reference> {
         let (input, mut pairs) = (input.into(), Vec::new());
         input.for_each_line(|_, line| {
@@ -76,19 +43,42 @@ impl Reference {
                     pairs.push((query, answer))
                 }
                 _ => {
-                    return Err(Error::invalid(
-                        "it is not a pair; write a query, a tab and its right answer",
-                    ));
+                    let message = "it is not a pair; write a query, a tab and its right answer";
+                    return Err(Error::invalid(message));
                 }
             }
             Ok(())
         })?;
         if pairs.is_empty() {
-            return Err(input.blame(Error::invalid(
-                "it is empty; give a query, a tab and its right answer on each line",
-            )));
+            let message = "it is empty; give a query, a tab and its right answer on each line";
+            return Err(input.blame(Error::invalid(message)));
         }
         Ok(pairs.into_iter().collect())
+    }
+
+    /// Adds queries that have no translation in the index, one a line, so that any hit of theirs is
+    /// wrong. They count in an evaluation's curves and its [`Trust`](super::Trust), and not in its
+    /// [`Metrics`](super::Metrics). A query that has an answer too is an error.
+    pub fn read_absent(mut self, input: impl Into<crate::Input>) -> Result<Reference> {
+        let input = input.into();
+        let queries = input.queries()?;
+        if queries.is_empty() {
+            let message = "it is empty; give a query that has no answer on each line";
+            return Err(input.blame(Error::invalid(message)));
+        }
+        let answered: HashSet<_> = self.queries.iter().map(|query| key::canonical(query)).collect();
+        let mut seen: HashSet<String> = self.absent.iter().cloned().collect();
+        for query in queries.iter().map(|query| unquoted(query.trim())) {
+            if answered.contains(&key::canonical(&query)) {
+                return Err(input.blame(Error::invalid(format!(
+                    "\"{query}\" is listed as having no answer, and has one; take it out of one list"
+                ))));
+            }
+            if seen.insert(query.clone()) {
+                self.absent.push(query);
+            }
+        }
+        Ok(self)
     }
 }
 

@@ -59,18 +59,11 @@ fn induce(spaces: [MatRef<'_, f32>; 2], keep: f32, seed: u64) -> (Vec<Link>, f32
                     best = (2.0 * product - crowd, other);
                 }
             }
-            (
-                best.1,
-                products.iter().copied().fold(f32::MIN, f32::max),
-                if side == 0 { crowding(products) } else { 0.0 },
-            )
+            let link = if side == 0 { [row, best.1] } else { [best.1, row] };
+            let crowd = if side == 0 { crowding(products) } else { 0.0 };
+            (link, products.iter().copied().fold(f32::MIN, f32::max), crowd)
         });
-        links.extend(
-            found
-                .iter()
-                .enumerate()
-                .map(|(row, &(other, ..))| if side == 0 { [row, other] } else { [other, row] }),
-        );
+        links.extend(found.iter().map(|&(link, ..)| link));
         total += found.iter().map(|&(_, cosine, _)| cosine).sum::<f32>();
         crowds = found.into_iter().map(|(.., crowd)| crowd).collect();
     }
@@ -100,12 +93,10 @@ pub(crate) fn guess(spaces: [&Matrix; 2]) -> Result<Vec<Link>> {
     Ok(induce([profile(spaces[0])?.as_ref(), profile(spaces[1])?.as_ref()], 1.0, 0).0)
 }
 
+/// The linked rows of each space, in the order of the links.
 pub(crate) fn seeds(spaces: [&Matrix; 2], links: &[Link]) -> [Matrix; 2] {
     [0, 1].map(|side| {
-        linear::rows(
-            spaces[side].as_ref(),
-            &links.iter().map(|link| link[side]).collect::<Vec<_>>(),
-        )
+        Mat::from_fn(links.len(), spaces[side].ncols(), |i, j| spaces[side][(links[i][side], j)])
     })
 }
 

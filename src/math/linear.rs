@@ -13,8 +13,8 @@ fn failed(_: impl std::fmt::Debug) -> Error {
     Error::invalid("the vectors cannot be factorised; check that they are not all alike")
 }
 
-/// A row of zeros stays so.
-pub(crate) fn to_unit_length(matrix: &mut Matrix) {
+/// Scales each row to unit length. A row of zeros stays so.
+fn to_unit_length(matrix: &mut Matrix) {
     let mut squares = vec![0.0; matrix.nrows()];
     for column in matrix.col_iter() {
         squares.iter_mut().zip(column.iter()).for_each(|(sum, x)| *sum += x * x);
@@ -26,7 +26,7 @@ pub(crate) fn to_unit_length(matrix: &mut Matrix) {
     }
 }
 
-/// Unit length, then a mean of zero, then unit length again.
+/// Gives the rows unit length, then a mean of zero, then unit length again.
 pub(crate) fn normalise(matrix: &mut Matrix) {
     to_unit_length(matrix);
     for column in matrix.col_iter_mut() {
@@ -34,10 +34,6 @@ pub(crate) fn normalise(matrix: &mut Matrix) {
         column.iter_mut().for_each(|x| *x -= mean);
     }
     to_unit_length(matrix);
-}
-
-pub(crate) fn rows(matrix: MatRef<'_, f32>, rows: &[usize]) -> Matrix {
-    Mat::from_fn(rows.len(), matrix.ncols(), |i, j| matrix[(rows[i], j)])
 }
 
 /// `(XᵀX)^exponent`.
@@ -56,7 +52,7 @@ pub(crate) fn least_squares(x: &Matrix, z: &Matrix) -> Result<Matrix> {
     Ok(scatter_power(x.as_ref(), -1.0)? * (x.transpose() * z))
 }
 
-/// The same among rotations and reflections.
+/// The rotation or reflection `W` that minimises `|XW − Z|`.
 pub(crate) fn orthogonal(x: &Matrix, z: &Matrix) -> Result<Matrix> {
     let svd = (x.transpose() * z).svd().map_err(failed)?;
     Ok(svd.U() * svd.V().transpose())

@@ -2,12 +2,13 @@
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt;
+use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatRef, Par};
 
 /// Vectors are added in blocks, which is where a matrix product gets its speed.
 const BLOCK: usize = 512;
 
-/// It works on one thread, so that the result does not depend on how many there are.
+/// A scatter matrix. It is summed and inverted on one thread, so that the result does not depend on how many there are.
 pub(crate) struct Scatter {
     sum: Mat<f32>,
     pending: Vec<f32>,
@@ -28,14 +29,7 @@ impl Scatter {
     fn flush(&mut self) {
         let size = self.sum.nrows();
         let block = MatRef::from_column_major_slice(&self.pending, size, self.pending.len() / size);
-        faer::linalg::matmul::matmul(
-            &mut self.sum,
-            Accum::Add,
-            block,
-            block.transpose(),
-            1.0,
-            Par::Seq,
-        );
+        matmul(&mut self.sum, Accum::Add, block, block.transpose(), 1.0, Par::Seq);
         self.pending.clear();
     }
 

@@ -57,7 +57,7 @@ impl PartialEq for Scored {
 
 impl Eq for Scored {}
 
-/// The best `limit` of all that it is offered.
+/// Keeps the best `limit` of the scores that are offered.
 pub(crate) struct Top {
     limit: usize,
     worst_first: BinaryHeap<Reverse<Packed>>,
@@ -68,7 +68,7 @@ impl Top {
         Top { limit, worst_first: BinaryHeap::with_capacity(limit.min(256)) }
     }
 
-    /// Whether `offer` would keep this one.
+    /// Whether `offer` would keep this score.
     #[inline]
     pub fn admits(&self, scored: Scored) -> bool {
         self.worst_first.len() < self.limit

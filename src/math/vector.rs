@@ -34,7 +34,8 @@ pub(crate) struct VectorRef<'a> {
 }
 
 impl Vector {
-    /// Keeps the direction, at unit length. Returns `None` for a vector with none: zero, infinite or not a number.
+    /// The direction of some floats, at unit length. Returns `None` if they have no direction: they
+    /// are all zero, or one is infinite or not a number.
     pub fn quantise(floats: &[f32]) -> Option<Vector> {
         // Sizes compare as their bits do, which vectorises, and puts "not a number" above all.
         let largest = floats.iter().fold(0, |largest, x| x.abs().to_bits().max(largest));
@@ -56,7 +57,7 @@ impl Vector {
         Vector::quantise(&Vector::total(vectors))
     }
 
-    /// The sum itself, with its padding. That of no vectors is empty.
+    /// The sum of some vectors, with its padding. The sum of no vectors is empty.
     pub fn total<'a>(vectors: impl Iterator<Item = VectorRef<'a>>) -> Vec<f32> {
         let mut sum = Vec::new();
         for vector in vectors {
@@ -66,7 +67,7 @@ impl Vector {
         sum
     }
 
-    /// Keeps the length too.
+    /// The direction of some floats, at their own length.
     pub fn approximate(floats: &[f32]) -> Vector {
         match Vector::quantise(floats) {
             Some(unit) => Vector { scale: unit.scale * inner(floats, floats).sqrt(), ..unit },

@@ -9,7 +9,7 @@ use super::learned::prepared::PreparedTerms;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
-use crate::math::{VectorRef, inner};
+use crate::math::{Scored, Top, VectorRef, inner};
 use crate::store::TermId;
 use crate::store::ranking::Adaptation;
 
@@ -18,7 +18,8 @@ const PRECEDENTS: usize = 6;
 const SHARPNESS: f32 = 8.0;
 
 impl Ranker {
-    /// It changes nothing where there are no vectors of words.
+    /// Measures the words and the analogies of the `most` best candidates, and corrects their odds.
+    /// Does nothing for a pair whose words have no vectors.
     pub(super) fn review_finalists(
         &self,
         (query, overlap): (&Phrase, &WordOverlap<'_>),
@@ -39,16 +40,10 @@ impl Ranker {
         let Some(own) = space.vectors(0, &own, vector.view())? else { return Ok(()) };
 
         let floats = unit(vector.view(), adaptation.centres()?[0]);
+        let meant_alike = self.meant_alike(vector.view(), adaptation, ids)?;
         let precedents = [
-            (Likeness::Spelling, self.precedents(query, adaptation, overlap.spelt_alike())?),
-            (
-                Likeness::Meaning,
-                self.precedents(
-                    query,
-                    adaptation,
-                    self.meant_alike(vector.view(), adaptation, ids)?,
-                )?,
-            ),
+            (Likeness::Spelling, self.precedents(query, adaptation, &overlap.spelt_alike)?),
+            (Likeness::Meaning, self.precedents(query, adaptation, &meant_alike)?),
         ];
         let analogies = precedents.each_ref().map(|(_, all)| Analogy::new(&floats, all.iter()));
 
@@ -84,39 +79,36 @@ impl Ranker {
         query: VectorRef<'_>,
         adaptation: &Adaptation,
         ids: &[TermId],
-    ) -> Result<Vec<(TermId, f32)>> {
+    ) -> Result<Vec<Scored>> {
         let mut alike = Vec::new();
         for &id in ids {
-            let partner = adaptation.target.partner(Some(id))?;
-            let vector = partner.map(|partner| self.source.vector(partner)).transpose()?.flatten();
-            alike.extend(vector.map(|vector| (id, 2.0 * query.dot(vector))));
+            if let Some(partner) = adaptation.target.partner(Some(id))?
+                && let Some(vector) = self.source.vector(partner)?
+            {
+                alike.push(Scored { id, score: 2.0 * query.dot(vector) });
+            }
         }
         Ok(alike)
     }
 
-    /// The best of some training pairs, which are given by their target terms with a likeness.
+    /// The training pairs that are most like the query. `alike` names each by its target term.
     fn precedents(
         &self,
         query: &Phrase,
         adaptation: &Adaptation,
-        mut alike: Vec<(TermId, f32)>,
+        alike: &[Scored],
     ) -> Result<Vec<Precedent>> {
-        let by_likeness =
-            |a: &(TermId, f32), b: &(TermId, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-        if alike.len() > 2 * PRECEDENTS {
-            alike.select_nth_unstable_by(2 * PRECEDENTS, by_likeness);
-            alike.truncate(2 * PRECEDENTS);
-        }
-        alike.sort_unstable_by(by_likeness);
+        let mut best = Top::new(2 * PRECEDENTS);
+        alike.iter().for_each(|&pair| best.offer(pair));
         let ([of_source, of_target], mut precedents) = (adaptation.centres()?, Vec::new());
-        for (target, likeness) in alike {
+        for Scored { id: target, score } in best.best_first() {
             let source = adaptation.target.partner(Some(target))?;
             let Some(source) = source.filter(|&id| !query.is_variant(id)) else { continue };
             if precedents.len() < PRECEDENTS
                 && let Some((a, b)) = self.source.vector(source)?.zip(self.target.vector(target)?)
             {
                 let vectors = [unit(a, of_source), unit(b, of_target)];
-                precedents.push(Precedent { target, vectors, likeness: SHARPNESS * likeness });
+                precedents.push(Precedent { target, vectors, likeness: SHARPNESS * score });
             }
         }
         Ok(precedents)

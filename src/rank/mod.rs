@@ -1,4 +1,4 @@
-//! Which target terms a phrase may translate to, and in what order. Knows no file.
+//! Which target terms a phrase may translate to, and in what order. It reads tables, not files.
 
 mod adapt;
 mod explain;
@@ -11,8 +11,10 @@ mod order;
 mod phrase;
 mod ranker;
 mod ranking;
-pub(crate) mod reranker;
+mod reranker;
 mod shortlist;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use adapt::prepare::{Effort, prepare, verify};
 pub use explain::{Explanation, Reason, WordMatch};

@@ -137,3 +137,83 @@ impl Ranker {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Arc;
+
+    use crate::rank::reranker::{Perceptron, Reranker, Rerankers};
+    use crate::rank::tests::*;
+
+    /// The plain log-odds are the cosine, and the other networks say nothing.
+    fn by_cosine(ranker: &mut Ranker) {
+        let [learned, contrast, assignment] = [(); 3].map(|()| Perceptron::default());
+        let vectors = Reranker { plain: echo(Feature::Similarity), learned, contrast, assignment };
+        ranker.rerankers = Arc::new(Rerankers { spelling: vectors.clone(), vectors });
+    }
+
+    #[test]
+    fn the_plain_rankings_follow_their_formulas_and_share_one_confidence() {
+        let (_folder, [mut ranker, _]) = rankers(angles(), false, |writer| {
+            writer.add_terms("en", ["at 0", "at 90"]).unwrap();
+            writer.add_terms("fr", ["vers 80", "vers 30"]).unwrap();
+        });
+        by_cosine(&mut ranker);
+        let query = Phrase::stored(&ranker.source, id(&ranker.source, "at 0")).unwrap();
+        let rank = |ranking, rejected: &[TermId]| {
+            let request = Request { ranking, limit: 10, exact: true };
+            ranker.rank(&query, request, rejected, &|id| Ok(!rejected.contains(&id))).unwrap().0
+        };
+        let scores = |ranking| Vec::from_iter(rank(ranking, &[]).iter().map(|hit| hit.score));
+        let (near, far) = (cos(30.0), cos(80.0));
+        assert_near(scores(Ranking::Cosine), [near, far]);
+        let own = (near + far) / 2.0;
+        let csls = [
+            2.0 * near - (near + cos(60.0)) / 2.0 - own,
+            2.0 * far - (far + cos(10.0)) / 2.0 - own,
+        ];
+        assert_near(scores(Ranking::Csls), csls);
+        assert_near(scores(Ranking::Auto), csls);
+        assert_near(scores(Ranking::Isf), [0.0, 30.0 * (far - cos(10.0))]);
+
+        let total = 1.0 + near.exp() + far.exp();
+        for &ranking in Ranking::ALL {
+            let confidences = Vec::from_iter(rank(ranking, &[]).iter().map(|hit| hit.confidence));
+            assert_near(confidences, [near.exp() / total, far.exp() / total]);
+        }
+        let left = rank(Ranking::Cosine, &[id(&ranker.target, "vers 30")]);
+        assert_eq!(left.len(), 1);
+        assert_near([left[0].confidence], [far.exp() / (1.0 + far.exp())]);
+    }
+
+    #[test]
+    fn a_stated_overlap_scales_the_odds_of_a_pair_that_is_not_learned() {
+        let (_folder, [mut ranker, _]) =
+            rankers(angles(), false, |writer| accept(writer, "a 0", "b 0"));
+        by_cosine(&mut ranker);
+        ranker.stated_overlap = Some(0.5);
+        let query = Phrase::new("other", ranker.source.lang(), None);
+        let features = vec![features(&[(Feature::Similarity, 4f32.ln())])];
+        // An overlap of a half has a quarter of the usual odds.
+        assert_near(ranker.probabilities(&query, &mut Shortlist { ids: vec![0], features }), [0.5]);
+    }
+
+    #[test]
+    fn competition_lowers_the_odds_of_a_stored_term_and_hardly_those_of_a_paraphrase() {
+        let (_folder, [mut ranker, _]) = glossary();
+        by_cosine(&mut ranker);
+        let probability = |query: &Phrase| {
+            let features = vec![features(&[
+                (Feature::Similarity, 9f32.ln()),
+                (Feature::Odds, 2f32.ln()),
+                (Feature::CompetingOdds, 8f32.ln()),
+            ])];
+            ranker.probabilities(query, &mut Shortlist { ids: vec![0], features })
+        };
+        assert_near(probability(&Phrase::stored(&ranker.source, 0).unwrap()), [0.2]);
+        // Every target term is taken, so nine tenths come from the plain network.
+        let unseen = Phrase::new("other", ranker.source.lang(), None);
+        assert_near(probability(&unseen), [0.1 * 0.2 + 0.9 * 0.9]);
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::features::catalogue::{Feature, Features};
 use super::learned::overlap::Overlap;
 use super::learned::word_space::WordSpace;
 use super::phrase::Phrase;
@@ -34,12 +35,17 @@ impl Ranker {
         Ok(Ranker { source, target, hubness, adaptation, stated_overlap, rerankers })
     }
 
-    /// As it was learned or stated, if it was.
+    /// Both directions of a pair of languages.
+    pub fn open_both(commit: &Commit, [a, b]: &[Lang; 2]) -> Result<[Ranker; 2]> {
+        Ok([Ranker::open(commit, a, b)?, Ranker::open(commit, b, a)?])
+    }
+
+    /// The overlap of the two lists, if it was estimated or stated.
     pub fn overlap(&self) -> Option<Overlap> {
         let Some(Adaptation { source, target, .. }) = &self.adaptation else {
             let sizes = [self.source.len() as usize, self.target.len() as usize];
-            let stated = self.stated_overlap.filter(|_| sizes[0] > 0);
-            return stated.map(|share| Overlap::of_shorter(share, sizes));
+            let share = self.stated_overlap?;
+            return (sizes[0] > 0).then(|| Overlap::of_shorter(share, sizes));
         };
         source.overlap.zip(target.overlap).map(|(source, target)| Overlap { source, target })
     }
@@ -61,10 +67,19 @@ impl Ranker {
         if query.vector.is_some() { &self.rerankers.vectors } else { &self.rerankers.spelling }
     }
 
+    /// The log-odds of a shortlisted candidate, before the assignment and at the usual overlap.
+    pub(super) fn unassigned_log_odds(&self, query: &Phrase, features: &Features) -> f32 {
+        match self.adaptation {
+            Some(_) => features[Feature::Odds],
+            None => self.reranker(query).plain.log_odds(features),
+        }
+    }
+
+    /// A target term's hubness: as it is stored, or else measured now.
     pub(super) fn hubness_of(&self, id: TermId) -> Result<Hubness> {
         match self.hubness.get(id)? {
             Some(stored) => Ok(stored),
-            None => Ok(Hubness::measure(&self.target, id, &self.source)?.0),
+            None => Ok(Hubness::of(&Hubness::neighbours(&self.target, id, &self.source)?)),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::features::catalogue::{Feature, Features};
 
 pub(crate) const HIDDEN: usize = 32;
 
-/// One hidden layer beside a linear term. It reads as many features as it has rows.
+/// A network of one hidden layer beside a linear term. It reads as many features as it has rows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Perceptron {
     #[serde(rename = "features", with = "named_rows")]
@@ -113,5 +113,74 @@ mod named_rows {
             rows[at] = row;
         }
         Ok(rows)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::{assert_near, echo, features};
+
+    #[test]
+    fn the_first_unit_is_linear_and_the_others_are_cut_at_zero() {
+        let mut network = Perceptron { rows: vec![[0.0; HIDDEN]; 2], ..Perceptron::default() };
+        network.rows[0][..3].copy_from_slice(&[-1.0, 2.0, -3.0]);
+        network.rows[1][..3].copy_from_slice(&[0.5, 1.0, 1.0]);
+        network.biases[..3].copy_from_slice(&[0.25, 1.0, 0.0]);
+        network.outputs[..3].copy_from_slice(&[2.0, 3.0, 100.0]);
+        // The network has no row for the third feature.
+        let units = network.activations(&[3.0, 4.0, 50.0]);
+        assert_eq!(units[..3], [-0.75, 11.0, 0.0]);
+        assert_eq!(network.output(&units), 31.5);
+    }
+
+    #[test]
+    fn odds_become_probabilities_beside_odds_of_one_for_no_translation() {
+        let mut log_odds = [6f32.ln(), 3f32.ln(), -200.0];
+        softmax_with_none(&mut log_odds);
+        assert_near(log_odds, [0.6, 0.3, 0.0]);
+        let mut huge = [500.0, 500.0];
+        softmax_with_none(&mut huge);
+        assert_eq!(huge, [0.5, 0.5]);
+    }
+
+    #[test]
+    fn each_network_corrects_the_odds_of_those_before_it() {
+        use Feature::*;
+        let [plain, learned, contrast, assignment] =
+            [Similarity, Adapted, WordsMatched, Lead].map(echo);
+        let reranker = Reranker { plain, learned, contrast, assignment };
+        let mut candidate =
+            features(&[(Adapted, 2.0), (WordsMatched, 3.0), (Odds, 7.0), (Lead, 4.0)]);
+        assert_eq!(reranker.before_assignment(&candidate), 2.0);
+        candidate[HasWords] = 1.0;
+        assert_eq!(reranker.before_assignment(&candidate), 5.0);
+        assert_eq!(reranker.final_log_odds(&candidate), 11.0);
+    }
+
+    #[test]
+    fn weights_go_by_the_names_of_their_features() {
+        let mut json = serde_json::to_value(echo(Feature::Spelling)).unwrap();
+        assert_eq!(json["features"]["Spelling"][0], 1.0);
+        json["features"].as_object_mut().unwrap().remove("Similarity").unwrap();
+        let read: Perceptron = serde_json::from_value(json.clone()).unwrap();
+        assert_eq!(read.rows, echo(Feature::Spelling).rows);
+        json["features"]["Unheard"] = json["biases"].clone();
+        assert!(serde_json::from_value::<Perceptron>(json).is_err());
+    }
+
+    #[test]
+    fn each_fitted_network_reads_the_features_up_to_its_own_group() {
+        use Feature::*;
+        let Reranker { plain, learned, contrast, assignment } = &Rerankers::fitted().vectors;
+        assert_eq!(
+            [plain, learned, contrast, assignment].map(|network| network.rows.len()),
+            [
+                Adapted as usize,
+                QueryWordsMatched as usize,
+                CompetingOdds as usize,
+                Feature::NAMES.len()
+            ]
+        );
     }
 }

@@ -6,11 +6,11 @@ use super::learned::prepared::PreparedTerms;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
-use crate::math::{Edge, Scored, Vector};
+use crate::math::{Edge, Scored};
 use crate::store::{Search, TermId};
 use crate::term::Spelling;
 
-pub(super) const LEAST_EF: usize = 64;
+const LEAST_EF: usize = 64;
 const MOST_EF: usize = 1024;
 /// Among this many terms, a walk whose candidates are all unlikely has often missed a better one.
 const FEWEST_SEARCHED_AGAIN: u32 = 500_000;
@@ -21,7 +21,8 @@ const WIDEST_EF: usize = 16_384;
 /// Past this many terms, more make a wrong neighbour hardly likelier.
 const MANY_TERMS: u32 = 4000;
 
-/// The shortlist is the same however many hits are asked for, and so their confidence is.
+/// A query's candidates, in the order of their ids. The list does not depend on how many hits are
+/// asked for, and so neither does their confidence.
 #[derive(Clone, Debug)]
 pub(crate) struct Shortlist {
     pub ids: Vec<TermId>,
@@ -44,7 +45,7 @@ pub(crate) struct Reach<'a> {
     pub nearest: Search,
     pub spelt_alike: usize,
     pub worded_alike: usize,
-    /// Those that an earlier search found.
+    /// The candidates that an earlier search found.
     pub known: &'a [Edge],
     /// How many of the best get a closer look.
     pub finalists: usize,
@@ -54,7 +55,7 @@ impl Reach<'static> {
     /// Self-training can miss a candidate now and then, so it keeps few rows of the graph in view.
     pub const TRAINING: Reach<'static> = Reach::usual(Some(LEAST_EF));
 
-    /// In a long pair it must miss a few more, or it would be most of a commit's cost.
+    /// In a long pair, self-training must miss a few more, or it would be most of a commit's cost.
     pub const NARROW: Reach<'static> = Reach {
         nearest: Search { limit: 16, ef: Some(32) },
         spelt_alike: 4,
@@ -63,7 +64,7 @@ impl Reach<'static> {
         finalists: 3,
     };
 
-    /// With no `ef`, it scans every vector.
+    /// The reach of a lookup. With no `ef`, every vector is scanned.
     pub const fn usual(ef: Option<usize>) -> Reach<'static> {
         let nearest = Search { limit: 40, ef };
         Reach { nearest, spelt_alike: 10, worded_alike: 12, known: &[], finalists: 8 }
@@ -89,30 +90,32 @@ impl Ranker {
         retrieval: &Retrieval<'_, A>,
     ) -> Result<Shortlist> {
         let (target, adaptation) = (&self.target, self.adaptation.as_ref());
-        let own_partner =
-            adaptation.map(|adaptation| adaptation.source.partner(query.id)).transpose()?.flatten();
-        let overlap = adaptation
-            .map(|adaptation| WordOverlap::new(&query.spelling, query.id, adaptation))
-            .transpose()?;
-        let view = match adaptation.zip(query.vector.as_ref()) {
-            Some((adaptation, vector)) => {
-                let partner = own_partner.map(|id| target.vector(id)).transpose()?.flatten();
-                Some(adaptation.metric.view(vector.view(), partner, adaptation.centres()?)?)
+        let (mut own_partner, mut overlap, mut view) = (None, None, None);
+        if let Some(adaptation) = adaptation {
+            own_partner = adaptation.source.partner(query.id)?;
+            overlap = Some(WordOverlap::new(&query.spelling, query.id, adaptation)?);
+            if let Some(vector) = &query.vector {
+                let partner = own_partner.map_or(Ok(None), |id| target.vector(id))?;
+                view =
+                    Some(adaptation.metric.view(vector.view(), partner, adaptation.centres()?)?);
             }
-            None => None,
-        };
+        }
 
-        let Retrieval { reach, accept, .. } = *retrieval;
+        let Retrieval { reach, accept, rejected, prepared } = *retrieval;
         let mut found: Vec<Scored> = Vec::new();
         let probe = view.as_ref().map(|view| &view.probe).or(query.vector.as_ref());
-        if let Some(probe) = probe.map(Vector::view).filter(|_| reach.nearest.limit > 0) {
-            found.extend(target.nearest(probe, reach.nearest, accept)?);
+        if let Some(probe) = probe
+            && reach.nearest.limit > 0
+        {
+            found.extend(target.nearest(probe.view(), reach.nearest, accept)?);
         }
         let more = if probe.is_some() { 1 } else { 3 };
         if reach.spelt_alike > 0 {
             found.extend(query.spelt_alike(target, more * reach.spelt_alike, accept)?);
         }
-        if let Some(overlap) = overlap.as_ref().filter(|_| reach.worded_alike > 0) {
+        if let Some(overlap) = &overlap
+            && reach.worded_alike > 0
+        {
             let pieces = overlap.likely_pieces()?;
             found.extend(target.sharing(&pieces, more * reach.worded_alike, accept)?);
         }
@@ -120,11 +123,11 @@ impl Ranker {
         let mut ids: Vec<TermId> = found.iter().map(|found| found.id).chain(known).collect();
         ids.sort_unstable();
         ids.dedup();
-        ids.retain(|id| !retrieval.rejected.contains(id));
+        ids.retain(|id| !rejected.contains(id));
 
         let mut shortlist = Vec::with_capacity(ids.len());
         for &id in &ids {
-            let spelling = match retrieval.prepared {
+            let spelling = match prepared {
                 Some([_, targets]) => targets.spelling(id),
                 None => Spelling::new(target.text(id)?, target.lang()),
             };
@@ -133,10 +136,8 @@ impl Ranker {
                 let state = adaptation.target.states.get(id)?;
                 let is_paired =
                     state.is_some_and(|state| state.partner().is_some()) && own_partner != Some(id);
-                features.add_word_overlap(
-                    &overlap.compare(id, &spelling, is_paired)?,
-                    adaptation.source.statistics,
-                );
+                let comparison = overlap.compare(id, &spelling, is_paired)?;
+                features.add_word_overlap(&comparison, adaptation.source.statistics);
                 features[Feature::Foreign] = state.map_or(0.0, |state| state.foreign);
                 if let Some(view) = &view {
                     features[Feature::Adapted] = match target.vector(id)?.zip(state) {
@@ -162,17 +163,12 @@ impl Ranker {
             let prior = assumed.log_prior();
             for features in &mut shortlist {
                 features[Feature::Stored] = query.id.is_some().into();
-                (features[Feature::TargetOverlap], features[Feature::Prior]) =
-                    (assumed.target, prior);
+                features[Feature::TargetOverlap] = assumed.target;
+                features[Feature::Prior] = prior;
                 features[Feature::Odds] = self.reranker(query).learned.log_odds(features);
             }
             let candidates = (&ids[..], &mut shortlist[..]);
-            self.review_finalists(
-                (query, overlap),
-                retrieval.prepared,
-                candidates,
-                reach.finalists,
-            )?;
+            self.review_finalists((query, overlap), prepared, candidates, reach.finalists)?;
         }
         Ok(Shortlist { ids, features: shortlist })
     }
@@ -210,6 +206,37 @@ impl Ranker {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rank::tests::*;
+
+    #[test]
+    fn a_candidate_is_measured_against_its_own_neighbours_and_the_other_candidates() {
+        use Feature::*;
+        let (_folder, [ranker, _]) = rankers(angles(), false, |writer| {
+            writer.add_terms("en", ["at 0", "at 90"]).unwrap();
+            writer.add_terms("fr", ["vers 80", "vers 30"]).unwrap();
+        });
+        let query = Phrase::new("new", ranker.source.lang(), Some(direction(20.0)));
+        let accept = &|_| Ok(true);
+        let retrieval = Retrieval { accept, rejected: &[], reach: Reach::TRAINING, prepared: None };
+        let Shortlist { ids, features } = ranker.shortlist(&query, &retrieval).unwrap();
+        let far = &features[ids.binary_search(&id(&ranker.target, "vers 80")).unwrap()];
+        assert_near(
+            [Similarity, BehindNearest, AboveHubness, HasHubness, TermCount].map(|own| far[own]),
+            [0.5, 0.5 - cos(10.0), 0.5 - (cos(80.0) + cos(10.0)) / 2.0, 1.0, 2f32.ln()],
+        );
+    }
+
+    #[test]
+    fn a_term_competes_for_its_translation_with_all_but_itself_and_its_variants() {
+        let (_folder, [ranker, _]) = glossary();
+        let (own, target) = (id(&ranker.source, "red car"), id(&ranker.target, "bus lil"));
+        let mut query = Phrase::new("red cars", ranker.source.lang(), None);
+        assert_eq!(ranker.competition(&query, target).unwrap(), (2e4, Some(own)));
+        query.variants.push(own);
+        assert_eq!(ranker.competition(&query, target).unwrap(), (0.0, None));
+        let stored = Phrase::stored(&ranker.source, own).unwrap();
+        assert_eq!(ranker.competition(&stored, target).unwrap(), (0.0, None));
+    }
 
     #[test]
     fn only_a_doubtful_walk_of_a_huge_graph_is_followed_by_a_wider_search() {

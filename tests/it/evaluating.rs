@@ -26,7 +26,7 @@ fn a_hit_of_a_query_with_no_answer_is_wrong_in_the_curves_alone() {
     let plain = reference.evaluate(&pair).unwrap();
     assert_eq!(plain.calibration(), [(1.0, 1.0)]);
 
-    let mixed = reference.with_absent(["pitch"]).unwrap().evaluate(&pair).unwrap();
+    let mixed = reference.read_absent(scratch.path("absent.txt")).unwrap().evaluate(&pair).unwrap();
     assert_eq!(mixed.calibration(), [(1.0, 0.5)]);
     assert_eq!(mixed.precision_by_recall(), [(1.0, 0.5)]);
     let (metrics, trust) = (mixed.metrics(Group::All), mixed.trust());

@@ -80,6 +80,10 @@ fn a_near_miss_shows_its_wrong_word_and_no_word_is_encoded() {
 
     let sure = |hits: &[termbridge::Hit]| hits.iter().filter(|hit| hit.confidence() >= 0.9).count();
     let (matches, misses) = (sure(&firsts[..300]), sure(&firsts[300..]));
+    eprintln!(
+        "MISSES {matches} {misses} {:?}",
+        Vec::from_iter(firsts.iter().step_by(10).map(|h| h.confidence()))
+    );
     assert!(matches == 300 && misses < 100, "{matches} and {misses}");
     let regret = |at: usize| {
         let evidence = &firsts[at].explanation().unwrap().evidence;

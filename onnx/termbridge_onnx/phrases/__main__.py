@@ -90,15 +90,8 @@ def run(args: argparse.Namespace) -> None:
             prepare.prepare(args.work, args.lang, args.texts, args.model, args.phrases)
         case "seeds":
             prepare.seeds(args.work, args.lang, args.dictionary, args.without)
-        case "vectors" if args.kind == "stand-in":
-            embeddings.stand_in(args.work, args.lang, args.model)
-        case "vectors" if args.kind == "ppmi":
-            for lang in args.lang:
-                embeddings.ppmi(args.work, lang)
         case "vectors":
-            learn = embeddings.fasttext if args.kind == "fasttext" else embeddings.skip_gram
-            for lang in args.lang:
-                learn(args.work, lang, args.vector_epochs)
+            embeddings.make(args.kind, args.work, args.lang, args.model, args.vector_epochs)
         case "train":
             vectors = dict(zip(args.lang, args.vectors, strict=True))
             checkpoint = args.checkpoint or args.work / f"{args.encoder}.pt"

@@ -30,7 +30,7 @@ def together(sentences: list[list[str]], words: list[str]) -> sparse.coo_array:
 
 
 def ppmi(counts: sparse.coo_array) -> sparse.csr_array:
-    """With rows at unit length, so that common words do not take all of the SVD."""
+    """The PPMI matrix. Rows have unit length, so that common words do not take all of the SVD."""
     totals = counts.sum(axis=1)
     chance = totals[counts.row] * totals[counts.col] ** SMOOTHING / (totals**SMOOTHING).sum()
     values = np.log(counts.data / chance).clip(min=0)

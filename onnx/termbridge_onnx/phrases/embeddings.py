@@ -51,3 +51,15 @@ def stand_in(work: Path, languages: list[str], model: str) -> None:
     axes = np.linalg.svd(np.concatenate(tables) - mean, full_matrices=False)[2][:STAND_IN_WIDTH]
     for lang, own, table in zip(languages, words, tables, strict=True):
         write_vectors(work / f"{lang}.stand-in.vec", own, (table - mean) @ axes.T)
+
+
+def make(kind: str, work: Path, languages: list[str], model: str, epochs: int) -> None:
+    """Writes LANG.KIND.vec for each language."""
+    if kind == "stand-in":
+        stand_in(work, languages, model)
+        return
+    for lang in languages:
+        if kind == "ppmi":
+            ppmi(work, lang)
+        else:
+            (fasttext if kind == "fasttext" else skip_gram)(work, lang, epochs)

@@ -32,7 +32,7 @@ def wrapped(sentence: Words, start: int, end: int) -> list[int]:
 
 
 def cropped(sentence: Words, start: int, end: int, context: int) -> Example:
-    """With that many words on each side of the phrase, or all of them for 0."""
+    """The example with `context` words on each side of the phrase, or all of them for 0."""
     if not context:
         return sentence, start, end
     first = max(start - context, 0)

@@ -68,16 +68,13 @@ class Bench:
         path = self.work / f"{lang}.{name}.vec"
         if path.exists():
             return path
-        if name == "stand-in":
-            embeddings.stand_in(self.work, self.languages, self.model)
-        elif name == self.both:
+        if name == self.both:
             parts = (self.vectors(lang, part) for part in (self.domain, "stand-in"))
             termbridge("vectors", *parts, "--output", path)
-        elif name == "ppmi":
-            embeddings.ppmi(self.work, lang)
         else:
-            learn = embeddings.fasttext if name == "fasttext" else embeddings.skip_gram
-            learn(self.work, lang, self.vector_epochs)
+            # The stand-in's axes are of both languages together.
+            languages = self.languages if name == "stand-in" else [lang]
+            embeddings.make(name, self.work, languages, self.model, self.vector_epochs)
         return path
 
     def mapped(self, name: str, method: str) -> dict[str, Path]:

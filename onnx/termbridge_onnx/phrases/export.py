@@ -17,20 +17,13 @@ def word_model(out: Path, work: Path, vectors: dict[str, Path], *options: str | 
     return out
 
 
-def best_encoder(checkpoint: Path) -> encoders.Encoder:
-    """As it was when the held-out loss was lowest."""
-    state = torch.load(checkpoint, map_location="cpu")
-    encoder = encoders.make(state["run"]["kind"], state["width"], state["run"]["outputs"])
-    encoder.load_state_dict(state["best"])
-    encoder.eval()
-    return encoder
-
-
-def first_encoder(checkpoint: Path) -> encoders.Encoder:
-    """As it was before training."""
+def load_encoder(checkpoint: Path, trained: bool = True) -> encoders.Encoder:
+    """The encoder as it was when the held-out loss was lowest, or else before training."""
     state = torch.load(checkpoint, map_location="cpu")
     torch.manual_seed(state["run"]["seed"])
     encoder = encoders.make(state["run"]["kind"], state["width"], state["run"]["outputs"])
+    if trained:
+        encoder.load_state_dict(state["best"])
     encoder.eval()
     return encoder
 
@@ -45,7 +38,7 @@ def export(
         graph = Path(scratch, "phrases.onnx")
         # The newer exporter unrolls a recurrent network for one length.
         torch.onnx.export(
-            best_encoder(checkpoint) if trained else first_encoder(checkpoint),
+            load_encoder(checkpoint, trained),
             (torch.zeros(1, 3, state["width"]),),
             graph,
             input_names=["words"],

@@ -10,7 +10,7 @@ Floats = NDArray[np.float32]
 
 
 def read_lines(path: Path) -> list[str]:
-    """Those that are not blank."""
+    """The lines of a file that are not blank."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

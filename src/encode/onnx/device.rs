@@ -10,7 +10,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
 
 /// The processor that encodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Device {
     /// CUDA if a trial run on it succeeds, or else the CPU. Where there is an NVIDIA driver, a
@@ -47,11 +48,8 @@ impl Device {
     /// Fails for [`Device::Cuda`] on a machine that shows no NVIDIA driver. Loads nothing.
     pub fn check(self) -> Result<()> {
         if self == Device::Cuda && !has_nvidia_driver() {
-            return Err(Error::new(
-                ErrorKind::Device,
-                "CUDA was asked for, but this machine shows no NVIDIA GPU; use the CPU",
-            )
-            .with_remedy(Remedy::Cpu));
+            let message = "CUDA was asked for, but this machine shows no NVIDIA GPU; use the CPU";
+            return Err(Error::new(ErrorKind::Device, message).with_remedy(Remedy::Cpu));
         }
         Ok(())
     }
@@ -68,11 +66,7 @@ pub(super) fn has_nvidia_driver() -> bool {
 
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Device::Auto => "auto",
-            Device::Cpu => "cpu",
-            Device::Cuda => "cuda",
-        })
+        self.serialize(f)
     }
 }
 
@@ -80,22 +74,14 @@ impl FromStr for Device {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Device> {
-        match name {
-            "auto" => Ok(Device::Auto),
-            "cpu" => Ok(Device::Cpu),
-            "cuda" => Ok(Device::Cuda),
-            _ => Err(Error::invalid(format!("{name:?} is not a device; write auto, cpu or cuda"))),
-        }
+        let unknown = || format!("{name:?} is not a device; write auto, cpu or cuda");
+        serde_json::from_value(name.into()).map_err(|_| Error::invalid(unknown()))
     }
 }
 
 impl fmt::Display for Precision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Precision::Int8 => "int8",
-            Precision::Fp16 => "fp16",
-            Precision::Fp32 => "fp32",
-        })
+        self.serialize(f)
     }
 }
 
@@ -103,13 +89,20 @@ impl FromStr for Precision {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Precision> {
-        match name {
-            "int8" => Ok(Precision::Int8),
-            "fp16" => Ok(Precision::Fp16),
-            "fp32" => Ok(Precision::Fp32),
-            _ => Err(Error::invalid(format!(
-                "{name:?} is not a precision; write int8, fp16 or fp32"
-            ))),
-        }
+        let unknown = || format!("{name:?} is not a precision; write int8, fp16 or fp32");
+        serde_json::from_value(name.into()).map_err(|_| Error::invalid(unknown()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_read_and_written_in_lower_case() {
+        assert_eq!(format!("{:<5}{}", Device::Cuda, Precision::Fp16), "cuda fp16");
+        assert_eq!("auto".parse::<Device>().unwrap(), Device::Auto);
+        assert_eq!("int8".parse::<Precision>().unwrap(), Precision::Int8);
+        assert!("gpu".parse::<Device>().unwrap_err().to_string().contains("auto, cpu or cuda"));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::{self, Path, PathBuf};
 
+use serde_json::json;
+
 use super::manifest::{self, GraphInput, OnnxManifest};
 use super::{digest, install, missing};
 use crate::error::{IoContext, Result};
@@ -20,13 +22,6 @@ impl ModelFolder {
         let path = path::absolute(path).cannot("find", path)?;
         let shown = path.display();
         let restore = |model| Remedy::Restore { model, folder: path.clone() };
-        let incomplete = |file: &str, name: &str| {
-            missing(format!(
-                "the model in {shown} lacks all or part of {file}; copy it again, or write it anew"
-            ))
-            .with_remedy(restore(Some(name.to_owned())))
-        };
-
         if !path.join(manifest::FILE).is_file() {
             let (advice, remedy) = match path.join("modules.json").is_file() {
                 true => ("convert it", Remedy::Convert(path.clone())),
@@ -37,23 +32,33 @@ impl ModelFolder {
             return Err(missing(message).with_remedy(remedy));
         }
         let manifest = OnnxManifest::read(&path.join(manifest::FILE))?;
-        if let Some(file) = install::damaged_file(&path) {
-            return Err(incomplete(&file, &manifest.name));
+        let absent = named_files(&manifest).find(|file| !path.join(file).is_file());
+        if let Some(file) = install::damaged_file(&path).or(absent.cloned()) {
+            let message = format!(
+                "the model in {shown} lacks all or part of {file}; copy it again, or write it anew"
+            );
+            return Err(missing(message).with_remedy(restore(Some(manifest.name))));
         }
-        if let Some(file) = named_files(&manifest).find(|file| !path.join(file).is_file()) {
-            return Err(incomplete(file, &manifest.name));
-        }
-        let fingerprint = match &manifest.fingerprint {
-            Some(stated) => stated.clone(),
-            None => fingerprint(&path, &manifest)?,
-        };
-        Ok(ModelFolder { path, manifest, fingerprint })
+        let stated = manifest.fingerprint.clone();
+        let mut folder = ModelFolder { path, manifest, fingerprint: String::new() };
+        folder.fingerprint = stated.map_or_else(|| folder.hash_files(), Ok)?;
+        Ok(folder)
     }
 
-    /// The model's files, relative to the folder, the manifest apart.
-    #[cfg(feature = "fetch")]
+    /// The model's files, relative to the folder: those that the manifest names, and the weights
+    /// that exporters put beside a graph.
     pub(super) fn files(&self) -> Vec<String> {
-        files(&self.path, &self.manifest)
+        let beside = |graph| [format!("{graph}.data"), format!("{graph}_data")];
+        let weights = self.manifest.graphs.values().flat_map(beside);
+        let weights = weights.filter(|file| self.path.join(file).is_file());
+        named_files(&self.manifest).cloned().chain(weights).collect()
+    }
+
+    /// The fingerprint of a model whose manifest states none. Reads every file.
+    fn hash_files(&self) -> Result<String> {
+        let paths: Vec<_> = self.files().iter().map(|file| self.path.join(file)).collect();
+        let OnnxManifest { output, pooling, prompt, lowercase, max_tokens, .. } = &self.manifest;
+        digest::fingerprint(&paths, &json!([output, pooling, prompt, lowercase, max_tokens]))
     }
 }
 
@@ -63,24 +68,4 @@ fn named_files(manifest: &OnnxManifest) -> impl Iterator<Item = &String> {
         _ => None,
     });
     manifest.graphs.values().chain(tables).chain([&manifest.tokenizer])
-}
-
-/// The named files, and the weights that exporters put beside a graph.
-fn files(folder: &Path, manifest: &OnnxManifest) -> Vec<String> {
-    let weights = manifest
-        .graphs
-        .values()
-        .flat_map(|graph| [format!("{graph}.data"), format!("{graph}_data")])
-        .filter(|file| folder.join(file).is_file());
-    named_files(manifest).cloned().chain(weights).collect()
-}
-
-/// For a manifest that states none. Reads every file.
-fn fingerprint(folder: &Path, manifest: &OnnxManifest) -> Result<String> {
-    let paths: Vec<_> = files(folder, manifest).iter().map(|file| folder.join(file)).collect();
-    let OnnxManifest { output, pooling, prompt, lowercase, max_tokens, .. } = manifest;
-    digest::fingerprint(
-        &paths,
-        &serde_json::json!([output, pooling, prompt, lowercase, max_tokens]),
-    )
 }

@@ -8,7 +8,6 @@ use once_cell::sync::OnceCell;
 use super::guesser::Guesser;
 use super::lemmas::Lemmas;
 use super::manifest::{WordFiles, WordManifest};
-use super::subwords::Subwords;
 use super::vectors::{WordVectors, unit};
 use crate::encode::encoder::Encoder;
 use crate::encode::onnx::{Composer, manifest};
@@ -36,7 +35,7 @@ struct WordTables {
 }
 
 impl WordEncoder {
-    /// `None` if the folder holds another kind of model.
+    /// Opens a model folder, or returns `None` if it holds another kind of model.
     pub fn open(folder: &Path) -> Result<Option<WordEncoder>> {
         let file = folder.join(manifest::FILE);
         let is_ours = |json: serde_json::Value| {
@@ -45,10 +44,8 @@ impl WordEncoder {
         if !manifest::read_json(&file).is_ok_and(is_ours) {
             return Ok(None);
         }
-        Ok(Some(WordEncoder::new(
-            std::path::absolute(folder).cannot("find", folder)?,
-            manifest::read_json(&file)?,
-        )))
+        let folder = std::path::absolute(folder).cannot("find", folder)?;
+        Ok(Some(WordEncoder::new(folder, manifest::read_json(&file)?)))
     }
 
     pub(crate) fn new(path: PathBuf, manifest: WordManifest) -> WordEncoder {
@@ -78,35 +75,30 @@ impl WordEncoder {
 
     fn language(&self, lang: &Lang) -> Result<&WordTables> {
         let lang = lang.base();
-        let (tables, loaded) =
-            self.manifest.words.get(&lang).zip(self.languages.get(&lang)).ok_or_else(|| {
-                let known: Vec<&str> = self.languages.keys().map(Lang::as_str).collect();
-                let message = format!(
-                    "the model {} has no words in {lang}; its languages are {}",
-                    self.name(),
-                    known.join(", ")
-                );
-                Error::new(ErrorKind::UnknownLanguage, message)
-            })?;
-        loaded.get_or_try_init(|| self.load(&lang, tables))
+        let Some(loaded) = self.languages.get(&lang) else {
+            let known = Vec::from_iter(self.languages.keys().map(Lang::as_str)).join(", ");
+            let name = self.name();
+            let message =
+                format!("the model {name} has no words in {lang}; its languages are {known}");
+            return Err(Error::new(ErrorKind::UnknownLanguage, message));
+        };
+        loaded.get_or_try_init(|| self.load(&lang, &self.manifest.words[&lang]))
     }
 
     fn load(&self, lang: &Lang, tables: &WordFiles) -> Result<WordTables> {
         let file = |name: &String| self.path.join(name);
         let vectors = WordVectors::read(file(&tables.vectors))?;
-        let lemmas = Lemmas::read(tables.lemmas.as_ref().map(file).as_deref())?;
-        let guesser = tables
-            .subwords
+        let lemmas = tables
+            .lemmas
             .as_ref()
-            .map(|name| Guesser::new(Subwords::load(&file(name))?, &vectors))
-            .transpose()?;
+            .map_or(Ok(Lemmas::default()), |name| Lemmas::read(file(name)))?;
+        let guesser =
+            tables.subwords.as_ref().map(|name| Guesser::new(file(name), &vectors)).transpose()?;
         let mut translations: HashMap<String, Vec<String>> = HashMap::new();
         if let Some((_, name)) = &tables.dictionary {
-            for [word, translation] in word_lists::read_dictionary(&Input::new(file(name)))? {
-                translations
-                    .entry(word.to_lowercase())
-                    .or_default()
-                    .push(translation.to_lowercase());
+            for pair in word_lists::read_dictionary(&Input::new(file(name)))? {
+                let [word, translation] = pair.map(|word| word.to_lowercase());
+                translations.entry(word).or_default().push(translation);
             }
         }
         Ok(WordTables { vectors, lemmas, guesser, translations, stop_words: StopWords::new(lang) })
@@ -120,21 +112,18 @@ impl WordEncoder {
 }
 
 impl WordTables {
-    /// At unit length.
+    /// A word's vector at unit length: the sum of its translations' in `other` where it has any, or
+    /// else its own, or else a guess.
     fn vector(&self, word: &str, other: Option<&WordTables>) -> Option<Vec<f32>> {
-        let translated =
-            other.zip(self.translations.get(word)).and_then(|(other, translations)| {
-                sum(translations
-                    .iter()
-                    .filter_map(|word| other.vectors.get(other.lemmas.of(word)))
-                    .map(unit))
-            });
+        let translated = other.zip(self.translations.get(word)).and_then(|(other, words)| {
+            sum(words.iter().filter_map(|word| other.vectors.get(other.lemmas.of(word))).map(unit))
+        });
         let found = translated.or_else(|| self.vectors.get(word).map(<[f32]>::to_vec));
         found.or_else(|| self.guesser.as_ref()?.vector(word)).map(|vector| unit(&vector))
     }
 }
 
-/// `None` if there is no direction to give.
+/// The sum of some vectors, or `None` if there is no direction to give.
 fn sum(vectors: impl Iterator<Item = Vec<f32>>) -> Option<Vec<f32>> {
     let sum = vectors.reduce(|sum, vector| sum.iter().zip(vector).map(|(a, b)| a + b).collect());
     sum.filter(|sum| sum.iter().any(|&x| x != 0.0))

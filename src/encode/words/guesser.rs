@@ -1,39 +1,44 @@
 //! Vectors for the words that a table lacks.
 
-use super::subwords::Subwords;
-use super::vectors::{WordVectors, unit};
+use std::path::PathBuf;
+
+use fasttext::FastText;
+
+use super::vectors::{WordVectors, load_fasttext, unit};
 use crate::error::Result;
+use crate::math::inner;
 use crate::math::linear::{self, Matrix};
 
 /// The words from which the way into a table's space is worked out.
 const FITTED_WORDS: usize = 20_000;
 
-/// Gives unseen words vectors in the space of a table. That has been centred and mapped since it
+/// Gives unseen words vectors in the space of a table. The table has been centred and mapped since it
 /// came from the model, so an affine map between the two is fitted on the table's own words.
 pub(super) struct Guesser {
-    model: Subwords,
+    model: FastText,
     map: Matrix,
 }
 
 impl Guesser {
-    pub fn new(model: Subwords, table: &WordVectors) -> Result<Guesser> {
+    pub fn new(model: PathBuf, table: &WordVectors) -> Result<Guesser> {
+        let model = load_fasttext(&model.into())?;
         let words = &table.words()[..table.words().len().min(FITTED_WORDS)];
-        let rows: Vec<Vec<f32>> = words.iter().map(|word| affine(&model.vector(word))).collect();
+        let rows: Vec<Vec<f32>> =
+            words.iter().map(|word| affine(&model.get_word_vector(word))).collect();
         let raw = Matrix::from_fn(rows.len(), rows[0].len(), |i, j| rows[i][j]);
         let wanted: Vec<&[f32]> = words.iter().filter_map(|word| table.get(word)).collect();
         let wanted = Matrix::from_fn(rows.len(), table.dimensions(), |i, j| wanted[i][j]);
         Ok(Guesser { map: linear::least_squares(&raw, &wanted)?, model })
     }
 
-    /// `None` for a word with no n-gram.
+    /// A word's vector in the table's space, or `None` for a word with no n-gram.
     pub fn vector(&self, word: &str) -> Option<Vec<f32>> {
-        let raw =
-            affine(&Some(self.model.vector(word)).filter(|raw| raw.iter().any(|&x| x != 0.0))?);
-        Some(
-            (0..self.map.ncols())
-                .map(|at| crate::math::inner(&raw, self.map.col_as_slice(at)))
-                .collect(),
-        )
+        let raw = self.model.get_word_vector(word);
+        if raw.iter().all(|&x| x == 0.0) {
+            return None;
+        }
+        let raw = affine(&raw);
+        Some((0..self.map.ncols()).map(|at| inner(&raw, self.map.col_as_slice(at))).collect())
     }
 }
 

@@ -1,7 +1,7 @@
 //! A phrase to the words that training saw. It must agree with `prepare.py`.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::format::Input;
@@ -16,14 +16,12 @@ const LONGEST_UNSPACED: usize = 8;
 pub(crate) struct Lemmas(HashMap<String, String>);
 
 impl Lemmas {
-    pub fn read(path: Option<&Path>) -> Result<Lemmas> {
+    pub fn read(path: PathBuf) -> Result<Lemmas> {
         let mut table = HashMap::new();
-        if let Some(path) = path {
-            word_lists::read(&Input::new(path), |form, lemma| {
-                table.insert(form.to_owned(), lemma.to_owned());
-                Ok(())
-            })?;
-        }
+        word_lists::read(&Input::new(path), |form, lemma| {
+            table.insert(form.to_owned(), lemma.to_owned());
+            Ok(())
+        })?;
         Ok(Lemmas(table))
     }
 
@@ -31,8 +29,8 @@ impl Lemmas {
         self.0.get(form).map_or(form, String::as_str)
     }
 
-    /// Runs of letters and digits, in lower case. Other people's tables also have words with
-    /// capitals or hyphens, and those are taken whole.
+    /// The lemmas of a phrase's runs of letters and digits, in lower case. Other people's tables
+    /// also have words with capitals or hyphens, and those are taken whole.
     pub fn split(&self, phrase: &str, is_known: impl Fn(&str) -> bool) -> Vec<String> {
         let mut lemmas = Vec::new();
         for chunk in key::canonical(phrase).split(' ') {
@@ -53,7 +51,7 @@ impl Lemmas {
         lemmas
     }
 
-    /// In a script without spaces, that is the longest known start.
+    /// The length of a text's first word. In a script without spaces, that is the longest known start.
     fn first_word(&self, text: &str, is_known: impl Fn(&str) -> bool) -> usize {
         if !text.starts_with(words::is_unspaced) {
             return text.find(words::is_unspaced).unwrap_or(text.len());

@@ -16,7 +16,7 @@ pub(crate) struct WordManifest {
     pub dimensions: usize,
     pub words: BTreeMap<Lang, WordFiles>,
     pub skip_stop_words: bool,
-    /// With none, a phrase is the sum of its words.
+    /// The trained graph. Without one, a phrase is the sum of its words.
     pub graph: Option<String>,
 }
 
@@ -26,6 +26,6 @@ pub(crate) struct WordFiles {
     pub vectors: String,
     pub lemmas: Option<String>,
     pub subwords: Option<String>,
-    /// The language that it leads to, and its file.
+    /// The language that the dictionary leads to, and its file.
     pub dictionary: Option<(Lang, String)>,
 }

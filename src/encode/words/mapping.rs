@@ -65,7 +65,7 @@ pub struct Mapping {
 pub struct MapReport {
     /// The pairs of the dictionary, or the identical words.
     pub offered: usize,
-    /// Those that have both vectors.
+    /// The offered pairs whose two words both have a vector.
     pub usable: usize,
     /// The pairs that the last map was fitted on.
     pub used: usize,
@@ -117,7 +117,8 @@ impl Mapping {
         self
     }
 
-    /// Maps both sets in place. After an error they are as they were.
+    /// Maps both sets of vectors in place. After an error they are as they were. The
+    /// [module](super) has an example.
     pub fn apply(&self, source: &mut WordVectors, target: &mut WordVectors) -> Result<MapReport> {
         let (a, b) = (source.dimensions(), target.dimensions());
         if a != b {
@@ -147,11 +148,8 @@ impl Mapping {
             return Err(Error::invalid(message));
         }
         if !matches!(self.seeds, Seeds::Dictionary(_)) {
-            links = induction::self_learn(
-                [&x, &z],
-                links,
-                &self.progress.start(Stage::Learn, "the map", None)?,
-            )?;
+            let tally = self.progress.start(Stage::Learn, "the map", None)?;
+            links = induction::self_learn([&x, &z], links, &tally)?;
         }
         if self.method == MapMethod::LeastSquares {
             [x, z] = [source.matrix(), target.matrix()];
@@ -170,25 +168,21 @@ impl Mapping {
         Ok(MapReport { offered, usable, used: links.len() })
     }
 
-    /// The number of seeds, and those that have vectors.
+    /// The number of seed pairs, and the rows of those that have both vectors.
     fn given(&self, source: &WordVectors, target: &WordVectors) -> Result<(usize, Vec<Link>)> {
         let pairs = match &self.seeds {
             Seeds::Dictionary(input) => word_lists::read_dictionary(input)?,
-            Seeds::Identical => source
-                .words()
-                .iter()
-                .filter(|word| target.row(word).is_some())
-                .map(|word| [word.clone(), word.clone()])
-                .collect(),
+            Seeds::Identical => {
+                let shared = source.words().iter().filter(|word| target.row(word).is_some());
+                shared.map(|word| [word.clone(), word.clone()]).collect()
+            }
             Seeds::Nothing => Vec::new(),
         };
         let row = |table: &WordVectors, word: &str| {
             table.row(word).or_else(|| table.row(&word.to_lowercase()))
         };
-        Ok((
-            pairs.len(),
-            pairs.iter().filter_map(|[a, b]| Some([row(source, a)?, row(target, b)?])).collect(),
-        ))
+        let link = |[a, b]: &[String; 2]| Some([row(source, a)?, row(target, b)?]);
+        Ok((pairs.len(), pairs.iter().filter_map(link).collect()))
     }
 }
 
@@ -198,7 +192,9 @@ fn frequent_rows(table: &WordVectors, counts: &Input, least: u64) -> Result<Hash
         let count: u64 = count.parse().map_err(|_| {
             Error::invalid(format!("{count:?} is not a count; give a word and a whole number"))
         })?;
-        rows.extend(table.row(word).filter(|_| count >= least));
+        if count >= least {
+            rows.extend(table.row(word));
+        }
         Ok(())
     })?;
     Ok(rows)

@@ -19,7 +19,6 @@ mod guesser;
 mod lemmas;
 pub(super) mod manifest;
 mod mapping;
-mod subwords;
 mod vectors;
 
 pub use super::word_model::WordModel;

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::Path;
 
-use ndarray::{Array2, aview1, s};
+use fasttext::FastText;
+use ndarray::{Array2, aview1};
 
-use super::subwords::Subwords;
 use crate::error::{Error, Result};
 use crate::format::vectors::word_vectors;
 use crate::format::{Input, Output};
@@ -25,6 +24,15 @@ pub struct WordVectors {
 impl WordVectors {
     /// Reads `.vec` or word2vec text, gzipped or not, or the words of a fastText `.bin`. Of two
     /// rows for one word, the first counts.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let file = folder.path().join("en.vec");
+    /// std::fs::write(&file, "hub 3 4\nyaw 0 2\n")?;
+    /// let vectors = termbridge::words::WordVectors::read(&file)?;
+    /// assert_eq!(vectors.get("hub"), Some(&[3.0, 4.0][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn read(input: impl Into<Input>) -> Result<WordVectors> {
         let (input, mut words, mut rows) = (input.into(), Vec::new(), HashMap::new());
         let mut values = None;
@@ -37,8 +45,8 @@ impl WordVectors {
             }
         };
         if input.extension() == "bin" {
-            let model = Subwords::load(on_disk(&input)?)?;
-            model.words().iter().for_each(|word| push(word, &model.vector(word)));
+            let model = load_fasttext(&input)?;
+            model.get_vocab().0.iter().for_each(|word| push(word, &model.get_word_vector(word)));
         } else {
             word_vectors::read(&input, push)?;
         }
@@ -76,22 +84,18 @@ impl WordVectors {
             }
         };
         if other.extension() == "bin" {
-            let model = Subwords::load(on_disk(&other)?)?;
-            self.words.iter().for_each(|word| take(word, &model.vector(word)));
+            let model = load_fasttext(&other)?;
+            self.words.iter().for_each(|word| take(word, &model.get_word_vector(word)));
         } else {
             word_vectors::read(&other, take)?;
         }
-        let lacking = self.words.len() - found.len();
-        let own = self.dimensions();
-        let mut joined = Array2::zeros((self.words.len(), own + width));
-        for (row, vector) in self.values.rows().into_iter().enumerate() {
-            joined.slice_mut(s![row, ..own]).assign(&aview1(&unit(&vector.to_vec())));
+        let (mut joined, zeros) = (Array2::zeros((0, self.dimensions() + width)), vec![0.0; width]);
+        for (row, own) in self.values.rows().into_iter().enumerate() {
+            let both = [&unit(&own.to_vec())[..], found.get(&row).unwrap_or(&zeros)].concat();
+            joined.push_row(aview1(&both)).expect("the readers give rows of one length");
         }
-        found
-            .iter()
-            .for_each(|(&row, vector)| joined.slice_mut(s![row, own..]).assign(&aview1(vector)));
         self.values = joined;
-        Ok(lacking)
+        Ok(self.words.len() - found.len())
     }
 
     pub(super) fn row(&self, word: &str) -> Option<usize> {
@@ -107,12 +111,21 @@ impl WordVectors {
     }
 }
 
-fn on_disk(input: &Input) -> Result<&Path> {
-    let refusal = || Error::invalid("a fastText model is read from a file; save it first");
-    input.on_disk().ok_or_else(|| input.blame(refusal()))
+/// Loads fastText's `.bin`, which makes a vector for any word from its character n-grams.
+pub(super) fn load_fasttext(input: &Input) -> Result<FastText> {
+    let unsaved = || Error::invalid("a fastText model is read from a file; save it first");
+    let path = input.on_disk().ok_or_else(|| input.blame(unsaved()))?;
+    let cause = match FastText::load_model(path) {
+        Ok(model) if !model.get_vocab().0.is_empty() => return Ok(model),
+        Ok(_) => "it has no words".to_owned(),
+        Err(cause) => cause.to_string(),
+    };
+    let message =
+        format!("it is not a whole fastText model ({cause}); give one, or vectors as text");
+    Err(Error::invalid(message).within(path.display()))
 }
 
-/// A vector of zeros stays so.
+/// A vector at unit length. A vector of zeros stays so.
 pub(super) fn unit(vector: &[f32]) -> Vec<f32> {
     let length = inner(vector, vector).sqrt().max(f32::MIN_POSITIVE);
     vector.iter().map(|x| x / length).collect()

@@ -33,14 +33,8 @@ impl Memo {
             numbers.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
         let vectors = known.into_iter().zip(floats.chunks_exact(dimensions).map(<[f32]>::to_vec));
         let vectors = Arc::new(Mutex::new(vectors.collect()));
-        Some(Memo {
-            model: model.clone(),
-            fingerprint,
-            dimensions,
-            files,
-            vectors,
-            disguised: None,
-        })
+        let model = model.clone();
+        Some(Memo { model, fingerprint, dimensions, files, vectors, disguised: None })
     }
 
     pub fn model(&self, disguised: Option<&Lang>) -> Model {

@@ -14,11 +14,10 @@ use rayon::prelude::*;
 
 use self::memo::Memo;
 use self::task::Task;
-use self::trial::Trial;
+use self::trial::{Evidence, Trial};
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
-use crate::rank::fit::{self, Examples};
-use crate::rank::reranker::{Reranker, Rerankers};
+use crate::rank::fit::{self, Reranker, Rerankers};
 
 /// What to fit.
 #[derive(Debug)]
@@ -33,15 +32,8 @@ pub struct Fit<'a> {
     pub scored: &'a [PathBuf],
 }
 
-/// The features that a trial gave before it was learned, and after.
-struct Evidence {
-    family: String,
-    plain: Examples,
-    learned: Examples,
-}
-
 impl Fit<'_> {
-    /// Returns the text of `weights.json`.
+    /// Fits the weights, and returns the text of `weights.json`. `say` is told of each step.
     pub fn run(&self, say: impl Fn(&str)) -> Result<String> {
         fs::create_dir_all(self.work).cannot("create", self.work)?;
         let read = |folders: &[PathBuf]| -> Result<Vec<Task>> {
@@ -60,12 +52,13 @@ impl Fit<'_> {
             for task in tasks.iter().step_by(if at == 0 { 1 } else { 3 }) {
                 say(&format!("learning {}, with model {}", task.name, at + 1));
                 let mut rng = fastrand::Rng::with_seed(evidence.len() as u64);
-                let mut all = task.cuts(&mut rng);
-                all.push(task.clone());
-                let gather = |task: &Task| Evidence::of(self.trial(task, memo.as_ref())?, own);
-                evidence.extend(all.iter().map(gather).collect::<Result<Vec<_>>>()?);
+                for cut in task.cuts(&mut rng).iter().chain([task]) {
+                    evidence.push(Trial::new(cut, memo.as_ref(), self.work)?.evidence(own)?);
+                }
             }
-            memo.iter().try_for_each(Memo::save)?;
+            if let Some(memo) = memo {
+                memo.save()?;
+            }
         }
 
         say("fitting");
@@ -76,7 +69,7 @@ impl Fit<'_> {
             for task in scored.iter().filter(|task| task.family() == *family) {
                 for (model, memo) in self.models.iter().zip(&memos) {
                     let name = model.encoder().map_or("none", |encoder| encoder.name());
-                    let mut trial = self.trial(task, memo.as_ref())?;
+                    let mut trial = Trial::new(task, memo.as_ref(), self.work)?;
                     trial.relearn(reranker, None)?;
                     trial.write_runs(&self.work.join(format!("{}-{name}", task.name)))?;
                     let [truth, found] = trial.overlaps();
@@ -89,28 +82,11 @@ impl Fit<'_> {
         *own = fitted.pop().expect("the last leaves no family out");
         Ok(rerankers.to_json())
     }
-
-    fn trial(&self, task: &Task, memo: Option<&Memo>) -> Result<Trial> {
-        let disguised = task.is_disguised.then_some(&task.languages[1]);
-        let model = memo.map_or_else(Model::none, |memo| memo.model(disguised));
-        Trial::new(task.clone(), &model, self.work, &mut fastrand::Rng::with_seed(1))
-    }
 }
 
-impl Evidence {
-    fn of(mut trial: Trial, reranker: &Reranker) -> Result<Evidence> {
-        trial.reweigh(reranker);
-        let (plain, mut learned) = (trial.examples()?, Examples::default());
-        if trial.can_learn() {
-            trial.relearn(reranker, Some(trial.shorter_overlap()))?;
-            learned = trial.examples()?;
-        }
-        Ok(Evidence { family: trial.task.family().to_owned(), plain, learned })
-    }
-}
-
+/// Fits a reranker to the evidence of every family but one.
 fn fit_without(evidence: &[Evidence], family: Option<&str>) -> Reranker {
     let kept = || evidence.iter().filter(|one| Some(&*one.family) != family);
-    let plain = fit::plain_network(&Vec::from_iter(kept().map(|one| &one.plain)));
-    fit::learned_reranker(plain, &Vec::from_iter(kept().map(|one| &one.learned)))
+    let plain = fit::plain_network(&Vec::from_iter(kept().flat_map(|one| one.plain.clone())));
+    fit::learned_reranker(plain, kept().flat_map(|one| one.learned.clone()).collect())
 }

@@ -34,24 +34,20 @@ impl Task {
         let lists = [lines("source.txt")?, lines("target.txt")?];
 
         let mut queries = lines("queries.txt")?;
-        queries.extend(if has("absent.txt") { lines("absent.txt")? } else { Vec::new() });
+        if has("absent.txt") {
+            queries.extend(lines("absent.txt")?);
+        }
         let asked = queries.iter().chain(&lists[0]);
         let mut answers: BTreeMap<_, _> = asked.map(|query| (query.clone(), Vec::new())).collect();
         for file in ["lookup-gold.tsv", "align-gold.tsv"].into_iter().filter(|file| has(file)) {
             let reference = Reference::read(folder.join(file))?;
             answers.extend(reference.queries.into_iter().zip(reference.answers));
         }
-        Ok(Task {
-            languages: [from.parse()?, to.parse()?],
-            name,
-            lists,
-            answers,
-            queries,
-            is_disguised: false,
-        })
+        let languages = [from.parse()?, to.parse()?];
+        Ok(Task { languages, name, lists, answers, queries, is_disguised: false })
     }
 
-    /// The thesaurus or other source that it comes from: the first word of its name.
+    /// The thesaurus or other source that the task comes from: the first word of its name.
     pub fn family(&self) -> &str {
         self.name.split('-').next().unwrap_or_default()
     }

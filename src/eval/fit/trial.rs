@@ -8,13 +8,13 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::memo::Memo;
 use super::task::Task;
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
 use crate::index::Writer;
 use crate::math::Vector;
-use crate::rank::fit::{self, Examples, Question};
-use crate::rank::reranker::Reranker;
+use crate::rank::fit::{self, Example, Question, Reranker};
 use crate::rank::{Overlap, Phrase, Ranked, Ranker, Ranking, Request};
 use crate::store::{Commit, TermId};
 use crate::term::key::{self, Keys};
@@ -22,25 +22,34 @@ use crate::term::key::{self, Keys};
 /// The most stored terms, and the most unseen ones, that a trial asks about in each direction.
 const MOST_ASKED: usize = 1200;
 
-pub(super) struct Trial {
-    pub task: Task,
+/// The features that a trial gave before it was learned, and after.
+pub(super) struct Evidence {
+    pub family: String,
+    pub plain: Vec<Example>,
+    pub learned: Vec<Example>,
+}
+
+pub(super) struct Trial<'a> {
+    task: &'a Task,
     model: Model,
     rankers: [Ranker; 2],
     questions: [Vec<Question>; 2],
-    /// The true one.
+    /// The lists' true overlap.
     overlap: Overlap,
 }
 
-impl Trial {
-    pub fn new(task: Task, model: &Model, work: &Path, rng: &mut fastrand::Rng) -> Result<Trial> {
+impl<'a> Trial<'a> {
+    /// Without a `memo`, the task is indexed by its spelling alone.
+    pub fn new(task: &'a Task, memo: Option<&Memo>, work: &Path) -> Result<Trial<'a>> {
+        let disguised = task.is_disguised.then_some(&task.languages[1]);
+        let model = memo.map_or_else(Model::none, |memo| memo.model(disguised));
         let folder = tempfile::tempdir_in(work).cannot("write to", work)?;
         let mut writer = Writer::options().create(folder.path(), model.clone())?;
         for (lang, terms) in task.languages.iter().zip(&task.lists) {
             writer.add_terms(lang, terms)?;
         }
         writer.commit_without_learning()?;
-        let (commit, [from, to]) = (Commit::open(folder.path(), None)?, &task.languages);
-        let mut rankers = [Ranker::open(&commit, from, to)?, Ranker::open(&commit, to, from)?];
+        let mut rankers = Ranker::open_both(&Commit::open(folder.path(), None)?, &task.languages)?;
         fit::measure_hubness(&mut rankers)?;
         let reversed = task.reversed();
         let overlap = match task.partnered().zip(reversed.partnered()) {
@@ -48,48 +57,31 @@ impl Trial {
             None => Overlap::USUAL,
         };
 
-        let mut questions = [Vec::new(), Vec::new()];
-        for (side, (task, most)) in
-            [(&task, MOST_ASKED), (&reversed, MOST_ASKED / 2)].into_iter().enumerate()
-        {
-            let target = &rankers[side].target;
-            let ids = (0..target.len()).map(|id| Ok((key::canonical(target.text(id)?), id)));
-            let ids: HashMap<String, TermId> = ids.collect::<Result<_>>()?;
-            let (mut asked, mut counts): (Vec<_>, _) = (task.answers.iter().collect(), [0, 0]);
-            rng.shuffle(&mut asked);
-            let texts = Vec::from_iter(asked.iter().map(|(query, _)| *query));
-            for (query, (_, right)) in
-                phrases(&texts, &rankers[side], model)?.into_iter().zip(asked)
-            {
-                let count = &mut counts[usize::from(query.id.is_some())];
-                *count += 1;
-                if *count <= most {
-                    let right = right.iter().filter_map(|term| ids.get(&key::canonical(term)));
-                    questions[side].push((query, right.copied().collect()));
-                }
-            }
-        }
-        Ok(Trial { task, model: model.clone(), rankers, questions, overlap })
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let questions = [
+            questions(task, &rankers[0], &model, MOST_ASKED, rng)?,
+            questions(&reversed, &rankers[1], &model, MOST_ASKED / 2, rng)?,
+        ];
+        Ok(Trial { task, model, rankers, questions, overlap })
     }
 
-    pub fn can_learn(&self) -> bool {
-        self.task.lists.iter().all(|list| !list.is_empty())
+    /// Gathers the features that this reranker leads to, learning the pair at its true overlap.
+    pub fn evidence(mut self, reranker: &Reranker) -> Result<Evidence> {
+        fit::reweigh(&mut self.rankers, reranker);
+        let (plain, mut learned) = (self.examples()?, Vec::new());
+        if self.task.lists.iter().all(|list| !list.is_empty()) {
+            let [source, target] = self.rankers.each_ref().map(|ranker| ranker.source.len());
+            let shorter = if source <= target { self.overlap.source } else { self.overlap.target };
+            self.relearn(reranker, Some(shorter))?;
+            learned = self.examples()?;
+        }
+        Ok(Evidence { family: self.task.family().to_owned(), plain, learned })
     }
 
     pub fn relearn(&mut self, reranker: &Reranker, overlap: Option<f32>) -> Result<()> {
         let dimensions = self.model.encoder().map_or(0, |encoder| encoder.dimensions());
-        self.reweigh(reranker);
-        fit::relearn(&mut self.rankers, overlap, dimensions)
-    }
-
-    pub fn reweigh(&mut self, reranker: &Reranker) {
         fit::reweigh(&mut self.rankers, reranker);
-    }
-
-    /// The true overlap of the shorter list.
-    pub fn shorter_overlap(&self) -> f32 {
-        let [source, target] = self.rankers.each_ref().map(|ranker| ranker.source.len());
-        if source <= target { self.overlap.source } else { self.overlap.target }
+        fit::relearn(&mut self.rankers, overlap, dimensions)
     }
 
     /// The true share of the source terms that have a partner, and the estimated one.
@@ -97,12 +89,10 @@ impl Trial {
         [self.overlap.source, self.rankers[0].overlap().map_or(f32::NAN, |found| found.source)]
     }
 
-    pub fn examples(&self) -> Result<Examples> {
-        let mut examples = Examples::default();
-        for (side, overlap) in [self.overlap, self.overlap.reversed()].into_iter().enumerate() {
-            examples.gather(&self.rankers[side], &self.questions[side], overlap)?;
-        }
-        Ok(examples)
+    fn examples(&self) -> Result<Vec<Example>> {
+        let mut all = fit::examples(&self.rankers[0], &self.questions[0], self.overlap)?;
+        all.extend(fit::examples(&self.rankers[1], &self.questions[1], self.overlap.reversed())?);
+        Ok(all)
     }
 
     /// Writes what `lookup --format jsonl` and `align --format tsv` would print.
@@ -111,7 +101,7 @@ impl Trial {
             (&self.rankers[0], Request { ranking: Ranking::Auto, limit: 10, exact: false });
         let rank = |query: &Phrase| Ok(ranker.rank(query, request, &[], &|_| Ok(true))?.0);
         let rank_all = |queries: &[String]| {
-            let queries = phrases(&Vec::from_iter(queries), ranker, &self.model)?;
+            let queries = phrases(queries, ranker, &self.model)?;
             queries.par_iter().map(rank).collect::<Result<Vec<Vec<Ranked>>>>()
         };
 
@@ -142,7 +132,31 @@ impl Trial {
     }
 }
 
-fn phrases(texts: &[&String], ranker: &Ranker, model: &Model) -> Result<Vec<Phrase>> {
+/// A random sample of a task's queries: the `most` stored ones, and as many unseen ones.
+fn questions(
+    task: &Task,
+    ranker: &Ranker,
+    model: &Model,
+    most: usize,
+    rng: &mut fastrand::Rng,
+) -> Result<Vec<Question>> {
+    let ids = (0..ranker.target.len()).map(|id| Ok((key::canonical(ranker.target.text(id)?), id)));
+    let ids: HashMap<String, TermId> = ids.collect::<Result<_>>()?;
+    let mut asked = Vec::from_iter(task.answers.keys().cloned());
+    rng.shuffle(&mut asked);
+    let (mut questions, mut counts) = (Vec::new(), [0, 0]);
+    for query in phrases(&asked, ranker, model)? {
+        let count = &mut counts[usize::from(query.id.is_some())];
+        *count += 1;
+        if *count <= most {
+            let right = task.answers[&query.text].iter().map(|term| key::canonical(term));
+            questions.push((query, right.filter_map(|term| ids.get(&term).copied()).collect()));
+        }
+    }
+    Ok(questions)
+}
+
+fn phrases(texts: &[String], ranker: &Ranker, model: &Model) -> Result<Vec<Phrase>> {
     let canonical: Vec<String> = texts.iter().map(|text| key::canonical(text)).collect();
     let canonical: Vec<&str> = canonical.iter().map(String::as_str).collect();
     let vectors = match model.encoder() {

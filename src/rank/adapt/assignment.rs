@@ -18,7 +18,7 @@ pub(super) const APPROVED_ODDS: f32 = 2e4;
 /// The outcome of all source terms competing for the target terms.
 pub(super) struct SoftAssignment {
     pub competition: Vec<Competition>,
-    /// `None` in the first round, or if a list has no term that is open to pairing.
+    /// The lists' overlap. `None` in the first round, or if a list has no term that is open to pairing.
     pub overlap: Option<Overlap>,
     /// The likely pairs, surest first.
     pseudo_labels: Vec<[TermId; 2]>,
@@ -99,4 +99,35 @@ fn pairs(rows: &[BestEdges], standing: &[f32], overlap: Overlap) -> f32 {
         offered[edge.to as usize] += odds;
     }
     offered.iter().zip(standing).map(|(offered, held)| offered / (1.0 + offered + held)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::assert_near;
+
+    fn row(edges: &[(u32, f32)]) -> BestEdges {
+        let mut all = [Edge { to: 0, odds: 0.0 }; 8];
+        all.iter_mut().zip(edges).for_each(|(edge, &(to, odds))| *edge = Edge { to, odds });
+        bytemuck::cast(all)
+    }
+
+    #[test]
+    fn a_term_takes_its_second_choice_if_another_needs_the_first() {
+        // The matchings weigh 1, 8, 4, 6 and 4 × 6, so the pairs have 8, 28 and 30 parts in 43.
+        let rows = [row(&[(0, 8.0), (1, 4.0)]), row(&[(0, 6.0)])];
+        let solved = SoftAssignment::solve(&rows, 2, &Default::default(), None, &Budget::default());
+        assert_eq!(solved.pseudo_labels, [[1, 0], [0, 1]]);
+        let first = solved.competition[0];
+        assert_eq!(first.terms[..2], [1, 0]);
+        assert_near(first.odds, [6.0, 8.0 / 5.0, 0.0]);
+        assert_near([pairs(&rows, &[0.0; 2], Overlap::USUAL)], [66.0 / 43.0]);
+    }
+
+    #[test]
+    fn a_low_overlap_or_an_approved_pair_leaves_fewer_pairs() {
+        let (rows, half) = ([row(&[(0, 4.0)])], Overlap { source: 0.5, target: 0.5 });
+        let found = [(0.0, Overlap::USUAL), (0.0, half), (3.0, Overlap::USUAL)];
+        assert_near(found.map(|(held, overlap)| pairs(&rows, &[held], overlap)), [0.8, 0.5, 0.5]);
+    }
 }

@@ -6,7 +6,6 @@ use super::decided::DecidedPairs;
 use super::term_list::TermList;
 use crate::error::Result;
 use crate::math::Edge;
-use crate::rank::features::catalogue::{Feature, Features};
 use crate::rank::learned::overlap::Overlap;
 use crate::rank::phrase::Phrase;
 use crate::rank::ranker::Ranker;
@@ -15,7 +14,7 @@ use crate::store::{Budget, Scratch, TermId};
 
 const ASSIGNABLE: usize = 8;
 
-/// Best first, with their odds before the assignment. Places that are not taken have no odds.
+/// A term's candidates, best first, with their odds before the assignment. Places that are not taken have no odds.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct BestEdges([Edge; ASSIGNABLE]);
@@ -27,7 +26,7 @@ impl AsRef<[Edge]> for BestEdges {
 }
 
 impl BestEdges {
-    /// Those of a stored term, at the usual overlap.
+    /// Finds a stored term's candidates, with their odds at the usual overlap.
     pub fn find(
         ranker: &Ranker,
         id: TermId,
@@ -50,12 +49,9 @@ impl BestEdges {
             prepared: lists.map(|lists| lists.map(|list| &list.terms)),
         };
         let shortlist = ranker.shortlist(&query, &retrieval)?;
-        let log_odds = |features: &Features| match ranker.adaptation {
-            Some(_) => features[Feature::Odds],
-            None => ranker.reranker(&query).plain.log_odds(features),
-        };
         for (&to, features) in shortlist.ids.iter().zip(&shortlist.features) {
-            best.offer(Edge { to, odds: log_odds(features).min(15.0).exp() });
+            let log_odds = ranker.unassigned_log_odds(&query, features);
+            best.offer(Edge { to, odds: log_odds.min(15.0).exp() });
         }
         Ok(best)
     }
@@ -68,14 +64,14 @@ impl BestEdges {
         }
     }
 
-    /// The same edges with the odds that they have at this overlap.
+    /// These candidates, with the odds that they have at this overlap.
     pub fn at_overlap(self, overlap: Overlap) -> BestEdges {
         let prior = overlap.log_prior().exp();
         BestEdges(self.0.map(|edge| Edge { odds: edge.odds * prior, ..edge }))
     }
 
-    /// The best of the same edges for each of `targets` terms at their other end. `decided` is of
-    /// that direction.
+    /// Turns the edges round, and keeps the best few for each of the `targets` terms. `decided` is
+    /// of the new direction.
     pub fn reversed(
         rows: &[BestEdges],
         targets: usize,
@@ -89,5 +85,35 @@ impl BestEdges {
             }
         }
         reversed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn best(edges: impl IntoIterator<Item = (u32, f32)>) -> BestEdges {
+        let mut best = BestEdges::zeroed();
+        edges.into_iter().for_each(|(to, odds)| best.offer(Edge { to, odds }));
+        best
+    }
+
+    fn listed(edges: &BestEdges) -> Vec<(u32, f32)> {
+        edges.as_ref().iter().map(|edge| (edge.to, edge.odds)).collect()
+    }
+
+    #[test]
+    fn the_best_eight_are_kept_in_order() {
+        let all = [3, 10, 1, 8, 5, 9, 4, 7, 6, 2].map(|n: u8| (n.into(), n.into()));
+        assert_eq!(listed(&best(all)), [10, 9, 8, 7, 6, 5, 4, 3].map(|n: u8| (n.into(), n.into())));
+        assert_eq!(listed(&best([(1, 2.0), (2, 2.0)])), [(1, 2.0), (2, 2.0)]);
+    }
+
+    #[test]
+    fn reversed_edges_keep_their_odds() {
+        let rows = [best([(0, 2.0), (1, 5.0)]), best([(0, 3.0)])];
+        let reversed = BestEdges::reversed(&rows, 3, &DecidedPairs::default(), &Budget::default());
+        let found = Vec::from_iter(reversed.iter().map(listed));
+        assert_eq!(found, [vec![(1, 3.0), (0, 2.0)], vec![(0, 5.0)], vec![]]);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::error::Result;
 use crate::store::{Lexicon, RecordId, TermId};
 
-/// For one direction of a pair of languages.
+/// The approved and the rejected translations of each source term.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DecidedPairs {
     approved: BTreeMap<TermId, Vec<TermId>>,
@@ -24,18 +24,12 @@ impl DecidedPairs {
             }
         }
         let mut decided = [DecidedPairs::default(), DecidedPairs::default()];
-        for uses in records.values() {
-            for (side, decided) in decided.iter_mut().enumerate() {
-                for used in uses[side].iter().filter(|_| !uses[1 - side].is_empty()) {
-                    let pairs = if used.is_approved() {
-                        &mut decided.approved
-                    } else {
-                        &mut decided.rejected
-                    };
-                    pairs
-                        .entry(used.term)
-                        .or_default()
-                        .extend(uses[1 - side].iter().map(|other| other.term));
+        for uses in records.values().filter(|uses| !uses.iter().any(Vec::is_empty)) {
+            for (side, DecidedPairs { approved, rejected }) in decided.iter_mut().enumerate() {
+                for used in &uses[side] {
+                    let pairs = if used.is_approved() { &mut *approved } else { &mut *rejected };
+                    let others = uses[1 - side].iter().map(|other| other.term);
+                    pairs.entry(used.term).or_default().extend(others);
                 }
             }
         }
@@ -66,5 +60,31 @@ impl DecidedPairs {
 
     pub fn approved_pairs(&self) -> impl Iterator<Item = [TermId; 2]> {
         self.approved.iter().flat_map(|(&from, all)| all.iter().map(move |&to| [from, to]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::{accept, id, rankers};
+    use crate::{Model, Term};
+
+    #[test]
+    fn both_directions_have_each_decision_once() {
+        let (_folder, [ranker, _]) = rankers(Model::none(), false, |writer| {
+            writer.add_terms("fr", ["mât"]).unwrap();
+            accept(writer, "hub", "moyeu");
+            writer
+                .reject(Term::new("en", "hub").unwrap(), Term::new("fr", "mât").unwrap())
+                .unwrap();
+        });
+        let hub = id(&ranker.source, "hub");
+        let [right, wrong] = ["moyeu", "mât"].map(|text| id(&ranker.target, text));
+        let [onward, back] = DecidedPairs::gather([&ranker.source, &ranker.target], 0).unwrap();
+        assert_eq!([onward.approved(hub), onward.rejected(hub)], [[right], [wrong]]);
+        assert_eq!(Vec::from_iter(back.approved_pairs()), [[right, hub]]);
+        assert_eq!(Vec::from_iter(back.rejected_pairs()), [[wrong, hub]]);
+        let [later, _] = DecidedPairs::gather([&ranker.source, &ranker.target], 1000).unwrap();
+        assert_eq!(later.approved_pairs().count(), 0);
     }
 }

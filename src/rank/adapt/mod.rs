@@ -2,7 +2,7 @@
 
 mod assignment;
 mod candidates;
-pub(super) mod decided;
+mod decided;
 pub(super) mod prepare;
 mod refresh;
 pub(super) mod self_training;

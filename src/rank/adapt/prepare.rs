@@ -1,10 +1,12 @@
 //! Works out what ranking needs for a pair of languages.
 
-use super::decided::DecidedPairs;
 use super::refresh::refresh;
 use super::self_training;
+use super::term_list::live_table;
 use crate::error::Result;
 use crate::progress::{Reporter, Stage, Tally};
+use crate::rank::learned::hubness::NEIGHBOURS;
+use crate::rank::phrase::Phrase;
 use crate::rank::ranker::Ranker;
 use crate::store::ranking::{Hubness, PairRanking};
 use crate::store::{Budget, Commit};
@@ -15,9 +17,9 @@ use crate::term::Lang;
 pub(crate) enum Effort {
     /// Revise the stored ranking around the terms that changed, however many those are.
     Revise,
-    /// The same, unless a quarter of a language has changed.
+    /// Revise the ranking, or learn it afresh if a quarter of a language has changed.
     ReviseOrLearn,
-    /// Learn it afresh.
+    /// Learn the ranking afresh.
     Learn,
 }
 
@@ -31,7 +33,7 @@ pub(crate) fn prepare(
     budget: &Budget,
     progress: &Reporter,
 ) -> Result<PairRanking> {
-    let mut rankers = [Ranker::open(commit, a, b)?, Ranker::open(commit, b, a)?];
+    let mut rankers = Ranker::open_both(commit, pair)?;
     if effort != Effort::Learn
         && rankers.iter().all(|ranker| !ranker.hubness.is_empty())
         && let Some(revision) = revise(commit, pair, effort, earlier, progress)?
@@ -47,33 +49,28 @@ pub(crate) fn prepare(
 
     measure_hubness(&mut rankers, budget, &tally)?;
     if adapt {
-        let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], 0)?;
-        self_training::learn(
-            &mut rankers,
-            &decided,
-            commit.settings().dimensions(),
-            budget,
-            &tally,
-        )?;
+        self_training::learn(&mut rankers, commit.settings().dimensions(), budget, &tally)?;
     }
     Ok(tables(rankers, false))
 }
 
-/// Where it can, it takes over what the absorbed segments had revised, and so works only on the
-/// terms that are new. Otherwise a term would be revised again each time that it is merged.
+/// Revises a pair's ranking around the terms that changed. The revisions of absorbed segments are
+/// taken over where they can be, or a term would be revised again each time that it is merged.
 ///
 /// Returns `None` if so much has changed that the pair should be learned afresh.
 fn revise(
     commit: &Commit,
-    pair @ [a, b]: &[Lang; 2],
+    pair: &[Lang; 2],
     effort: Effort,
     earlier: Option<&Commit>,
     progress: &Reporter,
 ) -> Result<Option<PairRanking>> {
-    let inheriting = earlier.and_then(|earlier| commit.with_revisions(earlier, pair));
-    let earlier = earlier.filter(|_| inheriting.is_some());
-    let (commit, inherited) = inheriting.unwrap_or_else(|| (commit.clone(), 0));
-    let mut rankers = [Ranker::open(&commit, a, b)?, Ranker::open(&commit, b, a)?];
+    let (commit, earlier, inherited) =
+        match earlier.and_then(|old| commit.with_revisions(old, pair)) {
+            Some((inheriting, revisions)) => (inheriting, earlier, revisions),
+            None => (commit.clone(), None, 0),
+        };
+    let mut rankers = Ranker::open_both(&commit, pair)?;
     let touched = |side: usize| commit.touched(&rankers[side].source, earlier);
     let touched = [touched(0)?, touched(1)?];
     let is_large = |side: usize| touched[side].len() * 4 > rankers[side].source.len() as usize;
@@ -92,10 +89,11 @@ pub(crate) fn measure_hubness(
     tally: &Tally<'_>,
 ) -> Result<()> {
     for Ranker { source, target, hubness, .. } in rankers {
-        let is_live = (0..source.len()).map(|id| source.is_live(id)).collect::<Result<Vec<_>>>()?;
+        let is_live = live_table(source)?;
+        let accept = |id| Ok(is_live[id as usize]);
         let measure = |id| {
             tally.advance(1)?;
-            Ok(Hubness::measure_with(target, id, source, &|id| Ok(is_live[id as usize]))?.0)
+            Ok(Hubness::of(&Phrase::stored(target, id)?.neighbours(source, NEIGHBOURS, &accept)?))
         };
         *hubness = target.map_terms(budget, measure)?.iter().copied().collect();
     }
@@ -107,11 +105,9 @@ fn tables([forward, backward]: [Ranker; 2], is_revision: bool) -> PairRanking {
     PairRanking { hubness, adaptation: forward.adaptation, is_revision }
 }
 
-/// Whether every term of a pair has its ranking data, with no dangling id.
-pub(crate) fn verify(commit: &Commit, [a, b]: &[Lang; 2]) -> Result<()> {
-    for Ranker { source, target, hubness, adaptation, .. } in
-        [Ranker::open(commit, a, b)?, Ranker::open(commit, b, a)?]
-    {
+/// Checks that every term of a pair has its ranking data, with no dangling id.
+pub(crate) fn verify(commit: &Commit, pair: &[Lang; 2]) -> Result<()> {
+    for Ranker { source, target, hubness, adaptation, .. } in Ranker::open_both(commit, pair)? {
         for id in target.live()? {
             let mut is_covered = hubness.get(id)?.is_some();
             if let Some(side) = adaptation.as_ref().map(|adaptation| &adaptation.target) {

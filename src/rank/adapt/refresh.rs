@@ -47,14 +47,15 @@ pub(super) fn refresh(
     ];
     for (side, Ranker { source, target, hubness, .. }) in rankers.iter_mut().enumerate() {
         let mut stale = moved[1 - side].clone();
-        let near = each(&moved[side], &tally, |id| Ok(Hubness::measure(source, id, target)?.1))?;
+        let near = each(&moved[side], &tally, |id| Hubness::neighbours(source, id, target))?;
         for near in near.values().flat_map(|near| near.iter().take(AFFECTED)) {
             let is_far = |held: Hubness| near.score < held.mean - NEGLIGIBLE_BELOW_MEAN;
             if !(is_long && hubness.get(near.id)?.is_some_and(is_far)) {
                 stale.insert(near.id);
             }
         }
-        hubness.revise(each(&stale, &tally, |id| Ok(Hubness::measure(target, id, source)?.0))?);
+        let measure = |id| Ok(Hubness::of(&Hubness::neighbours(target, id, source)?));
+        hubness.revise(each(&stale, &tally, measure)?);
     }
 
     let Some(mut adaptation) = rankers[0].adaptation.take() else { return Ok(()) };
@@ -103,8 +104,9 @@ fn came_or_went(
 ) -> Result<BTreeSet<TermId>> {
     let mut moved = BTreeSet::new();
     for &id in touched {
-        let stayed = lexicon.is_used(id, |used| used.record < since && used.is_listing())?;
-        moved.extend((!stayed).then_some(id));
+        if !lexicon.is_used(id, |used| used.record < since && used.is_listing())? {
+            moved.insert(id);
+        }
     }
     Ok(moved)
 }
@@ -117,17 +119,14 @@ fn each<T: Send>(
     ids.par_iter().map(|&id| tally.advance(1).and_then(|()| Ok((id, work(id)?)))).collect()
 }
 
+/// A source term's stored state, or else that of a term in no training pair.
 fn state(adaptation: &Adaptation, lexicon: &Lexicon, id: TermId) -> Result<TermState> {
-    let Adaptation { metric, source, target } = adaptation;
-    if let Some(state) = source.states.get(id)? {
+    if let Some(state) = adaptation.source.states.get(id)? {
         return Ok(state);
     }
-    let centre = source.centre.all()?;
-    let length = lexicon.vector(id)?.map(|vector| metric.squared_length(vector, centre));
     let Spelling { grams, pieces, .. } = Spelling::new(lexicon.text(id)?, lexicon.lang());
     let units = Vec::from_iter(grams.iter().chain(&pieces).map(|unit| unit.key));
-    let foreign = source.units.foreignness(&units, &target.units)?;
-    Ok(TermState::new(None, length.transpose()?.unwrap_or(0.0), foreign))
+    adaptation.term_state(lexicon.vector(id)?, &units, None)
 }
 
 /// Assigns some source terms again, while all the others keep their odds. `rows` has the candidates

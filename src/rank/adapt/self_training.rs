@@ -22,12 +22,11 @@ use crate::rank::learned::word_space::WordSpace;
 use crate::rank::ranker::Ranker;
 use crate::rank::shortlist::Reach;
 use crate::store::ranking::{
-    Adaptation, AdaptedLanguage, Competition, Metric, PairStatistics, TermState, UnitTable,
-    WordState,
+    Adaptation, AdaptedLanguage, Competition, Metric, PairStatistics, UnitTable, WordState,
 };
 use crate::store::{Array, Budget, Scratch, Search, TermId};
 
-/// Those of lists that are not long.
+/// The rounds of self-training for a pair that is not long.
 const ROUNDS: u64 = 5;
 const STATISTICS_SAMPLE: usize = 512;
 
@@ -45,7 +44,6 @@ pub(super) fn steps([ranker, _]: &[Ranker; 2]) -> u64 {
 /// Gives an adaptation to the two directions of a pair.
 pub(crate) fn learn(
     rankers: &mut [Ranker; 2],
-    decided: &[DecidedPairs; 2],
     dimensions: usize,
     budget: &Budget,
     tally: &Tally<'_>,
@@ -53,8 +51,8 @@ pub(crate) fn learn(
     // Most terms of the shorter list have a partner, so it finds the same training pairs sooner.
     let first = usize::from(rankers[1].source.len() < rankers[0].source.len());
     let (mut forward, mut backward) = (rankers[first].clone(), rankers[1 - first].clone());
-    let (decided, decided_back) = (&decided[first], &decided[1 - first]);
     let lexicons = [&forward.source, &forward.target];
+    let [decided, decided_back] = &DecidedPairs::gather(lexicons, 0)?;
     let words = WordSpace::learn(lexicons)?;
     let space = WordSpace::new(lexicons, words.each_ref().map(Option::as_ref));
     let read =
@@ -91,8 +89,12 @@ pub(crate) fn learn(
     }
     rows = pass(&forward, [source, target], decided, &rows)?;
     let onward = SoftAssignment::solve(&rows, targets, decided, Some(population), budget);
-    let adaptation = forward.adaptation.take().filter(|_| !is_long);
-    backward.adaptation = Some(adaptation.map_or_else(|| fit(&onward), Ok)?.reversed());
+    if is_long {
+        // The first round's tables are freed before the second's are made.
+        drop(forward.adaptation.take());
+        forward.adaptation = Some(fit(&onward)?);
+    }
+    backward.adaptation = forward.adaptation.take().map(Adaptation::reversed);
     rows = match is_long {
         true => BestEdges::reversed(&rows, targets, decided_back, budget),
         false => pass(&backward, [target, source], decided_back, &[])?,
@@ -126,47 +128,36 @@ fn fit_adaptation(
 ) -> Result<Adaptation> {
     let mut vectors = Vec::new();
     for &[a, b] in training_pairs {
-        vectors.extend(
-            lists[0].lexicon.vector(a)?.zip(lists[1].lexicon.vector(b)?).map(<[_; 2]>::from),
-        );
+        if let Some((a, b)) = lists[0].lexicon.vector(a)?.zip(lists[1].lexicon.vector(b)?) {
+            vectors.push([a, b]);
+        }
     }
+    let terms = lists.each_ref().map(|list| &list.terms);
+    let rarities = lists.each_ref().map(|list| &list.rarities[..]);
     let (metric, unit_tables) = rayon::join(
         || Metric::learn(&vectors, lists.each_ref().map(|list| &list.centre[..])),
-        || {
-            UnitTable::learn(
-                lists.each_ref().map(|list| &list.terms),
-                lists.each_ref().map(|list| &list.rarities[..]),
-                training_pairs,
-            )
-        },
+        || UnitTable::learn(terms, rarities, training_pairs),
     );
-    let side = |at: usize| -> Result<AdaptedLanguage> {
-        let TermList { lexicon, centre, terms, .. } = &lists[at];
+    let [source, target] = [0, 1].map(|side| AdaptedLanguage {
+        centre: lists[side].centre.iter().copied().collect(),
+        units: unit_tables[side].clone(),
+        statistics: PairStatistics { pairs: training_pairs.len() as f32, ..Default::default() },
+        overlap: None,
+        words: words[side].clone(),
+        states: std::iter::empty().collect(),
+        competition: std::iter::empty().collect(),
+    });
+    let mut adaptation = Adaptation { source, target, metric };
+    for (side, TermList { lexicon, terms, .. }) in lists.iter().enumerate() {
         let mut partners = vec![None; terms.len()];
-        training_pairs.iter().for_each(|pair| partners[pair[at] as usize] = Some(pair[1 - at]));
-        let state = |(id, partner): (usize, _)| {
-            let length =
-                lexicon.vector(id as TermId)?.map(|vector| metric.squared_length(vector, centre));
-            let foreign =
-                unit_tables[at].foreignness(terms.units(id as TermId), &unit_tables[1 - at])?;
-            Ok(TermState::new(partner, length.transpose()?.unwrap_or(0.0), foreign))
-        };
-        let states: Vec<TermState> =
-            partners.into_par_iter().enumerate().map(state).collect::<Result<_>>()?;
-        Ok(AdaptedLanguage {
-            centre: centre.iter().copied().collect(),
-            units: unit_tables[at].clone(),
-            statistics: PairStatistics {
-                pairs: training_pairs.len() as f32,
-                ..PairStatistics::default()
-            },
-            overlap: None,
-            words: words[at].clone(),
-            states: states.into_iter().collect(),
-            competition: std::iter::empty().collect(),
-        })
-    };
-    let mut adaptation = Adaptation { source: side(0)?, target: side(1)?, metric };
+        training_pairs.iter().for_each(|pair| partners[pair[side] as usize] = Some(pair[1 - side]));
+        let state =
+            |id| adaptation.term_state(lexicon.vector(id)?, terms.units(id), partners[id as usize]);
+        let states: Vec<_> =
+            (0..lexicon.len()).into_par_iter().map(state).collect::<Result<_>>()?;
+        adaptation.source.states = states.into_iter().collect();
+        adaptation = adaptation.reversed();
+    }
     let statistics = statistics(&adaptation, lists, training_pairs)?;
     adaptation.source.statistics = statistics;
     adaptation.target.statistics = PairStatistics {
@@ -211,4 +202,30 @@ fn statistics(
         associated: sum(6) / count,
         ..adaptation.source.statistics
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::{assert_near, glossary, id};
+
+    #[test]
+    fn approved_pairs_are_training_pairs_in_both_directions() {
+        let (_folder, [onward, back]) = glossary();
+        let (car, bus) = (id(&onward.source, "red car"), id(&onward.target, "bus lil"));
+        for (ranker, from, to) in [(onward, car, bus), (back, bus, car)] {
+            let Adaptation { source, target, .. } = ranker.adaptation.unwrap();
+            assert_eq!(source.partner(Some(from)).unwrap(), Some(to));
+            assert_eq!(target.partner(Some(to)).unwrap(), Some(from));
+            // With four imagined pairs, whose cosine is 0.8. Half of each pair's words are tied at
+            // 0.8 by the other two pairs, and they weigh less, being common.
+            let PairStatistics { pairs, matched, similarity, associated, .. } = source.statistics;
+            let common = (1.0 - 3f32.log(103.0)).powi(2);
+            let tied = 0.8 * common / (1.0 + common);
+            assert_near(
+                [pairs, matched, similarity, associated],
+                [3.0, 1.0, 3.2 / 7.0, 3.0 * tied / 7.0],
+            );
+        }
+    }
 }

@@ -18,7 +18,7 @@ pub(super) struct TermList {
 }
 
 impl TermList {
-    /// `space` comes with the language's side in it.
+    /// `space` is the pair's word space, and this language's side of it.
     pub fn read(
         lexicon: &Lexicon,
         dimensions: usize,
@@ -26,8 +26,8 @@ impl TermList {
         budget: &Budget,
     ) -> Result<TermList> {
         let terms = PreparedTerms::new(lexicon, space, budget)?;
-        let (live, mut is_live) = (lexicon.live()?, vec![false; terms.len()]);
-        live.iter().for_each(|&id| is_live[id as usize] = true);
+        let is_live = live_table(lexicon)?;
+        let live = Vec::from_iter((0..lexicon.len()).filter(|&id| is_live[id as usize]));
         Ok(TermList {
             rarities: units::rarities(live.iter().map(|&id| terms.units(id))),
             centre: metric::centre(lexicon, &live, dimensions)?,
@@ -36,6 +36,11 @@ impl TermList {
             terms,
         })
     }
+}
+
+/// Whether each term is live. A pass over a list asks this too often to go to the lexicon each time.
+pub(super) fn live_table(lexicon: &Lexicon) -> Result<Vec<bool>> {
+    (0..lexicon.len()).map(|id| lexicon.is_live(id)).collect()
 }
 
 /// The terms that an overlap is measured on: those of the two lists, without a glossary's.
@@ -79,7 +84,7 @@ impl Population {
         Ok(Population { sizes, approved: approved[0].min(approved[1]), known, is_estimable })
     }
 
-    /// The other direction, whose overlap has been found.
+    /// The population of the other direction, once this one's overlap has been `found`.
     pub fn reversed(self, found: Option<Overlap>) -> Population {
         let [source, target] = self.sizes;
         Population { sizes: [target, source], known: found.map(Overlap::reversed), ..self }

@@ -1,4 +1,4 @@
-//! What the translations of like terms suggest that the query's looks like.
+//! What the translations of like terms suggest of the query's translation.
 //!
 //! If `a` is like the query and translates to `b`, the query's translation should differ from `b` as
 //! the query differs from `a`. That cancels what the encoder gets wrong in the words they share.
@@ -14,7 +14,7 @@ const TAKEN_OUT: f32 = 0.7;
 pub(crate) struct Precedent {
     pub target: TermId,
     pub vectors: [Vec<f32>; 2],
-    /// The log of its weight.
+    /// The log of the precedent's weight.
     pub likeness: f32,
 }
 
@@ -41,6 +41,9 @@ impl Analogy {
         precedents: impl Iterator<Item = &'a Precedent> + Clone,
     ) -> Option<Analogy> {
         let total: f32 = precedents.clone().map(|one| one.likeness.exp()).sum();
+        if total == 0.0 {
+            return None;
+        }
         let [sources, targets] = [0, 1].map(|side| {
             let mut mean = vec![0.0; query.len()];
             for one in precedents.clone() {
@@ -54,7 +57,7 @@ impl Analogy {
         Some(Analogy {
             query_likeness: inner(query, &sources)
                 / inner(&sources, &sources).sqrt().max(f32::EPSILON),
-            translations: Some(Vector::approximate(&targets)).filter(|_| total > 0.0)?,
+            translations: Vector::approximate(&targets),
             predicted: Vector::quantise(&predicted)?,
             remainder: Vector::quantise(&less(TAKEN_OUT).collect::<Vec<_>>())?,
         })
@@ -75,5 +78,31 @@ impl Analogy {
         features[rest] =
             (remainder.dot(term) - TAKEN_OUT * remainder.dot(translations)) / left.max(0.01).sqrt();
         features[support] = self.query_likeness;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::{assert_near, cos, direction, features, floats};
+
+    #[test]
+    fn a_translation_should_differ_from_its_precedents_as_the_query_does() {
+        use Feature::*;
+        // The second precedent weighs next to nothing.
+        let precedents = [(60.0, 90.0, 9.0), (180.0, 270.0, 0.0)].map(|(from, to, likeness)| {
+            Precedent { target: 0, vectors: [floats(from), floats(to)], likeness }
+        });
+        let analogy = Analogy::new(&floats(0.0), precedents.iter()).unwrap();
+        let mut found = features(&[]);
+        analogy.measure(direction(30.0).view(), Likeness::Meaning, &mut found);
+        // The prediction is (1, 0) − (0.5, 0.866) + (0, 1), at 15°. Without 0.7 of the precedents,
+        // the query is (0.65, −0.606), at −43°, and the term is (0.866, −0.2), at −13°.
+        assert_near(
+            [MeantAlike, MeantPredicted, MeantRemainder, MeantSupport, SpeltSupport]
+                .map(|own| found[own]),
+            [0.0, cos(15.0), cos(30.0), 0.5, 0.0],
+        );
+        assert!(Analogy::new(&floats(0.0), [].iter()).is_none());
     }
 }

@@ -3,11 +3,13 @@
 //! A new feature is a line in the list below, a measurement here or in `shortlist.rs`, and a run of
 //! `termbridge-fit`.
 
+use std::borrow::BorrowMut;
 use std::ops::{Index, IndexMut};
 
+use self::Feature::*;
 use super::word_overlap::{Comparison, WordCoverage, mean};
 use crate::store::ranking::PairStatistics;
-use crate::term::Spelling;
+use crate::term;
 
 macro_rules! features {
     ($($feature:ident: $name:literal,)*) => {
@@ -124,6 +126,7 @@ features! {
     UsualAssociation: "how far training pairs usually account for words",
 }
 
+/// The value of each [`Feature`], for one query and one candidate.
 #[derive(Clone, Debug)]
 pub(crate) struct Features(pub [f32; Feature::NAMES.len()]);
 
@@ -147,122 +150,204 @@ pub(crate) fn log_ratio(a: usize, b: usize) -> f32 {
 }
 
 impl Features {
-    /// What two spellings show by themselves.
-    pub(crate) fn of_spellings(query: &Spelling, term: &Spelling) -> Features {
+    /// The features that the two spellings give by themselves. All others are zero.
+    pub(crate) fn of_spellings(query: &term::Spelling, other: &term::Spelling) -> Features {
         let mut features = Features([0.0; _]);
-        let agree = query.numbers & term.numbers | query.acronyms & term.acronyms;
-        features[Feature::Spelling] = query.similarity(term);
-        features[Feature::LengthRatio] = log_ratio(query.letters, term.letters).clamp(-2.0, 2.0);
-        features[Feature::QueryLength] = (query.letters.clamp(2, 100) as f32).ln();
-        features[Feature::WordCountRatio] =
-            log_ratio(query.spoken_words(), term.spoken_words()).clamp(-2.0, 2.0);
-        features[Feature::NumbersDiffer] = (query.numbers != term.numbers).into();
-        features[Feature::NumbersConflict] =
-            (query.numbers & !term.numbers != 0 && term.numbers & !query.numbers != 0).into();
-        features[Feature::CodesAgree] = (agree != 0).into();
-        features[Feature::AcronymsDiffer] = (query.acronyms != term.acronyms).into();
-        features[Feature::PunctuationDiffers] = (query.punctuation != term.punctuation).into();
+        let agree = query.numbers & other.numbers | query.acronyms & other.acronyms;
+        features[Spelling] = query.similarity(other);
+        features[LengthRatio] = log_ratio(query.letters, other.letters).clamp(-2.0, 2.0);
+        features[QueryLength] = (query.letters.clamp(2, 100) as f32).ln();
+        features[WordCountRatio] =
+            log_ratio(query.spoken_words(), other.spoken_words()).clamp(-2.0, 2.0);
+        features[NumbersDiffer] = (query.numbers != other.numbers).into();
+        features[NumbersConflict] =
+            (query.numbers & !other.numbers != 0 && other.numbers & !query.numbers != 0).into();
+        features[CodesAgree] = (agree != 0).into();
+        features[AcronymsDiffer] = (query.acronyms != other.acronyms).into();
+        features[PunctuationDiffers] = (query.punctuation != other.punctuation).into();
         features
     }
 
     pub(crate) fn add_word_overlap(&mut self, comparison: &Comparison, statistics: PairStatistics) {
-        use Feature::*;
-        let sides = [
-            [
-                QueryAssociated,
-                QueryImplied,
-                QueryExplained,
-                QueryUnexplained,
-                QueryMissed,
-                QueryWorstMiss,
-            ],
-            [
-                TermAssociated,
-                TermImplied,
-                TermExplained,
-                TermUnexplained,
-                TermMissed,
-                TermWorstMiss,
-            ],
-        ];
-        for ([associated, implied, explained, unexplained, missed, worst], words) in
-            sides.into_iter().zip(&comparison.words)
-        {
-            self[associated] = mean(words, |word| word.associated);
-            self[implied] = mean(words, |word| word.implied);
-            self[explained] = mean(words, WordCoverage::explained);
-            self[missed] = mean(words, WordCoverage::missed);
-            self[unexplained] = words
-                .iter()
-                .map(|word| word.weight * (1.0 - word.explained()))
-                .sum::<f32>()
-                .ln_1p();
-            self[worst] =
-                words.iter().map(|word| word.weight.min(0.5) * word.missed()).fold(0.0, f32::max);
+        for (side, words) in comparison.words.iter().enumerate() {
+            let left_over = words.iter().map(|word| word.weight * (1.0 - word.explained()));
+            let misses = words.iter().map(|word| word.weight.min(0.5) * word.missed());
+            let mut set = |either: [Feature; 2], value| self[either[side]] = value;
+            set([QueryAssociated, TermAssociated], mean(words, |word| word.associated));
+            set([QueryImplied, TermImplied], mean(words, |word| word.implied));
+            set([QueryExplained, TermExplained], mean(words, WordCoverage::explained));
+            set([QueryUnexplained, TermUnexplained], left_over.sum::<f32>().ln_1p());
+            set([QueryMissed, TermMissed], mean(words, WordCoverage::missed));
+            set([QueryWorstMiss, TermWorstMiss], misses.fold(0.0, f32::max));
         }
         let copied =
             comparison.words[1].iter().filter(|word| word.spelt > 0.99 && word.weight > 0.0);
         self[Copied] = copied.count().min(3) as f32;
-        self[Feature::RareSpelling] = comparison.rare_spelling;
-        self[Feature::UnusualLengthRatio] =
-            (self[Feature::LengthRatio] - statistics.length_ratio).abs();
-        self[Feature::UnusualWordCountRatio] =
-            (self[Feature::WordCountRatio] - statistics.word_count_ratio).abs();
-        self[Feature::Order] = comparison.order() * statistics.order;
-        self[Feature::UsualSimilarity] = statistics.similarity;
-        self[Feature::UsualAssociation] = statistics.associated;
-        self[Feature::TrainingPairs] = statistics.pairs.min(3000.0).ln_1p();
-        self[Feature::UsualSpelling] = statistics.spelling_similarity;
+        self[RareSpelling] = comparison.rare_spelling;
+        self[UnusualLengthRatio] = (self[LengthRatio] - statistics.length_ratio).abs();
+        self[UnusualWordCountRatio] = (self[WordCountRatio] - statistics.word_count_ratio).abs();
+        self[Order] = comparison.order() * statistics.order;
+        self[UsualSimilarity] = statistics.similarity;
+        self[UsualAssociation] = statistics.associated;
+        self[TrainingPairs] = statistics.pairs.min(3000.0).ln_1p();
+        self[UsualSpelling] = statistics.spelling_similarity;
     }
 }
 
 /// Fills in the features that set each candidate against the others.
 pub(crate) fn compare(shortlist: &mut [Features]) {
-    let mut against = |feature, nearest: usize, measure: fn(&Features) -> f32| {
-        let mut values: Vec<f32> = shortlist.iter().map(measure).collect();
-        values.sort_unstable_by(|a, b| b.total_cmp(a));
-        values.truncate(nearest);
-        let mean = values.iter().sum::<f32>() / values.len() as f32;
-        shortlist.iter_mut().for_each(|features| features[feature] = measure(features) - mean);
-    };
-    against(Feature::BehindNearest, 1, |features| features[Feature::Similarity]);
-    against(Feature::AboveNeighbours, 10, |features| features[Feature::Similarity]);
-    against(Feature::BehindBestSpelt, 1, |features| features[Feature::Spelling]);
-    against(Feature::BehindBestAdapted, 1, |features| features[Feature::Adapted]);
-    against(Feature::AboveAdaptedNeighbours, 10, |features| features[Feature::Adapted]);
-    against(Feature::BehindBestExplained, 1, |features| {
-        features[Feature::QueryExplained] + features[Feature::TermExplained]
-    });
+    against(shortlist, BehindNearest, 1, |features| features[Similarity]);
+    against(shortlist, AboveNeighbours, 10, |features| features[Similarity]);
+    against(shortlist, BehindBestSpelt, 1, |features| features[Spelling]);
+    against(shortlist, BehindBestAdapted, 1, |features| features[Adapted]);
+    against(shortlist, AboveAdaptedNeighbours, 10, |features| features[Adapted]);
+    let explained = |features: &Features| features[QueryExplained] + features[TermExplained];
+    against(shortlist, BehindBestExplained, 1, explained);
 }
 
 /// Fills in the features that set each finalist against the others.
 pub(crate) fn compare_finalists(finalists: &mut [&mut Features]) {
-    use Feature::*;
-    let measures = [
-        (BehindBestMatched, WordsMatched),
-        (BehindSpelt, SpeltPredicted),
-        (BehindMeant, MeantPredicted),
-    ];
-    for (behind, measure) in measures {
-        let best = finalists.iter().map(|features| features[measure]).fold(f32::MIN, f32::max);
-        finalists.iter_mut().for_each(|features| features[behind] = features[measure] - best);
-    }
+    against(finalists, BehindBestMatched, 1, |features| features[WordsMatched]);
+    against(finalists, BehindSpelt, 1, |features| features[SpeltPredicted]);
+    against(finalists, BehindMeant, 1, |features| features[MeantPredicted]);
     finalists.iter_mut().for_each(|features| features[HasWords] = 1.0);
+}
+
+/// Sets `feature` to how far each candidate's measure is above the mean of the `best` highest.
+fn against(
+    candidates: &mut [impl BorrowMut<Features>],
+    feature: Feature,
+    best: usize,
+    measure: fn(&Features) -> f32,
+) {
+    let mut values: Vec<f32> = candidates.iter().map(|one| measure(one.borrow())).collect();
+    values.sort_unstable_by(|a, b| b.total_cmp(a));
+    values.truncate(best);
+    let mean = values.iter().sum::<f32>() / values.len() as f32;
+    for features in candidates.iter_mut().map(BorrowMut::borrow_mut) {
+        features[feature] = measure(features) - mean;
+    }
 }
 
 /// Fills in the features of the soft assignment. Until then, `Odds` are those before the
 /// assignment and at the usual overlap.
 pub(crate) fn add_assignment(shortlist: &mut [Features]) {
     for features in &mut *shortlist {
-        let shift = features[Feature::Prior] - features[Feature::CompetingOdds];
-        features[Feature::Odds] = (features[Feature::Odds] + shift).clamp(-15.0, 15.0);
+        let shift = features[Prior] - features[CompetingOdds];
+        features[Odds] = (features[Odds] + shift).clamp(-15.0, 15.0);
     }
-    let odds = |features: &Features| f64::from(features[Feature::Odds]).exp();
+    let odds = |features: &Features| f64::from(features[Odds]).exp();
     let total: f64 = 1.0 + shortlist.iter().map(odds).sum::<f64>();
-    let best = shortlist.iter().map(|features| features[Feature::Odds]).fold(f32::MIN, f32::max);
+    let best = shortlist.iter().map(|features| features[Odds]).fold(f32::MIN, f32::max);
     for features in shortlist {
-        features[Feature::Lead] =
-            (odds(features) / (total - odds(features))).ln().max(-15.0) as f32;
-        features[Feature::BestOdds] = best;
+        features[Lead] = (odds(features) / (total - odds(features))).ln().max(-15.0) as f32;
+        features[BestOdds] = best;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::{assert_near, features};
+
+    fn of(query: &str, other: &str) -> Features {
+        let spelling = |text| term::Spelling::new(text, &"en".parse().unwrap());
+        Features::of_spellings(&spelling(query), &spelling(other))
+    }
+
+    #[test]
+    fn spellings_are_compared_by_their_n_grams_and_lengths() {
+        // They share `_ra` and `rat`, of three n-grams and eight. A word's end counts as a letter.
+        let found = of("rat", "rate gold");
+        assert_near(
+            [Spelling, LengthRatio, QueryLength, WordCountRatio].map(|own| found[own]),
+            [2.0 / 24f32.sqrt(), (11.0f32 / 5.0).ln(), 4f32.ln(), 1.5f32.ln()],
+        );
+        assert_eq!(of("a", &"lorem ".repeat(30))[LengthRatio], 2.0);
+        assert_eq!(of(&"lorem ".repeat(30), "a")[WordCountRatio], -2.0);
+    }
+
+    #[test]
+    fn numbers_acronyms_and_punctuation_are_compared_as_sets() {
+        let signs =
+            [NumbersDiffer, NumbersConflict, CodesAgree, AcronymsDiffer, PunctuationDiffers];
+        for (query, other, expected) in [
+            ("type", "genre", [0, 0, 0, 0, 0]),
+            ("type 1", "genre 1", [0, 0, 1, 0, 0]),
+            ("type 1", "genre 2", [1, 1, 0, 0, 0]),
+            ("type 1", "genre 1 2", [1, 0, 1, 0, 0]),
+            ("type 1 2", "genre 1", [1, 0, 1, 0, 0]),
+            ("DNA test", "test (DNA)", [0, 0, 1, 0, 1]),
+            ("DNA test", "test", [0, 0, 0, 1, 0]),
+        ] {
+            let found = of(query, other);
+            assert_eq!(signs.map(|own| found[own] as u8), expected, "{query}, {other}");
+        }
+    }
+
+    #[test]
+    fn each_side_gets_the_features_of_its_own_words() {
+        let word = |weight, spelt, associated, expected| {
+            let mut word = WordCoverage::default();
+            (word.weight, word.spelt, word.associated) = (weight, spelt, associated);
+            (word.implied, word.expected) = (associated / 2.0, expected);
+            word
+        };
+        let query = vec![word(3.0, 0.0, 0.8, 0.0), word(1.0, 0.2, 0.0, 0.6)];
+        let words = [query, vec![word(2.0, 1.0, 0.4, 0.0)]];
+        let comparison = Comparison { words, links: vec![Some(0), None], rare_spelling: 0.7 };
+        let mut found = features(&[(LengthRatio, 0.1), (WordCountRatio, 0.5)]);
+        let usual =
+            PairStatistics { length_ratio: 0.4, word_count_ratio: 0.3, ..Default::default() };
+        found.add_word_overlap(&comparison, usual);
+        let query = [
+            QueryAssociated,
+            QueryImplied,
+            QueryExplained,
+            QueryUnexplained,
+            QueryMissed,
+            QueryWorstMiss,
+        ];
+        assert_near(query.map(|own| found[own]), [0.6, 0.3, 0.65, 2.4f32.ln(), 0.1, 0.2]);
+        let term =
+            [TermAssociated, TermImplied, TermExplained, TermUnexplained, TermMissed, Copied];
+        assert_near(term.map(|own| found[own]), [0.4, 0.2, 1.0, 0.0, 0.0, 1.0]);
+        let others = [RareSpelling, UnusualLengthRatio, UnusualWordCountRatio];
+        assert_near(others.map(|own| found[own]), [0.7, 0.3, 0.2]);
+    }
+
+    #[test]
+    fn a_candidate_is_set_against_the_best_and_against_the_mean_of_the_best_ten() {
+        let candidate = |n: u8| {
+            let n = f32::from(n);
+            features(&[
+                (Similarity, n),
+                (QueryExplained, n),
+                (TermExplained, 2.0 * n),
+                (WordsMatched, -n),
+            ])
+        };
+        let mut all = Vec::from_iter((0..12).map(candidate));
+        compare(&mut all);
+        let found = [BehindNearest, AboveNeighbours, BehindBestExplained].map(|own| all[1][own]);
+        assert_eq!(found, [-10.0, -5.5, -30.0]);
+        compare_finalists(&mut Vec::from_iter(&mut all[3..6]));
+        assert_eq!(
+            [all[5][BehindBestMatched], all[5][HasWords], all[6][HasWords]],
+            [-2.0, 1.0, 0.0]
+        );
+    }
+
+    #[test]
+    fn the_assignment_multiplies_the_odds_by_the_prior_and_divides_them_by_the_competition() {
+        let ln = f32::ln;
+        let mut all = [
+            features(&[(Odds, ln(12.0)), (Prior, ln(2.0)), (CompetingOdds, ln(4.0))]),
+            features(&[(Odds, ln(2.0))]),
+        ];
+        add_assignment(&mut all);
+        let found = all.map(|one| [one[Odds], one[Lead], one[BestOdds]]);
+        assert_near(found[0], [ln(6.0), ln(6.0 / 3.0), ln(6.0)]);
+        assert_near(found[1], [ln(2.0), ln(2.0 / 7.0), ln(6.0)]);
     }
 }

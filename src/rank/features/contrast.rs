@@ -4,7 +4,8 @@
 //! *regret* is how much nearer it is to some other word of that language. So `decreased` stands out
 //! beside `augmentation`, although the two are close.
 
-use super::catalogue::{Feature, Features};
+use super::catalogue::Feature::{self, *};
+use super::catalogue::Features;
 use crate::math::VectorRef;
 use crate::rank::learned::word_space::{TermVectors, TermWord};
 
@@ -13,43 +14,8 @@ const WEIGHTY: f32 = 0.5;
 /// About how far a word's translation stands above its other neighbours.
 const CLEAR_MATCH: f32 = 0.3;
 
-/// Each side's features, in the order that [`side`] gives them.
-const QUERY: [Feature; 11] = {
-    use Feature::*;
-    [
-        QueryWordsMatched,
-        QueryWorstMatch,
-        QueryWordsUnmatched,
-        QueryWordsInWhole,
-        QueryWorstInWhole,
-        QueryRegret,
-        QueryWorstRegret,
-        QueryTotalRegret,
-        QueryBestMatches,
-        QueryWordsAboveHubness,
-        QueryWorstAboveHubness,
-    ]
-};
-const TERM: [Feature; 11] = {
-    use Feature::*;
-    [
-        TermWordsMatched,
-        TermWorstMatch,
-        TermWordsUnmatched,
-        TermWordsInWhole,
-        TermWorstInWhole,
-        TermRegret,
-        TermWorstRegret,
-        TermTotalRegret,
-        TermBestMatches,
-        TermWordsAboveHubness,
-        TermWorstAboveHubness,
-    ]
-};
-
 /// Fills in the features that the words' vectors give.
 pub(crate) fn measure(query: &TermVectors<'_>, term: &TermVectors<'_>, features: &mut Features) {
-    use Feature::*;
     let mut nearest = [query, term].map(|side| vec![-1f32; side.words.len()]);
     for (i, a) in query.words.iter().enumerate() {
         for (j, &b) in term.words.iter().enumerate() {
@@ -58,23 +24,26 @@ pub(crate) fn measure(query: &TermVectors<'_>, term: &TermVectors<'_>, features:
             nearest[1][j] = nearest[1][j].max(cosine);
         }
     }
-    let sides = [
-        (QUERY, side(query, &nearest[0], term.whole.view())),
-        (TERM, side(term, &nearest[1], query.whole.view())),
-    ];
-    for (names, values) in sides {
-        names.into_iter().zip(values).for_each(|(name, value)| features[name] = value);
-    }
+    measure_side(0, query, &nearest[0], term.whole.view(), features);
+    measure_side(1, term, &nearest[1], query.whole.view(), features);
     // A candidate has no such feature: its words lack vectors only in a long list or after an
     // addition, and that says nothing against it.
     let (words, weight) = (query.term.words.iter(), |word: &TermWord| word.weight);
-    let inferred: f32 = words.clone().filter(|word| word.row.is_none()).map(weight).sum();
+    let inferred: f32 = words.clone().filter(|word| word.row == TermWord::REST).map(weight).sum();
     features[QueryWordsInferred] = inferred / words.map(weight).sum::<f32>().max(f32::EPSILON);
     features[WordsMatched] = features[QueryWordsMatched] + features[TermWordsMatched];
     features[BothRegret] = features[QueryWorstRegret].min(features[TermWorstRegret]);
 }
 
-fn side(own: &TermVectors<'_>, nearest: &[f32], other: VectorRef<'_>) -> [f32; 11] {
+/// `side` is 0 for the query's words and 1 for the candidate's. `nearest` has each word's best cosine
+/// with a word of the other term, and `other` is that term's vector.
+fn measure_side(
+    side: usize,
+    own: &TermVectors<'_>,
+    nearest: &[f32],
+    other: VectorRef<'_>,
+    features: &mut Features,
+) {
     let in_whole: Vec<f32> = own.words.iter().map(|word| word.dot(other)).collect();
     let words = &own.term.words;
     let total = words.iter().map(|word| word.weight).sum::<f32>().max(f32::EPSILON);
@@ -87,17 +56,64 @@ fn side(own: &TermVectors<'_>, nearest: &[f32], other: VectorRef<'_>) -> [f32; 1
     };
     let regret = |at: usize| (words[at].state.best - nearest[at]).max(0.0);
     let above = |at: usize| nearest[at] - words[at].state.hubness;
-    [
-        sum(&|at| nearest[at]) / total,
-        worst(&|at| 1.0 - nearest[at]),
-        sum(&|at| (1.0 - nearest[at]).max(0.0)).ln_1p(),
-        sum(&|at| in_whole[at]) / total,
-        worst(&|at| 1.0 - in_whole[at]),
-        sum(&regret) / total,
-        worst(&regret),
-        sum(&regret).ln_1p(),
-        sum(&|at| words[at].state.best) / total,
-        sum(&above) / total,
-        worst(&|at| CLEAR_MATCH - above(at)),
-    ]
+    let mut set = |either: [Feature; 2], value| features[either[side]] = value;
+    set([QueryWordsMatched, TermWordsMatched], sum(&|at| nearest[at]) / total);
+    set([QueryWorstMatch, TermWorstMatch], worst(&|at| 1.0 - nearest[at]));
+    set([QueryWordsUnmatched, TermWordsUnmatched], sum(&|at| (1.0 - nearest[at]).max(0.0)).ln_1p());
+    set([QueryWordsInWhole, TermWordsInWhole], sum(&|at| in_whole[at]) / total);
+    set([QueryWorstInWhole, TermWorstInWhole], worst(&|at| 1.0 - in_whole[at]));
+    set([QueryRegret, TermRegret], sum(&regret) / total);
+    set([QueryWorstRegret, TermWorstRegret], worst(&regret));
+    set([QueryTotalRegret, TermTotalRegret], sum(&regret).ln_1p());
+    set([QueryBestMatches, TermBestMatches], sum(&|at| words[at].state.best) / total);
+    set([QueryWordsAboveHubness, TermWordsAboveHubness], sum(&above) / total);
+    set([QueryWorstAboveHubness, TermWorstAboveHubness], worst(&|at| CLEAR_MATCH - above(at)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Vector;
+    use crate::rank::learned::word_space::TermWords;
+    use crate::rank::tests::{assert_near, cos, direction, features};
+    use crate::store::ranking::WordState;
+
+    #[test]
+    fn a_word_that_has_a_better_match_elsewhere_shows_regret() {
+        let word =
+            |row, weight, best| TermWord { row, weight, state: WordState { best, hubness: 0.4 } };
+        // The query's second word is at right angles to the candidate's only word.
+        let query = TermWords {
+            words: vec![word(0, 0.75, 1.0), word(TermWord::REST, 0.25, 0.8)],
+            rest: None,
+        };
+        let term = TermWords { words: vec![word(0, 1.0, 1.0)], rest: None };
+        let vectors = [0.0, 90.0].map(direction);
+        let views = vectors.each_ref().map(Vector::view);
+        let query = TermVectors { term: &query, words: views.to_vec(), whole: direction(30.0) };
+        let term = TermVectors { term: &term, words: vec![views[0]], whole: direction(0.0) };
+        let mut found = features(&[]);
+        measure(&query, &term, &mut found);
+        for (feature, expected) in [
+            (QueryWordsMatched, 0.75),
+            (QueryWorstMatch, 0.5),
+            (QueryWordsUnmatched, 1.25f32.ln()),
+            (QueryWordsInWhole, 0.75),
+            (QueryWorstInWhole, 0.5),
+            (QueryRegret, 0.2),
+            (QueryWorstRegret, 0.4),
+            (QueryTotalRegret, 1.2f32.ln()),
+            (QueryBestMatches, 0.95),
+            (QueryWordsAboveHubness, 0.35),
+            (QueryWorstAboveHubness, 0.35),
+            (QueryWordsInferred, 0.25),
+            (TermWordsMatched, 1.0),
+            (TermWordsInWhole, cos(30.0)),
+            (TermWorstAboveHubness, -0.3),
+            (WordsMatched, 1.75),
+            (BothRegret, 0.0),
+        ] {
+            assert_near([found[feature]], [expected]);
+        }
+    }
 }

@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
+use crate::math::{Scored, Top};
 use crate::rank::learned::units::damping;
 use crate::store::TermId;
 use crate::store::ranking::{Adaptation, UnitEntry, UnitTable};
@@ -25,13 +26,13 @@ const _: () = assert!(MOST_PIECES <= PieceSet::BITS as usize);
 pub(crate) struct WordCoverage {
     /// How much the word matters: more if it is rare or long.
     pub weight: f32,
-    /// The share of its n-grams that the other term has.
+    /// The share of the word's n-grams that the other term has.
     pub spelt: f32,
-    /// How strongly training pairs tie its pieces to the other term's.
+    /// How strongly training pairs tie the word's pieces to the other term's.
     pub associated: f32,
-    /// How often the rarer of two tied pieces came with the other. It suits a synonym.
+    /// How often the rarer of two tied pieces came with the other. A synonym scores here.
     pub implied: f32,
-    /// What `associated` would be beside its usual translation.
+    /// What `associated` would be beside the word's usual translation.
     pub expected: f32,
     pieces: f32,
     grams: f32,
@@ -92,7 +93,9 @@ pub(crate) struct WordOverlap<'a> {
     pieces: Vec<PieceCounts>,
     /// The target term of each training pair that shares pieces with the query.
     supporting: FxHashMap<TermId, PieceSet>,
-    spelt_alike: Vec<(TermId, f32)>,
+    /// Those target terms again, each with about the share of the query that its pair's pieces make
+    /// up. A long term counts for less.
+    pub spelt_alike: Vec<Scored>,
     /// For a target piece, where its counts beside each of the query's pieces start.
     rows: FxHashMap<u32, usize>,
     counts: Vec<u8>,
@@ -136,8 +139,8 @@ impl<'a> WordOverlap<'a> {
             positions.extend((0..pieces.len()).filter(|at| shared >> at & 1 == 1));
             let (held, share) =
                 (target.pieces(id)?, positions.iter().map(|&at| weights[at]).sum::<f32>() / total);
-            spelt_alike
-                .push((id, share / (held.len() as f32 / pieces.len() as f32).max(1.0).sqrt()));
+            let score = share / (held.len() as f32 / pieces.len() as f32).max(1.0).sqrt();
+            spelt_alike.push(Scored { id, score });
             for &key in held {
                 let row = *rows.entry(key).or_insert_with(|| {
                     counts.resize(counts.len() + pieces.len(), 0);
@@ -174,25 +177,18 @@ impl<'a> WordOverlap<'a> {
     pub fn likely_pieces(&self) -> Result<Vec<(u32, f32)>> {
         let weights: Vec<f32> =
             self.pieces.iter().map(|piece| piece.sampling * damping(piece.pairs)).collect();
-        let mut likely = Vec::new();
+        let mut likely = Top::new(LIKELY_PIECES);
         for (&key, &row) in &self.rows {
             let counts = self.counts[row..].iter().zip(&weights);
             let together =
                 counts.map(|(&count, weight)| f32::from(count) * weight).fold(0.0, f32::max);
             // A weaker piece rests on one training pair, and is not worth a look-up.
             if together > 0.55 {
-                likely.push((key, (together * damping(self.target_piece(key)?.pairs)).min(1.0)));
+                let score = (together * damping(self.target_piece(key)?.pairs)).min(1.0);
+                likely.offer(Scored { id: key, score });
             }
         }
-        likely.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        likely.truncate(LIKELY_PIECES);
-        Ok(likely)
-    }
-
-    /// The target term of each training pair that shares pieces with the query, with about the share
-    /// of the query that they make up. A long term counts for less.
-    pub fn spelt_alike(&self) -> Vec<(TermId, f32)> {
-        self.spelt_alike.clone()
+        Ok(likely.best_first().iter().map(|piece| (piece.id, piece.score)).collect())
     }
 
     /// `is_paired` says that the candidate is in a training pair, and not the query's own.
@@ -282,7 +278,9 @@ impl<'a> WordOverlap<'a> {
             let pieces = other.pieces.iter().filter(|piece| usize::from(piece.word) == other_word);
             let opposite = pieces.filter(|piece| held.binary_search(&piece.key).is_ok()).count();
             let in_common = opposite * (shared & own).count_ones() as usize;
-            found.extend((in_common > 0).then_some((std::cmp::Reverse(in_common), held.len(), id)));
+            if in_common > 0 {
+                found.push((std::cmp::Reverse(in_common), held.len(), id));
+            }
         }
         found.sort_unstable();
         Ok(found.into_iter().map(|(.., id)| id).collect())
@@ -309,4 +307,68 @@ fn average(word: &mut WordCoverage) {
     word.associated /= pieces;
     word.implied /= pieces;
     word.expected /= pieces;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::{assert_near, glossary, id};
+
+    #[test]
+    fn the_querys_training_pair_and_the_candidates_are_left_out() {
+        let (_folder, [ranker, _]) = glossary();
+        let (own, partner) = (id(&ranker.source, "red car"), id(&ranker.target, "bus lil"));
+        let compare = |query, own, id, other, is_paired| {
+            let query = Spelling::new(query, ranker.source.lang());
+            let overlap = WordOverlap::new(&query, own, ranker.adaptation.as_ref().unwrap());
+            overlap
+                .unwrap()
+                .compare(id, &Spelling::new(other, ranker.target.lang()), is_paired)
+                .unwrap()
+        };
+        let associated =
+            |words: &[WordCoverage]| Vec::from_iter(words.iter().map(|word| word.associated));
+
+        // Two pieces that stand opposite each other in n pairs, and in no other, get n / (n + 0.5).
+        let unseen = compare("red car", None, TermId::MAX, "bus lil", false);
+        assert_near(associated(&unseen.words[0]), [3.0 / 3.5, 1.0 / 1.5]);
+        assert_eq!(unseen.links, [Some(1), Some(0)]);
+        for left_out in [
+            compare("red car", Some(own), partner, "bus lil", false),
+            compare("red car", None, partner, "bus lil", true),
+        ] {
+            assert_near(associated(&left_out.words[0]), [2.0 / 2.5, 0.0]);
+            assert_near(associated(&left_out.words[1]), [0.0, 2.0 / 2.5]);
+            // By chance, two pieces that are each in two of three pairs would share 4 / 3 of them.
+            assert_near([left_out.words[0][0].implied], [(2.0 - 4.0 / 3.0) / 3.0]);
+        }
+
+        let copied = compare("new dog", None, TermId::MAX, "dog", false);
+        assert_near([copied.words[0][0].spelt, copied.words[0][1].spelt], [0.0, 1.0]);
+        assert_near([copied.rare_spelling], [0.5f32.sqrt()]);
+    }
+
+    #[test]
+    fn training_pairs_lead_to_the_pieces_of_the_translation() {
+        let (_folder, [ranker, _]) = glossary();
+        let query = Spelling::new("red dog", ranker.source.lang());
+        let overlap = WordOverlap::new(&query, None, ranker.adaptation.as_ref().unwrap()).unwrap();
+        let [(piece, strength)] = overlap.likely_pieces().unwrap()[..] else { panic!("one piece") };
+        assert_eq!(piece, Spelling::new("lil", ranker.target.lang()).pieces[0].key);
+        assert_near([strength], [3.0 / 3.5]);
+    }
+
+    #[test]
+    fn order_is_near_one_if_linked_words_keep_it_and_near_minus_one_if_they_reverse_it() {
+        let word = WordCoverage { weight: 2.0, spelt: 0.5, ..Default::default() };
+        let order = |links: &[Option<usize>]| {
+            let words = [vec![word; links.len()], Vec::new()];
+            Comparison { words, links: links.to_vec(), rare_spelling: 0.0 }.order()
+        };
+        assert_near(
+            [order(&[Some(0), None, Some(1)]), order(&[Some(1), Some(0)])],
+            [1.0 / 1.05, -1.0 / 1.05],
+        );
+        assert_near([order(&[Some(0), Some(2), Some(1)]), order(&[Some(0)])], [1.0 / 3.05, 0.0]);
+    }
 }

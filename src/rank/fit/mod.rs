@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub(crate) use super::reranker::{Perceptron, Reranker, Rerankers};
+pub(crate) use train::Example;
 
-use self::train::{Example, train};
-use super::adapt::decided::DecidedPairs;
+use self::train::train;
 use super::adapt::{prepare, self_training};
 use super::features::catalogue::{self, Feature, Features};
 use super::learned::overlap::Overlap;
@@ -40,11 +40,8 @@ pub(crate) fn reweigh(rankers: &mut [Ranker; 2], reranker: &Reranker) {
 }
 
 pub(crate) fn measure_hubness(rankers: &mut [Ranker; 2]) -> Result<()> {
-    prepare::measure_hubness(
-        rankers,
-        &Budget::default(),
-        &Reporter::default().start(Stage::Learn, "", None)?,
-    )
+    let silent = Reporter::default();
+    prepare::measure_hubness(rankers, &Budget::default(), &silent.start(Stage::Learn, "", None)?)
 }
 
 /// Learns a pair afresh, at the shorter list's overlap if that is given.
@@ -54,62 +51,37 @@ pub(crate) fn relearn(
     dimensions: usize,
 ) -> Result<()> {
     rankers.iter_mut().for_each(|ranker| ranker.stated_overlap = overlap);
-    let decided = DecidedPairs::gather([&rankers[0].source, &rankers[0].target], 0)?;
-    self_training::learn(
-        rankers,
-        &decided,
-        dimensions,
-        &Budget::default(),
-        &Reporter::default().start(Stage::Learn, "", None)?,
-    )
+    let (silent, budget) = (Reporter::default(), Budget::default());
+    self_training::learn(rankers, dimensions, &budget, &silent.start(Stage::Learn, "", None)?)
 }
 
-/// The features that a ranker finds for some questions.
-#[derive(Default)]
-pub(crate) struct Examples(Vec<Example>);
-
-impl Examples {
-    /// `overlap` is the true one.
-    pub fn gather(
-        &mut self,
-        ranker: &Ranker,
-        questions: &[Question],
-        overlap: Overlap,
-    ) -> Result<()> {
-        let (ef, accept) = (Some(super::shortlist::LEAST_EF), &|_| Ok(true));
-        let retrieval =
-            Retrieval { accept, rejected: &[], reach: Reach::usual(ef), prepared: None };
-        let is_learned = ranker.adaptation.is_some();
-        let example = |(query, right): &Question| {
-            let Shortlist { ids, features } = ranker.shortlist(query, &retrieval)?;
-            let right = ids.iter().map(|id| right.contains(id)).collect();
-            let example = Example {
-                shortlist: features,
-                right,
-                offsets: vec![overlap.log_prior(); ids.len()],
-            };
-            let odds = |features: &Features| match is_learned {
-                true => features[Feature::Odds],
-                false => ranker.reranker(query).plain.log_odds(features),
-            };
-            Ok(example.thinned(odds, CONTENDERS, STRAGGLERS))
-        };
-        self.0.extend(questions.par_iter().map(example).collect::<Result<Vec<_>>>()?);
-        Ok(())
-    }
+/// The features that a ranker finds for some questions, about lists whose true overlap is given.
+pub(crate) fn examples(
+    ranker: &Ranker,
+    questions: &[Question],
+    overlap: Overlap,
+) -> Result<Vec<Example>> {
+    let accept = &|_| Ok(true);
+    let retrieval = Retrieval { accept, rejected: &[], reach: Reach::TRAINING, prepared: None };
+    let example = |(query, right): &Question| {
+        let Shortlist { ids, features } = ranker.shortlist(query, &retrieval)?;
+        let right = ids.iter().map(|id| right.contains(id)).collect();
+        let offsets = vec![overlap.log_prior(); ids.len()];
+        let odds = |features: &Features| ranker.unassigned_log_odds(query, features);
+        Ok(Example { shortlist: features, right, offsets }.thinned(odds, CONTENDERS, STRAGGLERS))
+    };
+    questions.par_iter().map(example).collect()
 }
 
 /// Fits the network for pairs that are not learned.
-pub(crate) fn plain_network(unlearned: &[&Examples]) -> Perceptron {
-    let examples: Vec<Example> = unlearned.iter().flat_map(|examples| examples.0.clone()).collect();
-    train(&examples, Feature::Adapted as usize, 4)
+pub(crate) fn plain_network(examples: &[Example]) -> Perceptron {
+    train(examples, Feature::Adapted as usize, 4)
 }
 
 /// Fits the networks for learned pairs, each to what those before it get wrong.
 ///
 /// The true overlap's prior is added to their output, so that their own odds are free of it.
-pub(crate) fn learned_reranker(plain: Perceptron, evidence: &[&Examples]) -> Reranker {
-    let mut examples: Vec<Example> = evidence.iter().flat_map(|all| all.0.clone()).collect();
+pub(crate) fn learned_reranker(plain: Perceptron, mut examples: Vec<Example>) -> Reranker {
     for example in &mut examples {
         example.shift(|features| -features[Feature::CompetingOdds]);
     }
@@ -146,7 +118,7 @@ pub(crate) fn learned_reranker(plain: Perceptron, evidence: &[&Examples]) -> Rer
 }
 
 impl Rerankers {
-    /// As `weights.json` holds them: five digits, and a line for each row.
+    /// The text of `weights.json`, with four decimals and a line for each row.
     pub fn to_json(&self) -> String {
         let mut rounded = self.clone();
         for Reranker { plain, learned, contrast, assignment } in

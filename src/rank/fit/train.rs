@@ -9,7 +9,7 @@ const DECAY: f32 = 0.02;
 
 /// One query's candidates. If none is right, the right answer is "none".
 #[derive(Clone)]
-pub(super) struct Example {
+pub(crate) struct Example {
     pub shortlist: Vec<Features>,
     pub right: Vec<bool>,
     /// The log-odds that the network's output is added to.
@@ -18,10 +18,9 @@ pub(super) struct Example {
 
 impl Example {
     pub fn shift(&mut self, by: impl Fn(&Features) -> f32) {
-        self.offsets
-            .iter_mut()
-            .zip(&self.shortlist)
-            .for_each(|(sum, features)| *sum += by(features));
+        for (offset, features) in self.offsets.iter_mut().zip(&self.shortlist) {
+            *offset += by(features);
+        }
     }
 
     pub fn keeping(&self, keep: impl Fn(usize) -> bool) -> Example {
@@ -46,7 +45,7 @@ impl Example {
     }
 }
 
-/// The network reads the first `inputs` features.
+/// Trains a network that reads the first `inputs` features.
 pub(super) fn train(examples: &[Example], inputs: usize, epochs: usize) -> Perceptron {
     let (means, scales) = standardise(examples, inputs);
     let mut rng = fastrand::Rng::with_seed(1);
@@ -56,32 +55,29 @@ pub(super) fn train(examples: &[Example], inputs: usize, epochs: usize) -> Perce
     network.outputs[0] = 1.0;
     network.rows.iter_mut().for_each(|row| row[0] = 0.0);
 
-    let mut adam = Adam::new(&network);
+    let mut adam = Adam { moments: vec![[0.0; 2]; (inputs + 2) * HIDDEN], step: 0 };
     let mut order = Vec::from_iter(examples);
     let steps = epochs * examples.len().div_ceil(BATCH);
     for _ in 0..epochs {
         rng.shuffle(&mut order);
         for batch in order.chunks(BATCH) {
             // Running the folded network spares standardising every row that has no gradient.
-            let (folded, mut gradient) = (fold(&network, &means, &scales), zeroed(&network));
-            for example in batch {
-                let units: Vec<_> = example
-                    .shortlist
-                    .iter()
-                    .map(|features| folded.activations(&features.0))
-                    .collect();
-                let scored = units.iter().zip(&example.offsets);
+            let folded = fold(&network, &means, &scales);
+            let mut gradient =
+                Perceptron { rows: vec![[0.0; HIDDEN]; inputs], ..Default::default() };
+            for Example { shortlist, right, offsets } in batch {
+                let units = Vec::from_iter(shortlist.iter().map(|one| folded.activations(&one.0)));
+                let scored = units.iter().zip(offsets);
                 let mut shares: Vec<f32> =
                     scored.map(|(units, offset)| folded.output(units) + offset).collect();
                 reranker::softmax_with_none(&mut shares);
-                let right = shares.iter().zip(&example.right).filter(|&(_, &right)| right);
-                let right: f32 = right.map(|(share, _)| share + 1e-20).sum();
+                let of_right = shares.iter().zip(right).filter(|&(_, &is_right)| is_right);
+                let total: f32 = of_right.map(|(share, _)| share + 1e-20).sum();
                 for (at, share) in shares.iter().enumerate() {
-                    let error =
-                        share - if example.right[at] { (share + 1e-20) / right } else { 0.0 };
+                    let error = share - if right[at] { (share + 1e-20) / total } else { 0.0 };
                     if error.abs() > 1e-3 {
-                        let features = (0..inputs)
-                            .map(|n| (example.shortlist[at].0[n] - means[n]) * scales[n]);
+                        let features =
+                            (0..inputs).map(|n| (shortlist[at].0[n] - means[n]) * scales[n]);
                         backpropagate(&network, &units[at], features, error, &mut gradient);
                     }
                 }
@@ -99,11 +95,10 @@ fn backpropagate(
     error: f32,
     gradient: &mut Perceptron,
 ) {
-    let is_active = |unit: usize| unit == 0 || units[unit] > 0.0;
-    let errors: [f32; HIDDEN] =
-        std::array::from_fn(
-            |unit| if is_active(unit) { error * network.outputs[unit] } else { 0.0 },
-        );
+    let errors: [f32; HIDDEN] = std::array::from_fn(|unit| {
+        let is_active = unit == 0 || units[unit] > 0.0;
+        if is_active { error * network.outputs[unit] } else { 0.0 }
+    });
     let add = |sums: &mut [f32; HIDDEN], values: &[f32; HIDDEN], factor: f32| {
         sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
     };
@@ -127,7 +122,7 @@ fn standardise(examples: &[Example], inputs: usize) -> (Vec<f32>, Vec<f32>) {
     (0..inputs).map(describe).unzip()
 }
 
-/// The same function, of features as they come.
+/// Folds the standardising into a network's weights, so that it reads features as they come.
 fn fold(network: &Perceptron, means: &[f32], scales: &[f32]) -> Perceptron {
     let mut folded = network.clone();
     for ((row, mean), scale) in folded.rows.iter_mut().zip(means).zip(scales) {
@@ -143,14 +138,6 @@ pub(super) fn parameters(network: &mut Perceptron) -> impl Iterator<Item = &mut 
     network.rows.iter_mut().flatten().chain(&mut network.biases).chain(&mut network.outputs)
 }
 
-fn zeroed(network: &Perceptron) -> Perceptron {
-    Perceptron {
-        rows: vec![[0.0; HIDDEN]; network.rows.len()],
-        biases: [0.0; HIDDEN],
-        outputs: [0.0; HIDDEN],
-    }
-}
-
 /// Adam with weight decay, and a rate that falls to zero.
 struct Adam {
     moments: Vec<[f32; 2]>,
@@ -158,10 +145,6 @@ struct Adam {
 }
 
 impl Adam {
-    fn new(network: &Perceptron) -> Adam {
-        Adam { moments: vec![[0.0; 2]; (network.rows.len() + 2) * HIDDEN], step: 0 }
-    }
-
     fn step(&mut self, network: &mut Perceptron, gradient: &mut Perceptron, steps: usize) {
         self.step += 1;
 

@@ -2,14 +2,11 @@
 //! the terms that compete for it.
 
 use crate::error::Result;
+use crate::math::VectorRef;
 use crate::store::TermId;
 use crate::store::ranking::{Adaptation, AdaptedLanguage, Competition, TermState};
 
 impl TermState {
-    pub fn new(partner: Option<TermId>, squared_length: f32, foreign: f32) -> TermState {
-        TermState { partner: partner.map_or(0, |id| id + 1), squared_length, foreign }
-    }
-
     pub fn partner(self) -> Option<TermId> {
         self.partner.checked_sub(1)
     }
@@ -50,13 +47,51 @@ impl Adaptation {
         Adaptation { source: self.target, target: self.source, ..self }
     }
 
+    /// Measures a source term that has this vector, and these keys of n-grams and pieces.
+    pub fn term_state(
+        &self,
+        vector: Option<VectorRef<'_>>,
+        units: &[u32],
+        partner: Option<TermId>,
+    ) -> Result<TermState> {
+        let centre = self.source.centre.all()?;
+        Ok(TermState {
+            partner: partner.map_or(0, |id| id + 1),
+            squared_length: vector
+                .map_or(Ok(0.0), |own| self.metric.squared_length(own, centre))?,
+            foreign: self.source.units.foreignness(units, &self.target.units)?,
+        })
+    }
+
     pub fn centres(&self) -> Result<[&[f32]; 2]> {
         Ok([self.source.centre.all()?, self.target.centre.all()?])
     }
 }
 
 impl AdaptedLanguage {
+    /// The other term of a stored term's training pair.
     pub fn partner(&self, id: Option<TermId>) -> Result<Option<TermId>> {
         Ok(id.map(|id| self.states.get(id)).transpose()?.flatten().and_then(TermState::partner))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_three_strongest_terms_are_kept_apart_and_can_be_replaced_or_left_out() {
+        let mut all = Competition::default();
+        for (term, odds) in [(1, 2.0), (2, 8.0), (3, 1.0), (4, 4.0)] {
+            all.set(term, odds);
+        }
+        assert_eq!((all.terms, all.odds, all.rest), ([2, 4, 1], [8.0, 4.0, 2.0], 1.0));
+        assert_eq!(all.among(|_| Ok(true)).unwrap(), (15.0, Some(2)));
+        assert_eq!(all.among(|term| Ok(term != 2)).unwrap(), (7.0, Some(4)));
+        all.set(2, 3.0);
+        assert_eq!((all.terms, all.odds, all.rest), ([4, 2, 1], [4.0, 3.0, 2.0], 1.0));
+        all.set(4, 0.0);
+        assert_eq!(all.among(|_| Ok(true)).unwrap(), (6.0, Some(2)));
+        assert_eq!(Competition::default().among(|_| Ok(true)).unwrap(), (0.0, None));
     }
 }

@@ -13,26 +13,15 @@ use crate::store::{Lexicon, Search, TermId};
 const CSLS_NEIGHBOURS: usize = 10;
 const ISF_BETA: f32 = 30.0;
 /// At this β, terms beyond the nearest few dozen add next to nothing to the softmax.
-const NEIGHBOURS: Search = Search { limit: 32, ef: Some(48) };
+pub(crate) const NEIGHBOURS: Search = Search { limit: 32, ef: Some(48) };
 
 impl Hubness {
-    /// Measures a term against the live terms of a language, and returns the neighbours too.
-    pub fn measure(own: &Lexicon, id: TermId, among: &Lexicon) -> Result<(Hubness, Vec<Scored>)> {
-        Hubness::measure_with(own, id, among, &|id| among.is_live(id))
+    /// A stored term's nearest neighbours among the live terms of another language, best first.
+    pub fn neighbours(own: &Lexicon, id: TermId, among: &Lexicon) -> Result<Vec<Scored>> {
+        Phrase::stored(own, id)?.neighbours(among, NEIGHBOURS, &|id| among.is_live(id))
     }
 
-    /// The same, with a quicker way to tell the live terms.
-    pub fn measure_with(
-        own: &Lexicon,
-        id: TermId,
-        among: &Lexicon,
-        is_live: &impl Fn(TermId) -> Result<bool>,
-    ) -> Result<(Hubness, Vec<Scored>)> {
-        let neighbours = Phrase::stored(own, id)?.neighbours(among, NEIGHBOURS, is_live)?;
-        Ok((Hubness::of(&neighbours), neighbours))
-    }
-
-    /// `neighbours` are best first.
+    /// The hubness of a term that has these neighbours, best first.
     pub fn of(neighbours: &[Scored]) -> Hubness {
         let Some(best) = neighbours.first() else {
             return Hubness::default();
@@ -60,5 +49,30 @@ impl Hubness {
 
     pub fn isf(self, similarity: f32) -> f32 {
         ISF_BETA * similarity - self.log_mass
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::assert_near;
+
+    #[test]
+    fn the_mean_is_of_ten_neighbours_and_the_mass_of_all() {
+        let scores = [[0.5; 5], [0.4; 5], [0.3; 5]].concat();
+        let hubness =
+            Hubness::of(&Vec::from_iter(scores.iter().map(|&score| Scored { id: 0, score })));
+        let mass: f32 = scores.iter().map(|score| (30.0 * score).exp()).sum();
+        assert_near([hubness.mean, hubness.log_mass - mass.ln()], [0.45, 0.0]);
+        assert_eq!(Hubness::of(&[]), Hubness::default());
+    }
+
+    #[test]
+    fn a_stored_query_is_taken_out_of_the_mass_that_it_is_compared_with() {
+        // The query has a quarter of the mass.
+        let hubness = Hubness { mean: 0.0, log_mass: 15.0 + 4f32.ln() };
+        let odds = [false, true].map(|is_stored| hubness.log_odds(0.5, is_stored).exp());
+        assert_near(odds, [1.0 / 4.0, 1.0 / 3.0]);
+        assert_eq!([-1.0, 1.0].map(|cosine| hubness.log_odds(cosine, false)), [-15.0, 8.0]);
     }
 }

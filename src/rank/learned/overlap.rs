@@ -23,7 +23,7 @@ impl Overlap {
     /// What is assumed of lists that were not learned.
     pub const USUAL: Overlap = Overlap { source: 0.8, target: 0.6 };
 
-    /// `share` is that of the shorter list.
+    /// The overlap of lists of these sizes, if this share of the shorter list has a partner.
     pub fn of_shorter(share: f32, sizes: [usize; 2]) -> Overlap {
         let [source, target] = sizes.map(|size| size.max(1) as f32);
         let pairs = share * source.min(target);
@@ -55,7 +55,7 @@ impl Overlap {
         Overlap { source: self.target, target: self.source }
     }
 
-    /// What it adds to the log-odds of each of a source term's candidates.
+    /// What this overlap adds to the log-odds of each of a source term's candidates.
     pub fn log_prior(self) -> f32 {
         logit(self.source.clamp(LEAST, MOST)) - logit(Overlap::USUAL.source)
     }
@@ -68,6 +68,14 @@ fn logit(share: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rank::tests::assert_near;
+
+    #[test]
+    fn the_prior_is_the_odds_of_a_partner_against_the_usual_four_to_one() {
+        let prior = |source| Overlap { source, target: 0.1 }.log_prior().exp();
+        assert_near([0.8, 0.5, 1.0].map(prior), [1.0, 1.0 / 4.0, 19.0 / 4.0]);
+        assert_eq!(Overlap::of_shorter(0.5, [40, 10]), Overlap { source: 0.125, target: 0.5 });
+    }
 
     #[test]
     fn the_estimate_is_the_share_that_made_the_evidence() {

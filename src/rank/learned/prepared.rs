@@ -6,20 +6,18 @@ use rayon::prelude::*;
 use super::word_space::{TermWord, TermWords, WordSpace};
 use crate::error::Result;
 use crate::math::{Vector, VectorRef};
-use crate::store::ranking::WordState;
 use crate::store::{Budget, Lexicon, Scratch, ScratchLists, TermId};
 use crate::term::{Spelling, Unit};
 
 const CHUNK: usize = 8192;
-const NO_ROW: u32 = u32::MAX;
 
-/// Flat tables, so that they can leave the heap.
+/// The tables are flat, so that they can spill to a file.
 pub(crate) struct PreparedTerms {
     outlines: Scratch<TermOutline>,
     /// The keys of each term's n-grams and then of its pieces, and the word that each is in.
     keys: ScratchLists<u32>,
     positions: ScratchLists<u8>,
-    words: ScratchLists<FlatWord>,
+    words: ScratchLists<TermWord>,
     rests: ScratchLists<i8>,
 }
 
@@ -35,16 +33,8 @@ struct TermOutline {
     has_words: u32,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct FlatWord {
-    row: u32,
-    weight: f32,
-    state: WordState,
-}
-
 impl PreparedTerms {
-    /// `side` is the language's in the word space.
+    /// `side` is the language's side of the word space.
     pub fn new(
         lexicon: &Lexicon,
         (space, side): (Option<&WordSpace<'_>>, usize),
@@ -75,12 +65,7 @@ impl PreparedTerms {
         let units = || spelling.grams.iter().chain(&spelling.pieces);
         self.keys.push(&Vec::from_iter(units().map(|unit| unit.key)));
         self.positions.push(&Vec::from_iter(units().map(|unit| unit.word)));
-        let flat = |&TermWord { row, weight, state }: &TermWord| FlatWord {
-            row: row.unwrap_or(NO_ROW),
-            weight,
-            state,
-        };
-        self.words.push(&Vec::from_iter(words.iter().flat_map(|term| &term.words).map(flat)));
+        self.words.push(words.map_or(&[], |term| &term.words));
         let rest = words.and_then(|term| term.rest.as_ref()).map(Vector::view);
         self.rests.push(rest.map_or(&[], |rest| rest.values));
         self.outlines.push(TermOutline {
@@ -116,17 +101,12 @@ impl PreparedTerms {
         Spelling { grams, pieces, words, ideographs, letters, numbers, acronyms, punctuation }
     }
 
-    /// `None` where the term or the pair has no vectors to go by.
+    /// The term's words, or `None` where the term or the pair has no vectors.
     pub fn words(&self, id: TermId) -> Option<TermWords> {
         let (outline, values) = (self.outlines[id as usize], self.rests.get(id as usize));
-        let word = |&FlatWord { row, weight, state }: &FlatWord| TermWord {
-            row: (row != NO_ROW).then_some(row),
-            weight,
-            state,
-        };
         let rest = VectorRef { values, scale: outline.rest_scale };
         (outline.has_words != 0).then(|| TermWords {
-            words: self.words.get(id as usize).iter().map(word).collect(),
+            words: self.words.get(id as usize).to_vec(),
             rest: (!values.is_empty()).then(|| rest.to_owned()),
         })
     }

@@ -16,11 +16,8 @@ impl UnitEntry {
         UnitEntry { key: 0, rarity: 1.0, pairs: 0, strongest: 0.0, first_example: 0 };
 }
 
-/// The cosine of two pieces' sets of training pairs, shrunk where they are few.
-pub(super) fn association(together: f32, pairs: [f32; 2]) -> f32 {
-    together * damping(pairs[0]) * damping(pairs[1])
-}
-
+/// Two pieces' count together, times the damping of each, is the cosine of their sets of training
+/// pairs, shrunk where those are few.
 pub(crate) fn damping(pairs: f32) -> f32 {
     (pairs + 0.5).sqrt().recip()
 }
@@ -70,7 +67,7 @@ impl UnitTable {
                     let counts =
                         [all(key), &partners[1 - side][&same[0]]].map(|ids| ids.len() as f32);
                     let together = same.len() as f32 * counts[0] / sample(key).len() as f32;
-                    association(together.min(counts[1]), counts)
+                    together.min(counts[1]) * damping(counts[0]) * damping(counts[1])
                 };
                 beside.chunk_by(|a, b| a == b).map(strength).fold(0.0, f32::max)
             };
@@ -86,13 +83,13 @@ impl UnitTable {
             }
             let mut is_paired = vec![false; terms[side].len()];
             pairs.iter().for_each(|pair| is_paired[pair[side] as usize] = true);
-            let associated = (0..)
-                .zip(is_paired)
-                .map(|(id, is_paired)| pieces(side, id).filter(move |_| is_paired));
+            let if_paired = |id| if is_paired[id as usize] { terms[side].pieces(id) } else { &[] };
             UnitTable {
                 entries: buckets.into_iter().collect(),
                 examples: examples.into_iter().collect(),
-                pieces: associated.collect(),
+                pieces: (0..is_paired.len() as u32)
+                    .map(|id| if_paired(id).iter().copied())
+                    .collect(),
             }
         })
     }
@@ -126,4 +123,33 @@ impl UnitTable {
 
 fn bucket(key: u32, buckets: usize) -> usize {
     ((u64::from(key) * buckets as u64) >> 32) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::{assert_near, glossary};
+    use crate::term::Spelling;
+
+    #[test]
+    fn rarity_falls_with_the_log_of_a_units_count() {
+        let found = rarities([&[9, 7][..], &[7], &[7]].into_iter());
+        assert_eq!([found[0].0, found[1].0], [7, 9]);
+        assert_near([found[0].1, found[1].1], [1.0 - 3f32.log(103.0), 1.0]);
+    }
+
+    #[test]
+    fn a_piece_knows_its_training_pairs_and_its_strongest_association() {
+        let (_folder, [ranker, _]) = glossary();
+        let adaptation = ranker.adaptation.as_ref().unwrap();
+        let (english, french) = (&adaptation.source.units, &adaptation.target.units);
+        let key = |word| Spelling::new(word, ranker.source.lang()).pieces[0].key;
+        let [red, car, dog] = ["red", "car", "dog"].map(|word| english.entry(key(word)).unwrap());
+        assert_eq!([red.pairs, car.pairs, dog.pairs], [3, 1, 0]);
+        assert_near([red.strongest, car.strongest, dog.strongest], [3.0 / 3.5, 1.0 / 1.5, 0.0]);
+        let opposite = english.examples(car).unwrap();
+        assert_eq!(opposite, [ranker.target.id_of("bus lil").unwrap().unwrap()]);
+        // `red` is common in English, and unseen in French.
+        assert_near([french.foreignness(&[key("red")], english).unwrap()], [3f32.log(103.0) / 5.0]);
+    }
 }

@@ -1,5 +1,6 @@
 //! The words of two languages as vectors, and how well each is matched in the other language.
 
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -17,12 +18,18 @@ pub(crate) struct WordSpace<'a> {
 }
 
 /// A word of a term.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct TermWord {
-    /// Its row in the table. `None` stands for all the term's words that have no row.
-    pub row: Option<u32>,
+    /// The word's row in its language's table, or [`TermWord::REST`].
+    pub row: u32,
     pub weight: f32,
     pub state: WordState,
+}
+
+impl TermWord {
+    /// Stands for all of a term's words that have no row.
+    pub const REST: u32 = u32::MAX;
 }
 
 /// A term as its words.
@@ -30,7 +37,7 @@ pub(crate) struct TermWord {
 pub(crate) struct TermWords {
     pub words: Vec<TermWord>,
     /// For the words that have no row: what the term's vector has beyond the others.
-    pub(super) rest: Option<Vector>,
+    pub rest: Option<Vector>,
 }
 
 /// The vectors of a term and of its words.
@@ -63,21 +70,18 @@ impl<'a> WordSpace<'a> {
         Ok([states(a, b)?, states(b, a)?])
     }
 
-    /// `vector` is the term's.
+    /// The words of a term that has this text and this vector.
     pub fn term(&self, side: usize, text: &str, vector: VectorRef<'_>) -> Result<TermWords> {
         let (table, mut words, mut unknown) = (self.tables[side], Vec::new(), 0.0);
         let mut known = Vec::new();
         for WordRow { row, weight } in table.words_of(text)? {
-            match row.zip(row.map(|row| table.vector(row)).transpose()?.flatten()) {
-                Some((at, word)) => {
-                    words.push(TermWord {
-                        row,
-                        weight,
-                        state: self.states[side].get(at as usize)?,
-                    });
-                    known.push(word);
-                }
-                None => unknown += weight,
+            if let Some(row) = row
+                && let Some(word) = table.vector(row)?
+            {
+                words.push(TermWord { row, weight, state: self.states[side].get(row as usize)? });
+                known.push(word);
+            } else {
+                unknown += weight;
             }
         }
         let mut rest = None;
@@ -88,12 +92,12 @@ impl<'a> WordSpace<'a> {
         }
         if let Some(rest) = &rest {
             let state = measure(rest.view(), self.tables[1 - side])?;
-            words.push(TermWord { row: None, weight: f32::max(unknown, 0.1), state });
+            words.push(TermWord { row: TermWord::REST, weight: f32::max(unknown, 0.1), state });
         }
         Ok(TermWords { words, rest })
     }
 
-    /// Returns `None` for a term that has no direction of its own.
+    /// The vectors of a term's words. Returns `None` for a term that has no direction of its own.
     pub fn vectors<'t>(
         &'t self,
         side: usize,
@@ -102,8 +106,8 @@ impl<'a> WordSpace<'a> {
     ) -> Result<Option<TermVectors<'t>>> {
         let table = self.tables[side];
         let word = |word: &TermWord| match word.row {
-            Some(row) => table.vector(row),
-            None => Ok(term.rest.as_ref().map(Vector::view)),
+            TermWord::REST => Ok(term.rest.as_ref().map(Vector::view)),
+            row => table.vector(row),
         };
         let words: Option<Vec<_>> = term.words.iter().map(word).collect::<Result<_>>()?;
         let both = words.filter(|words| !words.is_empty()).zip(table.centred(vector)?);

@@ -20,7 +20,7 @@ pub(crate) struct RankingTables {
 pub(crate) struct PairRanking {
     /// The hubness of the second language's terms, and then of the first's.
     pub hubness: [Overlay<Hubness>; 2],
-    /// With the first language as its source.
+    /// What is learned, with the first language as the source.
     pub adaptation: Option<Adaptation>,
     /// Whether only the newest layers of the overlays are new.
     pub is_revision: bool,
@@ -52,7 +52,7 @@ pub(crate) struct AdaptedLanguage {
     pub statistics: PairStatistics,
     /// The share of the listed terms that have a partner. `None` if it was neither estimated nor stated.
     pub overlap: Option<f32>,
-    /// For each row of the language's table of words. `None` unless both languages have one.
+    /// A state for each row of the language's table of words. `None` unless both languages have one.
     pub words: Option<Array<WordState>>,
     pub states: Overlay<TermState>,
     pub competition: Overlay<Competition>,
@@ -75,7 +75,7 @@ pub(crate) struct PairStatistics {
     pub pairs: f32,
     /// The mean log of the target's letters over the source's.
     pub length_ratio: f32,
-    /// The same for words.
+    /// The mean log of the target's words over the source's.
     pub word_count_ratio: f32,
     /// From 1 if words keep their order to -1 if they reverse it.
     pub order: f32,
@@ -132,7 +132,7 @@ pub(crate) struct UnitEntry {
     pub rarity: f32,
     /// The number of training pairs that have the piece.
     pub pairs: u32,
-    /// Its association with the piece that most often translates it.
+    /// The piece's association with the piece that most often translates it.
     pub strongest: f32,
     pub first_example: u32,
 }

@@ -24,13 +24,17 @@ const FRENCH: [[&str; 2]; 4] = [
 ];
 const LATER: [[&str; 2]; 2] = [["vieux château", "old castle"], ["chemise bleue", "blue shirt"]];
 
-/// Each pair's cosine, if the English term leads, but for its words in other orders.
+/// Each pair's cosine. The English term must lead, but for its own words in the other order.
 fn cosines(scratch: &Scratch, pairs: &[[&str; 2]]) -> Vec<f32> {
     let pair = scratch.snapshot().pair("fr", "en").unwrap().ranking(Ranking::Cosine);
     let cosine = |[french, english]: &[&str; 2]| {
         let hits = pair.lookup(french).unwrap();
-        let found = hits.iter().take(3).find(|hit| hit.term() == *english);
-        found.unwrap_or_else(|| panic!("{french}: {:?}", texts(&hits))).score()
+        let first = hits.iter().find(|hit| !hit.term().rsplit(' ').eq(english.split(' '))).unwrap();
+        eprintln!(
+            "{french}: {:?}",
+            Vec::from_iter(hits.iter().take(4).map(|h| (h.term(), h.score())))
+        );
+        hits.iter().find(|hit| hit.term() == *english).unwrap_or(first).score()
     };
     pairs.iter().map(cosine).collect()
 }

@@ -10,9 +10,24 @@ use walkdir::WalkDir;
 use super::MINILM;
 use crate::support::*;
 
-/// Figures differ a little between processors, so a line is compared by its words.
 fn words(line: &str) -> Vec<&str> {
     line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect()
+}
+
+/// A date is no figure, and the guide's is not today's.
+fn figures(line: &str) -> Vec<f64> {
+    line.split_whitespace().filter_map(|word| word.trim_end_matches(',').parse().ok()).collect()
+}
+
+/// Whether a printed line has the words of a shown one, and about its figures. Processors differ a
+/// little in those, and so in which row of a span is first and names it.
+fn is_shown(printed: &str, shown: &str) -> bool {
+    let is_later_row = printed.starts_with(' ') && words(printed) == words(shown)[1..];
+    let is_near = |(own, shown): (&f64, f64)| (own - shown).abs() <= (0.1 * shown).max(0.05);
+    let (own, shown_figures) = (figures(printed), figures(shown));
+    (words(printed) == words(shown) || is_later_row)
+        && own.len() == shown_figures.len()
+        && own.iter().zip(shown_figures).all(is_near)
 }
 
 #[test]
@@ -38,10 +53,7 @@ fn every_command_of_the_guide_prints_what_it_shows() {
         shell.args(["-c", &format!("{command} 2>&1")]).env("PATH", &search_path);
         let printed = succeeds(shell.current_dir(scratch.path("")));
         for line in shown.lines().filter(|line| !words(line).is_empty()) {
-            // Processors differ a little, and so in which row of a span is first and names it.
-            let is_later_row = |own: &str| own.starts_with(' ') && words(own) == words(line)[1..];
-            let is_printed =
-                printed.lines().any(|own| words(own) == words(line) || is_later_row(own));
+            let is_printed = printed.lines().any(|own| is_shown(own, line));
             assert!(is_printed, "`{command}` does not print {line:?}, but:\n{printed}");
         }
     }

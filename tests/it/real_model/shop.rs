@@ -114,5 +114,6 @@ fn the_readme_harvests_searches_and_judges_the_sample() {
     assert_mentions(outputs[1].lines().nth(1).unwrap(), &["regenjacke-fuer-kinder"]);
     let judged: Value = outputs[2].parse().unwrap();
     let mrr = |search: &str| judged[search]["mrr"].as_f64().unwrap();
+    eprintln!("JUDGED {judged}");
     assert!(mrr("translated") > 0.75 && mrr("untranslated") < 0.35, "{judged}");
 }

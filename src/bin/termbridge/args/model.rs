@@ -52,11 +52,14 @@ impl ModelArgs {
     /// for only when a phrase needs it.
     pub fn open_options(&self, index: &Path) -> Result<OpenOptions> {
         // Without a pool of its own, the library encodes the words of one query on one core.
-        let pool = ThreadPoolBuilder::new().build().map(Arc::new);
-        Ok(pool.into_iter().fold(self.shared_open_options(index)?, OpenOptions::thread_pool))
+        let mut options = self.shared_open_options(index)?;
+        if let Ok(pool) = ThreadPoolBuilder::new().build() {
+            options = options.thread_pool(Arc::new(pool));
+        }
+        Ok(options)
     }
 
-    /// The same for many callers at once, whose queries each stay on one core.
+    /// Opens an index for many callers at once, whose queries each stay on one core.
     pub fn shared_open_options(&self, index: &Path) -> Result<OpenOptions> {
         let options = Index::options();
         Ok(match self.named_for(index)? {
@@ -65,7 +68,7 @@ impl ModelArgs {
         })
     }
 
-    /// The same for a writer.
+    /// Opens an index for writing, with the model that `--model` names, or else with its own.
     pub fn writer_options(&self, index: &Path) -> Result<WriterOptions> {
         Ok(self.writer_options_with(self.named_for(index)?, index))
     }
@@ -83,7 +86,7 @@ impl ModelArgs {
 
     fn writer_options_with(&self, named: Option<Model>, index: &Path) -> WriterOptions {
         let options = writer_options().find_model(self.later(index));
-        named.into_iter().fold(options, WriterOptions::model)
+        if let Some(model) = named { options.model(model) } else { options }
     }
 
     fn named_for(&self, index: &Path) -> Result<Option<Model>> {
@@ -98,7 +101,8 @@ impl ModelArgs {
     }
 
     fn finder(&self) -> ModelFinder {
-        self.precision.into_iter().fold(finder(self.device, self.offline), ModelFinder::precision)
+        let finder = finder(self.device, self.offline);
+        if let Some(precision) = self.precision { finder.precision(precision) } else { finder }
     }
 
     fn settle(&self, model: Model) -> Result<Model> {

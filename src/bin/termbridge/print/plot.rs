@@ -43,12 +43,9 @@ pub fn svg(rankings: &[(Ranking, Evaluation)], chosen: &Evaluation) -> Outcome<S
         Curve { label: "measured".to_owned(), colour: COLOURS[0], points: chosen.calibration() },
     ];
     let mut title = "Calibration".to_owned();
-    let mut legends = [SeriesLabelPosition::LowerMiddle, SeriesLabelPosition::LowerMiddle];
     if absent > 0 {
         let all = absent + chosen.metrics(Group::All).queries();
         title += &format!(", {:.0}% unanswerable", 100.0 * absent as f64 / all as f64);
-        // Queries with no answer pull the curves down, to where the legends otherwise are.
-        legends = [clearest_corner(&precision, floor), clearest_corner(&calibration, 0.0)];
     }
 
     let mut svg = String::new();
@@ -56,9 +53,8 @@ pub fn svg(rankings: &[(Ranking, Evaluation)], chosen: &Evaluation) -> Outcome<S
         let page = SVGBackend::with_string(&mut svg, (900, 420)).into_drawing_area();
         page.fill(&WHITE)?;
         let (left, right) = page.split_horizontally(450);
-        let [first, second] = legends;
-        chart(&left, ["First hits, by score", "recall", "precision"], floor, &precision, first)?;
-        chart(&right, [&title, "confidence", "share right"], 0.0, &calibration, second)?;
+        chart(&left, ["First hits, by score", "recall", "precision"], floor, &precision)?;
+        chart(&right, [&title, "confidence", "share right"], 0.0, &calibration)?;
         page.present()?;
     }
     Ok(svg)
@@ -87,7 +83,6 @@ fn chart(
     [title, x, y]: [&str; 3],
     floor: f64,
     curves: &[Curve],
-    position: SeriesLabelPosition,
 ) -> Outcome {
     let mut chart = ChartBuilder::on(area)
         .caption(title, ("sans-serif", 20))
@@ -111,6 +106,6 @@ fn chart(
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], stroke));
     }
     let mut legend = chart.configure_series_labels();
-    legend.position(position).label_font(("sans-serif", 15));
+    legend.position(clearest_corner(curves, floor)).label_font(("sans-serif", 15));
     Ok(legend.background_style(WHITE).draw()?)
 }

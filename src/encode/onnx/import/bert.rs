@@ -128,11 +128,8 @@ impl Bert<'_> {
         let bias = self.graph.vector(&bias);
         let [gain, shift] = self.norm_weights(name)?;
         Ok(if self.fuses() {
-            self.graph.op_with(
-                "SkipLayerNormalization",
-                &[update, states, gain, shift, bias],
-                self.epsilon(),
-            )
+            let inputs = [update, states, gain, shift, bias];
+            self.graph.op_with("SkipLayerNormalization", &inputs, self.epsilon())
         } else {
             let sum = self.graph.op("Sum", &[update, bias, states]);
             self.graph.op_with("LayerNormalization", &[sum, gain, shift], self.epsilon())

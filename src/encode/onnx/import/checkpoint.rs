@@ -168,8 +168,8 @@ fn read_prompt(path: &Path) -> Result<String> {
     })
 }
 
-/// The greatest length, if the tokenizer's arguments give one. Any other that could change a
-/// phrase's tokens is refused.
+/// The greatest length, if the tokenizer's arguments give one. Any other argument that could change
+/// a phrase's tokens is refused.
 fn read_processing(path: &Path, arguments: &Value) -> Result<Option<u64>> {
     let mut max_length = None;
     // These two alone reach a tokenizer, and the later wins.
@@ -210,7 +210,8 @@ fn read_pooling(path: &Path, prompt: &str) -> Result<Pooling> {
         Value::String(mode) => vec![mode],
         Value::Array(modes) => modes.iter().filter_map(Value::as_str).collect(),
         _ => (json.as_object().into_iter().flatten())
-            .filter_map(|(key, on)| key.strip_prefix("pooling_mode_").filter(|_| *on == true))
+            .filter(|(_, is_on)| **is_on == true)
+            .filter_map(|(key, _)| key.strip_prefix("pooling_mode_"))
             .collect(),
     };
     match modes[..] {
@@ -260,9 +261,8 @@ fn optional_json(path: &Path) -> Result<Value> {
 }
 
 fn required(folder: &Path, file: &str) -> Result<PathBuf> {
-    Some(folder.join(file))
-        .filter(|path| path.is_file())
-        .ok_or_else(|| refuse(folder, format!("a model without {file}")))
+    let path = folder.join(file);
+    if path.is_file() { Ok(path) } else { Err(refuse(folder, format!("a model without {file}"))) }
 }
 
 fn refuse(place: &Path, what: impl Display) -> Error {

@@ -30,7 +30,7 @@ impl GraphBuilder {
         self.quantised(rows, magnitudes, 1e-12)
     }
 
-    /// For rows that are never under a small negative number, which spares a pass over them.
+    /// Readies rows that are never under a small negative number, which spares a pass over them.
     pub fn operand_above(&mut self, rows: Value, least: f32) -> Operand {
         match self.precision {
             Precision::Int8 => self.quantised(rows, rows, -least),

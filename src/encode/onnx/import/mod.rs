@@ -23,8 +23,8 @@ const TOKEN_TABLE: &str = "tokens.f16";
 const PRECISIONS: [Precision; 3] = [Precision::Int8, Precision::Fp16, Precision::Fp32];
 
 /// Converts `source` to a model that is named after its folder, `target`.
-pub(crate) fn export(source: &Path, target: &Path, reporter: &Reporter) -> Result<ModelFolder> {
-    let checkpoint = SourceModel::read(source)?;
+pub(crate) fn export(source: &Path, target: &Path) -> Result<ModelFolder> {
+    let (checkpoint, reporter) = (SourceModel::read(source)?, &Reporter::default());
     let target = path::absolute(target).cannot("find", target)?;
     let name = target.file_name().map_or("model".into(), |name| name.to_string_lossy());
     let installation = Installation::begin(&target, reporter)?;

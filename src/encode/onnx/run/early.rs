@@ -1,6 +1,6 @@
 //! Runs a model's first layers alone.
 
-use super::network::{Network, group_size};
+use super::network::Network;
 use super::session::Options;
 use super::shorten::{Shortened, shorten};
 use super::token_table::TokenTable;
@@ -9,7 +9,6 @@ use crate::encode::encoder::EarlyState;
 use crate::encode::onnx::device::{Device, Precision};
 use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::manifest::{GraphInput, Pooling};
-use crate::encode::parallel::Workers;
 use crate::error::Result;
 
 pub(super) struct EarlyLayers {
@@ -44,17 +43,14 @@ impl EarlyLayers {
         tokenizer: &Tokenizer,
         phrases: &[&str],
     ) -> Result<Vec<Option<EarlyState>>> {
-        let workers = Workers::for_phrases(phrases.len());
-        let group = |phrases: &&[&str]| {
-            let tokens = workers.map(phrases, |phrase| {
+        self.network.in_groups(phrases, |group, workers| {
+            let tokens = workers.map(group, |phrase| {
                 let ids = tokenizer.token_ids(phrase)?;
                 Ok(ids.get(1..ids.len().saturating_sub(1)).unwrap_or_default().to_vec())
             })?;
             let means = self.network.encode(&tokens, workers)?;
             let state = |(mean, tokens): (Option<_>, _)| Some(EarlyState { mean: mean?, tokens });
-            Ok(Vec::from_iter(means.into_iter().zip(tokens).map(state)))
-        };
-        let groups = Vec::from_iter(phrases.chunks(group_size(self.network.device)));
-        Ok(workers.map(&groups, group)?.into_iter().flatten().collect())
+            Ok(means.into_iter().zip(tokens).map(state).collect())
+        })
     }
 }

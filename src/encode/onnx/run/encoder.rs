@@ -100,22 +100,18 @@ impl OnnxEncoder {
     fn options(&self, device: Device) -> Result<Options> {
         runtime::load(&self.folder.path, device)?.options(device).map_err(|cause| {
             let refusal = |advice| {
-                Error::new(
-                    ErrorKind::Device,
-                    format!("ONNX Runtime cannot use {device}: {cause}; {advice}"),
-                )
+                let message = format!("ONNX Runtime cannot use {device}: {cause}; {advice}");
+                Error::new(ErrorKind::Device, message)
             };
-            match device {
-                Device::Cuda => {
-                    refusal("install cudart 13, cuBLAS 13 and cuRAND 10 and fetch the runtime, or use the CPU")
-                        .with_remedy(Remedy::Fetch {
-                            model: self.folder.path.display().to_string(),
-                            cuda: true,
-                        })
-                        .with_remedy(Remedy::Cpu)
-                }
-                _ => refusal("point ORT_DYLIB_PATH at another copy"),
+            if device != Device::Cuda {
+                return refusal("point ORT_DYLIB_PATH at another copy");
             }
+            let model = self.folder.path.display().to_string();
+            refusal(
+                "install cudart 13, cuBLAS 13 and cuRAND 10 and fetch the runtime, or use the CPU",
+            )
+            .with_remedy(Remedy::Fetch { model, cuda: true })
+            .with_remedy(Remedy::Cpu)
         })
     }
 
@@ -180,12 +176,8 @@ impl OnnxEncoder {
             return Ok(Vec::new());
         }
         let (network, tokenizer) = (self.network()?, self.tokenizer()?);
-        // Groups go in parallel, so on a GPU some are tokenised and gathered while another runs.
-        let groups = Vec::from_iter(phrases.chunks(group_size(network.device)));
-        let workers = Workers::for_phrases(phrases.len());
-        let groups =
-            workers.map(&groups, |group| encode_group(group, tokenizer, network, workers))?;
-        Ok(groups.into_iter().flatten().collect())
+        network
+            .in_groups(phrases, |group, workers| encode_group(group, tokenizer, network, workers))
     }
 }
 

@@ -84,6 +84,18 @@ impl Network {
         })
     }
 
+    /// Cuts phrases into groups that fill the device's batches, and joins what `work` makes of each.
+    /// Groups go in parallel, so on a GPU some are tokenised and gathered while another runs.
+    pub fn in_groups<T: Send>(
+        &self,
+        phrases: &[&str],
+        work: impl Fn(&[&str], Workers) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        let workers = Workers::for_phrases(phrases.len());
+        let groups = Vec::from_iter(phrases.chunks(group_size(self.device)));
+        Ok(workers.map(&groups, |group| work(group, workers))?.into_iter().flatten().collect())
+    }
+
     /// A vector for each list of tokens that is not empty.
     pub fn encode(&self, tokens: &[Vec<u32>], workers: Workers) -> Result<Vec<Option<Vec<f32>>>> {
         let batches = plan_batches(tokens, self.batch_tokens);
@@ -102,11 +114,10 @@ impl Network {
     /// Encodes phrases of `length` tokens each, given one after another.
     fn run(&self, tokens: &[u32], length: usize) -> Result<Vec<Vec<f32>>> {
         let phrases = tokens.len() / length;
-        let inputs = (self.inputs.iter())
-            .map(|(name, feed)| {
-                Ok((name.as_c_str(), self.tensor(feed, tokens, [phrases, length])?))
-            })
-            .collect::<Result<Vec<_>>>()?;
+        let mut inputs = Vec::new();
+        for (name, feed) in &self.inputs {
+            inputs.push((name.as_c_str(), self.tensor(feed, tokens, [phrases, length])?));
+        }
         let (shape, numbers) = {
             let _turn = self.turn.as_ref().map(Mutex::lock);
             self.session.run(&inputs, &self.output).map_err(|cause| misfit(&self.graph, cause))?

@@ -84,13 +84,8 @@ fn installed(model: &Path, device: Device) -> Vec<PathBuf> {
         .chain(builds.into_iter().filter_map(|build| cache_path(build).ok()))
         .filter(|folder| is_installed(folder, device))
         .filter_map(|folder| path::absolute(folder.join(library_name())).ok());
-    PREFERRED
-        .get()
-        .filter(|library| serves(library, device))
-        .cloned()
-        .into_iter()
-        .chain(own)
-        .collect()
+    let preferred = PREFERRED.get().filter(|library| serves(library, device));
+    preferred.cloned().into_iter().chain(own).collect()
 }
 
 /// The process's runtime. A failure is not remembered, so a fetch can mend it.

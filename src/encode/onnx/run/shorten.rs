@@ -52,9 +52,8 @@ pub(super) fn shorten(path: &Path, markers: &[f32]) -> Result<Option<Shortened>>
 fn rewrite(graph: &mut GraphProto, layers: usize, markers: &[f32]) -> Option<()> {
     let (input, output) = (graph.input.first()?.name.clone(), graph.output.first()?.name.clone());
     // The embeddings end in a norm, and each layer has two.
-    let norms =
-        (0..graph.node.len()).filter(|&at| graph.node[at].op_type.ends_with("LayerNormalization"));
-    let last = norms.into_iter().nth(2 * layers)?;
+    let is_norm = |&at: &usize| graph.node[at].op_type.ends_with("LayerNormalization");
+    let last = (0..graph.node.len()).filter(is_norm).nth(2 * layers)?;
     graph.node.truncate(last + 1);
     let (nodes, width) = (std::mem::take(&mut graph.node), markers.len() / 2);
     let states = nodes[last].output.first()?;

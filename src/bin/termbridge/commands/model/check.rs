@@ -42,13 +42,11 @@ pub fn run(Args { name, device }: Args, offline: bool) -> Outcome {
     let name = name.map_or(generated.to_string_lossy(), Into::into);
     let model = settle_device(finder(device, offline).named(&name)?)?;
     let device = model.device()?;
-    match compare(&model, device, true)?[..] {
-        [] => Ok(()),
-        [first, ..] => Err(format!(
-            "{first} on {device} strays from fp32 on the CPU; use another --precision or --device"
-        )
-        .into()),
+    if let Some(first) = compare(&model, device, true)?.first() {
+        let advice = "use another --precision or --device";
+        return Err(format!("{first} on {device} strays from fp32 on the CPU; {advice}").into());
     }
+    Ok(())
 }
 
 /// Prints how near each precision on the device comes to fp32 on the CPU, and returns those that stray.
@@ -67,7 +65,9 @@ pub(super) fn compare(model: &Model, device: Device, timed: bool) -> Outcome<Vec
         let cosines: Vec<f32> = pairs.map(|(a, b)| cosine(a, b)).collect();
         let mean = cosines.iter().sum::<f32>() / cosines.len() as f32;
         let is_sound = mean >= SOUND_PARITY;
-        strays.extend((!is_sound).then_some(precision));
+        if !is_sound {
+            strays.push(precision);
+        }
         rows.push(vec![
             precision.to_string(),
             format!("{mean:.5}"),
@@ -77,16 +77,13 @@ pub(super) fn compare(model: &Model, device: Device, timed: bool) -> Outcome<Vec
         ]);
     }
     let mut out = print::stdout();
-    print::write_table(
-        &mut out,
-        &["precision", "mean cosine", "least", "terms a second", ""],
-        &rows,
-    )?;
+    let header = ["precision", "mean cosine", "least", "terms a second", ""];
+    print::write_table(&mut out, &header, &rows)?;
     out.flush()?;
     Ok(strays)
 }
 
-/// On as many phrases at a time as a build would give it.
+/// The model's speed, on as many phrases at a time as a build would give it.
 fn terms_a_second(model: &Model) -> Outcome<f64> {
     let size = model.encoder().map_or(0, |encoder| encoder.batch_size());
     let phrases: Vec<&str> = PROBES.iter().copied().cycle().take(size).collect();

@@ -86,7 +86,7 @@ pub fn run(Args { command, offline }: Args) -> Outcome {
             check::compare(&model, Device::Cpu, false).map(drop)
         }
         ModelCommand::Check(args) => check::run(args, offline),
-        ModelCommand::Words(args) => Ok(words::run(args)?),
+        ModelCommand::Words(args) => words::run(args),
         ModelCommand::Encode(args) => encode::run(args),
     }
 }

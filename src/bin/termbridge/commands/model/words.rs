@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use termbridge::Lang;
 use termbridge::words::WordModel;
-use termbridge::{Lang, Result};
 
 use crate::args::language_and_file;
+use crate::outcome::Outcome;
 
 #[derive(clap::Args)]
 #[command(
@@ -17,10 +18,10 @@ pub struct Args {
     /// A language's mapped vectors
     #[arg(long, value_name = "LANG=FILE", value_parser = language_and_file, required = true)]
     vectors: Vec<(Lang, PathBuf)>,
-    /// Its forms with their lemmas
+    /// A language's forms, with their lemmas
     #[arg(long, value_name = "LANG=FILE", value_parser = language_and_file)]
     lemmas: Vec<(Lang, PathBuf)>,
-    /// The fastText .bin that its vectors came from, for unseen words
+    /// The fastText .bin that a language's vectors came from, for unseen words
     #[arg(long, value_name = "LANG=FILE", value_parser = language_and_file)]
     subwords: Vec<(Lang, PathBuf)>,
     /// Use a word's translation where there is one, from the first language to the second (CMWEP)
@@ -34,22 +35,21 @@ pub struct Args {
     graph: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args) -> Outcome {
     let mut model = WordModel::new().skip_stop_words(args.skip_stop_words);
     model = args.vectors.iter().fold(model, |model, (lang, file)| model.vectors(lang, file));
     model = args.lemmas.iter().fold(model, |model, (lang, file)| model.lemmas(lang, file));
     model = args.subwords.iter().fold(model, |model, (lang, file)| model.subwords(lang, file));
-    model = match (args.dictionary, &args.vectors[..]) {
-        (None, _) => model,
-        (Some(file), [(from, _), (to, _), ..]) => model.dictionary(from, to, file),
-        _ => {
-            return Err(termbridge::Error::new(
-                termbridge::ErrorKind::InvalidInput,
-                "--dictionary needs the --vectors of both its languages",
-            ));
-        }
-    };
-    args.graph.into_iter().fold(model, WordModel::graph).write(&args.out)?;
+    if let Some(file) = args.dictionary {
+        let [(from, _), (to, _), ..] = &args.vectors[..] else {
+            return Err("--dictionary needs the --vectors of both its languages".into());
+        };
+        model = model.dictionary(from, to, file);
+    }
+    if let Some(file) = args.graph {
+        model = model.graph(file);
+    }
+    model.write(&args.out)?;
     report!("Wrote {}", args.out.display());
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use termbridge::eval::{Compositional, Reference};
+use termbridge::eval::{Reference, compositional_baseline};
 use termbridge::{Input, Lang};
 
 use super::eval::print_evaluation;
@@ -40,9 +40,10 @@ pub struct Args {
     format: ReportFormat,
 }
 
-pub fn run(args: Args) -> Outcome {
-    let (reference, candidates) =
-        (Reference::read(args.gold)?, Input::new(args.candidates).queries()?);
-    let baseline = Compositional::read(args.corpora, args.from, args.to, args.dictionary)?;
-    print_evaluation(&baseline.evaluate(&reference, &candidates, args.k), args.format)
+pub fn run(Args { corpora, gold, from, to, dictionary, candidates, k, format }: Args) -> Outcome {
+    let (reference, candidates) = (Reference::read(gold)?, Input::new(candidates).queries()?);
+    let dictionary = Input::new(dictionary);
+    let evaluation =
+        compositional_baseline(&corpora, &[from, to], &dictionary, &reference, &candidates, k)?;
+    print_evaluation(&evaluation, format)
 }

@@ -71,11 +71,12 @@ pub fn run(args: Args) -> Outcome {
 
 pub fn print_evaluation(evaluation: &Evaluation, format: ReportFormat) -> Outcome {
     let row = |&group: &Group| {
-        let metrics = Some(evaluation.metrics(group)).filter(|metrics| metrics.queries() > 0)?;
+        let metrics = evaluation.metrics(group);
         let precisions = [1, 5, 10].map(|k| metrics.precision_at(k)).into_iter();
         let figures = precisions.chain([metrics.mean_average_precision()]);
         let labels = [group.as_str().to_owned(), metrics.queries().to_string()];
-        Some(labels.into_iter().chain(figures.map(|figure| format!("{figure:.4}"))).collect())
+        let row = labels.into_iter().chain(figures.map(|figure| format!("{figure:.4}")));
+        (metrics.queries() > 0).then(|| row.collect())
     };
     let rows: Vec<Vec<String>> = Group::ALL.iter().filter_map(row).collect();
     let (mut out, header) = (print::stdout(), ["pairs", "queries", "P@1", "P@5", "P@10", "MAP"]);
@@ -96,7 +97,8 @@ pub fn print_evaluation(evaluation: &Evaluation, format: ReportFormat) -> Outcom
     Ok(out.flush()?)
 }
 
-/// None unless some queries have no answer, since the figures would mislead.
+/// The figures of confidence. There are none unless some queries have no answer, since they would
+/// mislead.
 fn trust_rows(trust: Trust) -> Vec<Vec<String>> {
     if trust.absent == 0 {
         return Vec::new();

@@ -18,13 +18,13 @@ pub struct Args {
     /// .vec or word2vec text, perhaps gzipped, or a fastText .bin
     #[arg(value_name = "SOURCE.vec")]
     source: PathBuf,
-    /// The same for the other language
+    /// The other language's vectors, in any of those formats
     #[arg(value_name = "TARGET.vec")]
     target: PathBuf,
     /// Where to write the source's mapped vectors
     #[arg(long, value_name = "FILE")]
     out_source: PathBuf,
-    /// Where to write the target's
+    /// Where to write the target's mapped vectors
     #[arg(long, value_name = "FILE")]
     out_target: PathBuf,
     /// Seeds: a word and its translation on each line
@@ -58,26 +58,22 @@ pub fn run(args: Args) -> Outcome {
             [&args.source, &args.target].into_iter().chain(&args.dictionary).chain(&args.counts);
         check_output(output, inputs, None, false)?;
     }
-    let mapping = match &args.dictionary {
+    let mut mapping = match &args.dictionary {
         Some(path) => Mapping::dictionary(args.text.input(path)),
         None if args.identical => Mapping::identical(),
         None => Mapping::unsupervised(),
     };
-    let mapping = args.counts.iter().fold(mapping, |mapping, path| {
-        mapping.min_frequency(args.text.input(path), args.min_frequency)
-    });
+    mapping = mapping.method(args.method).progress(print::progress_bars());
+    if let Some(path) = &args.counts {
+        mapping = mapping.min_frequency(args.text.input(path), args.min_frequency);
+    }
     let mut source = WordVectors::read(args.text.input(&args.source))?;
     let mut target = WordVectors::read(args.text.input(&args.target))?;
-    let MapReport { offered, usable, used, .. } = mapping
-        .method(args.method)
-        .progress(print::progress_bars())
-        .apply(&mut source, &mut target)?;
+    let MapReport { offered, usable, used, .. } = mapping.apply(&mut source, &mut target)?;
     if args.dictionary.is_some() {
-        report!(
-            "{usable} of {} ({:.1}%) have both vectors",
-            print::counted(offered, "seed pair"),
-            100.0 * usable as f64 / offered as f64
-        );
+        let percent = 100.0 * usable as f64 / offered as f64;
+        let offered = print::counted(offered, "seed pair");
+        report!("{usable} of {offered} ({percent:.1}%) have both vectors");
     }
     report!("Mapped with {}", print::counted(used, "pair"));
     source.write(&args.out_source)?;

@@ -28,12 +28,8 @@ pub fn run(Args { first, second, output, text }: Args) -> Outcome {
     let mut vectors = WordVectors::read(text.input(&first))?;
     if let Some(second) = second {
         let lacking = vectors.concatenate(text.input(&second))?;
-        report!(
-            "{} lacks {} of {}",
-            second.display(),
-            lacking,
-            print::counted(vectors.words().len(), "word")
-        );
+        let all = print::counted(vectors.words().len(), "word");
+        report!("{} lacks {lacking} of {all}", second.display());
     }
     Ok(vectors.write(output)?)
 }
