@@ -105,7 +105,7 @@ fn fail_at_each_point(set_up: fn(&Path), change: fn(&Path) -> Writer, commit: Co
     fail_points::intercept(photograph, || commit(&mut writer)).unwrap();
     drop(writer);
     let (old, new) = (content(&original), content(&live));
-    assert!(crashes.borrow().len() > 30);
+    assert!(crashes.borrow().len() > 30 && new.is_some());
 
     for (point, crash) in crashes.borrow().iter().enumerate() {
         assert!([&old, &new].contains(&&content(crash)), "after a crash at {point}");

@@ -11,17 +11,18 @@ use super::file::disk;
 use super::file::kind::FileKind;
 use super::ids::{RecordId, TermId};
 use super::lexicon::Lexicon;
-use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings, Totals};
+use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings};
 use super::passages::PassageTable;
 use super::ranking::{PairRanking, RankingTables};
 use super::segment::Segment;
 use super::segment::catalogue::Catalogue;
 use super::segment::readout::Readout;
+use super::upgrade::Unwritten;
 use crate::error::{Error, ErrorKind, Result};
 use crate::term::{Identity, Lang, Record};
 
-/// One state of an index. It never changes.
-#[derive(Clone)]
+/// One state of an index, which never changes.
+#[derive(Clone, Default)]
 pub(crate) struct Commit {
     pub path: PathBuf,
     pub manifest: Manifest,
@@ -31,30 +32,17 @@ pub(crate) struct Commit {
     pub(super) deleted: Arc<FxHashSet<RecordId>>,
     /// In the order of the manifest's entries.
     passages: Vec<Arc<PassageTable>>,
+    pub(super) unwritten: Arc<Unwritten>,
 }
 
 impl Commit {
     /// The state before the first commit.
     pub fn empty(path: &Path, settings: Settings) -> Commit {
-        let manifest = Manifest {
-            settings,
-            totals: Totals::default(),
-            ranked: Vec::new(),
-            unlearned: 0,
-            segments: Vec::new(),
-            passages: Vec::new(),
-        };
-        Commit {
-            path: path.to_owned(),
-            manifest,
-            segments: Vec::new(),
-            rankings: Vec::new(),
-            deleted: Arc::default(),
-            passages: Vec::new(),
-        }
+        let manifest = Manifest { settings, upgraded: true, ..Manifest::default() };
+        Commit { path: path.to_owned(), manifest, ..Commit::default() }
     }
 
-    /// Opens the latest commit, and shares with `previous` the segments that both have.
+    /// Opens and upgrades the latest commit, and shares with `previous` the segments that both have.
     pub fn open(path: &Path, previous: Option<&Commit>) -> Result<Commit> {
         let mut manifest = Manifest::read(path)?;
         loop {
@@ -64,7 +52,7 @@ impl Commit {
                     latest if latest == manifest => return Err(error),
                     latest => manifest = latest,
                 },
-                opened => return opened,
+                opened => return opened?.upgrade(),
             }
         }
     }
@@ -99,6 +87,7 @@ impl Commit {
             deleted: tombstones(&segments),
             segments,
             rankings,
+            unwritten: Arc::default(),
         })
     }
 
@@ -124,10 +113,11 @@ impl Commit {
         RankingTables::open(&self.rankings, from, to)
     }
 
-    /// This commit, whose newest segment has no ranking yet, with the revisions of a pair's ranking
-    /// that `earlier` has in the segments that this one absorbed, and the number of those.
+    /// For a commit whose newest segment has no ranking yet: a copy with the rankings of the
+    /// segments of `earlier` that the newest absorbed, and the number of those segments.
     ///
-    /// Terms must have the same ids in both. Returns `None` if one of them is no revision.
+    /// Terms must have the same ids in both commits. Returns `None` if an absorbed segment has the
+    /// pair's whole ranking, and not just a revision.
     pub fn with_revisions(&self, earlier: &Commit, pair: &[Lang; 2]) -> Option<(Commit, usize)> {
         let absorbed = earlier.rankings.get(self.rankings.len()..)?;
         let revises = |file: &Arc<BlockFile>| RankingTables::is_revised_in(file, pair);
@@ -162,7 +152,7 @@ impl Commit {
 
     /// The state that the first `count` segments describe. Its totals stay those of the whole.
     pub fn prefix(&self, count: usize) -> Commit {
-        let mut prefix = self.clone();
+        let mut prefix = Commit { unwritten: Arc::default(), ..self.clone() };
         prefix.manifest.segments.truncate(count);
         prefix.segments.truncate(count);
         prefix.rankings.truncate(count);
@@ -184,7 +174,13 @@ impl Commit {
 
     /// The id that the next record will get.
     pub fn end(&self) -> RecordId {
-        self.segments.last().map_or(0, |segment| segment.ids().end)
+        let written = self.segments.last().map_or(0, |segment| segment.ids().end);
+        written + self.unwritten.records.len() as RecordId
+    }
+
+    /// Whether some records are in no file yet, so that the next commit must write a segment.
+    pub fn has_unwritten_records(&self) -> bool {
+        !self.unwritten.records.is_empty()
     }
 
     pub fn deleted(&self) -> impl Iterator<Item = RecordId> {
@@ -196,7 +192,10 @@ impl Commit {
     }
 
     pub fn record(&self, id: RecordId) -> Result<Record> {
-        self.segment_of(id)?.record(id)
+        match self.unwritten.records.get(&id) {
+            Some(record) => Ok(record.clone()),
+            None => self.segment_of(id)?.record(id),
+        }
     }
 
     /// The rarity of a harvested record.
@@ -205,13 +204,10 @@ impl Commit {
     }
 
     fn segment_of(&self, id: RecordId) -> Result<&Segment> {
-        match self.segments.iter().find(|segment| segment.ids().contains(&id)) {
-            Some(segment) => Ok(segment),
-            None => Err(disk::damaged(
-                &self.path.join(MANIFEST),
-                format_args!("no segment has record {id}"),
-            )),
-        }
+        let segment = self.segments.iter().find(|segment| segment.ids().contains(&id));
+        segment.map(Arc::as_ref).ok_or_else(|| {
+            disk::damaged(&self.path.join(MANIFEST), format_args!("no segment has record {id}"))
+        })
     }
 
     /// The live records from `first` on, in the order that they were added.
@@ -224,20 +220,20 @@ impl Commit {
         &'a self,
         pick: impl Fn(&'a Catalogue) -> Option<&'a Vec<RecordId>>,
     ) -> Result<impl Iterator<Item = RecordId>> {
-        let Totals { concepts, decisions, .. } = self.manifest.totals;
-        let catalogues = self.segments.iter().filter(|_| concepts + decisions > 0);
-        let catalogues =
-            catalogues.map(|segment| segment.catalogue()).collect::<Result<Vec<_>>>()?;
-        Ok(catalogues
-            .into_iter()
-            .filter_map(pick)
-            .flatten()
-            .copied()
-            .filter(|&id| self.is_live(id)))
+        let mut catalogues = Vec::new();
+        if self.manifest.totals.concepts + self.manifest.totals.decisions > 0 {
+            catalogues = self.segments.iter().map(|one| one.catalogue()).collect::<Result<_>>()?;
+        }
+        catalogues.push(&self.unwritten.catalogue);
+        let ids = catalogues.into_iter().filter_map(pick).flatten().copied();
+        Ok(ids.filter(|&id| self.is_live(id)))
     }
 
     /// The live record with this identity.
     pub fn find(&self, identity: Identity) -> Result<Option<RecordId>> {
+        if let Some(&id) = self.unwritten.identities.get(&identity) {
+            return Ok(Some(id));
+        }
         for segment in self.segments.iter().rev() {
             if let Some(id) = segment.find(identity)? {
                 return Ok(Some(id).filter(|&id| self.is_live(id)));
@@ -259,11 +255,12 @@ impl Commit {
         languages
     }
 
-    /// The terms of all variants of a language. It is empty for a language that the index lacks.
+    /// The terms of all variants of a language. A language that the index lacks has none.
     pub fn lexicon(&self, lang: &Lang) -> Result<Lexicon> {
         let lang = lang.base();
         let slices = self.segments.iter().filter_map(|segment| segment.slice(&lang).transpose());
-        let slices = slices.collect::<Result<Vec<_>>>()?;
+        let mut slices = slices.collect::<Result<Vec<_>>>()?;
+        slices.extend(self.unwritten.slices.get(&lang).cloned());
         Ok(Lexicon::new(lang, slices, self.deleted.clone(), self.path.join(MANIFEST)))
     }
 

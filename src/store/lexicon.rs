@@ -1,5 +1,6 @@
 //! One language's terms across the segments of a commit.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,15 +9,15 @@ use rustc_hash::FxHashSet;
 use super::file::disk;
 use super::ids::{RecordId, TermId};
 use super::segment::LanguageSlice;
-use super::segment::term_index::Probe;
+use super::segment::term_index::{Probe, TermIndex};
 use super::segment::terms::Use;
 use super::segment::words::WordTable;
 use crate::error::Result;
 use crate::math::VectorRef;
-use crate::term::Lang;
 use crate::term::key::Keys;
+use crate::term::{Lang, Term};
 
-/// Each spelling has one id, however many records use it. It is live while one of them is.
+/// Each spelling has one id, however many records use it. A term is live while one of those records is.
 #[derive(Clone)]
 pub(crate) struct Lexicon {
     lang: Lang,
@@ -83,7 +84,7 @@ impl Lexicon {
         self.slices[at].1.vectors.get(row)
     }
 
-    /// `None` for a language that was stored without a model, without learning, or by an early release.
+    /// The vectors of the language's words, which are optional on disk.
     pub fn words(&self) -> Option<&WordTable> {
         self.slices.first()?.1.words.as_ref()
     }
@@ -129,20 +130,33 @@ impl Lexicon {
         Ok(uses)
     }
 
+    /// Each segment's term index, with the id of its first row.
+    pub(super) fn indexes(&self) -> impl Iterator<Item = (TermId, &TermIndex)> {
+        self.slices.iter().filter_map(|(first, slice)| Some((*first, slice.index.as_ref()?)))
+    }
+
     /// The terms that a probe finds, live or not, in the order of their ids.
     pub fn find(&self, probe: Probe<'_>) -> Result<Vec<TermId>> {
         let mut ids = Vec::new();
-        for (first, slice) in &self.slices {
-            if let Some(index) = &slice.index {
-                index.find(probe, |row| ids.push(first + row))?;
-            }
+        for (first, index) in self.indexes() {
+            index.find(probe, |row| ids.push(first + row))?;
         }
         Ok(ids)
     }
 
+    /// The live records that use, in this way, a term with the plain key of the text.
+    pub fn records_with(&self, text: &str, way: fn(Use) -> bool) -> Result<BTreeSet<RecordId>> {
+        let mut records = BTreeSet::new();
+        for id in self.find(Probe::Plain(&Keys::new(text, &self.lang).plain))? {
+            let uses = self.uses(id)?.into_iter();
+            records.extend(uses.filter(|&used| way(used)).map(|used| used.record));
+        }
+        Ok(records)
+    }
+
     /// Whether the key of any term, live or not, starts with the probe's.
     pub fn continues(&self, probe: Probe<'_>) -> Result<bool> {
-        for index in self.slices.iter().filter_map(|(_, slice)| slice.index.as_ref()) {
+        for (_, index) in self.indexes() {
             if index.continues(probe)? {
                 return Ok(true);
             }
@@ -158,13 +172,18 @@ impl Lexicon {
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<Vec<TermId>> {
         let mut found = Vec::new();
-        for (first, slice) in &self.slices {
-            let Some(index) = &slice.index else { continue };
+        for (first, index) in self.indexes() {
             let rows = index.starting_with(prefix, limit, |row| accept(first + row))?;
             found.extend(rows.into_iter().map(|(key, row)| (key, first + row)));
         }
         found.sort_unstable();
         Ok(found.into_iter().take(limit).map(|(_, id)| id).collect())
+    }
+
+    /// The id of a term's spelling, and the position of its tag among the variants.
+    pub(super) fn locate(&self, term: &Term) -> Result<Option<(TermId, u16)>> {
+        let variant = self.variants().iter().position(|variant| variant == term.lang());
+        Ok(self.id_of(term.text())?.zip(variant.map(|at| at as u16)))
     }
 
     /// The id of this very spelling, live or not.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::file::disk::{Seal, SealedFile};
+use super::file::disk::{self, Seal, SealedFile};
 use super::file::kind::FileKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
@@ -37,7 +37,7 @@ impl ModelInfo {
         &self.fingerprint
     }
 
-    /// The length of its vectors.
+    /// The length of the model's vectors.
     pub fn dimensions(&self) -> usize {
         self.dimensions
     }
@@ -46,7 +46,7 @@ impl ModelInfo {
         (&self.fingerprint, self.dimensions) == (&other.fingerprint, other.dimensions)
     }
 
-    /// Where its folder was when the index was built.
+    /// Where the model's folder was when the index was built.
     pub fn location(&self) -> Option<&Path> {
         self.location.as_deref().map(Path::new)
     }
@@ -76,7 +76,7 @@ pub(crate) struct Settings {
 pub(crate) struct StatedOverlap {
     /// `None` for every pair.
     pub pair: Option<[Lang; 2]>,
-    /// `None` leaves it to the estimate.
+    /// `None` leaves the share to be estimated.
     pub share: Option<f32>,
 }
 
@@ -133,7 +133,18 @@ pub(crate) struct SegmentEntry {
     pub files: BTreeMap<FileKind, Seal>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+impl SegmentEntry {
+    /// The path and the seal of one of the segment's files.
+    pub(super) fn file(&self, index: &Path, kind: FileKind) -> Result<(PathBuf, Seal)> {
+        let path = kind.path(index, self.number);
+        match self.files.get(&kind) {
+            Some(&seal) => Ok((path, seal)),
+            None => Err(disk::damaged(&path, "the manifest does not list it")),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub settings: Settings,
     pub totals: Totals,
@@ -145,9 +156,17 @@ pub(crate) struct Manifest {
     pub segments: Vec<SegmentEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub passages: Vec<PassageEntry>,
+    /// Whether the records have been through the migration of `upgrade.rs`.
+    #[serde(default)]
+    pub upgraded: bool,
 }
 
 impl Manifest {
+    /// Whether two manifests are of one commit. An upgrade in memory changes other keys than these.
+    pub fn names_the_files_of(&self, other: &Manifest) -> bool {
+        self.segments == other.segments && self.passages == other.passages
+    }
+
     /// Writes the manifest beside the current one, ready to be renamed over it.
     pub(super) fn stage(&self, index: &Path) -> Result<PathBuf> {
         let json = serde_json::to_string_pretty(self).expect("names and numbers always serialise");

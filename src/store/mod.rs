@@ -1,4 +1,4 @@
-//! The index on disk: immutable segments behind an atomic manifest. Knows no model.
+//! The index on disk: immutable segments behind an atomic manifest. The store knows no model.
 //!
 //! `index/FORMAT.md` describes the bytes.
 
@@ -13,6 +13,7 @@ mod nearest;
 mod passages;
 pub(crate) mod ranking;
 mod segment;
+mod upgrade;
 mod write;
 
 pub(crate) use check::audit::audit;

@@ -1,4 +1,4 @@
-//! A language's terms by how like they are: in their vectors, or in their n-grams.
+//! A language's terms by their similarity to a query, in vectors or in n-grams.
 
 use bytemuck::Pod;
 use rayon::prelude::*;
@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::file::scratch::{Budget, Scratch};
 use super::ids::TermId;
 use super::lexicon::Lexicon;
+use super::segment::LanguageSlice;
 use super::segment::graph::Graph;
 use crate::error::Result;
 use crate::math::{Scored, Top, Vector, VectorRef};
@@ -71,8 +72,7 @@ impl Lexicon {
         accept: &impl Fn(TermId) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
         let mut top = Top::new(limit);
-        for (first, slice) in &self.slices {
-            let Some(index) = &slice.index else { continue };
+        for (first, index) in self.indexes() {
             let (postings, lengths) = (index.units()?, index.lengths()?);
             let mut lists = Vec::with_capacity(units.len());
             for &(key, weight) in units {
@@ -108,21 +108,7 @@ impl Lexicon {
     pub fn word_sum(&self) -> Result<(Vec<f32>, f32)> {
         let (mut sum, mut count) = (Vec::new(), 0.0);
         for (_, slice) in &self.slices {
-            let (part, words) = match slice.word_sum.get() {
-                Some(known) => known,
-                None => {
-                    let step = slice.terms.len().div_ceil(CENTRE_SAMPLE).max(1);
-                    let mut sample = Vec::new();
-                    for row in (0..slice.terms.len()).step_by(step as usize) {
-                        if !slice.terms.text(row)?.contains(' ') {
-                            sample.extend(slice.vectors.get(row)?);
-                        }
-                    }
-                    let (step, total) = (step as f32, Vector::total(sample.iter().copied()));
-                    let total = total.iter().map(|x| x * step).collect();
-                    slice.word_sum.get_or_init(|| (total, sample.len() as f32 * step))
-                }
-            };
+            let (part, words) = slice.word_sum.get_or_try_init(|| slice.estimate_word_sum())?;
             sum.resize(sum.len().max(part.len()), 0.0);
             sum.iter_mut().zip(part).for_each(|(sum, x)| *sum += x);
             count += words;
@@ -130,8 +116,8 @@ impl Lexicon {
         Ok((sum, count))
     }
 
-    /// `work`'s result for each id, live or not. It runs in parallel, and takes like terms one
-    /// after another, so that what each reads is mostly in the cache.
+    /// The result of `work` for each id, live or not. The work runs in parallel, and similar terms
+    /// follow each other, so that most of what it reads is in the cache.
     pub fn map_terms<T: Pod + Send>(
         &self,
         budget: &Budget,
@@ -151,7 +137,9 @@ impl Lexicon {
         for (first, slice) in &self.slices {
             let tour = slice.graph.as_ref().map(Graph::tour).transpose()?.unwrap_or_default();
             for (turn, row) in (*first..).zip(tour) {
-                turns.get_mut((first + row) as usize).into_iter().for_each(|own| *own = turn);
+                if let Some(own) = turns.get_mut((first + row) as usize) {
+                    *own = turn;
+                }
             }
         }
         let mut ids: Vec<TermId> = (0..self.len()).collect();
@@ -162,14 +150,24 @@ impl Lexicon {
     /// Builds the graphs again, and drops them.
     #[cfg(feature = "bench")]
     pub fn relink(&self) -> Result<()> {
-        let link = |slice: &super::segment::LanguageSlice| {
-            super::segment::graph::Links::build(
-                &slice.vectors,
-                self.lang().as_str(),
-                &Default::default(),
-                &Default::default(),
-            )
-        };
-        self.slices.iter().try_for_each(|(_, slice)| link(slice).map(drop))
+        let (budget, progress) = Default::default();
+        for (_, slice) in &self.slices {
+            super::segment::graph::Links::build(&slice.vectors, "", &budget, &progress)?;
+        }
+        Ok(())
+    }
+}
+
+impl LanguageSlice {
+    fn estimate_word_sum(&self) -> Result<(Vec<f32>, f32)> {
+        let step = self.terms.len().div_ceil(CENTRE_SAMPLE).max(1);
+        let mut sample = Vec::new();
+        for row in (0..self.terms.len()).step_by(step as usize) {
+            if !self.terms.text(row)?.contains(' ') {
+                sample.extend(self.vectors.get(row)?);
+            }
+        }
+        let (step, total) = (step as f32, Vector::total(sample.iter().copied()));
+        Ok((total.iter().map(|x| x * step).collect(), sample.len() as f32 * step))
     }
 }

@@ -87,6 +87,7 @@ fn undisturbed_it_ranks_as_a_usual_compaction_does() {
     let answers = |scratch: &Scratch| {
         scratch.snapshot().pair("en", "fr").unwrap().lookup_batch(&numbered('e', 0..60)).unwrap()
     };
+    assert_eq!(answers(&scratch)[7][0].term(), "f7");
     assert!(answers(&scratch) == answers(&usual));
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use termbridge::{Index, Model, Origin, Status, Writer};
+use termbridge::{Model, Status};
 
 use crate::support::*;
 
@@ -210,25 +210,6 @@ fn a_rejected_target_is_free_for_other_terms() {
     let taken = sureness();
     scratch.update(model, |writer| writer.reject(term("en", "hub"), term("fr", "f7")).unwrap());
     assert!(taken < 0.8 && sureness() > 0.9, "{taken} {}", sureness());
-}
-
-#[test]
-fn an_acceptance_of_format_1_is_a_concept_to_show_export_and_edit() {
-    let scratch = Scratch::new();
-    scratch.copy_index(concat!(env!("CARGO_MANIFEST_DIR"), "/index/format-1").as_ref());
-    let snapshot = scratch.snapshot();
-    let hub = snapshot.concepts_with_term("en", "hub").unwrap().remove(0);
-    assert_mentions(scratch.run("export terms.tb - --format csv"), &[hub.id().unwrap(), "moyeu"]);
-    assert_eq!(
-        snapshot.pair("en", "fr").unwrap().lookup("hub").unwrap()[0].origin(),
-        Origin::Approved
-    );
-
-    let mut writer = Writer::open(scratch.index()).unwrap();
-    writer.remove_by_id(hub.id().unwrap()).unwrap();
-    writer.commit().unwrap();
-    assert_eq!(scratch.french("hub"), [""; 0]);
-    assert_eq!(Index::check(scratch.index()).unwrap().faults(), [""; 0]);
 }
 
 #[test]

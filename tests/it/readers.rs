@@ -23,12 +23,13 @@ fn threads_see_whole_commits_and_old_files_are_let_go() {
     let done = AtomicBool::new(false);
     let read = || {
         let mut seen = 0;
-        while !done.load(Ordering::Relaxed) {
+        while seen < 100 {
+            let is_last = done.load(Ordering::Acquire);
             index.reload().unwrap();
             let pair = index.snapshot().pair("en", "fr").unwrap();
             let [left, right] = ["left", "right"].map(|query| approved(&pair, query).concat());
             let version: usize = left[1..].parse().unwrap();
-            assert!(left == right && version >= seen);
+            assert!(left == right && version >= seen && (version == 100 || !is_last));
             assert_eq!(pair.lookup("e7").unwrap()[0].term(), "f7");
             seen = version;
             std::thread::sleep(std::time::Duration::from_millis(5));
@@ -42,7 +43,7 @@ fn threads_see_whole_commits_and_old_files_are_let_go() {
             });
         });
         let written = written.join();
-        done.store(true, Ordering::Relaxed);
+        done.store(true, Ordering::Release);
         written.unwrap();
     });
 
@@ -55,6 +56,20 @@ fn threads_see_whole_commits_and_old_files_are_let_go() {
         let mapped = maps.lines().filter(|line| line.contains(scratch.index().to_str().unwrap()));
         assert_eq!(mapped.count() + 1, scratch.list("terms.tb").len());
     }
+}
+
+#[test]
+fn a_reload_with_nothing_new_opens_no_other_file_than_the_manifest() {
+    let scratch = Scratch::new();
+    scratch.build(Toy::new().model(), |writer| {
+        writer.set_passages("", "fr", [("1", "f1", "f2")]).unwrap();
+    });
+    let index = Index::open(scratch.index()).unwrap();
+    // Windows removes no file that is mapped.
+    if cfg!(unix) {
+        std::fs::remove_file(scratch.path("terms.tb/000002.passages")).unwrap();
+    }
+    assert!(!index.reload().unwrap());
 }
 
 #[test]

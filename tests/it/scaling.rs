@@ -30,6 +30,7 @@ fn with_no_memory_to_spare_the_answers_are_the_same_and_no_file_is_left() {
     let (usual, spilled) = (built(Writer::options()), built(Writer::options().memory(0)));
     spilled.assert_sound();
     assert!(answers(&spilled) == answers(&usual));
+    assert_eq!(answers(&usual).iter().filter(|answer| !answer.is_empty()).count(), 120);
     assert_eq!(
         [spilled.list(""), spilled.list("terms.tb")],
         [usual.list(""), usual.list("terms.tb")]

@@ -54,7 +54,7 @@ fn pages_add_up_to_the_whole() {
     };
     scratch.glossary((0..90).map(entry));
     scratch.update(Model::none(), |writer| {
-        writer.remove_concept(&entry(3)).unwrap();
+        writer.remove_by_id("3").unwrap();
         writer.add_concept(entry(5).with_term(term("de", "d5"))).unwrap();
         writer.reject(term("en", "e1"), term("fr", "f2")).unwrap();
     });
@@ -94,7 +94,7 @@ fn a_commit_without_learning_shows_at_once_and_leaves_compaction_to_the_host() {
     two_lists(&scratch, &toy);
     let first_segment = fs::read(scratch.path("terms.tb/000001.ranking")).unwrap();
     let mut writer = Writer::options().model(toy.model()).open(scratch.index()).unwrap();
-    assert!(!writer.is_compaction_due());
+    assert!(!writer.snapshot().is_compaction_due());
     for n in 0..40 {
         let (source, target) = (format!("e{n}"), format!("g{n}"));
         writer.accept(term("en", &source), term("fr", &target)).unwrap();
@@ -103,9 +103,9 @@ fn a_commit_without_learning_shows_at_once_and_leaves_compaction_to_the_host() {
     }
     assert_eq!(fs::read(scratch.path("terms.tb/000001.ranking")).unwrap(), first_segment);
     scratch.assert_sound();
-    assert!(writer.is_compaction_due());
+    assert!(writer.snapshot().is_compaction_due());
     writer.compact().unwrap();
-    assert!(!writer.is_compaction_due());
+    assert!(!writer.snapshot().is_compaction_due());
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn a_first_commit_without_learning_is_sound() {
     writer.commit_without_learning().unwrap();
     assert_eq!(writer.snapshot().pair("en", "fr").unwrap().lookup("e7").unwrap()[0].term(), "f7");
     scratch.assert_sound();
-    assert!(!learned.load(Ordering::Relaxed) && writer.is_compaction_due());
+    assert!(!learned.load(Ordering::Relaxed) && writer.snapshot().is_compaction_due());
     writer.compact().unwrap();
     assert!(learned.load(Ordering::Relaxed));
 }

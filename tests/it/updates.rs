@@ -157,7 +157,7 @@ impl Expected {
                 });
             }
             4 => {
-                let removed = writer.remove_concept(&entry(id, [None; 2])).unwrap();
+                let removed = writer.remove_by_id(&id.to_string()).is_ok();
                 assert_eq!(removed, self.concepts.remove(&id).is_some());
             }
             _ => {

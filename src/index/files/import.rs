@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::links::{Link, Linkage, shared};
 use super::revision::{are_alike, revise};
 use crate::error::{Error, Result};
 use crate::format::{self, ImportReport, Imported, ImportedConcept, Input, Output};
 use crate::index::Writer;
+use crate::index::review::editing::add_new;
 use crate::index::review::ledger::{Ledger, Orphans};
 use crate::remedy::Remedy;
 use crate::term::{Concept, Entry, Field, Identity, Lang, Record, Term, Verdict};
@@ -19,12 +20,22 @@ impl Writer {
     /// anywhere adds nothing.
     ///
     /// An entry that is already stored changes its concept, and only in what the file has changed.
+    ///
+    /// ```
+    /// # use termbridge::{Input, Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// let table = "id,en,fr\n7,hub,moyeu\n";
+    /// writer.import(Input::from_reader("wind.csv", table.as_bytes())?)?;
+    /// assert_eq!(writer.commit()?.added(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn import(&mut self, input: impl Into<Input>) -> Result<ImportReport> {
         self.import_all(vec![input.into()], false).map(|mut reports| reports.remove(0))
     }
 
-    /// Imports files, and makes the concepts of their sources theirs: those that none of the files
-    /// has are removed. [`changes`](Writer::changes) shows the outcome before the commit.
+    /// Imports files, and removes each concept of their sources that none of the files has.
+    /// [`changes`](Writer::changes) shows the outcome before the commit.
     pub fn sync(
         &mut self,
         inputs: impl IntoIterator<Item = impl Into<Input>>,
@@ -74,17 +85,18 @@ impl Writer {
 struct Import<'a, 'b> {
     ledger: &'a mut Ledger<'b>,
     sync: bool,
-    /// Of all the files so far: their sources, their languages and their concepts.
+    /// The sources, the languages and the concepts of all the files so far.
     sources: BTreeSet<String>,
     languages: Vec<Lang>,
     kept: FxHashSet<Identity>,
-    /// For the acceptances in a concept that no file has. Only an export showed them to whoever deleted it.
+    /// What becomes of the acceptances in a concept that no file has. They are withdrawn only after
+    /// an export, since no other file showed them to the person who deleted the concept.
     gone: Orphans,
 }
 
 impl Import<'_, '_> {
-    /// `namesake` is another file that this commit has from the same source, and `companions`
-    /// are all of its sources.
+    /// `namesake` is another file that this commit has under the same source. `companions` are all
+    /// the sources that this commit has.
     fn take(
         &mut self,
         mut file: Imported,
@@ -105,10 +117,9 @@ impl Import<'_, '_> {
         let reviewed = self.ledger.review(&review.marks)?;
         file.report.decisions += reviewed.decisions;
         for (line, term) in reviewed.overruled {
-            file.remark(
-                line,
-                format!("the termbase forbids {term:?}, so it is not offered; edit that entry"),
-            );
+            let remark =
+                format!("the termbase forbids {term:?}, so it is not offered; edit that entry");
+            file.remark(line, remark);
         }
         for (line, ..) in review.undecided {
             file.remark(line, "the row has no decision, so its comment stays on the sheet alone");
@@ -116,14 +127,13 @@ impl Import<'_, '_> {
         Ok(file.report)
     }
 
-    /// An exported acceptance comes with its concept, and falls if that was edited.
+    /// A dated acceptance comes from an export with its concept, and falls if that was edited. An
+    /// undated one is a new decision, unless a concept has its pair.
     fn take_record(&mut self, record: Record) -> Result<()> {
         let Record::Decision(decision) = record else { return self.ledger.put(record) };
         let is_housed = !self.ledger.holders(&decision.terms)?.is_empty();
-        let standing = self
-            .ledger
-            .pending
-            .current(self.ledger.commit, Record::Decision(decision.clone()).identity())?;
+        let identity = Record::Decision(decision.clone()).identity();
+        let standing = self.ledger.pending.current(self.ledger.commit, identity)?;
         match decision.verdict {
             // An export says nothing new of a pair that has been decided here.
             _ if decision.is_dated() && standing.is_some() => Ok(()),
@@ -140,16 +150,15 @@ impl Import<'_, '_> {
         namesake: Option<PathBuf>,
         companions: &[String],
     ) -> Result<()> {
-        self.ledger.upgrade()?;
         let mut languages =
             file.columns.as_ref().map(|(languages, _)| languages.clone()).unwrap_or_default();
-        for lang in file.concepts.iter().flat_map(|entry| entry.concept.languages()) {
-            languages.extend((!languages.contains(lang)).then(|| lang.clone()));
+        for entry in &file.concepts {
+            add_new(&mut languages, entry.concept.languages().into_iter().cloned());
         }
-        let Linkage { found, kin, is_successor, .. } =
+        let Linkage { found, original, is_successor, .. } =
             Linkage::find(self.ledger, file, &languages, self.sync, companions)?;
-        let bases = self.bases(file, &found, &languages, kin.is_some())?;
-        self.sources.insert(kin.clone().unwrap_or_else(|| file.input.source_name()));
+        let bases = self.bases(file, &found, &languages, original.is_some())?;
+        self.sources.insert(original.clone().unwrap_or_else(|| file.input.source_name()));
         self.languages.extend(languages);
         let is_own_export = found.iter().flatten().any(|link| link.export.is_some());
         if is_own_export {
@@ -166,10 +175,8 @@ impl Import<'_, '_> {
                 self.sources.extend(row.source.clone());
                 self.kept.insert(row.identity());
                 if key.is_some() && is_own_export {
-                    file.remark(
-                        line,
-                        "it was exported from a concept that is gone, and is added again",
-                    );
+                    let remark = "it was exported from a concept that is gone, and is added again";
+                    file.remark(line, remark);
                 }
                 match self.ledger.concept(row.identity())? {
                     None => self.ledger.put(Record::Concept(row))?,
@@ -184,25 +191,26 @@ impl Import<'_, '_> {
             let names_another =
                 base.terms.len() > 1 && shared(&row, &old) + shared(&row, &link.version) == 0;
             if names_another && link.export.is_none() && link.version != old {
-                file.remark(
-                    line,
-                    "its id named other terms; it takes the place of that concept and its edits",
-                );
+                let remark =
+                    "its id named other terms; it takes the place of that concept and its edits";
+                file.remark(line, remark);
             }
             let (new, orphans) = match &link.export {
                 None if is_successor || names_another && old.rows().len() == 1 => {
                     (Concept { source: old.source.clone(), ..row }, Orphans::Kept)
                 }
-                None => (
-                    self.new_edition(&old, &link.version, &base, row, kin.is_some())?,
-                    Orphans::Kept,
-                ),
+                None => {
+                    let is_copy = original.is_some();
+                    (self.new_edition(&old, &link.version, &base, row, is_copy)?, Orphans::Kept)
+                }
                 Some(label) => {
                     (edited_export(&old, &link.version, &base, &row, label)?, Orphans::Withdrawn)
                 }
             };
             let loses_a_term = self.ledger.pending.has(link.stored) && !new.holds(&old.terms);
-            if let Some(other) = namesake.as_ref().filter(|_| loses_a_term) {
+            if let Some(other) = &namesake
+                && loses_a_term
+            {
                 let advice = "rename one file, or import them apart and name the source of each";
                 let message =
                     format!("its ids would replace those of {}; {advice}", other.display());
@@ -229,13 +237,15 @@ impl Import<'_, '_> {
         for (at, (link, entry)) in links.iter().zip(&file.concepts).enumerate() {
             let mut base = link.as_ref().map(|link| link.version.clone()).unwrap_or_default();
             let is_export = link.as_ref().is_some_and(|link| link.export.is_some());
-            if let Some(stored) = link.as_ref().filter(|_| self.sync && !is_export) {
-                // The file has the last word on a concept that it alone gave.
-                let stored =
-                    self.ledger.concept(stored.stored)?.filter(|stored| stored.rows().len() == 1);
-                base = stored
-                    .filter(|stored| stored.source == entry.concept.source)
-                    .map_or(base, |stored| stored.without_history().rows().remove(0));
+            // The file has the last word on a concept that it alone gave.
+            if let Some(link) = link
+                && self.sync
+                && !is_export
+                && let Some(stored) = self.ledger.concept(link.stored)?
+                && stored.rows().len() == 1
+                && stored.source == entry.concept.source
+            {
+                base = stored.without_history().rows().remove(0);
             }
             let is_absent = |lang: &Lang| {
                 !languages.contains(lang)
@@ -258,31 +268,18 @@ impl Import<'_, '_> {
             {
                 // The key says which one it is, so it needs no id.
                 let concept = Concept { id: None, ..std::mem::take(&mut base) };
-                entries.push(Entry {
-                    concept,
-                    key: at.to_string(),
-                    rejected: Vec::new(),
-                    overruled: Vec::new(),
-                });
+                let (rejected, overruled) = (Vec::new(), Vec::new());
+                entries.push(Entry { concept, key: at.to_string(), rejected, overruled });
             }
             bases.push(base);
         }
-        if let Some(name) = file.lossy_format.filter(|_| !entries.is_empty()) {
-            let mut bytes = Vec::new();
-            format::export(
-                entries,
-                Vec::new(),
-                &Output::new("base").format(name),
-                Some(&mut bytes),
-            )?;
-            let read = format::read_glossary(&Input::from_reader(
-                format!("base.{}", name.replace("skos", "ttl")),
-                &bytes[..],
-            )?)?;
-            let mut read: FxHashMap<_, _> =
-                read.concepts.into_iter().map(|entry| (entry.key, entry.concept)).collect();
-            for (at, base) in bases.iter_mut().enumerate() {
-                read.remove(&Some(at.to_string())).into_iter().for_each(|concept| *base = concept);
+        if let Some(name) = file.lossy_format
+            && !entries.is_empty()
+        {
+            for ImportedConcept { concept, key, .. } in write_and_read(entries, name)? {
+                if let Some(base) = key.and_then(|key| bases.get_mut(key.parse::<usize>().ok()?)) {
+                    *base = concept;
+                }
             }
         }
         if let Some((_, columns)) = file.columns.as_ref() {
@@ -317,7 +314,9 @@ impl Import<'_, '_> {
         }
         let kept =
             new.history.iter_mut().find(|kept| kept.export.is_none() && kept.concept == *version);
-        kept.into_iter().for_each(|kept| kept.concept = next.clone());
+        if let Some(kept) = kept {
+            kept.concept = next;
+        }
         if new.key() != old.key() {
             new.remember_export(old.key(), old.without_history());
         }
@@ -326,7 +325,7 @@ impl Import<'_, '_> {
 
     fn remove_the_rest(&mut self) -> Result<()> {
         // A file may be older than the last review.
-        self.sources.remove(Ledger::REVIEWS);
+        self.sources.remove(Concept::REVIEWS);
         for source in &self.sources {
             for old in self.ledger.of_source(source)? {
                 let is_ours = old
@@ -341,6 +340,14 @@ impl Import<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// The entries as they come back from a file of this format, without what the format cannot hold.
+fn write_and_read(entries: Vec<Entry>, name: &str) -> Result<Vec<ImportedConcept>> {
+    let mut bytes = Vec::new();
+    format::export(entries, Vec::new(), &Output::new("base").format(name), Some(&mut bytes))?;
+    let input = Input::from_reader(format!("base.{}", name.replace("skos", "ttl")), &bytes[..])?;
+    Ok(format::read_glossary(&input)?.concepts)
 }
 
 /// The stored concept, with what a person has changed in an export of it.
@@ -362,16 +369,14 @@ fn edited_export(
 }
 
 /// An edition for some of a concept's languages shares its first language and its general fields
-/// with the others. So of those it can replace one that is alone, and can delete none.
+/// with the other editions. So it deletes none of those terms and fields, and replaces a field
+/// only if that is the only one of its kind.
 fn spare_other_editions(base: &mut Concept, row: &Concept) {
     let whole = base.clone();
     let is_first_seen = row.languages().iter().any(|lang| !whole.languages().contains(lang));
     let shared_language = row.terms.first().map(Term::lang);
-    let is_respelt = whole
-        .terms
-        .iter()
-        .filter(|own| Some(own.lang()) == shared_language)
-        .all(|own| row.position(own).is_none());
+    let mut shared_terms = whole.terms.iter().filter(|own| Some(own.lang()) == shared_language);
+    let is_respelt = shared_terms.all(|own| row.position(own).is_none());
     base.terms.retain(|own| {
         Some(own.lang()) != shared_language
             || row.position(own).is_some()

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::revision::are_alike;
 use crate::error::{Error, Result};
 use crate::format::{Imported, ImportedConcept};
+use crate::index::review::editing::add_new;
 use crate::index::review::ledger::Ledger;
 use crate::index::review::rules::is_any_case_of;
 use crate::remedy::Remedy;
@@ -25,33 +26,36 @@ pub(super) struct Linkage<'a, 'b> {
     ledger: &'a Ledger<'b>,
     /// The languages that the file speaks of.
     languages: &'a [Lang],
-    /// For each entry of the file.
+    /// The link of each entry of the file, if it has one.
     pub found: Vec<Option<Link>>,
-    /// The stored rows that an entry is.
-    claimed: FxHashSet<Identity>,
+    /// The stored rows that are already linked to an entry.
+    linked: FxHashSet<Identity>,
     /// The source that the file is a copy or an export of.
-    pub kin: Option<String>,
+    pub original: Option<String>,
     /// The file is another glossary, which takes the place of one with the same ids.
     pub is_successor: bool,
 }
 
+/// The number of terms that two concepts share, in any letter case.
 pub(super) fn shared(a: &Concept, b: &Concept) -> usize {
     a.terms.iter().filter(|term| b.terms.iter().any(|own| is_any_case_of(own, term))).count()
 }
 
-/// Whether it has no id but the one that an edit gave it.
+/// Whether a concept has no id but the one that an edit gave it.
 fn is_unnumbered(concept: &Concept) -> bool {
     concept.rows().iter().all(|row| row.id.is_none())
 }
 
 /// How the entries of a file compare with the concepts of one source.
 #[derive(Default)]
-struct Kinship {
+struct SourceLikeness {
     /// The ids that both have.
     ids: usize,
-    /// Entries that share a term with a concept, that have all its terms, and that say all the same.
+    /// The entries that share a term with a concept.
     related: usize,
+    /// The entries that have all the terms of a concept.
     same_terms: usize,
+    /// The entries that say just what a concept says.
     unchanged: usize,
 }
 
@@ -68,8 +72,8 @@ impl<'a, 'b> Linkage<'a, 'b> {
             ledger,
             languages,
             found,
-            claimed: FxHashSet::default(),
-            kin: None,
+            linked: FxHashSet::default(),
+            original: None,
             is_successor: false,
         };
         if !ledger.has_concepts() {
@@ -78,11 +82,11 @@ impl<'a, 'b> Linkage<'a, 'b> {
         links.by_key(file)?;
         let own_source = file.input.source_name();
         if file.input.source.is_none() && !ledger.has_source(&own_source)? {
-            links.find_kin(file, sync, companions)?;
+            links.find_original(file, sync, companions)?;
         }
         for ImportedConcept { concept, .. } in &mut file.concepts {
-            if links.kin.is_some() && concept.source() == Some(&own_source) {
-                concept.source.clone_from(&links.kin);
+            if links.original.is_some() && concept.source() == Some(&own_source) {
+                concept.source.clone_from(&links.original);
             }
         }
         links.by_identity(file, sync)?;
@@ -91,6 +95,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
     }
 
     fn by_key(&mut self, file: &Imported) -> Result<()> {
+        let named_source = file.input.source.as_ref();
         let mut best = FxHashMap::<&str, (usize, usize, Concept)>::default();
         for (at, ImportedConcept { concept: row, key, .. }) in file.concepts.iter().enumerate() {
             let Some(name) = key.as_deref().and_then(|key| key.split('-').next()) else { continue };
@@ -98,11 +103,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
             named.sort_by_key(|stored| stored.handle() == name);
             let is_it = |stored: &Concept| {
                 row.id.as_ref().is_none_or(|id| stored.id.is_none() || stored.names().contains(id))
-                    && file
-                        .input
-                        .source
-                        .as_ref()
-                        .is_none_or(|source| stored.sources().contains(source))
+                    && named_source.is_none_or(|source| stored.sources().contains(source))
             };
             // A person may copy a row, with its key, to start a new one.
             if let Some(stored) = named.pop().filter(is_it) {
@@ -127,74 +128,72 @@ impl<'a, 'b> Linkage<'a, 'b> {
                 }
                 version
             });
-            self.claimed.extend(stored.rows().iter().map(Concept::identity));
+            self.linked.extend(stored.rows().iter().map(Concept::identity));
             self.found[at] = Some(Link { stored: stored.identity(), version, export: Some(label) });
         }
         Ok(())
     }
 
     /// Sees whether a file of a new name is a copy of a known source. The `companions` are
-    /// given beside it, so it is none of them.
-    fn find_kin(&mut self, file: &mut Imported, sync: bool, companions: &[String]) -> Result<()> {
+    /// the sources that are imported along with the file, so it is a copy of none of those.
+    fn find_original(
+        &mut self,
+        file: &mut Imported,
+        sync: bool,
+        companions: &[String],
+    ) -> Result<()> {
         let exported: BTreeSet<_> =
             self.found.iter().flatten().map(|link| &link.version.source).collect();
         if !exported.is_empty() {
             let mut sources =
-                exported.into_iter().flatten().filter(|source| *source != Ledger::REVIEWS);
-            self.kin = sources.next().filter(|_| sources.next().is_none()).cloned();
+                exported.into_iter().flatten().filter(|source| *source != Concept::REVIEWS);
+            if let (Some(only), None) = (sources.next(), sources.next()) {
+                self.original = Some(only.clone());
+            }
             return Ok(());
         }
-        let (own_source, mut kinships) =
-            (file.input.source_name(), BTreeMap::<String, Kinship>::new());
-        for row in file
-            .concepts
-            .iter()
-            .map(|entry| &entry.concept)
-            .filter(|row| row.source() == Some(&own_source))
-        {
-            let mut rows = match row.id() {
-                Some(id) => self
-                    .ledger
-                    .named(id)?
-                    .iter()
-                    .flat_map(Concept::rows)
-                    .filter(|own| own.id == row.id)
-                    .collect(),
-                None => self.related(row)?.iter().flat_map(Concept::rows).collect::<Vec<_>>(),
-            };
+        let (own_source, mut likenesses) =
+            (file.input.source_name(), BTreeMap::<String, SourceLikeness>::new());
+        let entries = file.concepts.iter().map(|entry| &entry.concept);
+        for row in entries.filter(|row| row.source() == Some(&own_source)) {
+            let stored = row.id().map_or_else(|| self.related(row), |id| self.ledger.named(id))?;
+            let mut rows = Vec::from_iter(stored.iter().flat_map(Concept::rows));
+            rows.retain(|own| row.id.is_none() || own.id == row.id);
             rows.sort_by_cached_key(|own| {
                 (own.source.clone(), !are_alike(own, row), !self.has_terms_of(row, own))
             });
             rows.dedup_by(|a, b| a.source == b.source);
             for own in rows {
-                let kinship = kinships.entry(own.source.clone().unwrap_or_default()).or_default();
-                kinship.ids += usize::from(row.id.is_some());
-                kinship.related += usize::from(shared(row, &own) > 0);
-                kinship.same_terms +=
+                let likeness =
+                    likenesses.entry(own.source.clone().unwrap_or_default()).or_default();
+                likeness.ids += usize::from(row.id.is_some());
+                likeness.related += usize::from(shared(row, &own) > 0);
+                likeness.same_terms +=
                     usize::from(own.terms.len() > 1 && self.has_terms_of(row, &own));
-                kinship.unchanged += usize::from(are_alike(&own, row));
+                likeness.unchanged += usize::from(are_alike(&own, row));
             }
         }
-        kinships.retain(|source, _| {
-            !["", Ledger::REVIEWS].contains(&&**source) && !companions.contains(source)
+        likenesses.retain(|source, _| {
+            !["", Concept::REVIEWS].contains(&&**source) && !companions.contains(source)
         });
-        let nearest =
-            kinships.into_iter().max_by_key(|(_, kinship)| (kinship.unchanged, kinship.related));
-        let Some((source, Kinship { ids, related, same_terms, unchanged })) = nearest else {
+        let nearest = likenesses
+            .into_iter()
+            .max_by_key(|(_, likeness)| (likeness.unchanged, likeness.related));
+        let Some((source, SourceLikeness { ids, related, same_terms, unchanged })) = nearest else {
             return Ok(());
         };
         let (size, entries) = (self.ledger.of_source(&source)?.len(), file.concepts.len());
-        let is_akin = match ids {
+        let is_edition = match ids {
             0 => 2 * related > size && (2 * related > entries || 2 * unchanged > size),
             _ => 10 * related >= 9 * ids && 2 * same_terms.max(unchanged) >= ids,
         };
         let line = file.concepts.first().map_or(1, |entry| entry.line);
-        if is_akin && same_terms + unchanged > 0 {
+        if is_edition && same_terms + unchanged > 0 {
             let remark = format!(
                 "the file is read as a new edition of {source}; to keep it apart, name its source"
             );
             file.advise_once(line, remark, Remedy::Source);
-            self.kin = Some(source);
+            self.original = Some(source);
         } else if 2 * related > entries {
             let doubt = format!("the file has much in common with {source}");
             if sync {
@@ -202,21 +201,18 @@ impl<'a, 'b> Linkage<'a, 'b> {
                     format!("{doubt}, and may or may not be an edition of it; name its source");
                 return Err(Error::invalid(message).with_remedy(Remedy::Source));
             }
-            file.advise_once(
-                line,
-                format!("{doubt}, and is kept apart; to join them, name that source"),
-                Remedy::Source,
-            );
+            let remark = format!("{doubt}, and is kept apart; to join them, name that source");
+            file.advise_once(line, remark, Remedy::Source);
         }
         Ok(())
     }
 
-    /// By source and id or, where there is no id, by content.
+    /// Links entries by source and id or, where there is no id, by content.
     fn by_identity(&mut self, file: &Imported, sync: bool) -> Result<()> {
         let (mut same_ids, mut keeps_a_term, mut shares_a_language) = (0, false, false);
         for (at, ImportedConcept { concept: row, .. }) in file.concepts.iter().enumerate() {
             let identity = row.identity();
-            if self.found[at].is_some() || self.claimed.contains(&identity) && row.id.is_some() {
+            if self.found[at].is_some() || self.linked.contains(&identity) && row.id.is_some() {
                 continue;
             }
             let version =
@@ -225,11 +221,10 @@ impl<'a, 'b> Linkage<'a, 'b> {
                 Some(stored) => {
                     Some((version(&stored).unwrap_or_else(|| stored.rows().remove(0)), stored))
                 }
-                None => self
-                    .ledger
-                    .named(&handle(identity))?
-                    .into_iter()
-                    .find_map(|stored| Some((version(&stored)?, stored))),
+                None => {
+                    let mut renamed = self.ledger.named(&handle(identity))?.into_iter();
+                    renamed.find_map(|stored| Some((version(&stored)?, stored)))
+                }
             };
             let Some((version, stored)) = link else { continue };
             if row.id.is_some() {
@@ -237,10 +232,10 @@ impl<'a, 'b> Linkage<'a, 'b> {
                 keeps_a_term |= shared(row, &version) + shared(row, &stored) > 0;
                 shares_a_language |= stored.terms.iter().any(|term| self.covers(term));
             }
-            self.claim(at, &stored, version);
+            self.link(at, &stored, version);
         }
         let is_named = file.input.source.is_some();
-        if same_ids > 0 && !keeps_a_term && self.kin.is_none() {
+        if same_ids > 0 && !keeps_a_term && self.original.is_none() {
             if !sync && !is_named {
                 let error = Error::invalid(format!(
                     "its ids name other things in the stored {}; keep both under two sources, or replace that one",
@@ -253,7 +248,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
         Ok(())
     }
 
-    /// Entries with no id, and those that have just been given one.
+    /// Links by their terms the entries with no id, and those that have just been given one.
     fn by_terms(&mut self, file: &mut Imported, sync: bool) -> Result<()> {
         let mut open = Vec::new();
         for (at, ImportedConcept { concept: row, .. }) in file.concepts.iter().enumerate() {
@@ -262,18 +257,20 @@ impl<'a, 'b> Linkage<'a, 'b> {
             }
             let mut rows = Vec::new();
             for stored in self.related(row)? {
-                let is_comparable = row.id.is_none() || is_unnumbered(&stored);
-                let own = stored.rows().into_iter().filter(|_| is_comparable);
-                rows.extend(own.map(|version| (stored.clone(), version)));
+                if row.id.is_none() || is_unnumbered(&stored) {
+                    rows.extend(stored.rows().into_iter().map(|version| (stored.clone(), version)));
+                }
             }
             let is_alike = |(_, own): &(_, Concept)| {
                 row.id.is_none() && own.id.is_none() && are_alike(own, row)
             };
             if let Some((stored, version)) = rows.iter().find(|found| is_alike(found)).cloned() {
-                self.claim(at, &stored, version);
+                self.link(at, &stored, version);
             } else {
                 rows.retain(|(_, own)| own.source == row.source && !own.terms.is_empty());
-                open.extend((!rows.is_empty()).then_some((at, rows)));
+                if !rows.is_empty() {
+                    open.push((at, rows));
+                }
             }
         }
         for (at, rows) in &open {
@@ -289,7 +286,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
                 self.is_free(own) && self.has_terms_of(row, own) && !is_homonym(own)
             });
             if let Some((stored, version)) = same {
-                self.claim(*at, stored, version.clone());
+                self.link(*at, stored, version.clone());
             }
         }
         for (at, mut rows) in open {
@@ -299,7 +296,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
             });
             match (rows.pop(), sync) {
                 (Some((stored, version)), true) if rows.is_empty() => {
-                    self.claim(at, &stored, version)
+                    self.link(at, &stored, version)
                 }
                 (Some((_, version)), false) => {
                     let terms: Vec<&str> = version.terms.iter().map(Term::text).collect();
@@ -319,9 +316,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
     fn related(&self, row: &Concept) -> Result<Vec<Concept>> {
         let mut related: Vec<Concept> = Vec::new();
         for terms in row.terms.chunk_by(|a, b| a.lang() == b.lang()).take(2) {
-            for concept in self.ledger.concepts_with(&terms[0])? {
-                related.extend((!related.contains(&concept)).then_some(concept));
-            }
+            add_new(&mut related, self.ledger.concepts_with(&terms[0])?);
         }
         Ok(related)
     }
@@ -338,11 +333,11 @@ impl<'a, 'b> Linkage<'a, 'b> {
     }
 
     fn is_free(&self, row: &Concept) -> bool {
-        !self.claimed.contains(&row.identity())
+        !self.linked.contains(&row.identity())
     }
 
-    fn claim(&mut self, at: usize, stored: &Concept, version: Concept) {
-        self.claimed.insert(version.identity());
+    fn link(&mut self, at: usize, stored: &Concept, version: Concept) {
+        self.linked.insert(version.identity());
         self.found[at] = Some(Link { stored: stored.identity(), version, export: None });
     }
 }

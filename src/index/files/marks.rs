@@ -8,7 +8,7 @@ use crate::index::review::ledger::Ledger;
 use crate::index::review::rules;
 use crate::term::{Decision, Record, Status, Term, Verdict, hexadecimal, key};
 
-/// What a sheet came to.
+/// The outcome of importing a review sheet.
 #[derive(Default)]
 pub(super) struct Reviewed {
     pub decisions: usize,
@@ -24,11 +24,14 @@ fn label(mark: &Mark) -> String {
         + &mark.concept.map_or(String::new(), |identity| format!(" {}", hexadecimal(&identity)))
 }
 
+/// The terms that a row approves.
 fn accepted(mark: &Mark) -> impl Iterator<Item = &Term> {
-    let suggestion = mark.suggestion.as_ref().filter(|_| mark.ruling == Ruling::Accept);
-    suggestion
-        .into_iter()
-        .chain(mark.correction.as_ref().filter(|_| mark.ruling != Ruling::Withdraw))
+    let terms = match mark.ruling {
+        Ruling::Accept => [&mark.suggestion, &mark.correction],
+        Ruling::Reject | Ruling::Forbid => [&None, &mark.correction],
+        Ruling::Withdraw => [&None, &None],
+    };
+    terms.into_iter().flatten()
 }
 
 impl Ledger<'_> {
@@ -62,8 +65,8 @@ impl Ledger<'_> {
         Ok(reviewed)
     }
 
-    /// The term that a row's decisions are recorded under. For a gap it is one that only that
-    /// concept has, if there is one, so that a decision on `bank` is not one on its homonym too.
+    /// The term that a row's decisions are recorded under. For a gap, a term that only that
+    /// concept has is preferred, so that a decision on `bank` is not one on its homonym too.
     fn speaker(&self, mark: &Mark) -> Result<Term> {
         let Some(concept) = mark.concept else { return Ok(mark.source.clone()) };
         let target = mark.suggestion.iter().chain(&mark.correction).next().map(Term::lang);
@@ -81,7 +84,9 @@ impl Ledger<'_> {
     }
 
     fn take_mark(&mut self, mark: &Mark, reviewed: &mut Reviewed) -> Result<()> {
-        if let Some(term) = mark.correction.as_ref().filter(|_| mark.is_in_doubt) {
+        if let Some(term) = &mark.correction
+            && mark.is_in_doubt
+        {
             let is_pending =
                 |record: &Record| record.listed_terms().iter().any(|own| own.is_same_as(term));
             if self.stored_as(term)?.is_empty()
@@ -91,11 +96,11 @@ impl Ledger<'_> {
             }
         }
         let decision = |verdict, target: Term| {
-            let decision = Decision::new(verdict, [mark.source.clone(), target])?;
-            Ok::<_, crate::Error>(Decision {
-                fields: mark.comments.clone(),
-                row: Some(label(mark)),
-                ..decision
+            let (fields, row) = (mark.comments.clone(), Some(label(mark)));
+            Decision::new(verdict, [mark.source.clone(), target]).map(|bare| Decision {
+                fields,
+                row,
+                ..bare
             })
         };
         let is_repeated =

@@ -1,9 +1,10 @@
 //! A three-way merge: what a file changed in its copy of a concept is done to the stored one.
 
 use crate::error::Result;
+use crate::index::review::editing::add_new;
 use crate::term::{Concept, Field, Lang, Term};
 
-/// Whether two say the same, in whatever order of columns.
+/// Whether two concepts say the same, in whatever order of columns.
 pub(super) fn are_alike(a: &Concept, b: &Concept) -> bool {
     fn sorted(concept: &Concept) -> (Vec<&Term>, Vec<&Field>) {
         let (mut terms, mut fields) =
@@ -19,8 +20,9 @@ fn find<'a>(concept: &'a Concept, term: &Term) -> Option<&'a Term> {
     concept.terms.iter().find(|own| own.is_spelt_as(term))
 }
 
-/// `base` is what the file would say had nobody changed it, and `row` is what it says. In an
-/// export, a term that stands where another stood is that one respelt.
+/// The stored concept with the file's changes. `base` is what the file would say had nobody changed
+/// it, and `row` is what it says. In an export, a term that stands where another stood is taken for
+/// a new spelling of that term.
 pub(super) fn revise(
     stored: &Concept,
     base: &Concept,
@@ -102,17 +104,12 @@ fn revise_term(own: &Term, was: &Term, is: &Term) -> Result<Term> {
 /// For each kind of field that differs, those of the base and those of the row.
 fn changed_kinds(base: &[Field], row: &[Field]) -> Vec<(Vec<Field>, Vec<Field>)> {
     let mut kinds = Vec::new();
-    for kind in base.iter().chain(row).filter(|field| !field.is_stamp()).map(Field::kind) {
-        kinds.extend((!kinds.contains(&kind)).then_some(kind));
-    }
+    add_new(&mut kinds, base.iter().chain(row).filter(|field| !field.is_stamp()).map(Field::kind));
     let of_kind = |fields: &[Field], kind: &_| -> Vec<Field> {
         fields.iter().filter(|field| field.kind() == *kind).cloned().collect()
     };
-    kinds
-        .iter()
-        .map(|kind| (of_kind(base, kind), of_kind(row, kind)))
-        .filter(|(was, is)| was != is)
-        .collect()
+    let both = kinds.iter().map(|kind| (of_kind(base, kind), of_kind(row, kind)));
+    both.filter(|(was, is)| was != is).collect()
 }
 
 /// A format that has no fields on terms shows those as fields of the term's language.
@@ -141,7 +138,7 @@ fn revise_field(concept: &mut Concept, base: &Concept, was: &[Field], is: &[Fiel
 /// Puts the row's fields of one kind in the place of the stored ones.
 fn replace(fields: &mut Vec<Field>, was: &[Field], is: &[Field]) {
     let Some(kind) = was.first().or(is.first()).map(Field::kind) else { return };
-    // Those that a merge or another file gave stay.
+    // The fields that a merge or another file gave stay.
     let has_all = was.iter().all(|field| fields.contains(field));
     let is_replaced =
         |own: &Field| own.kind() == kind && (!has_all || was.contains(own) || is.contains(own));

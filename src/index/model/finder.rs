@@ -7,7 +7,7 @@ use crate::encode::{Device, Model, Precision, Preset};
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::{Progress, Reporter, Stage};
 use crate::remedy::Remedy;
-use crate::store::{Commit, ModelInfo};
+use crate::store::{Manifest, ModelInfo};
 
 /// Turns a name into a [`Model`] that is ready to load, and downloads what is missing if it may.
 ///
@@ -30,12 +30,8 @@ pub struct ModelFinder {
 
 impl Default for ModelFinder {
     fn default() -> ModelFinder {
-        ModelFinder {
-            device: Device::Cpu,
-            precision: None,
-            download: false,
-            progress: Reporter::default(),
-        }
+        let progress = Reporter::default();
+        ModelFinder { device: Device::Cpu, precision: None, download: false, progress }
     }
 }
 
@@ -78,16 +74,19 @@ impl ModelFinder {
                 return Err(Error::new(ErrorKind::ModelMissing, message));
             }
         };
-        let model =
-            self.precision.into_iter().fold(model.with_device(self.device), Model::with_precision);
+        let mut model = model.with_device(self.device);
+        if let Some(precision) = self.precision {
+            model = model.with_precision(precision);
+        }
         self.require_runtime(&model, name).map(|()| model)
     }
 
-    /// The same for use with an index. A preset that did not build it is refused before any download.
+    /// The model of a [name](Self::named), for use with an index. A preset that did not build the
+    /// index is refused before any download.
     pub fn named_for(&self, name: &str, index: impl AsRef<Path>) -> Result<Model> {
         if name.parse::<Preset>().is_ok_and(|preset| preset.cached().is_err())
-            && let Ok(commit) = Commit::open(index.as_ref(), None)
-            && let Some(own) = commit.settings().model.as_ref().filter(|own| own.name() != name)
+            && let Ok(manifest) = Manifest::read(index.as_ref())
+            && let Some(own) = manifest.settings.model.filter(|own| own.name() != name)
         {
             let (index, own) = (index.as_ref().display(), own.name());
             let message = format!(

@@ -59,7 +59,7 @@ impl Readout {
         }
     }
 
-    /// A language that it was not fitted on would come out badly.
+    /// Whether the readout was fitted on this language. Any other would come out badly.
     pub(crate) fn serves(&self, lang: &Lang) -> Result<bool> {
         let own = (0..self.languages.len()).map(|row| self.languages.text(row));
         Ok(own.collect::<Result<Vec<_>>>()?.contains(&lang.language()))
@@ -70,11 +70,8 @@ impl Readout {
             (Vector::approximate(&input(state, self.centre.all()?)), self.bias.all()?.to_vec());
         let rows = self.weights.values.all()?.chunks_exact(padded(self.centre.len()));
         let rows = rows.zip(self.weights.scales.all()?);
-        add(
-            &mut sum,
-            1.0,
-            rows.map(|(values, &scale)| input.view().dot(VectorRef { values, scale })),
-        );
+        let mapped = rows.map(|(values, &scale)| input.view().dot(VectorRef { values, scale }));
+        add(&mut sum, 1.0, mapped);
 
         let (tokens, stride) = (self.tokens.all()?, padded(sum.len()));
         for row in state.tokens.iter().filter_map(|id| tokens.binary_search(id).ok()) {

@@ -46,7 +46,10 @@ impl Shortcut {
     ) -> Result<Option<Shortcut>> {
         demands.retain(|demand| demand.count >= FEWEST_OF_A_LANGUAGE);
         let total: usize = demands.iter().map(|demand| demand.count).sum();
-        let Some(model) = (total >= FEWEST_TERMS).then(model).transpose()? else { return Ok(None) };
+        if total < FEWEST_TERMS {
+            return Ok(None);
+        }
+        let model = model()?;
         let Some((encoder, layers)) = model.encoder().zip(model.early_layers()?) else {
             return Ok(None);
         };

@@ -1,4 +1,4 @@
-//! The index's model: found when it is first needed, and refused if it is another.
+//! The index's model: found when it is first needed, and refused if it did not build the index.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ type Finder = dyn Fn(&ModelInfo) -> Result<Model> + Send + Sync;
 /// Where the model comes from.
 #[derive(Clone, Default)]
 pub(crate) enum ModelSource {
-    /// Wherever it was, or the cache.
+    /// Where the index records that the model was, or the cache.
     #[default]
     Recorded,
     Given(Model),
@@ -67,21 +67,6 @@ impl ModelSlot {
         }
         let slot = ModelSlot::new(info.clone(), self.source.clone(), &self.index)?;
         Ok(Arc::new(slot.with_cache(self.cache.capacity())))
-    }
-
-    /// This slot if its model is that one, and else a slot that looks where that one was.
-    pub fn or_recorded(self: &Arc<Self>, info: &Option<ModelInfo>) -> Arc<ModelSlot> {
-        if is_same(&self.info, info) {
-            return self.clone();
-        }
-        let (info, index, cache) = (info.clone(), self.index.clone(), PhraseCache::new(0));
-        Arc::new(ModelSlot {
-            info,
-            source: ModelSource::Recorded,
-            index,
-            found: OnceLock::new(),
-            cache,
-        })
     }
 
     /// Whether a new phrase can be given a vector, as far as is known without trying.

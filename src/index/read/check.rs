@@ -28,8 +28,8 @@ impl CheckReport {
 }
 
 impl Index {
-    /// Reads every byte of an index, and verifies its checksums and invariants. It needs no model
-    /// and no write access, and can run beside a writer.
+    /// Reads every byte of an index, and verifies its checksums and invariants. A check needs no
+    /// model and no write access, and can run beside a writer.
     pub fn check(path: impl AsRef<Path>) -> Result<CheckReport> {
         let rankings = |commit: &Commit| {
             commit.manifest.ranked.iter().try_for_each(|pair| rank::verify(commit, pair))

@@ -9,12 +9,25 @@ use crate::error::{IoContext, Result};
 use crate::index::model::phrase_cache;
 use crate::index::model::slot::{ModelSlot, ModelSource};
 use crate::index::threads::Threads;
-use crate::store::{Commit, Contents, ModelInfo};
+use crate::store::{Commit, Contents, Manifest, ModelInfo};
 
 /// An index that is open for lookups.
 ///
 /// Opening maps the files and reads almost nothing. The model loads at the first phrase that the
 /// index does not hold. No write access is needed.
+///
+/// ```
+/// # use termbridge::{Index, Model, Term, Writer};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("wind.tb");
+/// # let mut writer = Writer::create(&path, Model::none())?;
+/// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+/// # writer.commit()?;
+/// let index = Index::open(&path)?;
+/// let answer = index.snapshot().pair("en", "fr")?.lookup("hub")?;
+/// assert_eq!(answer[0].term(), "moyeu");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Index {
     /// Absolute, in case the host changes its working directory.
@@ -40,22 +53,23 @@ impl Index {
         OpenOptions::default()
     }
 
-    /// The index as of the last commit that it has seen. It costs a few reference counts.
+    /// The index as of the last commit that it has seen. The call costs a few reference counts.
     pub fn snapshot(&self) -> Snapshot {
         self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Moves on to the latest commit, and returns whether that is a new one.
     ///
-    /// It maps only the new files, and holds up no query. Snapshots and pairs that were taken
-    /// earlier stay as they are. After an error, so does the index.
+    /// A reload maps only the new files, and holds up no query. With nothing new it reads the
+    /// manifest alone. Snapshots and pairs that were taken earlier stay as they are. After an
+    /// error, so does the index.
     pub fn reload(&self) -> Result<bool> {
         let _turn = self.reloading.lock().unwrap_or_else(PoisonError::into_inner);
         let Snapshot { commit: seen, threads, .. } = self.snapshot();
-        let (commit, model) = self.latest()?;
-        if commit.manifest == seen.manifest {
+        if Manifest::read(&self.path)?.names_the_files_of(&seen.manifest) {
             return Ok(false);
         }
+        let (commit, model) = self.latest()?;
         let latest = Snapshot { commit: Arc::new(commit), model, threads };
         *self.current.write().unwrap_or_else(PoisonError::into_inner) = latest;
         Ok(true)
@@ -96,7 +110,7 @@ impl OpenOptions {
         self
     }
 
-    /// Leaves it to `find` to supply the model when one is first needed.
+    /// Calls `find` for the index's model when that is first needed.
     pub fn find_model(
         mut self,
         find: impl Fn(&ModelInfo) -> Result<Model> + Send + Sync + 'static,
@@ -127,17 +141,15 @@ impl OpenOptions {
 
     /// Opens the index at `path`.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Index> {
-        let commit = Commit::open(path.as_ref(), None)?;
-        let model = ModelSlot::new(commit.settings().model.clone(), self.model, path.as_ref())?
-            .with_cache(self.phrase_cache.unwrap_or(phrase_cache::DEFAULT_CAPACITY));
+        let path = path.as_ref();
+        let commit = Arc::new(Commit::open(path, None)?);
+        let cached = self.phrase_cache.unwrap_or(phrase_cache::DEFAULT_CAPACITY);
+        let model = ModelSlot::new(commit.settings().model.clone(), self.model, path)?;
+        let model = Arc::new(model.with_cache(cached));
         Ok(Index {
-            path: std::path::absolute(&path).cannot("find", &path)?,
+            path: std::path::absolute(path).cannot("find", path)?,
+            current: RwLock::new(Snapshot { commit, model, threads: self.threads }),
             reloading: Mutex::default(),
-            current: RwLock::new(Snapshot {
-                commit: Arc::new(commit),
-                model: Arc::new(model),
-                threads: self.threads,
-            }),
         })
     }
 }

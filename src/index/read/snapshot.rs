@@ -11,7 +11,7 @@ use crate::index::model::slot::ModelSlot;
 use crate::index::threads::Threads;
 use crate::rank::Ranker;
 use crate::store::{Commit, ModelInfo};
-use crate::term::{Concept, Lang, Record};
+use crate::term::{Concept, Lang};
 
 /// A view of an index that no later commit changes. Cheap to clone.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Fails for a language that the index lacks, unless it lacks them all.
+    /// Fails for a language that the index lacks, unless the index has no terms at all.
     pub(crate) fn require(&self, lang: &Lang) -> Result<()> {
         let held: Vec<&str> = self.term_counts().map(|(held, _)| held.as_str()).collect();
         if held.is_empty() || self.has_language(lang) {
@@ -61,11 +61,11 @@ impl Snapshot {
     }
 
     /// The share of the terms of `from` that have a partner in `to`, as learning estimated it or
-    /// [a user stated it](crate::WriterOptions::overlap). Confidence follows it.
+    /// [a user stated it](crate::WriterOptions::overlap). Confidence follows this share.
     ///
-    /// A glossary's own pairs do not count. It is `None` where they are all that a language has,
-    /// and unless it was stated, for an index with no model, two lists of over 10,000 terms, a pair
-    /// that was not learned, or one last learned by a release that made no estimate.
+    /// A glossary's own pairs do not count, so the share is `None` where they are all that a
+    /// language has. Unless it was stated, it is also `None` for an index with no model, for two
+    /// lists of over 10,000 terms, and for a pair whose stored ranking has no estimate.
     pub fn overlap(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Option<f32>> {
         let ranker = Ranker::open(&self.commit, &from.as_ref().parse()?, &to.as_ref().parse()?)?;
         Ok(ranker.overlap().map(|overlap| overlap.source))
@@ -107,13 +107,9 @@ impl Snapshot {
 
     /// Reads every concept, in the order that they were added.
     pub fn concepts(&self) -> impl Iterator<Item = Result<Concept>> {
-        self.commit.records(0).filter_map(|record| match record {
-            Ok((_, Record::Concept(concept))) => {
-                Some(Ok(Concept { history: Vec::new(), ..concept }))
-            }
-            Ok(_) => None,
-            Err(error) => Some(Err(error)),
-        })
+        let records = self.commit.records(0).map(|record| Ok(record?.1.into_concept()));
+        let concepts = records.filter_map(Result::transpose);
+        concepts.map(|concept| Ok(Concept { history: Vec::new(), ..concept? }))
     }
 }
 

@@ -21,7 +21,7 @@ pub enum Edit {
     Definition(String),
     /// Sets the concept's field of this name and language. A blank value removes it.
     Field(Field),
-    /// The same for a field of a term.
+    /// Sets a term's field of this name and language. A blank value removes it.
     TermField(Term, Field),
 }
 
@@ -35,11 +35,11 @@ pub struct Change {
     pub after: Option<Concept>,
 }
 
-/// An `id` here is one that [`Snapshot::id_of`](crate::Snapshot::id_of) gives. What is edited stays
-/// so when a file comes again that has not itself changed that part.
+/// These calls take the ids that [`Snapshot::id_of`](crate::Snapshot::id_of) gives. An edit outlasts
+/// a new import of the concept's file, unless the file has changed the same part.
 impl Writer {
-    /// Adds an approved concept. It replaces any with the same source and id, and keeps the terms
-    /// that reviews gave to that one.
+    /// Adds an approved concept. A stored concept with the same source and id is replaced, but the
+    /// terms that reviews gave to it are kept.
     pub fn add_concept(&mut self, mut concept: Concept) -> Result<()> {
         concept.validate()?;
         self.amend(|ledger| match ledger.concept(concept.identity())? {
@@ -65,7 +65,6 @@ impl Writer {
     /// ```
     pub fn edit(&mut self, id: &str, edits: impl IntoIterator<Item = Edit>) -> Result<Concept> {
         self.amend(|ledger| {
-            ledger.upgrade()?;
             let old = ledger.only(id)?;
             let mut new = old.clone();
             new.begin_edit();
@@ -82,15 +81,23 @@ impl Writer {
         })
     }
 
-    /// Makes several concepts one, under the id of the first, and returns it. Of two statuses of
-    /// one term the first stands.
+    /// Merges several concepts under the id of the first, and returns the result. If they give one
+    /// term two statuses, the first stands.
+    ///
+    /// ```
+    /// # use termbridge::{Concept, Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// writer.add_concept(Concept::new().with_id("7").with_term(Term::new("en", "hub")?))?;
+    /// writer.add_concept(Concept::new().with_id("8").with_term(Term::new("en", "boss")?))?;
+    /// assert_eq!(writer.merge(["7", "8"])?.terms().len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn merge<I: AsRef<str>>(&mut self, ids: impl IntoIterator<Item = I>) -> Result<Concept> {
         self.amend(|ledger| {
-            ledger.upgrade()?;
             let mut parts: Vec<Concept> = Vec::new();
             for id in ids {
-                let part = ledger.only(id.as_ref())?;
-                parts.extend((!parts.contains(&part)).then_some(part));
+                add_new(&mut parts, [ledger.only(id.as_ref())?]);
             }
             let [first, _, ..] = &parts[..] else {
                 return Err(Error::invalid("a merge needs two different concepts; name another"));
@@ -110,7 +117,6 @@ impl Writer {
     /// Removes a concept with the acceptances of its pairs, and returns it.
     pub fn remove_by_id(&mut self, id: &str) -> Result<Concept> {
         self.amend(|ledger| {
-            ledger.upgrade()?;
             let old = ledger.only(id)?;
             ledger.replace(&old, Concept::new(), Orphans::Withdrawn).map(|()| old.without_history())
         })
@@ -144,10 +150,19 @@ impl Ledger<'_> {
     }
 }
 
+/// Appends the items that a list does not have yet.
+pub(in crate::index) fn add_new<T: PartialEq>(
+    list: &mut Vec<T>,
+    items: impl IntoIterator<Item = T>,
+) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}
+
 fn absorb(merged: &mut Concept, mut part: Concept) {
-    let add_new = |own: &mut Vec<Field>, fields: Vec<Field>| {
-        fields.into_iter().for_each(|field| own.extend((!own.contains(&field)).then_some(field)));
-    };
     part.begin_edit();
     for term in part.terms {
         match merged.terms.iter_mut().find(|own| own.is_spelt_as(&term)) {
@@ -155,13 +170,8 @@ fn absorb(merged: &mut Concept, mut part: Concept) {
                 own.set_status(own.status().or(term.status()));
                 own.reviewed &= term.reviewed;
                 let agrees = own.status() == term.status();
-                add_new(
-                    &mut own.fields,
-                    term.fields
-                        .into_iter()
-                        .filter(|field| agrees || !field.holds_status())
-                        .collect(),
-                );
+                let fields = term.fields.into_iter();
+                add_new(&mut own.fields, fields.filter(|field| agrees || !field.holds_status()));
             }
             None => merged.terms.push(term),
         }
@@ -181,13 +191,11 @@ impl Edit {
                 ))
             })
         };
-        let require_new = |concept: &Concept, term: &Term| match concept
-            .terms
-            .iter()
-            .any(|own| own.is_spelt_as(term))
-        {
-            true => Err(Error::invalid(format!("the concept already has {:?}", term.text()))),
-            false => Ok(()),
+        let require_new = |concept: &Concept, term: &Term| {
+            if concept.terms.iter().any(|own| own.is_spelt_as(term)) {
+                return Err(Error::invalid(format!("the concept already has {:?}", term.text())));
+            }
+            Ok(())
         };
         match self {
             Edit::Add(term) => require_new(concept, &term).map(|()| concept.terms.push(term))?,
@@ -226,5 +234,111 @@ fn set(fields: &mut Vec<Field>, field: Field) {
     fields.retain(|own| own.kind() != field.kind());
     if !key::is_blank(field.value()) {
         fields.insert(at, field);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::review::ledger::tests::committed;
+    use crate::index::review::rules::tests::{concept, spelt, term};
+
+    fn edited(mut concept: Concept, edit: Edit) -> Result<Concept> {
+        edit.apply(&mut concept).map(|()| concept)
+    }
+
+    #[test]
+    fn an_edit_finds_its_term_under_the_very_tag_first_and_makes_no_duplicate() {
+        let hub = || concept("1", "en-GB:hub en:hub fr:moyeux! fr:noyau");
+        let after = |edit, terms| assert_eq!(edited(hub(), edit).unwrap(), concept("1", terms));
+        after(Edit::Remove(term("en:hub")), "en-GB:hub fr:moyeux! fr:noyau");
+        after(Edit::Status(term("fr-CA:moyeux"), None), "en-GB:hub en:hub fr:moyeux fr:noyau");
+        after(
+            Edit::Rename(term("fr:moyeux"), "moyeu".into()),
+            "en-GB:hub en:hub fr:moyeu! fr:noyau",
+        );
+        for refused in [
+            Edit::Add(term("fr:noyau")),
+            Edit::Rename(term("fr:moyeux"), "noyau".into()),
+            Edit::Remove(term("fr:Noyau")),
+        ] {
+            assert!(edited(hub(), refused.clone()).is_err(), "{refused:?}");
+        }
+    }
+
+    #[test]
+    fn a_field_is_set_in_its_place_and_a_blank_value_removes_it() {
+        let [note, subject] = ["note", "subject"].map(|name| Field::new(name, "Old"));
+        let mut fields = vec![subject.clone(), note.clone(), note.with_value("Older")];
+        set(&mut fields, note.with_value("New"));
+        assert_eq!(fields, [subject.clone(), note.with_value("New")]);
+        set(&mut fields, subject.with_value(" "));
+        assert_eq!(fields, [note.with_value("New")]);
+    }
+
+    #[test]
+    fn a_definition_rewrites_the_only_one_or_else_has_no_language() {
+        let [english, french] =
+            ["en", "fr"].map(|tag| Field::new("definition", "Old").with_lang(tag.parse().unwrap()));
+        let defined = |fields: &[Field]| {
+            let concept = Concept { fields: fields.to_vec(), ..Concept::new() };
+            edited(concept, Edit::Definition("New".into())).unwrap().fields
+        };
+        let note = Field::new("note", "Old");
+        assert_eq!(defined(&[note.clone(), english.clone()]), [note, english.with_value("New")]);
+        assert_eq!(defined(&[english, french])[2], Field::new("definition", "New"));
+    }
+
+    #[test]
+    fn a_merge_keeps_each_term_and_field_once_and_the_first_status() {
+        let (note, gender) = (Field::new("note", "Cast"), Field::new("gender", "m"));
+        let mut merged = concept("1", "en:hub+ fr:moyeu! de:Nabe+").with_field(note.clone());
+        let moyeu = term("fr:moyeu").with_status(Status::Preferred).with_field(gender.clone());
+        let stated = Field::new("administrativeStatus", "preferredTerm-admn-sts");
+        let part = concept("2", "en:hub! en:boss de:Nabe+").with_term(moyeu.with_field(stated));
+        absorb(&mut merged, part.with_field(note.clone()));
+        let moyeu = term("fr:moyeu!").with_field(gender);
+        assert_eq!(merged.terms, [term("en:hub!"), moyeu, term("de:Nabe+"), term("en:boss")]);
+        assert_eq!(merged.fields, [note]);
+        assert!(merged.names().contains(&"2".to_owned()));
+    }
+
+    #[test]
+    fn the_changes_are_those_that_a_person_would_see() {
+        let stored =
+            [concept("1", "en:hub fr:moyeu"), concept("2", "en:yaw"), concept("3", "en:tip")];
+        let (_folder, mut writer) = committed(stored.clone());
+        writer.add_concept(stored[2].clone()).unwrap();
+        writer.edit("1", [Edit::Status(term("en:hub"), None)]).unwrap();
+        assert!(writer.pending.is_empty());
+        assert!(writer.merge(["1", "1"]).is_err());
+        assert!(writer.edit("2", [Edit::Remove(term("en:yaw"))]).is_err());
+
+        writer.edit("1", [Edit::Add(term("en:boss"))]).unwrap();
+        assert_eq!(writer.remove_by_id("2").unwrap(), stored[1]);
+        let sides = |Change { before, after }| [before, after].map(|one| one.as_ref().map(spelt));
+        let changes = Vec::from_iter(writer.changes().into_iter().map(sides));
+        let some = |terms: &str| Some(terms.to_owned());
+        assert_eq!(changes, [[some("hub moyeu"), some("hub boss moyeu")], [some("yaw"), None]]);
+    }
+
+    #[test]
+    fn reviewed_terms_outlast_a_replacement_and_a_persons_edit() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub fr:moyeu+")]);
+        writer.add_concept(concept("1", "en:boss")).unwrap();
+        let edited = writer.edit("1", [Edit::Remove(term("en:boss"))]).unwrap();
+        assert_eq!(edited, concept("1", "fr:moyeu"));
+        assert_eq!(writer.changes()[0].after, Some(edited));
+    }
+
+    #[test]
+    fn adding_a_term_lifts_its_own_rejections_alone() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub fr:moyeu")]);
+        for target in ["fr:moyeu", "fr:noyau"] {
+            writer.reject(term("en:hub"), term(target)).unwrap();
+        }
+        writer.edit("1", [Edit::Add(term("fr:noyau"))]).unwrap();
+        let left = writer.amend(|ledger| ledger.decisions_with(&term("en:hub"))).unwrap();
+        assert_eq!(Vec::from_iter(left.iter().map(|one| one.terms[1].text())), ["moyeu"]);
     }
 }

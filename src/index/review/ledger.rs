@@ -1,16 +1,13 @@
 //! The concepts and decisions as the next commit would have them, to be read and changed in steps.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashSet;
 
 use super::rules::is_any_case_of;
 use crate::error::Result;
 use crate::index::write::pending::{Pending, Replacement};
 use crate::index::{Snapshot, Writer};
-use crate::store::{Commit, Probe, RecordId, Use};
-use crate::term::key::Keys;
-use crate::term::{Concept, Decision, Identity, Record, Term, Verdict, hexadecimal};
+use crate::store::{Commit, RecordId, Use};
+use crate::term::{Concept, Decision, Identity, Record, Term, Verdict};
 
 pub(crate) struct Ledger<'a> {
     pub commit: &'a Commit,
@@ -23,7 +20,7 @@ pub(crate) struct Ledger<'a> {
 pub(crate) enum Orphans {
     /// A person took the term out, which is a later decision.
     Withdrawn,
-    /// A file did, which knows nothing of the review. The pair becomes a concept of its own.
+    /// A file took the term out, and knows nothing of the review. The pair becomes a concept of its own.
     Kept,
 }
 
@@ -41,18 +38,12 @@ impl Writer {
 impl Snapshot {
     /// Reads the termbase, or tries out changes that go nowhere.
     pub(crate) fn consult<T>(&self, steps: impl FnOnce(&mut Ledger<'_>) -> Result<T>) -> Result<T> {
-        steps(&mut Ledger {
-            commit: &self.commit,
-            pending: &mut Pending::default(),
-            reviewer: None,
-        })
+        let pending = &mut Pending::default();
+        steps(&mut Ledger { commit: &self.commit, pending, reviewer: None })
     }
 }
 
 impl Ledger<'_> {
-    /// The source of the concepts that reviews make.
-    pub const REVIEWS: &'static str = "review";
-
     pub fn put(&mut self, record: Record) -> Result<()> {
         Replacement::new(self.commit, record).map(|replacement| self.pending.put(replacement))
     }
@@ -77,23 +68,20 @@ impl Ledger<'_> {
         standing.map(|id| self.commit.record(id)).chain(pending.cloned().map(Ok)).collect()
     }
 
-    /// The committed records that have the term, in any letter case and some other spellings.
-    fn committed_with(&self, term: &Term, way: impl Fn(Use) -> bool) -> Result<BTreeSet<RecordId>> {
-        let (lexicon, mut ids) = (self.commit.lexicon(term.lang())?, BTreeSet::new());
-        for id in lexicon.find(Probe::Plain(&Keys::new(term.text(), term.lang()).plain))? {
-            ids.extend(
-                lexicon.uses(id)?.into_iter().filter(|&used| way(used)).map(|used| used.record),
-            );
-        }
-        Ok(ids)
+    /// The records that have the term in any letter case. Of the committed records, only those that
+    /// use it in this way are read.
+    fn records_with(&self, term: &Term, way: fn(Use) -> bool) -> Result<Vec<Record>> {
+        let ids = self.commit.lexicon(term.lang())?.records_with(term.text(), way)?;
+        let mut records = self.records(ids.into_iter(), self.pending.with_term(&term.folded()))?;
+        records.retain(|record| record.terms().iter().any(|own| is_any_case_of(own, term)));
+        Ok(records)
     }
 
     /// The concepts that have the term, in any letter case.
     pub fn concepts_with(&self, term: &Term) -> Result<Vec<Concept>> {
-        let ids = self.committed_with(term, |used| used.is_in_concept() || used.is_forbidden())?;
-        let records = self.records(ids.into_iter(), self.pending.with_term(&term.folded()))?;
-        let has_it = |concept: &Concept| concept.terms.iter().any(|own| is_any_case_of(own, term));
-        Ok(records.into_iter().filter_map(Record::into_concept).filter(has_it).collect())
+        let records =
+            self.records_with(term, |used| used.is_in_concept() || used.is_forbidden())?;
+        Ok(records.into_iter().filter_map(Record::into_concept).collect())
     }
 
     /// The concepts that have all of these terms as they are spelt.
@@ -105,17 +93,14 @@ impl Ledger<'_> {
 
     /// The decisions that have the term, in any letter case.
     pub fn decisions_with(&self, term: &Term) -> Result<Vec<Decision>> {
-        let ids = self.committed_with(term, Use::is_decided)?;
-        let records = self.records(ids.into_iter(), self.pending.with_term(&term.folded()))?;
-        let has_it = |found: &Decision| found.terms.iter().any(|own| is_any_case_of(own, term));
-        Ok(records.into_iter().filter_map(Record::into_decision).filter(has_it).collect())
+        let records = self.records_with(term, Use::is_decided)?;
+        Ok(records.into_iter().filter_map(Record::into_decision).collect())
     }
 
     /// The term in each letter case that a list, a host or a concept has. Of the terms of lists,
     /// only the committed ones are seen.
     pub fn stored_as(&self, term: &Term) -> Result<Vec<Term>> {
-        let ids = self.committed_with(term, Use::is_listing)?;
-        let records = self.records(ids.into_iter(), self.pending.with_term(&term.folded()))?;
+        let records = self.records_with(term, Use::is_listing)?;
         let terms = records.iter().flat_map(Record::listed_terms);
         Ok(terms.filter(|own| is_any_case_of(own, term)).cloned().collect())
     }
@@ -145,12 +130,17 @@ impl Ledger<'_> {
     #[cfg(feature = "formats")]
     pub fn of_source(&self, source: &str) -> Result<Vec<Concept>> {
         let ids = self.commit.catalogued(|all| all.by_source.get(source))?;
-        let is_of_it = |record: &&Record| matches!(record, Record::Concept(concept) if concept.sources().contains(source));
-        let records = self.records(ids, self.pending.entries().filter(is_of_it))?;
+        let records = self.records(
+            ids,
+            self.pending.entries().filter(|record| match record {
+                Record::Concept(concept) => concept.sources().contains(source),
+                _ => false,
+            }),
+        )?;
         Ok(records.into_iter().filter_map(Record::into_concept).collect())
     }
 
-    /// Puts one concept in the place of another, or takes that away if the new one has no terms.
+    /// Puts one concept in the place of another, or just removes `old` if `new` has no terms.
     pub fn replace(&mut self, old: &Concept, mut new: Concept, orphans: Orphans) -> Result<()> {
         let lost: Vec<&Term> =
             old.terms.iter().filter(|term| new.position(term).is_none()).collect();
@@ -184,31 +174,148 @@ impl Ledger<'_> {
 
     /// Makes a concept of a decision's two terms alone.
     pub(super) fn found_concept(&mut self, decision: &Decision) -> Result<()> {
-        let mut concept = Concept::new().with_source(Ledger::REVIEWS);
-        for (at, term) in decision.terms.iter().enumerate() {
-            concept.add_reviewed(term, if at == 0 { &[] } else { &decision.fields });
-        }
-        let mut id =
-            format!("r{}", hexadecimal(&Record::Decision(decision.clone()).identity()[..6]));
-        // The concept that this pair once made may live on with other terms.
-        while self.concept(concept.clone().with_id(&id).identity())?.is_some() {
-            id.push('0');
-        }
-        self.put(Record::Concept(concept.with_id(id)))
+        let is_stored = |identity| Ok(self.concept(identity)?.is_some());
+        self.put(Record::Concept(Concept::of_decision(decision, is_stored)?))
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::encode::Model;
+    use crate::index::review::rules::tests::{concept, decision, spelt, term};
+
+    /// A writer that has committed these concepts, and the folder that must outlive it.
+    pub fn committed(concepts: impl IntoIterator<Item = Concept>) -> (tempfile::TempDir, Writer) {
+        let folder = tempfile::tempdir().unwrap();
+        let options = Writer::options().adapt(false);
+        let mut writer = options.create(folder.path(), Model::none()).unwrap();
+        concepts.into_iter().for_each(|concept| writer.add_concept(concept).unwrap());
+        writer.commit().unwrap();
+        (folder, writer)
     }
 
-    /// Gives a concept to each pair that the first release accepted without one.
-    pub fn upgrade(&mut self) -> Result<()> {
-        if self.commit.manifest.totals.decisions == 0 {
-            return Ok(());
+    fn with_ledger(concepts: &[Concept], test: impl FnOnce(&mut Ledger<'_>) -> Result<()>) {
+        let (_folder, mut writer) = committed(concepts.to_vec());
+        writer.amend(test).unwrap();
+    }
+
+    fn all_spelt(concepts: Vec<Concept>) -> Vec<String> {
+        concepts.iter().map(spelt).collect()
+    }
+
+    #[test]
+    fn committed_and_pending_concepts_are_found_once_and_removed_ones_are_not() {
+        let stored = [concept("1", "en:hub fr:moyeu"), concept("2", "en:Hub! en:boss")];
+        with_ledger(&[&stored[..], &[concept("3", "en:hüb")]].concat(), |ledger| {
+            let hub = term("en:hub");
+            ledger.put(Record::Concept(concept("4", "en:hub de:Nabe")))?;
+            ledger.put(Record::Concept(concept("5", "en:hub")))?;
+            ledger.put(Record::Concept(concept("4", "en:hub de:Naben")))?;
+            ledger.put(Record::Concept(concept("5", "en:yaw")))?;
+            assert_eq!(
+                all_spelt(ledger.concepts_with(&hub)?),
+                ["hub moyeu", "Hub boss", "hub Naben"]
+            );
+            assert_eq!(all_spelt(ledger.holders(&[hub.clone(), term("fr:moyeu")])?), ["hub moyeu"]);
+            assert_eq!(ledger.stored_as(&hub)?, ["en:hub", "en:Hub!", "en:hub"].map(term));
+
+            ledger.remove(Record::Concept(stored[0].clone()))?;
+            assert_eq!(all_spelt(ledger.holders(&[hub])?), ["hub Naben"]);
+            assert_eq!(ledger.concept(stored[0].identity())?, None);
+            assert_eq!(all_spelt(ledger.named("2")?), ["Hub boss"]);
+            assert_eq!(all_spelt(ledger.named("5")?), ["yaw"]);
+            Ok(())
+        });
+    }
+
+    #[test]
+    fn a_rejection_is_found_by_its_terms_but_does_not_store_them() {
+        with_ledger(&[], |ledger| {
+            let rejection = decision(Verdict::Rejected, "en:hub", "fr:noyau");
+            ledger.put(Record::Decision(rejection.clone()))?;
+            assert_eq!(ledger.decisions_with(&term("fr:Noyau"))?, [rejection]);
+            assert_eq!(ledger.decisions_with(&term("en:noyau"))?, []);
+            assert_eq!(ledger.stored_as(&term("fr:noyau"))?, []);
+            Ok(())
+        });
+    }
+
+    #[test]
+    #[cfg(feature = "formats")]
+    fn a_source_is_known_for_as_long_as_it_has_a_concept() {
+        with_ledger(&[], |ledger| {
+            assert!(!ledger.has_concepts());
+            ledger.put(Record::Concept(concept("1", "en:yaw")))?;
+            assert!(ledger.has_concepts());
+            Ok(())
+        });
+        let hub = concept("1", "en:hub").with_source("old");
+        with_ledger(std::slice::from_ref(&hub), |ledger| {
+            assert!(
+                ledger.has_concepts() && ledger.has_source("old")? && !ledger.has_source("new")?
+            );
+            ledger.remove(Record::Concept(hub.clone()))?;
+            ledger.put(Record::Concept(concept("1", "en:yaw").with_source("new")))?;
+            assert!(!ledger.has_source("old")? && ledger.has_source("new")?);
+            assert_eq!(all_spelt(ledger.of_source("new")?), ["yaw"]);
+            Ok(())
+        });
+    }
+
+    #[test]
+    fn an_acceptance_that_loses_its_concept_is_withdrawn_or_gets_another() {
+        let (old, twin) =
+            (concept("1", "en:hub fr:moyeu de:Nabe"), concept("2", "en:hub fr:moyeu"));
+        for (stored, orphans, holders, decisions) in [
+            (vec![old.clone()], Orphans::Withdrawn, 0, 2),
+            (vec![old.clone()], Orphans::Kept, 1, 3),
+            (vec![old.clone(), twin.clone()], Orphans::Withdrawn, 1, 3),
+            (vec![old.clone(), twin], Orphans::Kept, 1, 3),
+        ] {
+            with_ledger(&stored, |ledger| {
+                let accepted = decision(Verdict::Accepted, "en:hub", "fr:moyeu");
+                let elsewhere = decision(Verdict::Accepted, "en:boss", "fr:moyeu");
+                let rejected = decision(Verdict::Rejected, "de:Nabe", "fr:moyeu");
+                for decision in [accepted.clone(), elsewhere, rejected] {
+                    ledger.put(Record::Decision(decision))?;
+                }
+                ledger.replace(&old, concept("1", "en:hub de:Nabe"), orphans)?;
+                assert_eq!(ledger.holders(&accepted.terms)?.len(), holders);
+                assert_eq!(ledger.decisions_with(&term("fr:moyeu"))?.len(), decisions);
+                Ok(())
+            });
         }
-        let ids = self.commit.catalogued(|all| Some(&all.undated_acceptances))?;
-        for decision in self.records(ids, [].iter())?.into_iter().filter_map(Record::into_decision)
-        {
-            if self.holders(&decision.terms)?.is_empty() {
-                self.found_concept(&decision)?;
-            }
+    }
+
+    #[test]
+    fn half_of_a_reviewed_pair_does_not_outlive_the_other_half() {
+        let note = crate::term::Field::new("note", "Kept");
+        for (old, new, stays) in [
+            ("en:hub+ fr:moyeu+", concept("1", "en:hub+"), false),
+            ("en:hub+ fr:moyeu+", concept("1", "en:hub+").with_field(note), true),
+            ("en:hub fr:moyeu+", concept("1", "en:hub"), true),
+            ("en:hub+", concept("2", "en:hub+"), true),
+        ] {
+            with_ledger(&[concept("1", old)], |ledger| {
+                ledger.replace(&concept("1", old), new.clone(), Orphans::Kept)?;
+                let expected = if stays { vec![new] } else { Vec::new() };
+                assert_eq!(ledger.concepts_with(&term("en:hub"))?, expected, "{old}");
+                Ok(())
+            });
         }
-        Ok(())
+    }
+
+    #[test]
+    fn a_pair_that_founds_a_second_concept_leaves_the_first_alone() {
+        with_ledger(&[], |ledger| {
+            let accepted = decision(Verdict::Accepted, "en:hub", "fr:moyeu");
+            ledger.found_concept(&accepted)?;
+            ledger.found_concept(&accepted)?;
+            let [first, second] = &ledger.holders(&accepted.terms)?[..] else { panic!() };
+            assert_eq!(second.id, first.id.clone().map(|id| id + "0"));
+            assert_eq!(first.source(), Some("review"));
+            Ok(())
+        });
     }
 }

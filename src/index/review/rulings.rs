@@ -16,13 +16,13 @@ use crate::term::{Closeness, Concept, Record, Status, Term, Verdict};
 #[derive(Default)]
 pub(crate) struct Rulings {
     pub answer: Answer,
-    /// The translations of a term that the query is near, but is likely another word than.
+    /// The translations of terms that the query could be a typo for, though it is likely not.
     pub doubtful: Vec<Hit>,
-    /// Folded keys.
+    /// The folded keys of the terms that must not be suggested.
     pub barred: Vec<String>,
-    /// The folded keys of those that a person rejected.
+    /// The folded keys of the barred terms that a person rejected.
     pub rejected: Vec<String>,
-    /// For each of those, the form of the query that it was rejected for.
+    /// For each rejected term, the form of the query that it was rejected for.
     rejected_for: Vec<String>,
 }
 
@@ -84,28 +84,21 @@ impl Consultation<'_> {
                     (self.source.lexicon.text(found.id)?, found.closeness, found.confidence);
                 let is_nearest = found.closeness <= matches[0].closeness.max(Closeness::Case)
                     && found.confidence >= LEAST_TYPO_CONFIDENCE;
-                let mut uses = self.source.uses(found.id)?;
-                uses.sort_by_key(|used| used.is_approved() && !used.is_in_concept());
-                for used in uses.into_iter().filter(|used| used.is_listing()) {
-                    is_listed = true;
-                    let is_relevant =
-                        !used.is_approved() || self.subject.is_none_or(|subject| subject.has(used));
-                    if !used.is_candidate() && is_relevant && !seen.contains(&used.record) {
+                for used in self.source.uses(found.id)? {
+                    is_listed |= used.is_listing();
+                    let is_in_subject = self.subject.is_none_or(|subject| subject.has(used));
+                    let is_relevant = used.is_forbidden() || used.is_in_concept() && is_in_subject;
+                    if is_relevant && !seen.contains(&used.record) {
                         seen.push(used.record);
                         self.apply(rulings, used, matched, is_nearest, verdicts)?;
                     }
                 }
             }
             if level[0].closeness == Closeness::Typo {
-                let doubtful = rulings
-                    .answer
-                    .hits
-                    .extract_if(before.., |hit| hit.confidence < LEAST_TYPO_CONFIDENCE);
-                rulings.doubtful.extend(doubtful.map(|hit| Hit {
-                    matched: None,
-                    score: hit.confidence,
-                    ..hit
-                }));
+                let is_doubtful = |hit: &mut Hit| hit.confidence < LEAST_TYPO_CONFIDENCE;
+                for hit in rulings.answer.hits.extract_if(before.., is_doubtful) {
+                    rulings.doubtful.push(Hit { matched: None, score: hit.confidence, ..hit });
+                }
                 // A typo that could be for several terms is for one of them only.
                 let likely =
                     level.iter().filter(|found| found.confidence >= LEAST_TYPO_CONFIDENCE).count();
@@ -118,7 +111,7 @@ impl Consultation<'_> {
         Ok(())
     }
 
-    /// Takes what one record says of a stored term that the query matched.
+    /// Takes what one concept says of a stored term that the query matched.
     fn apply(
         self,
         rulings: &mut Rulings,
@@ -128,47 +121,37 @@ impl Consultation<'_> {
         verdicts: &Verdicts,
     ) -> Result<()> {
         let (from, to) = (&self.source.lang, &self.target.lang);
-        let (concept, pair) = match self.commit.record(used.record)? {
-            Record::Concept(concept) => {
-                (Some(Arc::new(Concept { history: Vec::new(), ..concept })), None)
-            }
-            // A dated acceptance has a concept that speaks for it.
-            Record::Decision(found) if found.verdict == Verdict::Accepted && !found.is_dated() => {
-                (None, Some(found.terms))
-            }
-            _ => return Ok(()),
-        };
-        let terms = concept
-            .as_deref()
-            .map(Concept::terms)
-            .or(pair.as_ref().map(|pair| &pair[..]))
-            .unwrap_or_default();
-        if let Some(concept) = concept.as_ref().filter(|_| used.is_forbidden() && is_nearest) {
+        let Record::Concept(concept) = self.commit.record(used.record)? else { return Ok(()) };
+        let concept = Arc::new(Concept { history: Vec::new(), ..concept });
+        let terms = concept.terms();
+        if used.is_forbidden() && is_nearest {
             let preferred = concept.recommended(from).first().map(|term| term.text().to_owned());
             rulings.answer.forbidden.push(Forbidden { term: matched.0.to_owned(), preferred });
         }
         let is_query = |term: &Term| term.text() == matched.0 && from.accepts(term.lang());
         let Some(own) = terms.iter().find(|term| is_query(term)) else { return Ok(()) };
         let is_answer = |term: &&Term| to.accepts(term.lang()) && !(is_query(term) && from == to);
-        let kept = concept
-            .as_ref()
-            .filter(|concept| from != to && !own.is_forbidden() && concept.keeps(matched.0));
+        let mut untranslated = None;
         // The name `Apple` is no translation of `apple`, if that has one.
-        let kept = kept.filter(|_| matched.1 == Closeness::Exact || rulings.answer.is_empty());
-        let kept = kept.map(|_| Term::in_lang(to.clone(), matched.0)).transpose()?;
-        let kept = kept.filter(|kept| terms.iter().all(|term| !term.is_same_as(kept)));
-        for term in kept.iter().chain(terms.iter().filter(is_answer)) {
-            let is_from_review = term.reviewed || concept.is_none();
+        if from != to
+            && !own.is_forbidden()
+            && concept.keeps(matched.0)
+            && (matched.1 == Closeness::Exact || rulings.answer.is_empty())
+        {
+            let same = Term::in_lang(to.clone(), matched.0)?;
+            untranslated = concept.position(&same).is_none().then_some(same);
+        }
+        for term in untranslated.iter().chain(terms.iter().filter(is_answer)) {
             let folded = term.folded();
             let is_for_the_query =
                 |(other, form): (&String, &String)| *other == folded && form != matched.0;
             let is_ruled_out = verdicts.rejects(own, term)
                 || matched.1 > Closeness::Exact
                     && rulings.rejected.iter().zip(&rulings.rejected_for).any(is_for_the_query)
-                || is_from_review && self.is_overruled(term)?;
+                || term.reviewed && self.is_overruled(term)?;
             rulings.barred.push(folded);
             if !is_ruled_out {
-                rulings.approve(term, matched, concept.as_ref());
+                rulings.approve(term, matched, &concept);
             }
         }
         Ok(())
@@ -193,16 +176,15 @@ impl Rulings {
         &mut self,
         term: &Term,
         (matched, closeness, confidence): Matched<'_>,
-        concept: Option<&Arc<Concept>>,
+        concept: &Arc<Concept>,
     ) {
         // Homonyms stay apart, but a second hit must have something of its own to show.
-        let meaning = |concept: Option<&Arc<Concept>>| {
-            let fields = concept.iter().flat_map(|concept| concept.all_fields());
-            fields.filter(|field| field.role().is_some()).cloned().collect::<Vec<_>>()
+        let meaning = |concept: &Concept| {
+            Vec::from_iter(concept.all_fields().filter(|field| field.role().is_some()).cloned())
         };
         let repeats = |hit: &Hit| {
             (hit.term(), hit.lang()) == (term.text(), term.lang())
-                && (concept.is_none() || meaning(hit.concept.as_ref()) == meaning(concept))
+                && hit.concept.as_ref().is_some_and(|own| meaning(own) == meaning(concept))
         };
         if term.is_forbidden() || self.answer.iter().any(repeats) {
             return;
@@ -215,7 +197,126 @@ impl Rulings {
             explanation: None,
             status: term.status(),
             matched: Some((matched.to_owned(), closeness)),
-            concept: concept.cloned(),
+            concept: Some(concept.clone()),
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::Writer;
+    use crate::index::review::ledger::tests::committed;
+    use crate::index::review::rules::tests::{concept, term};
+    use crate::term::Field;
+
+    /// Commits, and asks from English into French.
+    fn ask_in(writer: &mut Writer, subject: Option<&str>, query: &str) -> Rulings {
+        writer.commit().unwrap();
+        let commit = &writer.commit;
+        let [source, target] = &["en", "fr"].map(|tag| {
+            let lang = tag.parse().unwrap();
+            StoredTerms::new(tag.parse().unwrap(), commit.lexicon(&lang).unwrap())
+        });
+        let subject = subject.map(|subject| Subject::find(commit, subject).unwrap());
+        let keys = Keys::new(query, &source.lang);
+        let consultation = Consultation { commit, source, target, subject: subject.as_ref() };
+        consultation.rulings(&keys, &source.matches(&keys).unwrap()).unwrap()
+    }
+
+    fn ask(writer: &mut Writer, query: &str) -> Rulings {
+        ask_in(writer, None, query)
+    }
+
+    fn approved(rulings: &Rulings) -> Vec<&str> {
+        rulings.answer.iter().map(Hit::term).collect()
+    }
+
+    #[test]
+    fn the_preferred_translation_is_first_and_a_forbidden_one_is_only_barred() {
+        let hub = concept("1", "en:hub en:boss! fr:pivot fr:noyau! de:Nabe");
+        let (_folder, mut writer) =
+            committed([hub.with_term(term("fr:moyeu").with_status(Status::Preferred))]);
+        let rulings = ask(&mut writer, "hub");
+        assert_eq!(approved(&rulings), ["moyeu", "pivot"]);
+        assert_eq!(rulings.barred, ["pivot", "noyau", "moyeu"]);
+        assert!(rulings.answer.forbidden.is_empty());
+        let Forbidden { term, preferred } = &ask(&mut writer, "boss").answer.forbidden[0];
+        assert_eq!((&**term, preferred.as_deref()), ("boss", Some("hub")));
+    }
+
+    #[test]
+    fn a_forbidden_term_is_reported_only_if_it_is_the_nearest() {
+        let (_folder, mut writer) =
+            committed([concept("1", "en:hub fr:moyeu"), concept("2", "en:hubs! en:bosses")]);
+        assert!(ask(&mut writer, "hub").answer.forbidden.is_empty());
+        assert_eq!(ask(&mut writer, "Hubs").answer.forbidden.len(), 1);
+    }
+
+    #[test]
+    fn a_rejection_holds_for_its_languages_and_for_forms_that_are_not_stored() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub fr:moyeu de:Nabe")]);
+        writer.reject(term("fr:noyau"), term("en:hub")).unwrap();
+        writer.reject(term("en:hub"), term("de:Kern")).unwrap();
+        writer.reject(term("en:hubs"), term("fr:moyeu")).unwrap();
+        writer.accept(term("en:hub"), term("fr:pivot")).unwrap();
+        let (singular, plural) = (ask(&mut writer, "hub"), ask(&mut writer, "hubs"));
+        assert_eq!(singular.rejected, ["noyau"]);
+        assert!(singular.barred.contains(&"noyau".to_owned()));
+        assert_eq!((approved(&singular).len(), approved(&plural)), (2, vec!["pivot"]));
+        assert_eq!(plural.rejected, ["moyeu", "noyau"]);
+        writer.add_terms("en", ["hubs"]).unwrap();
+        assert_eq!(ask(&mut writer, "hubs").rejected, ["moyeu"]);
+    }
+
+    #[test]
+    fn a_listed_term_does_not_take_the_translation_of_a_similar_one() {
+        let (_folder, mut writer) = committed([concept("1", "en:résumé fr:CV")]);
+        assert_eq!(approved(&ask(&mut writer, "resume")), ["CV"]);
+        writer.add_terms("en", ["resume", "Résumé"]).unwrap();
+        assert!(ask(&mut writer, "resume").answer.is_empty());
+        assert_eq!(approved(&ask(&mut writer, "Résumé")), ["CV"]);
+    }
+
+    #[test]
+    fn homonyms_repeat_a_translation_only_if_their_meanings_differ() {
+        let bank = |id, subject| {
+            concept(id, "en:bank fr:banque").with_field(Field::new("subject", subject))
+        };
+        let unimportant = bank("3", "Law").with_field(Field::new("checked", "yes"));
+        let (_folder, mut writer) =
+            committed([bank("1", "Finance"), bank("2", "Law"), unimportant]);
+        assert_eq!(approved(&ask(&mut writer, "bank")), ["banque", "banque"]);
+        assert_eq!(approved(&ask_in(&mut writer, Some("law"), "bank")), ["banque"]);
+    }
+
+    #[test]
+    fn a_glossary_that_forbids_a_term_overrules_a_review_and_not_another_glossary() {
+        let hub = concept("1", "en:hub fr:noyau+ fr:pivot fr:moyeu+");
+        let (_folder, mut writer) = committed([hub, concept("2", "fr:noyau! fr:pivot!")]);
+        assert_eq!(approved(&ask(&mut writer, "hub")), ["pivot", "moyeu"]);
+    }
+
+    #[test]
+    fn a_name_is_its_own_translation_unless_the_query_is_another_word() {
+        let name = |id, terms| concept(id, terms).with_field(Field::new("translatable", "no"));
+        let (_folder, mut writer) = committed([
+            name("1", "en:Apple en:Appel!"),
+            name("2", "en:Vestas"),
+            concept("3", "en:apple fr:pomme"),
+        ]);
+        assert_eq!(approved(&ask(&mut writer, "Apple")), ["Apple", "pomme"]);
+        assert_eq!(approved(&ask(&mut writer, "apple")), ["pomme"]);
+        assert_eq!(approved(&ask(&mut writer, "vestas")), ["Vestas"]);
+        assert!(ask(&mut writer, "Appel").answer.is_empty());
+    }
+
+    #[test]
+    fn a_typo_shares_its_confidence_among_the_terms_that_it_may_be() {
+        let (_folder, mut writer) = committed([concept("1", "en:generator fr:génératrice")]);
+        let alone = ask(&mut writer, "generatxr").answer[0].confidence;
+        writer.add_concept(concept("2", "en:generatur fr:alternateur")).unwrap();
+        let shared = ask(&mut writer, "generatxr").answer;
+        assert_eq!(Vec::from_iter(shared.iter().map(|hit| hit.confidence)), [alone / 2.0; 2]);
     }
 }

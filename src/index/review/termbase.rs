@@ -11,15 +11,27 @@ use crate::term::{Closeness, Concept, Entry, Record, Term};
 impl Snapshot {
     /// The concept with this id. There are several only if several sources use the id.
     pub fn concepts_with_id(&self, id: &str) -> Result<Vec<Concept>> {
-        self.consult(|ledger| ledger.upgrade().and_then(|()| ledger.with_id(id)).map(shown))
+        self.consult(|ledger| ledger.with_id(id).map(shown))
     }
 
-    /// The concepts that have a term, forbidden or not. Other letter cases count if none has this one.
+    /// The concepts that have a term, forbidden or not. If no concept has the term in this letter
+    /// case, other letter cases count.
+    ///
+    /// ```
+    /// # use termbridge::{Concept, Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// writer.add_concept(Concept::new().with_id("7").with_term(Term::new("en", "hub")?))?;
+    /// writer.commit()?;
+    /// let snapshot = writer.snapshot();
+    /// let found = snapshot.concepts_with_term("en", "Hub")?;
+    /// assert_eq!(snapshot.id_of(&found[0])?, "7");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn concepts_with_term(&self, lang: impl AsRef<str>, text: &str) -> Result<Vec<Concept>> {
         let term = Term::new(lang, text)?;
         let keys = Keys::new(text, term.lang());
-        let mut found =
-            self.consult(|ledger| ledger.upgrade().and_then(|()| ledger.concepts_with(&term)))?;
+        let mut found = self.consult(|ledger| ledger.concepts_with(&term))?;
         let nearest = |concept: &Concept| {
             let served = concept.terms.iter().filter(|own| term.lang().accepts(own.lang()));
             served.filter_map(|own| keys.closeness(&Keys::new(own.text(), term.lang()))).min()
@@ -29,8 +41,8 @@ impl Snapshot {
         Ok(shown(found))
     }
 
-    /// The id that names this concept alone. That is its own, with its source and a colon before it
-    /// if another source uses it too. A concept that has none is given one.
+    /// The id that names this concept alone: the concept's own id, or `SOURCE:ID` if another source
+    /// uses that id too. A concept without an id is named by a hash that starts with `tb`.
     pub fn id_of(&self, concept: &Concept) -> Result<String> {
         Ok(match (concept.id(), concept.source()) {
             (Some(id), _) if self.consult(|ledger| ledger.with_id(id))?.len() <= 1 => id.to_owned(),
@@ -41,19 +53,17 @@ impl Snapshot {
 
     /// Every concept, with what decisions say of its pairs.
     pub(crate) fn entries(&self) -> Result<Vec<Entry>> {
-        self.consult(|ledger| {
-            ledger.upgrade()?;
-            let (mut concepts, mut decisions) = (Vec::new(), Vec::new());
-            let committed = self.commit.records(0).map(|record| Ok(record?.1));
-            for record in committed.chain(ledger.pending.entries().cloned().map(Ok)) {
-                match record? {
-                    Record::Concept(concept) => concepts.push(concept),
-                    Record::Decision(decision) => decisions.push(decision),
-                    Record::Candidate(_) | Record::Harvested(_) => {}
-                }
+        let (mut concepts, mut decisions) = (Vec::new(), Vec::new());
+        for record in self.commit.records(0) {
+            match record?.1 {
+                Record::Concept(concept) => concepts.push(concept),
+                Record::Decision(decision) => decisions.push(decision),
+                Record::Candidate(_) | Record::Harvested(_) => {}
             }
-            let verdicts = Verdicts::from_iter(decisions);
-            concepts.into_iter().map(|concept| ledger.entry(concept, &verdicts)).collect()
+        }
+        let verdicts = Verdicts::from_iter(decisions);
+        self.consult(|ledger| {
+            concepts.into_iter().map(|one| ledger.entry(one, &verdicts)).collect()
         })
     }
 }
@@ -71,9 +81,8 @@ impl Ledger<'_> {
         }
         for (at, _) in id.match_indices(':') {
             if found.is_empty() {
-                found = self.named(
-                    &Concept::new().with_source(&id[..at]).with_id(&id[at + 1..]).handle(),
-                )?;
+                let qualified = Concept::new().with_source(&id[..at]).with_id(&id[at + 1..]);
+                found = self.named(&qualified.handle())?;
             }
         }
         Ok(found)

@@ -1,26 +1,18 @@
 //! Compacts an index while others go on writing to it.
 
-use super::merge_policy::{self, Plan};
+use super::merge_policy::Plan;
 use super::options::WriterOptions;
-use super::pending::{Pending, Replacement};
-use super::segment_build::SegmentBuild;
+use super::pending::Replacement;
 use super::writer::Writer;
 use crate::error::Result;
-use crate::index::{Index, Snapshot};
-use crate::store::{Commit, Folder, KnownVectors, Manifest};
-
-impl Snapshot {
-    /// What [`Writer::is_compaction_due`] says of this commit, with no need for the lock.
-    pub fn is_compaction_due(&self) -> bool {
-        merge_policy::is_compaction_due(&self.commit)
-    }
-}
+use crate::index::Index;
+use crate::store::{Commit, Folder, Manifest};
 
 impl WriterOptions {
     /// Does what [`Writer::compact`] does to the latest commit, but takes the lock only at the
     /// end, to carry over whatever was committed meanwhile. Give it time to [`wait`](Self::wait).
     ///
-    /// It changes none of the index's settings. It returns `false`, and changes nothing, if another
+    /// The index keeps all its settings. The call returns `false`, and changes nothing, if another
     /// writer has compacted or replaced the index first.
     ///
     /// ```
@@ -36,21 +28,11 @@ impl WriterOptions {
     /// ```
     pub fn compact_concurrently(self, index: &Index) -> Result<bool> {
         let (before, model) = index.latest()?;
-        let workshop = Folder::workshop(index.path())?;
-        let budget = self.budget(&workshop);
-        let build = SegmentBuild {
-            before: &before,
-            plan: Plan { kept: 0, may_learn: true },
-            pending: &Pending::default(),
-            settings: before.settings(),
-            model: &model,
-            progress: &self.progress,
-            known: &KnownVectors::new(&budget),
-            readout: None,
-            budget: &budget,
-        };
-        let compacted = self.threads.run(|| build.write(&workshop, 1))?.0.manifest;
-        self.attach(index)?.rebase(&before, &workshop, compacted)
+        let (folder, settings) = (Folder::workshop(index.path())?, before.settings().clone());
+        let workshop = Writer::new(folder, before, settings, model, self.clone());
+        let write = || workshop.write_segment(Plan::COMPACTION, 1);
+        let compacted = self.threads.run(write)?.0.manifest;
+        self.attach(index)?.rebase(&workshop.commit, &workshop.folder, compacted)
     }
 }
 

@@ -24,8 +24,9 @@ const WINDOW: usize = 32_768;
 pub(crate) struct Encoding<'a> {
     model: &'a ModelSlot,
     progress: &'a Reporter,
-    known: Vec<&'a KnownVectors>,
-    /// With what an interrupted commit had encoded.
+    /// The vectors that need not be encoded again.
+    pub(super) known: Vec<&'a KnownVectors>,
+    /// The checkpoint, and the vectors that an interrupted commit had left in it.
     checkpoint: Option<(Checkpoint, KnownVectors)>,
     shortcut: Option<Shortcut>,
 }
@@ -35,18 +36,14 @@ impl<'a> Encoding<'a> {
         Encoding { model, progress, known: Vec::new(), checkpoint: None, shortcut: None }
     }
 
-    pub fn knowing(self, known: [&'a KnownVectors; 2]) -> Encoding<'a> {
-        Encoding { known: known.to_vec(), ..self }
-    }
-
     /// Encodes through the stored readout, or through a new one if these terms are enough to fit
     /// it. Returns that readout.
-    pub fn hasten(
+    pub fn use_readout(
         &mut self,
         stored: Option<Readout>,
         languages: &[NewTerms],
     ) -> Result<Option<Readout>> {
-        let shortcut = match stored {
+        self.shortcut = match stored {
             Some(readout) => Some(Shortcut::new(readout)),
             None => {
                 let demands = languages.iter().map(|new| {
@@ -59,13 +56,14 @@ impl<'a> Encoding<'a> {
                 Shortcut::fit(|| self.model.get(), demands.collect(), self.progress)?
             }
         };
-        self.shortcut = shortcut;
         Ok(self.shortcut.as_ref().map(|shortcut| shortcut.readout.clone()))
     }
 
     /// Prepares for so many texts, and takes up what an interrupted commit had encoded.
     pub fn resumable(mut self, folder: &Folder, texts: usize, budget: &Budget) -> Encoding<'a> {
-        if let Some(info) = self.model.info.as_ref().filter(|_| texts > WORTH_A_CHECKPOINT) {
+        if let Some(info) = &self.model.info
+            && texts > WORTH_A_CHECKPOINT
+        {
             let checkpoint = Checkpoint::new(folder, info, self.shortcut.is_some());
             let mut earlier = KnownVectors::new(budget);
             checkpoint.recall(&mut earlier);

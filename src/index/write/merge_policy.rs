@@ -1,6 +1,7 @@
 //! Which segments a commit folds into its own, and which pairs of languages it ranks.
 
 use super::pending::Pending;
+use crate::index::Snapshot;
 use crate::store::Commit;
 use crate::term::Lang;
 
@@ -24,6 +25,9 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// Folds every segment into the new one, and learns the ranking afresh.
+    pub const COMPACTION: Plan = Plan { kept: 0, may_learn: true };
+
     pub fn usual(commit: &Commit, pending: &Pending) -> Plan {
         let (sizes, unlearned) =
             (commit.segment_sizes(), commit.manifest.unlearned + pending.weight());
@@ -31,7 +35,8 @@ impl Plan {
         Plan { kept, may_learn: true }
     }
 
-    /// It keeps every segment that has a learned ranking, which could not be made again.
+    /// The plan of a commit without learning. Every segment that has a learned ranking stays,
+    /// since that ranking could not be made again.
     pub fn quick(commit: &Commit, pending: &Pending) -> Plan {
         let sizes = commit.segment_sizes();
         let mut kept = kept(&sizes, pending.size()).max(commit.learned_segments());
@@ -42,11 +47,15 @@ impl Plan {
     }
 }
 
-pub(super) fn is_compaction_due(commit: &Commit) -> bool {
-    let sizes = commit.segment_sizes();
-    is_stale(&sizes, commit.manifest.unlearned)
-        || sizes.len() > MOST_SEGMENTS
-        || pairs_to_rank(commit).len() > commit.manifest.ranked.len()
+impl Snapshot {
+    /// Whether so much was [committed without learning](crate::Writer::commit_without_learning)
+    /// that a [compaction](crate::Writer::compact) is worth its time.
+    pub fn is_compaction_due(&self) -> bool {
+        let (sizes, manifest) = (self.commit.segment_sizes(), &self.commit.manifest);
+        is_stale(&sizes, manifest.unlearned)
+            || sizes.len() > MOST_SEGMENTS
+            || pairs_to_rank(&self.commit).len() > manifest.ranked.len()
+    }
 }
 
 /// `unlearned` is the weight of all changes since the ranking was learned afresh.
@@ -76,12 +85,9 @@ pub(super) fn pairs_to_rank(commit: &Commit) -> Vec<[Lang; 2]> {
     };
     let mut pairs = Vec::new();
     for (at, a) in languages.iter().enumerate() {
-        pairs.extend(
-            languages[at + 1..]
-                .iter()
-                .filter(|b| is_wanted(at, a, b))
-                .map(|b| [a.clone(), b.clone()]),
-        );
+        for b in languages[at + 1..].iter().filter(|b| is_wanted(at, a, b)) {
+            pairs.push([a.clone(), b.clone()]);
+        }
     }
     pairs
 }

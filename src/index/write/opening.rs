@@ -1,7 +1,6 @@
 //! Creating and opening an index to write to it.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::options::WriterOptions;
@@ -18,7 +17,7 @@ use crate::term::Lang;
 const LOCK_RETRY: Duration = Duration::from_millis(2);
 
 impl WriterOptions {
-    /// Starts a new index. It appears at `path` with its first commit.
+    /// Starts a new index, which appears at `path` with its first commit.
     pub fn create(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
         let folder = self.in_turn(|| Folder::create(path.as_ref(), self.replace))?;
         let commit = Commit::empty(folder.path(), Settings::default());
@@ -28,15 +27,25 @@ impl WriterOptions {
     /// Opens an index to change it. Its pairs, stated overlaps and choices of learning and speed
     /// stay unless they are set here.
     pub fn open(self, path: impl AsRef<Path>) -> Result<Writer> {
-        let folder = self.in_turn(|| Folder::open(path.as_ref()))?;
-        let commit = Commit::open(folder.path(), None)?;
-        self.start(folder, commit, None, path.as_ref())
+        self.open_with(path.as_ref(), None)
     }
 
     /// Opens a writer on an index that is being read, at its latest commit.
     ///
-    /// It shares the reader's files and model, so it is cheap enough to open for each change and
-    /// to drop after it. That leaves other writers their turn.
+    /// The writer shares the reader's files and model, so it is cheap enough to open for each
+    /// change and to drop afterwards. That leaves other writers their turn.
+    ///
+    /// ```
+    /// # use termbridge::{Index, Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # Writer::create(folder.path(), Model::none())?.commit()?;
+    /// let index = Index::open(folder.path())?;
+    /// let mut writer = Writer::options().attach(&index)?;
+    /// writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// writer.commit_without_learning()?;
+    /// assert!(index.reload()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn attach(self, index: &Index) -> Result<Writer> {
         let folder = self.in_turn(|| Folder::open(index.path()))?;
         let (commit, model) = index.latest()?;
@@ -57,9 +66,13 @@ impl WriterOptions {
     /// Opens an index to give it another model. The next commit encodes every stored term with
     /// it, and keeps all concepts and decisions. Passages must be harvested again.
     pub fn rebuild(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
-        let folder = self.in_turn(|| Folder::open(path.as_ref()))?;
+        self.open_with(path.as_ref(), Some(model))
+    }
+
+    fn open_with(self, path: &Path, new_model: Option<Model>) -> Result<Writer> {
+        let folder = self.in_turn(|| Folder::open(path))?;
         let commit = Commit::open(folder.path(), None)?;
-        self.start(folder, commit, Some(model), path.as_ref())
+        self.start(folder, commit, new_model, path)
     }
 
     pub(super) fn start(
@@ -69,14 +82,17 @@ impl WriterOptions {
         new_model: Option<Model>,
         shown: &Path,
     ) -> Result<Writer> {
-        let was = commit.settings();
-        let mut settings = self.settings(was, new_model.as_ref())?;
-        let is_stale = |_: &mut _| !slot::is_same(&settings.model, &was.model);
-        let lacks_centre = settings.general_centre.take_if(is_stale).is_some();
+        let old_model = commit.settings().model.clone();
+        let settings = self.settings(commit.settings(), new_model.as_ref())?;
         let source = new_model.map_or(self.model.clone(), ModelSource::Given);
-        let model = ModelSlot::new(settings.model.clone(), source, shown)?;
-        let mut writer = Writer::new(folder, commit, settings, Arc::new(model), self);
-        writer.serves_search = lacks_centre;
+        let model = ModelSlot::new(settings.model.clone(), source, shown)?.into();
+        let mut writer = Writer::new(folder, commit, settings, model, self);
+        if !slot::is_same(&writer.settings.model, &old_model) {
+            writer.committed_model =
+                ModelSlot::new(old_model, ModelSource::Recorded, shown)?.into();
+            // The centre was the old model's, so the next commit measures it again.
+            writer.serves_search = writer.settings.general_centre.take().is_some();
+        }
         Ok(writer)
     }
 
@@ -111,13 +127,13 @@ impl WriterOptions {
 
     /// The overlaps that were stated before, with these options' on top.
     fn stated_overlaps(&self, mut all: Vec<StatedOverlap>) -> Result<Vec<StatedOverlap>> {
-        for (pair, share) in self.overlaps.iter().map(|(pair, share)| (pair.as_ref(), *share)) {
+        for (pair, share) in self.overlaps.iter().cloned() {
             if let Some(share) = share.filter(|share| !(0.0..=1.0).contains(share)) {
                 return Err(Error::invalid(format!(
                     "an overlap of {share} is no share; give one from 0 to 1"
                 )));
             }
-            let new = StatedOverlap { pair: pair.map(parse_pair).transpose()?, share };
+            let new = StatedOverlap { pair: pair.as_ref().map(parse_pair).transpose()?, share };
             all.retain(|old| match &old.pair {
                 Some([a, b]) => !new.covers(a, b),
                 None => new.pair.is_some(),

@@ -46,7 +46,7 @@ impl WriterOptions {
     }
 
     /// Whether a commit of very many new terms runs only the model's first layers, which takes
-    /// about half the time and costs a little accuracy. The default is no, and the index keeps it.
+    /// about half the time and costs a little accuracy. The default is no. The index keeps the choice.
     ///
     /// The first such commit encodes a sample of its terms in full, and fits a *readout* from the
     /// early states to those vectors. The index stores it for later commits. A small index, and
@@ -60,7 +60,7 @@ impl WriterOptions {
     /// The bytes that a writer's large tables may take of the heap. Past that they go to temporary
     /// files beside the index. The default is 1 GB, and the index is the same with any.
     ///
-    /// On top of it come the model, a few hundred bytes for each term, and what is held whole:
+    /// On top of the budget come the model, a few hundred bytes for each term, and what is held whole:
     /// pending concepts, one shard, a harvest's passages and the records that a repair reads.
     pub fn memory(mut self, bytes: usize) -> WriterOptions {
         self.memory = Some(bytes);
@@ -72,9 +72,9 @@ impl WriterOptions {
     }
 
     /// States the share, from 0 to 1, of the shorter list's terms that have a partner in the other,
-    /// for every pair of languages. Confidence follows it, and the index keeps it.
+    /// for every pair of languages. Confidence follows this share, and the index keeps it.
     ///
-    /// With `None`, which a new index starts with, learning estimates it from the lists.
+    /// With `None`, which a new index starts with, learning estimates the share from the lists.
     pub fn overlap(mut self, share: Option<f32>) -> WriterOptions {
         self.overlaps.push((None, share));
         self
@@ -105,13 +105,13 @@ impl WriterOptions {
         self
     }
 
-    /// Says where the index's model is now. Opening fails if it is another.
+    /// Says where the index's model is now. Opening fails if this model did not build the index.
     pub fn model(mut self, model: Model) -> WriterOptions {
         self.model = ModelSource::Given(model);
         self
     }
 
-    /// Leaves it to `find` to supply the index's model when one is first needed.
+    /// Calls `find` for the index's model when that is first needed.
     pub fn find_model(
         mut self,
         find: impl Fn(&ModelInfo) -> Result<Model> + Send + Sync + 'static,

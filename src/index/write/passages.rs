@@ -42,10 +42,6 @@ impl PassageSet {
         }
     }
 
-    pub(super) fn new_passages(&self) -> usize {
-        self.new.len()
-    }
-
     pub(super) fn replaces(&self, entry: &PassageEntry) -> bool {
         (&self.collection, &self.lang) == (&entry.collection, &entry.lang)
     }
@@ -59,9 +55,7 @@ impl PassageSet {
         budget: &Budget,
         progress: &Reporter,
     ) -> Result<Option<PassageEntry>> {
-        let Some(info) = model.info.as_ref().filter(|_| !self.documents.is_empty()) else {
-            return Ok(None);
-        };
+        let (Some(info), false) = (&model.info, self.documents.is_empty()) else { return Ok(None) };
         let PassageSet { collection, lang, documents, new, .. } = self;
         let mut vectors = self.vectors.clone();
         let mut keys = (0..new.len()).map(|row| vector_key(lang, new.text(row)));
@@ -87,7 +81,9 @@ fn passages(title: &str, body: &str) -> Vec<String> {
     cuts.push(body.len());
     let mut parts: Vec<&str> =
         cuts.windows(2).take(PASSAGES).map(|cut| &body[cut[0]..cut[1]]).collect();
-    parts.extend(parts.is_empty().then_some(""));
+    if parts.is_empty() {
+        parts.push("");
+    }
     let texts = parts.into_iter().map(|part| start(&format!("{title} {part}"), limits::TERM.most));
     texts.filter(|text| !text.is_empty()).collect()
 }

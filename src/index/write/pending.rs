@@ -15,7 +15,7 @@ const DECISION_WEIGHT: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Pending {
-    /// In the order given. `None` is one that was withdrawn.
+    /// The added records, in the order given. `None` is a record that was withdrawn.
     added: Vec<Option<Added>>,
     spool: Spool,
     positions: FxHashMap<Identity, usize>,
@@ -23,7 +23,7 @@ pub(crate) struct Pending {
     pub removed: BTreeMap<RecordId, Record>,
     /// Concepts and decisions by their terms, in any letter case. Some may have changed since.
     by_term: FxHashMap<String, Vec<Identity>>,
-    /// The same, by the ids and handles of concepts.
+    /// Concepts by their ids and handles. Some may have changed since.
     by_name: FxHashMap<String, Vec<Identity>>,
     /// What a concept's identity was, where a change gave it another.
     earlier: FxHashMap<Identity, Identity>,
@@ -165,8 +165,11 @@ impl Pending {
     ) -> Result<T> {
         self.undo = Some(Vec::new());
         let outcome = steps(self);
-        let undo = self.undo.take().filter(|_| outcome.is_err());
-        for Undo { identity, added, removed } in undo.into_iter().flatten().rev() {
+        let undo = self.undo.take().unwrap_or_default();
+        if outcome.is_ok() {
+            return outcome;
+        }
+        for Undo { identity, added, removed } in undo.into_iter().rev() {
             self.withdraw(identity);
             if let Some((at, record)) = added {
                 self.positions.insert(identity, at);
@@ -239,7 +242,9 @@ impl Pending {
         for (map, keys) in [(&mut self.by_name, names), (&mut self.by_term, terms)] {
             for key in keys {
                 let identities = map.entry(key).or_default();
-                identities.extend((identities.last() != Some(&identity)).then_some(identity));
+                if identities.last() != Some(&identity) {
+                    identities.push(identity);
+                }
             }
         }
     }

@@ -31,6 +31,16 @@ impl RepairReport {
 impl WriterOptions {
     /// Checks an index and, if it is damaged, builds it again from the records that can be read.
     /// The model is needed only for vectors that were lost.
+    ///
+    /// ```
+    /// # use termbridge::{Index, Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # Writer::create(folder.path(), Model::none())?.commit()?;
+    /// std::fs::remove_file(folder.path().join("manifest"))?;
+    /// assert!(!Index::check(folder.path())?.is_sound());
+    /// assert!(Writer::options().repair(folder.path())?.losses().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn repair(self, path: impl AsRef<Path>) -> Result<RepairReport> {
         let path = path.as_ref();
         let folder = Folder::open(path)?;
@@ -40,9 +50,11 @@ impl WriterOptions {
         }
         let Salvage { settings, records, vectors, readout, passages, losses } =
             Salvage::read(&folder)?;
-        let commit = Commit::empty(folder.path(), settings).with_passages(passages)?;
+        let mut commit = Commit::empty(folder.path(), settings).with_passages(passages)?;
+        // Salvaged records come straight from their files.
+        commit.manifest.upgraded = false;
         let mut writer = self.start(folder, commit, None, path)?;
-        writer.put(records.into_iter().map(Ok))?;
+        writer.put(records.into_values().map(Ok))?;
         (writer.known, writer.carried_readout) = (vectors, readout);
         writer.compact()?;
         Ok(RepairReport { found, losses })

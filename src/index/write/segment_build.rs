@@ -4,37 +4,23 @@ use std::borrow::Cow;
 
 use super::encoding::Encoding;
 use super::merge_policy::{self, Plan};
-use super::pending::Pending;
 use super::report::CommitReport;
+use super::writer::Writer;
 use crate::error::{Error, Result};
-use crate::index::model::slot::{self, ModelSlot};
-use crate::progress::Reporter;
+use crate::index::model::slot;
 use crate::rank::{self, Effort};
 use crate::remedy::Remedy;
-use crate::store::{
-    Budget, Commit, Draft, Folder, KnownVectors, NewTerms, Readout, Settings, Totals, VectorSink,
-};
+use crate::store::{Commit, Draft, KnownVectors, NewTerms, Totals, VectorSink};
 use crate::term::Lang;
 
-pub(super) struct SegmentBuild<'a> {
-    pub before: &'a Commit,
-    pub plan: Plan,
-    pub pending: &'a Pending,
-    pub settings: &'a Settings,
-    pub model: &'a ModelSlot,
-    pub progress: &'a Reporter,
-    pub known: &'a KnownVectors,
-    /// One that `before` lacks.
-    pub readout: Option<Readout>,
-    pub budget: &'a Budget,
-}
-
-impl SegmentBuild<'_> {
-    pub fn write(self, folder: &Folder, number: u64) -> Result<(Commit, CommitReport)> {
-        let SegmentBuild { before, pending, budget, progress, .. } = self;
-        let base = match self.plan.kept {
-            0 => Commit::empty(folder.path(), self.settings.clone()),
-            kept => before.prefix(kept),
+impl Writer {
+    /// Writes a segment of the pending records and of those that it absorbs. Nothing is published.
+    pub(super) fn write_segment(&self, plan: Plan, number: u64) -> Result<(Commit, CommitReport)> {
+        let Writer { commit: before, pending, budget, .. } = self;
+        let Plan { kept, may_learn } = plan;
+        let base = match kept {
+            0 => Commit::empty(self.folder.path(), self.settings.clone()),
+            _ => before.prefix(kept),
         };
         let stays = |id: &_| before.is_live(*id) && !pending.removed.contains_key(id);
         let absorbed = (base.end()..before.end()).filter(stays);
@@ -55,9 +41,10 @@ impl SegmentBuild<'_> {
         let stated = stated.filter(|stated| !before.settings().overlaps.contains(stated));
         require_languages(stated.filter_map(|stated| stated.pair.as_ref()), &draft)?;
         let mut report = pending.report();
-        let mut commit = self.encode_and_write(folder, (&base, number), draft, &mut report)?;
+        let mut commit = self.encode_and_write(&base, number, draft, &mut report)?;
 
-        commit.manifest.totals = match self.plan.kept {
+        commit.manifest.upgraded = before.manifest.upgraded;
+        commit.manifest.totals = match kept {
             0 => Totals::of(commit.records(0).map(|record| Ok(record?.1)))?,
             _ => {
                 let removed = pending.removed.values().map(|record| (Cow::Borrowed(record), -1));
@@ -65,7 +52,6 @@ impl SegmentBuild<'_> {
                 Totals::updated(before, &commit, added.chain(removed))?
             }
         };
-        let Plan { kept, may_learn } = self.plan;
         let is_afresh = kept == 0 && may_learn;
         commit.manifest.unlearned =
             if is_afresh { 0 } else { before.manifest.unlearned + pending.weight() };
@@ -82,38 +68,43 @@ impl SegmentBuild<'_> {
                 true if is_afresh || !was_ranked(pair) => Effort::Learn,
                 true => Effort::ReviseOrLearn,
             };
-            rank::prepare(commit, pair, effort, earlier, budget, progress)
+            rank::prepare(commit, pair, effort, earlier, budget, &self.options.progress)
         })?;
         Ok((commit, report))
     }
 
     fn encode_and_write(
         &self,
-        folder: &Folder,
-        (base, number): (&Commit, u64),
+        base: &Commit,
+        number: u64,
         draft: Draft<'_>,
         report: &mut CommitReport,
     ) -> Result<Commit> {
-        let SegmentBuild { before, settings, budget, progress, .. } = *self;
+        let Writer { commit: before, settings, budget, .. } = self;
+        let progress = &self.options.progress;
         let (mut stored, mut readout) = (KnownVectors::new(budget), None);
+        let mut encoding = Encoding::new(&self.model, progress);
         // An index that stops being fast is encoded again.
-        let is_reusable = settings.fast || !before.settings().fast;
-        if is_reusable && slot::is_same(&before.settings().model, &settings.model) {
-            readout = before.readout()?.or(self.readout.clone()).filter(|_| settings.fast);
-            stored.recall(before, self.plan.kept);
+        if settings.fast || !before.settings().fast {
+            if slot::is_same(&before.settings().model, &settings.model) {
+                readout = before.readout()?.or(self.carried_readout.clone());
+                stored.recall(before, base.manifest.segments.len());
+            }
+            encoding.known = vec![&self.known, &stored];
         }
-        let known = if is_reusable { self.known } else { &stored };
-        let mut encoding = Encoding::new(self.model, progress).knowing([known, &stored]);
+        let mut new_readout = None;
         if settings.fast {
-            readout = encoding.hasten(readout, draft.new_terms())?;
+            let used = encoding.use_readout(readout, draft.new_terms())?;
+            if base.readout()?.is_none() {
+                new_readout = used;
+            }
         }
         let count = draft.new_terms().iter().map(|new| new.texts.len()).sum();
-        let encoding = encoding.resumable(folder, count, budget);
-        let is_stored = base.readout()?.is_some();
+        let encoding = encoding.resumable(&self.folder, count, budget);
         let encode = |new: &NewTerms, sink: VectorSink<'_>| {
             encoding.stream(&new.lang, &new.texts, report, sink)
         };
-        draft.write(number, readout.as_ref().filter(|_| !is_stored), encode, progress)
+        draft.write(number, new_readout.as_ref(), encode, progress)
     }
 }
 

@@ -17,8 +17,9 @@ impl Writer {
     /// Makes these terms the vocabulary of a host's collection in one language, in place of what
     /// an earlier call gave. Only the new ones are encoded.
     ///
-    /// Each comes with the share of the documents that have it, since a common word is the likelier
-    /// translation. They serve as candidates and are never exported. Blank and overlong ones are passed over.
+    /// Each term comes with the share of the documents that have it, since a common word is the
+    /// likelier translation. The terms serve as candidates and are never exported. Blank and
+    /// overlong terms are passed over.
     pub fn set_vocabulary<T: AsRef<str>>(
         &mut self,
         collection: &str,
@@ -38,16 +39,16 @@ impl Writer {
         let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
 
         let uses = self.commit.lexicon(&lang)?.uses_since(0)?;
-        let stored = uses
-            .iter()
-            .filter(|used| used.is_harvested())
-            .map(|used| self.commit.record(used.record));
+        let harvested = uses.iter().filter(|used| used.is_harvested());
+        let stored = harvested.map(|used| self.commit.record(used.record));
         let pending = self.pending.added().map(|record| Ok(record.into_owned()));
         let mut gone = Vec::new();
         for record in stored.chain(pending) {
             let record = record?;
-            let is_own = matches!(&record, Record::Harvested(held) if held.collection == collection && *held.term.lang() == lang);
-            if is_own && !wanted.contains(&record.identity()) {
+            if let Record::Harvested(held) = &record
+                && (&*held.collection, held.term.lang()) == (collection, &lang)
+                && !wanted.contains(&record.identity())
+            {
                 gone.push(Replacement::new(&self.commit, record)?);
             }
         }
@@ -74,14 +75,12 @@ impl Writer {
         self.settings.general_centre = Some(Centre::new(&mean));
         Ok(())
     }
-}
 
-impl Writer {
     /// Makes these the documents of a host's collection, in place of what an earlier call gave, so
     /// that [`Passages`](crate::Passages) can rerank them. Each is an id, a title and a body.
     ///
     /// The next commit stores a vector for each of a body's first three passages of 60 words, with
-    /// the title before it. It encodes only those that have changed, and stores no text.
+    /// the title before it. Only passages that have changed are encoded, and no text is stored.
     pub fn set_passages<I: AsRef<str>, T: AsRef<str>>(
         &mut self,
         collection: &str,

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::merge_policy::{self, Plan};
+use super::merge_policy::Plan;
 use super::options::WriterOptions;
 use super::passages::PassageSet;
 use super::pending::{Pending, Replacement};
 use super::report::CommitReport;
-use super::segment_build::SegmentBuild;
 use crate::encode::Model;
 use crate::error::{Error, Result};
 use crate::index::Snapshot;
@@ -38,11 +37,11 @@ use crate::term::{Lang, Record, Term, key};
 pub struct Writer {
     pub(super) folder: Folder,
     pub(crate) commit: Commit,
-    /// Those of the next commit.
+    /// The settings of the next commit.
     pub(super) settings: Settings,
     pub(crate) model: Arc<ModelSlot>,
-    /// The same, unless the next commit changes the model.
-    committed_model: Arc<ModelSlot>,
+    /// The model of the last commit, which is `model` unless the next commit changes it.
+    pub(super) committed_model: Arc<ModelSlot>,
     pub(super) options: WriterOptions,
     pub(crate) pending: Pending,
     pub(super) passages: Vec<PassageSet>,
@@ -50,7 +49,7 @@ pub struct Writer {
     pub(super) serves_search: bool,
     /// Vectors that the next commit need not encode.
     pub(crate) known: KnownVectors,
-    /// The readout that those came through, if the last commit lacks it.
+    /// The readout that the known vectors came through, if the last commit lacks it.
     pub(super) carried_readout: Option<Readout>,
     pub(super) budget: Budget,
     /// The name that decisions are recorded under.
@@ -70,7 +69,7 @@ impl Writer {
     ) -> Writer {
         let budget = options.budget(&folder);
         Writer {
-            committed_model: model.or_recorded(&commit.settings().model),
+            committed_model: model.clone(),
             folder,
             commit,
             settings,
@@ -145,9 +144,9 @@ impl Writer {
     /// Commits at a cost in step with the change, and never compacts or learns a ranking afresh.
     ///
     /// Every change shows at once, but suggestions slowly get worse. So call
-    /// [`compact`](Self::compact) at a quiet time when [that is due](Self::is_compaction_due).
-    /// It fails if the model, pairs or stated overlaps of an existing index have changed, and for
-    /// its first harvest.
+    /// [`compact`](Self::compact) at a quiet time when [that is due](Snapshot::is_compaction_due).
+    /// This call fails if the model, pairs or stated overlaps of an existing index have changed,
+    /// and for the index's first harvest.
     pub fn commit_without_learning(&mut self) -> Result<CommitReport> {
         self.measure_general_centre()?;
         if self.commit.manifest.segments.is_empty() {
@@ -161,27 +160,24 @@ impl Writer {
         self.commit_as(Plan::quick(&self.commit, &self.pending))
     }
 
-    /// Whether so much was committed without learning that [`compact`](Self::compact) is worth its time.
-    pub fn is_compaction_due(&self) -> bool {
-        merge_policy::is_compaction_due(&self.commit)
-    }
-
-    /// The index as of the last commit. It shares the writer's model.
+    /// The index as of the last commit. The snapshot shares the writer's model.
     pub fn snapshot(&self) -> Snapshot {
         let (commit, threads) = (Arc::new(self.commit.clone()), self.options.threads.clone());
         Snapshot { commit, model: self.committed_model.clone(), threads }
     }
 
-    /// The model that new terms are encoded with. It is looked for now, if it was not yet.
+    /// The model that new terms are encoded with. This call finds the model, if nothing has yet.
     pub fn model(&self) -> Result<Model> {
         self.model.get()
     }
 
     fn commit_as(&mut self, plan: Plan) -> Result<CommitReport> {
-        match self.pending.is_empty() {
-            true if self.passages.is_empty() => Ok(CommitReport::default()),
-            true => self.publish(None),
-            false => self.publish(Some(plan)),
+        if !self.pending.is_empty() || self.commit.has_unwritten_records() {
+            self.publish(Some(plan))
+        } else if !self.passages.is_empty() {
+            self.publish(None)
+        } else {
+            Ok(CommitReport::default())
         }
     }
 
@@ -189,10 +185,10 @@ impl Writer {
     /// stored term is encoded again.
     pub fn compact(&mut self) -> Result<CommitReport> {
         self.measure_general_centre()?;
-        self.publish(Some(Plan { kept: 0, may_learn: true }))
+        self.publish(Some(Plan::COMPACTION))
     }
 
-    /// With no plan, it writes no new segment.
+    /// Writes a commit and makes it visible. With no plan, the commit has no new segment.
     pub(super) fn publish(&mut self, plan: Option<Plan>) -> Result<CommitReport> {
         let first = self.folder.next_segment()?;
         let written = self.options.threads.run(|| self.write(plan, first));
@@ -212,34 +208,19 @@ impl Writer {
 
     /// Writes the files of a commit, numbered from `first`.
     fn write(&self, plan: Option<Plan>, first: u64) -> Result<(Commit, CommitReport)> {
-        let Writer { folder, commit: before, pending, settings, model, known, budget, .. } = self;
-        let progress = &self.options.progress;
+        let Writer { folder, commit: before, settings, model, budget, options, .. } = self;
         let (commit, mut report) = match plan {
-            Some(plan) => {
-                let readout = self.carried_readout.clone();
-                SegmentBuild {
-                    before,
-                    plan,
-                    pending,
-                    settings,
-                    model,
-                    progress,
-                    known,
-                    readout,
-                    budget,
-                }
-                .write(folder, first)?
-            }
+            Some(plan) => self.write_segment(plan, first)?,
             None => (before.clone(), CommitReport::default()),
         };
-        let mut passages = before.manifest.passages.clone();
-        passages.retain(|_| slot::is_same(&before.settings().model, &settings.model));
+        let keeps_model = slot::is_same(&before.settings().model, &settings.model);
+        let mut passages = if keeps_model { before.manifest.passages.clone() } else { Vec::new() };
         for (number, set) in (first + 1..).zip(&self.passages) {
             passages.retain(|entry| !set.replaces(entry));
-            passages.extend(set.write(folder, number, model, budget, progress)?);
-            report.encoded_passages += set.new_passages();
+            passages.extend(set.write(folder, number, model, budget, &options.progress)?);
+            report.encoded_passages += set.new.len();
         }
-        progress.start(Stage::Publish, "", Some(0))?;
+        options.progress.start(Stage::Publish, "", Some(0))?;
         Ok((commit.with_passages(passages)?, report))
     }
 }

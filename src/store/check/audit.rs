@@ -1,5 +1,6 @@
 //! Reads every byte of a commit, and tests what the rest of the code takes for granted.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -43,12 +44,11 @@ pub(crate) fn audit(path: &Path, further: impl Fn(&Commit) -> Result<()>) -> Res
 
 fn checksums(index: &Path, manifest: &Manifest) -> Vec<Error> {
     let files = manifest.segments.iter().flat_map(|entry| FileKind::ALL.map(|part| (entry, part)));
-    let faults = files.collect::<Vec<_>>().into_par_iter().map(|(entry, part)| {
-        let path = part.path(index, entry.number);
-        match (part, entry.files.get(&part)) {
-            (_, None) => Err(disk::damaged(&path, "the manifest does not list it")),
-            (FileKind::Records, Some(&seal)) => RecordFile::open(path, seal)?.verify_all(),
-            (_, seal) => BlockFile::open(path, seal.copied())?.verify_all(),
+    let faults = files.collect::<Vec<_>>().into_par_iter().map(|(entry, kind)| {
+        let (path, seal) = entry.file(index, kind)?;
+        match kind {
+            FileKind::Records => RecordFile::open(path, seal)?.verify_all(),
+            _ => BlockFile::open(path, Some(seal))?.verify_all(),
         }
     });
     let passages = manifest.passages.par_iter().map(|entry| entry.verify(index));
@@ -70,12 +70,9 @@ fn invariants(commit: &Commit) -> Result<()> {
         end = header.ids.end;
     }
 
-    let mut lexicons: Vec<Lexicon> = Vec::new();
-    for lang in commit.manifest.segments.iter().flat_map(|entry| &entry.languages) {
-        if lexicons.iter().all(|lexicon| lexicon.lang() != lang) {
-            lexicons.push(commit.lexicon(lang)?);
-        }
-    }
+    let languages = commit.manifest.segments.iter().flat_map(|entry| &entry.languages);
+    let lexicons = BTreeSet::from_iter(languages).into_iter().map(|lang| commit.lexicon(lang));
+    let lexicons = lexicons.collect::<Result<Vec<_>>>()?;
     let mut records = Vec::new();
     for segment in &commit.segments {
         lexicons.iter().try_for_each(|lexicon| tables(segment, lexicon))?;
@@ -120,24 +117,23 @@ fn tables(segment: &Segment, lexicon: &Lexicon) -> Result<()> {
             || !segment.ids().contains(&used.record)
             || usize::from(used.variant) >= slice.terms.variants.len()
         {
-            return Err(segment
-                .terms
-                .damaged(format_args!("a use of a term in {lang} has a dangling id")));
+            let what = format_args!("a use of a term in {lang} has a dangling id");
+            return Err(segment.terms.damaged(what));
         }
     }
     for row in 0..slice.terms.len().max(slice.vectors.len()) {
         let text = slice.terms.text(row)?;
         slice.vectors.get(row)?;
         if slice.vectors.key(row)? != vector_key(lang, text) {
-            return Err(segment
-                .vectors
-                .damaged(format_args!("{text:?} has the vector of another term")));
+            let what = format_args!("{text:?} has the vector of another term");
+            return Err(segment.vectors.damaged(what));
         }
     }
-    match slice.graph.as_ref().map(|graph| graph.unreachable(&slice.vectors)).transpose()? {
-        Some(Some(row)) => Err(segment
-            .graph
-            .damaged(format_args!("no link leads to {:?}", slice.terms.text(row)?))),
-        _ => Ok(()),
+    if let Some(graph) = &slice.graph
+        && let Some(row) = graph.unreachable(&slice.vectors)?
+    {
+        let text = slice.terms.text(row)?;
+        return Err(segment.graph.damaged(format_args!("no link leads to {text:?}")));
     }
+    Ok(())
 }

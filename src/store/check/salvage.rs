@@ -1,25 +1,29 @@
-//! Reads what can still be read of a damaged index. It trusts no file to be there.
+//! Reads what can still be read of a damaged index, in which any file may be missing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
 use crate::store::ids::RecordId;
 use crate::store::manifest::{self, Manifest, PassageEntry, Settings};
 use crate::store::segment::records::{self, RecordsHeader};
 use crate::store::write::folder::Folder;
-use crate::store::{Array, BlockFile, Budget, KnownVectors, Readout};
+use crate::store::{Array, BlockFile, KnownVectors, Readout};
 use crate::term::Record;
 
+/// The numbered files in the folder.
+type Files = BTreeSet<(u64, FileKind)>;
+
+#[derive(Default)]
 pub(crate) struct Salvage {
     pub settings: Settings,
-    /// The live ones, oldest first.
-    pub records: Vec<Record>,
+    /// The live records.
+    pub records: BTreeMap<RecordId, Record>,
     pub vectors: KnownVectors,
     pub readout: Option<Readout>,
-    /// Those that are whole.
+    /// The files of passages that are whole.
     pub passages: Vec<PassageEntry>,
     /// What could not be saved, in words.
     pub losses: Vec<String>,
@@ -39,11 +43,11 @@ impl Remains {
             mapped => mapped?,
         };
         let header = records::lines(&bytes).next().and_then(records::parse_header);
-        header.iter().try_for_each(|header| manifest::check_format(header.format, path))?;
-        Ok(Remains {
-            header,
-            records: records::lines(&bytes).filter_map(records::parse_record).collect(),
-        })
+        if let Some(header) = &header {
+            manifest::check_format(header.format, path)?;
+        }
+        let records = records::lines(&bytes).filter_map(records::parse_record).collect();
+        Ok(Remains { header, records })
     }
 }
 
@@ -51,124 +55,104 @@ impl Salvage {
     /// Files that hold more than could be read are copied aside.
     pub fn read(folder: &Folder) -> Result<Salvage> {
         let (index, present) = (folder.path(), folder.parts()?);
-        let numbers: BTreeSet<u64> = present.iter().map(|&(number, _)| number).collect();
-        let (mut losses, mut passages) = (Vec::new(), Vec::new());
-        let (settings, segments, unused) = match Manifest::read(index) {
-            Ok(Manifest { settings, segments, passages: listed, .. }) => {
-                passages.extend(listed.into_iter().filter(|entry| entry.verify(index).is_ok()));
-                (settings, segments.iter().map(|entry| entry.number).collect(), Vec::new())
-            }
-            Err(error) if error.kind() == ErrorKind::Corrupt => {
-                let (settings, segments) = newest_commit(index, &present)?;
-                let settings = settings.unwrap_or_else(|| {
-                    losses.push(
-                        "the choice of model is lost; build the index again, and name the model"
-                            .to_owned(),
-                    );
-                    Settings::default()
-                });
-                let unused =
-                    numbers.iter().copied().filter(|number| !segments.contains(number)).collect();
-                (settings, segments, unused)
-            }
-            Err(error) => return Err(error),
-        };
-
-        let listed = Manifest::read(index).map(|manifest| manifest.passages.len());
-        let had =
-            listed.unwrap_or(present.iter().any(|&(_, part)| part == FileKind::Passages).into());
-        if passages.len() < had {
-            losses.push("a host's passages are lost; harvest them again".to_owned());
-        }
-
-        let (mut records, mut vectors) = (BTreeMap::new(), KnownVectors::new(&Budget::default()));
-        let (mut troubles, mut readout) = (Vec::new(), None);
+        let mut salvage = Salvage::default();
+        let (segments, unused) = salvage.read_manifest(index, &present)?;
+        let mut troubles = Vec::new();
         for number in segments {
-            let Remains { header, records: read } =
-                Remains::read(&FileKind::Records.path(index, number))?;
-            let outline = header.map(|header| (header.ids.len(), header.deleted));
-            match outline.or_else(|| outline_from_terms(index, number)) {
-                Some((count, deleted)) => {
-                    deleted.iter().for_each(|id| _ = records.remove(id));
-                    if read.len() < count {
-                        let lost = count - read.len();
-                        troubles.push((number, format!("{lost} of its {count} records are lost")));
-                    }
-                }
-                None => troubles.push((
-                    number,
-                    format!(
-                        "only {} records could be read, and removed ones may be back",
-                        read.len()
-                    ),
-                )),
-            }
-            records.extend(read);
-            let file = BlockFile::open(FileKind::Vectors.path(index, number), None).ok();
-            // Without their readout, vectors would not agree with those of later terms.
-            if let Some(file) = file.filter(|_| settings.model.is_some())
-                && let Ok(own) = Readout::open(&file)
-                && own.as_ref().is_none_or(Readout::is_whole)
-            {
-                vectors.recall_file(&file, settings.dimensions());
-                readout = readout.or(own);
-            }
+            troubles.extend(salvage.read_records(index, number)?.map(|trouble| (number, trouble)));
+            salvage.read_vectors(index, number);
         }
-        let unused =
-            unused.into_iter().filter(|&number| present.contains(&(number, FileKind::Records)));
-        troubles.extend(
-            unused.map(|number| {
-                (number, "it is no part of the newest commit, and was left out".into())
-            }),
-        );
+        let left_out = "it is no part of the newest commit, and was left out";
+        troubles.extend(unused.into_iter().map(|number| (number, left_out.to_owned())));
 
         for (number, trouble) in troubles {
             let mut kept = String::new();
-            for part in [FileKind::Records, FileKind::Terms]
-                .into_iter()
-                .filter(|&part| present.contains(&(number, part)))
-            {
-                kept = format!(
-                    "; what is left is in {}",
-                    folder.set_aside(&part.path(index, number))?.display()
-                );
+            for kind in [FileKind::Records, FileKind::Terms] {
+                if present.contains(&(number, kind)) {
+                    let place = folder.set_aside(&kind.path(index, number))?;
+                    kept = format!("; what is left is in {}", place.display());
+                }
             }
-            losses.push(format!(
-                "{}: {trouble}{kept}",
-                FileKind::Records.path(index, number).display()
-            ));
+            let path = FileKind::Records.path(index, number);
+            salvage.losses.push(format!("{}: {trouble}{kept}", path.display()));
         }
-        Ok(Salvage {
-            settings,
-            records: records.into_values().collect(),
-            vectors,
-            readout,
-            passages,
-            losses,
-        })
+        Ok(salvage)
+    }
+
+    /// Returns the numbers of the newest commit's segments. If the manifest is lost, it also
+    /// returns those of the other records files.
+    fn read_manifest(&mut self, index: &Path, present: &Files) -> Result<(Vec<u64>, Vec<u64>)> {
+        const PASSAGES_LOST: &str = "a host's passages are lost; harvest them again";
+        const MODEL_LOST: &str =
+            "the choice of model is lost; build the index again, and name the model";
+        match Manifest::read(index) {
+            Ok(Manifest { settings, segments, mut passages, .. }) => {
+                if passages.extract_if(.., |entry| entry.verify(index).is_err()).count() > 0 {
+                    self.losses.push(PASSAGES_LOST.to_owned());
+                }
+                (self.settings, self.passages) = (settings, passages);
+                Ok((segments.iter().map(|entry| entry.number).collect(), Vec::new()))
+            }
+            Err(error) if error.kind() == ErrorKind::Corrupt => {
+                let (settings, segments) = newest_commit(index, present)?;
+                match settings {
+                    Some(settings) => self.settings = settings,
+                    None => self.losses.push(MODEL_LOST.to_owned()),
+                }
+                if !numbers(present, FileKind::Passages).is_empty() {
+                    self.losses.push(PASSAGES_LOST.to_owned());
+                }
+                let mut unused = numbers(present, FileKind::Records);
+                unused.retain(|number| !segments.contains(number));
+                Ok((segments, unused))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Applies a segment's tombstones and adds its records. Returns what was lost, if anything.
+    fn read_records(&mut self, index: &Path, number: u64) -> Result<Option<String>> {
+        let Remains { header, records } = Remains::read(&FileKind::Records.path(index, number))?;
+        let read = records.len();
+        self.records.extend(records);
+        let outline = header.map(|header| (header.ids.len(), header.deleted));
+        let Some((count, deleted)) = outline.or_else(|| outline_from_terms(index, number)) else {
+            return Ok(Some(format!(
+                "only {read} records could be read, and removed ones may be back"
+            )));
+        };
+        deleted.iter().for_each(|id| _ = self.records.remove(id));
+        Ok((read < count).then(|| format!("{} of its {count} records are lost", count - read)))
+    }
+
+    fn read_vectors(&mut self, index: &Path, number: u64) {
+        // Without their readout, vectors would not agree with those of later terms.
+        if self.settings.model.is_some()
+            && let Ok(file) = BlockFile::open(FileKind::Vectors.path(index, number), None)
+            && let Ok(readout) = Readout::open(&file)
+            && readout.as_ref().is_none_or(Readout::is_whole)
+        {
+            self.vectors.recall_file(&file, self.settings.dimensions());
+            self.readout = self.readout.take().or(readout);
+        }
     }
 }
 
+fn numbers(present: &Files, wanted: FileKind) -> Vec<u64> {
+    present.iter().filter(|&&(_, kind)| kind == wanted).map(|&(number, _)| number).collect()
+}
+
 /// Stands in for a lost manifest. A records file is finished before its terms file is begun.
-fn newest_commit(
-    index: &Path,
-    present: &BTreeSet<(u64, FileKind)>,
-) -> Result<(Option<Settings>, Vec<u64>)> {
-    let mut numbers: Vec<u64> = present
-        .iter()
-        .filter(|(_, part)| *part == FileKind::Records)
-        .map(|&(number, _)| number)
-        .collect();
+fn newest_commit(index: &Path, present: &Files) -> Result<(Option<Settings>, Vec<u64>)> {
+    let mut numbers = numbers(present, FileKind::Records);
     let mut headless = Vec::new();
     while let Some(number) = numbers.pop() {
         let Remains { header, records } = Remains::read(&FileKind::Records.path(index, number))?;
         let was_finished = present.contains(&(number, FileKind::Terms)) || numbers.is_empty();
         match header {
             Some(header) if was_finished || records.len() == header.ids.len() => {
-                return Ok((
-                    Some(header.settings),
-                    [header.parents, vec![number], headless].concat(),
-                ));
+                let segments = [header.parents, vec![number], headless].concat();
+                return Ok((Some(header.settings), segments));
             }
             None if was_finished => headless.insert(0, number),
             _ => {}
@@ -179,10 +163,7 @@ fn newest_commit(
 
 /// A segment's count of records and its tombstones, from the copy in its terms file.
 fn outline_from_terms(index: &Path, number: u64) -> Option<(usize, Vec<RecordId>)> {
-    let read = || {
-        let file = BlockFile::open(FileKind::Terms.path(index, number), None)?;
-        let count = Array::<u64>::open(&file, "offsets")?.len().saturating_sub(1);
-        Ok::<_, Error>((count, Array::open(&file, "deleted")?.all()?.to_vec()))
-    };
-    read().ok()
+    let file = BlockFile::open(FileKind::Terms.path(index, number), None).ok()?;
+    let count = Array::<u64>::open(&file, "offsets").ok()?.len().saturating_sub(1);
+    Some((count, Array::open(&file, "deleted").ok()?.all().ok()?.to_vec()))
 }

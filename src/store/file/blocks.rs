@@ -26,7 +26,7 @@ struct Directory {
     sections: BTreeMap<String, Range<usize>>,
     /// Where the sections end and their checksums begin.
     body: usize,
-    /// Of the block checksums. It makes the directory's own checksum depend on every byte.
+    /// The checksum of the block checksums, so that the directory's own depends on every byte.
     checksum: u32,
 }
 
@@ -41,9 +41,8 @@ pub(crate) struct BlockWriter {
 
 impl BlockWriter {
     pub fn create(path: PathBuf) -> Result<BlockWriter> {
-        let output = SealedFile::create(path)?;
         Ok(BlockWriter {
-            output,
+            output: SealedFile::create(path)?,
             directory: Directory::default(),
             section_start: 0,
             block: Default::default(),
@@ -52,16 +51,7 @@ impl BlockWriter {
     }
 
     pub fn section<T: Pod>(&mut self, name: impl Into<String>, items: &[T]) -> Result<()> {
-        self.section_from(name, [items])
-    }
-
-    /// Writes one section from several slices.
-    pub fn section_from<'a, T: Pod>(
-        &mut self,
-        name: impl Into<String>,
-        slices: impl IntoIterator<Item = &'a [T]>,
-    ) -> Result<()> {
-        slices.into_iter().try_for_each(|slice| self.extend_section(slice))?;
+        self.extend_section(items)?;
         self.end_section(name)
     }
 

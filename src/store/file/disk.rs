@@ -53,9 +53,9 @@ pub(crate) struct SealedFile {
 impl SealedFile {
     /// Replaces any file of this name by a new one, so that a reader's map of the old stays whole.
     pub fn create(path: PathBuf) -> Result<SealedFile> {
-        let file = attempt("create", &path, || {
-            remove_if_present(&path)?;
-            File::create_new(&path)
+        let file = attempt("create", &path, || match fs::remove_file(&path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => File::create_new(&path),
         })?;
         Ok(SealedFile { path, file: BufWriter::with_capacity(1 << 18, file), size: 0 })
     }
@@ -84,13 +84,6 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
 /// Makes the names in a directory durable. Windows has no such call, and needs none.
 pub(crate) fn sync_directory(path: &Path) -> Result<()> {
     attempt("sync", path, || if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) })
-}
-
-pub(super) fn remove_if_present(path: &Path) -> io::Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed,
-    }
 }
 
 /// The one way to the disk, so that tests can fail each change in turn.

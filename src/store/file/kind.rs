@@ -13,7 +13,7 @@ pub(crate) enum FileKind {
     Vectors,
     Graph,
     Ranking,
-    /// It has a number of its own, and outlives the segments.
+    /// A file of passages has a number of its own, and outlives the segments.
     Passages,
 }
 

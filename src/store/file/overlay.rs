@@ -27,7 +27,9 @@ impl<T: Pod> Overlay<T> {
     /// Writes the newest layer.
     pub fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
         let Some((ids, values)) = self.layers.first() else { return Ok(()) };
-        ids.iter().try_for_each(|ids| ids.save(out, &format!("{name}.ids")))?;
+        if let Some(ids) = ids {
+            ids.save(out, &format!("{name}.ids"))?;
+        }
         values.save(out, name)
     }
 
@@ -50,21 +52,11 @@ impl<T: Pod> Overlay<T> {
 
     /// `files` are oldest first.
     pub fn open(files: &[Arc<BlockFile>], name: &str) -> Result<Overlay<T>> {
-        let ids = format!("{name}.ids");
-        let layer = |file: &Arc<BlockFile>| {
-            Ok((
-                file.has(&ids).then(|| Array::open(file, &ids)).transpose()?,
-                Array::open(file, name)?,
-            ))
-        };
-        Ok(Overlay {
-            layers: files
-                .iter()
-                .rev()
-                .filter(|file| file.has(name))
-                .map(layer)
-                .collect::<Result<_>>()?,
-        })
+        let (ids, mut layers) = (format!("{name}.ids"), Vec::new());
+        for file in files.iter().rev().filter(|file| file.has(name)) {
+            layers.push((Array::open_optional(file, &ids)?, Array::open(file, name)?));
+        }
+        Ok(Overlay { layers })
     }
 
     pub fn is_empty(&self) -> bool {

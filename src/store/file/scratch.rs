@@ -43,9 +43,9 @@ impl Budget {
         (used.load(Ordering::Relaxed) + bytes > limit - self.for_term_index()).then_some(folder)
     }
 
-    fn exchange(&self, released: usize, claimed: usize) {
+    fn exchange(&self, released: usize, taken: usize) {
         if let Some(allowance) = &self.0 {
-            allowance.used.fetch_add(claimed, Ordering::Relaxed);
+            allowance.used.fetch_add(taken, Ordering::Relaxed);
             allowance.used.fetch_sub(released, Ordering::Relaxed);
         }
     }
@@ -53,8 +53,8 @@ impl Budget {
 
 /// A `Vec` that may lie in a mapped file, which the system can write out when memory is short.
 ///
-/// If the disk refuses, it stays on the heap: the commit's own files will report the cause.
-#[derive(Debug)]
+/// If the disk refuses, the table stays on the heap: the commit's own files will report the cause.
+#[derive(Debug, Default)]
 pub(crate) struct Scratch<T> {
     /// Empty once the table has spilled.
     heap: Vec<T>,
@@ -104,7 +104,9 @@ impl<T: Pod> Scratch<T> {
 
     /// Gives up the descriptor of a table that will not grow, since a process may hold few.
     pub fn completed(mut self) -> Scratch<T> {
-        self.spilled.iter_mut().for_each(|spill| spill.file = None);
+        if let Some(spill) = &mut self.spilled {
+            spill.file = None;
+        }
         self
     }
 
@@ -176,7 +178,7 @@ impl<T> Drop for Scratch<T> {
 }
 
 /// Lists of any length, one for each row.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct ScratchLists<T> {
     items: Scratch<T>,
     ends: Scratch<u64>,

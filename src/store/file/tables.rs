@@ -28,11 +28,22 @@ impl<T> FromIterator<T> for Array<T> {
     }
 }
 
+impl<T> Default for Array<T> {
+    fn default() -> Array<T> {
+        Array::from_iter([])
+    }
+}
+
 impl<T: Pod> Array<T> {
     pub fn open(file: &Arc<BlockFile>, name: &str) -> Result<Array<T>> {
         let bytes = file.locate(name)?;
         let items = Items::Stored { file: file.clone(), start: bytes.start };
         Ok(Array { items, len: bytes.len() / size_of::<T>() })
+    }
+
+    /// Opens a section that a file need not have.
+    pub fn open_optional(file: &Arc<BlockFile>, name: &str) -> Result<Option<Array<T>>> {
+        file.has(name).then(|| Array::open(file, name)).transpose()
     }
 
     pub fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
@@ -105,7 +116,7 @@ impl<T: Pod> Array<T> {
 }
 
 /// Lists of any length, one for each row: a section of items and one of where each list starts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Lists<T> {
     starts: Array<u64>,
     items: Array<T>,
@@ -134,11 +145,12 @@ impl<T: Pod> Lists<T> {
         lists: impl IntoIterator<Item = &'a [T]>,
     ) -> Result<()> {
         let (mut starts, mut end) = (vec![0], 0);
-        let counted = lists.into_iter().inspect(|list| {
+        for list in lists {
+            out.extend_section(list)?;
             end += list.len() as u64;
             starts.push(end);
-        });
-        out.section_from(name, counted)?;
+        }
+        out.end_section(name)?;
         out.section(format!("{name}.starts"), &starts)
     }
 
@@ -163,14 +175,10 @@ impl<T: Pod> Lists<T> {
         let bounds = self.starts.slice(row..row + 2)?;
         self.items.slice(bounds[0] as usize..bounds[1] as usize)
     }
-
-    pub(super) fn damaged(&self, what: &str) -> Error {
-        self.items.damaged(what)
-    }
 }
 
 impl Lists<u8> {
     pub fn text(&self, row: usize) -> Result<&str> {
-        str::from_utf8(self.get(row)?).map_err(|_| self.damaged("a text is not UTF-8"))
+        str::from_utf8(self.get(row)?).map_err(|_| self.items.damaged("a text is not UTF-8"))
     }
 }

@@ -2,45 +2,33 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::error::Result;
 use crate::store::ids::RecordId;
-use crate::term::{Record, Verdict};
+use crate::term::Record;
 
-/// It is made in memory when it is first needed, and later commits share it with the segment.
+/// A catalogue is made in memory when it is first needed. Later commits share it with its segment.
 #[derive(Default)]
 pub(crate) struct Catalogue {
     pub concepts: Vec<RecordId>,
     pub decisions: Vec<RecordId>,
-    /// The acceptances of the first release, which put nothing into a concept.
-    pub undated_acceptances: Vec<RecordId>,
-    /// By each id and handle. Several sources may use one id.
+    /// Concepts by each id and handle. Several sources may use one id.
     pub by_name: FxHashMap<String, Vec<RecordId>>,
     pub by_source: FxHashMap<String, Vec<RecordId>>,
 }
 
 impl Catalogue {
-    pub fn of(records: impl Iterator<Item = Result<(RecordId, Record)>>) -> Result<Catalogue> {
-        let mut catalogue = Catalogue::default();
-        for record in records {
-            match record? {
-                (at, Record::Concept(concept)) => {
-                    catalogue.concepts.push(at);
-                    for name in concept.names() {
-                        catalogue.by_name.entry(name).or_default().push(at);
-                    }
-                    for source in concept.sources() {
-                        catalogue.by_source.entry(source).or_default().push(at);
-                    }
+    pub fn add(&mut self, id: RecordId, record: &Record) {
+        match record {
+            Record::Concept(concept) => {
+                self.concepts.push(id);
+                for name in concept.names() {
+                    self.by_name.entry(name).or_default().push(id);
                 }
-                (at, Record::Decision(decision)) => {
-                    catalogue.decisions.push(at);
-                    if decision.verdict == Verdict::Accepted && !decision.is_dated() {
-                        catalogue.undated_acceptances.push(at);
-                    }
+                for source in concept.sources() {
+                    self.by_source.entry(source).or_default().push(id);
                 }
-                (_, Record::Candidate(_) | Record::Harvested(_)) => {}
             }
+            Record::Decision(_) => self.decisions.push(id),
+            Record::Candidate(_) | Record::Harvested(_) => {}
         }
-        Ok(catalogue)
     }
 }

@@ -11,7 +11,7 @@ pub(super) mod words;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::OnceCell;
@@ -24,7 +24,6 @@ use self::terms::TermTable;
 use self::vectors::VectorTable;
 use self::words::WordTable;
 use super::file::blocks::BlockFile;
-use super::file::disk;
 use super::file::kind::FileKind;
 use super::file::tables::Array;
 use super::ids::RecordId;
@@ -49,32 +48,28 @@ pub(super) struct Segment {
     pub graph: Arc<BlockFile>,
     offsets: Array<u64>,
     identities: Array<Identified>,
-    /// `None` if the segment has no harvested term, or was written without this table.
+    /// An optional table, which spares parsing a harvested record for its rarity.
     rarities: Option<Array<u8>>,
     catalogue: OnceCell<Catalogue>,
-    slices: Vec<OnceLock<Arc<LanguageSlice>>>,
+    slices: Vec<OnceCell<Arc<LanguageSlice>>>,
 }
 
 impl Segment {
     pub fn open(index: &Path, entry: &SegmentEntry) -> Result<Segment> {
-        let sealed = |part: FileKind| {
-            let path = part.path(index, entry.number);
-            match entry.files.get(&part) {
-                Some(&seal) => Ok((path, seal)),
-                None => Err(disk::damaged(&path, "the manifest does not list it")),
-            }
+        let blocks = |kind| {
+            let (path, seal) = entry.file(index, kind)?;
+            BlockFile::open(path, Some(seal))
         };
-        let blocks = |part| sealed(part).and_then(|(path, seal)| BlockFile::open(path, Some(seal)));
         let terms = blocks(FileKind::Terms)?;
+        let (records, seal) = entry.file(index, FileKind::Records)?;
         Ok(Segment {
-            records: sealed(FileKind::Records)
-                .and_then(|(path, seal)| RecordFile::open(path, seal))?,
+            records: RecordFile::open(records, seal)?,
             vectors: blocks(FileKind::Vectors)?,
             graph: blocks(FileKind::Graph)?,
             offsets: Array::open(&terms, "offsets")?,
             identities: Array::open(&terms, "identities")?,
-            rarities: terms.has("rarities").then(|| Array::open(&terms, "rarities")).transpose()?,
-            slices: entry.languages.iter().map(|_| OnceLock::new()).collect(),
+            rarities: Array::open_optional(&terms, "rarities")?,
+            slices: entry.languages.iter().map(|_| OnceCell::new()).collect(),
             catalogue: OnceCell::new(),
             languages: entry.languages.clone(),
             terms,
@@ -106,8 +101,13 @@ impl Segment {
     }
 
     pub fn catalogue(&self) -> Result<&Catalogue> {
-        self.catalogue
-            .get_or_try_init(|| Catalogue::of(self.ids().map(|id| Ok((id, self.record(id)?)))))
+        self.catalogue.get_or_try_init(|| {
+            let mut catalogue = Catalogue::default();
+            for id in self.ids() {
+                catalogue.add(id, &self.record(id)?);
+            }
+            Ok(catalogue)
+        })
     }
 
     /// Opens a language's tables the first time that they are asked for.
@@ -115,25 +115,26 @@ impl Segment {
         let Some(at) = self.languages.iter().position(|held| held == lang) else {
             return Ok(None);
         };
-        if let Some(slice) = self.slices[at].get() {
-            return Ok(Some(slice.clone()));
-        }
+        self.slices[at].get_or_try_init(|| self.open_slice(lang).map(Arc::new)).cloned().map(Some)
+    }
+
+    fn open_slice(&self, lang: &Lang) -> Result<LanguageSlice> {
         let terms = TermTable::open(&self.terms, lang)?;
         let dimensions = self.records.header.settings.dimensions();
-        let slice = LanguageSlice {
+        Ok(LanguageSlice {
             index: (terms.len() > 0).then(|| TermIndex::open(&self.terms, lang)).transpose()?,
             vectors: VectorTable::open(&self.vectors, lang.as_str(), dimensions)?,
             graph: Graph::open(&self.graph, lang.as_str())?,
             words: WordTable::open([&self.vectors, &self.graph], lang, dimensions)?,
             records: self.ids(),
             terms,
-            word_sum: OnceLock::new(),
-        };
-        Ok(Some(self.slices[at].get_or_init(|| Arc::new(slice)).clone()))
+            word_sum: OnceCell::new(),
+        })
     }
 }
 
 /// One language in one segment.
+#[derive(Default)]
 pub(super) struct LanguageSlice {
     pub records: Range<RecordId>,
     pub terms: TermTable,
@@ -142,6 +143,6 @@ pub(super) struct LanguageSlice {
     pub vectors: VectorTable,
     pub graph: Option<Graph>,
     pub words: Option<WordTable>,
-    /// The sum of its single words' vectors, and their number, once a search has asked.
-    pub word_sum: OnceLock<(Vec<f32>, f32)>,
+    /// The sum of the vectors of the one-word terms, and their number, once a search has asked.
+    pub word_sum: OnceCell<(Vec<f32>, f32)>,
 }

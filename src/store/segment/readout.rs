@@ -10,7 +10,7 @@ use crate::store::{Array, BlockFile, BlockWriter, Lists};
 pub(crate) struct Readout {
     /// How many layers the states have been through.
     pub layers: u32,
-    /// Those that it was fitted on, without their variants.
+    /// The languages that the readout was fitted on, without their variants.
     pub languages: Lists<u8>,
     /// The mean state.
     pub centre: Array<f32>,
@@ -31,7 +31,7 @@ pub(crate) struct ScaledRows {
 }
 
 impl Readout {
-    /// Returns `None` if the file has none.
+    /// Returns `None` if the file has no readout.
     pub(in crate::store) fn open(file: &Arc<BlockFile>) -> Result<Option<Readout>> {
         if !file.has("readout/layers") {
             return Ok(None);

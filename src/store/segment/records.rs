@@ -1,6 +1,6 @@
 //! The records file: users' own data, as lines of JSON that each carry a checksum.
 //!
-//! It needs no other file to be read, and damage to it costs only the lines that were hit.
+//! The file can be read without any other, and damage to it costs only the lines that were hit.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ use crate::term::Record;
 /// Stands where the other lines have their record's id.
 pub(crate) const HEADER_LABEL: &str = "termbridge";
 
-/// The first line. It repeats enough of the manifest to recover from its loss.
+/// The first line, which repeats enough of the manifest to recover from its loss.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct RecordsHeader {
     pub format: u32,
@@ -28,7 +28,7 @@ pub(crate) struct RecordsHeader {
     pub ids: Range<RecordId>,
     /// Records of the parents that no longer count.
     pub deleted: Vec<RecordId>,
-    /// Of all the lines that follow.
+    /// The checksum of all the lines that follow.
     pub checksum: u32,
 }
 
@@ -90,11 +90,8 @@ impl RecordFile {
     /// Reads the header alone.
     pub fn open(path: PathBuf, seal: Seal) -> Result<RecordFile> {
         let bytes = disk::map(&path, Some(seal))?;
-        let header = lines(&bytes)
-            .next()
-            .filter(|line| crc32fast::hash(line) == seal.checksum)
-            .and_then(parse_header);
-        match header {
+        let first = lines(&bytes).next().filter(|line| crc32fast::hash(line) == seal.checksum);
+        match first.and_then(parse_header) {
             Some(header) => Ok(RecordFile { path, bytes, header }),
             None => Err(disk::damaged(&path, "its first line fails its checksum")),
         }

@@ -10,7 +10,7 @@ use crate::store::{Array, BlockFile, BlockWriter, Lists, Scratch, ScratchLists, 
 use crate::term::{Decision, Lang, Record, Term, Verdict};
 
 /// One mention of a term by a record: enough to filter terms without reading the record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Use {
     pub term: TermId,
@@ -54,7 +54,7 @@ impl Use {
         self.kind == Use::HARVESTED
     }
 
-    /// By a concept or by a decision.
+    /// Whether a concept or an acceptance approves the term.
     pub fn is_approved(self) -> bool {
         self.is_in_concept() || self.kind == Use::ACCEPTED
     }
@@ -93,13 +93,13 @@ pub(crate) struct NewTerms {
     /// The spellings that no earlier segment has.
     pub texts: ScratchLists<u8>,
     pub keys: Scratch<VectorKey>,
-    /// Those of the earlier segments, then this one's own.
+    /// The full tags of the earlier segments, and then those that this segment adds.
     pub variants: Vec<Lang>,
-    /// Sorted by term. They may be of terms that an earlier segment holds.
+    /// Sorted by term. Some are uses of terms that an earlier segment holds.
     pub uses: Scratch<Use>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct TermTable {
     pub variants: Vec<Lang>,
     pub forbids: bool,
@@ -112,11 +112,8 @@ impl TermTable {
     pub fn write(out: &mut BlockWriter, new: &NewTerms) -> Result<()> {
         let name = |part| format!("{}/{part}", new.lang);
         let (late, own) = new.uses.split_at(new.uses.partition_point(|used| used.term < new.first));
-        Lists::write(
-            out,
-            &name("variants"),
-            new.variants.iter().map(|tag| tag.as_str().as_bytes()),
-        )?;
+        let tags = new.variants.iter().map(|tag| tag.as_str().as_bytes());
+        Lists::write(out, &name("variants"), tags)?;
         out.section(name("forbids"), &[u8::from(new.uses.iter().any(|used| used.is_forbidden()))])?;
         Lists::write(out, &name("texts"), new.texts.iter())?;
         Lists::write(out, &name("uses"), own.chunk_by(|a, b| a.term == b.term))?;
@@ -134,6 +131,12 @@ impl TermTable {
             uses: Lists::open(file, &name("uses"))?,
             late_uses: Array::open(file, &name("late-uses"))?,
         })
+    }
+
+    /// A table in memory that only adds uses of the terms of earlier segments.
+    pub fn of_late_uses(variants: Vec<Lang>, mut uses: Vec<Use>) -> TermTable {
+        uses.sort_by_key(|used| used.term);
+        TermTable { variants, late_uses: Array::from_iter(uses), ..TermTable::default() }
     }
 
     pub fn len(&self) -> u32 {

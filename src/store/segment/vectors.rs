@@ -21,7 +21,7 @@ pub(crate) fn vector_key(lang: &Lang, text: &str) -> VectorKey {
     std::array::from_fn(|n| hash[n])
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct VectorTable {
     stride: usize,
     values: Array<i8>,

@@ -26,7 +26,7 @@ const FULL_WORD: f32 = 5.0;
 /// Words are few and far apart, so a narrow walk finds the nearest.
 const EF: usize = 16;
 
-/// Its rows are in the order of their keys.
+/// The vectors of a language's words, in the order of their keys.
 #[derive(Debug)]
 pub(crate) struct WordTable {
     lang: Lang,
@@ -39,9 +39,9 @@ pub(crate) struct WordTable {
 /// A word of a term.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WordRow {
-    /// `None` if the table lacks it.
+    /// `None` if the table lacks the word.
     pub row: Option<u32>,
-    /// How much it matters, up to 1: more if it is rare or long.
+    /// How much the word matters, up to 1. Rare and long words matter more.
     pub weight: f32,
 }
 
@@ -72,7 +72,7 @@ impl<'a> WordSample<'a> {
 }
 
 impl WordTable {
-    /// What the names of its sections start with.
+    /// What the names of the table's sections start with.
     pub fn name(lang: &Lang) -> String {
         format!("{lang}/words")
     }

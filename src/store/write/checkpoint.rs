@@ -13,7 +13,7 @@ use crate::store::contents::CHECKPOINT;
 use crate::store::file::disk;
 use crate::store::manifest::ModelInfo;
 
-/// A file of equal-sized entries: a checksum, a key, a scale and the values. It is never synced.
+/// A file of equal-sized entries: a checksum, a key, a scale and the values. The file is never synced.
 /// An entry that is torn, or of another model, fails its checksum and is encoded again.
 pub(crate) struct Checkpoint {
     path: PathBuf,

@@ -92,7 +92,9 @@ impl<'a> Draft<'a> {
         // Vectors come first, so that a commit that is killed as it encodes leaves no records for
         // a repair to take for the newest.
         let mut out = BlockWriter::create(path(FileKind::Vectors))?;
-        readout.into_iter().try_for_each(|readout| readout.save(&mut out))?;
+        if let Some(readout) = readout {
+            readout.save(&mut out)?;
+        }
         let tables = self.write_vectors(&mut out, encode)?;
         let vectors = out.finish()?;
 
@@ -136,7 +138,9 @@ impl<'a> Draft<'a> {
             let mut sample = (is_first && settings.adapt).then(|| WordSample::new(&new.texts));
             let mut table = VectorWriter::new(out, settings.dimensions());
             encode(new, &mut |vector| {
-                sample.iter_mut().for_each(|sample| sample.offer(vector));
+                if let Some(sample) = &mut sample {
+                    sample.offer(vector);
+                }
                 table.push(vector)
             })?;
             table.finish(new.lang.as_str(), &new.keys)?;
@@ -201,13 +205,11 @@ impl Numbering {
             new.variants.push(term.lang().clone());
             new.variants.len() - 1
         });
-        let too_many = |_| {
-            Error::new(
-                ErrorKind::LimitExceeded,
-                format!("{} has more than 65,536 variants; use fewer language tags", new.lang),
-            )
+        let Ok(variant) = u16::try_from(variant) else {
+            let message =
+                format!("{} has more than 65,536 variants; use fewer language tags", new.lang);
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
         };
-        let variant = u16::try_from(variant).map_err(too_many)?;
         new.uses.push(Use::new(id, term, record_id, record, variant));
         Ok(())
     }

@@ -119,7 +119,7 @@ impl Folder {
 
     /// Where a writer may keep temporary files open. A staging folder could not move with them in it.
     pub fn scratch_place(&self) -> &Path {
-        self.destination.as_ref().and_then(|_| self.path.parent()).unwrap_or(&self.path)
+        self.destination.as_deref().and_then(Path::parent).unwrap_or(&self.path)
     }
 
     /// The segment files that are present, whether or not a commit names them.
@@ -147,8 +147,8 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Makes the commit the index's own, and returns it as it then is. Its files must be synced
-    /// already, and it must be all that maps those of a new index.
+    /// Makes the commit the index's own, and returns the published commit. Its files must be synced
+    /// already. Nothing but this commit may have the files of a new index mapped.
     pub fn publish(&mut self, mut commit: Commit) -> Result<Commit> {
         let staged = commit.manifest.stage(&self.path)?;
         disk::sync_directory(&self.path)?;
@@ -180,7 +180,7 @@ impl Folder {
         Ok(())
     }
 
-    /// Removes what the published manifest has no use for. Drop the commit before it first, since
+    /// Removes what the published manifest has no use for. Drop the previous commit first, since
     /// Windows removes no file that is mapped.
     pub fn tidy(&self, manifest: &Manifest) {
         let is_named = |number| manifest.numbers().any(|named| named == number);
@@ -218,17 +218,17 @@ impl Drop for Folder {
     /// Leaves nothing of an index that was never committed, except vectors worth resuming from.
     fn drop(&mut self) {
         let staged = self.destination.is_some();
-        let mut is_empty = false;
-        if staged || matches!(Contents::of(&self.path), Ok(Contents::Vacant)) {
-            self.sweep(|name| {
-                FileKind::parse(name).is_some() || [MANIFEST, NEXT_MANIFEST].contains(&name)
-            });
-            is_empty = !self.path.join(CHECKPOINT).exists();
-            self.sweep(|name| is_empty && name == UNFINISHED);
+        if !staged && !matches!(Contents::of(&self.path), Ok(Contents::Vacant)) {
+            return;
         }
-        if staged && is_empty {
-            // Earlier releases had their lock inside, and a killed one left it.
-            self.sweep(|name| name == LOCK);
+        let is_resumable = self.path.join(CHECKPOINT).exists();
+        self.sweep(|name| {
+            FileKind::parse(name).is_some() || [MANIFEST, NEXT_MANIFEST].contains(&name)
+        });
+        if !is_resumable {
+            let _ = fs::remove_file(self.path.join(UNFINISHED));
+        }
+        if staged && !is_resumable {
             let _ = fs::remove_dir(&self.path);
         }
     }

@@ -10,6 +10,7 @@ use crate::store::segment::vectors::{VectorKey, VectorTable};
 use crate::store::{BlockFile, Commit};
 
 /// Stored vectors stay where they are, and others are copied in.
+#[derive(Default)]
 pub(crate) struct KnownVectors {
     /// Each phrase's table, or `COPIED`, and its row.
     places: FxHashMap<VectorKey, [u32; 2]>,

@@ -3,6 +3,7 @@
 use crate::store::file::scratch::{Budget, ScratchLists};
 use crate::term::Record;
 
+#[derive(Default)]
 pub(crate) struct Spool(ScratchLists<u8>);
 
 impl Spool {
@@ -22,11 +23,5 @@ impl Spool {
 
     pub fn get(&self, at: usize) -> Record {
         serde_json::from_slice(self.0.get(at)).expect("a record reads as it was written")
-    }
-}
-
-impl Default for Spool {
-    fn default() -> Spool {
-        Spool::new(&Budget::default())
     }
 }

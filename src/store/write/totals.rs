@@ -12,7 +12,7 @@ use crate::store::{VectorKey, vector_key};
 use crate::term::{Lang, Record, Term};
 
 impl Totals {
-    /// Counts from nothing.
+    /// Counts all the records of a commit.
     pub fn of(records: impl Iterator<Item = Result<impl Borrow<Record>>>) -> Result<Totals> {
         let (mut totals, mut seen) = (Totals::default(), SeenTerms::default());
         for record in records {
@@ -64,7 +64,6 @@ impl SeenTerms {
 
 fn is_listed(commit: &Commit, term: &Term) -> Result<bool> {
     let lexicon = commit.lexicon(term.lang())?;
-    let variant = lexicon.variants().iter().position(|variant| variant == term.lang());
-    let Some(id) = lexicon.id_of(term.text())? else { return Ok(false) };
-    lexicon.is_used(id, |used| used.is_listing() && Some(used.variant.into()) == variant)
+    let Some((id, variant)) = lexicon.locate(term)? else { return Ok(false) };
+    lexicon.is_used(id, |used| used.is_listing() && used.variant == variant)
 }

@@ -50,11 +50,8 @@ impl Links {
         for (level, layer) in (1..).zip(self.upper.iter().rev()) {
             let rows: Vec<u32> = layer.iter().map(|&(row, _)| row).collect();
             out.section(format!("{name}/{level}.rows"), &rows)?;
-            Lists::write(
-                out,
-                &format!("{name}/{level}"),
-                layer.iter().map(|(_, links)| &links[..]),
-            )?;
+            let links = layer.iter().map(|(_, links)| &links[..]);
+            Lists::write(out, &format!("{name}/{level}"), links)?;
         }
         Ok(())
     }

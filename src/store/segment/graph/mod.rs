@@ -42,10 +42,8 @@ impl Graph {
         let mut upper = Vec::new();
         for layer in (1..).map(|level| name(&level.to_string())).take_while(|layer| file.has(layer))
         {
-            upper.insert(
-                0,
-                (Array::open(file, &format!("{layer}.rows"))?, Lists::open(file, &layer)?),
-            );
+            let rows = Array::open(file, &format!("{layer}.rows"))?;
+            upper.insert(0, (rows, Lists::open(file, &layer)?));
         }
         Ok(Some(Graph {
             entry: Array::open(file, &name("entry"))?.get(0)?,
@@ -107,16 +105,13 @@ impl Graph {
     /// The first row with a vector that no walk can reach.
     pub fn unreachable(&self, vectors: &VectorTable) -> Result<Option<u32>> {
         for (rows, links) in &self.upper {
-            rows.all()?
-                .iter()
-                .chain(links.items()?)
-                .try_for_each(|&row| vectors.get(row).map(drop))?;
+            for &row in rows.all()?.iter().chain(links.items()?) {
+                vectors.get(row)?;
+            }
         }
         let reached = FxHashSet::from_iter(self.tour()?);
-        let mut rows = (0..).zip(vectors.all()?);
-        Ok(rows
-            .find(|(row, vector)| vector.is_some() && !reached.contains(row))
-            .map(|(row, _)| row))
+        let mut rows = (0..).zip(vectors.all()?).filter_map(|(row, vector)| vector.and(Some(row)));
+        Ok(rows.find(|row| !reached.contains(row)))
     }
 
     fn accepted_twins(

@@ -42,7 +42,7 @@ impl Walk<'_> {
         }
     }
 
-    /// The `ef` nearest accepted rows, best first. It passes through those that are not.
+    /// The `ef` nearest accepted rows, best first. The walk passes through the other rows too.
     pub fn broadly<'l>(
         self,
         starts: &[u32],
@@ -57,7 +57,9 @@ impl Walk<'_> {
             let fresh = visited.first_visits(next);
             fresh.iter().take(PREFETCHED).for_each(|&row| self.vectors.prefetch(row));
             for (at, &row) in fresh.iter().enumerate() {
-                fresh.get(at + PREFETCHED).into_iter().for_each(|&row| self.vectors.prefetch(row));
+                if let Some(&ahead) = fresh.get(at + PREFETCHED) {
+                    self.vectors.prefetch(ahead);
+                }
                 let scored = self.score(row)?;
                 if best.admits(scored) {
                     frontier.push(scored.pack());
@@ -79,7 +81,7 @@ thread_local! {
     static CLEAR_BITS: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
 }
 
-/// The rows that a walk has seen. It clears only those, so a walk costs the same in any graph.
+/// The rows that a walk has seen. Only their bits are cleared afterwards, so a walk costs the same in any graph.
 struct Visited {
     bits: Vec<u64>,
     rows: Vec<u32>,
@@ -115,7 +117,9 @@ impl Visited {
 impl Drop for Visited {
     fn drop(&mut self) {
         for &row in &self.rows {
-            self.bits.get_mut(row as usize / 64).into_iter().for_each(|bits| *bits = 0);
+            if let Some(bits) = self.bits.get_mut(row as usize / 64) {
+                *bits = 0;
+            }
         }
         _ = CLEAR_BITS.try_with(|kept| kept.set(std::mem::take(&mut self.bits)));
     }

@@ -1,7 +1,6 @@
 //! The tantivy index of one language in one segment. A document's id is its term's row.
 
 mod directory;
-mod workspace;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -18,10 +17,11 @@ use tantivy::query::{EnableScoring, FuzzyTermQuery, Query};
 use tantivy::schema::{
     Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
 };
-use tantivy::{Index, InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError, Term};
+use tantivy::{
+    Directory, Index, InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError, Term,
+};
 
-use self::directory::Sections;
-use self::workspace::Workspace;
+use self::directory::TermFiles;
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::{BlockFile, BlockWriter, Budget, ScratchLists};
 use crate::term::key::Keys;
@@ -46,8 +46,8 @@ static FIELDS: LazyLock<TermFields> = LazyLock::new(|| {
     TermFields { schema: schema.build(), plain, stemmed, units }
 });
 
-/// Starts a loose key that differs from the plain one. It shares the field of the stemmed keys, so
-/// that the schema is that of every release.
+/// Starts a loose key that differs from the plain one. Loose keys share the field of the stemmed
+/// keys, so that every index has one schema.
 const LOOSE: char = '\u{1}';
 
 /// A way to find terms by their match keys.
@@ -55,7 +55,7 @@ const LOOSE: char = '\u{1}';
 pub(crate) enum Probe<'a> {
     Plain(&'a str),
     Stemmed(&'a str),
-    /// Until it is compacted, an index of the first release finds only plain keys that are so.
+    /// Loose keys, and plain keys that are the same as their loose ones.
     Loose(&'a str),
     /// Plain keys within so many edits.
     Fuzzy(&'a str, u8),
@@ -94,24 +94,22 @@ impl TermIndex {
 
     /// Opens the segment directly: an `IndexReader` would take a lock and start threads.
     pub fn open(file: &Arc<BlockFile>, lang: &Lang) -> Result<TermIndex> {
-        let sections = Sections { file: file.clone(), prefix: format!("{lang}/tantivy/") };
-        let segments = Index::open(sections).and_then(|index| index.searchable_segments());
-        match &segments.map_err(|error| unreadable(file, error))?[..] {
-            [segment] => {
-                let reader =
-                    SegmentReader::open(segment).map_err(|error| unreadable(file, error))?;
-                Ok(TermIndex { file: file.clone(), reader })
-            }
-            _ => Err(file.damaged("its term index is not one segment")),
-        }
+        let directory = TermFiles::stored(file, &format!("{lang}/tantivy/"))?;
+        let segments = Index::open(directory).and_then(|index| index.searchable_segments());
+        let [segment] = &segments.map_err(unreadable(file))?[..] else {
+            return Err(file.damaged("its term index is not one segment"));
+        };
+        let reader = SegmentReader::open(segment).map_err(unreadable(file))?;
+        Ok(TermIndex { file: file.clone(), reader })
     }
 
     pub fn find(&self, probe: Probe<'_>, mut found: impl FnMut(u32)) -> Result<()> {
         if let Probe::Fuzzy(key, edits) = probe {
-            return self.run(
-                &FuzzyTermQuery::new(Term::from_field_text(FIELDS.plain, key), edits, true),
-                found,
-            );
+            let query = FuzzyTermQuery::new(Term::from_field_text(FIELDS.plain, key), edits, true);
+            let weight = query.weight(EnableScoring::disabled_from_schema(&FIELDS.schema));
+            let mut take = |rows: &[u32]| rows.iter().copied().for_each(&mut found);
+            let searched = weight.and_then(|all| all.for_each_no_score(&self.reader, &mut take));
+            return searched.map_err(unreadable(&self.file));
         }
         for (field, key) in probe.keys() {
             let postings = self.postings(field)?;
@@ -126,7 +124,7 @@ impl TermIndex {
         for (field, start) in probe.keys() {
             let postings = self.postings(field)?;
             let keys = postings.inverted.terms().range().ge(&*start).into_stream();
-            let mut keys = keys.map_err(|error| unreadable(&self.file, error))?;
+            let mut keys = keys.map_err(unreadable(&self.file))?;
             if keys.advance() && keys.key().starts_with(start.as_bytes()) {
                 return Ok(true);
             }
@@ -143,8 +141,7 @@ impl TermIndex {
     ) -> Result<Vec<(Vec<u8>, u32)>> {
         let postings = self.postings(FIELDS.plain)?;
         let keys = postings.inverted.terms().range().ge(prefix).into_stream();
-        let (mut keys, mut found) =
-            (keys.map_err(|error| unreadable(&self.file, error))?, Vec::new());
+        let (mut keys, mut found) = (keys.map_err(unreadable(&self.file))?, Vec::new());
         while found.len() < limit && keys.advance() && keys.key().starts_with(prefix.as_bytes()) {
             let mut rows = Vec::new();
             postings.read(keys.value(), usize::MAX, |row| rows.push(row))?;
@@ -155,31 +152,17 @@ impl TermIndex {
         Ok(found)
     }
 
-    fn run(&self, query: &dyn Query, mut found: impl FnMut(u32)) -> Result<()> {
-        let weight = query.weight(EnableScoring::disabled_from_schema(&FIELDS.schema));
-        weight
-            .and_then(|weight| {
-                weight.for_each_no_score(&self.reader, &mut |rows| {
-                    rows.iter().copied().for_each(&mut found)
-                })
-            })
-            .map_err(|error| unreadable(&self.file, error))
-    }
-
     pub fn units(&self) -> Result<Postings<'_>> {
         self.postings(FIELDS.units)
     }
 
     /// The number of units of each row.
     pub fn lengths(&self) -> Result<FieldNormReader> {
-        self.reader
-            .get_fieldnorms_reader(FIELDS.units)
-            .map_err(|error| unreadable(&self.file, error))
+        self.reader.get_fieldnorms_reader(FIELDS.units).map_err(unreadable(&self.file))
     }
 
     fn postings(&self, field: Field) -> Result<Postings<'_>> {
-        let inverted =
-            self.reader.inverted_index(field).map_err(|error| unreadable(&self.file, error))?;
+        let inverted = self.reader.inverted_index(field).map_err(unreadable(&self.file))?;
         Ok(Postings { file: &self.file, field, inverted })
     }
 }
@@ -193,7 +176,7 @@ pub(crate) struct Postings<'a> {
 
 impl Postings<'_> {
     fn locate(&self, term: &Term) -> Result<Option<TermInfo>> {
-        self.inverted.get_term_info(term).map_err(|error| unreadable(self.file, error))
+        self.inverted.get_term_info(term).map_err(unreadable(self.file))
     }
 
     pub fn list_of(&self, key: u32) -> Result<Option<TermInfo>> {
@@ -204,7 +187,7 @@ impl Postings<'_> {
     pub fn read(&self, list: &TermInfo, mut most: usize, mut found: impl FnMut(u32)) -> Result<()> {
         let blocks =
             self.inverted.read_block_postings_from_terminfo(list, IndexRecordOption::Basic);
-        let mut blocks = blocks.map_err(|error| unreadable(self.file, error))?;
+        let mut blocks = blocks.map_err(unreadable(self.file))?;
         while most > 0 && !blocks.docs().is_empty() {
             blocks.docs().iter().take(most).copied().for_each(&mut found);
             most = most.saturating_sub(blocks.docs().len());
@@ -215,14 +198,14 @@ impl Postings<'_> {
 }
 
 /// tantivy sees only bytes that passed their checksum, so only some of its errors are damage.
-fn unreadable(file: &BlockFile, cause: impl Into<TantivyError>) -> Error {
-    let index = file.path.parent().unwrap_or(&file.path);
+fn unreadable<E: Into<TantivyError>>(file: &BlockFile) -> impl FnOnce(E) -> Error {
     let refusal = |kind, cause: &dyn Display, advice| {
+        let index = file.path.parent().unwrap_or(&file.path);
         let message =
             format!("the term index in {} cannot be used: {cause}; {advice}", index.display());
         Error::new(kind, message)
     };
-    match cause.into() {
+    move |cause| match cause.into() {
         TantivyError::IncompatibleIndex(cause)
         | TantivyError::OpenReadError(OpenReadError::IncompatibleIndex(cause)) => {
             refusal(ErrorKind::NewerFormat, &format!("{cause:?}"), "upgrade termbridge")
@@ -246,18 +229,19 @@ fn build(
     budget: &Budget,
 ) -> tantivy::Result<Vec<(PathBuf, OwnedBytes)>> {
     let (mut rows, mut parts) = (0..texts.len(), Vec::new());
-    let mut workspace = Workspace::new(budget);
-    parts.push(build_part(lang, texts, &mut rows, &workspace, budget)?);
+    let mut directory = TermFiles::new(budget);
+    parts.push(build_part(lang, texts, &mut rows, &directory, budget)?);
     while !rows.is_empty() {
-        parts.push(build_part(lang, texts, &mut rows, &Workspace::new(budget), budget)?);
+        parts.push(build_part(lang, texts, &mut rows, &TermFiles::new(budget), budget)?);
     }
     if parts.len() > 1 {
-        workspace = Workspace::new(budget);
-        parts = vec![tantivy::indexer::merge_indices(&parts, workspace.clone())?];
+        directory = TermFiles::new(budget);
+        parts = vec![tantivy::indexer::merge_indices(&parts, directory.clone())?];
     }
     let mut paths = Vec::from_iter(parts[0].directory().list_managed_files());
     paths.sort();
-    let file = |path: PathBuf| Some((path.clone(), workspace.read(&path).ok()?));
+    let file =
+        |path: PathBuf| Some((path.clone(), directory.open_read(&path).ok()?.read_bytes().ok()?));
     Ok(paths.into_iter().filter_map(file).collect())
 }
 
@@ -266,7 +250,7 @@ fn build_part(
     lang: &Lang,
     texts: &ScratchLists<u8>,
     rows: &mut Range<usize>,
-    workspace: &Workspace,
+    directory: &TermFiles,
     budget: &Budget,
 ) -> tantivy::Result<Index> {
     const CHUNK: usize = 2048;
@@ -274,7 +258,7 @@ fn build_part(
         tantivy::IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
     let builder = Index::builder().schema(FIELDS.schema.clone()).settings(settings);
     // This number only sizes the first hash table: the writer never flushes by itself.
-    let mut writer = builder.single_segment_index_writer(workspace.clone(), 1 << 20)?;
+    let mut writer = builder.single_segment_index_writer(directory.clone(), 1 << 20)?;
     loop {
         let chunk = Vec::from_iter(rows.take(CHUNK).map(|row| texts.text(row)));
         for document in chunk.par_iter().map(|text| document(text, lang)).collect::<Vec<_>>() {
