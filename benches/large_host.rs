@@ -55,8 +55,7 @@ fn main() -> Outcome {
 
     // The cache takes the model out of the timings: each query is run once before it is timed.
     let index = termbridge::Index::options().phrase_cache(1 << 20).open(&folder)?;
-    let (pair, options) =
-        (index.snapshot().pair("en", "de")?, ExpandOptions::default().context(true));
+    let (pair, options) = (index.snapshot().pair("en", "de")?, ExpandOptions::default());
     let expander = Expander::new(pair.clone()).options(options.clone());
     let parser = Parser::new(&host, fields.clone(), pair).boost(fields[0], 2.0).options(options);
     let mut own_parser = QueryParser::for_index(&host, fields.clone());

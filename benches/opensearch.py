@@ -137,7 +137,7 @@ def check_wide_index(server: Server, termbridge: str, folder: Path) -> None:
 def rank(server: Server, args: argparse.Namespace) -> None:
     index, source, target, stemmer, documents, queries = args.rank
     expand = ["expand", index, "--from", source, "--to", target, "--input", queries]
-    expand += ["--format", "opensearch", "--context"]
+    expand += ["--format", "opensearch"]
     expand += [] if args.default_fields else ["--field", "title^2", "--field", "body"]
     bodies = run(args.termbridge, *expand).splitlines()
     with Path(documents).open(encoding="utf-8") as lines:

@@ -19,6 +19,8 @@ pub enum ErrorKind {
     InvalidInput,
     /// Input goes past a documented limit.
     LimitExceeded,
+    /// The change goes against what the termbase says.
+    Conflict,
     /// There is no index at the path.
     NotAnIndex,
     /// The path already holds something that the call will not overwrite.
@@ -107,8 +109,10 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)?;
-        self.0.advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
+        match &self.0.advice {
+            Some(advice) => write!(f, "{}; {advice}", self.0.message),
+            None => f.write_str(&self.0.message),
+        }
     }
 }
 

@@ -40,6 +40,7 @@
 //! | `shards` | Building from vectors that were encoded elsewhere |
 //! | `tantivy-0-27` | The query parser and the harvester for a tantivy host |
 //! | `hosts` | Harvesting and searching a tantivy folder, JSON Lines or OpenSearch by location |
+//! | `schema` | JSON schemas of the values, as utoipa's `ToSchema` |
 //! | `serve` | An HTTP server, with a page to review in |
 //! | `cli` | The `termbridge` command |
 
@@ -58,6 +59,7 @@ mod host;
 mod http;
 mod index;
 mod math;
+mod name;
 mod probability;
 mod progress;
 mod rank;
@@ -84,8 +86,9 @@ pub use index::ModelFinder;
 #[cfg(feature = "shards")]
 pub use index::Shard;
 pub use index::{
-    Alignment, Answer, Change, CheckReport, CommitReport, Edit, Forbidden, Hit, Index, OpenOptions,
-    Origin, Pair, RepairReport, Snapshot, Spot, Writer, WriterOptions,
+    Alignment, Answer, Change, CheckReport, CommitReport, DecisionKind, Edit, Forbidden, Hit,
+    Index, NewDecision, OpenOptions, Origin, Pair, QueueOrder, QueuePage, QueueRow, Receipt,
+    RepairReport, ReviewQueue, Snapshot, Spot, Writer, WriterOptions,
 };
 pub use probability::Probability;
 pub use progress::{Progress, Stage};

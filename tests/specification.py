@@ -17,6 +17,14 @@ SAMPLES = Path(__file__).resolve().parent.parent / "index"
 TOKEN = "open-sesame"
 LANGUAGES = ["en", "fr", "de", "it"]
 NARROWED = {"from": LANGUAGES, "to": LANGUAGES, "lang": LANGUAGES, "id": ["W001", "W002", "W999"]}
+BODIES = {
+    "LookupBatch",
+    "NewDecision",
+    "TextToSpot",
+    "GivenTerm",
+    "SegmentBatch",
+    "DocumentToMatch",
+}
 # What no schema can say, such as that a term is not blank, is refused with a 400.
 CONFIGURATION = """
 [checks.positive_data_acceptance]
@@ -31,7 +39,7 @@ def narrow(specification: Any) -> None:
                 if parameter["name"] in NARROWED:
                     parameter["schema"]["enum"] = NARROWED[parameter["name"]]
     for name, schema in specification["components"]["schemas"].items():
-        if name in {"LookupBatch", "NewDecision", "TextToSpot", "GivenTerm", "SegmentBatch"}:
+        if name in BODIES:
             for key in NARROWED.keys() & schema["properties"].keys():
                 schema["properties"][key]["enum"] = NARROWED[key]
 

@@ -5,10 +5,12 @@ use std::str::FromStr;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyMapping, PyString};
+use pyo3::types::{PyDict, PyMapping, PyString};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use termbridge::{Error, Input, Output, Snapshot, Term};
 
-use crate::error::raised;
+use crate::error::{invalid, raised};
 
 /// Any iterable, such as a generator or a column of a data frame.
 pub struct Each<T>(pub Vec<T>);
@@ -102,8 +104,33 @@ pub fn parsed<T: FromStr<Err = Error>>(name: &str) -> PyResult<T> {
     name.parse().map_err(raised)
 }
 
+/// Keyword arguments as the fields of one of the library's structs of options.
+pub fn options<T: Default + Serialize + DeserializeOwned>(
+    given: Option<Bound<'_, PyDict>>,
+) -> PyResult<T> {
+    let Some(given) = given else { return Ok(T::default()) };
+    let known = serde_json::json!(T::default());
+    for name in given.keys() {
+        if known.get(name.extract::<&str>()?).is_none() {
+            return Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'")));
+        }
+    }
+    let json = given.py().import("termbridge._convert")?.call_method1("to_json", (given,))?;
+    let mut json = serde_json::Deserializer::from_str(json.extract()?);
+    serde_path_to_error::deserialize(&mut json).map_err(|cause| {
+        let message = cause.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        if message.contains("invalid type") {
+            PyTypeError::new_err(message.to_owned())
+        } else {
+            invalid(message)
+        }
+    })
+}
+
 pub fn input(path: PathBuf, encoding: Option<&str>, languages: &[String]) -> Input {
-    encoding.into_iter().fold(Input::new(path), Input::encoding).languages(languages)
+    let input = Input::new(path).languages(languages);
+    if let Some(label) = encoding { input.encoding(label) } else { input }
 }
 
 pub fn inputs(paths: &[PathBuf], encoding: Option<&str>, languages: &[String]) -> Vec<Input> {

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use serde_json::{Value, json};
-use termbridge::{Concept, OpenOptions, Output, Snapshot, Verifier};
+use serde_json::json;
+use termbridge::{Concept, Output, Snapshot, Verifier};
 
 use crate::arguments::{self, Each, GivenSegment, GivenTerm, OneOrMore, all, parsed};
 use crate::error::invalid;
 use crate::model::{GivenModel, Models};
 use crate::pair::Pair;
-use crate::records::{self, Positions, record};
+use crate::records::{record, record_in};
 use crate::watch::{Watch, briefly};
 
 /// An index that is open for reading. Threads can share it.
@@ -41,9 +41,11 @@ impl Index {
         let watch = Watch::new(py, progress)?;
         let models = Models::new(device, download, &watch)?;
         let index = briefly(py, || {
-            let model = model.map(|given| models.get_for(given, &path)).transpose()?;
-            let options = termbridge::Index::options().find_model(models.later(&path));
-            model.into_iter().fold(options, OpenOptions::model).open(&path)
+            let mut options = termbridge::Index::options().find_model(models.later(&path));
+            if let Some(given) = model {
+                options = options.model(models.get_for(given, &path)?);
+            }
+            options.open(&path)
         })?;
         Ok(Index { index, path, watch })
     }
@@ -63,8 +65,9 @@ impl Index {
         subject: Option<&str>,
     ) -> PyResult<Pair> {
         let pair = briefly(py, || {
-            let pair = self.index.snapshot().pair(source, target)?.ranking(ranking.parse()?);
-            subject.into_iter().try_fold(pair.exact(exact), termbridge::Pair::subject)
+            let pair =
+                self.index.snapshot().pair(source, target)?.ranking(ranking.parse()?).exact(exact);
+            if let Some(subject) = subject { pair.subject(subject) } else { Ok(pair) }
         })?;
         Ok(Pair::new(pair, self.watch.clone()))
     }
@@ -103,7 +106,9 @@ impl Index {
         match &self.shown(py, |snapshot| snapshot.concepts_with_id(id))?[..] {
             found @ ([] | [_]) => record(py, "Concept", &found.first()),
             several => {
-                let ids = Vec::from_iter(several.iter().map(|one| one["id"].to_string()));
+                let ids = Vec::from_iter(
+                    several.iter().map(|one| format!("{:?}", one.id().unwrap_or_default())),
+                );
                 let message =
                     format!("several sources use the id {id:?}; write {}", ids.join(" or "));
                 Err(invalid(message))
@@ -114,13 +119,7 @@ impl Index {
     /// Every decision, oldest first.
     fn decisions(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
         let decisions = briefly(py, || self.index.snapshot().list_decisions(0..usize::MAX))?;
-        let flat = |termbridge::Decision { verdict, terms: [source, target], fields, .. }| {
-            json!({
-                "source": source.text(), "target": target.text(), "verdict": verdict,
-                "languages": [source.lang(), target.lang()], "fields": fields,
-            })
-        };
-        record(py, "Decision", &Vec::from_iter(decisions.into_iter().map(flat)))
+        record(py, "Decision", &decisions)
     }
 
     /// Every term of a language, in the order that they were added.
@@ -136,14 +135,7 @@ impl Index {
 
     /// The stored terms in a text, inflected or not, in the order that they start.
     fn spot(&self, py: Python<'_>, lang: &str, text: &str) -> PyResult<Py<PyAny>> {
-        let (spots, positions) =
-            (briefly(py, || self.index.snapshot().spot(lang, text))?, Positions::of(text));
-        let placed = |spot: &termbridge::Spot| {
-            let mut own = json!(spot);
-            positions.place(&mut own, &spot.range);
-            own
-        };
-        record(py, "Spot", &Vec::from_iter(spots.iter().map(placed)))
+        record_in(text, py, "Spot", &briefly(py, || self.index.snapshot().spot(lang, text))?)
     }
 
     /// Checks translated files against the termbase: XLIFF, sdlxliff, TMX, PO or two columns.
@@ -168,7 +160,9 @@ impl Index {
         let output = arguments::output(output, &files.0, Some(&self.index.snapshot()))?;
         let verification = watch.run(py, || {
             let verification = verifier.verify_files(inputs)?;
-            output.into_iter().try_for_each(|output| verification.write_sheet(output))?;
+            if let Some(output) = output {
+                verification.write_sheet(output)?;
+            }
             Ok(verification)
         })?;
         record(py, "Verification", &verification)
@@ -202,8 +196,10 @@ impl Index {
         languages: Option<Each<String>>,
         candidates: bool,
     ) -> PyResult<Py<PyAny>> {
-        let output = Output::new(path).languages(all(languages)).candidates(candidates);
-        let output = format.into_iter().fold(output, Output::format);
+        let mut output = Output::new(path).languages(all(languages)).candidates(candidates);
+        if let Some(format) = format {
+            output = output.format(format);
+        }
         record(py, "ExportReport", &self.watch.run(py, || self.index.snapshot().export(output))?)
     }
 
@@ -224,10 +220,10 @@ impl Index {
         &self,
         py: Python<'_>,
         find: impl FnOnce(&Snapshot) -> termbridge::Result<Vec<Concept>> + Send,
-    ) -> PyResult<Vec<Value>> {
+    ) -> PyResult<Vec<Concept>> {
         let snapshot = self.index.snapshot();
         briefly(py, || {
-            find(&snapshot)?.iter().map(|one| records::concept(one, &snapshot)).collect()
+            find(&snapshot)?.into_iter().map(|one| snapshot.with_unique_id(one)).collect()
         })
     }
 

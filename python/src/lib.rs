@@ -15,5 +15,8 @@ mod writer;
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
     #[pymodule_export]
-    use super::{index::Index, miner::Miner, model::prefer_runtime, pair::Pair, writer::Writer};
+    use super::{
+        index::Index, miner::Miner, model::prefer_runtime, pair::Pair, records::schemas,
+        writer::Writer,
+    };
 }

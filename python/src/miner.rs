@@ -50,13 +50,14 @@ impl Miner {
         })?;
         let termbase = index.map(|index| index.index.snapshot());
         let miner = corpus::Miner::new(model).multi_word(multi_word).names(names);
-        let miner = miner.min_frequency(min_frequency).progress(watch.callback());
-        let miner = limit.into_iter().fold(miner, corpus::Miner::limit);
-        Ok(Miner {
-            miner: termbase.iter().cloned().fold(miner, corpus::Miner::termbase),
-            termbase,
-            watch,
-        })
+        let mut miner = miner.min_frequency(min_frequency).progress(watch.callback());
+        if let Some(limit) = limit {
+            miner = miner.limit(limit);
+        }
+        if let Some(snapshot) = &termbase {
+            miner = miner.termbase(snapshot.clone());
+        }
+        Ok(Miner { miner, termbase, watch })
     }
 
     /// The terms of files or folders of text, Markdown, HTML, DOCX, PDF or memories, best first.
@@ -98,7 +99,9 @@ impl Miner {
                 Some(Each(terms)) => self.miner.translate(source, target, inputs, &terms),
                 None => self.miner.mine(source, target, inputs),
             }?;
-            review.map(|sheet| self.miner.write_review(&found.items, sheet)).transpose()?;
+            if let Some(sheet) = review {
+                self.miner.write_review(&found.items, sheet)?;
+            }
             Ok(found)
         })?;
         records::warn(py, &found.skipped)?;
@@ -121,6 +124,6 @@ impl Miner {
         let miner = self.miner.clone().progress(writer.watch.callback());
         let found = writer.with(py, |writer| miner.glossary(writer, source, target))?;
         records::warn(py, &found.skipped)?;
-        records::alignments(py, &found.rows)
+        record(py, "Alignment", &found.rows)
     }
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
-use serde_json::json;
-use termbridge::{Alignment, ExpandOptions, Expander};
+use pyo3::types::PyDict;
+use termbridge::{Alignment, Expander};
 
-use crate::arguments::{Each, all};
-use crate::records::{self, Positions, record};
+use crate::arguments::{self, Each};
+use crate::records::{record, record_in};
 use crate::watch::{Watch, briefly};
 
 /// Ctrl-C takes effect between two batches.
@@ -28,14 +28,13 @@ impl Pair {
     }
 
     fn with(&self, k: usize, min_confidence: Option<f32>) -> termbridge::Pair {
-        min_confidence
-            .into_iter()
-            .fold(self.pair.clone().limit(k), termbridge::Pair::min_confidence)
+        let pair = self.pair.clone().limit(k);
+        if let Some(least) = min_confidence { pair.min_confidence(least) } else { pair }
     }
 
     fn rows(&self, py: Python<'_>, least: Option<f32>, missing: bool) -> PyResult<Vec<Alignment>> {
         let watch = self.watch.for_one_call(py);
-        let pair = self.with(10, least).progress(watch.callback());
+        let pair = self.with(termbridge::Pair::DEFAULT_LIMIT, least).progress(watch.callback());
         watch.run(py, || if missing { pair.missing() } else { pair.align() })
     }
 }
@@ -67,7 +66,7 @@ impl Pair {
         explain: bool,
     ) -> PyResult<Py<PyAny>> {
         let answer = briefly(py, || self.with(k, min_confidence).explain(explain).lookup(query))?;
-        records::answer(py, &answer)
+        record(py, "Answer", &answer)
     }
 
     /// Translates many terms on every core. The answers are in order, and the same as `lookup`'s.
@@ -82,11 +81,10 @@ impl Pair {
     ) -> PyResult<Py<PyAny>> {
         let (pair, mut answers) = (self.with(k, min_confidence).explain(explain), Vec::new());
         for batch in queries.0.chunks(QUERIES_AT_ONCE) {
-            for answer in self.watch.run(py, || pair.lookup_batch(batch))? {
-                answers.push(records::answer(py, &answer)?);
-            }
+            answers.extend(self.watch.run(py, || pair.lookup_batch(batch))?);
         }
-        records::answers(py, answers)
+        let answers = record(py, "Answer", &answers)?;
+        Ok(py.import("termbridge._bases")?.call_method1("Answers", (answers,))?.unbind())
     }
 
     /// Pairs up all the stored terms of the two languages, the surest first.
@@ -99,7 +97,7 @@ impl Pair {
         min_confidence: Option<f32>,
         missing: bool,
     ) -> PyResult<Py<PyAny>> {
-        records::alignments(py, &self.rows(py, min_confidence, missing)?)
+        record(py, "Alignment", &self.rows(py, min_confidence, missing)?)
     }
 
     /// Writes the rows of `align` that are not yet approved as an .xlsx or .csv sheet for a person
@@ -118,34 +116,21 @@ impl Pair {
 
     /// Turns a search query into weighted alternatives in the target language.
     ///
-    /// It may have "phrases", +required and -excluded words. `all_words` requires every word.
-    /// `context` runs the model on the whole query. `keep` lists words not to translate.
-    #[pyo3(signature = (query, *, all_words = false, context = false, min_weight = 0.0, max_alternatives = None, approved_only = false, keep = None))]
+    /// It may have "phrases", +required and -excluded words. The options are those of
+    /// `ExpandOptions`, such as `all_words=True` or `keep=["Puma"]`.
+    #[pyo3(signature = (query, **options))]
     fn expand(
         &self,
         py: Python<'_>,
         query: &str,
-        all_words: bool,
-        context: bool,
-        min_weight: f32,
-        max_alternatives: Option<usize>,
-        approved_only: bool,
-        keep: Option<Each<String>>,
+        options: Option<Bound<'_, PyDict>>,
     ) -> PyResult<Py<PyAny>> {
-        let options = ExpandOptions::default().all_words(all_words).context(context);
-        let options = options.min_weight(min_weight).approved_only(approved_only).keep(all(keep));
-        let options = max_alternatives.into_iter().fold(options, ExpandOptions::max_alternatives);
+        let options = arguments::options(options)?;
         let expansion = briefly(py, || {
             let expander = self.expander.get_or_init(|| Expander::new(self.pair.clone()));
             expander.clone().options(options).expand(query)
         })?;
-        // Through text, so that a weight has the digits that the command prints.
-        let text = serde_json::to_string(&expansion).unwrap_or_default();
-        let (mut own, positions) = (text.parse().unwrap_or(json!({})), Positions::of(query));
-        for (at, span) in expansion.spans.iter().enumerate() {
-            positions.place(&mut own["spans"][at], &span.range);
-        }
-        let built = record(py, "Expansion", &own)?;
+        let built = record_in(query, py, "Expansion", &expansion)?;
         built.setattr(py, "_search", SearchRequests(expansion))?;
         Ok(built)
     }

@@ -156,7 +156,9 @@ impl Watch {
         self.cancelled.fetch_sub(exception.iter().len(), Ordering::Relaxed);
         let attended = exception.map_or_else(|| self.attend(py), Err);
         lock(&self.reports).clear();
-        self.display.iter().try_for_each(|display| display.call_method0(py, "end").map(drop))?;
+        if let Some(display) = &self.display {
+            display.call_method0(py, "end")?;
+        }
         attended?;
         match outcome.expect("the scope waits for its work") {
             (_, Some(exception)) => Err(exception),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, TryLockError};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use termbridge::{Concept, Edit, Error, ErrorKind, Field, Input, Term, WriterOptions};
+use termbridge::{Concept, Edit, Error, ErrorKind, Field, Term};
 
 use crate::arguments::{self, Each, GivenTerm, Items, OneOrMore, all, items, parsed};
 use crate::error::{invalid, raised};
@@ -35,7 +35,9 @@ impl Drop for Writer {
 
 impl Writer {
     fn new(mut writer: termbridge::Writer, watch: Arc<Watch>, reviewer: Option<String>) -> Writer {
-        reviewer.into_iter().for_each(|name| writer.set_reviewer(name));
+        if let Some(name) = reviewer {
+            writer.set_reviewer(name);
+        }
         Writer { writer: Mutex::new(Some(writer)), process: std::process::id(), watch }
     }
 
@@ -73,8 +75,7 @@ impl Writer {
         py: Python<'_>,
         change: impl FnOnce(&mut termbridge::Writer) -> termbridge::Result<Concept> + Send,
     ) -> PyResult<Py<PyAny>> {
-        let shown =
-            self.with(py, |writer| records::concept(&change(writer)?, &writer.snapshot()))?;
+        let shown = self.with(py, |writer| writer.snapshot().with_unique_id(change(writer)?))?;
         record(py, "Concept", &shown)
     }
 }
@@ -110,8 +111,10 @@ impl Writer {
         let models = Models::new(device, download, &watch)?;
         let options = termbridge::Writer::options().progress(watch.callback());
         let options = all(pairs).into_iter().fold(options, |own, (a, b)| own.pair(a, b));
-        let options = options.replace(replace).adapt(adapt).fast(fast).overlap(overlap);
-        let options = memory.into_iter().fold(options, WriterOptions::memory);
+        let mut options = options.replace(replace).adapt(adapt).fast(fast).overlap(overlap);
+        if let Some(bytes) = memory {
+            options = options.memory(bytes);
+        }
         let writer = watch.run(py, || options.create(path, models.get(model)?))?;
         Ok(Writer::new(writer, watch, reviewer))
     }
@@ -135,11 +138,15 @@ impl Writer {
         let wait = Duration::try_from_secs_f64(wait).map_err(|cause| invalid(cause.to_string()))?;
         let watch = Watch::new(py, progress)?;
         let models = Models::new(device, download, &watch)?;
-        let model = briefly(py, || model.map(|given| models.get_for(given, &path)).transpose())?;
-        let options = termbridge::Writer::options().progress(watch.callback());
-        let options =
-            model.into_iter().fold(options.find_model(models.later(&path)), WriterOptions::model);
-        let options = memory.into_iter().fold(options, WriterOptions::memory);
+        let mut options = termbridge::Writer::options()
+            .progress(watch.callback())
+            .find_model(models.later(&path));
+        if let Some(given) = model {
+            options = options.model(briefly(py, || models.get_for(given, &path))?);
+        }
+        if let Some(bytes) = memory {
+            options = options.memory(bytes);
+        }
         let start = Instant::now();
         // It waits in slices, so that Ctrl-C is seen.
         loop {
@@ -172,8 +179,12 @@ impl Writer {
         sync: bool,
     ) -> PyResult<Py<PyAny>> {
         let mut input = arguments::input(path, encoding, &all(languages)).split_cells(split_cells);
-        input =
-            header.into_iter().fold(source.into_iter().fold(input, Input::source), Input::header);
+        if let Some(source) = source {
+            input = input.source(source);
+        }
+        if let Some(header) = header {
+            input = input.header(header);
+        }
         for (header, meaning) in items(columns) {
             input = input.column(header, meaning);
         }
@@ -230,8 +241,13 @@ impl Writer {
         fields: Option<Items<String, String>>,
     ) -> PyResult<Py<PyAny>> {
         self.concept(py, |writer| {
-            let mut concept = id.into_iter().fold(Concept::new(), Concept::with_id);
-            concept = source.into_iter().fold(concept, Concept::with_source);
+            let mut concept = Concept::new();
+            if let Some(id) = id {
+                concept = concept.with_id(id);
+            }
+            if let Some(source) = source {
+                concept = concept.with_source(source);
+            }
             for (lang, texts) in terms.0 {
                 for text in texts.0 {
                     concept = concept.with_term(Term::new(&lang, text)?);

@@ -6,6 +6,7 @@ A `Writer` builds an index from glossaries and term lists. An `Index` opens it, 
 """
 
 from . import _runtime
+from ._bases import Answers, ImportReport, Info
 from ._encoder import Encoder
 from ._errors import Error
 from ._native import Index, Miner, Pair, Writer
@@ -14,10 +15,10 @@ from ._records import (
     Alignment,
     Alternative,
     Answer,
-    Answers,
     CommitReport,
     Concept,
     Decision,
+    ExpandOptions,
     Expansion,
     Explanation,
     ExportReport,
@@ -26,8 +27,6 @@ from ._records import (
     Finding,
     Forbidden,
     Hit,
-    ImportReport,
-    Info,
     MinedPair,
     Reason,
     Span,
@@ -40,9 +39,10 @@ from ._records import (
 
 __all__ = [
     "Alignment", "Alternative", "Answer", "Answers", "CommitReport", "Concept", "Decision",
-    "Encoder", "Error", "Expansion", "Explanation", "ExportReport", "ExtractedTerm", "Field",
-    "Finding", "Forbidden", "Hit", "ImportReport", "Index", "Info", "MinedPair", "Miner", "Pair",
-    "Progress", "Reason", "Span", "Spot", "Term", "Variant", "Verification", "WordMatch", "Writer",
+    "Encoder", "Error", "ExpandOptions", "Expansion", "Explanation", "ExportReport",
+    "ExtractedTerm", "Field", "Finding", "Forbidden", "Hit", "ImportReport", "Index", "Info",
+    "MinedPair", "Miner", "Pair", "Progress", "Reason", "Span", "Spot", "Term", "Variant",
+    "Verification", "WordMatch", "Writer",
 ]  # fmt: skip
 
 _runtime.prepare()

@@ -5,8 +5,8 @@ class Error(Exception):
     """Anything that termbridge refuses or fails at. Its text names the cause and what to do.
 
     `kind` is for code that must react. It is one of io, invalid_input, limit_exceeded,
-    not_an_index, already_exists, locked, corrupt, newer_format, unknown_language, model_missing,
-    model_mismatch, model, device, download and cancelled.
+    conflict, not_an_index, already_exists, locked, corrupt, newer_format, unknown_language,
+    model_missing, model_mismatch, model, device, download and cancelled.
     """
 
     def __init__(self, message: str, kind: str = "invalid_input") -> None:

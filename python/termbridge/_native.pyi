@@ -3,21 +3,22 @@ from os import PathLike
 from types import TracebackType
 from typing import Literal, TypeAlias, final
 
+from typing_extensions import Unpack
+
+from ._bases import Answers, ImportReport, Info
 from ._encoder import Encoder
 from ._progress import Progress
 from ._records import (
     Alignment,
     Answer,
-    Answers,
     CommitReport,
     Concept,
     Decision,
+    ExpandOptions,
     Expansion,
     ExportReport,
     ExtractedTerm,
     FindingKind,
-    ImportReport,
-    Info,
     MinedPair,
     Spot,
     Status,
@@ -25,7 +26,7 @@ from ._records import (
     Verification,
 )
 
-__all__ = ["Index", "Miner", "Pair", "Writer", "prefer_runtime"]
+__all__ = ["Index", "Miner", "Pair", "Writer", "prefer_runtime", "schemas"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Paths: TypeAlias = _Path | Iterable[_Path]
@@ -35,6 +36,7 @@ _Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 _Progress: TypeAlias = bool | Callable[[Progress], object] | None
 
 def prefer_runtime(library: _Path) -> None: ...
+def schemas() -> str: ...
 
 @final
 class Index:
@@ -116,17 +118,7 @@ class Pair:
     def write_review(
         self, path: _Path, *, min_confidence: float | None = None, missing: bool = False
     ) -> int: ...
-    def expand(
-        self,
-        query: str,
-        *,
-        all_words: bool = False,
-        context: bool = False,
-        min_weight: float = 0.0,
-        max_alternatives: int | None = None,
-        approved_only: bool = False,
-        keep: Iterable[str] | None = None,
-    ) -> Expansion: ...
+    def expand(self, query: str, **options: Unpack[ExpandOptions]) -> Expansion: ...
 
 @final
 class Writer:

@@ -1,130 +1,325 @@
-"""What the calls return. The names are the keys that the command prints as JSON."""
+"""What the calls return. The names are the keys that the command prints as JSON.
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass
-from functools import cache
-from typing import Any, Literal, get_args, get_type_hints, overload
+generate.py writes this file from the library's own types, so change those and not this.
+"""
 
-from ._errors import Error
+from __future__ import annotations
 
-Status = Literal["preferred", "admitted", "deprecated", "forbidden"]
-Origin = Literal["approved", "suggested"]
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from . import _bases
+
+Basis = Literal["approved", "suggested", "compound", "word_by_word", "original", "corrected"]
+
 Closeness = Literal["exact", "case", "spelling", "inflection", "typo"]
+
 FindingKind = Literal["missing", "forbidden", "deprecated", "translated", "inconsistent"]
 
+Origin = Literal["approved", "suggested"]
 
-@dataclass(slots=True)
-class Reason:
-    """One piece of evidence. `effect` is what it adds to the log of the odds."""
+Role = Literal["definition", "subject", "note", "context", "part_of_speech"]
 
-    name: str
-    value: float
-    effect: float
+Status = Literal["preferred", "admitted", "deprecated", "forbidden"]
 
-
-@dataclass(slots=True)
-class WordMatch:
-    """A word of the query, the word that answers it, and pairs of terms that show the two."""
-
-    source: str
-    target: str
-    strength: float
-    taught_by: list[list[str]]
-
-
-@dataclass(slots=True)
-class Explanation:
-    """Why a term was suggested. `claimed_by` is another term that it probably translates."""
-
-    evidence: list[Reason]
-    words: list[WordMatch]
-    claimed_by: str | None = None
-
-
-@dataclass(slots=True)
-class Hit:
-    """One translation. `confidence` is the probability that it is right.
-
-    For an approved hit, `matched` is the stored term that the query was taken for.
-    """
-
-    query: str
-    term: str
-    confidence: float
-    origin: Origin
-    lang: str
-    score: float
-    status: Status | None
-    matched: str | None
-    closeness: Closeness | None
-    concept: str | None
-    definition: str | None
-    explanation: Explanation | None
-
-
-@dataclass(slots=True)
-class Forbidden:
-    """A notice that the termbase forbids the query, with the term to use instead."""
-
-    term: str
-    preferred: str | None
-
-
-@dataclass(slots=True)
-class Answer(Sequence[Hit]):
-    """The hits for one query, as a sequence: approved translations, then suggestions."""
-
-    query: str
-    hits: list[Hit]
-    forbidden: list[Forbidden]
-
-    @overload
-    def __getitem__(self, at: int) -> Hit: ...
-    @overload
-    def __getitem__(self, at: slice) -> list[Hit]: ...
-    def __getitem__(self, at: int | slice) -> Hit | list[Hit]:
-        return self.hits[at]
-
-    def __iter__(self) -> Iterator[Hit]:
-        return iter(self.hits)
-
-    def __len__(self) -> int:
-        return len(self.hits)
-
-
-class Answers(list[Answer]):
-    """An answer for each query, in order."""
-
-    @property
-    def hits(self) -> list[Hit]:
-        """The hits of all answers, each with its query: the rows of one table."""
-        return [hit for answer in self for hit in answer]
+Verdict = Literal["accepted", "rejected"]
 
 
 @dataclass(slots=True)
 class Alignment:
-    """A stored term and its best translation. `id` is that of a concept that lacks a term."""
+    """A stored term with its likely translations."""
 
     source: str
-    target: str | None
+    """The source term, spelt as it was stored."""
+    target: str | None = field(default=None, kw_only=True)
+    """The term of the first hit."""
     confidence: float
-    origin: Origin | None
+    """The confidence of the first hit, or 0."""
+    origin: Origin | None = field(default=None, kw_only=True)
+    """The origin of the first hit."""
     runners_up: list[str]
-    id: str | None
-    definition: str | None
+    """The terms that came after the first hit, however unlikely."""
+    id: str | None = field(default=None)
+    """The id of the concept that lacks a term, if the row is for one."""
+    definition: str | None = field(default=None)
+    """The definition of that concept."""
+
+
+@dataclass(slots=True)
+class Alternative:
+    """One way in which a document may say what a `Span` says."""
+
+    text: str
+    """A word, or a phrase to match as one."""
+    lang: str
+    """Its language."""
+    weight: float
+    """From 0 to 1: how sure it is that a document with this text says what the span says."""
+    basis: Basis
+    """Where it comes from."""
+
+
+@dataclass(slots=True)
+class Answer(_bases.AnswerBase):
+    """The hits for one query: approved translations, then suggestions, each best first."""
+
+    query: str
+    hits: list[Hit]
+    forbidden: list[Forbidden] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class CommitReport:
+    """What a commit did."""
+
+    added: int
+    replaced: int
+    removed: int
+    encoded: int
+    encoded_passages: int
+    truncated: list[Term]
+    unknown: list[Term]
+
+
+@dataclass(slots=True)
+class Concept:
+    """One meaning, with its terms in each language: an entry of a glossary."""
+
+    id: str
+    """The concept's id in its source. The command, the server and Python always show one."""
+    source: str | None = field(default=None, kw_only=True)
+    """The termbase that the concept came from."""
+    terms: list[Term]
+    fields: list[Field] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Decision(_bases.DecisionBase):
+    """A person's ruling on a pair of terms. It holds in both directions."""
+
+    verdict: Verdict
+    """What the person said."""
+    terms: list[Term]
+    """The two terms, in different languages: the one that was asked for, and its translation."""
+    fields: list[Field] = field(default_factory=list)
+    """Who decided and when, and their comments."""
+
+
+class ExpandOptions(TypedDict, total=False):
+    """How an `Expander` translates a query. The default leaves nothing out."""
+
+    all_words: bool
+    """Require every word but the stop words"""
+    context: bool
+    """Run the model on the whole query, even if all of its words are stored"""
+    min_weight: float
+    """Leave out the alternatives that weigh less"""
+    max_alternatives: int | None
+    """Keep only so many alternatives for each span"""
+    approved_only: bool
+    """Use only approved translations and the query's own words"""
+    keep: Iterable[str]
+    """A word or a name that is not to be translated. Give it once for each"""
+
+
+@dataclass(slots=True)
+class Expansion(_bases.ExpansionBase):
+    """A query as weighted alternatives."""
+
+    query: str
+    """The query, as it was given."""
+    spans: list[Span]
+    """In the order that they start."""
+    required: list[list[int]]
+    """For each word that a document must have, the positions of the spans that would do."""
+    untranslated: list[str] = field(default_factory=list)
+    """The words and phrases of a query that is in the documents' language already, and else none.
+    Documents that have any come first, ranked as the host itself ranks them."""
+
+
+@dataclass(slots=True)
+class Explanation:
+    """Why a term was suggested. It is for people: the features may differ from release to
+    release."""
+
+    evidence: list[Reason]
+    """Each piece of evidence, the weightiest first."""
+    words: list[WordMatch]
+    """The words of the query that have a counterpart in the term."""
+    competing_term: str | None = field(default=None)
+    """The competing term: another source term that the suggestion probably translates."""
+
+
+@dataclass(slots=True)
+class ExportReport:
+    """What an export wrote."""
+
+    concepts: int
+    lines: int | None = field(default=None, kw_only=True)
+    dropped: list[str]
+
+
+@dataclass(slots=True)
+class ExtractedTerm:
+    """A term of a corpus."""
+
+    term: str
+    """Its commonest spelling. An acronym gives way to its long form."""
+    score: float
+    """Its termhood, from 0 to 1. It orders terms, and is no probability."""
+    frequency: int
+    """Its occurrences, in all its variants."""
+    variants: list[Variant]
+    """Every spelling, with the commonest first."""
+    example: str
+    """A sentence that has it."""
+    approved: bool
+    """Whether the termbase has it."""
 
 
 @dataclass(slots=True)
 class Field:
-    """A named text on a concept or a term. `role` is what it means, such as `definition`."""
+    """A named piece of text on a `Concept` or a `Term`."""
 
     name: str
     value: str
-    lang: str | None = None
-    role: str | None = None
-    target: str | None = None
-    details: "list[Field]" = field(default_factory=list)
+    lang: str | None = field(default=None)
+    role: Role | None = field(default=None)
+    target: str | None = field(default=None)
+    element: str | None = field(default=None)
+    """The TBX element that held it, where the name does not imply one."""
+    details: list[Field] = field(default_factory=list)
+    """Fields about this field. They have no details of their own."""
+
+
+@dataclass(slots=True)
+class Finding:
+    """One fault in one segment."""
+
+    file: str | None = field(default=None, kw_only=True)
+    """The file's path as it was given, or `None` for segments in memory."""
+    segment: int
+    """The segment's place in its file or list, counted from 1. Untranslated segments count too."""
+    line: int | None = field(default=None, kw_only=True)
+    """The line or row on which the segment starts."""
+    id: str | None = field(default=None, kw_only=True)
+    """What the file calls the segment: its id in XLIFF or TMX, or its context in PO."""
+    kind: FindingKind
+    """The kind of fault."""
+    term: str
+    """The term, spelt as it was stored: the target's if that is forbidden or deprecated, and else
+    the source's."""
+    expected: list[str]
+    """What the target should have, best first. Any one will do."""
+    found: str | None = field(default=None, kw_only=True)
+    """What the target has instead, as it is written there. For a term that is missing or was
+    translated this is a guess, which mostly takes a model."""
+    source: str
+    """The segment's source, without a file's inline codes."""
+    target: str
+    """Its translation."""
+
+
+@dataclass(slots=True)
+class Forbidden:
+    """A notice that the query is a term that the termbase forbids."""
+
+    term: str
+    preferred: str | None = field(default=None)
+
+
+@dataclass(slots=True)
+class Hit(_bases.HitBase):
+    """One translation."""
+
+    term: str
+    score: float
+    """The ranking's own measure for a suggestion, and 1 for an approved hit."""
+    confidence: float
+    """The probability that the hit is right."""
+    origin: Origin
+    lang: str
+    status: Status | None = field(default=None)
+    matched: str | None = field(default=None)
+    """For an approved hit, the stored term that the query was taken for."""
+    closeness: Closeness | None = field(default=None)
+    inexact: bool | None = field(default=None)
+    concept: str | None = field(default=None)
+    """The id that the termbase gives the hit's concept."""
+    definition: str | None = field(default=None)
+    explanation: Explanation | None = field(default=None)
+
+
+@dataclass(slots=True)
+class MinedPair:
+    """A term and its translation."""
+
+    source: str
+    """The source term, as it was given or is usually spelt."""
+    target: str
+    """Its translation."""
+    languages: list[str]
+    """The languages of the two."""
+    confidence: float
+    """The probability that the pair is right. With any but the default ranking it is not fitted,
+    and only orders the pairs."""
+    origin: Origin
+    """Whether the termbase approves the pair."""
+    source_count: int
+    """The segments that have the source term."""
+    target_count: int
+    """The segments that have the translation."""
+    joint_count: int
+    """The segments that have both. Past 32 of the source term's, it is estimated."""
+    example: list[str]
+    """A segment and its translation."""
+    runners_up: list[str]
+    """The next best translations."""
+
+
+@dataclass(slots=True)
+class Reason:
+    """One piece of evidence."""
+
+    name: str
+    """What was measured, in English."""
+    value: float
+    """The measurement."""
+    effect: float
+    """What it adds to the log of the odds, beside the mean value among the query's candidates."""
+
+
+@dataclass(slots=True)
+class Span:
+    """A word of a query, or a run of words. Spans overlap."""
+
+    text: str
+    """The text, as it was typed."""
+    start: int
+    """Where that is in the query, in bytes."""
+    end: int
+    """Where that is in the query, in bytes."""
+    boost: float
+    """What the span's score is multiplied by."""
+    excluded: bool
+    """Whether a document that has an alternative is left out."""
+    alternatives: list[Alternative]
+    """Heaviest first. They should score as one term."""
+
+
+@dataclass(slots=True)
+class Spot:
+    """A stored term that a text has."""
+
+    start: int
+    """Where it is in the text, in bytes."""
+    end: int
+    """Where it is in the text, in bytes."""
+    term: str
+    """The term, spelt as it was stored."""
+    closeness: Closeness
+    """How the text differs from it."""
 
 
 @dataclass(slots=True)
@@ -133,231 +328,46 @@ class Term:
 
     lang: str
     text: str
-    status: Status | None = None
+    status: Status | None = field(default=None)
     fields: list[Field] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class Concept:
-    """Terms that mean the same. `source` is the termbase that it came from."""
-
-    id: str
-    source: str | None
-    terms: list[Term]
-    fields: list[Field]
-
-
-@dataclass(slots=True)
-class Decision:
-    """A person's ruling on a pair. Its fields say who made it and when."""
-
-    source: str
-    target: str
-    verdict: Literal["accepted", "rejected"]
-    languages: list[str]
-    fields: list[Field]
-
-
-@dataclass(slots=True)
-class Spot:
-    """A stored term that `text[start:end]` is a form of."""
-
-    term: str
-    start: int
-    end: int
-    closeness: Closeness
-
-
-@dataclass(slots=True)
-class Alternative:
-    """One way in which a document may say what a span says. `basis` is where it comes from."""
-
-    text: str
-    lang: str
-    weight: float
-    basis: str
-
-
-@dataclass(slots=True)
-class Span:
-    """`query[start:end]`, with its alternatives, heaviest first."""
-
-    text: str
-    start: int
-    end: int
-    boost: float
-    excluded: bool
-    alternatives: list[Alternative]
-
-
-class Searchable:
-    """Keeps the library's own expansion out of the dataclass's fields."""
-
-    __slots__ = ("_search",)
-    _search: Callable[[Iterable[str], int | None], str]
-
-    def __reduce__(self: Any) -> tuple[Any, ...]:
-        return type(self), tuple(getattr(self, part.name) for part in fields(self))
-
-
-@dataclass(slots=True)
-class Expansion(Searchable):
-    """A query as weighted alternatives. A document scores the sum of the spans that it matches.
-
-    `required` has, for each word that a document must have, the spans that would do.
-    `untranslated` has the words of a query that is in the documents' language already.
-    """
-
-    query: str
-    spans: list[Span]
-    required: list[list[int]]
-    untranslated: list[str] = field(default_factory=list)
-
-    def to_opensearch(
-        self, fields: Iterable[str] = (), max_clauses: int | None = None
-    ) -> dict[str, Any]:
-        """The body of a request to OpenSearch or Elasticsearch, over fields like `title^2`."""
-        if not hasattr(self, "_search"):
-            raise Error("a copy of an expansion cannot make a request; make it before copying")
-        body: dict[str, Any] = json.loads(self._search(fields, max_clauses))
-        return body
-
-
-@dataclass(slots=True)
-class Finding:
-    """One fault in one segment, counted from 1. Any of `expected` would do.
-
-    `found` is what the target has instead. For a missing term it is the model's guess.
-    """
-
-    file: str | None
-    segment: int
-    line: int | None
-    id: str | None
-    kind: FindingKind
-    term: str
-    expected: list[str]
-    found: str | None
-    source: str
-    target: str
-
-
-@dataclass(slots=True)
-class Verification:
-    """The findings of a check, with the segments read, those skipped, and the terms checked."""
-
-    findings: list[Finding]
-    segments: int
-    untranslated: int
-    terms: int
-
-    def __iter__(self) -> Iterator[Finding]:
-        return iter(self.findings)
-
-    def __len__(self) -> int:
-        return len(self.findings)
+    reviewed: bool = field(default=False)
+    """A review put the term into its concept, so it stays when the concept is imported again."""
 
 
 @dataclass(slots=True)
 class Variant:
-    """One spelling of an extracted term."""
+    """One spelling of an `ExtractedTerm`."""
 
     term: str
+    """The spelling."""
     frequency: int
+    """Its own occurrences."""
 
 
 @dataclass(slots=True)
-class ExtractedTerm:
-    """A term of some texts. `score` orders terms, and is no probability."""
+class Verification(_bases.VerificationBase):
+    """The findings of a check, and how much was checked."""
 
-    term: str
-    score: float
-    frequency: int
-    variants: list[Variant]
-    example: str
-    approved: bool
+    segments: int
+    """All segments, translated or not."""
+    untranslated: int
+    """The segments that were skipped, as their target is empty or a copy of the source, or as their
+    file marks them fuzzy or not for translation."""
+    terms: int
+    """The source terms that were checked. Each counts once in a segment."""
+    findings: list[Finding]
+    """In the order of the segments."""
 
 
 @dataclass(slots=True)
-class MinedPair:
-    """A term and its translation, with the segments that have each and both."""
+class WordMatch:
+    """A word of the query and the word of the term that answers it, both in lower case."""
 
     source: str
+    """The query's word."""
     target: str
-    confidence: float
-    origin: Origin
-    languages: list[str]
-    source_count: int
-    target_count: int
-    joint_count: int
-    example: list[str]
-    runners_up: list[str]
-
-
-@dataclass(slots=True)
-class ImportReport:
-    """What a file held. `remarks` name what was skipped, and `columns` how headers were read."""
-
-    path: str
-    concepts: int
-    terms: int
-    decisions: int
-    remarks: list[str]
-    columns: list[str]
-
-
-@dataclass(slots=True)
-class ExportReport:
-    """What an export wrote. `dropped` counts what the format has no place for."""
-
-    concepts: int
-    lines: int | None
-    dropped: list[str]
-
-
-@dataclass(slots=True)
-class CommitReport:
-    """What a commit did. The model read only the start of `truncated`, and none of `unknown`."""
-
-    added: int
-    replaced: int
-    removed: int
-    encoded: int
-    truncated: list[Term]
-    unknown: list[Term]
-
-
-@dataclass(slots=True)
-class Info:
-    """An index's counts. `overlap` is the share of each direction's terms that have a partner."""
-
-    terms: dict[str, int]
-    concepts: int
-    decisions: int
-    model: str | None
-    pairs: list[str]
-    overlap: dict[str, float]
-    bytes: int
-
-
-def build(name: str, text: str) -> Any:
-    """Makes the class of this name from JSON, or a list of them from a list."""
-    return convert(globals()[name], json.loads(text))
-
-
-def convert(kind: Any, value: Any) -> Any:
-    if kind is None or value is None:
-        return value
-    if isinstance(value, list):
-        return [convert(kind, item) for item in value]
-    return kind(**{name: convert(own, value[name]) for name, own in parts(kind) if name in value})
-
-
-@cache
-def parts(kind: Any) -> list[tuple[str, Any]]:
-    """Each field's name, and the dataclass that it holds, if it holds one."""
-    hints = get_type_hints(kind)
-    return [
-        (part.name, next(filter(is_dataclass, get_args(hints[part.name])), None))
-        for part in fields(kind)
-    ]
+    """The term's word."""
+    strength: float
+    """From 0 to 1."""
+    taught_by: list[list[str]]
+    """Pairs of stored terms that show the two words together. Empty for a match by spelling."""

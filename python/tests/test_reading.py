@@ -4,9 +4,11 @@ import os
 import pickle
 import subprocess
 
+import numpy
 import pandas
 import pytest
 
+import generate
 import termbridge
 
 
@@ -24,9 +26,8 @@ def test_hits_are_the_commands_own(path, en_fr):
     for answer, line in zip(answers, printed("lookup", path, *flags, *queries), strict=True):
         for hit, shown in zip(answer, line["hits"], strict=True):
             own = dataclasses.asdict(hit)
-            if hit.explanation and hit.explanation.claimed_by is None:
-                del own["explanation"]["claimed_by"]
-            shown.pop("inexact", None)
+            if hit.explanation and hit.explanation.competing_term is None:
+                del own["explanation"]["competing_term"]
             assert {key: value for key, value in own.items() if value is not None} == {
                 "query": line["query"],
                 **shown,
@@ -69,6 +70,26 @@ def test_an_expansion_gives_the_commands_request(path, en_fr):
     assert expansion.to_opensearch(["title^2"]) == request
     assert pickle.loads(pickle.dumps(expansion)) == expansion
     assert (expansion.required, expansion.spans[0].alternatives[0].text) == ([[0]], "moyeu")
+
+
+def test_the_classes_are_those_of_the_library():
+    assert generate.TARGET.read_text("utf-8") == generate.source(), "run `python generate.py`"
+
+
+def test_an_expansion_takes_the_librarys_options_and_no_others(en_fr):
+    def texts(**options):
+        return [one.text for one in en_fr.expand("hub", **options).spans[0].alternatives]
+
+    assert texts() == texts(keep=None) == texts(min_weight=numpy.float32(0)) != ["moyeu"]
+    assert texts(max_alternatives=1) == ["moyeu"]
+    assert texts(keep=pandas.Series(["hub"])) == texts(keep={"hub"}) == ["hub"]
+    for options, kind, text in [
+        ({"min_wieght": 0.2}, TypeError, "min_wieght"),
+        ({"keep": "hub"}, TypeError, "keep: invalid type"),
+        ({"min_weight": 20}, termbridge.Error, "min_weight: 20 is not a probability"),
+    ]:
+        with pytest.raises(kind, match=text):
+            texts(**options)
 
 
 def test_concepts_are_found_by_id_and_by_term(path):

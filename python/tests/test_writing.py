@@ -38,6 +38,9 @@ def test_decisions_show_after_a_reload(path):
         writer.reject(("en", "generator"), ("fr", "générer"))
         writer.forbid(("en", "hub"), ("fr", "noyau"))
         assert writer.withdraw(("en", "hub"), ("fr", "noyau"))
+        with pytest.raises(termbridge.Error, match="forbids") as raised:
+            writer.accept(("fr", "moyeu"), ("en", "boss"))
+        assert raised.value.kind == "conflict"
         assert writer.commit(learn=False).added == 3
     assert (index.decisions(), index.reload(), index.reload()) == ([], True, False)
     decisions = index.decisions()

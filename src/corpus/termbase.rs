@@ -2,8 +2,8 @@
 
 use crate::error::Result;
 use crate::index::Snapshot;
+use crate::index::lookup::rulings::{Consultation, Rulings};
 use crate::index::matching::stored_terms::{Match, StoredTerms};
-use crate::index::review::rulings::{Consultation, Rulings};
 use crate::store::Use;
 use crate::term::Lang;
 use crate::term::key::Keys;

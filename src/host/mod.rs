@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use search::HostSearch;
+#[cfg(feature = "serve")]
+pub(crate) use tantivy_host::try_document;
 
 use crate::error::{Error, Result};
 use crate::format::Input;
@@ -29,7 +31,7 @@ use crate::term::Lang;
 /// writer.commit()?;
 ///
 /// let en_de = Index::open("words.tb")?.snapshot().pair("en", "de")?;
-/// let search = shop.search(en_de, ExpandOptions::default().context(true))?;
+/// let search = shop.search(en_de, ExpandOptions::default())?;
 /// println!("{:?}", search.translated("running shoes", 10)?);
 /// # Ok::<(), termbridge::Error>(())
 /// ```
@@ -67,7 +69,7 @@ impl Host {
         let url = input.on_disk().and_then(Path::to_str).filter(|text| text.contains("://"));
         let location = match (url, input.on_disk().filter(|path| path.is_dir())) {
             (Some(url), _) => Location::OpenSearch(opensearch::OpenSearchClient::new(url)?),
-            (None, Some(folder)) => Location::Tantivy(tantivy_host::open(folder)?),
+            (None, Some(folder)) => Location::Tantivy(open_tantivy(folder)?),
             (None, None) => Location::JsonLines(input.existing()?),
         };
         Ok(Host {
@@ -173,4 +175,10 @@ impl Host {
             .as_deref()
             .ok_or_else(|| Error::invalid("the field of the documents' ids is not named"))
     }
+}
+
+fn open_tantivy(path: &Path) -> Result<tantivy::Index> {
+    tantivy::Index::open_in_dir(path).map_err(|cause| {
+        Error::invalid(format!("cannot open {} as a tantivy 0.27 index: {cause}", path.display()))
+    })
 }

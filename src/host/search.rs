@@ -10,7 +10,8 @@ use tantivy::{DocAddress, Score, Searcher};
 
 use super::documents::Documents;
 use super::opensearch::OpenSearchClient;
-use super::{Host, Location, tantivy_host};
+use super::tantivy_host::{self, MemoryIndex};
+use super::{Host, Location};
 use crate::error::{Error, Result};
 use crate::index::Pair;
 use crate::search::tantivy_0_27::{Parser, Rerank, host_error, id_of, require_stored};
@@ -50,8 +51,9 @@ impl Host {
             if self.passages { Passages::of(pair.clone(), &self.collection) } else { None };
         let (searcher, fields, id) = match &self.location {
             Location::JsonLines(input) => {
-                let (documents, steps) = (Documents::File(input), self.stated_steps(""));
-                tantivy_host::in_memory(documents, &names, id, &self.lang, steps)?
+                let mut index = MemoryIndex::new(names.len(), &self.lang, self.stated_steps(""))?;
+                index.add(Documents::File(input), &names, id)?;
+                index.finish()?
             }
             Location::Tantivy(index) => {
                 let id = tantivy_host::field(&index.schema(), id)?;

@@ -1,13 +1,11 @@
 //! A tantivy index to search: another program's, or one made of a file.
 
-use std::path::Path;
-
 use tantivy::directory::RamDirectory;
 use tantivy::schema::{
     Field, FieldType, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions,
 };
 use tantivy::tokenizer::TokenizerManager;
-use tantivy::{Index, ReloadPolicy, Searcher};
+use tantivy::{Index, ReloadPolicy, Searcher, SingleSegmentIndexWriter};
 
 use super::document::no_such_field;
 use super::documents::Documents;
@@ -15,15 +13,11 @@ use super::{Host, analyser};
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::search::tantivy_0_27::host_error;
+#[cfg(feature = "serve")]
+use crate::search::tantivy_0_27::trial::DocumentTrial;
 use crate::term::Lang;
 
 const ANALYSER: &str = "termbridge";
-
-pub(super) fn open(path: &Path) -> Result<Index> {
-    Index::open_in_dir(path).map_err(|cause| {
-        Error::invalid(format!("cannot open {} as a tantivy 0.27 index: {cause}", path.display()))
-    })
-}
 
 fn searcher(index: &Index) -> Result<Searcher> {
     let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into();
@@ -72,34 +66,58 @@ fn analyser_name(schema: &Schema, field: Field) -> Option<&str> {
     text.get_indexing_options().map(TextFieldIndexing::tokenizer)
 }
 
-/// Indexes documents in memory. Returns a searcher, the text fields, and the field of the ids.
-pub(super) fn in_memory(
-    documents: Documents<'_>,
-    names: &[&str],
-    id: &str,
+/// A tantivy index in memory, of text fields and an id.
+pub(super) struct MemoryIndex {
+    writer: SingleSegmentIndexWriter,
+    fields: Vec<Field>,
+    id: Field,
+}
+
+impl MemoryIndex {
+    /// The analyser has these steps, or else the language's usual ones.
+    pub fn new(fields: usize, lang: &Lang, steps: Option<&str>) -> Result<MemoryIndex> {
+        let indexing =
+            TextFieldIndexing::default().set_index_option(IndexRecordOption::WithFreqsAndPositions);
+        let text = TextOptions::from(STORED).set_indexing_options(indexing.set_tokenizer(ANALYSER));
+        let mut schema = Schema::builder();
+        // Numbers serve as names, since tantivy does not allow every name that JSON does.
+        let fields =
+            (0..fields).map(|at| schema.add_text_field(&at.to_string(), text.clone())).collect();
+        let id = schema.add_text_field("id", STORED);
+        let (tokenizers, steps) =
+            (TokenizerManager::default(), steps.unwrap_or(analyser::default_steps(lang)));
+        tokenizers.register(ANALYSER, analyser::from_steps(steps, lang)?);
+        let builder = Index::builder().schema(schema.build()).tokenizers(tokenizers);
+        let writer = builder.single_segment_index_writer(RamDirectory::create(), 1 << 24);
+        Ok(MemoryIndex { writer: writer.map_err(host_error)?, fields, id })
+    }
+
+    /// Adds documents whose fields and id have these names.
+    pub fn add(&mut self, documents: Documents<'_>, names: &[&str], id: &str) -> Result<()> {
+        documents.read(names, |document| {
+            let mut indexed = tantivy::doc!(self.id => document.id(id)?);
+            for (&field, name) in self.fields.iter().zip(names) {
+                document.texts(name).for_each(|text| indexed.add_text(field, text));
+            }
+            self.writer.add_document(indexed).map_err(host_error)
+        })
+    }
+
+    /// Returns a searcher, the text fields, and the field of the ids.
+    pub fn finish(self) -> Result<(Searcher, Vec<Field>, Field)> {
+        Ok((searcher(&self.writer.finalize().map_err(host_error)?)?, self.fields, self.id))
+    }
+}
+
+/// Searches one text for an expansion, as a file that holds just this text would be searched.
+#[cfg(feature = "serve")]
+pub(crate) fn try_document(
+    expansion: &crate::Expansion,
     lang: &Lang,
-    steps: Option<&str>,
-) -> Result<(Searcher, Vec<Field>, Field)> {
-    let indexing =
-        TextFieldIndexing::default().set_index_option(IndexRecordOption::WithFreqsAndPositions);
-    let text = TextOptions::from(STORED).set_indexing_options(indexing.set_tokenizer(ANALYSER));
-    let mut schema = Schema::builder();
-    // Numbers serve as names, since tantivy does not allow every name that JSON does.
-    let fields: Vec<Field> =
-        (0..names.len()).map(|at| schema.add_text_field(&at.to_string(), text.clone())).collect();
-    let id_field = schema.add_text_field("id", STORED);
-    let (tokenizers, steps) =
-        (TokenizerManager::new(), steps.unwrap_or(analyser::default_steps(lang)));
-    tokenizers.register(ANALYSER, analyser::from_steps(steps, lang)?);
-    let builder = Index::builder().schema(schema.build()).tokenizers(tokenizers);
-    let mut writer =
-        builder.single_segment_index_writer(RamDirectory::create(), 1 << 24).map_err(host_error)?;
-    documents.read(names, |document| {
-        let mut indexed = tantivy::doc!(id_field => document.id(id)?);
-        for (&field, name) in fields.iter().zip(names) {
-            document.texts(name).for_each(|text| indexed.add_text(field, text));
-        }
-        writer.add_document(indexed).map_err(host_error)
-    })?;
-    Ok((searcher(&writer.finalize().map_err(host_error)?)?, fields, id_field))
+    text: &str,
+) -> Result<DocumentTrial> {
+    let mut index = MemoryIndex::new(1, lang, None)?;
+    index.writer.add_document(tantivy::doc!(index.fields[0] => text)).map_err(host_error)?;
+    let (searcher, fields, _) = index.finish()?;
+    DocumentTrial::run(expansion, &searcher, fields[0], text)
 }

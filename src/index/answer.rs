@@ -3,14 +3,14 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::rank::Explanation;
-use crate::term::{Closeness, Concept, Lang, Status};
+use crate::term::{Closeness, Concept, Lang, Status, Term};
 
 /// Who stands behind a [`Hit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Origin {
@@ -21,20 +21,71 @@ pub enum Origin {
 }
 
 /// One translation.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Hit {
     pub(super) term: String,
-    pub(super) lang: Lang,
+    /// The ranking's own measure for a suggestion, and 1 for an approved hit.
     pub(super) score: f32,
+    /// The probability that the hit is right.
     pub(super) confidence: f32,
+    origin: Origin,
+    pub(super) lang: Lang,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) status: Option<Status>,
-    /// Only an approved hit has one.
-    pub(super) matched: Option<(String, Closeness)>,
-    pub(super) concept: Option<Arc<Concept>>,
+    /// For an approved hit, the stored term that the query was taken for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matched: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    closeness: Option<Closeness>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inexact: Option<bool>,
+    /// The id that the termbase gives the hit's concept.
+    #[serde(rename = "concept", skip_serializing_if = "Option::is_none")]
+    concept_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    definition: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) explanation: Option<Box<Explanation>>,
+    #[serde(skip)]
+    concept: Option<Arc<Concept>>,
 }
 
 impl Hit {
+    /// A suggestion that is not scored yet.
+    pub(super) fn new(term: &str, lang: &Lang, concept: Option<Arc<Concept>>) -> Hit {
+        let mut terms = concept.iter().flat_map(|concept| concept.terms());
+        let own = terms.find(|own| own.text() == term && own.lang() == lang);
+        Hit {
+            term: term.to_owned(),
+            score: 0.0,
+            confidence: 0.0,
+            origin: Origin::Suggested,
+            lang: lang.clone(),
+            status: own.and_then(Term::status),
+            matched: None,
+            closeness: None,
+            inexact: None,
+            concept_id: concept.as_ref().and_then(|own| own.id.clone()),
+            definition: concept.as_ref().and_then(|own| own.definition(lang)).map(str::to_owned),
+            explanation: None,
+            concept,
+        }
+    }
+
+    /// Makes the hit an approved translation of the stored term that the query matched.
+    pub(super) fn approved(self, matched: &str, closeness: Closeness, confidence: f32) -> Hit {
+        let (matched, inexact) = (Some(matched.to_owned()), Some(closeness > Closeness::Exact));
+        let (origin, closeness) = (Origin::Approved, Some(closeness));
+        Hit { score: 1.0, confidence, origin, matched, closeness, inexact, ..self }
+    }
+
+    /// Makes the hit a suggestion, whatever it was.
+    pub(super) fn suggested(self, score: f32, confidence: f32) -> Hit {
+        let origin = Origin::Suggested;
+        Hit { score, confidence, origin, matched: None, closeness: None, inexact: None, ..self }
+    }
+
     /// The term, spelt as it was stored.
     pub fn term(&self) -> &str {
         &self.term
@@ -58,7 +109,7 @@ impl Hit {
 
     /// Whether a person approved the pair.
     pub fn origin(&self) -> Origin {
-        if self.matched.is_some() { Origin::Approved } else { Origin::Suggested }
+        self.origin
     }
 
     /// The term's status in its concept. It is never [`Status::Forbidden`].
@@ -68,7 +119,7 @@ impl Hit {
 
     /// For an approved hit, the stored term that the query was taken for, and how near it is.
     pub fn matched(&self) -> Option<(&str, Closeness)> {
-        self.matched.as_ref().map(|(term, closeness)| (term.as_str(), *closeness))
+        self.matched.as_deref().zip(self.closeness)
     }
 
     /// The concept that approves the pair or, for a suggestion, the first that has the term.
@@ -82,32 +133,9 @@ impl Hit {
     }
 }
 
-impl Serialize for Hit {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("term", &self.term)?;
-        map.serialize_entry("score", &self.score)?;
-        map.serialize_entry("confidence", &self.confidence)?;
-        map.serialize_entry("origin", &self.origin())?;
-        map.serialize_entry("lang", &self.lang)?;
-        self.status.iter().try_for_each(|status| map.serialize_entry("status", status))?;
-        if let Some((matched, closeness)) = &self.matched {
-            map.serialize_entry("matched", matched)?;
-            map.serialize_entry("closeness", closeness)?;
-            map.serialize_entry("inexact", &(*closeness > Closeness::Exact))?;
-        }
-        if let Some(concept) = &self.concept {
-            concept.id().iter().try_for_each(|id| map.serialize_entry("concept", id))?;
-            let definition = concept.definition(&self.lang);
-            definition.iter().try_for_each(|text| map.serialize_entry("definition", text))?;
-        }
-        self.explanation.iter().try_for_each(|why| map.serialize_entry("explanation", why))?;
-        map.end()
-    }
-}
-
 /// A notice that the query is a term that the termbase forbids.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Forbidden {
     pub(super) term: String,
     pub(super) preferred: Option<String>,
@@ -129,6 +157,7 @@ impl Forbidden {
 ///
 /// It dereferences to a slice of [`Hit`]s, and serialises as `termbridge lookup --format jsonl` prints it.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Answer {
     pub(super) query: String,
     pub(super) hits: Vec<Hit>,

@@ -9,13 +9,14 @@ pub(crate) mod lookup;
 pub(crate) mod matching;
 pub(crate) mod model;
 mod read;
-pub(crate) mod review;
+mod review;
+pub(crate) mod rules;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod write;
 
 pub use answer::{Answer, Forbidden, Hit, Origin};
-#[cfg(feature = "serve")]
-pub(crate) use files::review_sheet::inform;
 #[cfg(feature = "corpus")]
 pub(crate) use files::review_sheet::write_review;
 #[cfg(feature = "shards")]
@@ -30,7 +31,11 @@ pub use model::finder::ModelFinder;
 pub use read::check::CheckReport;
 pub use read::reader::{Index, OpenOptions};
 pub use read::snapshot::Snapshot;
+#[cfg(feature = "serve")]
+pub(crate) use read::snapshot::language;
 pub use review::editing::{Change, Edit};
+pub use review::queue::{QueueOrder, QueuePage, QueueRow, ReviewQueue};
+pub use review::request::{DecisionKind, NewDecision, Receipt};
 #[cfg(feature = "corpus")]
 pub(crate) use threads::Threads;
 pub use write::options::WriterOptions;

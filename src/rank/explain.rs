@@ -17,6 +17,7 @@ const MOST_SUPPORTING_PAIRS: usize = 3;
 
 /// Why a term was suggested. It is for people: the features may differ from release to release.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Explanation {
     /// Each piece of evidence, the weightiest first.
@@ -25,11 +26,12 @@ pub struct Explanation {
     pub words: Vec<WordMatch>,
     /// The competing term: another source term that the suggestion probably translates.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub claimed_by: Option<String>,
+    pub competing_term: Option<String>,
 }
 
 /// One piece of evidence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Reason {
     /// What was measured, in English.
@@ -42,6 +44,7 @@ pub struct Reason {
 
 /// A word of the query and the word of the term that answers it, both in lower case.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct WordMatch {
     /// The query's word.
@@ -68,7 +71,7 @@ impl Ranker {
         Ok(Explanation {
             evidence: self.reasons(query, &shortlist.features, at),
             words: self.word_matches(query, id)?,
-            claimed_by: competitor.map(str::to_owned),
+            competing_term: competitor.map(str::to_owned),
         })
     }
 

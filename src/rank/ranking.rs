@@ -3,10 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 
 /// How suggestions are ordered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ranking {
     /// What the index has learned from its own terms, or CSLS for a pair that was not learned.
@@ -24,21 +28,11 @@ pub enum Ranking {
 impl Ranking {
     /// Every ranking.
     pub const ALL: &[Ranking] = &[Ranking::Auto, Ranking::Cosine, Ranking::Csls, Ranking::Isf];
-
-    /// The name in lower case.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Ranking::Auto => "auto",
-            Ranking::Cosine => "cosine",
-            Ranking::Csls => "csls",
-            Ranking::Isf => "isf",
-        }
-    }
 }
 
 impl fmt::Display for Ranking {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
+        self.serialize(f)
     }
 }
 
@@ -46,12 +40,6 @@ impl FromStr for Ranking {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Ranking> {
-        let named = Ranking::ALL
-            .iter()
-            .copied()
-            .find(|ranking| name.eq_ignore_ascii_case(ranking.as_str()));
-        named.ok_or_else(|| {
-            Error::invalid(format!("{name:?} is not a ranking; write auto, cosine, csls or isf"))
-        })
+        crate::name::parse(name, "a ranking", "auto, cosine, csls or isf")
     }
 }

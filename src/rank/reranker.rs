@@ -179,7 +179,7 @@ mod tests {
                 Adapted as usize,
                 QueryWordsMatched as usize,
                 CompetingOdds as usize,
-                Feature::NAMES.len()
+                TrainingPairs as usize
             ]
         );
     }

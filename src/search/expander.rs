@@ -63,7 +63,7 @@ impl Expander {
         Expander { pair: pair.limit(HITS), options: Arc::default(), kept: Arc::default(), shared }
     }
 
-    /// Sets every option, in place of what was set before.
+    /// Sets how far queries are expanded.
     #[must_use]
     pub fn options(mut self, options: ExpandOptions) -> Expander {
         let folded = |name: &String| {
@@ -72,13 +72,6 @@ impl Expander {
         };
         self.kept = options.keep.iter().map(folded).filter(|name| !name.is_empty()).collect();
         self.options = Arc::new(options);
-        self
-    }
-
-    /// Whether a document must match every word but the stop words. The default is any word.
-    #[must_use]
-    pub fn all_words(mut self, all: bool) -> Expander {
-        Arc::make_mut(&mut self.options).all_words = all;
         self
     }
 

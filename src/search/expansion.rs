@@ -8,6 +8,7 @@ use crate::term::Lang;
 
 /// Why an [`Alternative`] is searched for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Basis {
@@ -27,6 +28,7 @@ pub enum Basis {
 
 /// One way in which a document may say what a [`Span`] says.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Alternative {
     /// A word, or a phrase to match as one.
@@ -44,11 +46,13 @@ pub struct Alternative {
 
 /// A word of a query, or a run of words. Spans overlap.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Span {
     /// The text, as it was typed.
     pub text: String,
     /// Where that is in the query, in bytes.
+    #[cfg_attr(feature = "schema", schema(value_type = crate::term::ByteRange))]
     pub range: Range<usize>,
     /// What the span's score is multiplied by.
     pub boost: f32,
@@ -63,6 +67,7 @@ pub struct Span {
 /// A document's score is the sum over the spans that it matches. It serialises as
 /// `termbridge expand --format jsonl` prints it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Expansion {
     /// The query, as it was given.

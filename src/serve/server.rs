@@ -11,7 +11,7 @@ use super::http::guard::Guard;
 use super::http::log::Log;
 use super::options::ServerOptions;
 use super::routes;
-use super::work::service::{Service, Writing};
+use super::work::service::Service;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::index::Index;
 use crate::remedy::Remedy;
@@ -83,7 +83,9 @@ impl ServerOptions {
             let router = routes::router(service, guard);
             runtime.block_on(connections::serve(listener, router, stopped));
             drop(runtime);
-            writing.into_iter().for_each(Writing::finish);
+            if let Some(writing) = writing {
+                writing.finish();
+            }
             logger.finish();
         });
         Ok(Server { address, running: Some((stop, thread)) })

@@ -1,10 +1,10 @@
 //! The segments that one manifest names, opened together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::blocks::{BlockFile, BlockWriter};
 use super::file::disk;
@@ -14,10 +14,9 @@ use super::lexicon::Lexicon;
 use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings};
 use super::passages::PassageTable;
 use super::ranking::{PairRanking, RankingTables};
-use super::segment::Segment;
 use super::segment::catalogue::Catalogue;
 use super::segment::readout::Readout;
-use super::upgrade::Unwritten;
+use super::segment::{LanguageSlice, Segment};
 use crate::error::{Error, ErrorKind, Result};
 use crate::term::{Identity, Lang, Record};
 
@@ -33,6 +32,15 @@ pub(crate) struct Commit {
     /// In the order of the manifest's entries.
     passages: Vec<Arc<PassageTable>>,
     pub(super) unwritten: Arc<Unwritten>,
+}
+
+/// Records that follow a commit's last segment, and are in no file yet. They add no new spelling.
+#[derive(Default)]
+pub(super) struct Unwritten {
+    pub records: BTreeMap<RecordId, Record>,
+    pub identities: FxHashMap<Identity, RecordId>,
+    pub catalogue: Catalogue,
+    pub slices: BTreeMap<Lang, Arc<LanguageSlice>>,
 }
 
 impl Commit {

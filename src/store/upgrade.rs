@@ -7,26 +7,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::commit::Commit;
+use super::commit::{Commit, Unwritten};
 use super::file::disk;
 use super::ids::RecordId;
 use super::manifest::MANIFEST;
 use super::segment::LanguageSlice;
-use super::segment::catalogue::Catalogue;
 use super::segment::terms::{TermTable, Use};
 use crate::error::Result;
 use crate::term::{Concept, Decision, Identity, Lang, Record, Verdict, hexadecimal};
-
-/// Records that follow a commit's last segment, and are in no file yet. They add no new spelling.
-#[derive(Default)]
-pub(super) struct Unwritten {
-    pub records: BTreeMap<RecordId, Record>,
-    pub identities: FxHashMap<Identity, RecordId>,
-    pub catalogue: Catalogue,
-    pub slices: BTreeMap<Lang, Arc<LanguageSlice>>,
-}
 
 impl Concept {
     /// The source of the concepts that reviews make.

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 
 /// A word or phrase in one language.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Term {
     lang: Lang,
     text: String,
@@ -144,16 +145,20 @@ impl Term {
 /// # Ok::<(), termbridge::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Concept {
+    /// The concept's id in its source. The command, the server and Python always show one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) source: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schema(required, value_type = String))]
     pub(crate) id: Option<String>,
+    /// The termbase that the concept came from.
+    pub(crate) source: Option<String>,
     pub(crate) terms: Vec<Term>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub(crate) fields: Vec<Field>,
     /// Kept once a person has changed the concept. It is stored, and never shown or exported.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schema(ignore, value_type = ()))]
     pub(crate) history: Vec<Version>,
 }
 

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 
 /// What a [`Field`] means, whatever its termbase calls it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Role {
@@ -51,6 +52,7 @@ impl Role {
 /// assert_eq!((field.name(), field.role()), ("Subject field", Some(Role::Subject)));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Field {
     pub(crate) name: String,
     pub(crate) value: String,
@@ -63,8 +65,9 @@ pub struct Field {
     /// The TBX element that held it, where the name does not imply one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) element: Option<String>,
-    /// They have none of their own.
+    /// Fields about this field. They have no details of their own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schema(no_recursion))]
     pub(crate) details: Vec<Field>,
 }
 

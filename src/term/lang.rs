@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 /// # Ok::<(), termbridge::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(try_from = "String")]
 pub struct Lang(Box<str>);
 

@@ -16,6 +16,8 @@ pub(crate) const SYNONYMS: Limit =
     Limit { name: "terms in a concept", most: 1_000, spelt: "1,000" };
 #[cfg(feature = "formats")]
 pub(crate) const COLUMNS: Limit = Limit { name: "columns", most: 4_096, spelt: "4,096" };
+pub(crate) const REVIEWER: Limit =
+    Limit { name: "name length", most: 200, spelt: "200 characters" };
 pub(crate) const QUERY: Limit = Limit { name: "query length", most: 64 << 10, spelt: "64 KiB" };
 pub(crate) const SEGMENT: Limit = Limit { name: "segment length", most: 64 << 10, spelt: "64 KiB" };
 /// The words of a search query that are required or excluded, none of which may be left out.

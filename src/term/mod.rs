@@ -23,3 +23,12 @@ pub use record::{Decision, Verdict};
 pub(crate) use record::{Harvested, Record};
 pub(crate) use spelling::{Spelling, Unit};
 pub use status::Status;
+
+/// A part of a text, in bytes of UTF-8.
+#[cfg(feature = "schema")]
+#[derive(utoipa::ToSchema)]
+#[expect(dead_code, reason = "it gives `Range<usize>` a schema")]
+pub(crate) struct ByteRange {
+    start: usize,
+    end: usize,
+}

@@ -31,6 +31,7 @@ pub(crate) struct Harvested {
 
 /// A person's ruling on a pair of terms. It holds in both directions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Decision {
     /// What the person said.
@@ -38,18 +39,21 @@ pub struct Decision {
     /// The two terms, in different languages: the one that was asked for, and its translation.
     pub terms: [Term; 2],
     /// Who decided and when, and their comments.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub fields: Vec<Field>,
     /// The row of a review sheet that it answered, among those of its first term.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schema(ignore))]
     pub(crate) row: Option<String>,
     /// A rejection of two stored terms leaves their other letter cases approved.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schema", schema(ignore))]
     pub(crate) exact: bool,
 }
 
 /// What a [`Decision`] says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
@@ -78,7 +82,12 @@ impl Decision {
         Field::validate_all(&self.fields)
     }
 
-    /// Whether it says when it was made. Those of the first release do not.
+    /// Whether the decision lists its translation as a forbidden term.
+    pub(crate) fn forbids(&self) -> bool {
+        self.verdict == Verdict::Rejected && self.terms[1].is_forbidden()
+    }
+
+    /// Whether the decision says when it was made.
     pub(crate) fn is_dated(&self) -> bool {
         self.fields.iter().any(Field::is_stamp)
     }

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 
 /// What a termbase says about using a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -23,9 +24,6 @@ pub enum Status {
 }
 
 impl Status {
-    const ALL: [Status; 4] =
-        [Status::Preferred, Status::Admitted, Status::Deprecated, Status::Forbidden];
-
     /// The name in lower case.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -58,13 +56,6 @@ impl FromStr for Status {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Status> {
-        Status::ALL
-            .into_iter()
-            .find(|status| name.trim().eq_ignore_ascii_case(status.as_str()))
-            .ok_or_else(|| {
-                Error::invalid(format!(
-                    "{name:?} is not a status; write preferred, admitted, deprecated or forbidden"
-                ))
-            })
+        crate::name::parse(name, "a status", "preferred, admitted, deprecated or forbidden")
     }
 }

@@ -3,12 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
 /// How a translation departs from the termbase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FindingKind {
@@ -24,30 +25,9 @@ pub enum FindingKind {
     Inconsistent,
 }
 
-impl FindingKind {
-    const ALL: [FindingKind; 5] = [
-        FindingKind::Missing,
-        FindingKind::Forbidden,
-        FindingKind::Deprecated,
-        FindingKind::Translated,
-        FindingKind::Inconsistent,
-    ];
-
-    /// The name in lower case.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            FindingKind::Missing => "missing",
-            FindingKind::Forbidden => "forbidden",
-            FindingKind::Deprecated => "deprecated",
-            FindingKind::Translated => "translated",
-            FindingKind::Inconsistent => "inconsistent",
-        }
-    }
-}
-
 impl fmt::Display for FindingKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
+        self.serialize(f)
     }
 }
 
@@ -55,11 +35,11 @@ impl FromStr for FindingKind {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<FindingKind> {
-        let is_named = |kind: &FindingKind| name.trim().eq_ignore_ascii_case(kind.as_str());
-        FindingKind::ALL.into_iter().find(is_named).ok_or_else(|| {
-            let names = FindingKind::ALL.map(FindingKind::as_str).join(", ");
-            Error::invalid(format!("{name:?} is no kind of finding; write one of {names}"))
-        })
+        crate::name::parse(
+            name,
+            "a kind of finding",
+            "missing, forbidden, deprecated, translated or inconsistent",
+        )
     }
 }
 
@@ -67,6 +47,7 @@ impl FromStr for FindingKind {
 ///
 /// It serialises as `termbridge verify --format jsonl` prints it, always with every key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Finding {
     /// The file's path as it was given, or `None` for segments in memory.
@@ -95,6 +76,7 @@ pub struct Finding {
 
 /// The findings of a check, and how much was checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Verification {
     /// All segments, translated or not.

@@ -7,7 +7,7 @@ use super::forms::Lexer;
 use super::rendering::TermPattern;
 use super::spotter;
 use crate::error::Result;
-use crate::index::review::rules;
+use crate::index::rules;
 use crate::index::{Hit, Pair};
 use crate::store::RecordId;
 use crate::term::key::{self, Keys};

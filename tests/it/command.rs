@@ -57,6 +57,22 @@ fn eval_counts_a_query_without_a_right_hit_as_wrong() {
 }
 
 #[test]
+fn a_pair_is_accepted_rejected_and_forbidden_by_a_command() {
+    let scratch = built();
+    let decide = |verb, terms| format!("{verb} wind.tb --from en --to fr {terms}");
+    let hits = |query| scratch.run(&decide("lookup", query));
+    scratch.run(&decide("accept", "generator générateur --reviewer B"));
+    assert_mentions(hits("generator"), &["générateur", "approved"]);
+    assert_mentions(scratch.run("show wind.tb --lang fr générateur"), &["reviewed by", " B"]);
+    assert_mentions(hits("anemometer"), &["anémomètre"]);
+    scratch.run(&decide("reject", "anemometer anémomètre"));
+    assert!(!hits("anemometer").contains("anémomètre"));
+    scratch.run(&decide("forbid", "hub noyau"));
+    assert_mentions(scratch.run("show wind.tb --lang en hub"), &["noyau (forbidden)"]);
+    assert_mentions(scratch.refuse("accept wind.tb --from en --to fe hub axe"), &["fe", "en, fr"]);
+}
+
+#[test]
 fn wrong_usage_exits_with_2_and_a_failure_with_1() {
     let scratch = built();
     for line in ["lookup wind.tb --from en hub", "build x.tb --terms fr", "frobnicate"] {

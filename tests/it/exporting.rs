@@ -43,7 +43,7 @@ fn tbx_and_json_lines_keep_everything() {
         let awkward =
             concept(AWKWARD.map(|text| ("en", text))).with_field(odd).with_source("by hand");
         writer.add_concept(awkward.clone()).unwrap();
-        writer.accept_term(&awkward, term("fr", "ajouté")).unwrap();
+        writer.accept(awkward.terms()[0].clone(), term("fr", "ajouté")).unwrap();
         writer.add_terms("fr", ["pale"]).unwrap();
         writer.accept(term("en", "blade"), term("fr", "pale")).unwrap();
         writer.reject(term("en", "blade"), term("fr", "lame")).unwrap();
@@ -105,9 +105,9 @@ fn an_awkward_term_stays_text_in_every_format() {
 fn a_glossary_for_machine_translation_has_each_source_once_and_no_forbidden_target() {
     let scratch = Scratch::new();
     scratch.build(Model::none(), |writer| {
+        writer.accept(term("en", "core"), term("fr", "Noyau")).unwrap();
         wind(writer);
         writer.add_concept(concept([("en", "hub"), ("fr", "concentrateur")])).unwrap();
-        writer.accept(term("en", "core"), term("fr", "Noyau")).unwrap();
     });
     assert_eq!(
         scratch.run("export terms.tb - --format mt --languages en,fr"),

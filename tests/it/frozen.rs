@@ -112,7 +112,7 @@ fn assert_has_hub(scratch: &Scratch) {
     assert_eq!(outline(&hub), [HUB]);
     let id = snapshot.id_of(&hub[0]).unwrap();
     assert_eq!(snapshot.concepts_with_id(&id).unwrap(), hub);
-    assert_eq!(scratch.french("hubs"), ["moyeu"]);
+    assert_eq!(scratch.french("hub"), ["moyeu"]);
     for line in [
         "show terms.tb --lang en hub",
         "lookup terms.tb --from fr --to en moyeu --format jsonl",

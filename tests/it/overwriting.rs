@@ -81,7 +81,7 @@ fn a_sheet_that_cannot_be_read_is_never_overwritten() {
             assert_eq!(fs::read(scratch.path(name)).unwrap(), bytes);
         }
     }
-    assert_mentions(scratch.refuse("add terms.tb sheet.csv"), &["line 2", "--encoding"]);
+    assert_mentions(scratch.refuse("add terms.tb sheet.csv"), &["line 3", "--encoding"]);
     scratch.run("add terms.tb sheet.csv --encoding windows-1252");
     assert_eq!(scratch.french("anemometer"), ["anémomètre"]);
 }

@@ -1,7 +1,7 @@
 //! The learned ranking, its confidence, its explanations and `align`.
 
 use serde_json::Value;
-use termbridge::{Index, Model, Origin, Pair, Ranking, Snapshot, Writer};
+use termbridge::{Hit, Index, Model, Origin, Pair, Ranking, Snapshot, Writer};
 
 use crate::support::*;
 
@@ -78,19 +78,16 @@ fn a_near_miss_shows_its_wrong_word_and_no_word_is_encoded() {
     let firsts: Vec<_> = sources.iter().map(|term| pair.lookup(term).unwrap()[0].clone()).collect();
     assert!(toy.take_count() <= 800);
 
-    let sure = |hits: &[termbridge::Hit]| hits.iter().filter(|hit| hit.confidence() >= 0.9).count();
-    let (matches, misses) = (sure(&firsts[..300]), sure(&firsts[300..]));
-    eprintln!(
-        "MISSES {matches} {misses} {:?}",
-        Vec::from_iter(firsts.iter().step_by(10).map(|h| h.confidence()))
-    );
-    assert!(matches == 300 && misses < 100, "{matches} and {misses}");
-    let regret = |at: usize| {
-        let evidence = &firsts[at].explanation().unwrap().evidence;
+    let (matches, misses) = firsts.split_at(300);
+    let sure = |hits: &[Hit]| hits.iter().filter(|hit| hit.confidence() >= 0.99).count();
+    // Without the closer look at their words, 17 near misses are this sure.
+    assert!(sure(matches) == 300 && sure(misses) < 8, "{} and {}", sure(matches), sure(misses));
+    let has_wrong_word = |hit: &&Hit| {
+        let evidence = &hit.explanation().unwrap().evidence;
         let name = "the candidate word that most prefers another word";
-        evidence.iter().find(|reason| reason.name == name).unwrap().value
+        evidence.iter().any(|reason| reason.name == name && reason.value > 0.1)
     };
-    assert!(regret(0) < 0.05 && regret(399) > 0.1, "{} and {}", regret(0), regret(399));
+    assert_eq!([matches, misses].map(|hits| hits.iter().filter(has_wrong_word).count()), [0, 100]);
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn merged_segments_keep_what_each_addition_revised() {
 }
 
 #[test]
-fn a_merge_keeps_the_bid_of_a_concept_that_an_absorbed_segment_changed() {
+fn a_merge_keeps_the_assignment_of_a_concept_that_an_absorbed_segment_changed() {
     let (scratch, toy, all) = (Scratch::new(), Toy::new(), phrases());
     // The concept takes a term from the phrase that it would translate.
     let taken = concept([("en", "hub"), ("el", &*all[0][1])]).with_id("7");
@@ -74,17 +74,17 @@ fn a_merge_keeps_the_bid_of_a_concept_that_an_absorbed_segment_changed() {
         add(writer, &all[..500]);
         writer.add_concept(taken.clone()).unwrap();
     });
-    let claimant = || {
+    let competitor = || {
         let pair = scratch.snapshot().pair("en", "el").unwrap().explain(true);
         let hits = pair.lookup(&all[0][0]).unwrap();
         let hit = hits.iter().find(|hit| hit.term() == all[0][1]).unwrap();
-        hit.explanation().unwrap().claimed_by.clone()
+        hit.explanation().unwrap().competing_term.clone()
     };
     let renamed = taken.with_term(term("fr", "moyeu"));
     scratch.update(toy.model(), |writer| writer.add_concept(renamed).unwrap());
-    assert_eq!(claimant().as_deref(), Some("hub"));
+    assert_eq!(competitor().as_deref(), Some("hub"));
     scratch.update(toy.model(), |writer| add(writer, &all[500..503]));
-    assert_eq!((claimant().as_deref(), scratch.list("terms.tb").len()), (Some("hub"), 2 * 5 + 1));
+    assert_eq!((competitor().as_deref(), scratch.list("terms.tb").len()), (Some("hub"), 2 * 5 + 1));
 }
 
 #[test]
@@ -110,23 +110,44 @@ fn long_lists_are_learned_and_revised_in_both_directions() {
     let (added, built) = all.split_at(200);
     assert!(built.len() > 10_000);
     let (scratch, noisy) = (Scratch::new(), Toy { noise: 0.7, ..Toy::new() }.model());
-    scratch.build(noisy.clone(), |writer| add(writer, built));
+    let before = scratch.build(noisy.clone(), |writer| add(writer, built));
     scratch.update(noisy, |writer| add(writer, added));
     scratch.assert_sound();
     let snapshot = scratch.snapshot();
-    for (from, to, side, asked) in [
-        ("en", "el", 0, &built[..200]),
-        ("el", "en", 1, &built[..200]),
-        ("en", "el", 0, added),
-        ("el", "en", 1, added),
-    ] {
-        let right = |ranking| {
-            let pair = snapshot.pair(from, to).unwrap().ranking(ranking);
-            let is_right =
-                |own: &&[String; 2]| pair.lookup(&own[side]).unwrap()[0].term() == own[1 - side];
-            asked.iter().filter(is_right).count()
+    for (from, to, side) in [("en", "el", 0), ("el", "en", 1)] {
+        let pair = snapshot.pair(from, to).unwrap();
+        for asked in [&built[..200], added] {
+            let right = |ranking| {
+                let pair = pair.clone().ranking(ranking);
+                let is_right = |own: &&[String; 2]| {
+                    pair.lookup(&own[side]).unwrap()[0].term() == own[1 - side]
+                };
+                asked.iter().filter(is_right).count()
+            };
+            let (learned, plain) = (right(Ranking::Auto), right(Ranking::Isf));
+            assert!(learned >= 198 && plain < 190, "{learned} against {plain}");
+        }
+
+        // A new term is a runner-up of old ones, and its partner competes with them for it.
+        let (explaining, mut seen, mut assigned) = (pair.clone().explain(true), 0, 0);
+        for hit in built[..400].iter().flat_map(|own| explaining.lookup(&own[side]).unwrap()) {
+            if let Some(new) = added.iter().find(|new| new[1 - side] == hit.term()) {
+                seen += 1;
+                assigned += usize::from(
+                    hit.explanation().unwrap().competing_term.as_ref() == Some(&new[side]),
+                );
+            }
+        }
+        assert!(seen > 100 && assigned == seen, "{assigned} of {seen}");
+
+        // New terms are also among the neighbours of old ones, which changes those terms' hubness.
+        let [old, new] =
+            [before.pair(from, to).unwrap(), pair].map(|pair| pair.ranking(Ranking::Isf));
+        let has_moved = |own: &&[String; 2]| {
+            let [old, new] = [&old, &new].map(|pair| pair.lookup(&own[side]).unwrap()[0].clone());
+            old.term() == new.term() && old.score() != new.score()
         };
-        let (learned, plain) = (right(Ranking::Auto), right(Ranking::Isf));
-        assert!(learned > plain + 10, "{learned} against {plain}");
+        let moved = built[..400].iter().filter(has_moved).count();
+        assert!(moved > 10, "{moved}");
     }
 }

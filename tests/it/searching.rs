@@ -6,7 +6,7 @@ use tantivy::schema::IndexRecordOption;
 use tantivy::snippet::SnippetGenerator;
 use tantivy::tokenizer::{Language, TextAnalyzer};
 use termbridge::tantivy_0_27::Harvest;
-use termbridge::{ErrorKind, Expander, Model, Pair, Status};
+use termbridge::{ErrorKind, ExpandOptions, Expander, Model, Pair, Status};
 
 use crate::support::*;
 
@@ -48,7 +48,10 @@ fn a_phrase_keeps_the_gaps_of_dropped_stop_words() {
 #[test]
 fn words_can_be_required_or_excluded_and_the_original_stays() {
     let host = Host::of(Language::French, &DOCUMENTS);
-    let (any, all) = (host.parser(water()), host.parser(water()).all_words(true));
+    let (any, all) = (
+        host.parser(water()),
+        host.parser(water()).options(ExpandOptions::default().all_words(true)),
+    );
     assert_eq!(host.search(&any, "air water").len(), 5);
     assert_eq!(host.search(&all, "the quality of air"), ["qualité de l'air"]);
     assert_eq!(host.search(&all, "v90 water"), ["water V90"]);
@@ -96,7 +99,11 @@ fn arbitrary_text_is_never_an_error_and_has_a_bounded_expansion() {
             }
         };
         let text: String = (0..length).map(&mut bit).collect();
-        let query = host.parser(pair.clone()).all_words(round % 2 == 0).parse(&text).unwrap();
+        let query = host
+            .parser(pair.clone())
+            .options(ExpandOptions::default().all_words(round % 2 == 0))
+            .parse(&text)
+            .unwrap();
         searcher.search(&query, &(Count, TopDocs::with_limit(3).order_by_score())).unwrap();
         let spans = Expander::new(pair.clone()).expand(&text).unwrap().spans;
         assert!(spans.iter().map(|span| span.alternatives.len()).sum::<usize>() <= 192);
@@ -152,7 +159,10 @@ fn a_translation_reaches_the_compounds_that_have_it() {
     let parser = host.parser(snapshot.pair("en", "de").unwrap());
     assert_eq!(host.search(&parser, "shoes"), ["Laufschuhe"]);
     assert_eq!(host.search(&parser, "steel bottle")[..2], ["Edelstahlflasche", "Glasflasche"]);
-    assert_eq!(host.search(&parser.all_words(true), "steel bottle"), ["Edelstahlflasche"]);
+    assert_eq!(
+        host.search(&parser.options(ExpandOptions::default().all_words(true)), "steel bottle"),
+        ["Edelstahlflasche"]
+    );
 }
 
 #[test]

@@ -184,11 +184,11 @@ test("a query is drawn, and a document is tried against it", async (t) => {
   const document = page.getByLabel("Why would a document be found?");
   await document.fill("La tour de l’éolienne");
   await sees(page, "Left out: it lacks the required “gearbox”");
-  await document.fill("Changer le multiplicateur de l’éolienne");
+  await document.fill("Changer les multiplicateurs de l’éolienne");
   await sees(page, "Found: it matches");
   assert.deepEqual(await page.locator(".marked mark").allTextContents(), [
-    "multiplicateur",
-    "l’éolienne",
+    "multiplicateurs",
+    "éolienne",
   ]);
   await inspect(page, "query");
   await page.getByText("The request for OpenSearch").click();

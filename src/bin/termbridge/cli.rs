@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use clap::{CommandFactory, FromArgMatches};
+use termbridge::DecisionKind;
 
 use crate::commands::{
     completions, concepts, host, model, research, serve, termbase, texts, translate,
@@ -13,7 +14,7 @@ use crate::outcome::Outcome;
 const JOBS: [(&str, &[&str]); 7] = [
     ("Translate terms", &["demo", "lookup", "find", "align", "serve"]),
     ("Keep an index", &["build", "add", "remove", "export", "info", "compact", "check", "shard"]),
-    ("Keep a termbase", &["show", "edit", "merge", "withdraw"]),
+    ("Keep a termbase", &["show", "edit", "merge", "accept", "reject", "forbid", "withdraw"]),
     ("Search documents in another language", &["harvest", "search", "expand"]),
     ("Find and check terms in texts", &["extract", "mine", "glossary", "verify"]),
     ("Measure and experiment", &["eval", "dataset", "baseline", "map", "vectors"]),
@@ -57,7 +58,18 @@ enum Command {
     Show(concepts::show::Args),
     Edit(concepts::edit::Args),
     Merge(concepts::merge::Args),
-    Withdraw(concepts::withdraw::Args),
+    /// Approve a translation
+    #[command(after_help = "Example:\n  termbridge accept wind.tb --from en --to fr hub moyeu")]
+    Accept(concepts::decide::Args),
+    /// Rule out a translation, in both directions
+    #[command(after_help = "Example:\n  termbridge reject wind.tb --from en --to fr hub pivot")]
+    Reject(concepts::decide::Args),
+    /// Rule out a translation, and list it as a forbidden term
+    #[command(after_help = "Example:\n  termbridge forbid wind.tb --from en --to fr hub noyau")]
+    Forbid(concepts::decide::Args),
+    /// Take back the decision on a pair, as if it had never been reviewed
+    #[command(after_help = "Example:\n  termbridge withdraw wind.tb --from en --to fr hub pivot")]
+    Withdraw(concepts::decide::Args),
     Harvest(host::harvest::Args),
     Search(host::search::Args),
     Expand(host::expand::Args),
@@ -92,7 +104,10 @@ pub fn run() -> Outcome {
         Command::Show(args) => concepts::show::run(args),
         Command::Edit(args) => concepts::edit::run(args),
         Command::Merge(args) => concepts::merge::run(args),
-        Command::Withdraw(args) => concepts::withdraw::run(args),
+        Command::Accept(args) => concepts::decide::run(DecisionKind::Accept, args),
+        Command::Reject(args) => concepts::decide::run(DecisionKind::Reject, args),
+        Command::Forbid(args) => concepts::decide::run(DecisionKind::Forbid, args),
+        Command::Withdraw(args) => concepts::decide::run(DecisionKind::Withdraw, args),
         Command::Harvest(args) => host::harvest::run(args),
         Command::Search(args) => host::search::run(args),
         Command::Expand(args) => host::expand::run(args),

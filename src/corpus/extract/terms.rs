@@ -23,6 +23,7 @@ const CONTEXT: usize = 200;
 
 /// A term of a corpus.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ExtractedTerm {
     /// Its commonest spelling. An acronym gives way to its long form.
@@ -32,7 +33,7 @@ pub struct ExtractedTerm {
     pub score: f32,
     /// Its occurrences, in all its variants.
     pub frequency: u32,
-    /// Every spelling, with `text` first.
+    /// Every spelling, with the commonest first.
     pub variants: Vec<Variant>,
     /// A sentence that has it.
     pub example: String,
@@ -42,6 +43,7 @@ pub struct ExtractedTerm {
 
 /// One spelling of an [`ExtractedTerm`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Variant {
     /// The spelling.

@@ -4,7 +4,7 @@ use crate::corpus::termbase::Termbase;
 use crate::corpus::text::sentences::Text;
 use crate::corpus::text::vocabulary::WordId;
 use crate::error::Result;
-use crate::index::review::rules;
+use crate::index::rules;
 use crate::term::key::Keys;
 use crate::term::{Closeness, Lang};
 

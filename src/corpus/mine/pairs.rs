@@ -18,6 +18,7 @@ use crate::term::{Lang, Term};
 
 /// A term and its translation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct MinedPair {
     /// The source term, as it was given or is usually spelt.

@@ -74,8 +74,7 @@ impl FromStr for Device {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Device> {
-        let unknown = || format!("{name:?} is not a device; write auto, cpu or cuda");
-        serde_json::from_value(name.into()).map_err(|_| Error::invalid(unknown()))
+        crate::name::parse(name, "a device", "auto, cpu or cuda")
     }
 }
 
@@ -89,8 +88,7 @@ impl FromStr for Precision {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Precision> {
-        let unknown = || format!("{name:?} is not a precision; write int8, fp16 or fp32");
-        serde_json::from_value(name.into()).map_err(|_| Error::invalid(unknown()))
+        crate::name::parse(name, "a precision", "int8, fp16 or fp32")
     }
 }
 

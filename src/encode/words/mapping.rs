@@ -15,7 +15,8 @@ use crate::math::linear;
 use crate::progress::{Progress, Reporter, Stage};
 
 /// The kind of map that a [`Mapping`] fits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MapMethod {
     /// Any linear map, on the vectors as they are (Mikolov, Le and Sutskever 2013).
@@ -31,14 +32,7 @@ impl FromStr for MapMethod {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<MapMethod> {
-        match &*name.to_ascii_lowercase() {
-            "least-squares" => Ok(MapMethod::LeastSquares),
-            "orthogonal" => Ok(MapMethod::Orthogonal),
-            "multi-step" => Ok(MapMethod::MultiStep),
-            _ => Err(Error::invalid(format!(
-                "{name:?} is not a method; write least-squares, orthogonal or multi-step"
-            ))),
-        }
+        crate::name::parse(name, "a method", "least-squares, orthogonal or multi-step")
     }
 }
 

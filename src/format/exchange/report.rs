@@ -84,6 +84,7 @@ impl ImportReport {
 
 /// What an export wrote.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ExportReport {
     pub(crate) concepts: usize,
     pub(crate) lines: Option<usize>,

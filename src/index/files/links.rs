@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::format::{Imported, ImportedConcept};
 use crate::index::review::editing::add_new;
 use crate::index::review::ledger::Ledger;
-use crate::index::review::rules::is_any_case_of;
+use crate::index::rules::is_any_case_of;
 use crate::remedy::Remedy;
 use crate::term::{Concept, Identity, Lang, Term, handle};
 

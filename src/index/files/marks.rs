@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use crate::error::Result;
 use crate::format::{Mark, Ruling};
 use crate::index::review::ledger::Ledger;
-use crate::index::review::rules;
 use crate::term::{Decision, Record, Status, Term, Verdict, hexadecimal, key};
 
 /// The outcome of importing a review sheet.
@@ -127,7 +126,7 @@ impl Ledger<'_> {
             let is_allowed = |own: &Term| own.is_same_as(term) && !own.is_forbidden();
             let is_offered =
                 self.holders(&pair)?.iter().any(|concept| concept.terms.iter().any(is_allowed));
-            if !is_offered || rules::is_overruled(term, &self.concepts_with(term)?) {
+            if !is_offered || self.is_overruled(term)? {
                 reviewed.overruled.push((mark.line, term.text().to_owned()));
             }
         }

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::format::{self, Output, ReviewRow};
 use crate::index::answer::Origin;
 use crate::index::{Alignment, Pair, Snapshot};
-use crate::term::{Concept, Field, Role, Term};
+use crate::term::Term;
 
 impl Pair {
     /// Writes the rows of [`align`](Pair::align) or [`missing`](Pair::missing) as an xlsx or CSV
@@ -14,9 +14,7 @@ impl Pair {
     /// Approved pairs are left out. A sheet whose decisions the index lacks is not replaced. The
     /// columns that reviewers added to the earlier sheet are taken over.
     pub fn write_review(&self, rows: &[Alignment], output: impl Into<Output>) -> Result<usize> {
-        let is_open =
-            |row: &&Alignment| row.hits.first().is_none_or(|hit| hit.origin() != Origin::Approved);
-        let rows = rows.iter().filter(is_open).map(|row| {
+        let rows = rows.iter().filter(|row| row.origin != Some(Origin::Approved)).map(|row| {
             let languages = [&row.lang, row.hits.first().map_or(self.target(), |hit| hit.lang())];
             let suggestion = row.hits.first().map(|hit| (hit.term(), hit.confidence()));
             let concept = row.concept.as_ref();
@@ -47,35 +45,14 @@ pub(crate) fn write_review(
 }
 
 /// Fills in the definitions, and an example of the source term.
-pub(crate) fn inform(row: &mut ReviewRow<'_>, index: &Snapshot) -> Result<()> {
-    let source = Term::in_lang(row.source_lang.clone(), row.source)?;
-    let target =
-        row.suggestion.map(|(text, _)| Term::in_lang(row.target_lang.clone(), text)).transpose()?;
-    index.consult(|ledger| {
-        let definition = |concepts: &[Concept], term: &Term| {
-            let all: Vec<&str> =
-                concepts.iter().filter_map(|concept| concept.definition(term.lang())).collect();
-            (!all.is_empty()).then(|| all.join("\n"))
-        };
-        let concepts = match row.concept {
-            Some(concept) => vec![concept.clone()],
-            None => ledger.holders(std::slice::from_ref(&source))?,
-        };
-        row.definition = definition(&concepts, &source);
-        if let Some(target) = &target {
-            row.target_definition =
-                definition(&ledger.holders(std::slice::from_ref(target))?, target);
-        }
-        let stored = ledger.stored_as(&source)?;
-        let of_concepts = concepts.iter().flat_map(|concept| &concept.fields);
-        let of_concepts =
-            of_concepts.filter(|field| field.lang().is_none_or(|lang| lang.accepts(source.lang())));
-        let fields = stored.iter().flat_map(|term| &term.fields).chain(of_concepts);
-        let value = |is_it: fn(&&Field) -> bool| {
-            fields.clone().find(is_it).map(|field| field.value.clone())
-        };
-        row.example = value(|field| field.role() == Some(Role::Context));
-        row.frequency = value(|field| field.name().eq_ignore_ascii_case("frequency"));
-        Ok(())
-    })
+fn inform(row: &mut ReviewRow<'_>, index: &Snapshot) -> Result<()> {
+    let notes =
+        index.notes_on(&Term::in_lang(row.source_lang.clone(), row.source)?, row.concept)?;
+    (row.example, row.frequency) = (notes.example(), notes.frequency());
+    row.definition = notes.definition;
+    if let Some((text, _)) = row.suggestion {
+        let target = Term::in_lang(row.target_lang.clone(), text)?;
+        row.target_definition = index.notes_on(&target, None)?.definition;
+    }
+    Ok(())
 }

@@ -3,61 +3,77 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde::Serialize;
 
 use super::pair::Pair;
 use crate::error::Result;
-use crate::index::answer::Hit;
+use crate::index::answer::{Hit, Origin};
 use crate::progress::Stage;
 use crate::term::{Concept, Lang};
 
 /// Below this confidence a term is taken to have no partner, unless the caller says otherwise.
 pub(crate) const LEAST_ALIGNED: f32 = 0.02;
 
-/// A stored term with its likely translations. It serialises as `termbridge align --missing` prints a row.
-#[derive(Clone, Debug)]
+/// A stored term with its likely translations.
+///
+/// It serialises as `termbridge align --missing` prints a row.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Alignment {
     /// The source term, spelt as it was stored.
     pub source: String,
-    /// The tag that it was stored under.
-    pub lang: Lang,
-    /// Its translations that are sure enough, best first.
-    pub hits: Vec<Hit>,
+    /// The term of the first hit.
+    pub target: Option<String>,
+    /// The confidence of the first hit, or 0.
+    pub confidence: f32,
+    /// The origin of the first hit.
+    pub origin: Option<Origin>,
     /// The terms that came after the first hit, however unlikely.
     pub runners_up: Vec<String>,
+    /// The id of the concept that lacks a term, if the row is for one.
+    pub id: Option<String>,
+    /// The definition of that concept.
+    pub definition: Option<String>,
+    /// The tag that the source term was stored under.
+    #[serde(skip)]
+    pub lang: Lang,
+    /// The translations that are sure enough, best first.
+    #[serde(skip)]
+    pub hits: Vec<Hit>,
     /// From [`Pair::missing`], the concept that lacks a term.
+    #[serde(skip)]
     pub concept: Option<Concept>,
 }
 
 impl Alignment {
-    pub(super) fn new(source: &str, lang: &Lang, mut hits: Vec<Hit>, least: f32) -> Alignment {
+    pub(super) fn new(
+        source: &str,
+        lang: &Lang,
+        mut hits: Vec<Hit>,
+        least: f32,
+        concept: Option<&Concept>,
+    ) -> Alignment {
         let mut runners_up: Vec<String> = hits.iter().map(|hit| hit.term.clone()).collect();
         hits.retain(|hit| hit.confidence >= least);
-        runners_up.retain(|term| hits.first().is_none_or(|first| first.term != *term));
-        Alignment { source: source.to_owned(), lang: lang.clone(), hits, runners_up, concept: None }
+        let target = hits.first().map(|first| first.term.clone());
+        runners_up.retain(|term| target.as_ref() != Some(term));
+        Alignment {
+            source: source.to_owned(),
+            target,
+            confidence: hits.first().map_or(0.0, Hit::confidence),
+            origin: hits.first().map(Hit::origin),
+            runners_up,
+            id: concept.and_then(|concept| concept.id.clone()),
+            definition: concept.and_then(|concept| concept.definition(lang)).map(str::to_owned),
+            lang: lang.clone(),
+            hits,
+            concept: concept.cloned(),
+        }
     }
 
     pub(super) fn sort(all: &mut [Alignment]) {
-        let confidence = |row: &Alignment| row.hits.first().map_or(0.0, Hit::confidence);
-        all.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
-    }
-}
-
-impl Serialize for Alignment {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (first, concept) = (self.hits.first(), self.concept.as_ref());
-        let confidence = f64::from(first.map_or(0.0, Hit::confidence));
-        let row = json!({
-            "source": self.source,
-            "target": first.map(Hit::term),
-            "confidence": (confidence * 1e6).round() / 1e6,
-            "runners_up": self.runners_up,
-            "id": concept.and_then(Concept::id),
-            "definition": concept.and_then(|concept| concept.definition(&self.lang)),
-        });
-        row.serialize(serializer)
+        all.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
     }
 }
 
@@ -85,8 +101,8 @@ impl Pair {
             }
             let (text, lang) = (source.lexicon.text(id)?, source.tag(used));
             let hits = pair.lookup_stored(text)?.0.hits;
-            let aligned =
-                Alignment::new(text, lang, hits, self.min_confidence.unwrap_or(LEAST_ALIGNED));
+            let least = self.min_confidence.unwrap_or(LEAST_ALIGNED);
+            let aligned = Alignment::new(text, lang, hits, least, None);
             Ok((!aligned.hits.is_empty()).then_some(aligned))
         };
         let all = || ids.into_par_iter().map(align).collect::<Result<Vec<_>>>();

@@ -61,10 +61,7 @@ impl Pair {
                 concept.recommended(self.source()).first().copied().unwrap_or(voters(concept)[0]);
             hits.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
             hits.truncate(self.request.limit);
-            Alignment {
-                concept: Some(concept.clone()),
-                ..Alignment::new(shown.text(), shown.lang(), hits, least)
-            }
+            Alignment::new(shown.text(), shown.lang(), hits, least, Some(concept))
         };
         let mut rows: Vec<Alignment> = concepts.iter().zip(candidates).map(row).collect();
         Alignment::sort(&mut rows);
@@ -134,7 +131,7 @@ fn candidates(
     let odds = |gain: f32| (1.0 - absent) / absent * weight(gain) / total;
     let hits =
         found.into_values().filter(|(hit, _)| !barred.contains(&key::folded(&hit.term, &hit.lang)));
-    Ok(hits.map(|(hit, gain)| Hit { score: odds(gain), matched: None, ..hit }).collect())
+    Ok(hits.map(|(hit, gain)| hit.suggested(odds(gain), 0.0)).collect())
 }
 
 /// Turns odds into probabilities, given that a term names one concept.

@@ -4,4 +4,5 @@ pub(super) mod align;
 mod missing;
 pub(crate) mod pair;
 pub(crate) mod query;
+pub(crate) mod rulings;
 mod suggestions;

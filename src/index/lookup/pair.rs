@@ -48,13 +48,17 @@ pub(crate) struct PairState {
 }
 
 impl Pair {
+    /// The most hits for a query, unless [`limit`](Pair::limit) sets another number.
+    pub const DEFAULT_LIMIT: usize = 10;
+
     pub(super) fn open(snapshot: Snapshot, from: Lang, to: Lang) -> Result<Pair> {
         let ranker = Ranker::open(&snapshot.commit, &from, &to)?;
         let (source, target) = (
             StoredTerms::new(from, ranker.source.clone()),
             StoredTerms::new(to, ranker.target.clone()),
         );
-        let request = Request { ranking: Ranking::default(), limit: 10, exact: false };
+        let request =
+            Request { ranking: Ranking::default(), limit: Pair::DEFAULT_LIMIT, exact: false };
         let shared = Arc::new(PairState { snapshot, source, target, ranker });
         Ok(Pair {
             shared,
@@ -66,7 +70,7 @@ impl Pair {
         })
     }
 
-    /// Sets the most hits for a query. The default is 10.
+    /// Sets the most hits for a query.
     #[must_use]
     pub fn limit(mut self, hits: usize) -> Pair {
         self.request.limit = hits;

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::pair::{Pair, PairState};
+use super::rulings::{Consultation, Rulings};
 use crate::error::Result;
 use crate::index::answer::{Answer, Hit, Origin};
 use crate::index::matching::stored_terms::Match;
-use crate::index::review::rulings::{Consultation, Rulings};
 use crate::math::{Vector, VectorRef};
 use crate::rank::Phrase;
 use crate::store::TermId;

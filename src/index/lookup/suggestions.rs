@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::pair::{Pair, PairState};
 use super::query::Query;
+use super::rulings::Rulings;
 use crate::error::Result;
 use crate::index::answer::Hit;
-use crate::index::review::rulings::Rulings;
 use crate::rank::{Explanation, Phrase, Ranked, Request};
-use crate::term::{Record, key};
+use crate::term::key;
 
 impl Pair {
     pub(crate) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
@@ -56,30 +56,14 @@ impl Pair {
         uses.sort_by_key(|used| (used.variant, !used.is_in_concept()));
         uses.dedup_by_key(|used| used.variant);
         for used in uses {
-            let lang = target.tag(used).clone();
-            let concept = match used
-                .is_in_concept()
-                .then(|| snapshot.commit.record(used.record))
-                .transpose()?
-            {
-                Some(Record::Concept(concept)) => Some(Arc::new(concept.without_history())),
-                _ => None,
-            };
-            let in_concept = concept
-                .iter()
-                .flat_map(|concept| concept.terms())
-                .find(|term| (term.text(), term.lang()) == (text, &lang));
-            let status = in_concept.and_then(|term| term.status());
-            hits.push(Hit {
-                term: text.to_owned(),
-                lang,
-                score: candidate.score,
-                confidence: candidate.confidence,
-                explanation: explanation.clone(),
-                status,
-                matched: None,
-                concept,
-            });
+            let mut concept = None;
+            if used.is_in_concept() {
+                let stored = snapshot.commit.record(used.record)?.into_concept();
+                concept = stored.map(|concept| Arc::new(concept.without_history()));
+            }
+            let mut hit = Hit::new(text, target.tag(used), concept);
+            hit.explanation.clone_from(&explanation);
+            hits.push(hit.suggested(candidate.score, candidate.confidence));
         }
         Ok(())
     }

@@ -16,9 +16,11 @@ const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 /// A stored term that a text has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Spot {
     /// Where it is in the text, in bytes.
+    #[cfg_attr(feature = "schema", schema(value_type = crate::term::ByteRange))]
     pub range: Range<usize>,
     /// The term, spelt as it was stored.
     pub term: String,

@@ -31,7 +31,8 @@ impl Snapshot {
     /// The decisions at these positions, oldest first. Of those on one pair, only the last is kept.
     pub fn list_decisions(&self, positions: Range<usize>) -> Result<Vec<Decision>> {
         let ids = self.commit.catalogued(|all| Some(&all.decisions))?;
-        Ok(self.page(ids, positions)?.into_iter().filter_map(Record::into_decision).collect())
+        let decisions = self.page(ids, positions)?.into_iter().filter_map(Record::into_decision);
+        Ok(decisions.map(|decision| Decision { row: None, exact: false, ..decision }).collect())
     }
 
     fn page(&self, ids: impl Iterator<Item = RecordId>, at: Range<usize>) -> Result<Vec<Record>> {

@@ -28,11 +28,21 @@ impl Snapshot {
         if held.is_empty() || self.has_language(lang) {
             return Ok(());
         }
-        let (index, held) = (self.commit.path.display(), held.join(", "));
-        Err(Error::new(
-            ErrorKind::UnknownLanguage,
-            format!("{index} has no terms in {lang}; its languages are {held}"),
-        ))
+        let message =
+            format!("the index has no terms in {lang}; its languages are {}", held.join(", "));
+        Err(Error::new(ErrorKind::UnknownLanguage, message))
+    }
+
+    /// Reads the tag of a language that the index has.
+    pub(crate) fn held(&self, tag: &str) -> Result<Lang> {
+        let lang = language(tag)?;
+        self.require(&lang).map(|()| lang)
+    }
+
+    /// Reads the tag of a term that a person enters. A typo in a tag would add a language to the
+    /// index, so a new language is taken only until the index has two.
+    pub(crate) fn language_to_write(&self, tag: &str) -> Result<Lang> {
+        if self.term_counts().count() < 2 { language(tag) } else { self.held(tag) }
     }
 
     /// Whether any stored term serves this language.
@@ -111,6 +121,11 @@ impl Snapshot {
         let concepts = records.filter_map(Result::transpose);
         concepts.map(|concept| Ok(Concept { history: Vec::new(), ..concept? }))
     }
+}
+
+/// Reads a tag. What is no tag is a language that no index has.
+pub(crate) fn language(tag: &str) -> Result<Lang> {
+    tag.parse().map_err(|error: Error| Error::new(ErrorKind::UnknownLanguage, error.to_string()))
 }
 
 impl fmt::Debug for Snapshot {

@@ -3,93 +3,17 @@
 use tantivy::time::OffsetDateTime;
 
 use super::ledger::{Ledger, Orphans};
-use super::rules::{self, Verdicts};
 use crate::error::{Error, Result};
-use crate::index::Writer;
+use crate::index::rules::{self, Verdicts};
 use crate::remedy::Remedy;
 use crate::term::{Concept, Decision, Field, Identity, Record, Status, Term, Verdict, handle};
 
-/// The later decision on a pair stands. Each is dated, and has the [reviewer](Writer::set_reviewer)'s name.
-impl Writer {
-    /// Names the person whose decisions follow.
-    pub fn set_reviewer(&mut self, name: impl Into<String>) {
-        self.reviewer = Some(name.into());
-    }
-
-    /// Approves two terms as translations of each other. The pair joins the concept that has one
-    /// of them, or becomes a concept.
-    ///
-    /// ```
-    /// # use termbridge::{Model, Term, Writer};
-    /// # let folder = tempfile::tempdir()?;
-    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
-    /// writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
-    /// writer.accept(Term::new("en", "hub")?, Term::new("de", "Nabe")?)?;
-    /// writer.commit()?;
-    /// assert_eq!(writer.snapshot().concepts_with_term("de", "Nabe")?[0].terms().len(), 3);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn accept(&mut self, a: Term, b: Term) -> Result<()> {
-        let decision = Decision::new(Verdict::Accepted, [a, b])?;
-        self.amend(|ledger| ledger.decide(decision, None))
-    }
-
-    /// Records that two terms do not translate each other, so that neither is given for the other
-    /// again. An export that must leave one out of their concept leaves out the second.
-    pub fn reject(&mut self, a: Term, b: Term) -> Result<()> {
-        let decision = Decision::new(Verdict::Rejected, [a.bare(), b.bare()])?;
-        self.amend(|ledger| ledger.decide(decision, None))
-    }
-
-    /// Rejects a translation, and lists it as a forbidden term of the source's concept.
-    pub fn forbid(&mut self, source: Term, target: Term) -> Result<()> {
-        let decision =
-            Decision::new(Verdict::Rejected, [source, target.with_status(Status::Forbidden)])?;
-        self.amend(|ledger| ledger.decide(decision, None))
-    }
-
-    /// Takes back the decision on a pair, with what it did to concepts. Returns whether there was one.
-    pub fn withdraw(&mut self, a: Term, b: Term) -> Result<bool> {
-        let pair = Decision::new(Verdict::Rejected, [a, b])?.terms;
-        self.amend(|ledger| ledger.withdraw(&pair))
-    }
-
-    /// Adds a term to a stored concept, and changes nothing else in it. The term stays when the
-    /// concept is imported again.
-    pub fn accept_term(&mut self, concept: &Concept, term: Term) -> Result<()> {
-        term.validate()?;
-        self.amend(|ledger| {
-            let mut new = ledger.reviewed_concept(concept.identity())?;
-            let old = new.clone();
-            if new.terms.iter().all(|own| !own.is_spelt_as(&term)) {
-                new.add_reviewed(&term, &ledger.stamped(Vec::new()));
-            }
-            ledger.replace(&old, new, Orphans::Kept)?;
-            ledger.lift_rejections(&old, &term)
-        })
-    }
-}
-
-/// What a server must know before it acknowledges a decision.
-#[cfg(feature = "serve")]
-impl Writer {
-    /// The decision that stands on a pair in these very spellings, pending ones included.
-    pub(crate) fn decision_on(&mut self, [a, b]: &[Term; 2]) -> Result<Option<Decision>> {
-        let verdicts = Verdicts::from_iter(self.amend(|ledger| ledger.decisions_with(a))?);
-        Ok(verdicts.on(a, b).find(|&(_, is_exact)| is_exact).map(|(found, _)| found.clone()))
-    }
-
-    /// Whether a termbase's own entries forbid a term, so that accepting it would have no effect.
-    pub(crate) fn forbids(&mut self, term: &Term) -> Result<bool> {
-        self.amend(|ledger| Ok(rules::is_overruled(term, &ledger.concepts_with(term)?)))
-    }
-}
-
-fn forbids(decision: &Decision) -> bool {
-    decision.verdict == Verdict::Rejected && decision.terms[1].is_forbidden()
-}
-
 impl Ledger<'_> {
+    /// Whether a termbase's own entries forbid a term, so that accepting it would have no effect.
+    pub fn is_overruled(&self, term: &Term) -> Result<bool> {
+        Ok(rules::is_overruled(term, &self.concepts_with(term)?))
+    }
+
     /// Adds who and when, unless the fields say so.
     fn stamped(&self, mut fields: Vec<Field>) -> Vec<Field> {
         let today = OffsetDateTime::now_utc().date().to_string();
@@ -141,7 +65,7 @@ impl Ledger<'_> {
         earlier.retain(|earlier| has_pair(earlier) || !is_acceptance);
         if let [same] = &earlier[..]
             && has_pair(same)
-            && (same.verdict, forbids(same)) == (decision.verdict, forbids(&decision))
+            && (same.verdict, same.forbids()) == (decision.verdict, decision.forbids())
         {
             self.annotate(same, &decision)?;
         } else {
@@ -152,7 +76,7 @@ impl Ledger<'_> {
             if !is_acceptance {
                 self.release(&decision.terms, concept)?;
             }
-            if is_acceptance && concept.is_none() || forbids(&decision) {
+            if is_acceptance && concept.is_none() || decision.forbids() {
                 self.house(&decision, concept)?;
             }
         }
@@ -200,21 +124,21 @@ impl Ledger<'_> {
             let mut new = old.clone();
             match new.position(target) {
                 None => new.add_reviewed(target, &decision.fields),
-                Some(at) if forbids(decision) => {
+                Some(at) if decision.forbids() => {
                     new.begin_edit();
                     new.terms[at].set_status(Some(Status::Forbidden));
                 }
                 Some(_) => continue,
             }
             self.replace(old, new, Orphans::Kept)?;
-            if concept.is_some() && !forbids(decision) {
+            if concept.is_some() && !decision.forbids() {
                 self.lift_rejections(old, target)?;
             }
         }
         if !homes.is_empty() {
             return Ok(());
         }
-        let of_target = if forbids(decision) { Vec::new() } else { self.holders(&pair[1..])? };
+        let of_target = if decision.forbids() { Vec::new() } else { self.holders(&pair[1..])? };
         let holders = [self.holders(&pair[..1])?, of_target];
         let Some(old) = rules::home(pair, &holders) else { return self.found_concept(decision) };
         let mut new = old.clone();
@@ -249,7 +173,7 @@ impl Ledger<'_> {
 
     pub fn retract(&mut self, decision: &Decision) -> Result<()> {
         self.remove(Record::Decision(decision.clone()))?;
-        if forbids(decision) {
+        if decision.forbids() {
             for old in self.holders(&decision.terms)? {
                 let (mut new, target) = (old.clone(), &decision.terms[1]);
                 let mut versions = old.history.iter().rev().map(|version| &version.concept);
@@ -262,7 +186,7 @@ impl Ledger<'_> {
                 self.replace(&old, new, Orphans::Kept)?;
             }
         }
-        if decision.verdict == Verdict::Accepted || forbids(decision) {
+        if decision.verdict == Verdict::Accepted || decision.forbids() {
             self.release(&decision.terms, None)?;
         }
         Ok(())
@@ -279,7 +203,7 @@ impl Ledger<'_> {
             for at in pair.iter().rev().filter_map(|term| old.position(term)) {
                 let term = &old.terms[at];
                 let vouches = |other: &Decision| {
-                    (other.verdict == Verdict::Accepted || forbids(other))
+                    (other.verdict == Verdict::Accepted || other.forbids())
                         && old.holds(&other.terms)
                         && other.terms.iter().any(|own| own.is_same_as(term))
                 };

@@ -240,8 +240,7 @@ fn set(fields: &mut Vec<Field>, field: Field) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::review::ledger::tests::committed;
-    use crate::index::review::rules::tests::{concept, spelt, term};
+    use crate::index::tests::*;
 
     fn edited(mut concept: Concept, edit: Edit) -> Result<Concept> {
         edit.apply(&mut concept).map(|()| concept)

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::rules::is_any_case_of;
 use crate::error::Result;
+use crate::index::rules::is_any_case_of;
 use crate::index::write::pending::{Pending, Replacement};
 use crate::index::{Snapshot, Writer};
 use crate::store::{Commit, RecordId, Use};
@@ -180,20 +180,9 @@ impl Ledger<'_> {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
-    use crate::encode::Model;
-    use crate::index::review::rules::tests::{concept, decision, spelt, term};
-
-    /// A writer that has committed these concepts, and the folder that must outlive it.
-    pub fn committed(concepts: impl IntoIterator<Item = Concept>) -> (tempfile::TempDir, Writer) {
-        let folder = tempfile::tempdir().unwrap();
-        let options = Writer::options().adapt(false);
-        let mut writer = options.create(folder.path(), Model::none()).unwrap();
-        concepts.into_iter().for_each(|concept| writer.add_concept(concept).unwrap());
-        writer.commit().unwrap();
-        (folder, writer)
-    }
+    use crate::index::tests::*;
 
     fn with_ledger(concepts: &[Concept], test: impl FnOnce(&mut Ledger<'_>) -> Result<()>) {
         let (_folder, mut writer) = committed(concepts.to_vec());

@@ -1,12 +1,11 @@
-//! People's concepts and decisions: how they are changed, and what they mean.
-//!
-//! `rules.rs` is the one place that says what a decision means. Lookup, search and mining ask it
-//! through `rulings.rs`, a query at a time, and exports and gaps through `termbase.rs`.
+//! People's work on a termbase: changing its concepts, deciding on pairs, and the queue of pairs
+//! that wait for a decision.
 
-pub(super) mod deciding;
+mod deciding;
 pub(super) mod editing;
 pub(super) mod ledger;
+pub(super) mod notes;
+pub(super) mod queue;
 mod removal;
-pub(crate) mod rules;
-pub(crate) mod rulings;
-pub(super) mod termbase;
+pub(super) mod request;
+mod termbase;

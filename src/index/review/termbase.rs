@@ -1,9 +1,9 @@
 //! The termbase as people see it: concepts by id or by term, and what is approved in each.
 
 use super::ledger::Ledger;
-use super::rules::{self, Verdicts};
 use crate::error::{Error, Result};
 use crate::index::Snapshot;
+use crate::index::rules::Verdicts;
 use crate::term::key::Keys;
 use crate::term::{Closeness, Concept, Entry, Record, Term};
 
@@ -49,6 +49,12 @@ impl Snapshot {
             (Some(id), Some(source)) => format!("{source}:{id}"),
             _ => concept.handle(),
         })
+    }
+
+    /// Gives a concept the id of [`id_of`](Snapshot::id_of), as the command and the server show it.
+    pub fn with_unique_id(&self, concept: Concept) -> Result<Concept> {
+        let id = self.id_of(&concept)?;
+        Ok(concept.with_id(id))
     }
 
     /// Every concept, with what decisions say of its pairs.
@@ -105,10 +111,7 @@ impl Ledger<'_> {
     fn entry(&self, concept: Concept, verdicts: &Verdicts) -> Result<Entry> {
         let mut overruled = Vec::new();
         for (at, term) in concept.terms.iter().enumerate() {
-            if term.reviewed
-                && !term.is_forbidden()
-                && rules::is_overruled(term, &self.concepts_with(term)?)
-            {
+            if term.reviewed && !term.is_forbidden() && self.is_overruled(term)? {
                 overruled.push(at);
             }
         }

@@ -6,6 +6,7 @@ use crate::term::Term;
 
 /// What a commit did.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct CommitReport {
     pub(super) added: usize,
     pub(super) replaced: usize,

@@ -11,6 +11,8 @@ mod pattern;
 mod pool;
 mod query;
 mod rerank;
+#[cfg(feature = "serve")]
+pub(crate) mod trial;
 
 use tantivy::TantivyDocument;
 use tantivy::schema::{Field, FieldEntry, Schema, Value};

@@ -53,14 +53,7 @@ impl Parser {
         self
     }
 
-    /// Whether a document must match every word but the stop words. The default is any word.
-    #[must_use]
-    pub fn all_words(self, all: bool) -> Parser {
-        let options = self.options.clone().all_words(all);
-        self.options(options)
-    }
-
-    /// Sets every option of the expansion, for each target language, in place of what was set before.
+    /// Sets how far queries are expanded, for every target language.
     #[must_use]
     pub fn options(mut self, options: ExpandOptions) -> Parser {
         for (_, expander) in &mut self.targets {
@@ -77,7 +70,8 @@ impl Parser {
     pub fn parse(&self, text: &str) -> Result<Box<dyn Query>> {
         let mut languages = Vec::new();
         for (fields, expander) in &self.targets {
-            languages.push(self.query(&expander.expand(text)?, fields)?);
+            let fields = fields.iter().map(|&field| self.searched(field)).collect::<Result<_>>()?;
+            languages.push(query(&expander.expand(text)?, fields));
         }
         if languages.len() == 1 {
             return Ok(Box::new(languages.remove(0)));
@@ -95,60 +89,54 @@ impl Parser {
         ])))
     }
 
-    fn query(&self, expansion: &Expansion, fields: &[Field]) -> Result<ExpandedQuery> {
-        let mut fields =
-            fields.iter().map(|&field| self.searched(field)).collect::<Result<Vec<_>>>()?;
-        let scale = if expansion.untranslated.is_empty() { 1.0 } else { FALLBACK };
-        let (mut pools, mut of_span) = (Vec::new(), Vec::new());
-        for span in &expansion.spans {
-            let first = pools.len();
-            pools.extend(fields.iter_mut().filter_map(|field| field.pool(span, scale)));
-            of_span.push(first..pools.len());
-        }
-        for text in &expansion.untranslated {
-            pools.extend(fields.iter_mut().filter_map(|field| field.untranslated(text)));
-        }
-        // As in tantivy, a word that the analyser drops is not required.
-        let any = |group: &Vec<usize>| {
-            group.iter().flat_map(|&span| of_span[span].clone()).collect::<Vec<_>>()
-        };
-        let required = expansion.required.iter().map(any).filter(|any| !any.is_empty()).collect();
-        Ok(ExpandedQuery { pools, required })
-    }
-
     fn searched(&self, field: Field) -> Result<Searched> {
-        let schema = self.index.schema();
-        let entry = entry_of(&schema, field)?;
-        let indexing = entry
-            .field_type()
-            .get_index_record_option()
-            .filter(|_| matches!(entry.field_type(), FieldType::Str(_)));
-        let indexing = indexing.ok_or_else(|| {
-            host_error(format_args!("{} is not an indexed text field", entry.name()))
-        })?;
-        Ok(Searched {
-            field,
-            analyser: self.index.tokenizer_for_field(field).map_err(host_error)?,
-            has_positions: indexing.has_positions(),
-            is_stored: entry.is_stored(),
-            boost: self
-                .boosts
-                .iter()
-                .rfind(|&&(held, _)| held == field)
-                .map_or(1.0, |&(_, boost)| boost),
-        })
+        let boost = self.boosts.iter().rfind(|&&(held, _)| held == field);
+        Searched::new(&self.index, field, boost.map_or(1.0, |&(_, boost)| boost))
     }
 }
 
-struct Searched {
+pub(super) fn query(expansion: &Expansion, mut fields: Vec<Searched>) -> ExpandedQuery {
+    let scale = if expansion.untranslated.is_empty() { 1.0 } else { FALLBACK };
+    let (mut pools, mut of_span) = (Vec::new(), Vec::new());
+    for span in &expansion.spans {
+        let first = pools.len();
+        pools.extend(fields.iter_mut().filter_map(|field| field.pool(span, scale)));
+        of_span.push(first..pools.len());
+    }
+    for text in &expansion.untranslated {
+        pools.extend(fields.iter_mut().filter_map(|field| field.untranslated(text)));
+    }
+    // As in tantivy, a word that the analyser drops is not required.
+    let any = |group: &Vec<usize>| {
+        group.iter().flat_map(|&span| of_span[span].clone()).collect::<Vec<_>>()
+    };
+    let required = expansion.required.iter().map(any).filter(|any| !any.is_empty()).collect();
+    ExpandedQuery { pools, required }
+}
+
+/// A field to search, with its analyser.
+pub(super) struct Searched {
     field: Field,
-    analyser: TextAnalyzer,
+    pub analyser: TextAnalyzer,
     has_positions: bool,
     is_stored: bool,
     boost: f32,
 }
 
 impl Searched {
+    pub fn new(index: &Index, field: Field, boost: f32) -> Result<Searched> {
+        let schema = index.schema();
+        let entry = entry_of(&schema, field)?;
+        let (FieldType::Str(_), Some(indexing)) =
+            (entry.field_type(), entry.field_type().get_index_record_option())
+        else {
+            return Err(host_error(format_args!("{} is not an indexed text field", entry.name())));
+        };
+        let analyser = index.tokenizer_for_field(field).map_err(host_error)?;
+        let (has_positions, is_stored) = (indexing.has_positions(), entry.is_stored());
+        Ok(Searched { field, analyser, has_positions, is_stored, boost })
+    }
+
     /// `None` if the analyser leaves nothing of any alternative.
     fn pool(&mut self, span: &Span, scale: f32) -> Option<Pool> {
         let mut patterns: Vec<(Pattern, f32)> = Vec::new();
@@ -198,7 +186,7 @@ impl Searched {
     }
 
     /// The gaps that dropped stop words leave are kept.
-    fn pattern(&mut self, text: &str, is_loose: bool) -> Option<Pattern> {
+    pub fn pattern(&mut self, text: &str, is_loose: bool) -> Option<Pattern> {
         let mut terms = Vec::new();
         self.analyser.token_stream(text).process(&mut |token| {
             terms.push((token.position as u32, Term::from_field_text(self.field, &token.text)));

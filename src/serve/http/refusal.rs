@@ -89,6 +89,8 @@ impl From<Error> for Refusal {
         match error.kind() {
             ErrorKind::InvalidInput => RefusalKind::InvalidInput.because(error.to_string()),
             ErrorKind::LimitExceeded => RefusalKind::LimitExceeded.because(error.to_string()),
+            ErrorKind::UnknownLanguage => RefusalKind::UnknownLanguage.because(error.to_string()),
+            ErrorKind::Conflict => RefusalKind::Conflict.because(error.to_string()),
             ErrorKind::Locked => RefusalKind::Busy
                 .because("another writer is changing the index; try again when it has finished"),
             _ => Refusal::internal(error),

@@ -6,7 +6,7 @@
  * @typedef {{ id: string, source: string | null, terms: Term[], fields: Field[] }} Concept
  * @typedef {{ name: string, value: number, effect: number }} Reason
  * @typedef {{ source: string, target: string, taught_by: string[][] }} WordMatch
- * @typedef {{ evidence: Reason[], words: WordMatch[], claimed_by?: string }} Explanation
+ * @typedef {{ evidence: Reason[], words: WordMatch[], competing_term?: string }} Explanation
  * @typedef {{ term: string, lang: string, confidence: number, origin: string, status?: string,
  *   matched?: string, closeness?: string, inexact?: boolean, concept?: string,
  *   definition?: string, explanation?: Explanation }} Hit
@@ -15,6 +15,8 @@
  * @typedef {{ text: string, range: { start: number, end: number }, boost: number,
  *   excluded: boolean, alternatives: Alternative[] }} Span
  * @typedef {{ query: string, spans: Span[], required: number[][], untranslated?: string[] }} Expansion
+ * @typedef {{ span: number, alternative: number, ranges: Span["range"][] }} Match
+ * @typedef {{ found: boolean, matches: Match[] }} Trial
  * @typedef {{ source: string, lang: string, hits: Hit[], definition: string | null, example: string | null }} Row
  * @typedef {{ rows: Row[], open: number, approved: number, unranked: number }} Queue
  * @typedef {{ terms: Record<string, number>, concepts: number, decisions: number,
@@ -83,15 +85,27 @@ export async function get(route, parameters, signal) {
 }
 
 /**
- * Resolves once the change is on the disk.
+ * A change resolves once it is on the disk.
  * @param {"POST" | "PATCH"} method
  * @param {string} route
  * @param {object} body
  * @param {Parameters} parameters
+ * @param {AbortSignal} [signal]
  */
-function send(method, route, body, parameters = {}) {
+function send(method, route, body, parameters = {}, signal) {
   const headers = { "Content-Type": "application/json" };
-  return request(route, parameters, { method, headers, body: JSON.stringify(body) });
+  return request(route, parameters, { method, headers, body: JSON.stringify(body), signal });
+}
+
+/**
+ * Asks whether a query finds a document, and by which alternatives.
+ * @param {{ from: string, to: string, q: string, text: string }} body
+ * @param {Parameters} options
+ * @param {AbortSignal} signal
+ * @returns {Promise<Trial>}
+ */
+export async function match(body, options, signal) {
+  return (await send("POST", "match", body, options, signal)).json();
 }
 
 /**

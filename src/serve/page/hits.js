@@ -84,7 +84,7 @@ export function reasons({ origin, matched, closeness = "", inexact, explanation,
     const how = inexact ? [" for ", quoted(`“${matched}”`, from), difference] : [];
     return h("p", { class: "why" }, "A person approved this translation", ...how, ".");
   }
-  const { evidence = [], words = [], claimed_by: rival } = explanation ?? {};
+  const { evidence = [], words = [], competing_term: rival } = explanation ?? {};
   const weighty = grouped(evidence).filter(({ effect }) => Math.abs(effect) >= LEAST_EFFECT);
   const most = Math.max(...weighty.map(({ effect }) => Math.abs(effect)));
   const reason = (/** @type {Family} */ { label, effect, names }) => {

@@ -1,15 +1,15 @@
 // The view "Try a query": its spans, their alternatives, and which of those a document has.
 
-import { get, latest } from "./api.js";
+import { get, match } from "./api.js";
 import { badge, counted, fill, find, h, languageName, onSubmit, quoted } from "./dom.js";
 import { bar } from "./hits.js";
-import { announce, empty, failure, loading } from "./notices.js";
+import { announce, caution, empty, loader, loading } from "./notices.js";
 
 /**
  * @typedef {import("./api.js").Alternative} Alternative
  * @typedef {import("./api.js").Expansion} Expansion
  * @typedef {import("./api.js").Span} Span
- * @typedef {{ start: number, end: number, span: number, alternative: Alternative }} Match
+ * @typedef {import("./api.js").Trial} Trial
  */
 
 /** The number of colours that the style sheet has for spans. */
@@ -23,66 +23,71 @@ const tone = (at) => `tone-${at % TONES}`;
 export function queryView(ask) {
   const form = find("query-form", HTMLFormElement);
   const input = find("query-text", HTMLInputElement);
+  /** @type {NodeListOf<HTMLInputElement>} */
+  const boxes = form.querySelectorAll(".options input");
   const diagram = find("diagram", HTMLElement);
   const spans = find("spans", HTMLElement);
   const trial = find("trial", HTMLElement);
   const pasted = find("document", HTMLTextAreaElement);
-  const next = latest();
-  /** @type {Expansion | undefined} */
-  let shown;
+  const outcome = find("verdict", HTMLElement);
+  const [loadExpansion, loadTrial] = [loader(diagram), loader(outcome)];
 
-  /** @param {import("./api.js").Place} place */
-  async function show(place) {
-    const { from, to, q } = place;
-    const signal = next();
+  /**
+   * @param {import("./api.js").Place} place
+   * @param {AbortSignal} signal
+   */
+  async function show({ from, to, q }, signal) {
     [input.value, input.lang, pasted.lang] = [q, from, to];
     trial.hidden = true;
-    fill(spans);
+    // A trial of the last query must not draw its spans over this one's.
+    await loadTrial(() => fill(spans));
     if (q.trim() === "") {
       const advice = `Type it in ${languageName(from)}, to see what is searched for in ${languageName(to)} documents. It may have "phrases", +required and -excluded words.`;
       fill(diagram, empty("What does a query become?", advice));
       return input.focus();
     }
     fill(diagram, loading("Expanding the query…"));
-    const options = Object.fromEntries([...new FormData(form).keys()].map((name) => [name, true]));
-    try {
-      const parameters = { from, to, q, ...options };
-      shown = await get("expand", parameters, signal);
-      const request = await get("expand", { ...parameters, format: "opensearch" }, signal);
-      if (shown.spans.length === 0) {
-        return fill(diagram, empty("Nothing to search for", "The query has no words."));
-      }
-      const native = "The documents have these words as they are. Those that do come first.";
-      fill(diagram, shown.untranslated && h("p", { class: "notice warning" }, native), draw(shown));
-      find("request-body", HTMLElement).textContent = JSON.stringify(request, null, 2);
-      trial.hidden = false;
-      showMatches();
-      announce(counted(shown.spans.length, "span"));
-    } catch (error) {
-      if (!signal.aborted)
-        fill(
-          diagram,
-          failure(error, () => show(place)),
-        );
+    const options = Object.fromEntries([...boxes].map(({ name, checked }) => [name, checked]));
+    const parameters = { from, to, q, ...options };
+    const expansion = await get("expand", parameters, signal);
+    const request = await get("expand", { ...parameters, format: "opensearch" }, signal);
+    if (expansion.spans.length === 0) {
+      return fill(diagram, empty("Nothing to search for", "The query has no words."));
     }
-  }
+    const native = "The documents have these words as they are. Those that do come first.";
+    fill(diagram, expansion.untranslated && caution(native), draw(expansion));
+    find("request-body", HTMLElement).textContent = JSON.stringify(request, null, 2);
+    trial.hidden = false;
+    announce(counted(expansion.spans.length, "span"));
 
-  function showMatches() {
-    if (!shown) return;
-    const [expansion, text] = [shown, pasted.value];
-    const found = matches(expansion, text);
-    fill(spans, ...expansion.spans.map((span, at) => spanCard(span, at, expansion, found)));
-    fill(
-      find("verdict", HTMLElement),
-      ...(text.trim() === "" ? [] : verdict(expansion, text, found)),
-    );
+    /** @param {Trial} [tried] */
+    const showSpans = (tried) =>
+      fill(spans, ...expansion.spans.map((span, at) => spanCard(span, at, expansion, tried)));
+    /** @param {AbortSignal} signal */
+    async function tryDocument(signal) {
+      const text = pasted.value;
+      const tried = text.trim() ? await match({ from, to, q, text }, options, signal) : undefined;
+      showSpans(tried);
+      fill(outcome, ...(tried ? verdict(expansion, text, tried) : []));
+    }
+    showSpans();
+    pasted.oninput = () => loadTrial(tryDocument);
+    await loadTrial(tryDocument);
   }
 
   onSubmit(form, () => ask(input.value));
-  form.querySelector(".options")?.addEventListener("change", () => ask(input.value));
-  pasted.addEventListener("input", showMatches);
-  return show;
+  for (const box of boxes) box.addEventListener("change", () => ask(input.value));
+  return (/** @type {import("./api.js").Place} */ place) =>
+    loadExpansion((signal) => show(place, signal));
 }
+
+/**
+ * The text between two offsets in UTF-8, which is how the server counts.
+ * @param {Uint8Array} bytes
+ * @param {number} [start]
+ * @param {number} [end]
+ */
+const slice = (bytes, start, end) => new TextDecoder().decode(bytes.slice(start, end));
 
 /**
  * The query, with a bracket under the words of each span. Its alternatives are in its card.
@@ -93,11 +98,7 @@ function draw({ query, spans }) {
   const edges = spans.flatMap(({ range }) => [range.start, range.end]);
   const cuts = [...new Set([0, ...edges, bytes.length])].sort((a, b) => a - b);
   const pieces = cuts.slice(1).map((end, at) => {
-    const piece = h(
-      "span",
-      { class: "piece" },
-      new TextDecoder().decode(bytes.slice(cuts[at], end)),
-    );
+    const piece = h("span", { class: "piece" }, slice(bytes, cuts[at], end));
     piece.style.gridArea = `1 / ${at + 1}`;
     return piece;
   });
@@ -126,11 +127,13 @@ function draw({ query, spans }) {
  * @param {Span} span
  * @param {number} at
  * @param {Expansion} expansion
- * @param {Match[]} found
+ * @param {Trial} [tried]
  */
-function spanCard({ text, boost, excluded, alternatives }, at, { required }, found) {
+function spanCard({ text, boost, excluded, alternatives }, at, { required }, tried) {
   const isFound = (/** @type {Alternative} */ one) =>
-    found.some(({ alternative }) => alternative === one);
+    tried?.matches.some(
+      ({ span, alternative }) => span === at && alternatives[alternative] === one,
+    );
   const line = (/** @type {Alternative} */ one) =>
     h(
       "li",
@@ -168,74 +171,35 @@ function spanCard({ text, boost, excluded, alternatives }, at, { required }, fou
   );
 }
 
-const SEGMENTER = new Intl.Segmenter(undefined, { granularity: "word" });
-
 /**
- * Without case and accents, as most engines index them.
- * @param {string} text
- */
-function words(text) {
-  const wordLike = [...SEGMENTER.segment(text)].filter(({ isWordLike }) => isWordLike);
-  return wordLike.map(({ segment, index }) => {
-    const key = segment
-      .normalize("NFKD")
-      .replace(/\p{Diacritic}/gu, "")
-      .replaceAll("’", "'")
-      .toLowerCase();
-    return { key, start: index, end: index + segment.length };
-  });
-}
-
-/**
+ * Puts the server's answer into words, and marks the matches in the document.
  * @param {Expansion} expansion
  * @param {string} text
- * @returns {Match[]}
+ * @param {Trial} tried
  */
-function matches({ spans }, text) {
-  const own = words(text);
-  // An elided article is no part of the word, as in l'éolienne.
-  const agrees = (/** @type {string} */ wanted, /** @type {string} */ key = "") =>
-    key === wanted || key.endsWith(`'${wanted}`);
-  return spans.flatMap(({ alternatives }, span) =>
-    alternatives.flatMap((alternative) => {
-      const wanted = words(alternative.text);
-      return own.flatMap(({ start }, at) => {
-        const last = wanted.length > 0 && own[at + wanted.length - 1];
-        const isHere = wanted.every(({ key }, offset) => agrees(key, own[at + offset]?.key));
-        return last && isHere ? [{ start, end: last.end, span, alternative }] : [];
-      });
-    }),
-  );
-}
-
-/**
- * @param {Expansion} expansion
- * @param {string} text
- * @param {Match[]} found
- */
-function verdict({ spans, required }, text, found) {
-  const has = (/** @type {number} */ at) => found.some(({ span }) => span === at);
+function verdict({ spans, required }, text, { found, matches }) {
+  const has = (/** @type {number} */ at) => matches.some(({ span }) => span === at);
   const barring = spans.find(({ excluded }, at) => excluded && has(at));
   const lacking = spans[required.find((group) => !group.some(has))?.[0] ?? -1];
   const wanted = spans.flatMap(({ excluded }, at) => (excluded ? [] : [at]));
-  const count = wanted.filter(has).length;
-  let outcome = [`Found: it matches ${count} of ${counted(wanted.length, "span")}.`, ""];
-  if (barring) outcome = ["Left out: it has the excluded ", `“${barring.text}”`];
+  const share = `${wanted.filter(has).length} of ${counted(wanted.length, "span")}`;
+  let outcome = ["Not found: it has none of the alternatives.", ""];
+  if (found) outcome = [`Found: it matches ${share}.`, ""];
+  else if (barring) outcome = ["Left out: it has the excluded ", `“${barring.text}”`];
   else if (lacking) outcome = ["Left out: it lacks the required ", `“${lacking.text}”`];
-  else if (count === 0) outcome = ["Not found: it has none of the alternatives.", ""];
 
+  const bytes = new TextEncoder().encode(text);
+  const words = matches.flatMap(({ span, ranges }) => ranges.map((range) => ({ span, ...range })));
   const marked = h("p", { class: "marked", dir: "auto" });
   let done = 0;
-  for (const { start, end, span } of found.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const { start, end, span } of words.sort((a, b) => a.start - b.start)) {
     if (start < done) continue;
-    marked.append(
-      text.slice(done, start),
-      h("mark", { class: tone(span) }, text.slice(start, end)),
-    );
+    const word = h("mark", { class: tone(span) }, slice(bytes, start, end));
+    marked.append(slice(bytes, done, start), word);
     done = end;
   }
-  marked.append(text.slice(done));
-  const caveat = "This compares whole words. An engine that stems them finds more.";
+  marked.append(slice(bytes, done));
+  const caveat = "Words are compared in lower case and stemmed. Your own engine may differ.";
   return [
     h("p", {}, h("strong", {}, outcome[0], quoted(outcome[1] ?? ""))),
     marked,

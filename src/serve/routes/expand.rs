@@ -6,10 +6,11 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::search::ExpandOptions;
-use crate::serve::http::extract::Parameters;
+use crate::host;
+use crate::search::tantivy_0_27::trial::DocumentTrial;
+use crate::search::{ExpandOptions, Expansion};
+use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{RefusalKind, Served};
-use crate::serve::wire::shapes::{ExpansionShape, SearchRequestShape};
 use crate::serve::wire::values::JsonText;
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
@@ -69,8 +70,12 @@ impl ExpandParameters {
 #[serde(untagged)]
 #[expect(dead_code, reason = "only its schema is used")]
 enum ExpansionOrRequest {
-    Spans(ExpansionShape),
-    Request(SearchRequestShape),
+    Spans(Expansion),
+    /// The body of a search request to OpenSearch or Elasticsearch.
+    Request {
+        #[schema(value_type = Object)]
+        query: (),
+    },
 }
 
 /// Expand a search query
@@ -86,4 +91,36 @@ pub async fn expand(
         return Err(RefusalKind::LimitExceeded.because(message));
     }
     service.read(Workload::Model, move |view| asked.answer(options, view)).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DocumentToMatch {
+    /// The language of the query.
+    from: String,
+    /// The language of the document.
+    to: String,
+    /// The query.
+    q: String,
+    /// The document.
+    text: String,
+}
+
+/// Tell whether a query finds a document
+///
+/// The document is searched as `termbridge search` does a file: in lower case, and stemmed. The
+/// positions are those of the expansion that `/v1/expand` gives with the same options.
+#[utoipa::path(post, path = "/v1/match", tag = "search", params(ExpandOptions), request_body = DocumentToMatch,
+    responses((status = OK, description = "What the search makes of the document.", body = DocumentTrial)))]
+pub async fn match_document(
+    State(service): State<Arc<Service>>,
+    Parameters(options): Parameters<ExpandOptions>,
+    Payload(DocumentToMatch { from, to, q, text }): Payload<DocumentToMatch>,
+) -> Served<JsonText> {
+    let search = move |view: &CommitView| {
+        let served = view.pair(&from, &to, None)?;
+        let expansion = served.expander().options(options).expand(&q)?;
+        JsonText::of(&host::try_document(&expansion, served.pair.target(), &text)?)
+    };
+    service.read(Workload::Model, search).await
 }

@@ -8,10 +8,10 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::index::{Answer, Pair};
 use crate::probability::Probability;
+use crate::rank::Ranking;
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
-use crate::serve::wire::shapes::AnswerShape;
-use crate::serve::wire::values::{self, Count, JsonText, RankingName};
+use crate::serve::wire::values::{self, Count, JsonText};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 
@@ -31,7 +31,7 @@ pub struct LookupParameters {
     #[serde(default)]
     min_confidence: Probability,
     #[serde(default)]
-    rank: RankingName,
+    rank: Ranking,
     /// Keeps the hits whose concept is in this subject field.
     subject: Option<String>,
     /// Says why each suggestion was made.
@@ -42,14 +42,14 @@ pub struct LookupParameters {
 impl LookupParameters {
     fn pair(&self, view: &CommitView) -> Served<Pair> {
         let pair = view.pair(&self.from, &self.to, self.subject.as_deref())?.pair.clone();
-        let pair = pair.limit(self.k.0).ranking(self.rank.ranking()).explain(self.explain);
+        let pair = pair.limit(self.k.0).ranking(self.rank).explain(self.explain);
         Ok(pair.min_confidence(self.min_confidence.0))
     }
 }
 
 /// Translate a term
 #[utoipa::path(get, path = "/v1/lookup", tag = "lookup", params(LookupParameters),
-    responses((status = OK, description = "The hits.", body = AnswerShape)))]
+    responses((status = OK, description = "The hits.", body = Answer)))]
 pub async fn lookup(
     State(service): State<Arc<Service>>,
     Parameters(asked): Parameters<LookupParameters>,
@@ -83,14 +83,13 @@ pub struct LookupBatch {
     #[serde(default)]
     min_confidence: Probability,
     #[serde(default)]
-    rank: RankingName,
+    rank: Ranking,
     subject: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
 struct Answers {
     /// In the order of the queries.
-    #[schema(value_type = Vec<AnswerShape>)]
     answers: Vec<Answer>,
 }
 

@@ -1,7 +1,6 @@
 //! A file for each group of routes. The specification is made from their annotations.
 
 mod concepts;
-mod decisions;
 mod expand;
 mod lookup;
 mod review;

@@ -1,23 +1,19 @@
-//! The queue of suggestions that wait for a person.
+//! The suggestions that wait for a person, and people's decisions on them.
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::decisions;
-use crate::error::Result;
-use crate::format::ReviewRow;
-use crate::index::{self, Answer, Hit, Snapshot};
-use crate::serve::http::extract::Parameters;
-use crate::serve::http::refusal::{RefusalKind, Served};
-use crate::serve::wire::shapes::HitShape;
-use crate::serve::wire::values::{Count, JsonText, Offset};
+use crate::index::{NewDecision, QueueOrder, QueuePage, Receipt};
+use crate::serve::http::extract::{Parameters, Payload};
+use crate::serve::http::refusal::Served;
+use crate::serve::wire::values::{JsonText, PageParameters};
 use crate::serve::work::live::CommitView;
-use crate::serve::work::queue::{QueueOrder, RowsGiven, RowsWanted};
 use crate::serve::work::service::{Service, Workload};
-use crate::term::Lang;
+use crate::term::Decision;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -28,71 +24,57 @@ pub struct ReviewParameters {
     to: String,
     #[serde(default)]
     order: QueueOrder,
-    /// How many rows to pass over.
-    #[serde(default)]
-    offset: Offset,
-    /// The most rows.
-    #[serde(default)]
-    k: Count,
     /// For two minutes, or until this name asks again, no other name is given the same rows.
     #[param(max_length = 200)]
     reviewer: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
-struct QueuePage {
-    rows: Vec<QueueRow>,
-    /// About how many terms have a suggestion that waits.
-    open: usize,
-    /// About how many terms have an approved translation.
-    approved: usize,
-    /// About how many terms are not yet ranked. Each request ranks more, so ask again.
-    unranked: usize,
-}
-
-#[derive(Serialize, ToSchema)]
-struct QueueRow {
-    source: String,
-    #[schema(value_type = String)]
-    lang: Lang,
-    /// The suggestion, and its runners-up.
-    #[schema(value_type = Vec<HitShape>)]
-    hits: Vec<Hit>,
-    definition: Option<String>,
-    /// A sentence that has the source term.
-    example: Option<String>,
-}
-
-impl QueueRow {
-    fn new(lang: Lang, answer: Answer, snapshot: &Snapshot) -> Result<QueueRow> {
-        let source = answer.query().to_owned();
-        let mut context = ReviewRow::new(&source, [&lang, &lang], None, &[]);
-        index::inform(&mut context, snapshot)?;
-        let ReviewRow { definition, example, .. } = context;
-        Ok(QueueRow { source, lang, hits: answer.into_iter().collect(), definition, example })
-    }
-}
-
 /// Give the next suggestions to review
-#[utoipa::path(get, path = "/v1/review", tag = "review", params(ReviewParameters),
+#[utoipa::path(get, path = "/v1/review", tag = "review", params(ReviewParameters, PageParameters),
     responses((status = OK, description = "The rows, and how far the review has come.", body = QueuePage)))]
 pub async fn review(
     State(service): State<Arc<Service>>,
-    Parameters(asked): Parameters<ReviewParameters>,
+    Parameters(ReviewParameters { from, to, order, reviewer }): Parameters<ReviewParameters>,
+    Parameters(page): Parameters<PageParameters>,
 ) -> Served<JsonText> {
-    let ReviewParameters { from, to, order, offset, k, reviewer } = asked;
-    let (shared, reviewer) = (service.clone(), decisions::reviewer(reviewer)?);
-    let page = move |view: &CommitView| {
-        let served = view.pair(view.held(&from)?.as_str(), &to, None)?;
-        if served.pair.source() == served.pair.target() {
-            return Err(RefusalKind::InvalidInput.because("a review needs two different languages"));
-        }
-        let (offset, reviewer) = (offset.0, reviewer.as_deref());
-        let wanted = RowsWanted { order, offset, count: k.0, reviewer };
-        let RowsGiven { rows, open, approved, unranked } =
-            shared.queues.rows(view, &served.pair, &wanted)?;
-        let rows = rows.into_iter().map(|(lang, row)| QueueRow::new(lang, row, &view.snapshot));
-        JsonText::of(&QueuePage { rows: rows.collect::<Result<_>>()?, open, approved, unranked })
+    let shared = service.clone();
+    let deal = move |view: &CommitView| {
+        let pair = &view.pair(&from, &to, None)?.pair;
+        JsonText::of(&shared.review.page(pair, order, page.positions(), reviewer.as_deref())?)
     };
-    service.read(Workload::Bulk, page).await
+    service.read(Workload::Bulk, deal).await
+}
+
+/// Accept, reject or forbid a pair, or withdraw that
+///
+/// It answers once the decision is on the disk, and the next lookup shows it. Sending it again
+/// does no harm.
+#[utoipa::path(post, path = "/v1/decisions", tag = "review", request_body = NewDecision,
+    responses((status = OK, description = "It is on the disk.", body = Receipt)))]
+pub async fn decide(
+    State(service): State<Arc<Service>>,
+    Payload(new): Payload<NewDecision>,
+) -> Served<Json<Receipt>> {
+    service.write(|writer| Ok(Json(writer.decide(new)?))).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct DecisionList {
+    decisions: Vec<Decision>,
+    /// How many there are on all pages.
+    total: usize,
+}
+
+/// List the decisions
+#[utoipa::path(get, path = "/v1/decisions", tag = "review", params(PageParameters),
+    responses((status = OK, description = "The decisions, oldest first.", body = DecisionList)))]
+pub async fn decisions(
+    State(service): State<Arc<Service>>,
+    Parameters(page): Parameters<PageParameters>,
+) -> Served<JsonText> {
+    let list = move |CommitView { snapshot, .. }: &CommitView| {
+        let decisions = snapshot.list_decisions(page.positions())?;
+        JsonText::of(&DecisionList { decisions, total: snapshot.decision_count() })
+    };
+    service.read(Workload::Bulk, list).await
 }

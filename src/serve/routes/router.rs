@@ -13,7 +13,7 @@ use serde::Serialize;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{concepts, decisions, expand, lookup, review, specification, status, terms, verify};
+use super::{concepts, expand, lookup, review, specification, status, terms, verify};
 use crate::serve::http::connections::Peer;
 use crate::serve::http::extract::MOST_BODY_BYTES;
 use crate::serve::http::guard::{self, Guard};
@@ -28,12 +28,13 @@ pub fn router(service: Arc<Service>, guard: Guard) -> Router {
         .routes(routes!(status::index))
         .routes(routes!(lookup::lookup, lookup::lookup_many))
         .routes(routes!(expand::expand))
+        .routes(routes!(expand::match_document))
         .routes(routes!(terms::complete))
         .routes(routes!(terms::spot))
         .routes(routes!(verify::verify))
         .routes(routes!(concepts::concepts, concepts::create, concepts::edit, concepts::remove))
         .routes(routes!(concepts::export))
-        .routes(routes!(decisions::decisions, decisions::decide))
+        .routes(routes!(review::decisions, review::decide))
         .routes(routes!(review::review))
         .split_for_parts();
     let json = Bytes::from(specification::finish(described, guard.has_token()));

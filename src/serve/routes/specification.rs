@@ -5,10 +5,11 @@ use utoipa::OpenApi;
 
 use super::concepts::ExportFormat;
 use super::expand::ExpansionFormat;
+use crate::index::QueueOrder;
 use crate::probability::Probability;
+use crate::rank::Ranking;
 use crate::serve::http::refusal::RefusalBody;
-use crate::serve::wire::values::{Count, Offset, RankingName};
-use crate::serve::work::queue::QueueOrder;
+use crate::serve::wire::values::Count;
 
 /// The statuses that any route may give, and then those of a route with a body or a change.
 const REFUSALS: [(&str, &str); 10] = [
@@ -33,10 +34,9 @@ const REFUSALS_OF_A_GET: usize = 6;
         Count,
         ExpansionFormat,
         ExportFormat,
-        Offset,
         Probability,
         QueueOrder,
-        RankingName,
+        Ranking,
         RefusalBody
     ))
 )]

@@ -9,7 +9,6 @@ use utoipa::{IntoParams, ToSchema};
 use crate::index::Spot;
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
-use crate::serve::wire::shapes::{SpotShape, TermShape};
 use crate::serve::wire::values::{Count, JsonText};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
@@ -29,7 +28,6 @@ pub struct CompletionParameters {
 
 #[derive(Serialize, ToSchema)]
 struct Completions {
-    #[schema(value_type = Vec<TermShape>)]
     terms: Vec<Term>,
 }
 
@@ -43,7 +41,9 @@ pub async fn complete(
     Parameters(CompletionParameters { lang, q, k }): Parameters<CompletionParameters>,
 ) -> Served<JsonText> {
     let find = move |view: &CommitView| {
-        JsonText::of(&Completions { terms: view.snapshot.complete(view.held(&lang)?, &q, k.0)? })
+        JsonText::of(&Completions {
+            terms: view.snapshot.complete(view.snapshot.held(&lang)?, &q, k.0)?,
+        })
     };
     service.read(Workload::Stored, find).await
 }
@@ -57,7 +57,6 @@ pub struct TextToSpot {
 
 #[derive(Serialize, ToSchema)]
 struct Spots {
-    #[schema(value_type = Vec<SpotShape>)]
     spots: Vec<Spot>,
 }
 
@@ -69,7 +68,7 @@ pub async fn spot(
     Payload(TextToSpot { lang, text }): Payload<TextToSpot>,
 ) -> Served<JsonText> {
     let find = move |view: &CommitView| {
-        JsonText::of(&Spots { spots: view.snapshot.spot(view.held(&lang)?, &text)? })
+        JsonText::of(&Spots { spots: view.snapshot.spot(view.snapshot.held(&lang)?, &text)? })
     };
     service.read(Workload::Bulk, find).await
 }

@@ -8,10 +8,10 @@ use utoipa::ToSchema;
 
 use crate::serve::http::extract::Payload;
 use crate::serve::http::refusal::Served;
-use crate::serve::wire::shapes::VerificationShape;
 use crate::serve::wire::values::{self, JsonText};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
+use crate::verify::Verification;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -34,7 +34,7 @@ struct GivenSegment {
 
 /// Check translations against the termbase
 #[utoipa::path(post, path = "/v1/verify", tag = "termbase", request_body = SegmentBatch,
-    responses((status = OK, description = "The findings, if any.", body = VerificationShape)))]
+    responses((status = OK, description = "The findings, if any.", body = Verification)))]
 pub async fn verify(
     State(service): State<Arc<Service>>,
     Payload(SegmentBatch { from, to, segments, use_model }): Payload<SegmentBatch>,
@@ -43,7 +43,11 @@ pub async fn verify(
     let check = move |view: &CommitView| {
         let segments = segments.into_iter().map(|segment| (segment.source, segment.target));
         let verifier = view.snapshot.verifier().use_model(use_model);
-        JsonText::of(&verifier.verify(view.held(&from)?, view.held(&to)?, segments)?)
+        JsonText::of(&verifier.verify(
+            view.snapshot.held(&from)?,
+            view.snapshot.held(&to)?,
+            segments,
+        )?)
     };
     service.read(Workload::Bulk, check).await
 }

@@ -3,11 +3,9 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::shapes::StatusShape;
 use super::values;
-use crate::index::Edit;
+use crate::index::{Edit, Snapshot, language};
 use crate::serve::http::refusal::{RefusalKind, Served};
-use crate::serve::work::live::{CommitView, language};
 use crate::term::{Concept, Field, Status, Term};
 
 #[derive(Deserialize, ToSchema)]
@@ -17,14 +15,13 @@ struct GivenTerm {
     #[schema(min_length = 1)]
     text: String,
     /// For a term that is new, or whose status is being set.
-    #[schema(value_type = Option<StatusShape>)]
     status: Option<Status>,
 }
 
 impl GivenTerm {
-    fn term(&self, view: &CommitView) -> Served<Term> {
-        let term = Term::new(view.language_to_write(&self.lang)?, &self.text)?;
-        Ok(self.status.into_iter().fold(term, Term::with_status))
+    fn term(&self, index: &Snapshot) -> Served<Term> {
+        let term = Term::new(index.language_to_write(&self.lang)?, &self.text)?;
+        Ok(if let Some(status) = self.status { term.with_status(status) } else { term })
     }
 }
 
@@ -44,7 +41,8 @@ impl GivenField {
             return Err(RefusalKind::InvalidInput.because("a field needs a name"));
         }
         let lang = self.lang.as_deref().map(language).transpose()?;
-        Ok(lang.into_iter().fold(Field::new(self.name, self.value), Field::with_lang))
+        let field = Field::new(self.name, self.value);
+        Ok(if let Some(lang) = lang { field.with_lang(lang) } else { field })
     }
 }
 
@@ -57,18 +55,15 @@ pub struct NewConcept {
 }
 
 impl NewConcept {
-    pub fn into_concept(self, view: &CommitView) -> Served<Concept> {
+    pub fn into_concept(self, index: &Snapshot) -> Served<Concept> {
         if self.terms.is_empty() {
             return Err(RefusalKind::InvalidInput.because("a concept needs a term"));
         }
         values::check_batch(&self.terms)?;
-        let add = |concept: Concept, term: &GivenTerm| {
-            term.term(view).map(|term| concept.with_term(term))
-        };
-        let concept = self.terms.iter().try_fold(Concept::new(), add)?;
+        let terms = self.terms.iter().map(|term| term.term(index)).collect::<Served<_>>()?;
         let definition = self.definition.filter(|text| !text.trim().is_empty());
-        let definition = definition.map(|text| Field::new("definition", text));
-        Ok(definition.into_iter().fold(concept, Concept::with_field))
+        let fields = Vec::from_iter(definition.map(|text| Field::new("definition", text)));
+        Ok(Concept { terms, fields, ..Concept::new() })
     }
 }
 
@@ -110,18 +105,18 @@ pub struct ConceptEdits {
 }
 
 impl ConceptEdits {
-    pub fn into_edits(self, view: &CommitView) -> Served<Vec<Edit>> {
+    pub fn into_edits(self, index: &Snapshot) -> Served<Vec<Edit>> {
         values::check_batch(&self.edits)?;
         let convert = |given| {
             Ok(match given {
-                GivenEdit::Add { term } => Edit::Add(term.term(view)?),
-                GivenEdit::Remove { term } => Edit::Remove(term.term(view)?),
-                GivenEdit::Rename { term, text } => Edit::Rename(term.term(view)?, text),
-                GivenEdit::Status { term } => Edit::Status(term.term(view)?, term.status),
+                GivenEdit::Add { term } => Edit::Add(term.term(index)?),
+                GivenEdit::Remove { term } => Edit::Remove(term.term(index)?),
+                GivenEdit::Rename { term, text } => Edit::Rename(term.term(index)?, text),
+                GivenEdit::Status { term } => Edit::Status(term.term(index)?, term.status),
                 GivenEdit::Definition { text } => Edit::Definition(text),
                 GivenEdit::Field { field } => Edit::Field(field.field()?),
                 GivenEdit::TermField { term, field } => {
-                    Edit::TermField(term.term(view)?, field.field()?)
+                    Edit::TermField(term.term(index)?, field.field()?)
                 }
             })
         };

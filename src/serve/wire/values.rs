@@ -1,99 +1,71 @@
 //! Parameters whose bounds are both checked and specified.
 
-use std::fmt::Display;
 use std::io;
+use std::ops::Range;
 
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
-use utoipa::{PartialSchema, ToSchema};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
 
-use crate::rank::Ranking;
+use crate::index::Pair;
 use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
 
 const MOST_ANSWER_BYTES: usize = 64 << 20;
-const MOST_RESULTS: u64 = 100;
-const MOST_PASSED_OVER: u64 = 1_000_000_000;
+const MOST_RESULTS: usize = 100;
 /// Of a batch's queries or segments.
 const MOST_ITEMS: usize = 1000;
 
 /// How many results to give.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "u64")]
+#[serde(try_from = "usize")]
 pub struct Count(pub usize);
 
 impl Default for Count {
     fn default() -> Count {
-        Count(10)
+        Count(Pair::DEFAULT_LIMIT)
     }
 }
 
-impl TryFrom<u64> for Count {
+impl TryFrom<usize> for Count {
     type Error = String;
 
-    fn try_from(count: u64) -> Result<Count, String> {
-        within(count, 0, MOST_RESULTS).map(|count| Count(count as usize))
+    fn try_from(count: usize) -> Result<Count, String> {
+        match count {
+            0..=MOST_RESULTS => Ok(Count(count)),
+            _ => Err(format!("{count} is not from 0 to {MOST_RESULTS}")),
+        }
     }
 }
 
 impl PartialSchema for Count {
     fn schema() -> RefOr<Schema> {
-        let integer = ObjectBuilder::new().schema_type(Type::Integer).default(Some(10.into()));
+        let integer = ObjectBuilder::new()
+            .schema_type(Type::Integer)
+            .default(Some(Count::default().0.into()));
         integer.minimum(Some(0)).maximum(Some(MOST_RESULTS)).into()
     }
 }
 
 impl ToSchema for Count {}
 
-/// How many results to pass over.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "u64")]
-pub struct Offset(pub usize);
-
-impl TryFrom<u64> for Offset {
-    type Error = String;
-
-    fn try_from(offset: u64) -> Result<Offset, String> {
-        within(offset, 0, MOST_PASSED_OVER).map(|offset| Offset(offset as usize))
-    }
+/// Which part of a long list to give.
+#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct PageParameters {
+    /// How many results to pass over.
+    #[param(value_type = u64, maximum = 4294967295u32)]
+    offset: u32,
+    /// The most results.
+    k: Count,
 }
 
-impl PartialSchema for Offset {
-    fn schema() -> RefOr<Schema> {
-        let integer = ObjectBuilder::new().schema_type(Type::Integer);
-        integer.minimum(Some(0)).maximum(Some(MOST_PASSED_OVER)).into()
-    }
-}
-
-impl ToSchema for Offset {}
-
-fn within<T: PartialOrd + Display>(value: T, least: T, most: T) -> Result<T, String> {
-    match least <= value && value <= most {
-        true => Ok(value),
-        false => Err(format!("{value} is not from {least} to {most}")),
-    }
-}
-
-/// How suggestions are ordered.
-#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum RankingName {
-    #[default]
-    Auto,
-    Cosine,
-    Csls,
-    Isf,
-}
-
-impl RankingName {
-    pub fn ranking(self) -> Ranking {
-        match self {
-            RankingName::Auto => Ranking::Auto,
-            RankingName::Cosine => Ranking::Cosine,
-            RankingName::Csls => Ranking::Csls,
-            RankingName::Isf => Ranking::Isf,
-        }
+impl PageParameters {
+    pub fn positions(self) -> Range<usize> {
+        let start = self.offset as usize;
+        start..start.saturating_add(self.k.0)
     }
 }
 

@@ -86,7 +86,6 @@ impl Committer {
 fn commit(live: &LiveIndex, wait: Duration, changes: Vec<Amendment>) -> Result<()> {
     let mut writer = Writer::options().wait(wait).attach(&live.index)?;
     for apply in changes {
-        writer.reviewer = None;
         apply(&mut writer);
     }
     writer.commit_without_learning()?;

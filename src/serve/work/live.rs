@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use lru::LruCache;
 
 use crate::error::Result;
-use crate::index::{Index, Pair, Snapshot};
+use crate::index::{Index, Pair, Snapshot, language};
 use crate::search::Expander;
-use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::term::Lang;
 
 /// A caller may name any source language, so there must be a bound.
@@ -24,8 +23,6 @@ pub struct LiveIndex {
 /// One commit. A request keeps to one view.
 pub struct CommitView {
     pub snapshot: Snapshot,
-    /// Counts the commits that the server has seen, from 1.
-    pub generation: u64,
     directions: Mutex<LruCache<DirectionKey, Arc<ServedPair>>>,
 }
 
@@ -45,7 +42,7 @@ impl ServedPair {
 
 impl LiveIndex {
     pub fn new(index: Index) -> LiveIndex {
-        let view = RwLock::new(CommitView::new(index.snapshot(), 1));
+        let view = RwLock::new(CommitView::new(index.snapshot()));
         LiveIndex { index, view, reloading: Mutex::default() }
     }
 
@@ -62,53 +59,28 @@ impl LiveIndex {
         let (old, snapshot) = (self.view(), self.index.snapshot());
         let warmed =
             if snapshot.model() == old.snapshot.model() { Ok(()) } else { self.index.warm_up() };
-        let new = CommitView::new(snapshot, old.generation + 1);
-        *self.view.write().unwrap_or_else(PoisonError::into_inner) = new;
+        *self.view.write().unwrap_or_else(PoisonError::into_inner) = CommitView::new(snapshot);
         warmed
     }
 }
 
 impl CommitView {
-    fn new(snapshot: Snapshot, generation: u64) -> Arc<CommitView> {
-        Arc::new(CommitView {
-            snapshot,
-            generation,
-            directions: Mutex::new(LruCache::new(MOST_DIRECTIONS)),
-        })
+    fn new(snapshot: Snapshot) -> Arc<CommitView> {
+        Arc::new(CommitView { snapshot, directions: Mutex::new(LruCache::new(MOST_DIRECTIONS)) })
     }
 
-    /// A language that the index has terms in, unless it has none at all.
-    pub fn held(&self, tag: &str) -> Served<Lang> {
-        let lang = language(tag)?;
-        // The library's own message names the index's path.
-        self.snapshot.require(&lang).map_err(|_| {
-            let held = Vec::from_iter(self.snapshot.term_counts().map(|(held, _)| held.as_str()));
-            let held = held.join(", ");
-            RefusalKind::UnknownLanguage
-                .because(format!("the index has no terms in {lang}; its languages are {held}"))
-        })?;
-        Ok(lang)
-    }
-
-    /// A typo in a tag would add a language to the index, so only a second one may be new.
-    pub fn language_to_write(&self, tag: &str) -> Served<Lang> {
-        if self.snapshot.term_counts().count() < 2 { language(tag) } else { self.held(tag) }
-    }
-
-    pub fn pair(&self, from: &str, to: &str, subject: Option<&str>) -> Served<Arc<ServedPair>> {
-        let key = (language(from)?, self.held(to)?, subject.map(str::to_owned));
+    pub fn pair(&self, from: &str, to: &str, subject: Option<&str>) -> Result<Arc<ServedPair>> {
+        let key = (language(from)?, self.snapshot.held(to)?, subject.map(str::to_owned));
         let directions = || self.directions.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = directions().get(&key) {
             return Ok(known.clone());
         }
-        let pair = self.snapshot.pair(&key.0, &key.1)?;
-        let pair = subject.into_iter().try_fold(pair, Pair::subject)?;
+        let mut pair = self.snapshot.pair(&key.0, &key.1)?;
+        if let Some(subject) = subject {
+            pair = pair.subject(subject)?;
+        }
         let opened = Arc::new(ServedPair { pair, expander: OnceLock::new() });
         directions().put(key, opened.clone());
         Ok(opened)
     }
-}
-
-pub fn language(tag: &str) -> Served<Lang> {
-    tag.parse::<Lang>().map_err(|error| RefusalKind::UnknownLanguage.because(error.to_string()))
 }

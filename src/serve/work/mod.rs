@@ -4,5 +4,4 @@ mod committer;
 pub mod lane;
 mod learner;
 pub mod live;
-pub mod queue;
 pub mod service;

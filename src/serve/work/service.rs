@@ -10,9 +10,8 @@ use super::committer::Committer;
 use super::lane::Lane;
 use super::learner::Learner;
 use super::live::{CommitView, LiveIndex};
-use super::queue::ReviewQueues;
 use crate::error::Result;
-use crate::index::{Index, Writer};
+use crate::index::{Index, ReviewQueue, Writer};
 use crate::serve::http::log::Log;
 use crate::serve::http::metrics::ServerMetrics;
 use crate::serve::http::refusal::{RefusalKind, Served};
@@ -36,7 +35,7 @@ pub struct Service {
     /// In the order of [`Workload`].
     lanes: [(&'static str, Lane); 3],
     committer: Option<Committer>,
-    pub queues: ReviewQueues,
+    pub review: ReviewQueue,
     pub metrics: Arc<ServerMetrics>,
     pub log: Log,
 }
@@ -75,8 +74,8 @@ impl Service {
             ("model", Lane::new(cores, queue)),
             ("bulk", Lane::new(2, queue)),
         ];
-        let queues = ReviewQueues::new();
-        Ok((Arc::new(Service { live, lanes, committer, queues, metrics, log }), writing))
+        let review = ReviewQueue::default();
+        Ok((Arc::new(Service { live, lanes, committer, review, metrics, log }), writing))
     }
 
     pub fn view(&self) -> Arc<CommitView> {
@@ -102,12 +101,10 @@ impl Service {
         &self,
         change: impl FnOnce(&mut Writer) -> Served<T> + Send + 'static,
     ) -> Served<T> {
-        self.require_writable()?.submit(change).await
-    }
-
-    fn require_writable(&self) -> Served<&Committer> {
-        let refusal = || RefusalKind::ReadOnly.because("this server is read-only");
-        self.committer.as_ref().ok_or_else(refusal)
+        match &self.committer {
+            Some(committer) => committer.submit(change).await,
+            None => Err(RefusalKind::ReadOnly.because("this server is read-only")),
+        }
     }
 
     /// How many requests wait or run in each queue.

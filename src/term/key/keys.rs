@@ -11,6 +11,7 @@ use crate::term::lang::Lang;
 
 /// How near a query is to the stored term that it matched, nearest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Closeness {

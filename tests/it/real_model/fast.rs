@@ -24,17 +24,17 @@ const FRENCH: [[&str; 2]; 4] = [
 ];
 const LATER: [[&str; 2]; 2] = [["vieux château", "old castle"], ["chemise bleue", "blue shirt"]];
 
-/// Each pair's cosine. The English term must lead, but for its own words in the other order.
+/// Each pair's cosine. Only a phrase with all the nouns of the English term may come before it.
 fn cosines(scratch: &Scratch, pairs: &[[&str; 2]]) -> Vec<f32> {
     let pair = scratch.snapshot().pair("fr", "en").unwrap().ranking(Ranking::Cosine);
     let cosine = |[french, english]: &[&str; 2]| {
         let hits = pair.lookup(french).unwrap();
-        let first = hits.iter().find(|hit| !hit.term().rsplit(' ').eq(english.split(' '))).unwrap();
-        eprintln!(
-            "{french}: {:?}",
-            Vec::from_iter(hits.iter().take(4).map(|h| (h.term(), h.score())))
-        );
-        hits.iter().find(|hit| hit.term() == *english).unwrap_or(first).score()
+        let is_reordered =
+            |term: &str| english.split(' ').all(|word| word == "of" || term.contains(word));
+        let first =
+            hits.iter().find(|hit| hit.term() == *english || !is_reordered(hit.term())).unwrap();
+        assert_eq!(first.term(), *english, "{french}: {:?}", texts(&hits));
+        first.score()
     };
     pairs.iter().map(cosine).collect()
 }
@@ -72,10 +72,10 @@ fn the_readout_serves_later_terms_until_it_is_turned_off() {
         index.update(MINILM.clone(), |writer| add(writer, &later));
     }
     let [own, theirs] = [&scratch, &small].map(|index| cosines(index, &later)[0]);
-    assert!(own != theirs && (own - theirs).abs() < 0.15, "{own} against {theirs}");
+    assert!(own != theirs && (own - theirs).abs() < 0.12, "{own} against {theirs}");
     let read_out = cosines(&scratch, &FRENCH);
     for (own, full) in read_out.iter().zip(&full) {
-        assert!(own != full && (own - full).abs() < 0.1, "{own} against {full}");
+        assert!(own != full && (own - full).abs() < 0.03, "{own} against {full}");
     }
 
     let mut writer = Writer::options().model(MINILM.clone()).open(scratch.index()).unwrap();

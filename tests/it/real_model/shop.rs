@@ -22,10 +22,7 @@ static SHOP: LazyLock<Shop> = LazyLock::new(|| {
     let host = host.fields(["title^2", "body"]).unwrap();
     let snapshot = Scratch::new().build(MINILM.clone(), |writer| _ = host.harvest(writer).unwrap());
     let pair = snapshot.pair("en", "de").unwrap();
-    Shop {
-        search: host.search(pair.clone(), ExpandOptions::default().context(true)).unwrap(),
-        pair,
-    }
+    Shop { search: host.search(pair.clone(), ExpandOptions::default()).unwrap(), pair }
 });
 
 fn found(query: &str) -> Vec<String> {
@@ -114,6 +111,7 @@ fn the_readme_harvests_searches_and_judges_the_sample() {
     assert_mentions(outputs[1].lines().nth(1).unwrap(), &["regenjacke-fuer-kinder"]);
     let judged: Value = outputs[2].parse().unwrap();
     let mrr = |search: &str| judged[search]["mrr"].as_f64().unwrap();
-    eprintln!("JUDGED {judged}");
-    assert!(mrr("translated") > 0.75 && mrr("untranslated") < 0.35, "{judged}");
+    let own = &judged["translated"];
+    assert_eq!((own["queries"].as_u64(), own["recall"].as_f64()), (Some(20), Some(1.0)));
+    assert!(mrr("translated") > 0.8 && mrr("untranslated") == 0.275, "{judged}");
 }

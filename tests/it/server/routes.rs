@@ -70,6 +70,38 @@ fn answers_are_the_commands_own() {
     assert_eq!(checked.ok()["findings"], json!(printed));
 }
 
+#[test]
+fn a_document_is_matched_as_the_command_searches_it() {
+    let scratch = sample();
+    let server = Process::start(&scratch, "");
+    let texts = ["Le moyeu des éoliennes", "Une éolienne", "Le MOYEU", "Un mât", ""];
+    let documents =
+        texts.map(|text| format!("{}\n", json!({"id": format!("={text}"), "text": text})));
+    scratch.write("all.jsonl", documents.concat());
+    let ask = |q: &str, text: &str, options: &str| {
+        let body = json!({"from": "en", "to": "fr", "q": q, "text": text});
+        server.client.post(&format!("/v1/match?{options}"), body).ok()
+    };
+    for (query, is_strict, count) in [
+        ("hub wind turbine", false, 3),
+        ("hub wind turbine", true, 1),
+        ("+hubs turbulence", false, 2),
+        ("hub -\"wind turbine\"", false, 1),
+    ] {
+        let mut search = scratch.command(
+            "search terms.tb all.jsonl --from en --to fr --field text --id id --format tsv",
+        );
+        let printed = succeeds(search.args(is_strict.then_some("--all-words")).arg(query));
+        assert_eq!(printed.lines().count(), count, "{query}");
+        for text in texts {
+            let is_printed = printed.contains(&format!("\t={text}\n"));
+            assert_eq!(ask(query, text, &format!("all_words={is_strict}"))["found"], is_printed);
+        }
+    }
+    let found = json!([{"span": 0, "alternative": 0, "ranges": [{"start": 3, "end": 8}]}]);
+    assert_eq!(ask("hub", "É moyeu", "")["matches"], found);
+}
+
 fn undo(client: Client, receipt: &Value) {
     for step in receipt["undo"].as_array().unwrap() {
         client.post("/v1/decisions", step.clone()).ok();

@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use termbridge::{Index, Output};
 
 use crate::outcome::Outcome;
+use crate::print;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -23,6 +25,26 @@ impl Format {
     fn of(path: Option<&Path>) -> Format {
         let extension = path.and_then(Path::extension).and_then(|extension| extension.to_str());
         extension.and_then(|name| clap::ValueEnum::from_str(name, true).ok()).unwrap_or_default()
+    }
+
+    /// Writes each item as its JSON, or as a row of its cells.
+    pub fn write<T: Serialize>(
+        self,
+        mut out: impl Write,
+        header: &[&str],
+        items: &[T],
+        cells: impl Fn(&T) -> Vec<String>,
+    ) -> io::Result<()> {
+        match self {
+            Format::Table => {
+                print::write_table(&mut out, header, &Vec::from_iter(items.iter().map(cells)))?
+            }
+            Format::Tsv => {
+                items.iter().try_for_each(|item| print::write_tsv(&mut out, &cells(item)))?
+            }
+            Format::Jsonl => items.iter().try_for_each(|item| print::write_json(&mut out, item))?,
+        }
+        out.flush()
     }
 }
 
@@ -50,11 +72,8 @@ impl Destination {
         index: Option<&Path>,
         may_be_sheet: bool,
     ) -> Outcome {
-        let is_sheet = may_be_sheet && self.sheet().is_some();
-        let inputs: Vec<&PathBuf> = inputs.into_iter().collect();
-        self.output
-            .iter()
-            .try_for_each(|path| check_output(path, inputs.iter().copied(), index, is_sheet))
+        let Some(path) = &self.output else { return Ok(()) };
+        check_output(path, inputs, index, may_be_sheet && self.sheet().is_some())
     }
 
     pub fn deliver(&self, write: impl FnOnce(&mut dyn Write, Format) -> io::Result<()>) -> Outcome {

@@ -1,12 +1,10 @@
-//! The flags that name a host, and those that say how queries are expanded for it.
+//! The flags that name a host.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use termbridge::{ExpandOptions, Host, Lang, Result};
+use termbridge::{Host, Lang, Result};
 
 use super::files::TextArgs;
-use super::values::probability;
 
 #[derive(clap::Args)]
 pub struct HostArgs {
@@ -37,42 +35,5 @@ impl HostArgs {
             host = host.authorization(header);
         }
         self.analyser.iter().try_fold(host.fields(fields)?, |host, steps| host.analyser(steps))
-    }
-}
-
-#[derive(clap::Args)]
-pub struct ExpandArgs {
-    /// Require every word but the stop words
-    #[arg(long)]
-    all_words: bool,
-    /// Run the model on the whole query even if its words are stored, as `search` does
-    #[arg(long)]
-    context: bool,
-    /// Leave out the alternatives that weigh less
-    #[arg(long, value_name = "W", value_parser = probability, default_value_t = 0.0)]
-    min_weight: f32,
-    /// Keep only so many alternatives for each span
-    #[arg(long, value_name = "N")]
-    max_alternatives: Option<NonZeroUsize>,
-    /// Use only approved translations and the query's own words
-    #[arg(long)]
-    approved_only: bool,
-    /// A word or a name that is not to be translated
-    #[arg(long, value_name = "WORD")]
-    keep: Vec<String>,
-}
-
-impl ExpandArgs {
-    pub fn options(self) -> ExpandOptions {
-        let options = ExpandOptions::default()
-            .all_words(self.all_words)
-            .context(self.context)
-            .min_weight(self.min_weight)
-            .approved_only(self.approved_only)
-            .keep(self.keep);
-        self.max_alternatives
-            .map(usize::from)
-            .into_iter()
-            .fold(options, ExpandOptions::max_alternatives)
     }
 }

@@ -12,7 +12,7 @@ pub struct MemoryArgs {
 
 impl MemoryArgs {
     pub fn limit(&self, options: WriterOptions) -> WriterOptions {
-        self.memory.into_iter().fold(options, WriterOptions::memory)
+        if let Some(bytes) = self.memory { options.memory(bytes) } else { options }
     }
 }
 

@@ -16,11 +16,11 @@ mod values;
 
 pub use files::{InputArgs, TextArgs};
 pub use formats::{Destination, Format, ReportFormat, check_output, is_sheet};
-pub use host::{ExpandArgs, HostArgs};
+pub use host::HostArgs;
 pub use memory::MemoryArgs;
 pub use model::{ModelArgs, finder, settle_device, writer_options};
 pub use overlap::OverlapArgs;
 pub use pair::PairArgs;
 pub use queries::QueryArgs;
 pub use texts::{MinerArgs, ParallelArgs};
-pub use values::{language_and_file, language_pair, probability};
+pub use values::{language_and_file, language_pair};

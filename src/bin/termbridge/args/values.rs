@@ -20,11 +20,6 @@ pub fn language_and_file(text: &str) -> Result<(Lang, PathBuf), String> {
     Ok((lang.parse().map_err(|error| format!("{error}"))?, file.into()))
 }
 
-pub fn probability(text: &str) -> Result<f32, &'static str> {
-    let number = text.replace(',', ".").parse().ok();
-    number.filter(|p| (0.0..=1.0).contains(p)).ok_or("write a probability from 0 to 1, such as 0.9")
-}
-
 /// Tags have hyphens too, so `en-US-pt-BR` is cut before its second language.
 pub fn language_pair(text: &str) -> Result<(Lang, Lang), String> {
     let cuts = || text.match_indices(['-', ':']).map(|(at, _)| (&text[..at], &text[at + 1..]));

@@ -62,7 +62,9 @@ fn reasons(explanation: &Explanation) -> Vec<String> {
         };
         lines.push(format!("{} = {} ({:.2}), {how}", word.source, word.target, word.strength));
     }
-    lines.extend(explanation.claimed_by.iter().map(|rival| format!("also claimed by {rival}")));
+    if let Some(term) = &explanation.competing_term {
+        lines.push(format!("competing term: {term}"));
+    }
     lines
 }
 

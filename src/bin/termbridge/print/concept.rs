@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use serde_json::json;
 use termbridge::{Change, Concept, Field, Snapshot, Term};
 
 use super::cells::{counted, stdout, write_json, write_table};
@@ -11,11 +10,7 @@ use crate::outcome::Outcome;
 pub fn json(concepts: &[Concept], snapshot: &Snapshot) -> Outcome {
     let mut out = stdout();
     for concept in concepts {
-        let (id, source) = (snapshot.id_of(concept)?, concept.source());
-        write_json(
-            &mut out,
-            &json!({"id": id, "source": source, "terms": concept.terms(), "fields": concept.fields()}),
-        )?;
+        write_json(&mut out, &snapshot.with_unique_id(concept.clone())?)?;
     }
     Ok(out.flush()?)
 }

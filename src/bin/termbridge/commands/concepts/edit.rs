@@ -67,28 +67,28 @@ fn field(text: &str) -> Outcome<Field> {
 
 impl Args {
     fn edits(&self) -> Outcome<Vec<Edit>> {
-        let status =
-            |name: &str| (!name.eq_ignore_ascii_case("none")).then(|| name.parse()).transpose();
-        (self.remove.iter().map(|text| term(text).map(Edit::Remove)))
-            .chain(
-                self.rename
-                    .chunks(2)
-                    .map(|pair| Ok(Edit::Rename(term(&pair[0])?, pair[1].clone()))),
-            )
-            .chain(self.add.iter().map(|text| term(text).map(Edit::Add)))
-            .chain(
-                self.status
-                    .chunks(2)
-                    .map(|pair| Ok(Edit::Status(term(&pair[0])?, status(&pair[1])?))),
-            )
-            .chain(self.definition.clone().map(Edit::Definition).map(Ok))
-            .chain(self.field.iter().map(|text| field(text).map(Edit::Field)))
-            .chain(
-                self.term_field
-                    .chunks(2)
-                    .map(|pair| Ok(Edit::TermField(term(&pair[0])?, field(&pair[1])?))),
-            )
-            .collect()
+        let mut edits = Vec::new();
+        for text in &self.remove {
+            edits.push(Edit::Remove(term(text)?));
+        }
+        for [old, new] in self.rename.as_chunks().0 {
+            edits.push(Edit::Rename(term(old)?, new.clone()));
+        }
+        for text in &self.add {
+            edits.push(Edit::Add(term(text)?));
+        }
+        for [text, name] in self.status.as_chunks().0 {
+            let status = if name.eq_ignore_ascii_case("none") { None } else { Some(name.parse()?) };
+            edits.push(Edit::Status(term(text)?, status));
+        }
+        edits.extend(self.definition.clone().map(Edit::Definition));
+        for text in &self.field {
+            edits.push(Edit::Field(field(text)?));
+        }
+        for [text, assignment] in self.term_field.as_chunks().0 {
+            edits.push(Edit::TermField(term(text)?, field(assignment)?));
+        }
+        Ok(edits)
     }
 }
 

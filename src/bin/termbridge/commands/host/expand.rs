@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use termbridge::{Alternative, Expander, Expansion, Span};
+use termbridge::{Alternative, ExpandOptions, Expander, Expansion, Span};
 
-use crate::args::{ExpandArgs, PairArgs, QueryArgs};
+use crate::args::{PairArgs, QueryArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     queries: QueryArgs,
     #[command(flatten)]
-    options: ExpandArgs,
+    options: ExpandOptions,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: ExpansionFormat,
@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let expander = Expander::new(args.pair.open_quietly()?.0).options(args.options.options());
+    let expander = Expander::new(args.pair.open_quietly()?.0).options(args.options);
     args.queries.answer(Vec::from_iter(args.query), |queries, mut out| {
         for query in queries {
             let expansion = expander.expand(query)?;

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde_json::json;
-use termbridge::HostSearch;
 use termbridge::eval::{Judgements, Relevance};
+use termbridge::{ExpandOptions, HostSearch};
 
-use crate::args::{ExpandArgs, Format, HostArgs, PairArgs};
+use crate::args::{Format, HostArgs, PairArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -44,11 +44,8 @@ pub struct Args {
     /// Do not rerank by passages, where the index has them
     #[arg(long)]
     no_passages: bool,
-    /// Run the model only for a query with a word that is not stored
-    #[arg(long, conflicts_with = "context")]
-    no_context: bool,
     #[command(flatten)]
-    options: ExpandArgs,
+    options: ExpandOptions,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -61,7 +58,7 @@ pub fn run(mut args: Args) -> Outcome {
     let judgements = args.judgements.map(|path| Judgements::read(args.host.text.input(&path)));
     let (judgements, pair) = (judgements.transpose()?, args.pair.open_quietly()?.0);
     let host = args.host.open(pair.target(), &args.field)?.id(args.id).passages(!args.no_passages);
-    let search = host.search(pair, args.options.options().context(!args.no_context))?;
+    let search = host.search(pair, args.options)?;
     let mut out = print::stdout();
     match judgements {
         Some(judgements) if args.queries.is_empty() => {

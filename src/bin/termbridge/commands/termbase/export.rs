@@ -32,8 +32,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let output = Output::new(&args.file).languages(&args.languages).candidates(args.candidates);
-    let output = args.format.into_iter().fold(output, Output::format);
+    let mut output = Output::new(&args.file).languages(&args.languages).candidates(args.candidates);
+    if let Some(format) = args.format {
+        output = output.format(format);
+    }
     let report = Index::open(&args.index)?.snapshot().export(output)?;
     let concepts = print::counted(report.concepts(), "concept");
     let lines = report

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use termbridge::Probability;
 use termbridge::corpus::DataSet;
 
-use crate::args::{MinerArgs, ParallelArgs, check_output, probability};
+use crate::args::{MinerArgs, ParallelArgs, check_output};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -20,8 +21,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     output: PathBuf,
     /// The probability that a pair loses its source side, and not its target
-    #[arg(short = 'p', long, value_name = "P", value_parser = probability, default_value_t = 0.5)]
-    drop_source: f32,
+    #[arg(short = 'p', long, value_name = "P", default_value = "0.5")]
+    drop_source: Probability,
     /// The same seed gives the same data set
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -29,8 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     lexicon: Option<PathBuf>,
     /// The least confidence of a pair in the reference
-    #[arg(long, value_name = "P", value_parser = probability, default_value_t = 0.5)]
-    min_confidence: f32,
+    #[arg(long, value_name = "P", default_value = "0.5")]
+    min_confidence: Probability,
     #[command(flatten)]
     miner: MinerArgs,
 }
@@ -40,9 +41,9 @@ pub fn run(args: Args) -> Outcome {
     check_output(&args.output, [], None, false)?;
     let inputs = args.miner.inputs(&files)?;
     let mut set = DataSet::new(&args.output)
-        .drop_source(args.drop_source.into())
+        .drop_source(args.drop_source.get().into())
         .seed(args.seed)
-        .min_confidence(args.min_confidence);
+        .min_confidence(args.min_confidence.get());
     if let Some(path) = args.lexicon {
         set = set.lexicon(args.miner.input(&path).queries()?);
     }

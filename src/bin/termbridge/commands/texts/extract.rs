@@ -1,6 +1,5 @@
 //! `termbridge extract`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use termbridge::Lang;
@@ -46,7 +45,9 @@ pub fn run(args: Args) -> Outcome {
     if args.variants {
         terms = terms.iter().flat_map(each_variant).collect();
     }
-    args.destination.deliver(|mut out, format| write(&mut out, &terms, format))
+    let header = ["term", "score", "frequency", "termbase", "variants", "example"];
+    args.destination
+        .deliver(|out, format| format.write(out, &header, &terms, |term| cells(term, format)))
 }
 
 fn each_variant(term: &ExtractedTerm) -> impl Iterator<Item = ExtractedTerm> {
@@ -57,23 +58,14 @@ fn each_variant(term: &ExtractedTerm) -> impl Iterator<Item = ExtractedTerm> {
     })
 }
 
-fn write(out: &mut impl Write, terms: &[ExtractedTerm], format: Format) -> io::Result<()> {
-    let cells = |term: &ExtractedTerm| {
-        vec![term.text.clone(), format!("{:.4}", term.score), term.frequency.to_string()]
-    };
-    match format {
-        Format::Table => {
-            let row = |term: &ExtractedTerm| {
-                let spellings = term.variants.iter().map(|variant| &*variant.text);
-                let others = Vec::from_iter(spellings.filter(|&text| text != term.text).take(3));
-                let mark = if term.approved { "approved" } else { "" };
-                [cells(term), vec![mark.to_owned(), others.join(", "), term.example.clone()]]
-                    .concat()
-            };
-            let header = ["term", "score", "frequency", "termbase", "variants", "example"];
-            print::write_table(out, &header, &terms.iter().map(row).collect::<Vec<_>>())
-        }
-        Format::Tsv => terms.iter().try_for_each(|term| print::write_tsv(out, &cells(term))),
-        Format::Jsonl => terms.iter().try_for_each(|term| print::write_json(out, term)),
+fn cells(term: &ExtractedTerm, format: Format) -> Vec<String> {
+    let mut cells =
+        vec![term.text.clone(), format!("{:.4}", term.score), term.frequency.to_string()];
+    if format == Format::Table {
+        let spellings = term.variants.iter().map(|variant| &*variant.text);
+        let others = Vec::from_iter(spellings.filter(|&text| text != term.text).take(3));
+        let mark = if term.approved { "approved" } else { "" };
+        cells.extend([mark.to_owned(), others.join(", "), term.example.clone()]);
     }
+    cells
 }

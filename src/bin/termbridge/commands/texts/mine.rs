@@ -1,12 +1,11 @@
 //! `termbridge mine`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use termbridge::corpus::MinedPair;
-use termbridge::{Origin, Ranking};
+use termbridge::{Origin, Probability, Ranking};
 
-use crate::args::{Destination, Format, MinerArgs, ParallelArgs, probability};
+use crate::args::{Destination, Format, MinerArgs, ParallelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -26,8 +25,8 @@ pub struct Args {
     #[arg(long, value_name = "auto|cosine|csls|isf", default_value_t)]
     rank: Ranking,
     /// Leave out the pairs that are less sure than this
-    #[arg(long, value_name = "P", value_parser = probability, default_value_t = 0.0)]
-    min_confidence: f32,
+    #[arg(long, value_name = "P", default_value = "0")]
+    min_confidence: Probability,
     /// Print the features of each term's candidates, for benches/mining.py
     #[cfg(feature = "fit")]
     #[arg(long, hide = true)]
@@ -46,10 +45,8 @@ pub fn run(args: Args) -> Outcome {
     let miner = args.miner.miner(index.as_deref())?.ranking(args.rank);
     #[cfg(feature = "fit")]
     if args.features {
-        let (terms, mut out) =
-            (miner.phrase_features([from, to], &inputs, terms)?, print::stdout());
-        terms.iter().try_for_each(|term| print::write_json(&mut out, term))?;
-        return Ok(out.flush()?);
+        let terms = miner.phrase_features([from, to], &inputs, terms)?;
+        return Ok(Format::Jsonl.write(print::stdout(), &[], &terms, |_| Vec::new())?);
     }
     let mut found = match &terms {
         Some(terms) => miner.translate(from, to, inputs, terms),
@@ -65,29 +62,23 @@ pub fn run(args: Args) -> Outcome {
             print::list(&absent, ToString::to_string);
         }
     }
-    found.items.retain(|pair| pair.confidence >= args.min_confidence);
+    found.items.retain(|pair| pair.confidence >= args.min_confidence.get());
     if let Some(path) = args.destination.sheet() {
         print::announce_sheet(path, miner.write_review(&found.items, path)?);
         return Ok(());
     }
-    args.destination.deliver(|mut out, format| write(&mut out, &found.items, format))
+    let header = ["source", "target", "confidence", "termbase", "segments", "example"];
+    args.destination
+        .deliver(|out, format| format.write(out, &header, &found.items, |pair| cells(pair, format)))
 }
 
-fn write(out: &mut impl Write, pairs: &[MinedPair], format: Format) -> io::Result<()> {
-    let cells = |pair: &MinedPair| {
-        vec![pair.source.clone(), pair.target.clone(), format!("{:.4}", pair.confidence)]
-    };
-    match format {
-        Format::Table => {
-            let row = |pair: &MinedPair| {
-                let mark = if pair.origin == Origin::Approved { "approved" } else { "" };
-                let segments = format!("{} of {}", pair.joint_count, pair.source_count);
-                [cells(pair), vec![mark.to_owned(), segments, pair.example[1].clone()]].concat()
-            };
-            let header = ["source", "target", "confidence", "termbase", "segments", "example"];
-            print::write_table(out, &header, &pairs.iter().map(row).collect::<Vec<_>>())
-        }
-        Format::Tsv => pairs.iter().try_for_each(|pair| print::write_tsv(out, &cells(pair))),
-        Format::Jsonl => pairs.iter().try_for_each(|pair| print::write_json(out, pair)),
+fn cells(pair: &MinedPair, format: Format) -> Vec<String> {
+    let mut cells =
+        vec![pair.source.clone(), pair.target.clone(), format!("{:.4}", pair.confidence)];
+    if format == Format::Table {
+        let mark = if pair.origin == Origin::Approved { "approved" } else { "" };
+        let segments = format!("{} of {}", pair.joint_count, pair.source_count);
+        cells.extend([mark.to_owned(), segments, pair.example[1].clone()]);
     }
+    cells
 }

@@ -67,9 +67,7 @@ pub fn run(args: Args) -> Outcome {
     drop(verifier);
     let written = match sheet {
         Some(path) => report.write_sheet(path).map_err(Into::into),
-        None => {
-            args.destination.deliver(|mut out, format| write(&mut out, &report.findings, format))
-        }
+        None => args.destination.deliver(|out, format| write(out, &report.findings, format)),
     };
     // `verify | head` must still fail a job.
     written.or_else(|error| if outcome::is_broken_pipe(&*error) { Ok(()) } else { Err(error) })?;
@@ -77,37 +75,29 @@ pub fn run(args: Args) -> Outcome {
     if report.findings.is_empty() { Ok(()) } else { Err(HasFindings.into()) }
 }
 
-fn write(out: &mut impl Write, findings: &[Finding], format: Format) -> io::Result<()> {
-    let cells = |finding: &Finding| {
-        vec![
+fn write(out: &mut dyn Write, findings: &[Finding], format: Format) -> io::Result<()> {
+    if findings.is_empty() {
+        return Ok(());
+    }
+    let header = ["file", "segment", "line", "kind", "term", "expected", "found", "translation"];
+    format.write(out, &header, findings, |finding| {
+        let mut row = vec![
             finding.file.clone().unwrap_or_default(),
             finding.segment.to_string(),
             finding.kind.to_string(),
             finding.term.clone(),
             finding.expected.join(" | "),
             finding.found.clone().unwrap_or_default(),
-        ]
-    };
-    match format {
-        Format::Table if findings.is_empty() => Ok(()),
-        Format::Table => {
-            let row = |finding: &Finding| {
-                let mut row = cells(finding);
-                row.insert(2, finding.line.map(|line| line.to_string()).unwrap_or_default());
-                row.push(finding.target.clone());
-                row[4..].iter_mut().for_each(shorten);
-                row
-            };
-            let header =
-                ["file", "segment", "line", "kind", "term", "expected", "found", "translation"];
-            print::write_table(out, &header, &findings.iter().map(row).collect::<Vec<_>>())
+        ];
+        if format == Format::Table {
+            row.insert(2, finding.line.map(|line| line.to_string()).unwrap_or_default());
+            row.push(finding.target.clone());
+            row[4..].iter_mut().for_each(shorten);
+        } else {
+            row.extend([finding.source.clone(), finding.target.clone()]);
         }
-        Format::Tsv => findings.iter().try_for_each(|finding| {
-            let texts = vec![finding.source.clone(), finding.target.clone()];
-            print::write_tsv(out, &[cells(finding), texts].concat())
-        }),
-        Format::Jsonl => findings.iter().try_for_each(|finding| print::write_json(out, finding)),
-    }
+        row
+    })
 }
 
 fn shorten(cell: &mut String) {

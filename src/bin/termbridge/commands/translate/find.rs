@@ -1,9 +1,8 @@
 //! `termbridge find`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use termbridge::{Index, Lang, Term};
+use termbridge::{Index, Lang, Pair, Status};
 
 use crate::args::Format;
 use crate::outcome::Outcome;
@@ -27,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     prefix: bool,
     /// The most terms
-    #[arg(short, value_name = "N", default_value_t = 10)]
+    #[arg(short, value_name = "N", default_value_t = Pair::DEFAULT_LIMIT)]
     k: usize,
     /// How to print them
     #[arg(long, value_enum, default_value_t)]
@@ -41,20 +40,8 @@ pub fn run(Args { index, lang, text, prefix, k, format }: Args) -> Outcome {
     } else {
         snapshot.search_terms(lang, &text, k)
     }?;
-    let cells = |term: &Term| {
-        [term.text(), term.lang().as_str(), term.status().map_or("", |status| status.as_str())]
-            .map(String::from)
-            .to_vec()
-    };
-    let mut out = print::stdout();
-    match format {
-        Format::Table => {
-            print::write_table(&mut out, &[], &terms.iter().map(cells).collect::<Vec<_>>())?
-        }
-        Format::Tsv => {
-            terms.iter().try_for_each(|term| print::write_tsv(&mut out, &cells(term)))?
-        }
-        Format::Jsonl => terms.iter().try_for_each(|term| print::write_json(&mut out, term))?,
-    }
-    Ok(out.flush()?)
+    Ok(format.write(print::stdout(), &[], &terms, |term| {
+        let status = term.status().map_or("", Status::as_str);
+        vec![term.text().into(), term.lang().to_string(), status.into()]
+    })?)
 }

@@ -1,8 +1,8 @@
 //! `termbridge lookup`.
 
-use termbridge::Pair;
+use termbridge::{Pair, Probability};
 
-use crate::args::{Format, PairArgs, QueryArgs, probability};
+use crate::args::{Format, PairArgs, QueryArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -21,11 +21,11 @@ pub struct Args {
     #[command(flatten)]
     queries: QueryArgs,
     /// The most hits for each term
-    #[arg(short, value_name = "N", default_value_t = 10)]
+    #[arg(short, value_name = "N", default_value_t = Pair::DEFAULT_LIMIT)]
     k: usize,
     /// Leave out the hits that are less sure than this
-    #[arg(long, value_name = "P", value_parser = probability)]
-    min_confidence: Option<f32>,
+    #[arg(long, value_name = "P", default_value = "0")]
+    min_confidence: Probability,
     /// Keep the hits whose concept is in this subject field
     #[arg(long, value_name = "NAME")]
     subject: Option<String>,
@@ -39,8 +39,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let pair = args.pair.open()?.limit(args.k).explain(args.explain);
-    let pair = args.min_confidence.into_iter().fold(pair, Pair::min_confidence);
-    let pair = args.subject.iter().try_fold(pair, |pair, subject| pair.subject(subject))?;
+    let mut pair = pair.min_confidence(args.min_confidence.get());
+    if let Some(subject) = &args.subject {
+        pair = pair.subject(subject)?;
+    }
     args.queries.answer(args.terms, |queries, mut out| {
         for answer in pair.lookup_batch(queries)? {
             match args.format {

@@ -120,31 +120,9 @@ pub(super) fn home<'a>(pair: &[Term; 2], holders: &'a [Vec<Concept>; 2]) -> Opti
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
-    use crate::term::Status;
-
-    /// `fr:moyeu` is a term. A `!` after it forbids the term, and a `+` says that a review added it.
-    pub fn term(written: &str) -> Term {
-        let (lang, text) = written.split_once(':').unwrap();
-        let mut term = Term::new(lang, text.trim_end_matches(['!', '+'])).unwrap();
-        term.set_status(text.contains('!').then_some(Status::Forbidden));
-        term.reviewed = text.contains('+');
-        term
-    }
-
-    /// A concept of [`term`]s with spaces between them.
-    pub fn concept(id: &str, terms: &str) -> Concept {
-        terms.split(' ').map(term).fold(Concept::new().with_id(id), Concept::with_term)
-    }
-
-    pub fn decision(verdict: Verdict, a: &str, b: &str) -> Decision {
-        Decision::new(verdict, [term(a), term(b)]).unwrap()
-    }
-
-    pub fn spelt(concept: &Concept) -> String {
-        Vec::from_iter(concept.terms.iter().map(Term::text)).join(" ")
-    }
+    use crate::index::tests::*;
 
     #[test]
     fn a_decision_is_found_in_either_order_and_any_letter_case() {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::rules::{self, Verdicts};
 use crate::error::Result;
 use crate::index::answer::{Answer, Forbidden, Hit};
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::index::matching::subject::Subject;
 use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
+use crate::index::rules::{self, Verdicts};
 use crate::store::{Commit, Use};
 use crate::term::key::Keys;
 use crate::term::{Closeness, Concept, Record, Status, Term, Verdict};
@@ -97,7 +97,8 @@ impl Consultation<'_> {
             if level[0].closeness == Closeness::Typo {
                 let is_doubtful = |hit: &mut Hit| hit.confidence < LEAST_TYPO_CONFIDENCE;
                 for hit in rulings.answer.hits.extract_if(before.., is_doubtful) {
-                    rulings.doubtful.push(Hit { matched: None, score: hit.confidence, ..hit });
+                    let confidence = hit.confidence;
+                    rulings.doubtful.push(hit.suggested(confidence, confidence));
                 }
                 // A typo that could be for several terms is for one of them only.
                 let likely =
@@ -184,21 +185,13 @@ impl Rulings {
         };
         let repeats = |hit: &Hit| {
             (hit.term(), hit.lang()) == (term.text(), term.lang())
-                && hit.concept.as_ref().is_some_and(|own| meaning(own) == meaning(concept))
+                && hit.concept().is_some_and(|own| meaning(own) == meaning(concept))
         };
         if term.is_forbidden() || self.answer.iter().any(repeats) {
             return;
         }
-        self.answer.hits.push(Hit {
-            term: term.text().to_owned(),
-            lang: term.lang().clone(),
-            score: 1.0,
-            confidence,
-            explanation: None,
-            status: term.status(),
-            matched: Some((matched.to_owned(), closeness)),
-            concept: Some(concept.clone()),
-        });
+        let hit = Hit::new(term.text(), term.lang(), Some(concept.clone()));
+        self.answer.hits.push(hit.approved(matched, closeness, confidence));
     }
 }
 
@@ -206,8 +199,7 @@ impl Rulings {
 mod tests {
     use super::*;
     use crate::index::Writer;
-    use crate::index::review::ledger::tests::committed;
-    use crate::index::review::rules::tests::{concept, term};
+    use crate::index::tests::*;
     use crate::term::Field;
 
     /// Commits, and asks from English into French.

@@ -1,16 +1,14 @@
-//! `termbridge withdraw`.
+//! `termbridge accept`, `reject`, `forbid` and `withdraw`.
 
 use std::path::PathBuf;
 
-use termbridge::{Lang, Term};
+use termbridge::{DecisionKind, Lang, NewDecision, Term};
 
 use crate::args::ModelArgs;
 use crate::outcome::Outcome;
 use crate::print;
 
-/// Take back the decision on a pair, as if it had never been reviewed
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  termbridge withdraw wind.tb --from en --to fr hub pivot")]
 pub struct Args {
     /// The index
     index: PathBuf,
@@ -22,19 +20,28 @@ pub struct Args {
     to: Lang,
     /// The source term
     source: String,
-    /// The term that was accepted, rejected or forbidden for it
+    /// The target term
     target: String,
+    /// The name to record the decision under
+    #[arg(long, value_name = "NAME", env = "TERMBRIDGE_REVIEWER")]
+    reviewer: Option<String>,
     #[command(flatten)]
     model: ModelArgs,
 }
 
-pub fn run(Args { index, from, to, source, target, model }: Args) -> Outcome {
+pub fn run(kind: DecisionKind, args: Args) -> Outcome {
+    let Args { index, from, to, source, target, reviewer, model } = args;
+    let mut decision = NewDecision::new(kind, &Term::new(from, &source)?, &Term::new(to, &target)?);
+    decision.reviewer = reviewer;
     let mut writer = model.writer_options(&index)?.open(&index)?;
-    if !writer.withdraw(Term::new(from, &source)?, Term::new(to, &target)?)? {
+    if !writer.decide(decision)?.applied {
         let advice = "a pair that a glossary gave is changed with `termbridge edit`";
         return Err(format!("there is no decision on {source:?} and {target:?}; {advice}").into());
     }
-    writer.commit()?;
-    report!("Withdrew the decision");
+    print::warn(&writer.commit()?);
+    match kind {
+        DecisionKind::Withdraw => report!("Withdrew the decision"),
+        _ => report!("Recorded the decision"),
+    }
     print::summarise("Now in", &index)
 }

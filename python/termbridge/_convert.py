@@ -1,0 +1,50 @@
+"""Between the library's JSON and Python's values."""
+
+import json
+from bisect import bisect_left
+from dataclasses import is_dataclass
+from functools import cache
+from itertools import accumulate
+from typing import Any, get_args, get_type_hints
+
+from . import _bases, _records
+
+
+def build(name: str, serialised: str, text: str) -> Any:
+    """Makes the class of this name from JSON, or a list of them. Any ranges are in `text`."""
+    offsets = [0, *accumulate(len(character.encode()) for character in text)]
+    kind = getattr(_records, name, None) or getattr(_bases, name)
+    return convert(kind, json.loads(serialised), offsets)
+
+
+def convert(kind: Any, value: Any, offsets: list[int]) -> Any:
+    if isinstance(value, list):
+        return [convert(kind, item, offsets) for item in value]
+    if value is None:
+        return None
+    for hit in value.get("hits", ()):
+        hit["query"] = value["query"]
+    for end, offset in value.pop("range", {}).items():
+        value[end] = bisect_left(offsets, offset)
+    for name, inner in nested(kind):
+        if name in value:
+            value[name] = convert(inner, value[name], offsets)
+    return kind(**value)
+
+
+@cache
+def nested(kind: Any) -> list[tuple[str, Any]]:
+    """The fields that hold dataclasses, each with that class."""
+    hints = get_type_hints(kind, localns=vars(_records)).items()
+    held = [(name, one) for name, hint in hints for one in (hint, *get_args(hint))]
+    return [(name, one) for name, one in held if is_dataclass(one)]
+
+
+def to_json(options: dict[str, Any]) -> str:
+    """Takes any iterable for a list and NumPy's numbers for numbers. None is the default."""
+
+    def plain(value: Any) -> Any:
+        return value.tolist() if hasattr(value, "tolist") else list(value)
+
+    given = {name: value for name, value in options.items() if value is not None}
+    return json.dumps(given, default=plain)
