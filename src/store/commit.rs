@@ -1,23 +1,20 @@
 //! The segments that one manifest names, opened together.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file::blocks::{BlockFile, BlockWriter};
 use super::file::disk;
 use super::file::kind::FileKind;
-use super::ids::{RecordId, TermId};
-use super::lexicon::Lexicon;
 use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings};
-use super::passages::PassageTable;
 use super::ranking::{PairRanking, RankingTables};
 use super::segment::catalogue::Catalogue;
-use super::segment::readout::Readout;
 use super::segment::{LanguageSlice, Segment};
 use crate::error::{Error, ErrorKind, Result};
+use crate::store::{BlockFile, BlockWriter, Lexicon, PassageTable, Readout, RecordId, TermId};
 use crate::term::{Identity, Lang, Record};
 
 /// One state of an index, which never changes.
@@ -72,8 +69,8 @@ impl Commit {
     ) -> Result<Commit> {
         let (mut segments, mut rankings) = (Vec::new(), Vec::new());
         for (at, entry) in manifest.segments.iter().enumerate() {
-            if let Some(previous) =
-                previous.filter(|previous| previous.manifest.segments.get(at) == Some(entry))
+            if let Some(previous) = previous
+                && previous.manifest.segments.get(at) == Some(entry)
             {
                 segments.push(previous.segments[at].clone());
                 rankings.extend(previous.rankings.get(at).cloned());
@@ -81,9 +78,8 @@ impl Commit {
             }
             segments.push(Arc::new(Segment::open(path, entry)?));
             // A segment that is still being written has no ranking file yet.
-            if let Some(&seal) = entry.files.get(&FileKind::Ranking) {
-                rankings
-                    .push(BlockFile::open(FileKind::Ranking.path(path, entry.number), Some(seal))?);
+            if entry.files.contains_key(&FileKind::Ranking) {
+                rankings.push(entry.open(path, FileKind::Ranking)?);
             }
         }
         let dimensions = manifest.settings.dimensions();
@@ -141,7 +137,12 @@ impl Commit {
         self.rankings.iter().rposition(is_learned).map_or(0, |at| at + 1)
     }
 
-    /// The damage of a ranking that has nothing on a live term.
+    /// The error for a commit whose files do not fit together, which is blamed on the manifest.
+    pub(super) fn damaged(&self, what: impl Display) -> Error {
+        disk::damaged(&self.path.join(MANIFEST), what)
+    }
+
+    /// The error for a ranking that has nothing on a live term.
     pub fn ranking_lacks(&self, term: &str) -> Error {
         let number = self.manifest.segments.last().map_or(0, |newest| newest.number);
         let path = FileKind::Ranking.path(&self.path, number);
@@ -174,10 +175,8 @@ impl Commit {
 
     /// Each segment's records and tombstones, counted.
     pub fn segment_sizes(&self) -> Vec<usize> {
-        self.segments
-            .iter()
-            .map(|segment| segment.ids().len() + segment.records.header.deleted.len())
-            .collect()
+        let headers = self.segments.iter().map(|segment| &segment.records.header);
+        headers.map(|header| header.ids.len() + header.deleted.len()).collect()
     }
 
     /// The id that the next record will get.
@@ -211,11 +210,9 @@ impl Commit {
         self.segment_of(id)?.rarity(id)
     }
 
-    fn segment_of(&self, id: RecordId) -> Result<&Segment> {
+    fn segment_of(&self, id: RecordId) -> Result<&Arc<Segment>> {
         let segment = self.segments.iter().find(|segment| segment.ids().contains(&id));
-        segment.map(Arc::as_ref).ok_or_else(|| {
-            disk::damaged(&self.path.join(MANIFEST), format_args!("no segment has record {id}"))
-        })
+        segment.ok_or_else(|| self.damaged(format_args!("no segment has record {id}")))
     }
 
     /// The live records from `first` on, in the order that they were added.
@@ -252,11 +249,10 @@ impl Commit {
 
     /// The languages with live terms, without their variants, in the order that they came.
     pub fn languages(&self) -> Vec<Lang> {
-        let mut languages: Vec<Lang> = Vec::new();
+        let (mut languages, tags) = (Vec::new(), &self.manifest.totals.terms);
         for lang in self.manifest.segments.iter().flat_map(|segment| &segment.languages) {
-            if !languages.contains(lang)
-                && self.manifest.totals.terms.keys().any(|tag| tag.language() == lang.as_str())
-            {
+            let has_terms = tags.keys().any(|tag| tag.language() == lang.as_str());
+            if has_terms && !languages.contains(lang) {
                 languages.push(lang.clone());
             }
         }
@@ -295,10 +291,8 @@ impl Commit {
 
     /// The readout of a fast index, once it has had enough terms to fit one.
     pub fn readout(&self) -> Result<Option<Readout>> {
-        self.segments
-            .iter()
-            .find_map(|segment| Readout::open(&segment.vectors).transpose())
-            .transpose()
+        let readouts = self.segments.iter().map(|segment| Readout::open(&segment.vectors));
+        readouts.filter_map(Result::transpose).next().transpose()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whether a path holds an index, and the manifest if it does.
 
 use std::fs::{self, File};
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -33,10 +34,8 @@ pub(crate) enum Contents {
 impl Contents {
     pub fn of(path: &Path) -> Result<Contents> {
         let names = match list(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Contents::Missing),
-            Err(error) if error.kind() == io::ErrorKind::NotADirectory => {
-                return Ok(Contents::Foreign);
-            }
+            Err(error) if error.kind() == NotFound => return Ok(Contents::Missing),
+            Err(error) if error.kind() == NotADirectory => return Ok(Contents::Foreign),
             listed => listed.cannot("list", path)?,
         };
         let signed = |name: &str, at: usize, signature: &str| {
@@ -73,15 +72,8 @@ pub(super) fn list(path: &Path) -> io::Result<Vec<String>> {
 impl Manifest {
     pub fn read(index: &Path) -> Result<Manifest> {
         let path = index.join(MANIFEST);
-        let bytes = match std::fs::read(&path) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                None
-            }
+        let bytes = match fs::read(&path) {
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => None,
             read => Some(read.cannot("read", &path)?),
         };
         let Some((format, json)) = bytes.as_deref().and_then(unframe) else {

@@ -7,13 +7,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::file::disk;
-use super::ids::{RecordId, TermId};
 use super::segment::LanguageSlice;
 use super::segment::term_index::{Probe, TermIndex};
-use super::segment::terms::Use;
-use super::segment::words::WordTable;
 use crate::error::Result;
 use crate::math::VectorRef;
+use crate::store::{RecordId, TermId, Use, WordTable};
 use crate::term::key::Keys;
 use crate::term::{Lang, Term};
 
@@ -65,13 +63,12 @@ impl Lexicon {
 
     /// The position of the term's slice, and its row there.
     fn place(&self, id: TermId) -> Result<(usize, u32)> {
-        match self.slices.iter().rposition(|&(first, _)| first <= id) {
-            Some(at) if id < self.len => Ok((at, id - self.slices[at].0)),
-            _ => Err(disk::damaged(
-                &self.manifest,
-                format_args!("no segment has {} term {id}", self.lang),
-            )),
+        if id < self.len
+            && let Some(at) = self.slices.iter().rposition(|&(first, _)| first <= id)
+        {
+            return Ok((at, id - self.slices[at].0));
         }
+        Err(disk::damaged(&self.manifest, format_args!("no segment has {} term {id}", self.lang)))
     }
 
     pub fn text(&self, id: TermId) -> Result<&str> {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::file::blocks::BlockFile;
 use super::file::disk::{self, Seal, SealedFile};
 use super::file::kind::FileKind;
 use crate::error::{Error, ErrorKind, Result};
@@ -40,10 +42,6 @@ impl ModelInfo {
     /// The length of the model's vectors.
     pub fn dimensions(&self) -> usize {
         self.dimensions
-    }
-
-    pub(crate) fn is_same_as(&self, other: &ModelInfo) -> bool {
-        (&self.fingerprint, self.dimensions) == (&other.fingerprint, other.dimensions)
     }
 
     /// Where the model's folder was when the index was built.
@@ -141,6 +139,12 @@ impl SegmentEntry {
             Some(&seal) => Ok((path, seal)),
             None => Err(disk::damaged(&path, "the manifest does not list it")),
         }
+    }
+
+    /// Opens one of the segment's files other than its records.
+    pub(super) fn open(&self, index: &Path, kind: FileKind) -> Result<Arc<BlockFile>> {
+        let (path, seal) = self.file(index, kind)?;
+        BlockFile::open(path, Some(seal))
     }
 }
 

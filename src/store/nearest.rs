@@ -4,13 +4,10 @@ use bytemuck::Pod;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::file::scratch::{Budget, Scratch};
-use super::ids::TermId;
-use super::lexicon::Lexicon;
 use super::segment::LanguageSlice;
-use super::segment::graph::Graph;
 use crate::error::Result;
 use crate::math::{Scored, Top, Vector, VectorRef};
+use crate::store::{Budget, Lexicon, Scratch, TermId};
 
 /// The most postings that one search by n-grams reads in a segment. Common n-grams say little,
 /// and reading them all would make a build quadratic.
@@ -41,22 +38,19 @@ impl Lexicon {
         for (first, slice) in &self.slices {
             let ef = search.ef.map(|ef| ef.max(search.limit));
             // A walk that must keep a good part of the rows in view is slower than a scan.
-            match slice.graph.as_ref().zip(ef.filter(|&ef| ef < slice.terms.len() as usize / 8)) {
-                Some((graph, ef)) => {
-                    for row in
-                        graph.search(&slice.vectors, query, ef, &|row| accept(first + row))?
-                    {
-                        top.offer(Scored { id: first + row.id, ..row });
-                    }
+            if let (Some(graph), Some(ef)) = (&slice.graph, ef)
+                && ef < slice.terms.len() as usize / 8
+            {
+                for row in graph.search(&slice.vectors, query, ef, &|row| accept(first + row))? {
+                    top.offer(Scored { id: first + row.id, ..row });
                 }
-                None => {
-                    for (id, vector) in (*first..).zip(slice.vectors.all()?) {
-                        let Some(vector) = vector else { continue };
-                        let scored = Scored { id, score: query.dot(vector) };
-                        if top.admits(scored) && accept(id)? {
-                            top.offer(scored);
-                        }
-                    }
+                continue;
+            }
+            for (id, vector) in (*first..).zip(slice.vectors.all()?) {
+                let Some(vector) = vector else { continue };
+                let scored = Scored { id, score: query.dot(vector) };
+                if top.admits(scored) && accept(id)? {
+                    top.offer(scored);
                 }
             }
         }
@@ -91,10 +85,8 @@ impl Lexicon {
                 budget = budget.saturating_sub(list.doc_freq as usize);
             }
             for (row, weight) in shared {
-                let scored = Scored {
-                    id: first + row,
-                    score: weight / (lengths.fieldnorm(row).max(1) as f32).sqrt(),
-                };
+                let length = lengths.fieldnorm(row).max(1) as f32;
+                let scored = Scored { id: first + row, score: weight / length.sqrt() };
                 if top.admits(scored) && accept(scored.id)? {
                     top.offer(scored);
                 }
@@ -135,8 +127,8 @@ impl Lexicon {
     fn tour(&self) -> Result<Vec<TermId>> {
         let mut turns = vec![u32::MAX; self.len() as usize];
         for (first, slice) in &self.slices {
-            let tour = slice.graph.as_ref().map(Graph::tour).transpose()?.unwrap_or_default();
-            for (turn, row) in (*first..).zip(tour) {
+            let Some(graph) = &slice.graph else { continue };
+            for (turn, row) in (*first..).zip(graph.tour()?) {
                 if let Some(own) = turns.get_mut((first + row) as usize) {
                     *own = turn;
                 }

@@ -6,13 +6,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::file::blocks::{BlockFile, BlockWriter};
 use super::file::kind::FileKind;
-use super::file::tables::Array;
-use super::manifest::PassageEntry;
 use super::segment::vectors::{VectorKey, VectorTable, vector_key};
 use crate::error::Result;
 use crate::math::{Vector, VectorRef};
+use crate::store::{Array, BlockFile, BlockWriter, PassageEntry};
 use crate::term::Lang;
 
 /// `None` is a passage that has no vector.
@@ -80,8 +78,9 @@ impl PassageTable {
         };
         let (rows, mut best) = (self.starts.slice(at..at + 2)?, None);
         for row in rows[0]..rows[1] {
-            let cosine = self.vectors.get(row)?.map(|passage| query.dot(passage));
-            best = cosine.into_iter().chain(best).reduce(f32::max);
+            let Some(passage) = self.vectors.get(row)? else { continue };
+            let cosine = query.dot(passage);
+            best = Some(cosine.max(best.unwrap_or(cosine)));
         }
         Ok(best)
     }

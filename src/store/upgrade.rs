@@ -8,9 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::commit::{Commit, Unwritten};
-use super::file::disk;
 use super::ids::RecordId;
-use super::manifest::MANIFEST;
 use super::segment::LanguageSlice;
 use super::segment::terms::{TermTable, Use};
 use crate::error::Result;
@@ -90,7 +88,7 @@ impl Unwritten {
             for term in record.terms() {
                 let Some((term_id, variant)) = commit.lexicon(term.lang())?.locate(term)? else {
                     let what = format_args!("no segment has the accepted term {:?}", term.text());
-                    return Err(disk::damaged(&commit.path.join(MANIFEST), what));
+                    return Err(commit.damaged(what));
                 };
                 let used = Use::new(term_id, term, id, &record, variant);
                 uses.entry(term.lang().base()).or_default().push(used);

@@ -31,24 +31,26 @@ impl Term {
     }
 
     pub(crate) fn in_lang(lang: Lang, text: &str) -> Result<Term> {
-        let term = Term {
-            lang,
-            text: text.trim().to_owned(),
-            status: None,
-            fields: Vec::new(),
-            reviewed: false,
-        };
+        let text = text.trim().to_owned();
+        let term = Term { lang, text, status: None, fields: Vec::new(), reviewed: false };
         term.validate()?;
         Ok(term)
+    }
+
+    /// Makes a term of each text that is not blank.
+    pub(crate) fn all_in_lang(
+        lang: &Lang,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> impl Iterator<Item = Result<Term>> {
+        let texts = texts.into_iter().filter(|text| !key::is_blank(text.as_ref()));
+        texts.map(|text| Term::in_lang(lang.clone(), text.as_ref()))
     }
 
     /// Needed again for a term that came through `Deserialize`.
     pub(crate) fn validate(&self) -> Result<()> {
         limits::TERM.check(self.text.len()).map_err(|error| {
-            error.within(format_args!(
-                "the term \"{}…\"",
-                self.text.chars().take(30).collect::<String>()
-            ))
+            let start: String = self.text.chars().take(30).collect();
+            error.within(format_args!("the term \"{start}…\""))
         })?;
         if key::is_blank(&self.text) {
             return Err(Error::invalid("a term is blank; give it a text or leave it out"));
@@ -233,9 +235,8 @@ impl Concept {
             None => 1,
             Some(_) => 2,
         };
-        self.values(Role::Definition)
-            .min_by_key(|(written_in, _)| foreignness(*written_in))
-            .map(|(_, text)| text)
+        let nearest = self.values(Role::Definition).min_by_key(|&(own, _)| foreignness(own));
+        nearest.map(|(_, text)| text)
     }
 
     /// The subject fields that the concept is in. One field may list several.
@@ -258,7 +259,9 @@ impl Concept {
     pub(crate) fn languages(&self) -> Vec<&Lang> {
         let mut languages = Vec::new();
         for term in &self.terms {
-            languages.extend(Some(&term.lang).filter(|lang| !languages.contains(lang)));
+            if !languages.contains(&&term.lang) {
+                languages.push(&term.lang);
+            }
         }
         languages
     }
@@ -319,10 +322,8 @@ impl Concept {
     /// The text and language of each field with this role, on the concept or on a term.
     pub(crate) fn values(&self, role: Role) -> impl Iterator<Item = (Option<&Lang>, &str)> {
         let own = self.fields.iter().map(|field| (field.lang(), field));
-        let of_terms = self
-            .terms
-            .iter()
-            .flat_map(|term| term.fields.iter().map(|field| (Some(&term.lang), field)));
+        let terms = self.terms.iter();
+        let of_terms = terms.flat_map(|term| term.fields.iter().map(|own| (Some(&term.lang), own)));
         own.chain(of_terms)
             .filter(move |(_, field)| field.role() == Some(role))
             .map(|(lang, field)| (lang, field.value()))

@@ -62,9 +62,7 @@ impl Shard {
         Container::of(path)?;
         let info = slot::describe(model)
             .ok_or_else(|| Error::invalid("a shard holds vectors; name a model that has them"))?;
-        let terms = terms.into_iter().filter(|term| !key::is_blank(term.as_ref()));
-        let terms =
-            terms.map(|term| Ok(Term::in_lang(lang.clone(), term.as_ref())?.text().to_owned()));
+        let terms = Term::all_in_lang(&lang, terms).map(|term| Ok(term?.text().to_owned()));
         let (terms, mut report) = (terms.collect::<Result<Vec<_>>>()?, CommitReport::default());
         let mut texts = ScratchLists::new(&Budget::default());
         terms.iter().for_each(|term| texts.push(term.as_bytes()));

@@ -1,6 +1,5 @@
 //! The vectors of the phrases that were asked for lately and are not stored.
 
-use std::num::NonZeroUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
@@ -20,20 +19,15 @@ type CachedVectors = LruCache<(Lang, VectorKey), Option<Vector>>;
 
 /// Keys are hashes, so an entry's size does not depend on its phrase.
 #[derive(Debug)]
-pub(super) struct PhraseCache(Option<Mutex<CachedVectors>>);
+pub(super) struct PhraseCache {
+    pub capacity: usize,
+    entries: Mutex<CachedVectors>,
+}
 
 impl PhraseCache {
     pub fn new(capacity: usize) -> PhraseCache {
-        PhraseCache(NonZeroUsize::new(capacity).map(|capacity| {
-            // `LruCache::new` would allocate all of its room when the index opens.
-            let mut entries = CachedVectors::unbounded();
-            entries.resize(capacity);
-            Mutex::new(entries)
-        }))
-    }
-
-    pub fn capacity(&self) -> usize {
-        self.entries().map_or(0, |entries| entries.cap().get())
+        // A bounded `LruCache` would allocate all of its room when the index opens.
+        PhraseCache { capacity, entries: Mutex::new(LruCache::unbounded()) }
     }
 
     /// A vector for each phrase. The lock is not held while the encoder runs.
@@ -45,13 +39,15 @@ impl PhraseCache {
     ) -> Result<Vec<Option<Vector>>> {
         let keys: Vec<_> =
             phrases.iter().map(|phrase| (lang.clone(), vector_key(lang, phrase))).collect();
-        let mut found: Vec<_> = keys.iter().map(|key| self.entries()?.get(key).cloned()).collect();
+        let mut found: Vec<_> = keys.iter().map(|key| self.entries().get(key).cloned()).collect();
         let missing: Vec<usize> = (0..found.len()).filter(|&at| found[at].is_none()).collect();
         if !missing.is_empty() {
             let new: Vec<&str> = missing.iter().map(|&at| phrases[at]).collect();
             for (at, vector) in missing.into_iter().zip(vectors::encode(encoder, lang, &new)?) {
-                if let Some(mut entries) = self.entries() {
-                    entries.put(keys[at].clone(), vector.clone());
+                let mut entries = self.entries();
+                entries.put(keys[at].clone(), vector.clone());
+                if entries.len() > self.capacity {
+                    entries.pop_lru();
                 }
                 found[at] = Some(vector);
             }
@@ -59,7 +55,7 @@ impl PhraseCache {
         Ok(found.into_iter().map(Option::flatten).collect())
     }
 
-    fn entries(&self) -> Option<MutexGuard<'_, CachedVectors>> {
-        Some(self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    fn entries(&self) -> MutexGuard<'_, CachedVectors> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

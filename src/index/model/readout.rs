@@ -21,10 +21,8 @@ impl Readout {
         dimensions: usize,
     ) -> Readout {
         let states = Vec::from_iter(sample.iter().map(|(state, _)| unit(state.mean.clone())));
-        let mut missed: Vec<Vec<f32>> = sample
-            .iter()
-            .map(|(_, full)| full.view().floats().take(dimensions).collect())
-            .collect();
+        let floats = |full: &Vector| Vec::from_iter(full.view().floats().take(dimensions));
+        let mut missed = Vec::from_iter(sample.iter().map(|(_, full)| floats(full)));
         let (centre, bias) = (mean(&states), mean(&missed));
         let inputs = Vec::from_iter(sample.iter().map(|(state, _)| input(state, &centre)));
         missed.iter_mut().for_each(|vector| add(vector, -1.0, bias.iter().copied()));

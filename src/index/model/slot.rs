@@ -66,7 +66,7 @@ impl ModelSlot {
             return Ok(self);
         }
         let slot = ModelSlot::new(info.clone(), self.source.clone(), &self.index)?;
-        Ok(Arc::new(slot.with_cache(self.cache.capacity())))
+        Ok(Arc::new(slot.with_cache(self.cache.capacity)))
     }
 
     /// Whether a new phrase can be given a vector, as far as is known without trying.
@@ -84,9 +84,7 @@ impl ModelSlot {
     }
 
     pub fn get(&self) -> Result<Model> {
-        let Some(info) = &self.info else {
-            return Ok(Model::none());
-        };
+        let Some(info) = &self.info else { return Ok(Model::none()) };
         if let Some(model) = self.found.get() {
             return Ok(model.clone());
         }
@@ -95,10 +93,9 @@ impl ModelSlot {
             ModelSource::Finder(find) => find(info)?,
             ModelSource::Recorded => info.locate(&self.index)?,
             ModelSource::Never => {
-                return Err(Error::new(
-                    ErrorKind::ModelMissing,
-                    "the index was opened for stored terms only; open it without that option",
-                ));
+                let message =
+                    "the index was opened for stored terms only; open it without that option";
+                return Err(Error::new(ErrorKind::ModelMissing, message));
             }
         };
         self.verify(&model)?;
@@ -128,8 +125,10 @@ pub(crate) fn name(info: &Option<ModelInfo>) -> String {
     }
 }
 
+/// Whether two models give the same vectors, whatever their names and places.
 pub(crate) fn is_same(a: &Option<ModelInfo>, b: &Option<ModelInfo>) -> bool {
-    a.as_ref().zip(b.as_ref()).map_or(a == b, |(a, b)| a.is_same_as(b))
+    let [a, b] = [a, b].map(|info| info.as_ref().map(|own| (&own.fingerprint, own.dimensions)));
+    a == b
 }
 
 pub(crate) fn describe(model: &Model) -> Option<ModelInfo> {
@@ -148,10 +147,8 @@ impl ModelInfo {
     /// same name beside the index.
     pub fn locate(&self, index: impl AsRef<Path>) -> Result<Model> {
         let find = |hint: Option<&Path>| Model::locate(&self.name, &self.fingerprint, hint);
-        let beside = self
-            .location()
-            .and_then(Path::file_name)
-            .map(|name| index.as_ref().join("..").join(name));
+        let folder_name = self.location().and_then(Path::file_name);
+        let beside = folder_name.map(|name| index.as_ref().join("..").join(name));
         find(self.location()).or_else(|error| find(beside.as_deref()).map_err(|_| error))
     }
 }

@@ -13,18 +13,16 @@ pub(crate) fn encode(
 ) -> Result<Vec<Option<Vector>>> {
     let vectors = encoder.encode(lang, phrases)?;
     let (name, dimensions) = (encoder.name(), encoder.dimensions());
+    let mut lengths = vectors.iter().flatten().map(Vec::len);
     let fault = if vectors.len() != phrases.len() {
         format!("{} vectors for {} phrases", vectors.len(), phrases.len())
-    } else if let Some(vector) = vectors.iter().flatten().find(|vector| vector.len() != dimensions)
-    {
-        format!("a vector of {} dimensions instead of {dimensions}", vector.len())
+    } else if let Some(length) = lengths.find(|&length| length != dimensions) {
+        format!("a vector of {length} dimensions instead of {dimensions}")
     } else if vectors.iter().flatten().flatten().any(|value| !value.is_finite()) {
         "a vector that is not finite".to_owned()
     } else {
         return Ok(vectors.iter().map(|vector| Vector::quantise(vector.as_ref()?)).collect());
     };
-    Err(Error::new(
-        ErrorKind::Model,
-        format!("the model {name} gave {fault}; mend it or use another"),
-    ))
+    let message = format!("the model {name} gave {fault}; mend it or use another");
+    Err(Error::new(ErrorKind::Model, message))
 }

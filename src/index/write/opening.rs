@@ -82,12 +82,12 @@ impl WriterOptions {
         new_model: Option<Model>,
         shown: &Path,
     ) -> Result<Writer> {
-        let old_model = commit.settings().model.clone();
         let settings = self.settings(commit.settings(), new_model.as_ref())?;
         let source = new_model.map_or(self.model.clone(), ModelSource::Given);
         let model = ModelSlot::new(settings.model.clone(), source, shown)?.into();
         let mut writer = Writer::new(folder, commit, settings, model, self);
-        if !slot::is_same(&writer.settings.model, &old_model) {
+        if !writer.keeps_model() {
+            let old_model = writer.commit.settings().model.clone();
             writer.committed_model =
                 ModelSlot::new(old_model, ModelSource::Recorded, shown)?.into();
             // The centre was the old model's, so the next commit measures it again.
@@ -110,9 +110,11 @@ impl WriterOptions {
     }
 
     fn settings(&self, was: &Settings, new_model: Option<&Model>) -> Result<Settings> {
+        let parse = |pair| parse_pair(pair).map_err(|error| error.with_remedy(Remedy::Pairs));
+        let pairs = self.pairs.as_ref().map(|pairs| pairs.iter().map(parse).collect());
         Ok(Settings {
             model: new_model.map_or(was.model.clone(), slot::describe),
-            pairs: self.parsed_pairs()?.or(was.pairs.clone()),
+            pairs: pairs.transpose()?.or(was.pairs.clone()),
             adapt: self.adapt.unwrap_or(was.adapt),
             fast: self.fast.unwrap_or(was.fast),
             general_centre: was.general_centre.clone(),
@@ -120,18 +122,12 @@ impl WriterOptions {
         })
     }
 
-    fn parsed_pairs(&self) -> Result<Option<Vec<[Lang; 2]>>> {
-        let parse = |pair| parse_pair(pair).map_err(|error| error.with_remedy(Remedy::Pairs));
-        self.pairs.as_ref().map(|pairs| pairs.iter().map(parse).collect()).transpose()
-    }
-
     /// The overlaps that were stated before, with these options' on top.
     fn stated_overlaps(&self, mut all: Vec<StatedOverlap>) -> Result<Vec<StatedOverlap>> {
         for (pair, share) in self.overlaps.iter().cloned() {
             if let Some(share) = share.filter(|share| !(0.0..=1.0).contains(share)) {
-                return Err(Error::invalid(format!(
-                    "an overlap of {share} is no share; give one from 0 to 1"
-                )));
+                let message = format!("an overlap of {share} is no share; give one from 0 to 1");
+                return Err(Error::invalid(message));
             }
             let new = StatedOverlap { pair: pair.as_ref().map(parse_pair).transpose()?, share };
             all.retain(|old| match &old.pair {

@@ -7,7 +7,6 @@ use super::merge_policy::{self, Plan};
 use super::report::CommitReport;
 use super::writer::Writer;
 use crate::error::{Error, Result};
-use crate::index::model::slot;
 use crate::rank::{self, Effort};
 use crate::remedy::Remedy;
 use crate::store::{Commit, Draft, KnownVectors, NewTerms, Totals, VectorSink};
@@ -86,7 +85,7 @@ impl Writer {
         let mut encoding = Encoding::new(&self.model, progress);
         // An index that stops being fast is encoded again.
         if settings.fast || !before.settings().fast {
-            if slot::is_same(&before.settings().model, &settings.model) {
+            if self.keeps_model() {
                 readout = before.readout()?.or(self.carried_readout.clone());
                 stored.recall(before, base.manifest.segments.len());
             }
@@ -94,12 +93,12 @@ impl Writer {
         }
         let mut new_readout = None;
         if settings.fast {
-            let used = encoding.use_readout(readout, draft.new_terms())?;
+            let used = encoding.use_readout(readout, &draft.languages)?;
             if base.readout()?.is_none() {
                 new_readout = used;
             }
         }
-        let count = draft.new_terms().iter().map(|new| new.texts.len()).sum();
+        let count = draft.languages.iter().map(|new| new.texts.len()).sum();
         let encoding = encoding.resumable(&self.folder, count, budget);
         let encode = |new: &NewTerms, sink: VectorSink<'_>| {
             encoding.stream(&new.lang, &new.texts, report, sink)
@@ -113,7 +112,7 @@ fn require_languages<'a>(
     pairs: impl Iterator<Item = &'a [Lang; 2]>,
     draft: &Draft<'_>,
 ) -> Result<()> {
-    let held: Vec<&str> = draft.new_terms().iter().map(|new| new.lang.as_str()).collect();
+    let held: Vec<&str> = draft.languages.iter().map(|new| new.lang.as_str()).collect();
     match pairs.flatten().find(|lang| !held.contains(&lang.as_str())) {
         Some(lang) if !held.is_empty() => Err(Error::invalid(format!(
             "a pair names {lang}, but the terms are in {}; name other pairs",

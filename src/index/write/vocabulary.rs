@@ -8,7 +8,6 @@ use super::passages::PassageSet;
 use super::pending::Replacement;
 use super::writer::Writer;
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::model::slot;
 use crate::math::Vector;
 use crate::store::{Centre, PassageVectors, ScratchLists};
 use crate::term::{Harvested, Lang, Record, Term, words};
@@ -29,11 +28,8 @@ impl Writer {
         let lang: Lang = lang.as_ref().parse()?;
         let record = |(text, share): (T, f32)| {
             let term = Term::in_lang(lang.clone(), text.as_ref()).ok()?;
-            Some(Record::Harvested(Harvested {
-                collection: collection.to_owned(),
-                term,
-                rarity: (-share.log2()).round() as u8,
-            }))
+            let rarity = (-share.log2()).round() as u8;
+            Some(Record::Harvested(Harvested { collection: collection.to_owned(), term, rarity }))
         };
         let records: Vec<Record> = terms.into_iter().filter_map(record).collect();
         let wanted: FxHashSet<_> = records.iter().map(Record::identity).collect();
@@ -106,9 +102,9 @@ impl Writer {
             vectors: PassageVectors::default(),
             new: ScratchLists::new(&self.budget),
         };
-        let is_current = slot::is_same(&self.commit.settings().model, &self.settings.model);
-        let earlier = self.commit.passages().find(|(entry, _)| is_current && set.replaces(entry));
-        if let Some((_, table)) = earlier {
+        if self.keeps_model()
+            && let Some((_, table)) = self.commit.passages().find(|(entry, _)| set.replaces(entry))
+        {
             set.vectors = table.recall();
         }
         Ok(set)

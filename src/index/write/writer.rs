@@ -16,7 +16,7 @@ use crate::index::Snapshot;
 use crate::index::model::slot::{self, ModelSlot};
 use crate::progress::Stage;
 use crate::store::{Budget, Commit, Folder, KnownVectors, Readout, Settings, Spool};
-use crate::term::{Lang, Record, Term, key};
+use crate::term::{Lang, Record, Term};
 
 /// Builds or changes an index. An index has one writer at a time.
 ///
@@ -94,10 +94,7 @@ impl Writer {
         terms: impl IntoIterator<Item = T>,
     ) -> Result<()> {
         let lang: Lang = lang.as_ref().parse()?;
-        let terms = terms.into_iter().filter(|term| !key::is_blank(term.as_ref()));
-        self.put(
-            terms.map(|term| Term::in_lang(lang.clone(), term.as_ref()).map(Record::Candidate)),
-        )
+        self.put(Term::all_in_lang(&lang, terms).map(|term| term.map(Record::Candidate)))
     }
 
     pub(crate) fn spool(&self) -> Spool {
@@ -171,6 +168,11 @@ impl Writer {
         self.model.get()
     }
 
+    /// Whether the next commit has the model of the last, so that stored vectors still serve.
+    pub(super) fn keeps_model(&self) -> bool {
+        slot::is_same(&self.commit.settings().model, &self.settings.model)
+    }
+
     fn commit_as(&mut self, plan: Plan) -> Result<CommitReport> {
         if !self.pending.is_empty() || self.commit.has_unwritten_records() {
             self.publish(Some(plan))
@@ -208,13 +210,13 @@ impl Writer {
 
     /// Writes the files of a commit, numbered from `first`.
     fn write(&self, plan: Option<Plan>, first: u64) -> Result<(Commit, CommitReport)> {
-        let Writer { folder, commit: before, settings, model, budget, options, .. } = self;
+        let Writer { folder, commit: before, model, budget, options, .. } = self;
         let (commit, mut report) = match plan {
             Some(plan) => self.write_segment(plan, first)?,
             None => (before.clone(), CommitReport::default()),
         };
-        let keeps_model = slot::is_same(&before.settings().model, &settings.model);
-        let mut passages = if keeps_model { before.manifest.passages.clone() } else { Vec::new() };
+        let mut passages =
+            if self.keeps_model() { before.manifest.passages.clone() } else { Vec::new() };
         for (number, set) in (first + 1..).zip(&self.passages) {
             passages.retain(|entry| !set.replaces(entry));
             passages.extend(set.write(folder, number, model, budget, &options.progress)?);

@@ -6,15 +6,10 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::commit::Commit;
-use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
-use crate::store::ids::RecordId;
-use crate::store::lexicon::Lexicon;
-use crate::store::manifest::{MANIFEST, Manifest, Totals};
 use crate::store::segment::Segment;
 use crate::store::segment::records::RecordFile;
-use crate::store::{BlockFile, vector_key};
+use crate::store::{Commit, Lexicon, Manifest, RecordId, Totals, vector_key};
 use crate::term::Record;
 
 /// Returns an error for each fault. `further` tests a commit whose store is sound.
@@ -25,11 +20,11 @@ pub(crate) fn audit(path: &Path, further: impl Fn(&Commit) -> Result<()>) -> Res
             read => read?,
         };
         let mut faults = checksums(path, &manifest);
-        if faults.is_empty() {
-            let commit = Commit::assemble(path, manifest.clone(), None);
-            faults.extend(
-                commit.and_then(|commit| invariants(&commit).and_then(|()| further(&commit))).err(),
-            );
+        let test = |commit: Commit| invariants(&commit).and_then(|()| further(&commit));
+        if faults.is_empty()
+            && let Err(fault) = Commit::assemble(path, manifest.clone(), None).and_then(test)
+        {
+            faults.push(fault);
         }
         // A file that may not be read is not thereby damaged.
         if let Some(at) = faults.iter().position(|fault| fault.kind() != ErrorKind::Corrupt) {
@@ -44,19 +39,16 @@ pub(crate) fn audit(path: &Path, further: impl Fn(&Commit) -> Result<()>) -> Res
 
 fn checksums(index: &Path, manifest: &Manifest) -> Vec<Error> {
     let files = manifest.segments.iter().flat_map(|entry| FileKind::ALL.map(|part| (entry, part)));
-    let faults = files.collect::<Vec<_>>().into_par_iter().map(|(entry, kind)| {
-        let (path, seal) = entry.file(index, kind)?;
-        match kind {
-            FileKind::Records => RecordFile::open(path, seal)?.verify_all(),
-            _ => BlockFile::open(path, Some(seal))?.verify_all(),
-        }
+    let faults = files.collect::<Vec<_>>().into_par_iter().map(|(entry, kind)| match kind {
+        FileKind::Records => RecordFile::open(index, entry)?.verify_all(),
+        _ => entry.open(index, kind)?.verify_all(),
     });
     let passages = manifest.passages.par_iter().map(|entry| entry.verify(index));
     faults.chain(passages).filter_map(Result::err).collect()
 }
 
 fn invariants(commit: &Commit) -> Result<()> {
-    let fault = |what: &str| Err(disk::damaged(&commit.path.join(MANIFEST), what));
+    let fault = |what: &str| Err(commit.damaged(what));
     let (mut parents, mut end) = (Vec::new(), 0);
     for (entry, segment) in commit.manifest.segments.iter().zip(&commit.segments) {
         let header = &segment.records.header;
@@ -80,7 +72,7 @@ fn invariants(commit: &Commit) -> Result<()> {
         let checked = live.map(|id| findable(commit, segment, &lexicons, id));
         records.extend(checked.collect::<Result<Vec<_>>>()?);
     }
-    if Totals::of(records.iter().map(Ok))? != commit.manifest.totals {
+    if Totals::of(records.into_iter().map(Ok))? != commit.manifest.totals {
         return fault("its counts are not those of the records");
     }
     Ok(())
@@ -97,11 +89,13 @@ fn findable(
     let mut is_found = commit.find(record.identity())? == Some(id);
     for term in record.terms() {
         let lexicon = lexicons.iter().find(|held| held.lang().as_str() == term.lang().language());
-        let stored = lexicon.map(|lexicon| lexicon.id_of(term.text())).transpose()?.flatten();
-        is_found &= match lexicon.zip(stored) {
-            Some((lexicon, stored)) => lexicon.is_used(stored, |used| used.record == id)?,
-            None => false,
-        };
+        if let Some(lexicon) = lexicon
+            && let Some(stored) = lexicon.id_of(term.text())?
+        {
+            is_found &= lexicon.is_used(stored, |used| used.record == id)?;
+        } else {
+            is_found = false;
+        }
     }
     match is_found {
         true => Ok(record),

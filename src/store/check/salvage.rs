@@ -6,21 +6,20 @@ use std::path::Path;
 use crate::error::{ErrorKind, Result};
 use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
-use crate::store::ids::RecordId;
 use crate::store::manifest::{self, Manifest, PassageEntry, Settings};
 use crate::store::segment::records::{self, RecordsHeader};
-use crate::store::write::folder::Folder;
-use crate::store::{Array, BlockFile, KnownVectors, Readout};
+use crate::store::{Array, BlockFile, Folder, KnownVectors, Readout, RecordId};
 use crate::term::Record;
 
 /// The numbered files in the folder.
 type Files = BTreeSet<(u64, FileKind)>;
+type Records = BTreeMap<RecordId, Record>;
 
 #[derive(Default)]
 pub(crate) struct Salvage {
     pub settings: Settings,
     /// The live records.
-    pub records: BTreeMap<RecordId, Record>,
+    pub records: Records,
     pub vectors: KnownVectors,
     pub readout: Option<Readout>,
     /// The files of passages that are whole.
@@ -29,26 +28,18 @@ pub(crate) struct Salvage {
     pub losses: Vec<String>,
 }
 
-/// The lines of a records file that pass their checksums.
-#[derive(Default)]
-struct Remains {
-    header: Option<RecordsHeader>,
-    records: BTreeMap<RecordId, Record>,
-}
-
-impl Remains {
-    fn read(path: &Path) -> Result<Remains> {
-        let bytes = match disk::map(path, None) {
-            Err(error) if error.kind() == ErrorKind::Corrupt => return Ok(Remains::default()),
-            mapped => mapped?,
-        };
-        let header = records::lines(&bytes).next().and_then(records::parse_header);
-        if let Some(header) = &header {
-            manifest::check_format(header.format, path)?;
-        }
-        let records = records::lines(&bytes).filter_map(records::parse_record).collect();
-        Ok(Remains { header, records })
+/// The header and the records of a segment, as far as their lines pass their checksums.
+fn remains(index: &Path, number: u64) -> Result<(Option<RecordsHeader>, Records)> {
+    let path = FileKind::Records.path(index, number);
+    let bytes = match disk::map(&path, None) {
+        Err(error) if error.kind() == ErrorKind::Corrupt => return Ok((None, Records::new())),
+        mapped => mapped?,
+    };
+    let header = records::lines(&bytes).next().and_then(records::parse_header);
+    if let Some(header) = &header {
+        manifest::check_format(header.format, &path)?;
     }
+    Ok((header, records::lines(&bytes).filter_map(records::parse_record).collect()))
 }
 
 impl Salvage {
@@ -112,14 +103,13 @@ impl Salvage {
 
     /// Applies a segment's tombstones and adds its records. Returns what was lost, if anything.
     fn read_records(&mut self, index: &Path, number: u64) -> Result<Option<String>> {
-        let Remains { header, records } = Remains::read(&FileKind::Records.path(index, number))?;
+        let (header, records) = remains(index, number)?;
         let read = records.len();
         self.records.extend(records);
         let outline = header.map(|header| (header.ids.len(), header.deleted));
         let Some((count, deleted)) = outline.or_else(|| outline_from_terms(index, number)) else {
-            return Ok(Some(format!(
-                "only {read} records could be read, and removed ones may be back"
-            )));
+            let loss = format!("only {read} records could be read, and removed ones may be back");
+            return Ok(Some(loss));
         };
         deleted.iter().for_each(|id| _ = self.records.remove(id));
         Ok((read < count).then(|| format!("{} of its {count} records are lost", count - read)))
@@ -147,7 +137,7 @@ fn newest_commit(index: &Path, present: &Files) -> Result<(Option<Settings>, Vec
     let mut numbers = numbers(present, FileKind::Records);
     let mut headless = Vec::new();
     while let Some(number) = numbers.pop() {
-        let Remains { header, records } = Remains::read(&FileKind::Records.path(index, number))?;
+        let (header, records) = remains(index, number)?;
         let was_finished = present.contains(&(number, FileKind::Terms)) || numbers.is_empty();
         match header {
             Some(header) if was_finished || records.len() == header.ids.len() => {

@@ -60,10 +60,6 @@ impl SealedFile {
         Ok(SealedFile { path, file: BufWriter::with_capacity(1 << 18, file), size: 0 })
     }
 
-    pub fn size(&self) -> u64 {
-        self.size
-    }
-
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.size += bytes.len() as u64;
         attempt("write", &self.path, || self.file.write_all(bytes))

@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::blocks::{BlockFile, BlockWriter};
-use super::tables::Array;
 use crate::error::Result;
-use crate::store::ids::TermId;
+use crate::store::{Array, BlockFile, BlockWriter, TermId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Overlay<T> {

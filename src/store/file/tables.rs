@@ -155,10 +155,8 @@ impl<T: Pod> Lists<T> {
     }
 
     pub fn open(file: &Arc<BlockFile>, name: &str) -> Result<Lists<T>> {
-        Ok(Lists {
-            starts: Array::open(file, &format!("{name}.starts"))?,
-            items: Array::open(file, name)?,
-        })
+        let starts = Array::open(file, &format!("{name}.starts"))?;
+        Ok(Lists { starts, items: Array::open(file, name)? })
     }
 
     pub fn len(&self) -> usize {

@@ -87,11 +87,10 @@ impl PairRanking {
 impl AdaptedLanguage {
     /// The first file has every table, and later files revise the overlays.
     fn open(files: &[Arc<BlockFile>], name: &str) -> Result<AdaptedLanguage> {
-        let (overlap, words) = (format!("{name}/overlap"), format!("{name}/words"));
-        let open_overlap = || Array::open(&files[0], &overlap)?.get(0);
+        let overlap = Array::<f32>::open_optional(&files[0], &format!("{name}/overlap"))?;
         Ok(AdaptedLanguage {
-            overlap: files[0].has(&overlap).then(open_overlap).transpose()?,
-            words: files[0].has(&words).then(|| Array::open(&files[0], &words)).transpose()?,
+            overlap: overlap.map(|overlap| overlap.get(0)).transpose()?,
+            words: Array::open_optional(&files[0], &format!("{name}/words"))?,
             centre: Array::open(&files[0], &format!("{name}/centre"))?,
             units: UnitTable::open(&files[0], &format!("{name}/vocabulary"))?,
             statistics: Array::open(&files[0], &format!("{name}/habits"))?.get(0)?,

@@ -5,8 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::store::ids::TermId;
-use crate::store::{Array, Lists, Overlay};
+use crate::store::{Array, Lists, Overlay, TermId};
 
 /// What is stored for ranking one language's terms for queries of another.
 pub(crate) struct RankingTables {

@@ -9,6 +9,7 @@ pub(super) mod terms;
 pub(super) mod vectors;
 pub(super) mod words;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -23,12 +24,10 @@ use self::term_index::TermIndex;
 use self::terms::TermTable;
 use self::vectors::VectorTable;
 use self::words::WordTable;
-use super::file::blocks::BlockFile;
 use super::file::kind::FileKind;
-use super::file::tables::Array;
-use super::ids::RecordId;
 use super::manifest::SegmentEntry;
 use crate::error::Result;
+use crate::store::{Array, BlockFile, RecordId};
 use crate::term::{Identity, Lang, Record};
 
 /// An entry of the table that finds a record by its identity.
@@ -41,7 +40,6 @@ pub(super) struct Identified {
 
 /// Every file is mapped at once, so that a later commit can unlink them under an open reader.
 pub(super) struct Segment {
-    languages: Vec<Lang>,
     pub records: RecordFile,
     pub terms: Arc<BlockFile>,
     pub vectors: Arc<BlockFile>,
@@ -51,27 +49,21 @@ pub(super) struct Segment {
     /// An optional table, which spares parsing a harvested record for its rarity.
     rarities: Option<Array<u8>>,
     catalogue: OnceCell<Catalogue>,
-    slices: Vec<OnceCell<Arc<LanguageSlice>>>,
+    slices: BTreeMap<Lang, OnceCell<Arc<LanguageSlice>>>,
 }
 
 impl Segment {
     pub fn open(index: &Path, entry: &SegmentEntry) -> Result<Segment> {
-        let blocks = |kind| {
-            let (path, seal) = entry.file(index, kind)?;
-            BlockFile::open(path, Some(seal))
-        };
-        let terms = blocks(FileKind::Terms)?;
-        let (records, seal) = entry.file(index, FileKind::Records)?;
+        let terms = entry.open(index, FileKind::Terms)?;
         Ok(Segment {
-            records: RecordFile::open(records, seal)?,
-            vectors: blocks(FileKind::Vectors)?,
-            graph: blocks(FileKind::Graph)?,
+            records: RecordFile::open(index, entry)?,
+            vectors: entry.open(index, FileKind::Vectors)?,
+            graph: entry.open(index, FileKind::Graph)?,
             offsets: Array::open(&terms, "offsets")?,
             identities: Array::open(&terms, "identities")?,
             rarities: Array::open_optional(&terms, "rarities")?,
-            slices: entry.languages.iter().map(|_| OnceCell::new()).collect(),
+            slices: entry.languages.iter().map(|lang| (lang.clone(), OnceCell::new())).collect(),
             catalogue: OnceCell::new(),
-            languages: entry.languages.clone(),
             terms,
         })
     }
@@ -112,10 +104,8 @@ impl Segment {
 
     /// Opens a language's tables the first time that they are asked for.
     pub fn slice(&self, lang: &Lang) -> Result<Option<Arc<LanguageSlice>>> {
-        let Some(at) = self.languages.iter().position(|held| held == lang) else {
-            return Ok(None);
-        };
-        self.slices[at].get_or_try_init(|| self.open_slice(lang).map(Arc::new)).cloned().map(Some)
+        let Some(slice) = self.slices.get(lang) else { return Ok(None) };
+        slice.get_or_try_init(|| self.open_slice(lang).map(Arc::new)).cloned().map(Some)
     }
 
     fn open_slice(&self, lang: &Lang) -> Result<LanguageSlice> {

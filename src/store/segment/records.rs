@@ -3,16 +3,16 @@
 //! The file can be read without any other, and damage to it costs only the lines that were hit.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::store::file::disk::{self, Seal, SealedFile};
-use crate::store::file::scratch::{Budget, Scratch};
-use crate::store::ids::RecordId;
-use crate::store::manifest::{FORMAT, Manifest, Settings};
+use crate::store::file::kind::FileKind;
+use crate::store::manifest::{FORMAT, Manifest, SegmentEntry, Settings};
+use crate::store::{Budget, RecordId, Scratch};
 use crate::term::Record;
 
 /// Stands where the other lines have their record's id.
@@ -80,15 +80,17 @@ impl RecordLines {
         let header = frame(HEADER_LABEL, &header);
         let mut output = SealedFile::create(path)?;
         output.write(header.as_bytes())?;
-        let offsets = [0].iter().chain(&self.ends[..]).map(|end| end + output.size()).collect();
         output.write(&self.body)?;
+        let start = header.len() as u64;
+        let offsets = [0].iter().chain(&self.ends[..]).map(|end| start + end).collect();
         Ok((Seal { size: output.finish()?, checksum: crc32fast::hash(header.as_bytes()) }, offsets))
     }
 }
 
 impl RecordFile {
     /// Reads the header alone.
-    pub fn open(path: PathBuf, seal: Seal) -> Result<RecordFile> {
+    pub fn open(index: &Path, entry: &SegmentEntry) -> Result<RecordFile> {
+        let (path, seal) = entry.file(index, FileKind::Records)?;
         let bytes = disk::map(&path, Some(seal))?;
         let first = lines(&bytes).next().filter(|line| crc32fast::hash(line) == seal.checksum);
         match first.and_then(parse_header) {
@@ -124,9 +126,8 @@ fn frame(label: &str, value: &impl Serialize) -> String {
 /// A line's label and JSON, if its checksum holds.
 fn unframe(line: &[u8]) -> Option<(&str, &str)> {
     let (checksum, content) = str::from_utf8(line).ok()?.strip_suffix('\n')?.split_once('\t')?;
-    (checksum == format!("{:08x}", crc32fast::hash(content.as_bytes())))
-        .then_some(content)?
-        .split_once('\t')
+    let is_whole = checksum == format!("{:08x}", crc32fast::hash(content.as_bytes()));
+    if is_whole { content.split_once('\t') } else { None }
 }
 
 pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::error::Result;
-use crate::store::ids::{RecordId, TermId};
-use crate::store::{Array, BlockFile, BlockWriter, Lists, Scratch, ScratchLists, VectorKey};
+use crate::store::{
+    Array, BlockFile, BlockWriter, Lists, RecordId, Scratch, ScratchLists, TermId, VectorKey,
+};
 use crate::term::{Decision, Lang, Record, Term, Verdict};
 
 /// One mention of a term by a record: enough to filter terms without reading the record.
@@ -28,13 +29,7 @@ impl Use {
     const ACCEPTED: u16 = 4;
     const HARVESTED: u16 = 5;
 
-    pub(crate) fn new(
-        id: TermId,
-        term: &Term,
-        record_id: RecordId,
-        record: &Record,
-        variant: u16,
-    ) -> Use {
+    pub fn new(id: TermId, term: &Term, record_id: RecordId, record: &Record, variant: u16) -> Use {
         let kind = match record {
             Record::Decision(Decision { verdict: Verdict::Rejected, .. }) => Use::REJECTED,
             _ if term.is_forbidden() => Use::FORBIDDEN,

@@ -127,16 +127,16 @@ impl WordTable {
         dimensions: usize,
     ) -> Result<Option<WordTable>> {
         let name = WordTable::name(lang);
-        let open = || {
-            Ok(WordTable {
-                lang: lang.clone(),
-                vectors: VectorTable::open(file, &name, dimensions)?,
-                weights: Array::open(file, &format!("{name}/weights"))?,
-                centre: Array::open(file, &format!("{name}/centre"))?,
-                graph: Graph::open(graph, &name)?,
-            })
-        };
-        file.has(&format!("{name}/keys")).then(open).transpose()
+        if !file.has(&format!("{name}/keys")) {
+            return Ok(None);
+        }
+        Ok(Some(WordTable {
+            lang: lang.clone(),
+            vectors: VectorTable::open(file, &name, dimensions)?,
+            weights: Array::open(file, &format!("{name}/weights"))?,
+            centre: Array::open(file, &format!("{name}/centre"))?,
+            graph: Graph::open(graph, &name)?,
+        }))
     }
 
     pub fn len(&self) -> u32 {

@@ -4,14 +4,11 @@ use std::fs::File;
 use std::io::{BufReader, Read, Write};
 use std::path::PathBuf;
 
-use super::folder::Folder;
-use super::known::KnownVectors;
 use crate::error::Result;
 use crate::math::{Vector, VectorRef, padded};
-use crate::store::VectorKey;
 use crate::store::contents::CHECKPOINT;
 use crate::store::file::disk;
-use crate::store::manifest::ModelInfo;
+use crate::store::{Folder, KnownVectors, ModelInfo, VectorKey};
 
 /// A file of equal-sized entries: a checksum, a key, a scale and the values. The file is never synced.
 /// An entry that is torn, or of another model, fails its checksum and is encoded again.

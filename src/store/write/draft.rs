@@ -8,22 +8,20 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::VectorRef;
 use crate::progress::Reporter;
-use crate::store::commit::Commit;
 use crate::store::file::disk::Seal;
 use crate::store::file::kind::FileKind;
-use crate::store::file::scratch::{Budget, Scratch, ScratchLists};
-use crate::store::ids::{RecordId, TermId};
-use crate::store::lexicon::Lexicon;
 use crate::store::manifest::SegmentEntry;
 use crate::store::segment::Identified;
 use crate::store::segment::graph::Links;
-use crate::store::segment::readout::Readout;
 use crate::store::segment::records::RecordLines;
 use crate::store::segment::term_index::TermIndex;
 use crate::store::segment::terms::{NewTerms, TermTable};
 use crate::store::segment::vectors::{VectorTable, VectorWriter};
 use crate::store::segment::words::WordSample;
-use crate::store::{BlockFile, BlockWriter, Use, VectorKey, WordTable, vector_key};
+use crate::store::{
+    BlockFile, BlockWriter, Budget, Commit, Lexicon, Readout, RecordId, Scratch, ScratchLists,
+    TermId, Use, VectorKey, WordTable, vector_key,
+};
 use crate::term::{Record, Term};
 
 /// Takes the vectors of a language's new terms, in their order.
@@ -38,7 +36,8 @@ pub(crate) struct Draft<'a> {
     identities: Scratch<Identified>,
     rarities: Scratch<u8>,
     has_rarities: bool,
-    languages: Vec<NewTerms>,
+    /// The spellings that need a vector, for each language.
+    pub languages: Vec<NewTerms>,
 }
 
 impl<'a> Draft<'a> {
@@ -73,13 +72,8 @@ impl<'a> Draft<'a> {
         Ok(Draft { base, budget, deleted, lines, identities, rarities, has_rarities, languages })
     }
 
-    /// The spellings that need a vector, for each language.
-    pub fn new_terms(&self) -> &[NewTerms] {
-        &self.languages
-    }
-
     /// Writes every file but the ranking, which needs to search the others, and opens the result.
-    /// `encode` is called for each of the [`new_terms`](Self::new_terms).
+    /// `encode` is called for each of the [`languages`](Self::languages).
     pub fn write(
         self,
         number: u64,

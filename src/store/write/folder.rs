@@ -227,9 +227,9 @@ impl Drop for Folder {
         });
         if !is_resumable {
             let _ = fs::remove_file(self.path.join(UNFINISHED));
-        }
-        if staged && !is_resumable {
-            let _ = fs::remove_dir(&self.path);
+            if staged {
+                let _ = fs::remove_dir(&self.path);
+            }
         }
     }
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::math::VectorRef;
-use crate::store::file::scratch::{Budget, Scratch, ScratchLists};
 use crate::store::segment::vectors::{VectorKey, VectorTable};
-use crate::store::{BlockFile, Commit};
+use crate::store::{BlockFile, Budget, Commit, Scratch, ScratchLists};
 
 /// Stored vectors stay where they are, and others are copied in.
 #[derive(Default)]
@@ -25,7 +24,7 @@ const COPIED: u32 = u32::MAX;
 impl KnownVectors {
     pub fn new(budget: &Budget) -> KnownVectors {
         let (values, scales) = (ScratchLists::new(budget), Scratch::new(budget));
-        KnownVectors { places: FxHashMap::default(), tables: Vec::new(), values, scales }
+        KnownVectors { values, scales, ..KnownVectors::default() }
     }
 
     pub fn insert(&mut self, key: VectorKey, vector: Option<VectorRef<'_>>) {

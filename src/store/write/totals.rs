@@ -1,39 +1,37 @@
 //! The counts that the manifest keeps, so that describing an index reads nothing else.
 
-use std::borrow::Borrow;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
 use crate::error::Result;
-use crate::store::commit::Commit;
-use crate::store::manifest::Totals;
-use crate::store::{VectorKey, vector_key};
+use crate::store::{Commit, Totals, VectorKey, vector_key};
 use crate::term::{Lang, Record, Term};
 
 impl Totals {
     /// Counts all the records of a commit.
-    pub fn of(records: impl Iterator<Item = Result<impl Borrow<Record>>>) -> Result<Totals> {
+    pub fn of(records: impl Iterator<Item = Result<Record>>) -> Result<Totals> {
         let (mut totals, mut seen) = (Totals::default(), SeenTerms::default());
         for record in records {
             let record = record?;
-            totals.count(record.borrow(), 1);
-            record.borrow().listed_terms().iter().for_each(|term| _ = seen.insert(term));
+            totals.count(&record, 1);
+            record.listed_terms().iter().for_each(|term| _ = seen.insert(term));
         }
         totals.terms = seen.0.into_iter().map(|(lang, terms)| (lang, terms.len())).collect();
         Ok(totals)
     }
 
     /// Counts only what changed between two commits: records that came, with 1, or went, with -1.
-    pub fn updated(
+    pub fn updated<'a>(
         before: &Commit,
         after: &Commit,
-        changes: impl Iterator<Item = (impl Borrow<Record>, isize)>,
+        changes: impl Iterator<Item = (Cow<'a, Record>, isize)>,
     ) -> Result<Totals> {
         let (mut totals, mut seen) = (before.manifest.totals.clone(), SeenTerms::default());
         for (record, change) in changes {
-            totals.count(record.borrow(), change);
-            for term in record.borrow().listed_terms().iter().filter(|term| seen.insert(term)) {
+            totals.count(&record, change);
+            for term in record.listed_terms().iter().filter(|term| seen.insert(term)) {
                 let (was, is) = (is_listed(before, term)?, is_listed(after, term)?);
                 let total = totals.terms.entry(term.lang().clone()).or_default();
                 *total = (*total + usize::from(is)).saturating_sub(was.into());

@@ -40,8 +40,7 @@ impl Graph {
             return Ok(None);
         }
         let mut upper = Vec::new();
-        for layer in (1..).map(|level| name(&level.to_string())).take_while(|layer| file.has(layer))
-        {
+        for layer in (1..).map(|level| format!("{table}/{level}")).take_while(|own| file.has(own)) {
             let rows = Array::open(file, &format!("{layer}.rows"))?;
             upper.insert(0, (rows, Lists::open(file, &layer)?));
         }
@@ -66,9 +65,8 @@ impl Graph {
         let mut start = walk.score(self.entry)?;
         for (rows, links) in &self.upper {
             let rows = rows.all()?;
-            start = walk.greedily(start, |row| {
-                rows.binary_search(&row).map_or(Ok(&[]), |at| links.get(at))
-            })?;
+            let links = |row| rows.binary_search(&row).map_or(Ok(&[][..]), |at| links.get(at));
+            start = walk.greedily(start, links)?;
         }
         // Every row can be reached from the entry, but not from wherever the descent ends.
         let starts = [start.id, self.entry];

@@ -146,7 +146,9 @@ impl TermIndex {
             let mut rows = Vec::new();
             postings.read(keys.value(), usize::MAX, |row| rows.push(row))?;
             for row in rows {
-                found.extend(accept(row)?.then(|| (keys.key().to_vec(), row)));
+                if accept(row)? {
+                    found.push((keys.key().to_vec(), row));
+                }
             }
         }
         Ok(found)
@@ -163,14 +165,13 @@ impl TermIndex {
 
     fn postings(&self, field: Field) -> Result<Postings<'_>> {
         let inverted = self.reader.inverted_index(field).map_err(unreadable(&self.file))?;
-        Ok(Postings { file: &self.file, field, inverted })
+        Ok(Postings { file: &self.file, inverted })
     }
 }
 
 /// One field's lists of rows.
 pub(crate) struct Postings<'a> {
     file: &'a BlockFile,
-    field: Field,
     inverted: Arc<InvertedIndexReader>,
 }
 
@@ -179,8 +180,9 @@ impl Postings<'_> {
         self.inverted.get_term_info(term).map_err(unreadable(self.file))
     }
 
+    /// The list of an n-gram or a piece, in the postings of [`TermIndex::units`].
     pub fn list_of(&self, key: u32) -> Result<Option<TermInfo>> {
-        self.locate(&Term::from_field_u64(self.field, key.into()))
+        self.locate(&Term::from_field_u64(FIELDS.units, key.into()))
     }
 
     /// Calls `found` with the first `most` rows of the list.
