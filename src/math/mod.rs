@@ -11,7 +11,7 @@ mod scatter;
 mod top;
 mod vector;
 
-pub(crate) use matching::{Edge, assignment_odds, assignment_odds as bids};
+pub(crate) use matching::{Edge, assignment_odds};
 pub(crate) use ridge::{dense_ridge, sparse_ridge};
 pub(crate) use scatter::Scatter;
 pub(crate) use top::{Packed, Scored, Top};

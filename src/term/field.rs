@@ -59,7 +59,7 @@ pub struct Field {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) lang: Option<Lang>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    role: Option<Role>,
+    pub(crate) role: Option<Role>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) target: Option<String>,
     /// The TBX element that held it, where the name does not imply one.
@@ -87,14 +87,9 @@ impl Field {
     }
 
     pub(crate) fn validate_all(fields: &[Field]) -> Result<()> {
-        let is_deep =
-            |field: &&Field| field.details.iter().any(|detail| !detail.details.is_empty());
-        fields.iter().find(is_deep).map_or(Ok(()), |field| {
-            Err(Error::invalid(format!(
-                "the details of {:?} have details; list them side by side",
-                field.name
-            )))
-        })
+        let is_deep = |field: &&Field| field.details.iter().any(|own| !own.details.is_empty());
+        let Some(Field { name, .. }) = fields.iter().find(is_deep) else { return Ok(()) };
+        Err(Error::invalid(format!("the details of {name:?} have details; list them side by side")))
     }
 
     pub(crate) const REVIEWED_BY: &str = "reviewed by";
@@ -139,11 +134,8 @@ impl Field {
 
     /// Fields of one kind take each other's place. Every name for a definition is one kind.
     pub(crate) fn kind(&self) -> (String, Option<&Lang>) {
-        let is_definition = self.role == Some(Role::Definition);
-        (
-            if is_definition { "definition".to_owned() } else { self.name.to_lowercase() },
-            self.lang(),
-        )
+        let name = if self.role == Some(Role::Definition) { "definition" } else { &self.name };
+        (name.to_lowercase(), self.lang())
     }
 
     /// Whether it says `Translatable: no`, `Do not translate: yes` or the like.

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Output, Review};
-use crate::index::Snapshot;
+use crate::index::{Index, Snapshot};
 use crate::remedy::Remedy;
-use crate::store::Contents;
 
 /// The endings of results. In a folder of texts, a file with any other is one of the texts.
 const RESULTS: [&str; 4] = ["csv", "tsv", "xlsx", "jsonl"];
@@ -49,9 +48,7 @@ impl Output {
         self.require_fit(&self.format_name())?;
         let path = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path));
         let path = path.unwrap_or_else(|_| self.path.clone());
-        let is_index =
-            |folder: &Path| Contents::of(folder).is_ok_and(|found| found == Contents::Index);
-        if path.ancestors().take(3).any(is_index) {
+        if path.ancestors().take(3).any(Index::exists) {
             return Err(self.refusal("is inside an index; write to another place"));
         }
         if !path.is_file() {

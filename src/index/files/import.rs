@@ -106,9 +106,8 @@ impl Import<'_, '_> {
         if file.review.is_none() {
             self.take_concepts(&mut file, namesake, companions)?;
         } else if !file.concepts.is_empty() {
-            return Err(Error::invalid(
-                "it has both a review sheet and a glossary; save them apart",
-            ));
+            let message = "it has both a review sheet and a glossary; save them apart";
+            return Err(Error::invalid(message));
         }
         for record in std::mem::take(&mut file.records) {
             self.take_record(record)?;
@@ -165,28 +164,27 @@ impl Import<'_, '_> {
             self.gone = Orphans::Withdrawn;
         }
 
-        for ((entry, link), base) in
-            std::mem::take(&mut file.concepts).into_iter().zip(found).zip(bases)
-        {
+        let entries = std::mem::take(&mut file.concepts);
+        for ((entry, link), base) in entries.into_iter().zip(found).zip(bases) {
             let ImportedConcept { concept: row, line, key } = entry;
             let stored =
                 link.as_ref().map(|link| self.ledger.concept(link.stored)).transpose()?.flatten();
             let (Some(link), Some(old)) = (link, stored) else {
-                self.sources.extend(row.source.clone());
-                self.kept.insert(row.identity());
                 if key.is_some() && is_own_export {
                     let remark = "it was exported from a concept that is gone, and is added again";
                     file.remark(line, remark);
                 }
-                match self.ledger.concept(row.identity())? {
-                    None => self.ledger.put(Record::Concept(row))?,
-                    Some(_) => file
-                        .remark(line, "skipped, as another entry of the file is the same concept"),
+                self.sources.extend(row.source.clone());
+                self.kept.insert(row.identity());
+                if self.ledger.concept(row.identity())?.is_some() {
+                    file.remark(line, "skipped, as another entry of the file is the same concept");
+                } else {
+                    self.ledger.put(Record::Concept(row))?;
                 }
                 continue;
             };
-            self.sources
-                .extend(if link.export.is_some() { &link.version } else { &row }.source.clone());
+            let origin = if link.export.is_some() { &link.version } else { &row };
+            self.sources.extend(origin.source.clone());
             // Rows are renumbered, and a person's work must not pass to what now has the id.
             let names_another =
                 base.terms.len() > 1 && shared(&row, &old) + shared(&row, &link.version) == 0;
@@ -235,11 +233,13 @@ impl Import<'_, '_> {
     ) -> Result<Vec<Concept>> {
         let (mut bases, mut entries) = (Vec::new(), Vec::new());
         for (at, (link, entry)) in links.iter().zip(&file.concepts).enumerate() {
-            let mut base = link.as_ref().map(|link| link.version.clone()).unwrap_or_default();
-            let is_export = link.as_ref().is_some_and(|link| link.export.is_some());
+            let Some(link) = link else {
+                bases.push(Concept::new());
+                continue;
+            };
+            let (mut base, is_export) = (link.version.clone(), link.export.is_some());
             // The file has the last word on a concept that it alone gave.
-            if let Some(link) = link
-                && self.sync
+            if self.sync
                 && !is_export
                 && let Some(stored) = self.ledger.concept(link.stored)?
                 && stored.rows().len() == 1
@@ -247,10 +247,8 @@ impl Import<'_, '_> {
             {
                 base = stored.without_history().rows().remove(0);
             }
-            let is_absent = |lang: &Lang| {
-                !languages.contains(lang)
-                    && link.as_ref().is_some_and(|link| link.version.languages().contains(&lang))
-            };
+            let is_absent =
+                |lang: &Lang| !languages.contains(lang) && link.version.languages().contains(&lang);
             base.fields.retain(|field| !field.lang().is_some_and(is_absent));
             let count = base.terms.len();
             base.terms.retain(|term| languages.contains(term.lang()));
@@ -312,9 +310,8 @@ impl Import<'_, '_> {
         if row.id.is_some() && version.id.is_none() {
             (new.id, next.id) = (row.id.clone(), row.id);
         }
-        let kept =
-            new.history.iter_mut().find(|kept| kept.export.is_none() && kept.concept == *version);
-        if let Some(kept) = kept {
+        let mut rows = new.history.iter_mut().filter(|kept| kept.export.is_none());
+        if let Some(kept) = rows.find(|kept| kept.concept == *version) {
             kept.concept = next;
         }
         if new.key() != old.key() {
@@ -326,12 +323,11 @@ impl Import<'_, '_> {
     fn remove_the_rest(&mut self) -> Result<()> {
         // A file may be older than the last review.
         self.sources.remove(Concept::REVIEWS);
+        let is_from_the_files =
+            |row: &Concept| row.source().is_some_and(|own| self.sources.contains(own));
         for source in &self.sources {
             for old in self.ledger.of_source(source)? {
-                let is_ours = old
-                    .rows()
-                    .iter()
-                    .all(|row| row.source.as_ref().is_some_and(|own| self.sources.contains(own)));
+                let is_ours = old.rows().iter().all(is_from_the_files);
                 let is_covered = old.terms.iter().any(|term| self.languages.contains(term.lang()));
                 if is_ours && is_covered && !self.kept.contains(&old.identity()) {
                     self.ledger.replace(&old, Concept::new(), self.gone)?;

@@ -152,8 +152,8 @@ impl<'a, 'b> Linkage<'a, 'b> {
             }
             return Ok(());
         }
-        let (own_source, mut likenesses) =
-            (file.input.source_name(), BTreeMap::<String, SourceLikeness>::new());
+        let own_source = file.input.source_name();
+        let mut likenesses = BTreeMap::<String, SourceLikeness>::new();
         let entries = file.concepts.iter().map(|entry| &entry.concept);
         for row in entries.filter(|row| row.source() == Some(&own_source)) {
             let stored = row.id().map_or_else(|| self.related(row), |id| self.ledger.named(id))?;
@@ -275,9 +275,8 @@ impl<'a, 'b> Linkage<'a, 'b> {
         }
         for (at, rows) in &open {
             let row = &file.concepts[*at].concept;
-            let subjects = |concept: &'_ Concept| {
-                BTreeSet::from_iter(concept.subjects().map(str::to_lowercase))
-            };
+            let subjects =
+                |own: &Concept| BTreeSet::from_iter(own.subjects().map(str::to_lowercase));
             let is_homonym = |own: &Concept| {
                 let (a, b) = (subjects(own), subjects(row));
                 !sync && !a.is_empty() && !b.is_empty() && a.is_disjoint(&b)
@@ -291,22 +290,19 @@ impl<'a, 'b> Linkage<'a, 'b> {
         }
         for (at, mut rows) in open {
             let ImportedConcept { line, concept: row, .. } = &file.concepts[at];
-            rows.retain(|(_, own)| {
-                self.found[at].is_none() && row.id.is_none() && self.is_free(own)
-            });
-            match (rows.pop(), sync) {
-                (Some((stored, version)), true) if rows.is_empty() => {
-                    self.link(at, &stored, version)
-                }
-                (Some((_, version)), false) => {
-                    let terms: Vec<&str> = version.terms.iter().map(Term::text).collect();
-                    let remark = format!(
-                        "it differs from the stored \"{}\", and both stay; replace such entries",
-                        terms.join(", ")
-                    );
-                    file.advise_once(*line, remark, Remedy::Sync);
-                }
-                _ => {}
+            if self.found[at].is_some() || row.id.is_some() {
+                continue;
+            }
+            rows.retain(|(_, own)| self.is_free(own));
+            let Some((stored, version)) = rows.pop() else { continue };
+            if !sync {
+                let terms = Vec::from_iter(version.terms.iter().map(Term::text)).join(", ");
+                let remark = format!(
+                    "it differs from the stored \"{terms}\", and both stay; replace such entries"
+                );
+                file.advise_once(*line, remark, Remedy::Sync);
+            } else if rows.is_empty() {
+                self.link(at, &stored, version);
             }
         }
         Ok(())

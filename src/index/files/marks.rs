@@ -17,10 +17,11 @@ pub(super) struct Reviewed {
 
 /// Tells a row from the others of its source term, whatever is written on it.
 fn label(mark: &Mark) -> String {
-    let suggestion =
-        mark.suggestion.as_ref().map_or(String::new(), |term| key::canonical(term.text()));
-    suggestion
-        + &mark.concept.map_or(String::new(), |identity| format!(" {}", hexadecimal(&identity)))
+    let suggestion = key::canonical(mark.suggestion.as_ref().map_or("", Term::text));
+    match mark.concept {
+        Some(identity) => format!("{suggestion} {}", hexadecimal(&identity)),
+        None => suggestion,
+    }
 }
 
 /// The terms that a row approves.
@@ -94,13 +95,9 @@ impl Ledger<'_> {
                 return Err(Mark::unclear(term.text()));
             }
         }
-        let decision = |verdict, target: Term| {
-            let (fields, row) = (mark.comments.clone(), Some(label(mark)));
-            Decision::new(verdict, [mark.source.clone(), target]).map(|bare| Decision {
-                fields,
-                row,
-                ..bare
-            })
+        let decision = |verdict, target: Term| -> Result<Decision> {
+            let bare = Decision::new(verdict, [mark.source.clone(), target])?;
+            Ok(Decision { fields: mark.comments.clone(), row: Some(label(mark)), ..bare })
         };
         let is_repeated =
             |term: &&Term| mark.correction.as_ref().is_some_and(|own| own.is_spelt_as(term));

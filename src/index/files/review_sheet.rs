@@ -17,11 +17,8 @@ impl Pair {
         let rows = rows.iter().filter(|row| row.origin != Some(Origin::Approved)).map(|row| {
             let languages = [&row.lang, row.hits.first().map_or(self.target(), |hit| hit.lang())];
             let suggestion = row.hits.first().map(|hit| (hit.term(), hit.confidence()));
-            let concept = row.concept.as_ref();
-            ReviewRow {
-                concept,
-                ..ReviewRow::new(&row.source, languages, suggestion, &row.runners_up)
-            }
+            let bare = ReviewRow::new(&row.source, languages, suggestion, &row.runners_up);
+            ReviewRow { concept: row.concept.as_ref(), ..bare }
         });
         write_review(rows.collect(), &output.into(), Some(&self.shared.snapshot))
     }

@@ -20,6 +20,11 @@ fn find<'a>(concept: &'a Concept, term: &Term) -> Option<&'a Term> {
     concept.terms.iter().find(|own| own.is_spelt_as(term))
 }
 
+/// The terms of one language that `a` has and `b` lacks.
+fn only_in<'a>(a: &'a Concept, b: &Concept, lang: &Lang) -> Vec<&'a Term> {
+    a.terms.iter().filter(|term| term.lang() == lang && find(b, term).is_none()).collect()
+}
+
 /// The stored concept with the file's changes. `base` is what the file would say had nobody changed
 /// it, and `row` is what it says. In an export, a term that stands where another stood is taken for
 /// a new spelling of that term.
@@ -39,22 +44,17 @@ pub(super) fn revise(
         new.inherit(stored);
         return Ok(new);
     }
-    let only_in = |a: &'_ Concept, b: &Concept, lang: &Lang| -> Vec<usize> {
-        (0..a.terms.len())
-            .filter(|&at| a.terms[at].lang() == lang && find(b, &a.terms[at]).is_none())
-            .collect()
+    let respelling = |lang| match (&only_in(base, row, lang)[..], &only_in(row, base, lang)[..]) {
+        ([_], &[term]) if find(stored, term).is_none() => Some(term),
+        _ => None,
     };
     new.terms.clear();
     for own in &stored.terms {
-        let (was, is) = (find(base, own), find(row, own));
-        let respelling =
-            || match (&only_in(base, row, own.lang())[..], &only_in(row, base, own.lang())[..]) {
-                ([_], &[at]) if is_export => {
-                    Some(&row.terms[at]).filter(|term| find(stored, term).is_none())
-                }
-                _ => None,
-            };
-        match (was, is.or_else(|| was.and_then(|_| respelling()))) {
+        let (was, mut is) = (find(base, own), find(row, own));
+        if is_export && was.is_some() && is.is_none() {
+            is = respelling(own.lang());
+        }
+        match (was, is) {
             (Some(was), Some(is)) => new.terms.push(revise_term(own, was, is)?),
             (Some(_), None) => {}
             // The termbase itself now has what a review gave it.
@@ -124,12 +124,9 @@ fn revise_field(concept: &mut Concept, base: &Concept, was: &[Field], is: &[Fiel
     let mut holders: Vec<&mut Term> =
         concept.terms.iter_mut().filter(|term| is_flattened && has_it(term)).collect();
     if let ([term], false) = (&mut holders[..], is_on_concept) {
-        let untied = |fields: &[Field]| -> Vec<Field> {
-            let mut fields = fields.to_vec();
-            fields.iter_mut().for_each(|field| field.lang = None);
-            fields
-        };
-        return replace(&mut term.fields, &untied(was), &untied(is));
+        let untie = |field: &Field| Field { lang: None, ..field.clone() };
+        let [was, is] = [was, is].map(|fields| Vec::from_iter(fields.iter().map(untie)));
+        return replace(&mut term.fields, &was, &is);
     }
     holders.iter_mut().for_each(|term| term.fields.retain(|own| own.kind().0 != name));
     replace(&mut concept.fields, was, is);

@@ -105,9 +105,8 @@ impl Pair {
             let aligned = Alignment::new(text, lang, hits, least, None);
             Ok((!aligned.hits.is_empty()).then_some(aligned))
         };
-        let all = || ids.into_par_iter().map(align).collect::<Result<Vec<_>>>();
-        let mut aligned: Vec<Alignment> =
-            self.shared.snapshot.threads.run(all)?.into_iter().flatten().collect();
+        let all = || ids.into_par_iter().map(align).filter_map(Result::transpose).collect();
+        let mut aligned = self.shared.snapshot.threads.run::<Result<Vec<_>>>(all)?;
         Alignment::sort(&mut aligned);
         Ok(aligned)
     }

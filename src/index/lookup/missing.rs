@@ -46,12 +46,8 @@ impl Pair {
         }
         let subject = self.name();
         let tally = self.progress.start(Stage::Align, &subject, Some(concepts.len() as u64))?;
-        let all = || {
-            concepts
-                .par_iter()
-                .map(|concept| tally.advance(1).and_then(|()| candidates(concept, &pairs, &taken)))
-                .collect::<Result<Vec<_>>>()
-        };
+        let poll = |concept| tally.advance(1).and_then(|()| candidates(concept, &pairs, &taken));
+        let all = || concepts.par_iter().map(poll).collect::<Result<Vec<_>>>();
         let mut candidates = snapshot.threads.run(all)?;
         compete(&mut candidates);
 
@@ -74,10 +70,11 @@ fn voters(concept: &Concept) -> Vec<&Term> {
     let mut terms: Vec<&Term> = concept.terms().iter().collect();
     terms.sort_by_key(|term| Status::precedence(term.status()));
     let mut seen = FxHashMap::<&Lang, usize>::default();
-    let mut ranked: Vec<(usize, &Term)> = terms
-        .into_iter()
-        .map(|term| (*seen.entry(term.lang()).and_modify(|count| *count += 1).or_default(), term))
-        .collect();
+    let mut ranked = Vec::new();
+    for term in terms {
+        let rank = *seen.entry(term.lang()).and_modify(|count| *count += 1).or_default();
+        ranked.push((rank, term));
+    }
     ranked.sort_by_key(|&(rank, term)| (term.is_forbidden(), rank));
     ranked.into_iter().map(|(_, term)| term).collect()
 }
@@ -118,11 +115,12 @@ fn candidates(
         (absent, count) = (absent.min(none), count + 1.0);
         // Homonyms give one term several times.
         let mut named = FxHashSet::default();
-        for hit in
-            answer.into_iter().filter(|hit| named.insert((hit.term.clone(), hit.lang.clone())))
-        {
-            let gain = (1.0 + probability(&hit) / UNNAMED).ln();
-            found.entry((hit.term.clone(), hit.lang.clone())).or_insert((hit, 0.0)).1 += gain;
+        for hit in answer {
+            let name = (hit.term.clone(), hit.lang.clone());
+            if named.insert(name.clone()) {
+                let gain = (1.0 + probability(&hit) / UNNAMED).ln();
+                found.entry(name).or_insert((hit, 0.0)).1 += gain;
+            }
         }
     }
     // The voters share an encoder and so its mistakes: n of them count as the root of n.
@@ -144,11 +142,11 @@ fn compete(candidates: &mut [Vec<Hit>]) {
     let rows: Vec<Vec<Edge>> =
         candidates.iter().map(|hits| hits.iter().map(&mut edge).collect()).collect();
     let mut totals = vec![0.0; columns.len()];
-    let bids = math::bids(&rows, &totals);
-    let all = || rows.iter().flatten().zip(&bids);
-    all().for_each(|(edge, bid)| totals[edge.to as usize] += bid);
-    for (hit, (edge, bid)) in candidates.iter_mut().flatten().zip(all()) {
-        hit.confidence = bid / (1.0 + totals[edge.to as usize]);
+    let odds = math::assignment_odds(&rows, &totals);
+    let all = || rows.iter().flatten().zip(&odds);
+    all().for_each(|(edge, odds)| totals[edge.to as usize] += odds);
+    for (hit, (edge, odds)) in candidates.iter_mut().flatten().zip(all()) {
+        hit.confidence = odds / (1.0 + totals[edge.to as usize]);
         hit.score = hit.confidence;
     }
 }

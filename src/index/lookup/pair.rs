@@ -51,25 +51,6 @@ impl Pair {
     /// The most hits for a query, unless [`limit`](Pair::limit) sets another number.
     pub const DEFAULT_LIMIT: usize = 10;
 
-    pub(super) fn open(snapshot: Snapshot, from: Lang, to: Lang) -> Result<Pair> {
-        let ranker = Ranker::open(&snapshot.commit, &from, &to)?;
-        let (source, target) = (
-            StoredTerms::new(from, ranker.source.clone()),
-            StoredTerms::new(to, ranker.target.clone()),
-        );
-        let request =
-            Request { ranking: Ranking::default(), limit: Pair::DEFAULT_LIMIT, exact: false };
-        let shared = Arc::new(PairState { snapshot, source, target, ranker });
-        Ok(Pair {
-            shared,
-            request,
-            min_confidence: None,
-            explain: false,
-            progress: Reporter::default(),
-            subject: None,
-        })
-    }
-
     /// Sets the most hits for a query.
     #[must_use]
     pub fn limit(mut self, hits: usize) -> Pair {
@@ -168,6 +149,18 @@ impl Snapshot {
     pub fn pair(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Pair> {
         let (from, to): (Lang, Lang) = (from.as_ref().parse()?, to.as_ref().parse()?);
         self.require(&to)?;
-        Pair::open(self.clone(), from, to)
+        let ranker = Ranker::open(&self.commit, &from, &to)?;
+        let source = StoredTerms::new(from, ranker.source.clone());
+        let target = StoredTerms::new(to, ranker.target.clone());
+        let request =
+            Request { ranking: Ranking::default(), limit: Pair::DEFAULT_LIMIT, exact: false };
+        Ok(Pair {
+            shared: Arc::new(PairState { snapshot: self.clone(), source, target, ranker }),
+            request,
+            min_confidence: None,
+            explain: false,
+            progress: Reporter::default(),
+            subject: None,
+        })
     }
 }

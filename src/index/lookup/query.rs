@@ -42,16 +42,11 @@ impl Pair {
     /// Translates many, in parallel and with one batch for the model. Answers are in order.
     pub fn lookup_batch<Q: AsRef<str> + Sync>(&self, queries: &[Q]) -> Result<Vec<Answer>> {
         self.shared.snapshot.threads.run(|| {
-            let queries = queries
-                .par_iter()
-                .map(|query| self.recognise(query.as_ref()))
-                .collect::<Result<Vec<_>>>()?;
+            let queries = queries.par_iter().map(|query| self.recognise(query.as_ref()));
+            let queries = queries.collect::<Result<Vec<_>>>()?;
             let encoded = self.encode(&queries)?;
-            queries
-                .into_par_iter()
-                .zip(encoded)
-                .map(|(query, vector)| self.answer(query, vector))
-                .collect()
+            let queries = queries.into_par_iter().zip(encoded);
+            queries.map(|(query, vector)| self.answer(query, vector)).collect()
         })
     }
 
@@ -87,11 +82,8 @@ impl Pair {
 
     /// How many tokens the model cuts each word into, if it has a tokenizer.
     pub(crate) fn token_counts(&self, words: &[&str]) -> Result<Option<Vec<usize>>> {
-        if self.shared.snapshot.model.encodes() {
-            self.shared.snapshot.model.get()?.token_counts(words)
-        } else {
-            Ok(None)
-        }
+        let model = &self.shared.snapshot.model;
+        if model.encodes() { model.get()?.token_counts(words) } else { Ok(None) }
     }
 
     fn wants_suggestions(&self, query: &Query) -> bool {
@@ -102,10 +94,9 @@ impl Pair {
 
     /// The stored term whose vector serves the query. Without a model, any match will do.
     fn stand_in(&self, query: &Query) -> Option<TermId> {
-        let serves = |found: &Match| {
-            found.closeness <= Closeness::Case || !self.shared.snapshot.model.encodes()
-        };
-        query.matches.first().copied().filter(serves).map(|found| found.id)
+        let nearest = query.matches.first()?;
+        let serves = nearest.closeness <= Closeness::Case || !self.shared.snapshot.model.encodes();
+        serves.then_some(nearest.id)
     }
 
     fn needs_model(&self, query: &Query) -> bool {
@@ -116,13 +107,9 @@ impl Pair {
 
     /// A vector for each query that needs the model.
     fn encode(&self, queries: &[Query]) -> Result<Vec<Option<Vector>>> {
-        let slot = &self.shared.snapshot.model;
-        let unseen: Vec<&str> = queries
-            .iter()
-            .filter(|query| self.needs_model(query))
-            .map(|query| &*query.keys.canonical)
-            .collect();
-        let mut encoded = slot.encode(self.source(), &unseen)?.into_iter();
+        let unseen = queries.iter().filter(|query| self.needs_model(query));
+        let unseen: Vec<&str> = unseen.map(|query| &*query.keys.canonical).collect();
+        let mut encoded = self.shared.snapshot.model.encode(self.source(), &unseen)?.into_iter();
         Ok(queries.iter().map(|query| self.needs_model(query).then(|| encoded.next()?)?).collect())
     }
 

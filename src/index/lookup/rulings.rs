@@ -103,9 +103,9 @@ impl Consultation<'_> {
                 // A typo that could be for several terms is for one of them only.
                 let likely =
                     level.iter().filter(|found| found.confidence >= LEAST_TYPO_CONFIDENCE).count();
-                rulings.answer.hits[before..]
-                    .iter_mut()
-                    .for_each(|hit| hit.confidence /= likely as f32);
+                for hit in &mut rulings.answer.hits[before..] {
+                    hit.confidence /= likely as f32;
+                }
             }
             rulings.answer.hits[before..].sort_by_key(|hit| Status::precedence(hit.status));
         }
@@ -173,12 +173,8 @@ impl Consultation<'_> {
 }
 
 impl Rulings {
-    fn approve(
-        &mut self,
-        term: &Term,
-        (matched, closeness, confidence): Matched<'_>,
-        concept: &Arc<Concept>,
-    ) {
+    fn approve(&mut self, term: &Term, matched: Matched<'_>, concept: &Arc<Concept>) {
+        let (matched, closeness, confidence) = matched;
         // Homonyms stay apart, but a second hit must have something of its own to show.
         let meaning = |concept: &Concept| {
             Vec::from_iter(concept.all_fields().filter(|field| field.role().is_some()).cloned())

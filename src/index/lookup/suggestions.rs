@@ -8,7 +8,7 @@ use super::rulings::Rulings;
 use crate::error::Result;
 use crate::index::answer::Hit;
 use crate::rank::{Explanation, Phrase, Ranked, Request};
-use crate::term::key;
+use crate::term::{Concept, key};
 
 impl Pair {
     pub(crate) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
@@ -59,7 +59,7 @@ impl Pair {
             let mut concept = None;
             if used.is_in_concept() {
                 let stored = snapshot.commit.record(used.record)?.into_concept();
-                concept = stored.map(|concept| Arc::new(concept.without_history()));
+                concept = stored.map(|stored| Arc::new(Concept { history: Vec::new(), ..stored }));
             }
             let mut hit = Hit::new(text, target.tag(used), concept);
             hit.explanation.clone_from(&explanation);

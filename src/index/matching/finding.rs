@@ -1,14 +1,15 @@
 //! Finding stored terms by their position, by their start, or in spite of typos.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::stored_terms::StoredTerms;
 use crate::error::Result;
 use crate::index::Snapshot;
 use crate::rank::Phrase;
-use crate::store::{Probe, TermId};
+use crate::store::{Probe, TermId, Use};
 use crate::term::key::Keys;
-use crate::term::{Lang, Record, Status, Term, limits};
+use crate::term::{Lang, Spelling, Status, Term, limits, spelling};
 
 /// A term that is no typo for the text is still found if it has this share of its n-grams.
 const LEAST_SHARED: f32 = 0.6;
@@ -29,10 +30,7 @@ impl Snapshot {
         if prefix.ends_with([' ', '-']) && !start.trim_end_matches('-').is_empty() {
             start = format!("{} ", start.trim_end_matches('-'));
         }
-        let is_offered = |id| {
-            Ok(terms.lexicon.is_used(id, |used| terms.serves(used) && used.is_offered())?
-                && !terms.forbids(id)?)
-        };
+        let is_offered = |id| Ok(terms.is_used(id, Use::is_offered)? && !terms.forbids(id)?);
         let ids = terms.lexicon.starting_with(&start, limit, &is_offered)?;
         ids.into_iter().map(|id| self.term(&terms, id)).collect()
     }
@@ -52,13 +50,10 @@ impl Snapshot {
             6..=100 => 2,
             _ => 0,
         };
-        let is_listed =
-            |id| terms.lexicon.is_used(id, |used| terms.serves(used) && used.is_listing());
-        let mut ids = terms.lexicon.find(if edits == 0 {
-            Probe::Plain(&keys.plain)
-        } else {
-            Probe::Fuzzy(&keys.plain, edits)
-        })?;
+        let is_listed = |id| terms.is_used(id, Use::is_listing);
+        let probe =
+            if edits == 0 { Probe::Plain(&keys.plain) } else { Probe::Fuzzy(&keys.plain, edits) };
+        let mut ids = terms.lexicon.find(probe)?;
         let alike = phrase.spelt_alike(&terms.lexicon, limit.saturating_mul(2), &is_listed)?;
         ids.extend(alike.iter().map(|alike| alike.id));
         ids.sort_unstable();
@@ -66,29 +61,23 @@ impl Snapshot {
 
         let mut found = Vec::new();
         for id in ids {
-            let stored = terms.lexicon.text(id)?;
-            let (other, spelling) =
-                (Keys::new(stored, &terms.lang), Phrase::new(stored, &terms.lang, None).spelling);
-            let shared =
-                crate::term::spelling::shared(&phrase.spelling.grams, &spelling.grams).count();
+            let grams = Spelling::new(terms.lexicon.text(id)?, &terms.lang).grams;
+            let shared = spelling::shared(&phrase.spelling.grams, &grams).count();
+            let other = terms.keys(id)?;
             let distance = strsim::osa_distance(&keys.plain, &other.plain);
             let is_near = distance <= edits.into()
                 || shared as f32 > LEAST_SHARED * phrase.spelling.grams.len() as f32;
             if is_near && is_listed(id)? {
-                found.push((
-                    distance.min(3),
-                    keys.canonical != other.canonical,
-                    usize::MAX - shared,
-                    distance,
-                    id,
-                ));
+                let differs = keys.canonical != other.canonical;
+                found.push((distance.min(3), differs, Reverse(shared), distance, id));
             }
         }
         found.sort_unstable();
         found.into_iter().take(limit).map(|(.., id)| self.term(&terms, id)).collect()
     }
 
-    fn stored_terms(&self, lang: &str, text: &str) -> Result<StoredTerms> {
+    /// The stored terms of a language, in which to look for a text no longer than a term.
+    pub(super) fn stored_terms(&self, lang: &str, text: &str) -> Result<StoredTerms> {
         limits::TERM.check(text.len()).map_err(|error| error.within("the text"))?;
         let lang: Lang = lang.parse()?;
         self.require(&lang)?;
@@ -99,16 +88,12 @@ impl Snapshot {
     /// A listed term, as its first concept has it.
     fn term(&self, terms: &StoredTerms, id: TermId) -> Result<Term> {
         let (text, uses) = (terms.lexicon.text(id)?, terms.uses(id)?);
-        let used = uses
-            .into_iter()
-            .filter(|used| used.is_listing())
-            .min_by_key(|used| !used.is_in_concept());
+        let listings = uses.into_iter().filter(|used| used.is_listing());
+        let used = listings.min_by_key(|used| !used.is_in_concept());
         let lang = used.map_or(&terms.lang, |used| terms.tag(used));
         let record = used.map(|used| self.commit.record(used.record)).transpose()?;
-        let stored = record
-            .iter()
-            .flat_map(Record::terms)
-            .find(|term| (term.text(), term.lang()) == (text, lang));
+        let of_record = record.as_ref().map_or(&[][..], |record| record.terms());
+        let stored = of_record.iter().find(|term| (term.text(), term.lang()) == (text, lang));
         let term = stored.cloned().map_or_else(|| Term::in_lang(lang.clone(), text), Ok)?;
         Ok(if terms.forbids(id)? { term.with_status(Status::Forbidden) } else { term })
     }

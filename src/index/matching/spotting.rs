@@ -10,7 +10,7 @@ use crate::index::Snapshot;
 use crate::store::{Probe, Use};
 use crate::term::key::{self, Keys};
 use crate::term::words::{self, is_unspaced};
-use crate::term::{Closeness, Lang, limits};
+use crate::term::{Closeness, limits};
 
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 
@@ -47,10 +47,7 @@ impl Snapshot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn spot(&self, lang: impl AsRef<str>, text: &str) -> Result<Vec<Spot>> {
-        let lang: Lang = lang.as_ref().parse()?;
-        self.require(&lang)?;
-        let lexicon = self.commit.lexicon(&lang)?;
-        StoredTerms::new(lang, lexicon).spot(text)
+        self.stored_terms(lang.as_ref(), "")?.spot(text)
     }
 }
 
@@ -73,11 +70,11 @@ impl StoredTerms {
             if !text[token.end..].starts_with(APOSTROPHES) && !may_start(&text[token])? {
                 continue;
             }
-            let longest = self.longest(text, &tokens[first..], way)?;
-            spots
-                .extend(longest.filter(|spot| {
-                    spots.last().is_none_or(|last| last.range.end < spot.range.end)
-                }));
+            if let Some(spot) = self.longest(text, &tokens[first..], way)?
+                && spots.last().is_none_or(|last| last.range.end < spot.range.end)
+            {
+                spots.push(spot);
+            }
         }
         Ok(spots)
     }
@@ -126,12 +123,10 @@ impl StoredTerms {
             }
             let ends_early =
                 rest.starts_with(['+', '#']) && !rest[1..].starts_with(char::is_alphanumeric);
-            if ends_early || [so_far.starts_with('・'), so_far.ends_with('・')].contains(&true) {
+            if ends_early || so_far.starts_with('・') || so_far.ends_with('・') {
                 continue;
             }
             for found in self.forms_in_text(&keys, &bases)? {
-                let is_term =
-                    self.lexicon.is_used(found.id, |used| self.serves(used) && way(used))?;
                 let (term, range) = (self.lexicon.text(found.id)?, start..token.end);
                 // In running text, `no table` is not `notable`.
                 let is_split = || {
@@ -142,7 +137,7 @@ impl StoredTerms {
                 // A long term that is spelt as stored is no accident, though no dictionary has it.
                 let may_be_accident =
                     so_far.chars().count() <= 3 || found.closeness > Closeness::Case;
-                if is_term
+                if self.is_used(found.id, way)?
                     && found.confidence >= 0.5
                     && !is_split()
                     && !(may_be_accident && cuts_a_word(text, &range))
@@ -164,10 +159,9 @@ fn cuts_a_word(text: &str, range: &Range<usize>) -> bool {
     [range.start, range.end].into_iter().any(|edge| {
         let start = text.floor_char_boundary(range.start.saturating_sub(CONTEXT));
         let around = &text[start..text.ceil_char_boundary(range.end + CONTEXT)];
+        let is_cut = |word: &Range<usize>| start + word.start < edge && edge < start + word.end;
         text[..edge].ends_with(is_unspaced)
             && text[edge..].starts_with(is_unspaced)
-            && words::split(around)
-                .iter()
-                .any(|word| start + word.start < edge && edge < start + word.end)
+            && words::split(around).iter().any(is_cut)
     })
 }

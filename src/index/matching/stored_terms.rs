@@ -62,20 +62,28 @@ impl StoredTerms {
         Ok(uses)
     }
 
+    /// Whether a live record uses the term in this way, under a tag that serves.
+    pub fn is_used(&self, id: TermId, way: impl Fn(Use) -> bool) -> Result<bool> {
+        self.lexicon.is_used(id, |used| self.serves(used) && way(used))
+    }
+
+    /// The match keys of a stored term.
+    pub fn keys(&self, id: TermId) -> Result<Keys> {
+        Ok(Keys::new(self.lexicon.text(id)?, &self.lang))
+    }
+
     /// The listed terms at these positions, in the order that they were added.
     pub fn page(&self, positions: Range<usize>) -> Result<Vec<TermId>> {
-        let is_listed =
-            |id| self.lexicon.is_used(id, |used| self.serves(used) && used.is_listing());
-        let (mut ids, mut position) = (Vec::new(), 0);
+        let mut ids = Vec::new();
         for id in 0..self.lexicon.len() {
-            if position >= positions.end {
+            if ids.len() >= positions.end {
                 break;
             }
-            if is_listed(id)? {
-                ids.extend(positions.contains(&position).then_some(id));
-                position += 1;
+            if self.is_used(id, Use::is_listing)? {
+                ids.push(id);
             }
         }
+        ids.drain(..positions.start.min(ids.len()));
         Ok(ids)
     }
 
@@ -103,12 +111,14 @@ impl StoredTerms {
         let mut matches = Vec::new();
         for found in self.forms_with(query, bases)? {
             let is_doubtful = found.closeness == Closeness::Inflection && {
-                let stored = Keys::new(self.lexicon.text(found.id)?, &self.lang);
+                let stored = self.keys(found.id)?;
                 let stop_words = self.stop_words.get_or_init(|| StopWords::new(&self.lang));
                 stop_words.has(&query.canonical) && !stop_words.has(&stored.canonical)
                     || query.morphology.is_overstemmed && !query.shares_a_base_with(&stored)
             };
-            matches.extend((!is_doubtful).then_some(found));
+            if !is_doubtful {
+                matches.push(found);
+            }
         }
         Ok(matches)
     }
@@ -120,10 +130,12 @@ impl StoredTerms {
             Probe::Stemmed(&query.stemmed),
             Probe::Loose(&query.loose),
         ];
-        probes.extend((rejoined != query.loose).then_some(Probe::Loose(&rejoined)));
-        probes.extend(
-            bases.iter().flat_map(|[plain, loose]| [Probe::Plain(plain), Probe::Loose(loose)]),
-        );
+        if rejoined != query.loose {
+            probes.push(Probe::Loose(&rejoined));
+        }
+        for [plain, loose] in bases {
+            probes.extend([Probe::Plain(plain), Probe::Loose(loose)]);
+        }
         let mut matches = self.probe(query, &probes)?;
         matches.retain(|found| found.closeness <= Closeness::Inflection);
         Ok(matches)
@@ -167,13 +179,12 @@ impl StoredTerms {
         ids.dedup();
         let mut matches = Vec::new();
         for id in ids {
-            if self.lexicon.is_used(id, |used| self.serves(used))? {
-                let stored = Keys::new(self.lexicon.text(id)?, &self.lang);
-                matches.extend(query.closeness(&stored).map(|closeness| Match {
-                    id,
-                    closeness,
-                    confidence: confidence(query, &stored, closeness),
-                }));
+            if self.is_used(id, |_| true)?
+                && let stored = self.keys(id)?
+                && let Some(closeness) = query.closeness(&stored)
+            {
+                let confidence = confidence(query, &stored, closeness);
+                matches.push(Match { id, closeness, confidence });
             }
         }
         matches.sort_by_key(|found| found.closeness);
@@ -183,32 +194,28 @@ impl StoredTerms {
     /// The stored terms that are this text, in any letter case.
     pub fn spellings_of(&self, text: &str) -> Result<Vec<TermId>> {
         let keys = Keys::new(text, &self.lang);
-        let matches = self.probe(&keys, &[Probe::Plain(&keys.plain)])?.into_iter();
-        Ok(matches
-            .filter(|found| found.closeness <= Closeness::Case)
-            .map(|found| found.id)
-            .collect())
+        let mut matches = self.probe(&keys, &[Probe::Plain(&keys.plain)])?;
+        matches.retain(|found| found.closeness <= Closeness::Case);
+        Ok(matches.iter().map(|found| found.id).collect())
     }
 
     /// Whether a decision may name the text, in any letter case.
     pub fn is_decided(&self, text: &str) -> Result<bool> {
-        let mut uses = self
-            .spellings_of(text)?
-            .into_iter()
-            .map(|id| self.lexicon.is_used(id, Use::is_decided));
-        uses.try_fold(false, |any, is_decided| Ok(any || is_decided?))
+        for id in self.spellings_of(text)? {
+            if self.lexicon.is_used(id, Use::is_decided)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether a concept forbids the term, in any letter case, and none approves this spelling.
     pub fn forbids(&self, id: TermId) -> Result<bool> {
-        let is_used = |id, way: fn(Use) -> bool| {
-            self.lexicon.is_used(id, |used| way(used) && self.serves(used))
-        };
-        if !self.lexicon.may_forbid() || is_used(id, Use::is_in_concept)? {
+        if !self.lexicon.may_forbid() || self.is_used(id, Use::is_in_concept)? {
             return Ok(false);
         }
         for id in self.spellings_of(self.lexicon.text(id)?)? {
-            if is_used(id, Use::is_forbidden)? {
+            if self.is_used(id, Use::is_forbidden)? {
                 return Ok(true);
             }
         }

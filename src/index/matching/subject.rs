@@ -29,11 +29,8 @@ impl Subject {
             }
         }
         if members.is_empty() {
-            let known = if others.is_empty() {
-                "none".to_owned()
-            } else {
-                Vec::from_iter(others).join("; ")
-            };
+            let others = Vec::from_iter(others).join("; ");
+            let known = if others.is_empty() { "none" } else { &others };
             return Err(Error::invalid(format!(
                 "no concept is in the subject field {wanted:?}; the index has {known}"
             )));

@@ -35,36 +35,30 @@ impl StoredTerms {
         found: Match,
         count: CountTokens<'_>,
     ) -> Result<f32> {
-        let stored = Keys::new(self.lexicon.text(found.id)?, &self.lang);
+        let stored = self.keys(found.id)?;
         let Some((typed, meant)) = query.changed_words(&stored).next() else {
             return Ok(found.confidence);
         };
+        if self.has_word(typed)? {
+            return Ok(KNOWN_WORD);
+        }
         // In a phrase, a word that lacks only what the stemmer drops was cut short.
-        let is_cut_short = query.plain.contains(' ')
-            && query.stemmed == stored.stemmed
-            && meant.starts_with(typed);
-        Ok(match () {
-            () if self.has_word(typed)? => KNOWN_WORD,
-            () if is_cut_short => found.confidence,
-            () => {
-                // The vocabulary knows a word with its accents.
-                let at = query.plain.split(' ').position(|word| word == typed).unwrap_or(0);
-                let spelt = [(query, typed), (&stored, meant)]
-                    .map(|(keys, plain)| keys.folded.split([' ', '-']).nth(at).unwrap_or(plain));
-                probability(typed, meant, count(&spelt).and_then(|counts| counts.try_into().ok()))
-            }
-        })
+        if query.plain.contains(' ') && query.stemmed == stored.stemmed && meant.starts_with(typed)
+        {
+            return Ok(found.confidence);
+        }
+        // The vocabulary knows a word with its accents.
+        let at = query.plain.split(' ').position(|word| word == typed).unwrap_or(0);
+        let spelt = [(query, typed), (&stored, meant)]
+            .map(|(keys, plain)| keys.folded.split([' ', '-']).nth(at).unwrap_or(plain));
+        Ok(probability(typed, meant, count(&spelt).and_then(|counts| counts.try_into().ok())))
     }
 
     fn has_word(&self, word: &str) -> Result<bool> {
         let pieces: Vec<_> =
             Spelling::new(word, &self.lang).pieces.iter().map(|unit| (unit.key, 1.0)).collect();
         for near in self.lexicon.sharing(&pieces, 16, &|id| self.lexicon.is_live(id))? {
-            if Keys::new(self.lexicon.text(near.id)?, &self.lang)
-                .plain
-                .split(' ')
-                .any(|own| own == word)
-            {
+            if self.keys(near.id)?.plain.split(' ').any(|own| own == word) {
                 return Ok(true);
             }
         }
