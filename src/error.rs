@@ -61,13 +61,8 @@ struct Inner {
 impl Error {
     /// Makes an error, as a host's own [`Encoder`](crate::Encoder) must.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error(Box::new(Inner {
-            kind,
-            message: message.into(),
-            advice: None,
-            remedies: Vec::new(),
-            io: None,
-        }))
+        let message = message.into();
+        Error(Box::new(Inner { kind, message, advice: None, remedies: Vec::new(), io: None }))
     }
 
     /// What went wrong.
@@ -137,13 +132,11 @@ pub(crate) trait IoContext<T> {
 impl<T> IoContext<T> for io::Result<T> {
     fn cannot(self, action: &str, path: impl AsRef<Path>) -> Result<T> {
         self.map_err(|cause| {
-            Error(Box::new(Inner {
-                kind: ErrorKind::Io,
-                message: format!("cannot {action} {}: {cause}", path.as_ref().display()),
-                advice: advice(cause.kind()).map(str::to_owned),
-                remedies: Vec::new(),
-                io: Some(cause),
-            }))
+            let message = format!("cannot {action} {}: {cause}", path.as_ref().display());
+            let mut error = Error::new(ErrorKind::Io, message);
+            error.0.advice = advice(cause.kind()).map(str::to_owned);
+            error.0.io = Some(cause);
+            error
         })
     }
 }

@@ -75,7 +75,8 @@ impl Reporter {
         subject: &'a str,
         total: Option<u64>,
     ) -> Result<Tally<'a>> {
-        let tally = Tally { reporter: self, stage, subject, total, done: AtomicU64::new(0) };
+        let start = Progress { stage, subject, done: 0, total };
+        let tally = Tally { reporter: self, start, done: AtomicU64::new(0) };
         tally.advance(0)?;
         Ok(tally)
     }
@@ -90,22 +91,17 @@ impl fmt::Debug for Reporter {
 /// A count of finished units that threads share.
 pub(crate) struct Tally<'a> {
     reporter: &'a Reporter,
-    stage: Stage,
-    subject: &'a str,
-    total: Option<u64>,
+    /// The first report. Later ones differ only in `done`.
+    start: Progress<'a>,
     done: AtomicU64,
 }
 
 impl Tally<'_> {
     /// Reports more finished units, and fails if the host wants the work to stop.
     pub fn advance(&self, units: u64) -> Result<()> {
-        let Some(callback) = &self.reporter.0 else {
-            return Ok(());
-        };
+        let Some(callback) = &self.reporter.0 else { return Ok(()) };
         let done = self.done.fetch_add(units, Ordering::Relaxed) + units;
-        let progress =
-            Progress { stage: self.stage, subject: self.subject, done, total: self.total };
-        match callback(progress) {
+        match callback(Progress { done, ..self.start }) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::new(ErrorKind::Cancelled, "stopped on request")),
         }

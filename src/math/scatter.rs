@@ -1,7 +1,8 @@
 //! The sum of `v vᵀ` over many vectors, and its inverse.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::llt;
+use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::cholesky::llt::inverse::{inverse, inverse_scratch};
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatRef, Par};
 
@@ -39,21 +40,13 @@ impl Scatter {
         let size = self.sum.nrows();
         let mut factor =
             Mat::from_fn(size, size, |i, j| f32::from(i == j) + self.sum[(i, j)] / ridge);
-        let needed =
-            llt::factor::cholesky_in_place_scratch::<f32>(size, Par::Seq, Default::default());
-        let mut scratch =
-            MemBuffer::new(needed.or(llt::inverse::inverse_scratch::<f32>(size, Par::Seq)));
+        let (regularisation, tuning) = Default::default();
+        let needed = cholesky_in_place_scratch::<f32>(size, Par::Seq, tuning);
+        let mut scratch = MemBuffer::new(needed.or(inverse_scratch::<f32>(size, Par::Seq)));
         let stack = MemStack::new(&mut scratch);
-        llt::factor::cholesky_in_place(
-            factor.as_mut(),
-            Default::default(),
-            Par::Seq,
-            stack,
-            Default::default(),
-        )
-        .ok()?;
+        cholesky_in_place(factor.as_mut(), regularisation, Par::Seq, stack, tuning).ok()?;
         let mut lower = self.sum;
-        llt::inverse::inverse(lower.as_mut(), factor.as_ref(), Par::Seq, stack);
+        inverse(lower.as_mut(), factor.as_ref(), Par::Seq, stack);
         Some((0..size).map(|i| (0..size).map(|j| lower[(i.max(j), i.min(j))]).collect()).collect())
     }
 }

@@ -14,12 +14,10 @@ impl Concept {
         if let Some(id) = id {
             return digest(("id", source, id));
         }
-        let imported: Vec<_> = terms.iter().filter(|term| !term.reviewed).collect();
-        digest((
-            "content",
-            if imported.is_empty() { terms.iter().collect() } else { imported },
-            fields,
-        ))
+        let are_all_reviewed = terms.iter().all(|term| term.reviewed);
+        let counted =
+            Vec::from_iter(terms.iter().filter(|term| are_all_reviewed || !term.reviewed));
+        digest(("content", counted, fields))
     }
 
     /// An id that no other concept has. It stands in for a missing one.
@@ -49,10 +47,7 @@ impl Concept {
     }
 
     pub(crate) fn without_history(&self) -> Concept {
-        let Concept { source, id, terms, fields, .. } = self;
-        let (source, id, terms, fields) =
-            (source.clone(), id.clone(), terms.clone(), fields.clone());
-        Concept { source, id, terms, fields, history: Vec::new() }
+        Concept { history: Vec::new(), ..self.clone() }
     }
 
     /// The rows of termbases that it was made from. There are several after a merge.
@@ -82,10 +77,9 @@ impl Concept {
         let export = Some(label);
         self.history.retain(|version| version.export != export);
         self.history.push(Version { export, concept });
-        let is_export = |version: &Version| version.export.is_some();
-        if self.history.iter().filter(|version| is_export(version)).count() > MOST_EXPORTED_VERSIONS
-        {
-            self.history.extract_if(.., |version| is_export(version)).next();
+        let exports = self.history.iter().filter(|version| version.export.is_some()).count();
+        if exports > MOST_EXPORTED_VERSIONS {
+            self.history.extract_if(.., |version| version.export.is_some()).next();
         }
     }
 }

@@ -71,11 +71,11 @@ impl FromStr for Lang {
     type Err = Error;
 
     fn from_str(tag: &str) -> Result<Lang> {
-        let mut locale = Locale::try_from_str(&tag.trim().replace('_', "-")).map_err(|_| {
-            Error::invalid(format!(
-                "{tag:?} is not a language tag; write one such as en, fr or pt-BR"
-            ))
-        })?;
+        let Ok(mut locale) = Locale::try_from_str(&tag.trim().replace('_', "-")) else {
+            let message =
+                format!("{tag:?} is not a language tag; write one such as en, fr or pt-BR");
+            return Err(Error::invalid(message));
+        };
         LocaleCanonicalizer::new_common().canonicalize(&mut locale);
         Ok(Lang(locale.to_string().into()))
     }

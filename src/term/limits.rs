@@ -40,9 +40,7 @@ impl Limit {
 
     pub fn exceeded(self) -> Error {
         let Limit { name, spelt, .. } = self;
-        Error::new(
-            ErrorKind::LimitExceeded,
-            format!("past the {name} limit of {spelt}; shorten or split it"),
-        )
+        let message = format!("past the {name} limit of {spelt}; shorten or split it");
+        Error::new(ErrorKind::LimitExceeded, message)
     }
 }

@@ -71,10 +71,9 @@ impl Decision {
 
     /// Needed again for a decision that came through `Deserialize`.
     pub(crate) fn validate(&self) -> Result<()> {
-        let terms = &self.terms;
-        terms.iter().try_for_each(Term::validate)?;
-        if terms[0].lang() == terms[1].lang() {
-            let lang = terms[0].lang();
+        self.terms.iter().try_for_each(Term::validate)?;
+        let lang = self.terms[0].lang();
+        if lang == self.terms[1].lang() {
             return Err(Error::invalid(format!(
                 "a decision needs two languages, and both terms are in {lang}; give a term and its translation"
             )));

@@ -59,9 +59,7 @@ impl Spelling {
             let (sounds, letters) = (padded(sounds(word)), padded(key::unaccented(word).chars()));
             let width = piece_width(letters[1]).min(letters.len());
             spelling.grams.extend(sounds.windows(3).map(|gram| unit(UnitKind::Gram, gram)));
-            spelling
-                .pieces
-                .extend(letters.windows(width).map(|piece| unit(UnitKind::Piece, piece)));
+            spelling.pieces.extend(letters.windows(width).map(|own| unit(UnitKind::Piece, own)));
             spelling.letters += sounds.len() - 1;
             if word.starts_with(char::is_numeric) {
                 spelling.numbers |= member(&sounds);
@@ -97,10 +95,7 @@ impl Spelling {
 }
 
 /// The positions, in each of two sorted lists, of the keys that both have.
-pub(crate) fn shared<'a>(
-    a: &'a [Unit],
-    b: &'a [Unit],
-) -> impl Iterator<Item = (usize, usize)> + 'a {
+pub(crate) fn shared(a: &[Unit], b: &[Unit]) -> impl Iterator<Item = (usize, usize)> {
     let (mut i, mut j) = (0, 0);
     std::iter::from_fn(move || {
         loop {
@@ -175,12 +170,8 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
             _ if first.is_numeric() => char::is_numeric,
             _ => is_letter,
         };
-        let end = rest
-            .char_indices()
-            .skip(1)
-            .find(|&(_, c)| !continues(c))
-            .map_or(rest.len(), |(at, _)| at);
-        let (word, after) = rest.split_at(end);
+        let after = rest[first.len_utf8()..].trim_start_matches(continues);
+        let word = &rest[..rest.len() - after.len()];
         rest = after;
         Some(word)
     })

@@ -32,23 +32,16 @@ pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
         segmenter.segment_str(&text[part.clone()]).skip(1).map(move |end| part.start + end)
     });
     for end in ends {
-        let (word, last) = (&text[start..end], words.last_mut());
+        let word = &text[start..end];
         let is_word = word.contains(char::is_alphanumeric);
-        match last {
-            Some(last)
-                if last.end == start
-                    && ["+", "#"].contains(&word)
-                    && !text[end..].starts_with(char::is_alphanumeric) =>
-            {
-                last.end = end;
-            }
-            Some(last)
-                if is_word
-                    && ["-", "/"].contains(&&text[last.end..start])
-                    && is_code(&text[last.start..end]) =>
-            {
-                last.end = end
-            }
+        let is_sign = ["+", "#"].contains(&word) && !text[end..].starts_with(char::is_alphanumeric);
+        let continues = |last: &Range<usize>| match &text[last.end..start] {
+            "" => is_sign,
+            "-" | "/" => is_word && is_code(&text[last.start..end]),
+            _ => false,
+        };
+        match words.last_mut() {
+            Some(last) if continues(last) => last.end = end,
             _ if is_word => words.push(start..end),
             _ => {}
         }
@@ -64,13 +57,11 @@ pub(crate) fn tokens(text: &str) -> Vec<Range<usize>> {
     let (mut tokens, mut in_word) = (Vec::<Range<usize>>::new(), false);
     for (at, c) in text.char_indices() {
         let is_attached = key::is_attached(c);
-        match tokens
-            .last_mut()
-            .filter(|last| last.end == at && (is_attached || in_word && is_in_word(c)))
-        {
-            Some(last) => last.end += c.len_utf8(),
-            None if c.is_whitespace() || is_attached => {}
-            None => tokens.push(at..at + c.len_utf8()),
+        let continues = is_attached || in_word && is_in_word(c);
+        match tokens.last_mut() {
+            Some(last) if continues && last.end == at => last.end += c.len_utf8(),
+            _ if c.is_whitespace() || is_attached => {}
+            _ => tokens.push(at..at + c.len_utf8()),
         }
         in_word = if is_attached { in_word } else { is_in_word(c) };
     }
@@ -115,7 +106,9 @@ pub(crate) fn placeholders(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     for (at, _) in text.match_indices(['{', '%', '<', '&', '$']) {
         let is_outside = found.last().is_none_or(|last| last.end <= at);
-        found.extend(placeholder(&text[at..]).filter(|_| is_outside).map(|length| at..at + length));
+        if is_outside && let Some(length) = placeholder(&text[at..]) {
+            found.push(at..at + length);
+        }
     }
     found
 }
@@ -149,9 +142,8 @@ fn placeholder(text: &str) -> Option<usize> {
 /// its translation or its source, helps to tell.
 pub(crate) fn without_shortcut(text: &str, other: &str) -> String {
     for mark in ['&', '_', '~'] {
-        let Some((before, after)) =
-            text.split_once(mark).filter(|(_, after)| !after.contains(mark))
-        else {
+        let mut parts = text.split(mark);
+        let (Some(before), Some(after), None) = (parts.next(), parts.next(), parts.next()) else {
             continue;
         };
         let start = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
@@ -195,10 +187,8 @@ pub(crate) struct StopWords {
 impl StopWords {
     pub fn new(lang: &Lang) -> StopWords {
         let listed = stop_words::lookup(lang.language()).unwrap_or_default();
-        StopWords {
-            lang: lang.clone(),
-            folded: listed.iter().map(|word| key::folded(word, lang)).collect(),
-        }
+        let folded = listed.iter().map(|word| key::folded(word, lang)).collect();
+        StopWords { lang: lang.clone(), folded }
     }
 
     /// `IT` and `WHO` are no stop words.

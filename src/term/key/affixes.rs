@@ -52,7 +52,9 @@ impl Slot {
                 for own in restores {
                     let form =
                         if is_prefix { format!("{own}{stem}") } else { format!("{stem}{own}") };
-                    forms.extend((!forms.contains(&form)).then_some(form));
+                    if !forms.contains(&form) {
+                        forms.push(form);
+                    }
                 }
             }
         }

@@ -79,6 +79,10 @@ pub(crate) fn folded(text: &str, lang: &Lang) -> String {
     nfkc.normalize(&caseless).into_owned()
 }
 
+/// The scripts whose writers often leave out the marks.
+const OPTIONAL_MARKS: [Script; 5] =
+    [Script::Latin, Script::Greek, Script::Cyrillic, Script::Arabic, Script::Hebrew];
+
 /// Drops the marks that writers often leave out. Marks that are letters, as in Hindi, stay.
 pub(crate) fn unaccented(text: &str) -> String {
     if text.is_ascii() {
@@ -90,10 +94,7 @@ pub(crate) fn unaccented(text: &str) -> String {
     let mut script = Script::Common;
     for c in Decomposer::new_nfd().normalize_iter(text.chars()) {
         if categories.get(c) == GeneralCategory::NonspacingMark {
-            if !matches!(
-                script,
-                Script::Latin | Script::Greek | Script::Cyrillic | Script::Arabic | Script::Hebrew
-            ) {
+            if !OPTIONAL_MARKS.contains(&script) {
                 bare.push(c);
             }
             continue;
@@ -166,9 +167,7 @@ pub(super) fn uniform(text: &str) -> impl Iterator<Item = char> {
 /// OpenCC's table.
 static SIMPLIFIED: LazyLock<FxHashMap<char, char>> = LazyLock::new(|| {
     let pairs = hanconv::RawDictionary::TSCharacters.iter();
-    pairs
-        .filter_map(|(traditional, simple)| traditional.chars().next().zip(simple.chars().next()))
-        .collect()
+    pairs.filter_map(|(full, simple)| full.chars().next().zip(simple.chars().next())).collect()
 });
 
 /// A plain key without what parts its words, in simplified characters and in one kind of kana.

@@ -119,16 +119,12 @@ impl Keys {
         };
         let bases: Vec<Vec<String>> = self.bases().collect();
         let words: Vec<&str> = stored.plain.split(' ').collect();
-        match self.plain.rsplit_once(' ') {
-            _ if bases.len() == words.len() => {
-                bases.iter().zip(words).all(|(bases, word)| is_among(bases, word))
-            }
-            parts => {
-                let (start, _) = parts.unwrap_or_default();
-                let mut last = bases.last().into_iter().flatten();
-                last.any(|base| self.loosen(&format!("{start}{base}")) == stored.loose)
-            }
+        if bases.len() == words.len() {
+            return bases.iter().zip(words).all(|(bases, word)| is_among(bases, word));
         }
+        let (start, _) = self.plain.rsplit_once(' ').unwrap_or_default();
+        let mut last = bases.last().into_iter().flatten();
+        last.any(|base| self.loosen(&format!("{start}{base}")) == stored.loose)
     }
 
     /// Whether the two are forms of one dictionary form, as when a termbase stores a plural.

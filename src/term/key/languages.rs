@@ -195,17 +195,15 @@ impl Morphology {
     pub fn of(language: &str, stemmer: Option<&Stemmer>) -> Morphology {
         static SLOTS: [OnceLock<Slots>; TABLES.len()] = [const { OnceLock::new() }; _];
         let is_among = |languages: &str| languages.split(' ').any(|own| own == language);
-        let slots = TABLES.iter().zip(&SLOTS).find(|(table, _)| table.language == language).map(
-            |(table, slots)| {
-                let read = |slots: &[&str]| slots.iter().map(|slot| Slot::new(slot)).collect();
-                slots.get_or_init(|| Slots {
-                    prefixes: read(table.prefixes),
-                    endings: read(table.endings),
-                    stems: Slot::new(table.stems),
-                    least: table.least,
-                })
-            },
-        );
+        let read = |slots: &[&str]| slots.iter().map(|slot| Slot::new(slot)).collect();
+        let parse = |AffixTable { prefixes, endings, stems, least, .. }: &AffixTable| Slots {
+            prefixes: read(prefixes),
+            endings: read(endings),
+            stems: Slot::new(stems),
+            least: *least,
+        };
+        let at = TABLES.iter().position(|table| table.language == language);
+        let slots = at.map(|at| SLOTS[at].get_or_init(|| parse(&TABLES[at])));
         Morphology {
             slots,
             is_general: slots.is_none() && stemmer.is_none() && !is_among(UNINFLECTED),
