@@ -70,7 +70,8 @@ impl Error {
         self.0.kind
     }
 
-    /// The settings or steps of which any one may mend it. Most errors need none but their text.
+    /// The settings or steps that may mend the error, of which any one will do. Most errors have
+    /// none, since their text says enough.
     pub fn remedies(&self) -> &[Remedy] {
         &self.0.remedies
     }
@@ -85,7 +86,7 @@ impl Error {
         self
     }
 
-    /// The text must end in the advice that the remedy carries out.
+    /// Adds a remedy. The error's text must end in the advice that the remedy carries out.
     pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Error {
         self.0.remedies.push(remedy);
         self

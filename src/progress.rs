@@ -25,12 +25,12 @@ pub enum Stage {
     Link,
     /// Learning how to rank a language pair. Counts steps.
     Learn,
-    /// Making a commit visible. It is the last chance to cancel, and counts nothing.
+    /// Making a commit visible. This report is the last chance to cancel, and counts nothing.
     Publish,
     /// Translating stored terms. Counts terms or concepts.
     Align,
-    /// About to download a model or the runtime. It comes once, with the bytes as its total if those
-    /// are known, and counts nothing.
+    /// About to download a model or the runtime. This report comes once and counts nothing. Its
+    /// total is the download's bytes, if those are known.
     Fetch,
     /// Checking translations against the termbase. Counts segments.
     Verify,

@@ -101,8 +101,8 @@ impl Hit {
         self.score
     }
 
-    /// The probability that the hit is right. It is low when the translation is not in the index,
-    /// and near-duplicates share it.
+    /// The probability that the hit is right. Confidence is low when the translation is not in the
+    /// index, and is shared among near-duplicates.
     pub fn confidence(&self) -> f32 {
         self.confidence
     }
@@ -112,12 +112,12 @@ impl Hit {
         self.origin
     }
 
-    /// The term's status in its concept. It is never [`Status::Forbidden`].
+    /// The term's status in its concept, which is never [`Status::Forbidden`].
     pub fn status(&self) -> Option<Status> {
         self.status
     }
 
-    /// For an approved hit, the stored term that the query was taken for, and how near it is.
+    /// For an approved hit, the stored term that the query was taken for, and how near the two are.
     pub fn matched(&self) -> Option<(&str, Closeness)> {
         self.matched.as_deref().zip(self.closeness)
     }
@@ -155,7 +155,8 @@ impl Forbidden {
 
 /// The hits for one query: approved translations, then suggestions, each best first.
 ///
-/// It dereferences to a slice of [`Hit`]s, and serialises as `termbridge lookup --format jsonl` prints it.
+/// An answer dereferences to a slice of [`Hit`]s, and serialises as a line of
+/// `termbridge lookup --format jsonl`.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Answer {

@@ -14,8 +14,8 @@ pub(crate) struct Edge {
 }
 
 /// The odds of each edge in the assignment, given that a row takes at most one column and that the
-/// other rows compete for it. They are the rows' messages, in the order of the edges. `standing` has
-/// the odds that each column gets from rows that are not given.
+/// rows compete for the columns. The odds are the rows' messages, in the order of the edges.
+/// `standing` has the odds that each column gets from rows that are not given.
 ///
 /// A row's probability of taking a column is `odds / (1 + all odds for the column)`.
 pub(crate) fn assignment_odds(rows: &[impl AsRef<[Edge]>], standing: &[f32]) -> Vec<f32> {

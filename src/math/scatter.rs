@@ -9,7 +9,8 @@ use faer::{Accum, Mat, MatRef, Par};
 /// Vectors are added in blocks, which is where a matrix product gets its speed.
 const BLOCK: usize = 512;
 
-/// A scatter matrix. It is summed and inverted on one thread, so that the result does not depend on how many there are.
+/// A scatter matrix. One thread sums and inverts the matrix, so that the result does not depend on
+/// the number of threads.
 pub(crate) struct Scatter {
     sum: Mat<f32>,
     pending: Vec<f32>,

@@ -117,8 +117,9 @@ impl Commit {
         RankingTables::open(&self.rankings, from, to)
     }
 
-    /// For a commit whose newest segment has no ranking yet: a copy with the rankings of the
-    /// segments of `earlier` that the newest absorbed, and the number of those segments.
+    /// Copies a commit whose newest segment has no ranking yet, and gives the copy the rankings of
+    /// the segments of `earlier` that the newest absorbed. Also returns the number of those
+    /// segments.
     ///
     /// Terms must have the same ids in both commits. Returns `None` if an absorbed segment has the
     /// pair's whole ranking, and not just a revision.
@@ -173,7 +174,7 @@ impl Commit {
         &self.manifest.settings
     }
 
-    /// Each segment's records and tombstones, counted.
+    /// The number of records and tombstones in each segment.
     pub fn segment_sizes(&self) -> Vec<usize> {
         let headers = self.segments.iter().map(|segment| &segment.records.header);
         headers.map(|header| header.ids.len() + header.deleted.len()).collect()

@@ -15,7 +15,8 @@ use crate::store::{RecordId, TermId, Use, WordTable};
 use crate::term::key::Keys;
 use crate::term::{Lang, Term};
 
-/// Each spelling has one id, however many records use it. A term is live while one of those records is.
+/// The terms of one language. Each spelling has one id, however many records use that spelling. A
+/// term is live while one of those records is live.
 #[derive(Clone)]
 pub(crate) struct Lexicon {
     lang: Lang,
@@ -56,7 +57,8 @@ impl Lexicon {
         self.slices.last().map_or(&[], |(_, slice)| &slice.terms.variants)
     }
 
-    /// False if no term is forbidden.
+    /// Whether any term may be forbidden. The answer stays true after the record that forbade one
+    /// is removed.
     pub fn may_forbid(&self) -> bool {
         self.slices.iter().any(|(_, slice)| slice.terms.forbids)
     }
@@ -97,7 +99,8 @@ impl Lexicon {
         Ok(uses)
     }
 
-    /// Whether some live record uses the term in this way. Unlike `uses`, it does not allocate.
+    /// Whether some live record uses the term in this way. Unlike `uses`, this call does not
+    /// allocate.
     pub fn is_used(&self, id: TermId, way: impl Fn(Use) -> bool) -> Result<bool> {
         let counts = |&used: &Use| way(used) && !self.deleted.contains(&used.record);
         let (at, row) = self.place(id)?;

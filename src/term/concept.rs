@@ -46,7 +46,7 @@ impl Term {
         texts.map(|text| Term::in_lang(lang.clone(), text.as_ref()))
     }
 
-    /// Needed again for a term that came through `Deserialize`.
+    /// Checks the text and the fields. A term that came through `Deserialize` has not been checked.
     pub(crate) fn validate(&self) -> Result<()> {
         limits::TERM.check(self.text.len()).map_err(|error| {
             let start: String = self.text.chars().take(30).collect();
@@ -97,7 +97,8 @@ impl Term {
         self.lang == other.lang && key::canonical(&self.text) == key::canonical(&other.text)
     }
 
-    /// The same, where a bare tag such as `en` also stands for its variants.
+    /// Like [`is_spelt_as`](Self::is_spelt_as), but a bare tag such as `en` also stands for its
+    /// variants.
     pub(crate) fn is_same_as(&self, other: &Term) -> bool {
         self.lang.accepts(&other.lang) && key::canonical(&self.text) == key::canonical(&other.text)
     }
@@ -118,7 +119,7 @@ impl Term {
         Ok(Term { status: self.status, fields, ..Term::in_lang(self.lang.clone(), text)? })
     }
 
-    /// Also drops the fields that stated the earlier status in a termbase's own words.
+    /// Sets the status, and drops the fields that stated the earlier one in a termbase's own words.
     pub(crate) fn set_status(&mut self, status: Option<Status>) {
         if self.status != status {
             self.status = status;
@@ -158,17 +159,19 @@ pub struct Concept {
     pub(crate) terms: Vec<Term>,
     #[serde(default)]
     pub(crate) fields: Vec<Field>,
-    /// Kept once a person has changed the concept. It is stored, and never shown or exported.
+    /// Earlier versions, which are kept once a person has changed the concept. They are stored, but
+    /// never shown or exported.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "schema", schema(ignore, value_type = ()))]
     pub(crate) history: Vec<Version>,
 }
 
-/// A concept as some file has it. When that file comes again, only what differs from this is new.
+/// A file's copy of a concept. When that file is imported again, only what differs from this copy
+/// counts as a change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Version {
-    /// The key that exports gave it, and the name of the file once that has come back. `None` is
-    /// the row of the termbase that the concept came from.
+    /// The key that exports gave this version, followed by the file's name once the export has been
+    /// imported again. `None` marks the row of the termbase that the concept came from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub export: Option<String>,
     pub concept: Concept,
@@ -245,7 +248,8 @@ impl Concept {
         listed.map(str::trim).filter(|subject| !subject.is_empty())
     }
 
-    /// Needed for a concept that came through `Deserialize`.
+    /// Checks the terms and the fields. A concept that came through `Deserialize` has not been
+    /// checked.
     pub(crate) fn validate(&self) -> Result<()> {
         if self.terms.is_empty() {
             return Err(Error::invalid("a concept has no term; give it one"));
@@ -255,7 +259,7 @@ impl Concept {
         Field::validate_all(&self.fields)
     }
 
-    /// The tags of its terms, each once, in the order given.
+    /// The tags of the concept's terms, each once, in the order given.
     pub(crate) fn languages(&self) -> Vec<&Lang> {
         let mut languages = Vec::new();
         for term in &self.terms {
@@ -266,12 +270,12 @@ impl Concept {
         languages
     }
 
-    /// Its own fields, and then those of its terms.
+    /// The concept's own fields, and then those of its terms.
     pub(crate) fn all_fields(&self) -> impl Iterator<Item = &Field> {
         self.fields.iter().chain(self.terms.iter().flat_map(|term| &term.fields))
     }
 
-    /// Whether a field of the concept, or of this term in it, says that it is not translated.
+    /// Whether a field of the concept or of this term says that the term is not translated.
     pub(crate) fn keeps(&self, term: &str) -> bool {
         let own = self.terms.iter().filter(|own| own.text == term).flat_map(|own| &own.fields);
         self.fields.iter().chain(own).any(Field::forbids_translation)
@@ -293,7 +297,8 @@ impl Concept {
         terms.iter().all(|term| self.position(term).is_some())
     }
 
-    /// Adds a term from a review. It is preferred if it is its language's first, unless it has a status.
+    /// Adds a term from a review. A term with no status becomes preferred if its language has no
+    /// other term to recommend, and admitted otherwise.
     pub(crate) fn add_reviewed(&mut self, term: &Term, notes: &[Field]) {
         let is_first = self.recommended(&term.lang).is_empty();
         let status =
@@ -302,7 +307,8 @@ impl Concept {
         self.terms.push(Term { status: Some(status), fields, reviewed: true, ..term.clone() });
     }
 
-    /// Most formats group a concept by language. Doing so at once lets it pass through them unchanged.
+    /// Groups the terms and fields by language, as most formats do. A concept that is stored so
+    /// comes back from those formats unchanged.
     pub(crate) fn group_by_language(&mut self) {
         let order: Vec<Lang> = self.languages().into_iter().cloned().collect();
         let position = |lang: &Lang| order.iter().position(|held| held == lang);

@@ -3,11 +3,11 @@
 use super::concept::{Concept, Term};
 use super::identity::{digest, hexadecimal};
 
-/// `index/review/` works it out, and exports and the search for gaps only read it.
+/// `index/review/` works out an entry. Exports and the search for gaps only read entries.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub concept: Concept,
-    /// By which an edited export finds the concept again: [`Concept::key`], and the
+    /// The key by which an edited export finds the concept again: [`Concept::key`], followed by the
     /// [mark](Entry::mark) of each term that is withheld.
     pub key: String,
     /// The positions of the pairs of terms that were rejected, with the translation second.

@@ -62,7 +62,7 @@ pub struct Field {
     pub(crate) role: Option<Role>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) target: Option<String>,
-    /// The TBX element that held it, where the name does not imply one.
+    /// The TBX element that held the field, where the name does not imply one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) element: Option<String>,
     /// Fields about this field. They have no details of their own.
@@ -95,7 +95,7 @@ impl Field {
     pub(crate) const REVIEWED_BY: &str = "reviewed by";
     pub(crate) const REVIEWED_ON: &str = "reviewed on";
 
-    /// Whether it says who reviewed something, or when.
+    /// Whether the field says who reviewed something, or when.
     pub(crate) fn is_stamp(&self) -> bool {
         [Field::REVIEWED_BY, Field::REVIEWED_ON].contains(&&*self.name)
     }
@@ -138,7 +138,7 @@ impl Field {
         (name.to_lowercase(), self.lang())
     }
 
-    /// Whether it says `Translatable: no`, `Do not translate: yes` or the like.
+    /// Whether the field says `Translatable: no`, `Do not translate: yes` or the like.
     pub(crate) fn forbids_translation(&self) -> bool {
         let ticked = match &*key::bare(&self.name) {
             "donottranslate" | "donttranslate" | "dnt" | "untranslatable" | "nontranslatable"

@@ -20,7 +20,7 @@ impl Concept {
         digest(("content", counted, fields))
     }
 
-    /// An id that no other concept has. It stands in for a missing one.
+    /// An id that no other concept has, which stands in where the concept's own id is missing.
     pub(crate) fn handle(&self) -> String {
         handle(self.identity())
     }
@@ -30,7 +30,7 @@ impl Concept {
         format!("{}-{}", self.handle(), hexadecimal(&digest((&self.terms, &self.fields))[..3]))
     }
 
-    /// The ids and handles that it has or had. Those of concepts that were merged into it are among them.
+    /// The ids and handles that the concept has or had, including those of merged concepts.
     pub(crate) fn names(&self) -> Vec<String> {
         let versions = self.history.iter().map(|version| &version.concept).chain([self]);
         let mut names: Vec<String> =
@@ -40,7 +40,7 @@ impl Concept {
         names
     }
 
-    /// Its own source, and those of the concepts that were merged into it.
+    /// The concept's own source, and the sources of the concepts that were merged into this one.
     pub(crate) fn sources(&self) -> BTreeSet<String> {
         let versions = self.history.iter().map(|version| &version.concept).chain([self]);
         versions.filter_map(|own| own.source.clone()).collect()
@@ -50,7 +50,7 @@ impl Concept {
         Concept { history: Vec::new(), ..self.clone() }
     }
 
-    /// The rows of termbases that it was made from. There are several after a merge.
+    /// The rows of termbases that the concept was made from. There are several after a merge.
     pub(crate) fn rows(&self) -> Vec<Concept> {
         let kept = self.history.iter().filter(|version| version.export.is_none());
         let mut rows: Vec<Concept> = kept.map(|version| version.concept.clone()).collect();
@@ -61,7 +61,8 @@ impl Concept {
         rows
     }
 
-    /// Comes before a person changes it, so that no file which still has it as it was undoes that.
+    /// Records the concept's present state before a person's edit. A file that still has that state
+    /// then does not undo the edit when the file is imported again.
     pub(crate) fn begin_edit(&mut self) {
         self.remember_export(self.key(), self.without_history());
         if self.history.iter().all(|version| version.export.is_some()) {

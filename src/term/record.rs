@@ -19,13 +19,13 @@ pub(crate) enum Record {
     Harvested(Harvested),
 }
 
-/// A word or a title of a host's documents. It is a candidate, and no terminology.
+/// A word or a title of a host's documents, which serves as a candidate and is not terminology.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Harvested {
     pub collection: String,
     pub term: Term,
-    /// How often the number of documents must be halved to give those that have the term. It is
-    /// coarse, so that a growing host changes few records.
+    /// How often the number of documents must be halved to give those that have the term. The
+    /// measure is coarse, so that a growing host changes few records.
     pub rarity: u8,
 }
 
@@ -41,7 +41,7 @@ pub struct Decision {
     /// Who decided and when, and their comments.
     #[serde(default)]
     pub fields: Vec<Field>,
-    /// The row of a review sheet that it answered, among those of its first term.
+    /// The row of a review sheet that the decision answered, among the rows of the first term.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schema(ignore))]
     pub(crate) row: Option<String>,
@@ -112,7 +112,7 @@ impl Record {
         }
     }
 
-    /// Whether it is a term of a list or of a host.
+    /// Whether the record is a term of a list or of a host.
     pub fn is_unpaired(&self) -> bool {
         matches!(self, Record::Candidate(_) | Record::Harvested(_))
     }

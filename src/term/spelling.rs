@@ -115,7 +115,7 @@ enum UnitKind {
     Piece,
 }
 
-/// Part of the index format, so it cannot be a library's hash that may change.
+/// This hash is part of the index format, so a library's hash, which may change, will not do.
 fn hash(kind: UnitKind, characters: &[char]) -> u32 {
     let mix = |state: u64, &c: &char| {
         (state.rotate_left(23) ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15)

@@ -13,9 +13,10 @@ const UNREADABLE: &str = "cannot be read, and may be a review sheet with decisio
     index; import it if it is one and then remove it, or write to another file";
 
 impl Output {
-    /// Refuses a path that is one of a job's inputs, a file in an index, the name of a workbook for
-    /// what is none, or a review sheet with marks that `index` lacks. Call it before long work.
-    /// A file that may be a review sheet and cannot be read is refused too.
+    /// Checks that writing to this output would do no harm. Call this before long work. The check
+    /// refuses one of the job's `inputs`, a file inside an index, a workbook's name for an output
+    /// that is no workbook, and a review sheet with marks that `index` lacks. A file that may be a
+    /// review sheet and cannot be read is refused too.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;

@@ -36,6 +36,18 @@ impl Writer {
 
     /// Imports files, and removes each concept of their sources that none of the files has.
     /// [`changes`](Writer::changes) shows the outcome before the commit.
+    ///
+    /// ```
+    /// # use termbridge::{Input, Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// writer.import(Input::from_reader("wind.csv", &b"id,en,fr\n7,hub,moyeu\n8,blade,pale\n"[..])?)?;
+    /// writer.commit()?;
+    ///
+    /// writer.sync([Input::from_reader("wind.csv", &b"id,en,fr\n7,hub,moyeu\n"[..])?])?;
+    /// assert_eq!(writer.commit()?.removed(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn sync(
         &mut self,
         inputs: impl IntoIterator<Item = impl Into<Input>>,
@@ -222,8 +234,9 @@ impl Import<'_, '_> {
         Ok(())
     }
 
-    /// What the file would say of each linked concept had nobody changed it. That lacks the
-    /// languages and the columns that the file lacks, and all that its format cannot hold.
+    /// What the file would say of each linked concept if nobody had edited the file. Such a base
+    /// lacks the languages and the columns that the file lacks, and all that the format cannot
+    /// hold.
     fn bases(
         &self,
         file: &Imported,
@@ -365,8 +378,8 @@ fn edited_export(
 }
 
 /// An edition for some of a concept's languages shares its first language and its general fields
-/// with the other editions. So it deletes none of those terms and fields, and replaces a field
-/// only if that is the only one of its kind.
+/// with the other editions. Such an edition therefore deletes none of those terms and fields, and
+/// replaces a field only if that field is the only one of its kind.
 fn spare_other_editions(base: &mut Concept, row: &Concept) {
     let whole = base.clone();
     let is_first_seen = row.languages().iter().any(|lang| !whole.languages().contains(lang));

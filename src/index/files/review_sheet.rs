@@ -13,6 +13,20 @@ impl Pair {
     ///
     /// Approved pairs are left out. A sheet whose decisions the index lacks is not replaced. The
     /// columns that reviewers added to the earlier sheet are taken over.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// writer.add_terms("en", ["anemometer"])?;
+    /// writer.add_terms("fr", ["anémomètre"])?;
+    /// writer.commit()?;
+    ///
+    /// let en_fr = writer.snapshot().pair("en", "fr")?;
+    /// let sheet = termbridge::Output::new(folder.path().join("review.xlsx"));
+    /// en_fr.write_review(&en_fr.align()?, sheet)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn write_review(&self, rows: &[Alignment], output: impl Into<Output>) -> Result<usize> {
         let rows = rows.iter().filter(|row| row.origin != Some(Origin::Approved)).map(|row| {
             let languages = [&row.lang, row.hits.first().map_or(self.target(), |hit| hit.lang())];

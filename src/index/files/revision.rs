@@ -25,9 +25,9 @@ fn only_in<'a>(a: &'a Concept, b: &Concept, lang: &Lang) -> Vec<&'a Term> {
     a.terms.iter().filter(|term| term.lang() == lang && find(b, term).is_none()).collect()
 }
 
-/// The stored concept with the file's changes. `base` is what the file would say had nobody changed
-/// it, and `row` is what it says. In an export, a term that stands where another stood is taken for
-/// a new spelling of that term.
+/// The stored concept with the file's changes. `row` is what the file says, and `base` is what the
+/// file would say if nobody had edited the row. In an export, a term that stands where another
+/// stood is taken for a new spelling of that term.
 pub(super) fn revise(
     stored: &Concept,
     base: &Concept,

@@ -78,16 +78,29 @@ impl Alignment {
 }
 
 impl Pair {
-    /// Translates every stored term of the source language, the surest first. It needs no model.
+    /// Translates every stored term of the source language, the surest first. The call needs no
+    /// model.
     ///
-    /// Forbidden terms are left out, and so are those with no likely partner: no hit of
-    /// [`min_confidence`](Pair::min_confidence), or of 0.02 if that is not set.
+    /// Forbidden terms are left out, and so are terms with no likely partner. A likely partner is a
+    /// hit that reaches [`min_confidence`](Pair::min_confidence), or 0.02 if that is not set.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let snapshot = writer.snapshot();
+    /// let rows = snapshot.pair("en", "fr")?.align()?;
+    /// assert_eq!((&*rows[0].source, rows[0].target.as_deref()), ("hub", Some("moyeu")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn align(&self) -> Result<Vec<Alignment>> {
         self.align_page(0..usize::MAX)
     }
 
-    /// The same for the source terms at these positions of
-    /// [`list_terms`](crate::Snapshot::list_terms). It costs a lookup for each of them.
+    /// [Aligns](Pair::align) only the source terms at these positions of
+    /// [`list_terms`](crate::Snapshot::list_terms). Each of those terms costs one lookup.
     pub fn align_page(&self, positions: Range<usize>) -> Result<Vec<Alignment>> {
         let (pair, source) = (self.clone().min_confidence(0.0), &self.shared.source);
         let (ids, subject) = (source.page(positions)?, self.name());

@@ -25,9 +25,22 @@ const TAKEN: f32 = 0.05;
 impl Pair {
     /// One row for each concept that has no term in the target language, the surest first.
     ///
-    /// Every language of the concept has a say. The source language only chooses the term that
-    /// stands for it. Each row has its best guess, unless
-    /// [`min_confidence`](Pair::min_confidence) is set. It needs no model.
+    /// The concept's terms in every language vote on the translation. The source language only
+    /// chooses the term that the row shows. Each row has a best guess, unless
+    /// [`min_confidence`](Pair::min_confidence) is set. The call needs no model.
+    ///
+    /// ```
+    /// # use termbridge::{Concept, Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// writer.add_concept(Concept::new().with_term(Term::new("en", "anemometer")?))?;
+    /// writer.add_terms("fr", ["anémomètre", "moyeu"])?;
+    /// writer.commit()?;
+    ///
+    /// let gaps = writer.snapshot().pair("en", "fr")?.missing()?;
+    /// assert_eq!(gaps[0].source, "anemometer");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn missing(&self) -> Result<Vec<Alignment>> {
         let snapshot = &self.shared.snapshot;
         let (mut concepts, mut taken) = (Vec::new(), FxHashSet::default());

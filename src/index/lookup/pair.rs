@@ -13,7 +13,7 @@ use crate::rank::{Ranker, Ranking, Request};
 use crate::store::Use;
 use crate::term::Lang;
 
-/// Looks up terms of one language in another. It is `Send`, `Sync` and cheap to clone.
+/// Looks up terms of one language in another. A pair is `Send`, `Sync` and cheap to clone.
 ///
 /// An answer never depends on the other queries of a batch, or on the number of threads.
 ///
@@ -144,8 +144,20 @@ impl fmt::Debug for Pair {
 impl Snapshot {
     /// Looks up from one language into another.
     ///
-    /// The index must have terms in `to`. If it has none in `from`, suggestions go by cosine.
-    /// A bare tag such as `pt` covers all its variants; `pt-BR` never returns `pt-PT`.
+    /// The index must have terms in `to`. If the index has none in `from`, suggestions go by
+    /// cosine. A bare tag such as `pt` covers all its variants; `pt-BR` never returns `pt-PT`.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let snapshot = writer.snapshot();
+    /// let fr_en = snapshot.pair("fr", "en")?;
+    /// assert_eq!(fr_en.lookup("moyeu")?[0].term(), "hub");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn pair(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Pair> {
         let (from, to): (Lang, Lang) = (from.as_ref().parse()?, to.as_ref().parse()?);
         self.require(&to)?;

@@ -24,22 +24,47 @@ pub(crate) struct Query {
 impl Pair {
     /// Translates one term or phrase, on the calling thread.
     ///
-    /// A stored term costs one walk of the graph. Any other also costs one run of the model,
-    /// unless it was [asked for lately](crate::OpenOptions::phrase_cache).
+    /// A stored term costs one walk of the graph. Any other phrase also costs one run of the model,
+    /// unless the phrase was [asked for lately](crate::OpenOptions::phrase_cache).
+    ///
+    /// ```
+    /// # use termbridge::{Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let snapshot = writer.snapshot();
+    /// let answer = snapshot.pair("en", "fr")?.lookup("hubs")?;
+    /// assert_eq!((answer[0].term(), answer[0].origin()), ("moyeu", termbridge::Origin::Approved));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn lookup(&self, query: &str) -> Result<Answer> {
         let query = self.recognise(query)?;
         let encoded = self.encode(std::slice::from_ref(&query))?;
         self.answer(query, encoded.into_iter().flatten().next())
     }
 
-    /// The same, or `None` if that would take a run of the model. A server can thus keep the model
-    /// off the threads that answer stored terms.
+    /// [Looks up](Pair::lookup) a query, or returns `None` if that would take a run of the model. A
+    /// server can thus keep the model off the threads that answer stored terms.
     pub fn lookup_without_model(&self, query: &str) -> Result<Option<Answer>> {
         let query = self.recognise(query)?;
         (!self.needs_model(&query)).then(|| self.answer(query, None)).transpose()
     }
 
-    /// Translates many, in parallel and with one batch for the model. Answers are in order.
+    /// Translates many queries in parallel, with one batch for the model. The answers are in the
+    /// order of the queries.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let snapshot = writer.snapshot();
+    /// let answers = snapshot.pair("en", "fr")?.lookup_batch(&["blade", "hub"])?;
+    /// assert_eq!(answers[1][0].term(), "moyeu");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn lookup_batch<Q: AsRef<str> + Sync>(&self, queries: &[Q]) -> Result<Vec<Answer>> {
         self.shared.snapshot.threads.run(|| {
             let queries = queries.par_iter().map(|query| self.recognise(query.as_ref()));
@@ -50,7 +75,7 @@ impl Pair {
         })
     }
 
-    /// Also returns the folded keys of the terms that were rejected for it.
+    /// Looks up a stored term, and also returns the folded keys of its rejected translations.
     pub(super) fn lookup_stored(&self, term: &str) -> Result<(Answer, Vec<String>)> {
         let query = self.recognise(term)?;
         let rejected = query.rulings.rejected.clone();
@@ -80,7 +105,7 @@ impl Pair {
         Ok(Query { keys, matches, rulings })
     }
 
-    /// How many tokens the model cuts each word into, if it has a tokenizer.
+    /// How many tokens the model cuts each word into, or `None` if there is no tokenizer.
     pub(crate) fn token_counts(&self, words: &[&str]) -> Result<Option<Vec<usize>>> {
         let model = &self.shared.snapshot.model;
         if model.encodes() { model.get()?.token_counts(words) } else { Ok(None) }

@@ -16,7 +16,7 @@ use crate::term::{Closeness, Concept, Record, Status, Term, Verdict};
 #[derive(Default)]
 pub(crate) struct Rulings {
     pub answer: Answer,
-    /// The translations of terms that the query could be a typo for, though it is likely not.
+    /// The translations of the terms for which the query is a possible but unlikely typo.
     pub doubtful: Vec<Hit>,
     /// The folded keys of the terms that must not be suggested.
     pub barred: Vec<String>,
@@ -26,10 +26,10 @@ pub(crate) struct Rulings {
     rejected_for: Vec<String>,
 }
 
-/// A stored term, how near the query is to it, and the confidence that the query means it.
+/// A stored term, the query's closeness to that term, and the confidence that the term is meant.
 type Matched<'a> = (&'a str, Closeness, f32);
 
-/// The termbase, as it is asked from one language into another.
+/// A view of the termbase from one language into another.
 #[derive(Clone, Copy)]
 pub(crate) struct Consultation<'a> {
     pub commit: &'a Commit,

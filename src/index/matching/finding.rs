@@ -24,6 +24,17 @@ impl Snapshot {
 
     /// The terms that start with a text, whatever its case, accents and hyphens, in alphabetical
     /// order. Forbidden terms are left out. The cost grows with `limit`, not with the index.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let snapshot = writer.snapshot();
+    /// assert_eq!(snapshot.complete("fr", "MOY", 10)?[0].text(), "moyeu");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn complete(&self, lang: impl AsRef<str>, prefix: &str, limit: usize) -> Result<Vec<Term>> {
         let terms = self.stored_terms(lang.as_ref(), prefix)?;
         let mut start = Keys::new(prefix, &terms.lang).plain;
@@ -35,8 +46,19 @@ impl Snapshot {
         ids.into_iter().map(|id| self.term(&terms, id)).collect()
     }
 
-    /// The terms that a text may be a misspelling or a part of, nearest first. A forbidden term
-    /// is found too, and has that status.
+    /// The terms that a text may be a misspelling or a part of, nearest first. A forbidden term is
+    /// found too, and has that status.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let snapshot = writer.snapshot();
+    /// assert_eq!(snapshot.search_terms("fr", "moyue", 10)?[0].text(), "moyeu");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn search_terms(
         &self,
         lang: impl AsRef<str>,

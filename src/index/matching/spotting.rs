@@ -19,21 +19,21 @@ const APOSTROPHES: [char; 2] = ['\'', '’'];
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Spot {
-    /// Where it is in the text, in bytes.
+    /// Where the term is in the text, in bytes.
     #[cfg_attr(feature = "schema", schema(value_type = crate::term::ByteRange))]
     pub range: Range<usize>,
     /// The term, spelt as it was stored.
     pub term: String,
-    /// How the text differs from it.
+    /// How the text differs from the stored term.
     pub closeness: Closeness,
 }
 
 impl Snapshot {
     /// Finds the stored terms in a text, in the order that they start.
     ///
-    /// They may be inflected, and may overlap. A term inside a longer one is left out, and so is
-    /// one inside a word. A host's harvested words are no terms. It needs no model, and takes time
-    /// in step with the text.
+    /// The terms may be inflected, and may overlap. A term inside a longer one is left out, and so
+    /// is one inside a word. A host's harvested words do not count as terms. Spotting needs no
+    /// model, and takes time in proportion to the text's length.
     ///
     /// ```
     /// # use termbridge::{Index, Model, Writer};

@@ -9,7 +9,7 @@ use crate::term::key::Keys;
 use crate::term::words::StopWords;
 use crate::term::{Closeness, Lang, limits};
 
-/// A language as it was asked for: the stored variants that serve it.
+/// The stored terms of one language tag, under all the variants that serve that tag.
 pub(crate) struct StoredTerms {
     pub lang: Lang,
     pub lexicon: Lexicon,
@@ -22,7 +22,7 @@ pub(crate) struct StoredTerms {
 pub(crate) struct Match {
     pub id: TermId,
     pub closeness: Closeness,
-    /// That the query means this term.
+    /// The probability that the query means this term.
     pub confidence: f32,
 }
 
@@ -38,7 +38,7 @@ fn confidence(query: &Keys, stored: &Keys, closeness: Closeness) -> f32 {
     }
 }
 
-/// A query has few dictionary forms that any stored term starts with, unless it is made to.
+/// Only a contrived query has more dictionary forms than this that start a stored term.
 const MOST_BASE_FORMS: usize = 64;
 
 impl StoredTerms {
@@ -100,13 +100,13 @@ impl StoredTerms {
         Ok(matches)
     }
 
-    /// The same, with no typos.
+    /// The stored terms that the query is a form of, nearest first. Typos do not count.
     pub fn forms(&self, query: &Keys) -> Result<Vec<Match>> {
         self.forms_with(query, &self.base_forms(query)?)
     }
 
-    /// The same for a stretch of running text. That is full of little words and of verbs, which a
-    /// stemmer joins to longer nouns: Turkish `için` is no form of `içinde`.
+    /// The [forms](Self::forms) of a stretch of running text. Such text is full of little words and
+    /// of verbs, which a stemmer joins to longer nouns: Turkish `için` is no form of `içinde`.
     pub fn forms_in_text(&self, query: &Keys, bases: &[[String; 2]]) -> Result<Vec<Match>> {
         let mut matches = Vec::new();
         for found in self.forms_with(query, bases)? {

@@ -9,7 +9,8 @@ use crate::progress::{Progress, Reporter, Stage};
 use crate::remedy::Remedy;
 use crate::store::{Manifest, ModelInfo};
 
-/// Turns a name into a [`Model`] that is ready to load, and downloads what is missing if it may.
+/// Turns a name into a [`Model`] that is ready to load. If downloads are allowed, the finder
+/// fetches what is missing.
 ///
 /// ```no_run
 /// use termbridge::{Index, ModelFinder, Writer};
@@ -97,8 +98,8 @@ impl ModelFinder {
         self.named(name)
     }
 
-    /// The model that an index was built with: [where it is](ModelInfo::locate), or else by its
-    /// name if it is a preset.
+    /// The model that an index was built with. The finder [locates](ModelInfo::locate) the model on
+    /// this machine, and otherwise takes the preset of the same name.
     pub fn of_index(&self, info: &ModelInfo, index: impl AsRef<Path>) -> Result<Model> {
         match info.locate(index) {
             Ok(model) => self.named(model.location().and_then(Path::to_str).unwrap_or(info.name())),

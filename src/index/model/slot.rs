@@ -143,8 +143,8 @@ pub(crate) fn describe(model: &Model) -> Option<ModelInfo> {
 }
 
 impl ModelInfo {
-    /// Finds the model without the network: where it was, in the cache, or in a folder of the
-    /// same name beside the index.
+    /// Finds the model without the network: in the recorded folder, in the cache, or in a folder of
+    /// the same name beside the index.
     pub fn locate(&self, index: impl AsRef<Path>) -> Result<Model> {
         let find = |hint: Option<&Path>| Model::locate(&self.name, &self.fingerprint, hint);
         let folder_name = self.location().and_then(Path::file_name);

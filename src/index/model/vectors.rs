@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::math::Vector;
 use crate::term::Lang;
 
-/// Holds the encoder to its word, since it may be the host's own.
+/// Encodes and quantises phrases. The encoder may be the host's own, so its output is checked.
 pub(crate) fn encode(
     encoder: &dyn Encoder,
     lang: &Lang,

@@ -30,6 +30,15 @@ impl CheckReport {
 impl Index {
     /// Reads every byte of an index, and verifies its checksums and invariants. A check needs no
     /// model and no write access, and can run beside a writer.
+    ///
+    /// ```
+    /// # use termbridge::{Index, Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("wind.tb");
+    /// # Writer::create(&path, Model::none())?.commit()?;
+    /// assert!(Index::check(&path)?.is_sound());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn check(path: impl AsRef<Path>) -> Result<CheckReport> {
         let rankings = |commit: &Commit| {
             commit.manifest.ranked.iter().try_for_each(|pair| rank::verify(commit, pair))

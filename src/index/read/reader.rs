@@ -39,6 +39,16 @@ pub struct Index {
 
 impl Index {
     /// Opens an index with the default [`OpenOptions`].
+    ///
+    /// ```
+    /// # use termbridge::{Index, Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("wind.tb");
+    /// # Writer::create(&path, Model::none())?.commit()?;
+    /// let index = Index::open(&path)?;
+    /// println!("{} concepts", index.snapshot().concept_count());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Index> {
         Index::options().open(path)
     }
@@ -53,16 +63,32 @@ impl Index {
         OpenOptions::default()
     }
 
-    /// The index as of the last commit that it has seen. The call costs a few reference counts.
+    /// The commit that was the latest when the index was opened or last [reloaded](Self::reload).
+    /// The call costs a few reference counts.
     pub fn snapshot(&self) -> Snapshot {
         self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Moves on to the latest commit, and returns whether that is a new one.
     ///
-    /// A reload maps only the new files, and holds up no query. With nothing new it reads the
-    /// manifest alone. Snapshots and pairs that were taken earlier stay as they are. After an
-    /// error, so does the index.
+    /// A reload maps only the new files, and holds up no query. If nothing is new, only the
+    /// manifest is read. Snapshots and pairs that were taken earlier do not change. A reload that
+    /// fails leaves the index on its earlier commit.
+    ///
+    /// ```
+    /// # use termbridge::{Index, Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// # writer.commit()?;
+    /// let index = Index::open(folder.path().join("wind.tb"))?;
+    /// writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// writer.commit()?;
+    /// assert_eq!(index.snapshot().concept_count(), 0);
+    ///
+    /// assert!(index.reload()?);
+    /// assert_eq!(index.snapshot().concept_count(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn reload(&self) -> Result<bool> {
         let _turn = self.reloading.lock().unwrap_or_else(PoisonError::into_inner);
         let Snapshot { commit: seen, threads, .. } = self.snapshot();
@@ -104,7 +130,7 @@ pub struct OpenOptions {
 }
 
 impl OpenOptions {
-    /// Says where the model is now. Opening fails if it is not the one that built the index.
+    /// Says where the model is now. Opening fails if this model did not build the index.
     pub fn model(mut self, model: Model) -> OpenOptions {
         self.model = ModelSource::Given(model);
         self

@@ -70,11 +70,12 @@ impl Snapshot {
         self.commit.manifest.ranked.iter().map(|[a, b]| (a, b))
     }
 
-    /// The share of the terms of `from` that have a partner in `to`, as learning estimated it or
-    /// [a user stated it](crate::WriterOptions::overlap). Confidence follows this share.
+    /// The share of the terms of `from` that have a partner in `to`. Learning estimates the share,
+    /// unless [a user has stated one](crate::WriterOptions::overlap). Confidence follows this
+    /// share.
     ///
     /// A glossary's own pairs do not count, so the share is `None` where they are all that a
-    /// language has. Unless it was stated, it is also `None` for an index with no model, for two
+    /// language has. A share that was not stated is also `None` for an index with no model, for two
     /// lists of over 10,000 terms, and for a pair whose stored ranking has no estimate.
     pub fn overlap(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Option<f32>> {
         let ranker = Ranker::open(&self.commit, &from.as_ref().parse()?, &to.as_ref().parse()?)?;

@@ -9,8 +9,8 @@ use crate::index::Index;
 use crate::store::{Commit, Folder, Manifest};
 
 impl WriterOptions {
-    /// Does what [`Writer::compact`] does to the latest commit, but takes the lock only at the
-    /// end, to carry over whatever was committed meanwhile. Give it time to [`wait`](Self::wait).
+    /// [Compacts](Writer::compact) the latest commit, but takes the lock only at the end, to carry
+    /// over whatever was committed meanwhile. Set a time to [`wait`](Self::wait) for that lock.
     ///
     /// The index keeps all its settings. The call returns `false`, and changes nothing, if another
     /// writer has compacted or replaced the index first.

@@ -36,8 +36,8 @@ impl<'a> Encoding<'a> {
         Encoding { model, progress, known: Vec::new(), checkpoint: None, shortcut: None }
     }
 
-    /// Encodes through the stored readout, or through a new one if these terms are enough to fit
-    /// it. Returns that readout.
+    /// Chooses the readout to encode through, and returns that readout. Where none is stored, a new
+    /// one is fitted if there are enough of these terms.
     pub fn use_readout(
         &mut self,
         stored: Option<Readout>,

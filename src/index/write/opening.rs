@@ -63,8 +63,8 @@ impl WriterOptions {
         if Index::exists(&path) { self.open(path) } else { self.create(path, new_model()?) }
     }
 
-    /// Opens an index to give it another model. The next commit encodes every stored term with
-    /// it, and keeps all concepts and decisions. Passages must be harvested again.
+    /// Opens an index to change its model. The next commit encodes every stored term with the new
+    /// model, and keeps all concepts and decisions. Passages must be harvested again.
     pub fn rebuild(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
         self.open_with(path.as_ref(), Some(model))
     }
@@ -157,7 +157,19 @@ impl Writer {
         Writer::options().create(path, model)
     }
 
-    /// Opens an index to change it. The model is loaded only if a new term needs it.
+    /// Opens an index for changes. The model is loaded only if a new term needs a vector.
+    ///
+    /// ```
+    /// use termbridge::{Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("wind.tb");
+    /// # Writer::create(&path, Model::none())?.commit()?;
+    ///
+    /// let mut writer = Writer::open(&path)?;
+    /// writer.add_terms("fr", ["nacelle"])?;
+    /// writer.commit()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Writer> {
         Writer::options().open(path)
     }

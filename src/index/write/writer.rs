@@ -130,6 +130,15 @@ impl Writer {
     /// Encodes the new terms, writes them and makes them visible, all or nothing.
     ///
     /// A small change costs little. Now and then a commit also [compacts](Self::compact).
+    ///
+    /// ```
+    /// # use termbridge::{Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+    /// writer.add_terms("fr", ["moyeu", "nacelle"])?;
+    /// assert_eq!(writer.commit()?.added(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn commit(&mut self) -> Result<CommitReport> {
         self.measure_general_centre()?;
         if self.commit.manifest.segments.is_empty() || self.commit.settings() != &self.settings {

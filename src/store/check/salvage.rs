@@ -43,7 +43,7 @@ fn remains(index: &Path, number: u64) -> Result<(Option<RecordsHeader>, Records)
 }
 
 impl Salvage {
-    /// Files that hold more than could be read are copied aside.
+    /// Reads what is left of an index. Files that hold more than could be read are copied aside.
     pub fn read(folder: &Folder) -> Result<Salvage> {
         let (index, present) = (folder.path(), folder.parts()?);
         let mut salvage = Salvage::default();
@@ -70,8 +70,8 @@ impl Salvage {
         Ok(salvage)
     }
 
-    /// Returns the numbers of the newest commit's segments. If the manifest is lost, it also
-    /// returns those of the other records files.
+    /// Returns the numbers of the newest commit's segments. If the manifest is lost, the second
+    /// list has the numbers of the other records files.
     fn read_manifest(&mut self, index: &Path, present: &Files) -> Result<(Vec<u64>, Vec<u64>)> {
         const PASSAGES_LOST: &str = "a host's passages are lost; harvest them again";
         const MODEL_LOST: &str =

@@ -9,7 +9,7 @@ use crate::store::{Array, Lists, Overlay, TermId};
 
 /// What is stored for ranking one language's terms for queries of another.
 pub(crate) struct RankingTables {
-    /// The hubness of each target term. It is empty for a pair that is not ranked.
+    /// The hubness of each target term. The table is empty for a pair that is not ranked.
     pub hubness: Overlay<Hubness>,
     /// `None` for a pair that is not learned.
     pub adaptation: Option<Adaptation>,

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::store::ids::RecordId;
 use crate::term::Record;
 
-/// A catalogue is made in memory when it is first needed. Later commits share it with its segment.
+/// The ids of a segment's concepts and decisions. A catalogue is made in memory at its first use,
+/// and every commit that has the segment shares the catalogue.
 #[derive(Default)]
 pub(crate) struct Catalogue {
     pub concepts: Vec<RecordId>,

@@ -21,7 +21,8 @@ use crate::store::manifest::{self, MANIFEST, Manifest, NEXT_MANIFEST};
 
 /// Where a repair keeps the files that it could not read whole.
 const SET_ASIDE: &str = "damaged";
-/// The name of an index that is never published, inside the one that it is a compaction of.
+/// The folder inside an index where a concurrent compaction is written. That folder is never
+/// published as an index of its own.
 const WORKSHOP: &str = "compacting";
 /// What the names of a new index's folder and lock end in, until its first commit.
 const STAGING: &str = ".partial";

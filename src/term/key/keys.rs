@@ -109,7 +109,8 @@ impl Keys {
                 && self.are_inflections((&self.loose, &stored.loose))
     }
 
-    /// Whether the language's table leads from this form to the stored one. It goes only that way.
+    /// Whether the language's table leads from this form to the stored one. The table leads only
+    /// from an inflection to its dictionary form, and never back.
     fn is_inflection_of(&self, stored: &Keys) -> bool {
         if !self.morphology.has_bases() {
             return false;
@@ -134,8 +135,8 @@ impl Keys {
         self.is_inflection_of(stored) || self.bases().zip(stored.bases()).all(meet)
     }
 
-    /// Whether a change of letter case may make another symbol of it, as `mW` is not `MW`. A query
-    /// in one case throughout is only typed carelessly.
+    /// Whether the query and the stored term may be two symbols that differ only in letter case, as
+    /// `mW` and `MW` do. A query in one case throughout is taken to be typed carelessly.
     pub fn may_be_another_symbol(&self, stored: &Keys) -> bool {
         let cases = |keys: &Keys| {
             [char::is_lowercase, char::is_uppercase].map(|case| keys.canonical.contains(case))

@@ -13,7 +13,7 @@ use crate::progress::Tally;
 use crate::store::Budget;
 use crate::store::segment::vectors::VectorTable;
 
-/// The links that a new row takes. Later rows may bring it up to twice as many.
+/// The number of links that a new row takes. Links back from later rows may double that number.
 pub(crate) const LINKS: usize = 24;
 pub(crate) const EF: usize = 100;
 /// A link is redundant if a kept one is this many times nearer to its end. HNSW's own rule, 1,
