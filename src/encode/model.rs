@@ -93,7 +93,8 @@ impl Model {
         match &self.0 {
             Source::Lexical | Source::Custom(_) => Ok(()),
             #[cfg(feature = "onnx")]
-            Source::Onnx(encoder) => encoder.warm_up(),
+            // Running a phrase also finds a manifest that does not fit its graph.
+            Source::Onnx(encoder) => encoder.vectors(&["a"]).map(drop),
             #[cfg(feature = "words")]
             Source::Words(encoder) => encoder.measure().map(drop),
         }
@@ -115,7 +116,7 @@ impl Model {
     pub(crate) fn surprisals(&self, _words: &[&str]) -> Result<Option<Vec<f32>>> {
         #[cfg(feature = "onnx")]
         if let Some(encoder) = self.onnx() {
-            return encoder.surprisals(_words).map(Some);
+            return encoder.tokenizer()?.surprisals(_words).map(Some);
         }
         Ok(None)
     }
@@ -124,7 +125,7 @@ impl Model {
     pub(crate) fn token_counts(&self, _words: &[&str]) -> Result<Option<Vec<usize>>> {
         #[cfg(feature = "onnx")]
         if let Some(encoder) = self.onnx() {
-            return encoder.token_counts(_words).map(Some);
+            return encoder.tokenizer()?.counts(_words).map(Some);
         }
         Ok(None)
     }
@@ -133,7 +134,7 @@ impl Model {
     pub(crate) fn early_layers(&self) -> Result<Option<u32>> {
         #[cfg(feature = "onnx")]
         if let Some(encoder) = self.onnx() {
-            return encoder.early_layers();
+            return Ok(encoder.early()?.map(|early| early.count));
         }
         Ok(None)
     }
@@ -141,8 +142,10 @@ impl Model {
     /// Each phrase's state after the model's first layers. A phrase with no token has none.
     pub(crate) fn early_states(&self, phrases: &[&str]) -> Result<Vec<Option<EarlyState>>> {
         #[cfg(feature = "onnx")]
-        if let Some(states) = self.onnx().map_or(Ok(None), |own| own.early_states(phrases))? {
-            return Ok(states);
+        if let Some(encoder) = self.onnx()
+            && let Some(early) = encoder.early()?
+        {
+            return early.states(encoder.tokenizer()?, phrases);
         }
         Ok(phrases.iter().map(|_| None).collect())
     }
@@ -219,12 +222,14 @@ impl Model {
 
     /// Whether ONNX Runtime is on this machine, or is not needed.
     pub fn has_runtime(&self) -> bool {
-        #[cfg(feature = "words")]
-        if let Source::Words(encoder) = &self.0 {
-            return encoder.composer.as_ref().is_none_or(onnx::Composer::has_runtime);
+        match &self.0 {
+            Source::Lexical | Source::Custom(_) => true,
+            Source::Onnx(encoder) => onnx::has_runtime(&encoder.folder.path, encoder.device),
+            #[cfg(feature = "words")]
+            Source::Words(encoder) => {
+                encoder.composer.is_none() || onnx::has_runtime(&encoder.path, Device::Cpu)
+            }
         }
-
-        self.onnx().is_none_or(OnnxEncoder::has_runtime)
     }
 
     #[cfg(feature = "words")]
@@ -248,14 +253,18 @@ impl Model {
 /// Downloads for a model that was opened from a folder.
 #[cfg(feature = "fetch")]
 impl Model {
+    /// Whether a fetch for [`Device::Auto`] would add the CUDA runtime. Word models run on the CPU
+    /// alone, and take no notice of the device.
+    pub(crate) fn lacks_cuda(&self) -> bool {
+        self.location().is_some_and(onnx::fetch::lacks_cuda)
+            && !self.clone().with_device(Device::Cuda).has_runtime()
+    }
+
     /// Downloads ONNX Runtime for the model's device into the cache, unless the machine has it.
-    pub fn fetch_runtime(
-        &self,
-        on_progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
-    ) -> Result<()> {
+    pub(crate) fn fetch_runtime(&self, reporter: &Reporter) -> Result<()> {
         let Some(folder) = self.location() else { return Ok(()) };
         let device = self.onnx().map_or(Device::Cpu, |encoder| encoder.device);
-        onnx::fetch::ensure_runtime(folder, device, &Reporter::new(on_progress))
+        onnx::fetch::ensure_runtime(folder, device, reporter)
     }
 
     /// Writes the model and ONNX Runtime to one movable folder, downloading the runtime if the

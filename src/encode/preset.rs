@@ -10,6 +10,7 @@ use std::str::FromStr;
 use super::model::Model;
 #[cfg(feature = "fetch")]
 use super::onnx::fetch;
+use super::onnx::pins::{self, PinnedModel};
 use super::onnx::{Device, ModelFolder, cache, missing};
 use crate::error::{Error, Result};
 #[cfg(feature = "fetch")]
@@ -26,16 +27,22 @@ use crate::remedy::Remedy;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Preset {
-    name: &'static str,
-    repository: &'static str,
+    pinned: &'static PinnedModel,
     device: Device,
-    #[cfg(feature = "fetch")]
-    checkpoint: fetch::PinnedModel,
     #[cfg(feature = "fetch")]
     reporter: Reporter,
 }
 
 impl Preset {
+    fn new(pinned: &'static PinnedModel) -> Preset {
+        Preset {
+            pinned,
+            device: Device::Cpu,
+            #[cfg(feature = "fetch")]
+            reporter: Reporter::default(),
+        }
+    }
+
     /// Every preset.
     pub fn all() -> impl Iterator<Item = Preset> {
         [Model::labse(), Model::minilm()].into_iter()
@@ -43,12 +50,12 @@ impl Preset {
 
     /// The short name, such as `labse`.
     pub fn name(&self) -> &str {
-        self.name
+        self.pinned.name
     }
 
     /// The model's name on Hugging Face.
     pub fn repository(&self) -> &str {
-        self.repository
+        self.pinned.repository
     }
 
     /// Sets the model's device, and so the runtime that is fetched. The default is the CPU.
@@ -62,7 +69,7 @@ impl Preset {
     }
 
     pub(super) fn cached_folder(&self) -> Result<ModelFolder> {
-        let (name, path) = (self.name, self.cache_path()?);
+        let (name, path) = (self.name(), self.cache_path()?);
         ModelFolder::open(&path).map_err(|_| {
             let path = path.display();
             missing(format!("there is no whole copy of the model {name} in {path}; fetch it"))
@@ -71,7 +78,7 @@ impl Preset {
     }
 
     fn cache_path(&self) -> Result<PathBuf> {
-        Ok(cache::root()?.join("models").join(self.name))
+        Ok(cache::root()?.join("models").join(self.name()))
     }
 
     fn model(&self, folder: ModelFolder) -> Model {
@@ -91,7 +98,7 @@ impl Preset {
 
     /// The bytes that the first fetch downloads, the runtime apart.
     pub fn download_size(&self) -> u64 {
-        self.checkpoint.files.iter().map(|file| file.size).sum()
+        self.pinned.files.iter().map(|file| file.size).sum()
     }
 
     /// Opens the model from the cache, first downloading and converting whatever is missing of it
@@ -104,20 +111,17 @@ impl Preset {
     pub fn fetch(&self) -> Result<Model> {
         let path = self.cache_path()?;
         fetch::ensure_runtime(&path, self.device, &self.reporter)?;
-        self.install(&path).map(|folder| self.model(folder))
+        fetch::ensure_model(self.pinned, &path, &self.reporter).map(|folder| self.model(folder))
     }
 
     /// Writes the model and ONNX Runtime to one movable folder, for [`Model::open`] on a machine
     /// with no network. Copies what the cache has, and adds nothing to it.
     pub fn fetch_to(&self, folder: impl AsRef<Path>) -> Result<Model> {
         let target = folder.as_ref();
-        let source = self.cached_folder().or_else(|_| self.install(target))?;
+        let download = |_| fetch::ensure_model(self.pinned, target, &self.reporter);
+        let source = self.cached_folder().or_else(download)?;
         fetch::bundle(&source, target, self.device, &self.reporter)?;
         ModelFolder::open(target).map(|folder| self.model(folder))
-    }
-
-    fn install(&self, path: &Path) -> Result<ModelFolder> {
-        fetch::ensure_model(self.name, self.repository, &self.checkpoint, path, &self.reporter)
     }
 }
 
@@ -125,7 +129,7 @@ impl FromStr for Preset {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Preset> {
-        Preset::all().find(|preset| preset.name == name).ok_or_else(|| {
+        Preset::all().find(|preset| preset.name() == name).ok_or_else(|| {
             Error::invalid(format!("{name:?} is not a preset model; write labse or minilm"))
         })
     }
@@ -134,33 +138,11 @@ impl FromStr for Preset {
 impl Model {
     /// LaBSE, the more accurate preset: 768 dimensions, a download of 1.9 GB.
     pub fn labse() -> Preset {
-        Preset {
-            name: "labse",
-            repository: "sentence-transformers/LaBSE",
-            device: Device::Cpu,
-            #[cfg(feature = "fetch")]
-            checkpoint: fetch::pins::LABSE,
-            #[cfg(feature = "fetch")]
-            reporter: Reporter::default(),
-        }
+        Preset::new(&pins::LABSE)
     }
 
     /// Multilingual MiniLM, the smaller and faster preset: 384 dimensions, a download of 480 MB.
     pub fn minilm() -> Preset {
-        Preset {
-            name: "minilm",
-            repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-            #[cfg(feature = "fetch")]
-            checkpoint: fetch::pins::MINILM,
-            ..Model::labse()
-        }
-    }
-
-    /// Whether a fetch for [`Device::Auto`] would add the CUDA runtime.
-    #[cfg(feature = "fetch")]
-    pub(crate) fn lacks_cuda(&self) -> bool {
-        // Word models, which run on the CPU alone, take no notice of the device.
-        self.location().is_some_and(fetch::lacks_cuda)
-            && !self.clone().with_device(Device::Cuda).has_runtime()
+        Preset::new(&pins::MINILM)
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use crate::error::{IoContext, Result};
+use crate::term::hexadecimal;
 
 /// The file's hash in hexadecimal.
 pub(super) fn sha256(path: &Path) -> Result<String> {
@@ -15,7 +16,7 @@ pub(super) fn sha256(path: &Path) -> Result<String> {
     loop {
         let block = reader.fill_buf().cannot("read", path)?;
         if block.is_empty() {
-            return Ok(hex(&hasher.finalize()));
+            return Ok(hexadecimal(&hasher.finalize()));
         }
         hasher.update(block);
         let length = block.len();
@@ -30,9 +31,5 @@ pub(crate) fn fingerprint(files: &[PathBuf], settings: &serde_json::Value) -> Re
         hasher.update(sha256(file)?);
     }
     hasher.update(settings.to_string());
-    Ok(hex(&hasher.finalize()[..16]))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    Ok(hexadecimal(&hasher.finalize()[..16]))
 }

@@ -12,6 +12,8 @@ mod folder;
 mod import;
 pub(super) mod install;
 pub(super) mod manifest;
+#[cfg_attr(not(feature = "fetch"), allow(dead_code, reason = "only a fetch reads the hashes"))]
+pub(super) mod pins;
 mod proto;
 mod run;
 
@@ -21,7 +23,7 @@ pub(super) use import::export;
 #[cfg(feature = "words")]
 pub(super) use run::composer::Composer;
 pub(super) use run::encoder::OnnxEncoder;
-pub(super) use run::runtime::PREFERRED as PREFERRED_RUNTIME;
+pub(super) use run::runtime::{PREFERRED as PREFERRED_RUNTIME, is_available as has_runtime};
 
 use crate::error::{Error, ErrorKind};
 

@@ -60,6 +60,13 @@ pub(super) struct NodeProto {
     pub domain: String,
 }
 
+impl NodeProto {
+    /// A standard operator with one output and no attribute.
+    pub fn new(operator: &str, input: Vec<String>, output: String) -> NodeProto {
+        NodeProto { input, output: vec![output], op_type: operator.into(), ..NodeProto::default() }
+    }
+}
+
 #[derive(Clone, Message)]
 pub(super) struct Attribute {
     #[prost(string, tag = 1)]

@@ -68,9 +68,8 @@ impl WordEncoder {
             ))
             .with_remedy(Remedy::Map));
         };
-        self.composer
-            .as_ref()
-            .map_or(Ok(width), |composer| Ok(composer.run(&[vec![0.0; width]])?.len()))
+        let Some(composer) = &self.composer else { return Ok(width) };
+        Ok(composer.run(&[vec![0.0; width]])?.len())
     }
 
     fn language(&self, lang: &Lang) -> Result<&WordTables> {
@@ -88,10 +87,10 @@ impl WordEncoder {
     fn load(&self, lang: &Lang, tables: &WordFiles) -> Result<WordTables> {
         let file = |name: &String| self.path.join(name);
         let vectors = WordVectors::read(file(&tables.vectors))?;
-        let lemmas = tables
-            .lemmas
-            .as_ref()
-            .map_or(Ok(Lemmas::default()), |name| Lemmas::read(file(name)))?;
+        let lemmas = match &tables.lemmas {
+            Some(name) => Lemmas::read(file(name))?,
+            None => Lemmas::default(),
+        };
         let guesser =
             tables.subwords.as_ref().map(|name| Guesser::new(file(name), &vectors)).transpose()?;
         let mut translations: HashMap<String, Vec<String>> = HashMap::new();

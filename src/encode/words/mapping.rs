@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::str::FromStr;
 
-use serde::Serialize;
-
 use super::vectors::WordVectors;
 use crate::error::{Error, Result};
 use crate::format::Input;
@@ -54,7 +52,7 @@ pub struct Mapping {
 }
 
 /// What a [`Mapping`] went by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MapReport {
     /// The pairs of the dictionary, or the identical words.
@@ -125,8 +123,8 @@ impl Mapping {
         let (offered, mut links) = self.given(source, target)?;
         let usable = links.len();
         if let Some((counts, least)) = &self.frequent {
-            let frequent = frequent_rows(source, counts, *least)?;
-            links.retain(|link| frequent.contains(&link[0]));
+            let frequent = frequent_words(counts, *least)?;
+            links.retain(|link| frequent.contains(&source.words()[link[0]]));
         }
         if matches!(self.seeds, Seeds::Nothing) {
             links = induction::guess([&x, &z])?;
@@ -180,16 +178,16 @@ impl Mapping {
     }
 }
 
-fn frequent_rows(table: &WordVectors, counts: &Input, least: u64) -> Result<HashSet<usize>> {
-    let mut rows = HashSet::new();
+fn frequent_words(counts: &Input, least: u64) -> Result<HashSet<String>> {
+    let mut words = HashSet::new();
     word_lists::read(counts, |word, count| {
         let count: u64 = count.parse().map_err(|_| {
             Error::invalid(format!("{count:?} is not a count; give a word and a whole number"))
         })?;
         if count >= least {
-            rows.extend(table.row(word));
+            words.insert(word.to_owned());
         }
         Ok(())
     })?;
-    Ok(rows)
+    Ok(words)
 }

@@ -130,6 +130,6 @@ impl ModelFinder {
             return Err(Error::new(ErrorKind::ModelMissing, message).with_remedy(remedy));
         }
         self.progress.start(Stage::Fetch, "ONNX Runtime", None)?;
-        model.fetch_runtime(self.progress.callback())
+        model.fetch_runtime(&self.progress)
     }
 }

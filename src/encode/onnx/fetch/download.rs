@@ -14,7 +14,7 @@ use percent_encoding::percent_decode_str;
 use ureq::http::{HeaderMap, Response, StatusCode, Uri};
 use ureq::{Agent, Body};
 
-use super::pins::Pin;
+use crate::encode::onnx::pins::Pin;
 use crate::encode::onnx::{digest, install};
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::http::{self, Proxies};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::download::{self, Downloader};
-use super::pins::{Pin, PinnedModel};
 use crate::encode::onnx::cache::path_from_env;
+use crate::encode::onnx::pins::{Pin, PinnedModel};
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Reporter;
 
@@ -13,12 +13,12 @@ const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 
 /// A folder that holds the pinned files: `downloads`, unless Python's cache has them already.
 pub(super) fn obtain(
-    repository: &str,
-    checkpoint: &PinnedModel,
+    model: &PinnedModel,
     downloads: &Path,
     reporter: &Reporter,
 ) -> Result<PathBuf> {
-    if let Some(snapshot) = cached_by_python(repository, checkpoint.files) {
+    let repository = model.repository;
+    if let Some(snapshot) = cached_by_python(repository, model.files) {
         return Ok(snapshot);
     }
     let is_on = |value: String| ["1", "ON", "YES", "TRUE"].contains(&&*value.to_uppercase());
@@ -31,14 +31,13 @@ pub(super) fn obtain(
     let mut client = Downloader::new("HF_ENDPOINT", DEFAULT_ENDPOINT);
     let token = env::var("HF_TOKEN").unwrap_or_default().trim().to_owned();
     client.token = (!token.is_empty()).then_some(token);
-    download(&client, repository, checkpoint, downloads, reporter)?;
+    download(&client, model, downloads, reporter)?;
     Ok(downloads.to_owned())
 }
 
 pub(super) fn download(
     client: &Downloader,
-    repository: &str,
-    checkpoint: &PinnedModel,
+    PinnedModel { repository, commit, files, .. }: &PinnedModel,
     downloads: &Path,
     reporter: &Reporter,
 ) -> Result<()> {
@@ -46,11 +45,11 @@ pub(super) fn download(
         format!("{}/{repository}/resolve/{revision}/{}", client.base, file.name)
     };
     // `main` may move on from the pinned files, but it is all that some mirrors know.
-    let has_commit = client.has(&url(checkpoint.commit, &checkpoint.files[0]), reporter)?;
-    let revision = if has_commit { checkpoint.commit } else { "main" };
-    (checkpoint.files.iter()).try_for_each(|file| {
-        client.download(&url(revision, file), file, &downloads.join(file.name), reporter)
-    })
+    let revision = if client.has(&url(*commit, &files[0]), reporter)? { *commit } else { "main" };
+    for file in *files {
+        client.download(&url(revision, file), file, &downloads.join(file.name), reporter)?;
+    }
+    Ok(())
 }
 
 fn cached_by_python(repository: &str, files: &[Pin]) -> Option<PathBuf> {

@@ -2,17 +2,15 @@
 
 mod download;
 mod hub;
-pub(crate) mod pins;
 mod wheel;
 
 use std::fs;
 use std::path::{Component, Path};
 
-pub(crate) use pins::PinnedModel;
-
 use super::device::Device;
 use super::folder::ModelFolder;
 use super::install::{self, Installation};
+use super::pins::PinnedModel;
 use super::run::runtime;
 pub(crate) use super::run::runtime::lacks_cuda;
 use super::{import, manifest, unusable};
@@ -42,12 +40,11 @@ fn install_both(install: impl Fn(Device) -> Result<()>, has_any: impl Fn() -> bo
 
 /// Opens the preset in `folder`, first downloading and converting it if it is not all there.
 pub(crate) fn ensure_model(
-    name: &str,
-    repository: &str,
-    checkpoint: &PinnedModel,
+    model: &PinnedModel,
     folder: &Path,
     reporter: &Reporter,
 ) -> Result<ModelFolder> {
+    let name = model.name;
     let installed = || ModelFolder::open(folder).ok().filter(|found| found.manifest.name == name);
     if let Some(found) = installed() {
         return Ok(found);
@@ -57,7 +54,7 @@ pub(crate) fn ensure_model(
     if let Some(found) = installed() {
         return Ok(found);
     }
-    let source = hub::obtain(repository, checkpoint, &installation.downloads(), reporter)?;
+    let source = hub::obtain(model, &installation.downloads(), reporter)?;
     import::convert(&source, name, &installation.staging(), reporter)?;
     installation.commit()?;
     ModelFolder::open(folder)

@@ -9,10 +9,10 @@ use oxiri::Iri;
 use zip::ZipArchive;
 
 use super::download::Downloader;
-use super::pins::WHEELS;
 use crate::encode::onnx::device::Device;
 use crate::encode::onnx::install::{self, Installation};
 use crate::encode::onnx::missing;
+use crate::encode::onnx::pins::WHEELS;
 use crate::encode::onnx::run::runtime;
 use crate::error::{IoContext, Result};
 use crate::progress::Reporter;

@@ -64,12 +64,11 @@ impl GraphBuilder {
         attributes: impl Into<Vec<Attribute>>,
     ) -> Value {
         let output = self.next_value();
+        let inputs = inputs.iter().map(|input| input.name()).collect();
         self.proto.node.push(proto::NodeProto {
-            input: inputs.iter().map(|input| input.name()).collect(),
-            output: vec![output.name()],
-            op_type: operator.to_owned(),
             attribute: attributes.into(),
             domain: if FUSED.contains(&operator) { FUSED_DOMAIN } else { "" }.to_owned(),
+            ..proto::NodeProto::new(operator, inputs, output.name())
         });
         output
     }
@@ -129,12 +128,7 @@ impl GraphBuilder {
         dimensions: usize,
         path: &Path,
     ) -> Result<()> {
-        self.proto.node.push(proto::NodeProto {
-            input: vec![result.name()],
-            output: vec![OUTPUT.to_owned()],
-            op_type: "Identity".to_owned(),
-            ..proto::NodeProto::default()
-        });
+        self.proto.node.push(proto::NodeProto::new("Identity", vec![result.name()], OUTPUT.into()));
         let model = proto::ModelProto {
             ir_version: 8,
             producer_name: "termbridge".to_owned(),

@@ -22,10 +22,6 @@ impl Composer {
         Composer { folder: folder.to_owned(), graph: folder.join(graph), session: OnceCell::new() }
     }
 
-    pub fn has_runtime(&self) -> bool {
-        runtime::is_available(&self.folder, Device::Cpu)
-    }
-
     /// One phrase at a time, so that its vector cannot depend on others.
     pub fn run(&self, words: &[Vec<f32>]) -> Result<Vec<f32>> {
         let misfit = |cause: ort::Error| {

@@ -2,7 +2,7 @@
 
 use super::network::Network;
 use super::session::Options;
-use super::shorten::{Shortened, shorten};
+use super::shorten::shorten;
 use super::token_table::TokenTable;
 use super::tokenizer::Tokenizer;
 use crate::encode::encoder::EarlyState;
@@ -11,14 +11,14 @@ use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::manifest::{GraphInput, Pooling};
 use crate::error::Result;
 
-pub(super) struct EarlyLayers {
+pub(crate) struct EarlyLayers {
     network: Network,
     pub count: u32,
 }
 
 impl EarlyLayers {
     /// Returns `None` unless termbridge wrote the graph, and a marker opens and closes each phrase.
-    pub fn load(
+    pub(super) fn load(
         folder: &ModelFolder,
         tokenizer: &Tokenizer,
         options: Options,
@@ -31,11 +31,11 @@ impl EarlyLayers {
         };
         let markers = TokenTable::open(&folder.path.join(file), *width)?.gather(&markers)?;
         let path = folder.path.join(&folder.manifest.graphs[&precision]);
-        let Some(Shortened { graph, layers }) = shorten(&path, &markers)? else { return Ok(None) };
+        let Some((graph, count)) = shorten(&path, &markers)? else { return Ok(None) };
         let mut folder = folder.clone();
         (folder.manifest.pooling, folder.manifest.dimensions) = (Pooling::Mean, *width);
         let network = Network::load(&folder, |_| options.load_bytes(&graph), device, precision)?;
-        Ok(Some(EarlyLayers { network, count: layers }))
+        Ok(Some(EarlyLayers { network, count }))
     }
 
     pub fn states(

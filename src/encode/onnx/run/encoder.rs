@@ -9,7 +9,7 @@ use super::network::{Network, group_size};
 use super::runtime;
 use super::session::Options;
 use super::tokenizer::{self, Tokenizer};
-use crate::encode::encoder::{EarlyState, Encoder};
+use crate::encode::encoder::Encoder;
 use crate::encode::onnx::device::{Device, Precision};
 use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::unusable;
@@ -42,15 +42,6 @@ impl OnnxEncoder {
         }
     }
 
-    /// Loads everything, and runs a phrase to find a manifest that does not fit its graph.
-    pub fn warm_up(&self) -> Result<()> {
-        self.vectors(&["a"]).map(drop)
-    }
-
-    pub fn has_runtime(&self) -> bool {
-        runtime::is_available(&self.folder.path, self.device)
-    }
-
     pub fn chosen_device(&self) -> Result<Device> {
         if let Some(network) = self.network.get() {
             return Ok(network.device);
@@ -63,26 +54,8 @@ impl OnnxEncoder {
         }
     }
 
-    #[cfg(feature = "corpus")]
-    pub fn surprisals(&self, words: &[&str]) -> Result<Vec<f32>> {
-        let tokenizer = self.tokenizer()?;
-        Workers::Pool.map(words, |word| tokenizer.surprisal(word))
-    }
-
-    pub fn token_counts(&self, words: &[&str]) -> Result<Vec<usize>> {
-        let tokenizer = self.tokenizer()?;
-        words.iter().map(|word| tokenizer.count(word)).collect()
-    }
-
-    pub fn early_layers(&self) -> Result<Option<u32>> {
-        Ok(self.early()?.map(|early| early.count))
-    }
-
-    pub fn early_states(&self, phrases: &[&str]) -> Result<Option<Vec<Option<EarlyState>>>> {
-        self.early()?.map(|early| early.states(self.tokenizer()?, phrases)).transpose()
-    }
-
-    fn early(&self) -> Result<Option<&EarlyLayers>> {
+    /// The model cut down to its first layers, or `None` if its graph cannot be cut.
+    pub fn early(&self) -> Result<Option<&EarlyLayers>> {
         let early = self.early.get_or_try_init(|| {
             let device = self.chosen_device()?;
             let (precision, options) = (self.precision_on(device)?, self.options(device)?);
@@ -130,7 +103,7 @@ impl OnnxEncoder {
         })
     }
 
-    fn tokenizer(&self) -> Result<&Tokenizer> {
+    pub fn tokenizer(&self) -> Result<&Tokenizer> {
         self.tokenizer.get_or_try_init(|| Tokenizer::load(&self.folder))
     }
 
@@ -171,7 +144,7 @@ impl OnnxEncoder {
         })
     }
 
-    fn vectors(&self, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+    pub fn vectors(&self, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
         if phrases.is_empty() {
             return Ok(Vec::new());
         }

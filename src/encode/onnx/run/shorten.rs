@@ -22,14 +22,11 @@ const SHARE: [usize; 2] = [5, 12];
 const FEWEST_LAYERS: usize = 4;
 const ATTENTION: &str = "MultiHeadAttention";
 
-/// A graph from the token vectors of phrases without their markers to those tokens' states.
-pub(super) struct Shortened {
-    pub graph: Vec<u8>,
-    pub layers: u32,
-}
-
-/// `markers` has the token vectors of the two markers. Returns `None` for a graph of few layers.
-pub(super) fn shorten(path: &Path, markers: &[f32]) -> Result<Option<Shortened>> {
+/// Returns the shortened graph and its number of layers, or `None` if the graph has few layers.
+///
+/// The new graph takes the token vectors of phrases without their markers, and gives those tokens'
+/// states. `markers` has the token vectors of the two markers.
+pub(super) fn shorten(path: &Path, markers: &[f32]) -> Result<Option<(Vec<u8>, u32)>> {
     let bytes = fs::read(path).cannot("read", path)?;
     let mut model = ModelProto::decode(&bytes[..]).map_err(|_| foreign(path))?;
     let graph = &mut model.graph;
@@ -46,7 +43,7 @@ pub(super) fn shorten(path: &Path, markers: &[f32]) -> Result<Option<Shortened>>
         tensor.raw_data = external_bytes(tensor, path)?;
         (tensor.is_external, tensor.external_data) = (false, Vec::new());
     }
-    Ok(Some(Shortened { graph: model.encode_to_vec(), layers: layers as u32 }))
+    Ok(Some((model.encode_to_vec(), layers as u32)))
 }
 
 fn rewrite(graph: &mut GraphProto, layers: usize, markers: &[f32]) -> Option<()> {
@@ -73,31 +70,26 @@ fn rewrite(graph: &mut GraphProto, layers: usize, markers: &[f32]) -> Option<()>
         Tensor::inline("one".into(), DataType::I64, &[1], &[1i64]),
     ]);
 
-    let mut add = |operator, inputs: &[&str], output: &str, attribute: Option<Attribute>| {
-        graph.node.push(NodeProto {
-            input: inputs.iter().map(|&name| name.to_owned()).collect(),
-            output: vec![output.to_owned()],
-            op_type: String::from(operator),
-            attribute: attribute.into_iter().collect(),
-            domain: String::new(),
-        });
+    let mut add = |operator: &str, inputs: &[&str], output: &str, attribute: Vec<Attribute>| {
+        let inputs = inputs.iter().map(|&name| name.to_owned()).collect();
+        graph.node.push(NodeProto { attribute, ..NodeProto::new(operator, inputs, output.into()) });
     };
-    let axis = |axis| Some(Attribute::int("axis", axis));
-    add("Shape", &[&input], "phrases", Some(Attribute::int("end", 1)));
+    let axis = |axis| vec![Attribute::int("axis", axis)];
+    add("Shape", &[&input], "phrases", vec![Attribute::int("end", 1)]);
     add("Concat", &["phrases", "one", "one"], "each phrase", axis(0));
     let mut body = nodes.clone();
     for node in &mut body {
         match (&*node.op_type, &mut node.input[..]) {
             // The only slice is that of the positions, and the opening marker has the first.
             ("Slice", [_, start, end]) => {
-                add("Add", &[end, "one"], "end", None);
+                add("Add", &[end, "one"], "end", vec![]);
                 (*start, *end) = ("one".into(), "end".into());
             }
             (ATTENTION, [_, keys, values, ..]) => {
                 for own in [keys, values] {
                     let [repeated, joined] =
                         ["repeated", "joined"].map(|step| format!("{step}/{own}"));
-                    add("Expand", &[&of_markers(own), "each phrase"], &repeated, None);
+                    add("Expand", &[&of_markers(own), "each phrase"], &repeated, vec![]);
                     add("Concat", &[&repeated, own], &joined, axis(1));
                     *own = joined;
                 }
@@ -105,7 +97,7 @@ fn rewrite(graph: &mut GraphProto, layers: usize, markers: &[f32]) -> Option<()>
             _ => {}
         }
     }
-    add("Cast", &[states], &output, Some(Attribute::int("to", DataType::F32 as i64)));
+    add("Cast", &[states], &output, vec![Attribute::int("to", DataType::F32 as i64)]);
     // The runtime sorts the nodes itself.
     graph.node.extend(body);
     graph.output = vec![ValueInfo::floats(&output, &["phrases", "tokens"], width)];

@@ -4,7 +4,7 @@ use std::thread::{self, JoinHandle};
 
 use super::*;
 use crate::encode::onnx::fetch::hub;
-use crate::encode::onnx::fetch::pins::PinnedModel;
+use crate::encode::onnx::pins::PinnedModel;
 
 const FILE: Pin = Pin {
     name: "letters",
@@ -94,8 +94,8 @@ fn the_pinned_commit_is_fetched_unless_the_mirror_lacks_it() {
     for (replies, revision) in [(&[WHOLE, WHOLE], "c0ffee"), (&[("404 No", 0, ""), WHOLE], "main")]
     {
         let (folder, (client, server)) = (tempfile::tempdir().unwrap(), serve(replies));
-        let checkpoint = PinnedModel { commit: "c0ffee", files: &[FILE] };
-        hub::download(&client, "a/b", &checkpoint, folder.path(), &Reporter::default()).unwrap();
+        let model = PinnedModel { name: "b", repository: "a/b", commit: "c0ffee", files: &[FILE] };
+        hub::download(&client, &model, folder.path(), &Reporter::default()).unwrap();
         let wanted = format!("GET /a/b/resolve/{revision}/letters ");
         assert!(server.join().unwrap()[1].starts_with(&wanted));
     }

@@ -27,7 +27,7 @@ type Pipeline = TokenizerImpl<
 /// More than any tokenizer adds around a phrase.
 const MARKER_ALLOWANCE: usize = 8;
 
-pub(super) struct Tokenizer {
+pub(crate) struct Tokenizer {
     inner: Pipeline,
     prompt: String,
     lowercase: bool,
@@ -77,19 +77,21 @@ impl Tokenizer {
         Ok(self.split(phrase)?.len() > self.room)
     }
 
-    /// The number of a word's own tokens.
-    pub fn count(&self, word: &str) -> Result<usize> {
-        Ok(self.inner.encode_fast(word, false).map_err(refusal)?.len())
+    /// The number of each word's own tokens.
+    pub fn counts(&self, words: &[&str]) -> Result<Vec<usize>> {
+        words.iter().map(|word| Ok(self.bare_tokens(word)?.len())).collect()
     }
 
-    /// Tokens are numbered roughly by frequency, so by Zipf's law an id tells how rare one is. A
-    /// word in several pieces is rarer than any that has its own.
+    /// How rare each word is. Tokens are numbered roughly by frequency, so by Zipf's law an id tells
+    /// how rare its token is. A word in several pieces is rarer than any that has its own token.
     #[cfg(feature = "corpus")]
-    pub fn surprisal(&self, word: &str) -> Result<f32> {
-        let tokens = self.inner.encode_fast(word, false).map_err(refusal)?;
-        Ok(match tokens.get_ids() {
-            [id] => (*id as f32).ln_1p(),
-            pieces => (self.inner.get_vocab_size(false) as f32 * pieces.len().max(1) as f32).ln(),
+    pub fn surprisals(&self, words: &[&str]) -> Result<Vec<f32>> {
+        let vocabulary = self.inner.get_vocab_size(false) as f32;
+        crate::encode::parallel::Workers::Pool.map(words, |word| {
+            match self.bare_tokens(word)?.get_ids() {
+                [id] => Ok((*id as f32).ln_1p()),
+                pieces => Ok((vocabulary * pieces.len().max(1) as f32).ln()),
+            }
         })
     }
 
@@ -99,6 +101,11 @@ impl Tokenizer {
             // Letter by letter, as sentence-transformers does: a final sigma is not special.
             text = text.chars().flat_map(char::to_lowercase).collect();
         }
+        self.bare_tokens(&text)
+    }
+
+    /// The tokens of a text as it is, with no prompt and no markers.
+    fn bare_tokens(&self, text: &str) -> Result<Encoding> {
         self.inner.encode_fast(text, false).map_err(refusal)
     }
 }

@@ -8,9 +8,11 @@ pub(crate) struct Pin {
     pub sha256: &'static str,
 }
 
-/// A model's files on Hugging Face, and the commit that has them.
-#[derive(Clone, Copy, Debug)]
+/// A preset's files, with the repository and the commit on Hugging Face that have them.
+#[derive(Debug)]
 pub(crate) struct PinnedModel {
+    pub name: &'static str,
+    pub repository: &'static str,
     pub commit: &'static str,
     pub files: &'static [Pin],
 }
@@ -20,7 +22,9 @@ const fn pin(name: &'static str, size: u64, sha256: &'static str) -> Pin {
 }
 
 #[rustfmt::skip]
-pub(crate) const LABSE: PinnedModel = PinnedModel { commit: "836121a0533e5664b21c7aacc5d22951f2b8b25b", files: &[
+pub(crate) const LABSE: PinnedModel = PinnedModel {
+    name: "labse", repository: "sentence-transformers/LaBSE",
+    commit: "836121a0533e5664b21c7aacc5d22951f2b8b25b", files: &[
     pin("modules.json", 461, "41251094dfd3e7ff81a85ba97b3f4788df47e4039f1bc5037575b43c028beb40"),
     pin("config.json", 804, "b6bd83d561db8d2ccb7f44dafcd945e39bea16dc2819072ffb10adb45608b029"),
     pin("sentence_bert_config.json", 53, "fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7"),
@@ -32,7 +36,9 @@ pub(crate) const LABSE: PinnedModel = PinnedModel { commit: "836121a0533e5664b21
 ] };
 
 #[rustfmt::skip]
-pub(crate) const MINILM: PinnedModel = PinnedModel { commit: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", files: &[
+pub(crate) const MINILM: PinnedModel = PinnedModel {
+    name: "minilm", repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    commit: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", files: &[
     pin("modules.json", 229, "8f4b264b80206c830bebbdcae377e137925650a433b689343a63bdc9b3145460"),
     pin("config.json", 645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"),
     pin("sentence_bert_config.json", 53, "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f"),
