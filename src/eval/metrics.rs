@@ -244,11 +244,10 @@ impl Reference {
         let (found, wrong) = (pair.lookup_batch(&self.queries)?, pair.lookup_batch(&self.absent)?);
         let lists = Vec::from_iter(found.iter().map(|hits| hits.iter().map(Hit::term).collect()));
         let outcomes = Evaluation::of_lists(&respelt, &lists).outcomes;
-        let mut first_hits = Vec::new();
-        for (hits, outcome) in found.iter().zip(&outcomes) {
-            first_hits.extend(FirstHit::of(hits, outcome.rank == Some(1)));
-        }
-        first_hits.extend(wrong.iter().filter_map(|hits| FirstHit::of(hits, false)));
+        let answered = found.iter().zip(outcomes.iter().map(|outcome| outcome.rank == Some(1)));
+        let judged = answered.chain(wrong.iter().map(|hits| (hits, false)));
+        let first_hits =
+            judged.filter_map(|(hits, is_right)| FirstHit::of(hits, is_right)).collect();
         Ok(Evaluation { has_stored_answer, outcomes, first_hits, absent: wrong.len() })
     }
 }

@@ -87,8 +87,9 @@ impl Task {
                 true => term.split_once(' ').map(|(_, rest)| rest),
                 false => term.rsplit_once(' ').map(|(start, _)| start),
             };
-            let is_new = |fragment: &&str| !whole.contains(&fragment.to_lowercase());
-            self.lists[1].extend(fragment.filter(is_new).map(str::to_owned));
+            if let Some(fragment) = fragment.filter(|own| !whole.contains(&own.to_lowercase())) {
+                self.lists[1].push(fragment.to_owned());
+            }
         }
         self
     }

@@ -6,14 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::encode::{Encoder, Model};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{IoContext, Result};
 use crate::term::Lang;
 
 #[derive(Clone)]
 pub(super) struct Memo {
     model: Model,
-    fingerprint: String,
-    dimensions: usize,
     /// The phrases as JSON, and their vectors as floats.
     files: [PathBuf; 2],
     vectors: Arc<Mutex<HashMap<String, Vec<f32>>>>,
@@ -25,7 +23,7 @@ impl Memo {
     /// Returns `None` for a model with no vectors.
     pub fn open(model: &Model, folder: &Path) -> Option<Memo> {
         let encoder = model.encoder()?;
-        let (fingerprint, dimensions) = (encoder.fingerprint().to_owned(), encoder.dimensions());
+        let (fingerprint, dimensions) = (encoder.fingerprint(), encoder.dimensions());
         let files = ["json", "f32"].map(|kind| folder.join(format!("{fingerprint}.{kind}")));
         let [names, numbers] = files.each_ref().map(|path| fs::read(path).unwrap_or_default());
         let known: Vec<String> = serde_json::from_slice(&names).unwrap_or_default();
@@ -33,8 +31,7 @@ impl Memo {
             numbers.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
         let vectors = known.into_iter().zip(floats.chunks_exact(dimensions).map(<[f32]>::to_vec));
         let vectors = Arc::new(Mutex::new(vectors.collect()));
-        let model = model.clone();
-        Some(Memo { model, fingerprint, dimensions, files, vectors, disguised: None })
+        Some(Memo { model: model.clone(), files, vectors, disguised: None })
     }
 
     pub fn model(&self, disguised: Option<&Lang>) -> Model {
@@ -49,6 +46,10 @@ impl Memo {
             .cannot("write", names)
     }
 
+    fn encoder(&self) -> &dyn Encoder {
+        self.model.encoder().expect("only a model with an encoder gets a memo")
+    }
+
     fn vectors(&self) -> MutexGuard<'_, HashMap<String, Vec<f32>>> {
         self.vectors.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -60,11 +61,11 @@ impl Encoder for Memo {
     }
 
     fn fingerprint(&self) -> &str {
-        &self.fingerprint
+        self.encoder().fingerprint()
     }
 
     fn dimensions(&self) -> usize {
-        self.dimensions
+        self.encoder().dimensions()
     }
 
     fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
@@ -74,10 +75,8 @@ impl Encoder for Memo {
         let is_new = |text: &&str| !self.vectors().contains_key(*text);
         let new: Vec<&str> = phrases.iter().map(String::as_str).filter(is_new).collect();
         if !new.is_empty() {
-            let encoder = self.model.encoder().ok_or_else(|| Error::invalid("no encoder"))?;
-            for (text, vector) in new.iter().zip(encoder.encode(lang, &new)?) {
-                self.vectors().extend(vector.map(|vector| (text.to_string(), vector)));
-            }
+            let encoded = new.iter().zip(self.encoder().encode(lang, &new)?);
+            self.vectors().extend(encoded.filter_map(|(&text, own)| Some((text.to_owned(), own?))));
         }
         let vectors = self.vectors();
         Ok(phrases.iter().map(|phrase| vectors.get(phrase).cloned()).collect())
