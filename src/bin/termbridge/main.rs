@@ -31,7 +31,6 @@ fn main() -> ExitCode {
     };
     match &error {
         _ if outcome::is_broken_pipe(&*error) => return ExitCode::SUCCESS,
-        _ if error.is::<outcome::HasFindings>() => return ExitCode::from(3),
         _ if error.is::<io::Error>() => report!("error: cannot write the output: {error}"),
         _ => {
             let remedies = error.downcast_ref().map_or(&[][..], termbridge::Error::remedies);

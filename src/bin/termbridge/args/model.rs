@@ -48,19 +48,19 @@ impl ModelArgs {
         }
     }
 
-    /// Opens an index with the model that `--model` names, or else with its own, which is looked
-    /// for only when a phrase needs it.
-    pub fn open_options(&self, index: &Path) -> Result<OpenOptions> {
+    /// Opens an index for one caller, whose queries may use every core.
+    pub fn snapshot(&self, index: &Path) -> Result<Snapshot> {
         // Without a pool of its own, the library encodes the words of one query on one core.
-        let mut options = self.shared_open_options(index)?;
+        let mut options = self.open_options(index)?;
         if let Ok(pool) = ThreadPoolBuilder::new().build() {
             options = options.thread_pool(Arc::new(pool));
         }
-        Ok(options)
+        Ok(options.open(index)?.snapshot())
     }
 
-    /// Opens an index for many callers at once, whose queries each stay on one core.
-    pub fn shared_open_options(&self, index: &Path) -> Result<OpenOptions> {
+    /// The options that read an index with the model that `--model` names. Without that flag, the
+    /// index's own model is looked for when a phrase first needs it.
+    pub fn open_options(&self, index: &Path) -> Result<OpenOptions> {
         let options = Index::options();
         Ok(match self.named_for(index)? {
             Some(model) => options.model(model),

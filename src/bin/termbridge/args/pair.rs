@@ -40,8 +40,7 @@ impl PairArgs {
 
     /// Also tells whether the index has the source language.
     pub fn open_quietly(self) -> Result<(Pair, bool)> {
-        let options = self.model.open_options(&self.index)?;
-        let snapshot = options.open(&self.index)?.snapshot();
+        let snapshot = self.model.snapshot(&self.index)?;
         let first =
             || snapshot.concepts().next()?.ok()?.terms().first().map(|term| term.lang().clone());
         let from = self.from.or_else(first).unwrap_or(self.to.clone());

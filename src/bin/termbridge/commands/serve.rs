@@ -1,6 +1,5 @@
 //! `termbridge serve`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -57,7 +56,7 @@ pub fn run(args: Args) -> Outcome {
     }
     let options = args.allow_host.into_iter().fold(options, ServerOptions::allow_host);
     let options = if args.quiet { options } else { options.log(|line| report!("{line}")) };
-    until_stopped(options, args.model.shared_open_options(&args.index)?.open(&args.index)?)
+    until_stopped(options, args.model.open_options(&args.index)?.open(&args.index)?)
 }
 
 /// The first SIGTERM or Ctrl-C lets the requests finish, and a second ends the process.
@@ -68,9 +67,7 @@ pub fn until_stopped(options: ServerOptions, index: Index) -> Outcome {
         flag::register_conditional_shutdown(signal, 128 + signal, is_stopping.clone())?;
         flag::register(signal, is_stopping.clone())?;
     }
-    let mut out = print::stdout();
-    writeln!(out, "listening on http://{}", server.address())?;
-    out.flush()?;
+    print::lines([format!("listening on http://{}", server.address())])?;
     while !is_stopping.load(Ordering::Relaxed) {
         std::thread::sleep(SIGNAL_POLL);
     }

@@ -10,6 +10,11 @@ fn origin(hit: &Hit) -> &'static str {
     if hit.origin() == Origin::Approved { "approved" } else { "suggested" }
 }
 
+/// The stored term that led to the hit, unless that is exactly the query.
+fn inexact(hit: &Hit) -> Option<&str> {
+    hit.matched().filter(|&(_, closeness)| closeness > Closeness::Exact).map(|(term, _)| term)
+}
+
 fn notice(forbidden: &Forbidden) -> String {
     let advice = forbidden.preferred().map_or(String::new(), |term| format!("; use \"{term}\""));
     one_line(&format!("\"{}\" is forbidden{advice}", forbidden.term()))
@@ -21,15 +26,14 @@ pub fn write_table(out: &mut impl Write, pair: &Pair, answer: &Answer) -> io::Re
         writeln!(out, "  {}", notice(forbidden))?;
     }
     let row = |(rank, hit): (usize, &Hit)| {
-        let inexact = hit.matched().filter(|&(_, closeness)| closeness > Closeness::Exact);
+        let inexact = inexact(hit).map_or(String::new(), |term| format!(", inexact: \"{term}\""));
         let definition = hit.concept().and_then(|concept| concept.definition(hit.lang()));
         vec![
             format!("{rank:>3}"),
             hit.term().to_owned(),
             if hit.lang() == pair.target() { String::new() } else { hit.lang().to_string() },
             format!("{:.2}", hit.confidence()),
-            origin(hit).to_owned()
-                + &inexact.map_or(String::new(), |(term, _)| format!(", inexact: \"{term}\"")),
+            origin(hit).to_owned() + &inexact,
             hit.status().map_or(String::new(), |status| status.to_string()),
             definition.unwrap_or_default().to_owned(),
         ]
@@ -71,23 +75,14 @@ fn reasons(explanation: &Explanation) -> Vec<String> {
 pub fn write_tsv(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     answer.forbidden().iter().for_each(|forbidden| report!("note: {}", notice(forbidden)));
     for hit in answer {
-        let (score, confidence) =
-            (format!("{:.4}", hit.score()), format!("{:.4}", hit.confidence()));
-        let inexact = hit
-            .matched()
-            .filter(|&(_, closeness)| closeness > Closeness::Exact)
-            .map_or("", |(term, _)| term);
+        let [confidence, score] = [hit.confidence(), hit.score()].map(|x| format!("{x:.4}"));
+        let (lang, inexact) = (hit.lang().as_str(), inexact(hit).unwrap_or_default());
         let why = hit.explanation().map(|explanation| reasons(explanation).join("; "));
-        let mut row = vec![
-            answer.query(),
-            hit.term(),
-            &confidence,
-            &score,
-            origin(hit),
-            hit.lang().as_str(),
-            inexact,
-        ];
-        row.extend(why.as_deref());
+        let mut row =
+            vec![answer.query(), hit.term(), &confidence, &score, origin(hit), lang, inexact];
+        if let Some(why) = &why {
+            row.push(why);
+        }
         cells::write_tsv(out, &row)?;
     }
     Ok(())

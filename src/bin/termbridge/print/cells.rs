@@ -4,6 +4,8 @@ use std::io::{self, BufWriter, Write};
 
 use comfy_table::{Table, presets};
 
+use crate::outcome::Outcome;
+
 pub fn stdout() -> impl Write {
     BufWriter::new(io::stdout().lock())
 }
@@ -12,6 +14,22 @@ pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()>
     let mut out = stdout();
     lines.into_iter().try_for_each(|line| writeln!(out, "{}", one_line(line.as_ref())))?;
     out.flush()
+}
+
+/// Prints each value as one line of JSON.
+pub fn json(values: &[impl serde::Serialize]) -> Outcome {
+    let mut out = stdout();
+    values.iter().try_for_each(|value| write_json(&mut out, value))?;
+    Ok(out.flush()?)
+}
+
+/// Prints a table, or nothing if there are no rows.
+pub fn table(header: &[&str], rows: &[Vec<String>]) -> Outcome {
+    let mut out = stdout();
+    if !rows.is_empty() {
+        write_table(&mut out, header, rows)?;
+    }
+    Ok(out.flush()?)
 }
 
 /// A number for JSON, without the digits that widening it would add.
@@ -33,11 +51,8 @@ pub fn one_line(text: &str) -> String {
 }
 
 pub fn write_tsv<C: AsRef<str>>(out: &mut impl Write, cells: &[C]) -> io::Result<()> {
-    writeln!(
-        out,
-        "{}",
-        cells.iter().map(|cell| one_line(cell.as_ref())).collect::<Vec<_>>().join("\t")
-    )
+    let cells: Vec<String> = cells.iter().map(|cell| one_line(cell.as_ref())).collect();
+    writeln!(out, "{}", cells.join("\t"))
 }
 
 /// Columns that are empty in every row are left out.

@@ -1,34 +1,27 @@
 //! Concepts, and changes to them.
 
-use std::io::Write;
-
 use termbridge::{Change, Concept, Field, Snapshot, Term};
 
-use super::cells::{counted, stdout, write_json, write_table};
+use super::cells::{self, counted};
 use crate::outcome::Outcome;
 
-pub fn json(concepts: &[Concept], snapshot: &Snapshot) -> Outcome {
-    let mut out = stdout();
-    for concept in concepts {
-        write_json(&mut out, &snapshot.with_unique_id(concept.clone())?)?;
-    }
-    Ok(out.flush()?)
-}
-
 pub fn table(concepts: &[Concept], snapshot: &Snapshot) -> Outcome {
-    let mut out = stdout();
     for (at, concept) in concepts.iter().enumerate() {
         let mut rows = vec![vec!["id".to_owned(), snapshot.id_of(concept)?]];
-        rows.extend(concept.source().map(|source| vec!["source".to_owned(), source.to_owned()]));
+        if let Some(source) = concept.source() {
+            rows.push(vec!["source".to_owned(), source.to_owned()]);
+        }
         for term in concept.terms() {
             rows.push(vec![term.lang().to_string(), with_status(term)]);
             add_fields(term.fields(), 1, &mut rows);
         }
         add_fields(concept.fields(), 0, &mut rows);
-        out.write_all(if at > 0 { b"\n" } else { b"" })?;
-        write_table(&mut out, &[], &rows)?;
+        if at > 0 {
+            cells::lines([""])?;
+        }
+        cells::table(&[], &rows)?;
     }
-    Ok(out.flush()?)
+    Ok(())
 }
 
 fn name(field: &Field) -> String {
@@ -74,24 +67,12 @@ pub fn changes(changes: &[Change]) -> Outcome {
                 ("change", lost.chain(gained).collect::<Vec<_>>().join("; "))
             }
         };
-        rows.push(vec![
-            verb.to_owned(),
-            concept.id().unwrap_or_default().to_owned(),
-            terms,
-            difference,
-        ]);
+        let id = concept.id().unwrap_or_default();
+        rows.push(vec![verb.to_owned(), id.to_owned(), terms, difference]);
     }
-    let mut out = stdout();
-    if !rows.is_empty() {
-        write_table(&mut out, &[], &rows)?;
-    }
-    out.flush()?;
+    cells::table(&[], &rows)?;
     let count = |verb| counted(rows.iter().filter(|row| row[0] == verb).count(), "concept");
-    report!(
-        "Would add {}, change {} and remove {}",
-        count("add"),
-        count("change"),
-        count("remove")
-    );
+    let [added, changed, removed] = ["add", "change", "remove"].map(count);
+    report!("Would add {added}, change {changed} and remove {removed}");
     Ok(())
 }

@@ -8,7 +8,9 @@ mod progress;
 mod remedies;
 mod reports;
 
-pub use cells::{counted, decimal, lines, one_line, stdout, write_json, write_table, write_tsv};
+pub use cells::{
+    counted, decimal, json, lines, one_line, stdout, table, write_json, write_table, write_tsv,
+};
 pub use progress::{announce_fetch, download_bars, progress_bars};
 pub use remedies::with_remedies;
 pub use reports::{announce_sheet, imported, list, skipped, summarise, term_counts, warn};

@@ -2,29 +2,23 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, Mutex, Once, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use termbridge::{Progress, Stage};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Makes the first Ctrl-C cancel the work at its next progress report. A second ends the process.
-fn catch_interrupts() {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        // Without the handler Ctrl-C kills the process, which loses nothing either.
-        let _ = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        });
-    });
-}
-
 /// A progress callback that draws one bar at a time, when standard error is a terminal.
+///
+/// The first Ctrl-C then cancels the work at its next progress report, and a second ends the process.
 pub fn progress_bars() -> impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static {
-    catch_interrupts();
+    // This fails if the handler is set already. With none, Ctrl-C kills the process, which is safe too.
+    _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
     let shown = Mutex::new(None::<(String, ProgressBar)>);
     move |progress| {
         let label = format!("{} {}", verb(progress.stage), progress.subject);

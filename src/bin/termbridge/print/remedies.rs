@@ -18,7 +18,10 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Encoding => "--encoding, such as --encoding windows-1252".to_owned(),
         Remedy::Languages => "--languages en,fr".to_owned(),
         Remedy::Direction => "--from and --to".to_owned(),
-        Remedy::Column { header, meaning } => format!("--column {}", assignment(header, meaning)),
+        Remedy::Column { header, meaning } => {
+            let quote = if header.chars().all(char::is_alphanumeric) { "" } else { "'" };
+            format!("--column {quote}{header}={meaning}{quote}")
+        }
         Remedy::Status(value) => format!("--status '{value}=admitted' or the like"),
         Remedy::NoHeader => "--no-header".to_owned(),
         Remedy::WholeCells => "--literal-pipes".to_owned(),
@@ -53,12 +56,4 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Analyser => "--analyser, such as --analyser lowercase,stop,stem".to_owned(),
         _ => return None,
     })
-}
-
-/// `name=value`, in quotes where a shell needs them.
-fn assignment(name: &str, value: &str) -> String {
-    match name.chars().all(char::is_alphanumeric) {
-        true => format!("{name}={value}"),
-        false => format!("'{name}={value}'"),
-    }
 }

@@ -17,16 +17,10 @@ pub fn imported(report: &ImportReport) {
         (report.terms(), "term"),
         (report.decisions(), "decision"),
     ];
-    let read: Vec<String> = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|&(count, noun)| counted(count, noun))
-        .collect();
-    report!(
-        "{}: read {}",
-        report.path().display(),
-        if read.is_empty() { "nothing".to_owned() } else { read.join(", ") }
-    );
+    let found = counts.into_iter().filter(|&(count, _)| count > 0);
+    let read: Vec<String> = found.map(|(count, noun)| counted(count, noun)).collect();
+    let read = if read.is_empty() { "nothing".to_owned() } else { read.join(", ") };
+    report!("{}: read {read}", report.path().display());
     list(report.columns(), |columns| format!("columns: {columns:.2000}"));
     list(report.remarks(), |remark| with_remedies(remark, remark.remedies()));
 }
@@ -69,11 +63,7 @@ pub fn term_counts(snapshot: &Snapshot) -> String {
 /// Says on standard error what a command left in the index.
 pub fn summarise(verb: &str, index: &Path) -> Outcome {
     let snapshot = Index::open(index)?.snapshot();
-    report!(
-        "{verb} {}: {}; terms: {}",
-        index.display(),
-        counted(snapshot.concept_count(), "concept"),
-        term_counts(&snapshot)
-    );
+    let concepts = counted(snapshot.concept_count(), "concept");
+    report!("{verb} {}: {concepts}; terms: {}", index.display(), term_counts(&snapshot));
     Ok(())
 }

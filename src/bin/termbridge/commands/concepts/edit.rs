@@ -81,7 +81,9 @@ impl Args {
             let status = if name.eq_ignore_ascii_case("none") { None } else { Some(name.parse()?) };
             edits.push(Edit::Status(term(text)?, status));
         }
-        edits.extend(self.definition.clone().map(Edit::Definition));
+        if let Some(text) = &self.definition {
+            edits.push(Edit::Definition(text.clone()));
+        }
         for text in &self.field {
             edits.push(Edit::Field(field(text)?));
         }

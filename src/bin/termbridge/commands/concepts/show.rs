@@ -50,6 +50,9 @@ pub fn run(Args { index, lang, term, id, format }: Args) -> Outcome {
     }
     match format {
         ConceptFormat::Table => print::concept::table(&concepts, &snapshot),
-        ConceptFormat::Jsonl => print::concept::json(&concepts, &snapshot),
+        ConceptFormat::Jsonl => {
+            let unique = concepts.into_iter().map(|concept| snapshot.with_unique_id(concept));
+            print::json(&unique.collect::<Result<Vec<_>, _>>()?)
+        }
     }
 }

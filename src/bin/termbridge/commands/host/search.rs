@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde_json::json;
-use termbridge::eval::{Judgements, Relevance};
+use termbridge::eval::Judgements;
 use termbridge::{ExpandOptions, HostSearch};
 
 use crate::args::{Format, HostArgs, PairArgs};
@@ -59,27 +59,15 @@ pub fn run(mut args: Args) -> Outcome {
     let (judgements, pair) = (judgements.transpose()?, args.pair.open_quietly()?.0);
     let host = args.host.open(pair.target(), &args.field)?.id(args.id).passages(!args.no_passages);
     let search = host.search(pair, args.options)?;
-    let mut out = print::stdout();
     match judgements {
-        Some(judgements) if args.queries.is_empty() => {
-            write_relevance(&mut out, &search, &judgements, args.format)?
-        }
-        Some(judgements) => {
-            write_relevance(&mut out, &search, &judgements.only(&args.queries), args.format)?
-        }
-        None => write_matches(&mut out, &search, &args.queries, args.k.get(), args.format)?,
+        Some(all) if args.queries.is_empty() => print_relevance(&search, &all, args.format),
+        Some(all) => print_relevance(&search, &all.only(&args.queries), args.format),
+        None => print_matches(&search, &args.queries, args.k.get(), args.format),
     }
-    Ok(out.flush()?)
 }
 
-fn write_matches(
-    out: &mut impl Write,
-    search: &HostSearch,
-    queries: &[String],
-    limit: usize,
-    format: Format,
-) -> Outcome {
-    let mut rows = Vec::new();
+fn print_matches(search: &HostSearch, queries: &[String], limit: usize, format: Format) -> Outcome {
+    let (out, mut rows) = (&mut print::stdout(), Vec::new());
     for query in queries {
         let found = search.translated(query, limit)?;
         match format {
@@ -101,49 +89,30 @@ fn write_matches(
             }
         }
     }
-    if !rows.is_empty() {
-        print::write_table(out, &["query", "id", "score"], &rows)?;
-    }
-    Ok(())
+    out.flush()?;
+    print::table(&["query", "id", "score"], &rows)
 }
 
-fn write_relevance(
-    out: &mut impl Write,
-    search: &HostSearch,
-    judgements: &Judgements,
-    format: Format,
-) -> Outcome {
+fn print_relevance(search: &HostSearch, judgements: &Judgements, format: Format) -> Outcome {
     let own = if search.has_passages() { "termbridge with passages" } else { "termbridge" };
-    let results = [
-        (own, judgements.evaluate(|query, limit| search.translated(query, limit))?),
-        ("untranslated", judgements.evaluate(|query, limit| search.untranslated(query, limit))?),
-    ];
-    if results[0].1.queries == 0 {
+    let translated = judgements.evaluate(|query, limit| search.translated(query, limit))?;
+    let untranslated = judgements.evaluate(|query, limit| search.untranslated(query, limit))?;
+    if translated.queries == 0 {
         return Err("none of the queries is judged; leave them out to run those that are".into());
     }
-    if results.iter().all(|(_, relevance)| relevance.recall == 0.0) {
+    if translated.recall == 0.0 && untranslated.recall == 0.0 {
         report!(
             "note: no judged document was found; check that the judgements have the ids in --id"
         );
     }
-    let rows = results.map(|(name, Relevance { queries, mrr, recall, ndcg, .. })| {
-        let measures = [mrr, recall, ndcg].map(|measure| format!("{measure:.3}"));
-        [name.to_owned(), queries.to_string()].into_iter().chain(measures).collect::<Vec<_>>()
-    });
-    match format {
-        Format::Table => print::write_table(
-            out,
-            &["search", "queries", "MRR@10", "recall@10", "nDCG@10"],
-            &rows,
-        )?,
-        Format::Tsv => rows.iter().try_for_each(|row| print::write_tsv(out, row))?,
-        Format::Jsonl => {
-            let [(_, translated), (_, untranslated)] = results;
-            print::write_json(
-                out,
-                &json!({"translated": translated, "untranslated": untranslated}),
-            )?;
-        }
+    if format == Format::Jsonl {
+        return print::json(&[json!({"translated": translated, "untranslated": untranslated})]);
     }
-    Ok(())
+    let header = ["search", "queries", "MRR@10", "recall@10", "nDCG@10"];
+    let rows = [(own, translated), ("untranslated", untranslated)];
+    Ok(format.write(print::stdout(), &header, &rows, |&(name, figures)| {
+        let [mrr, recall, ndcg] =
+            [figures.mrr, figures.recall, figures.ndcg].map(|x| format!("{x:.3}"));
+        vec![name.to_owned(), figures.queries.to_string(), mrr, recall, ndcg]
+    })?)
 }

@@ -1,6 +1,5 @@
 //! `termbridge model check`: each precision's parity and speed on a device.
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 
 use termbridge::{Device, Model, Precision};
@@ -76,10 +75,7 @@ pub(super) fn compare(model: &Model, device: Device, timed: bool) -> Outcome<Vec
             if is_sound { "" } else { "low: prefer --precision fp32" }.to_owned(),
         ]);
     }
-    let mut out = print::stdout();
-    let header = ["precision", "mean cosine", "least", "terms a second", ""];
-    print::write_table(&mut out, &header, &rows)?;
-    out.flush()?;
+    print::table(&["precision", "mean cosine", "least", "terms a second", ""], &rows)?;
     Ok(strays)
 }
 

@@ -1,12 +1,11 @@
 //! `termbridge eval`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use termbridge::eval::{Evaluation, Group, Reference, Trust};
+use termbridge::eval::{Evaluation, Group, Reference};
 use termbridge::{Output, Ranking};
 
-use crate::args::{PairArgs, ReportFormat, TextArgs, check_output};
+use crate::args::{Format, PairArgs, ReportFormat, TextArgs, check_output};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -70,44 +69,37 @@ pub fn run(args: Args) -> Outcome {
 }
 
 pub fn print_evaluation(evaluation: &Evaluation, format: ReportFormat) -> Outcome {
-    let row = |&group: &Group| {
+    let mut groups = Vec::new();
+    for &group in Group::ALL {
         let metrics = evaluation.metrics(group);
-        let precisions = [1, 5, 10].map(|k| metrics.precision_at(k)).into_iter();
-        let figures = precisions.chain([metrics.mean_average_precision()]);
-        let labels = [group.as_str().to_owned(), metrics.queries().to_string()];
-        let row = labels.into_iter().chain(figures.map(|figure| format!("{figure:.4}")));
-        (metrics.queries() > 0).then(|| row.collect())
-    };
-    let rows: Vec<Vec<String>> = Group::ALL.iter().filter_map(row).collect();
-    let (mut out, header) = (print::stdout(), ["pairs", "queries", "P@1", "P@5", "P@10", "MAP"]);
-    let trust = trust_rows(evaluation.trust());
-    match format {
-        ReportFormat::Table => {
-            print::write_table(&mut out, &header, &rows)?;
-            if !trust.is_empty() {
-                writeln!(out)?;
-                print::write_table(&mut out, &[], &trust)?;
-            }
+        if metrics.queries() > 0 {
+            let mut row = vec![group.as_str().to_owned(), metrics.queries().to_string()];
+            row.extend([1, 5, 10].map(|k| format!("{:.4}", metrics.precision_at(k))));
+            row.push(format!("{:.4}", metrics.mean_average_precision()));
+            groups.push(row);
         }
-        ReportFormat::Tsv => {
-            rows.iter().chain(&trust).try_for_each(|row| print::write_tsv(&mut out, row))?
-        }
-        ReportFormat::Json => print::write_json(&mut out, evaluation)?,
     }
-    Ok(out.flush()?)
-}
+    let format = match format {
+        ReportFormat::Table => Format::Table,
+        ReportFormat::Tsv => Format::Tsv,
+        ReportFormat::Json => return print::json(&[evaluation]),
+    };
+    let header = ["pairs", "queries", "P@1", "P@5", "P@10", "MAP"];
+    format.write(print::stdout(), &header, &groups, Vec::clone)?;
 
-/// The figures of confidence. There are none unless some queries have no answer, since they would
-/// mislead.
-fn trust_rows(trust: Trust) -> Vec<Vec<String>> {
+    // The figures of confidence would mislead unless some queries have no answer.
+    let trust = evaluation.trust();
     if trust.absent == 0 {
-        return Vec::new();
+        return Ok(());
+    }
+    if format == Format::Table {
+        print::lines([""])?;
     }
     let rows = [
-        ("absent", trust.absent.to_string()),
-        ("calibration-error", format!("{:.4}", trust.calibration_error)),
-        ("precision-when-sure", format!("{:.4}", trust.precision_when_sure)),
-        ("recall-when-sure", format!("{:.4}", trust.recall_when_sure)),
+        ["absent".to_owned(), trust.absent.to_string()],
+        ["calibration-error".to_owned(), format!("{:.4}", trust.calibration_error)],
+        ["precision-when-sure".to_owned(), format!("{:.4}", trust.precision_when_sure)],
+        ["recall-when-sure".to_owned(), format!("{:.4}", trust.recall_when_sure)],
     ];
-    rows.into_iter().map(|(name, figure)| vec![name.to_owned(), figure]).collect()
+    Ok(format.write(print::stdout(), &[], &rows, |row| row.to_vec())?)
 }

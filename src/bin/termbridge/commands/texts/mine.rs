@@ -45,8 +45,7 @@ pub fn run(args: Args) -> Outcome {
     let miner = args.miner.miner(index.as_deref())?.ranking(args.rank);
     #[cfg(feature = "fit")]
     if args.features {
-        let terms = miner.phrase_features([from, to], &inputs, terms)?;
-        return Ok(Format::Jsonl.write(print::stdout(), &[], &terms, |_| Vec::new())?);
+        return print::json(&miner.phrase_features([from, to], &inputs, terms)?);
     }
     let mut found = match &terms {
         Some(terms) => miner.translate(from, to, inputs, terms),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use termbridge::{Finding, FindingKind, Lang, Output, Verification, Verifier};
 
 use crate::args::{Destination, Format, ModelArgs, TextArgs};
-use crate::outcome::{self, HasFindings, Outcome};
+use crate::outcome::{self, Outcome};
 use crate::print;
 
 /// A table shows so many characters of a term or a translation.
@@ -50,8 +50,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    let report = verify(args)?;
+    report!(
+        "Checked {} in {}, and skipped {}: {}",
+        print::counted(report.terms, "term"),
+        print::counted(report.segments - report.untranslated, "segment"),
+        print::counted(report.untranslated, "untranslated segment"),
+        print::counted(report.findings.len(), "finding")
+    );
+    if report.findings.is_empty() { Ok(()) } else { std::process::exit(3) }
+}
+
+/// Checks the files and writes the findings. The model is released when this returns.
+fn verify(args: Args) -> Outcome<Verification> {
     args.destination.check(&args.files, Some(&args.index), true)?;
-    let snapshot = args.model.open_options(&args.index)?.open(&args.index)?.snapshot();
+    let snapshot = args.model.snapshot(&args.index)?;
     // Unlike a review sheet, this one takes over no comments from the file that it replaces.
     let sheet = args.destination.sheet();
     if let Some(path) = sheet {
@@ -70,9 +83,10 @@ pub fn run(args: Args) -> Outcome {
         None => args.destination.deliver(|out, format| write(out, &report.findings, format)),
     };
     // `verify | head` must still fail a job.
-    written.or_else(|error| if outcome::is_broken_pipe(&*error) { Ok(()) } else { Err(error) })?;
-    summarise(&report);
-    if report.findings.is_empty() { Ok(()) } else { Err(HasFindings.into()) }
+    match written {
+        Err(error) if !outcome::is_broken_pipe(&*error) => Err(error),
+        _ => Ok(report),
+    }
 }
 
 fn write(out: &mut dyn Write, findings: &[Finding], format: Format) -> io::Result<()> {
@@ -104,14 +118,4 @@ fn shorten(cell: &mut String) {
     if let Some((end, _)) = cell.char_indices().nth(EXCERPT) {
         cell.replace_range(end.., "…");
     }
-}
-
-fn summarise(report: &Verification) {
-    report!(
-        "Checked {} in {}, and skipped {}: {}",
-        print::counted(report.terms, "term"),
-        print::counted(report.segments - report.untranslated, "segment"),
-        print::counted(report.untranslated, "untranslated segment"),
-        print::counted(report.findings.len(), "finding")
-    );
 }
