@@ -1,10 +1,8 @@
 """Redoes both papers' experiments. A step whose result is in the work folder is not run again."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from ..command import termbridge
 from . import embeddings
@@ -22,12 +20,6 @@ BOTH = {"skip-gram": "both", "ppmi": "ppmi-both"}
 WHOLE = "seeds.whole"
 
 Report = dict[str, dict[str, float]]
-
-
-def once(result: Path, step: Callable[[], object]) -> Path:
-    if not result.exists():
-        step()
-    return result
 
 
 def show(name: str, *figures: float) -> None:
@@ -92,17 +84,21 @@ class Bench:
             )
         return outs
 
+    def summed(self, name: str, mapped: dict[str, Path], *options: str | Path) -> Path:
+        """A model in which a phrase is the sum of its words."""
+        out = self.work / name
+        return out if out.exists() else word_model(out, self.work, mapped, *options)
+
     def additive(self, name: str, method: str) -> Path:
-        out, mapped = self.work / f"add-{name}-{method}{self.seeding}", self.mapped(name, method)
-        return once(out, lambda: word_model(out, self.work, mapped, "--skip-stop-words"))
+        mapped = self.mapped(name, method)
+        return self.summed(f"add-{name}-{method}{self.seeding}", mapped, "--skip-stop-words")
 
     def cmwep(self) -> Path:
-        held_out = replace(self, seeds="seeds", min_frequency=1)
-        out, mapped = self.work / "cmwep", held_out.mapped("fasttext", "orthogonal")
+        mapped = replace(self, seeds="seeds", min_frequency=1).mapped("fasttext", "orthogonal")
         options: list[str | Path] = ["--skip-stop-words", "--dictionary", self.work / "seeds.tsv"]
         for lang in self.languages:
             options += ["--subwords", f"{lang}={self.work / lang}.fasttext.bin"]
-        return once(out, lambda: word_model(out, self.work, mapped, *options))
+        return self.summed("cmwep", mapped, *options)
 
     def trained(self, kind: str, settings: Settings, variant: str = "") -> Path:
         name = f"{kind}{variant}{self.seeding}"
@@ -115,7 +111,8 @@ class Bench:
     def exported(self, kind: str, variant: str, **options: bool) -> Path:
         """Another model from a trained encoder's checkpoint."""
         out = self.work / f"{kind}{variant}{self.seeding}"
-        return once(out, lambda: export(self.work / f"{kind}{self.seeding}.pt", out, **options))
+        checkpoint = self.work / f"{kind}{self.seeding}.pt"
+        return out if out.exists() else export(checkpoint, out, **options)
 
     @property
     def direction(self) -> list[str]:
@@ -198,7 +195,7 @@ def mining_table(bench: Bench, dictionary: Path, task: Path) -> None:
     right = {(loose(source), loose(target)) for source, target in read_pairs(gold)}
     print("\nMining with CMWEP\tP@1")
     for rank in ("cosine", "isf", "csls", "auto"):
-        options: list[Any] = ["--input", gold, "--model", bench.cmwep(), "--rank", rank]
+        options = ("--input", gold, "--model", bench.cmwep(), "--rank", rank)
         mined = termbridge("mine", *bench.direction, corpus, *options, "--format", "tsv")
         pairs = {tuple(loose(line).split("\t")[:2]) for line in mined.splitlines()}
         show(rank, len(pairs & right) / len({source for source, _ in right}))
@@ -237,8 +234,8 @@ def run(
         if task:
             untrained = bench.exported(kind, "-untrained", skip_stop_words=True, trained=False)
             models[f"{kind}, untrained"] = untrained
-    plain, mapped = bench.work / f"add-plain{bench.seeding}", bench.mapped(bench.both, "multi-step")
-    models["ADD, with stop words"] = once(plain, lambda: word_model(plain, bench.work, mapped))
+    mapped = bench.mapped(bench.both, "multi-step")
+    models["ADD, with stop words"] = bench.summed(f"add-plain{bench.seeding}", mapped)
     models["tf-rnn, with stop words"] = bench.exported("tf-rnn", "-plain")
     if task:
         # Their first lines name the languages.
