@@ -14,8 +14,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// A mirror may fetch a whole file itself before it sends the first byte.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(180);
 
-/// The settings of a client, which trusts the system's certificates. Every status is left to the
-/// caller, a redirect too, since the [proxy](Proxies) and the credentials depend on the address.
+/// The settings of a client that trusts the system's certificates. The caller handles every status
+/// itself, even a redirect, since the [proxy](Proxies) and the credentials depend on the address.
 pub(crate) fn config() -> ConfigBuilder<AgentScope> {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());

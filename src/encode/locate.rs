@@ -11,7 +11,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
 
 impl Model {
-    /// Finds the model that an index was built with: at the hint, or else in the cache.
+    /// Finds the model with this fingerprint, in the folder `hint` or else among the cached
+    /// presets.
     pub(crate) fn locate(name: &str, fingerprint: &str, hint: Option<&Path>) -> Result<Model> {
         #[cfg(feature = "words")]
         // The index compares the fingerprints.
@@ -32,8 +33,8 @@ impl Model {
         if let Some(ModelFolder { path, manifest, fingerprint: found }) = lookalike {
             let (path, other) = (path.display(), manifest.name);
             let message = format!(
-                "the index was built with the model {name} ({fingerprint}), but {path} holds {other} \
-             ({found}); build the index again, or name the folder of the first"
+                "the index was built with the model {name} ({fingerprint}), but {path} holds \
+                 {other} ({found}); build the index again, or name the folder of the first"
             );
             return Err(Error::new(ErrorKind::ModelMismatch, message).with_remedy(Remedy::Model));
         }

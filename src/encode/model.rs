@@ -15,7 +15,7 @@ use crate::error::Result;
 #[cfg(feature = "fetch")]
 use crate::progress::{Progress, Reporter};
 
-/// The encoder that an index is built and queried with. Cheap to clone.
+/// The encoder that an index is built and queried with. A model is cheap to clone.
 ///
 /// A model in a folder is lazy: the runtime, the tokenizer and the weights load at the first
 /// phrase, or at [`warm_up`](Model::warm_up). Clones share what was loaded.
@@ -33,7 +33,8 @@ enum Source {
 }
 
 impl Model {
-    /// No encoder: terms are matched by their spelling alone, and no runtime is needed.
+    /// A model with no encoder. Terms are matched by their spelling alone, and no runtime is
+    /// needed.
     ///
     /// ```
     /// use termbridge::{Model, Writer};
@@ -100,7 +101,8 @@ impl Model {
         }
     }
 
-    /// The model's folder, which an index keeps as a hint.
+    /// The folder that the model was opened from, if any. An index records this path, to find the
+    /// model again.
     pub fn location(&self) -> Option<&Path> {
         match &self.0 {
             Source::Lexical | Source::Custom(_) => None,
@@ -130,7 +132,8 @@ impl Model {
         Ok(None)
     }
 
-    /// How many layers [`early_states`](Self::early_states) runs, if the model's can be run apart.
+    /// How many layers [`early_states`](Self::early_states) runs, or `None` if the model's first
+    /// layers cannot be run alone.
     pub(crate) fn early_layers(&self) -> Result<Option<u32>> {
         #[cfg(feature = "onnx")]
         if let Some(encoder) = self.onnx() {
@@ -165,7 +168,8 @@ impl Model {
 /// Models that ONNX Runtime runs. [`Model::none`] and [`Model::custom`] ignore these settings.
 #[cfg(feature = "onnx")]
 impl Model {
-    /// Opens the model in a folder that has a `termbridge.json`. Reads only that manifest.
+    /// Opens the model in a folder that has a `termbridge.json`. The weights are loaded later, at
+    /// the first phrase.
     ///
     /// ```no_run
     /// use termbridge::{Device, Model};
@@ -183,7 +187,8 @@ impl Model {
     }
 
     /// Converts a BERT or XLM-R sentence-transformers folder to a model folder with every
-    /// [`Precision`], and opens that. Takes seconds, and needs neither Python nor the runtime.
+    /// [`Precision`], and opens the new folder. The conversion takes seconds, and needs neither
+    /// Python nor ONNX Runtime.
     ///
     /// ```no_run
     /// let model = termbridge::Model::export("my-checkpoint", "my-model")?;
@@ -199,7 +204,14 @@ impl Model {
         self.reconfigure(|old| OnnxEncoder::new(old.folder.clone(), device, old.precision))
     }
 
-    /// Has the model compute in another precision. The default is the device's fastest.
+    /// Sets the precision that the model computes in. The default is the device's fastest.
+    ///
+    /// ```no_run
+    /// use termbridge::{Model, Precision};
+    ///
+    /// let exact = Model::minilm().cached()?.with_precision(Precision::Fp32);
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     #[must_use]
     pub fn with_precision(self, precision: Precision) -> Model {
         self.reconfigure(|old| OnnxEncoder::new(old.folder.clone(), old.device, Some(precision)))
@@ -207,15 +219,17 @@ impl Model {
 
     /// The device that encodes, which is never [`Device::Auto`].
     ///
-    /// If the machine has a GPU and the model may use it, this loads the runtime. With
-    /// [`Device::Auto`] it then tries the weights there too.
+    /// If the machine has a GPU and the model may use one, this call loads ONNX Runtime. With
+    /// [`Device::Auto`], the call also loads the weights and tries them on the GPU.
     pub fn device(&self) -> Result<Device> {
         self.onnx().map_or(Ok(Device::Cpu), OnnxEncoder::chosen_device)
     }
 
-    /// Has this ONNX Runtime library tried before a model folder's own and the cache's, unless
-    /// `ORT_DYLIB_PATH` names one. A process loads one library for good, so only the first call
-    /// counts, and only before any model has loaded.
+    /// Names an ONNX Runtime library to try before the ones in a model folder and in the cache.
+    /// `ORT_DYLIB_PATH` still comes first.
+    ///
+    /// A process keeps the first library that loads. So only the first call counts, and that call
+    /// must come before any model has loaded.
     pub fn prefer_runtime(library: impl Into<std::path::PathBuf>) {
         _ = onnx::PREFERRED_RUNTIME.set(library.into());
     }
@@ -267,8 +281,15 @@ impl Model {
         onnx::fetch::ensure_runtime(folder, device, reporter)
     }
 
-    /// Writes the model and ONNX Runtime to one movable folder, downloading the runtime if the
-    /// cache lacks it. The folder may be the model's own.
+    /// Writes the model and ONNX Runtime to one movable folder, which may be the model's own. The
+    /// runtime is downloaded unless the cache has a copy.
+    ///
+    /// ```no_run
+    /// use std::ops::ControlFlow;
+    ///
+    /// termbridge::Model::open("my-model")?.bundle("portable", |_| ControlFlow::Continue(()))?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn bundle(
         &self,
         folder: impl AsRef<Path>,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 
-/// More phrases than this are a batch, and no query.
+/// A call with more phrases than this is a batch rather than a query, and may start the pool.
 const MOST_IN_A_QUERY: usize = 512;
 
 /// Where a call's phrases are worked on.

@@ -17,8 +17,8 @@ use crate::error::{Error, Result};
 use crate::progress::{Progress, Reporter};
 use crate::remedy::Remedy;
 
-/// A model known by name, which may have to be downloaded. From [`Model::labse`],
-/// [`Model::minilm`], or by parsing the name.
+/// A model that termbridge knows by name, and may have to download. Get a preset from
+/// [`Model::labse`] or [`Model::minilm`], or parse its name.
 ///
 /// ```no_run
 /// let model = termbridge::Model::minilm().cached()?;
@@ -63,7 +63,7 @@ impl Preset {
         Preset { device, ..self }
     }
 
-    /// Opens the model from the cache. Never uses the network.
+    /// Opens the model from the cache, and never uses the network.
     pub fn cached(&self) -> Result<Model> {
         self.cached_folder().map(|folder| self.model(folder))
     }
@@ -96,13 +96,14 @@ impl Preset {
         Preset { reporter: Reporter::new(callback), ..self }
     }
 
-    /// The bytes that the first fetch downloads, the runtime apart.
+    /// The number of bytes that the first fetch downloads, not counting ONNX Runtime.
     pub fn download_size(&self) -> u64 {
         self.pinned.files.iter().map(|file| file.size).sum()
     }
 
-    /// Opens the model from the cache, first downloading and converting whatever is missing of it
-    /// and of ONNX Runtime. Resumes an interrupted fetch, and waits for a concurrent one.
+    /// Opens the model from the cache. If the model or ONNX Runtime is missing there, this call
+    /// first downloads what is missing, and converts the model. An interrupted fetch is resumed,
+    /// and a fetch in another process is waited for.
     ///
     /// ```no_run
     /// let model = termbridge::Model::minilm().fetch()?;
@@ -115,7 +116,15 @@ impl Preset {
     }
 
     /// Writes the model and ONNX Runtime to one movable folder, for [`Model::open`] on a machine
-    /// with no network. Copies what the cache has, and adds nothing to it.
+    /// with no network. Whatever the cache has is copied from there. The rest is downloaded
+    /// straight to the folder.
+    ///
+    /// ```no_run
+    /// termbridge::Model::minilm().fetch_to("portable")?;
+    /// // On the other machine:
+    /// let model = termbridge::Model::open("portable")?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn fetch_to(&self, folder: impl AsRef<Path>) -> Result<Model> {
         let target = folder.as_ref();
         let download = |_| fetch::ensure_model(self.pinned, target, &self.reporter);

@@ -20,8 +20,21 @@ enum WordFile {
     Dictionary(String),
 }
 
-/// The parts of a model that is built on mapped word vectors. Unless it has a
-/// [graph](WordModel::graph), a phrase is the sum of its words, and no runtime is needed.
+/// Builds a model from mapped word vectors. Unless the model has a [graph](WordModel::graph), a
+/// phrase's vector is the sum of its words', and no runtime is needed.
+///
+/// ```
+/// use termbridge::words::WordModel;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = |name: &str| folder.path().join(name);
+///
+/// std::fs::write(path("en.vec"), "hub 1 0\nblade 0 1\n")?;
+/// std::fs::write(path("fr.vec"), "moyeu 1 0\npale 0 1\n")?;
+/// let parts = WordModel::new().vectors("en", path("en.vec")).vectors("fr", path("fr.vec"));
+/// let model = parts.write(path("wind"))?;
+/// assert_eq!(model.encoder().map(|encoder| encoder.dimensions()), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct WordModel {
@@ -31,7 +44,7 @@ pub struct WordModel {
 }
 
 impl WordModel {
-    /// Starts with no language.
+    /// Makes a model that has no language yet.
     pub fn new() -> WordModel {
         WordModel::default()
     }
@@ -56,7 +69,8 @@ impl WordModel {
         self.with(lang.as_ref(), WordFile::Subwords, file.into())
     }
 
-    /// A word of `from` that this dictionary has is replaced by the mean of its translations.
+    /// Adds a dictionary. A word of `from` that the dictionary has is then replaced by the mean of
+    /// its translations.
     pub fn dictionary(
         self,
         from: impl AsRef<str>,
@@ -66,7 +80,8 @@ impl WordModel {
         self.with(from.as_ref(), WordFile::Dictionary(to.as_ref().to_owned()), file.into())
     }
 
-    /// Replaces the sum by an ONNX graph from `words`, of shape phrases × words × width, to `phrases`.
+    /// Replaces the sum of the words by an ONNX graph. The graph's input is named `words` and has
+    /// the shape phrases × words × width. Its output is named `phrases`.
     pub fn graph(mut self, file: impl Into<PathBuf>) -> WordModel {
         self.graph = Some(file.into());
         self
@@ -78,7 +93,8 @@ impl WordModel {
         self
     }
 
-    /// Copies the parts to a new folder, whole or not at all, and opens it.
+    /// Copies the model's files to a new folder, and opens the model there. After an error, no part
+    /// of the folder is left.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Model> {
         let folder = std::path::absolute(&folder).cannot("find", &folder)?;
         let installation = Installation::begin_new(&folder)?;

@@ -1,5 +1,5 @@
-//! The papers' dictionary baseline: the compositional method with context-based projection of
-//! Morin and Daille (2012). It is here to be compared with.
+//! The baseline that other methods are compared with: the compositional method with context-based
+//! projection of Morin and Daille (2012).
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -18,7 +18,7 @@ use crate::term::words::StopWords;
 
 /// The words on each side that are a word's context.
 const WINDOW: usize = 3;
-/// Every order of a longer phrase's words would be too many to try.
+/// The most words of a query. A longer one would have too many word orders to try.
 const MOST_WORDS: usize = 6;
 
 /// Weights by word, at unit length.
@@ -90,9 +90,9 @@ fn normalise(context: &mut Context) {
 
 /// Ranks the candidates for each query of a reference, and scores the first `limit`.
 ///
-/// A phrase is translated word by word with the dictionary, and by context vectors where that lacks
-/// a word, so only translations with as many content words are found. `corpora` is a folder with
-/// `LANG.txt` and `LANG.lemmas.tsv` of both languages.
+/// A phrase is translated word by word, so only translations with as many content words are found.
+/// A word that the dictionary lacks is translated by its context vector. `corpora` is a folder with
+/// `LANG.txt` and `LANG.lemmas.tsv` for both languages.
 pub fn compositional_baseline(
     corpora: &Path,
     [from, to]: &[Lang; 2],
@@ -137,8 +137,9 @@ struct Compositional {
 }
 
 impl Compositional {
-    /// How well each target word translates a word: the cosine of its context with that of a
-    /// translation, or with the word's own context, translated.
+    /// Scores every target word as a translation of `word`. The score is the cosine between the
+    /// target word's context and that of the dictionary's translation. For a word that the
+    /// dictionary lacks, the word's own context is translated instead.
     fn likeness(&self, word: u32) -> Vec<f32> {
         let projected;
         let contexts: Vec<&Context> = match self.dictionary.get(&word) {

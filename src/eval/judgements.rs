@@ -20,7 +20,8 @@ const DEPTH: usize = 10;
 #[derive(Clone, Debug, Default)]
 pub struct Judgements(BTreeMap<String, BTreeSet<String>>);
 
-/// Means over the queries, of the first ten documents of each.
+/// How well a search did. Each measure looks at a query's first ten documents, and is averaged over
+/// the queries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Relevance {
@@ -50,7 +51,9 @@ impl Judgements {
         self
     }
 
-    /// Runs each query through `search`, which is given it and the number of documents to return.
+    /// Runs each query through `search`, and scores the results. `search` is given the query and
+    /// the number of documents to return, and returns their ids and scores, best first.
+    /// [`Judgements`] has an example.
     pub fn evaluate<I: AsRef<str>>(
         &self,
         mut search: impl FnMut(&str, usize) -> Result<Vec<(I, f32)>>,

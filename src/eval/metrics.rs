@@ -14,7 +14,7 @@ use crate::term::key;
 /// The confidence from which a hit counts as sure.
 const SURE: f32 = 0.9;
 
-/// A kind of query. The last three divide the first between them.
+/// A kind of query. Every query is in [`Group::All`], and in exactly one of the other groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Group {
@@ -53,7 +53,8 @@ struct QueryOutcome {
 
 #[derive(Clone, Copy, Debug)]
 struct FirstHit {
-    /// Infinite if approved, since a ranking's own scores have no common scale.
+    /// The hit's score. An approved hit's is infinite, since the rankings' own scores have no
+    /// common scale.
     score: f32,
     confidence: f32,
     is_right: bool,
@@ -77,16 +78,18 @@ struct Tenth {
     right: f64,
 }
 
-/// How far the confidence of first hits can be trusted. A share of nothing is 0.
+/// How far the confidence of first hits can be trusted. A figure is 0 if there is no hit or query
+/// to measure.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Trust {
     /// The number of queries that have no answer.
     pub absent: usize,
-    /// The gap between mean confidence and the share right in each tenth of the range of
-    /// confidence, averaged by the tenths' numbers of hits.
+    /// The expected calibration error. First hits are put into ten bins by their confidence. This
+    /// is the gap between a bin's mean confidence and its share of right hits, averaged over the
+    /// bins by their sizes.
     pub calibration_error: f64,
-    /// The share right among first hits at 0.9 or more.
+    /// Among first hits with a confidence of 0.9 or more, the share that is right.
     pub precision_when_sure: f64,
     /// Among queries that have an answer, the share whose first hit is right and at 0.9 or more.
     pub recall_when_sure: f64,
@@ -133,7 +136,8 @@ impl Evaluation {
         Metrics { ranks: outcomes.map(|outcome| outcome.rank).collect() }
     }
 
-    /// `(recall, precision)` as first hits are taken in the order of their scores.
+    /// The precision-recall curve of the first hits, as `(recall, precision)` points from the best
+    /// score down.
     pub fn precision_by_recall(&self) -> Vec<(f64, f64)> {
         let mut hits = self.first_hits.clone();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -146,15 +150,15 @@ impl Evaluation {
         hits.chunk_by(|a, b| a.score == b.score).map(point).collect()
     }
 
-    /// `(mean confidence, share right)` of the first hits in each tenth of the range of
-    /// confidence that has any.
+    /// The calibration curve of the first hits, as `(mean confidence, share right)` points. There
+    /// is a point for each tenth of the range of confidence that has a hit.
     pub fn calibration(&self) -> Vec<(f64, f64)> {
         let used = self.tenths().into_iter().filter(|tenth| tenth.hits > 0.0);
         used.map(|tenth| (tenth.confidence / tenth.hits, tenth.right / tenth.hits)).collect()
     }
 
-    /// The figures for confidence. They describe real use only if the reference has
-    /// queries with no answer too, from `Reference::read_absent`.
+    /// The figures for confidence. They describe real use only if the reference also has queries
+    /// with no answer, which `Reference::read_absent` adds.
     pub fn trust(&self) -> Trust {
         let gaps = self.tenths().map(|tenth| (tenth.confidence - tenth.right).abs());
         let sure = || self.first_hits.iter().filter(|hit| hit.confidence >= SURE);
@@ -179,7 +183,7 @@ impl Evaluation {
     }
 }
 
-/// As `termbridge eval --format json` prints it: the figures of each kind of query that there is,
+/// Writes what `termbridge eval --format json` prints: the figures of each group that has a query,
 /// and `trust` if any query has no answer.
 impl Serialize for Evaluation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

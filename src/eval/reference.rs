@@ -56,9 +56,23 @@ impl Reference {
         Ok(pairs.into_iter().collect())
     }
 
-    /// Adds queries that have no translation in the index, one a line, so that any hit of theirs is
-    /// wrong. They count in an evaluation's curves and its [`Trust`](super::Trust), and not in its
-    /// [`Metrics`](super::Metrics). A query that has an answer too is an error.
+    /// Reads queries that have no translation in the index, one a line. Any hit for such a query is
+    /// wrong.
+    ///
+    /// These queries count in an evaluation's curves and its [`Trust`](super::Trust), but not in
+    /// its [`Metrics`](super::Metrics). The call fails if the reference has an answer for one of
+    /// them.
+    ///
+    /// ```
+    /// use termbridge::eval::Reference;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = |name: &str| folder.path().join(name);
+    ///
+    /// std::fs::write(path("gold.tsv"), "hub\tmoyeu\nblade\tpale\n")?;
+    /// std::fs::write(path("absent.txt"), "gearbox\n")?;
+    /// let reference = Reference::read(path("gold.tsv"))?.read_absent(path("absent.txt"))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn read_absent(mut self, input: impl Into<crate::Input>) -> Result<Reference> {
         let input = input.into();
         let queries = input.queries()?;

@@ -55,7 +55,7 @@ def counted(corpora: list[list[list[str]]]) -> list[Counter[str]]:
 
 
 def translations(bench: Bench) -> Pairs:
-    """A pair of identical strings is seldom a translation that the texts use."""
+    """The seeds without the pairs of identical strings, which are seldom real translations."""
     return [(a, b) for a, b in read_pairs(bench.work / "seeds.tsv") if a != b]
 
 
@@ -83,7 +83,7 @@ def seed_table(bench: Bench, task: Path) -> None:
 
 
 def comparability_table(bench: Bench) -> None:
-    """A language mapped onto itself has a perfect dictionary, and texts as alike as is wished."""
+    """Shows how much the texts' likeness matters, by also mapping a language onto itself."""
     source, target = (embeddings.sentences(bench.work, lang) for lang in bench.languages)
     translated, half = translations(bench), len(source) // 2
     same = [(word, word) for word in dict(translated)]
@@ -104,7 +104,10 @@ def comparability_table(bench: Bench) -> None:
 
 
 def stray_table(bench: Bench) -> None:
-    """Texts quote the source language, and the stand-in puts a word nearest to itself."""
+    """Scores single words without the source language's words that the target texts quote.
+
+    The stand-in puts such a word nearest to itself, ahead of its translation.
+    """
     source, target = bench.languages
     sentences = embeddings.sentences(bench.work, target)
     foreign = {w: is_known(w, source) - is_known(w, target) for w in set().union(*sentences)}

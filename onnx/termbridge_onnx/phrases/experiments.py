@@ -45,7 +45,7 @@ class Bench:
 
     @property
     def seeding(self) -> str:
-        """What keeps apart the files that come from other seeds than the usual ones."""
+        """The suffix of the files that come from other seeds than the usual ones."""
         least = "" if self.min_frequency == SEED_FREQUENCY else f".{self.min_frequency}"
         return least + self.seeds.removeprefix("seeds")
 
@@ -119,7 +119,7 @@ class Bench:
         return ["--from", self.languages[0], "--to", self.languages[1]]
 
     def index(self, model: str | Path, lists: list[Path], *options: str) -> Path:
-        """The last list is the target language's."""
+        """Builds an index of one or two term lists, of which the last is the target language's."""
         index = self.work / "scored.tb"
         named = zip(self.languages[-len(lists) :], lists, strict=True)
         terms = [f"--terms={lang}={path}" for lang, path in named]
@@ -170,7 +170,7 @@ def word_table(bench: Bench, tree_free: Path, words: list[tuple[str, str]]) -> N
 
 
 def retrieval_table(bench: Bench, *references: list[tuple[str, str]]) -> None:
-    """The first reference is scored, among the terms of them all."""
+    """Scores the first reference, with the terms of all the references as candidates."""
     gold = write_pairs(bench.work / "phrases-gold.tsv", references[0])
     sides = zip(*(pair for reference in references for pair in reference), strict=True)
     lists = [write_lines(bench.work / f"listed-{n}.txt", side) for n, side in enumerate(sides)]

@@ -83,7 +83,10 @@ class Network(nn.Module):  # type: ignore[misc]
         return len(inputs) * self.decoders[side](encoded, sentences, meanings)
 
     def shuffled(self, phrases: Tensor) -> Tensor:
-        """The other language's word order is unknown. Held-out losses must not vary by chance."""
+        """Shuffles each phrase's words, since the other language's word order is unknown.
+
+        Held-out phrases keep their order, so that their losses do not vary by chance.
+        """
         if not self.training:
             return phrases
         return phrases.gather(1, torch.rand(phrases.shape, device=phrases.device).argsort(dim=1))

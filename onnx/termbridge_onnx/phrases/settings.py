@@ -11,7 +11,7 @@ SEED_FREQUENCY = 50
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the paper's. It gives no optimiser, so that is Adam."""
+    """The defaults are the paper's. The paper names no optimiser, so training uses Adam."""
 
     outputs: int = 500
     decoder_width: int = 500

@@ -14,21 +14,23 @@ use crate::remedy::Remedy;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Device {
-    /// CUDA if a trial run on it succeeds, or else the CPU. Where there is an NVIDIA driver, a
-    /// fetch gets the runtime for both.
+    /// CUDA if a trial run on the GPU succeeds, or else the CPU. On a machine with an NVIDIA
+    /// driver, a fetch gets the runtime for both.
     Auto,
     /// The CPU, on the current rayon pool.
     Cpu,
-    /// The first NVIDIA GPU. Without one this is an error, never a silent fall back.
+    /// The first NVIDIA GPU. On a machine without one, encoding fails and never falls back to the
+    /// CPU.
     Cuda,
 }
 
-/// The numbers that a model computes with. All give vectors of the same space.
+/// The kind of number that a model computes with. Every precision gives vectors of the same space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Precision {
-    /// 8-bit integers with a scale for each token. The CPU's default, and for the CPU only.
+    /// 8-bit integers with a scale for each token. This is the CPU's default, and runs nowhere
+    /// else.
     Int8,
     /// Half-precision floats. CUDA's default.
     Fp16,
@@ -45,7 +47,12 @@ impl Device {
         }
     }
 
-    /// Fails for [`Device::Cuda`] on a machine that shows no NVIDIA driver. Loads nothing.
+    /// Fails for [`Device::Cuda`] on a machine that shows no NVIDIA driver. The check loads no
+    /// library.
+    ///
+    /// ```
+    /// assert!(termbridge::Device::Cpu.check().is_ok());
+    /// ```
     pub fn check(self) -> Result<()> {
         if self == Device::Cuda && !has_nvidia_driver() {
             let message = "CUDA was asked for, but this machine shows no NVIDIA GPU; use the CPU";

@@ -54,7 +54,7 @@ impl ModelFolder {
         named_files(&self.manifest).cloned().chain(weights).collect()
     }
 
-    /// The fingerprint of a model whose manifest states none. Reads every file.
+    /// Hashes every file, to give a fingerprint to a model whose manifest states none.
     fn hash_files(&self) -> Result<String> {
         let paths: Vec<_> = self.files().iter().map(|file| self.path.join(file)).collect();
         let OnnxManifest { output, pooling, prompt, lowercase, max_tokens, .. } = &self.manifest;

@@ -1,7 +1,8 @@
-//! Fills a folder so that no reader takes half of it for the whole.
+//! Fills a folder in such a way that no reader mistakes a half-written folder for a whole one.
 //!
-//! Files are made in a hidden subfolder under a lock. Then an inventory of their sizes is put in
-//! place, and after it the files: until the last arrives, the inventory shows the gap.
+//! Files are made in a hidden subfolder, under a lock. An inventory of their sizes is moved into
+//! place first, and the files follow. Until the last file arrives, a reader can tell from the
+//! inventory that one is missing.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
@@ -14,7 +15,7 @@ use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::progress::{Reporter, Stage};
 
 const INVENTORY: &str = "inventory.json";
-/// Stays behind, and so marks a folder that may be written again.
+/// The lock file stays behind, and so marks a folder that termbridge may write again.
 const LOCK: &str = ".termbridge-lock";
 const STAGING: &str = ".staging";
 const DOWNLOADS: &str = ".downloads";
@@ -24,14 +25,15 @@ type Inventory = BTreeMap<String, u64>;
 /// The sole right to write a folder.
 pub(crate) struct Installation {
     folder: PathBuf,
-    /// Absent only while the installation is dropped.
+    /// The locked file. This is `None` only while the installation is being dropped.
     lock: Option<File>,
-    /// Whether the folder goes too, unless it is committed.
+    /// Whether dropping the installation removes the folder too. A commit clears this.
     is_provisional: bool,
 }
 
 impl Installation {
-    /// Waits for any other writer. Refuses a folder with files that termbridge did not put there.
+    /// Locks the folder, after waiting for any other writer. A folder with files that termbridge
+    /// did not put there is refused.
     pub fn begin(folder: &Path, reporter: &Reporter) -> Result<Installation> {
         fs::create_dir_all(folder).cannot("create", folder)?;
         let occupied = fs::read_dir(folder).cannot("read", folder)?.next().is_some();
@@ -58,7 +60,8 @@ impl Installation {
         Ok(installation)
     }
 
-    /// Refuses a folder that has anything in it, and leaves none behind if it fails.
+    /// Begins in a folder that must be empty or missing. Without a commit, the folder is removed
+    /// again.
     #[cfg(feature = "words")]
     pub fn begin_new(folder: &Path) -> Result<Installation> {
         crate::format::require_vacant(folder)?;
@@ -111,7 +114,8 @@ impl Drop for Installation {
     }
 }
 
-/// A file that the folder's inventory lists with another size. None if there is no inventory.
+/// The name of a file that is missing, or has another size than the folder's inventory lists. A
+/// folder with no inventory counts as whole.
 pub(super) fn damaged_file(folder: &Path) -> Option<String> {
     let path = folder.join(INVENTORY);
     if !path.exists() {
@@ -132,7 +136,8 @@ pub(super) fn create_parent(file: &Path) -> Result<()> {
     file.parent().map_or(Ok(()), |parent| fs::create_dir_all(parent).cannot("create", parent))
 }
 
-/// Copies the contents alone, so that a read-only source gives a file that can be replaced.
+/// Copies a file without its permissions, so that even the copy of a read-only file can be
+/// replaced.
 pub(crate) fn copy(source: &Path, target: &Path) -> Result<()> {
     create_parent(target)?;
     let mut reader = File::open(source).cannot("read", source)?;

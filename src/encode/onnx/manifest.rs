@@ -14,7 +14,8 @@ use crate::error::{IoContext, Result};
 pub(crate) const FILE: &str = "termbridge.json";
 pub(crate) const FORMAT: u32 = 1;
 
-/// File names are relative to the folder. docs/models.md describes each field.
+/// The `termbridge.json` of a sentence encoder. File names are relative to the folder, and
+/// docs/models.md describes each field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OnnxManifest {
@@ -87,7 +88,8 @@ impl OnnxManifest {
         Ok(manifest)
     }
 
-    /// Whether termbridge wrote the graphs: no other takes its token vectors from outside.
+    /// Whether termbridge wrote the graphs. Only those take their token vectors from a separate
+    /// table.
     pub fn is_imported(&self) -> bool {
         self.inputs.values().any(|input| matches!(input, GraphInput::TokenVectors { .. }))
     }

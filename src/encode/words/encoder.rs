@@ -111,8 +111,8 @@ impl WordEncoder {
 }
 
 impl WordTables {
-    /// A word's vector at unit length: the sum of its translations' in `other` where it has any, or
-    /// else its own, or else a guess.
+    /// A word's vector, at unit length. A word that the dictionary translates gets the sum of its
+    /// translations' vectors in `other`. Any other word gets its own vector, or else a guessed one.
     fn vector(&self, word: &str, other: Option<&WordTables>) -> Option<Vec<f32>> {
         let translated = other.zip(self.translations.get(word)).and_then(|(other, words)| {
             sum(words.iter().filter_map(|word| other.vectors.get(other.lemmas.of(word))).map(unit))
@@ -122,7 +122,7 @@ impl WordTables {
     }
 }
 
-/// The sum of some vectors, or `None` if there is no direction to give.
+/// The sum of some vectors, or `None` if there are none or they add up to zero.
 fn sum(vectors: impl Iterator<Item = Vec<f32>>) -> Option<Vec<f32>> {
     let sum = vectors.reduce(|sum, vector| sum.iter().zip(vector).map(|(a, b)| a + b).collect());
     sum.filter(|sum| sum.iter().any(|&x| x != 0.0))

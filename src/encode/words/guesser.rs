@@ -9,11 +9,12 @@ use crate::error::Result;
 use crate::math::inner;
 use crate::math::linear::{self, Matrix};
 
-/// The words from which the way into a table's space is worked out.
+/// The most words that the map is fitted on.
 const FITTED_WORDS: usize = 20_000;
 
-/// Gives unseen words vectors in the space of a table. The table has been centred and mapped since it
-/// came from the model, so an affine map between the two is fitted on the table's own words.
+/// Gives unseen words vectors in the space of a table. The table was centred and mapped after
+/// fastText made it. So an affine map from fastText's space to the table's is fitted on the table's
+/// own words.
 pub(super) struct Guesser {
     model: FastText,
     map: Matrix,

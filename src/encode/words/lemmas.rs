@@ -1,4 +1,4 @@
-//! A phrase to the words that training saw. It must agree with `prepare.py`.
+//! Cuts a phrase into the words that training saw. `prepare.py` must cut them in the same way.
 
 use std::collections::HashMap;
 use std::path::PathBuf;

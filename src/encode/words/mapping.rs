@@ -41,7 +41,22 @@ enum Seeds {
     Nothing,
 }
 
-/// How to map two sets of word vectors.
+/// Brings two sets of word vectors into one space.
+///
+/// ```
+/// use termbridge::words::{MapMethod, Mapping, WordVectors};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = |name: &str| folder.path().join(name);
+/// # std::fs::write(path("en.vec"), "hub 1 0\nblade 0 1\ntower -1 -2\n")?;
+/// # std::fs::write(path("fr.vec"), "moyeu 0 1\npale 1 0\ntour -2 -1\n")?;
+///
+/// let (mut en, mut fr) = (WordVectors::read(path("en.vec"))?, WordVectors::read(path("fr.vec"))?);
+/// std::fs::write(path("seeds.tsv"), "rotor\trotor\nhub\tmoyeu\nblade\tpale\ntower\ttour\n")?;
+/// let mapping = Mapping::dictionary(path("seeds.tsv")).method(MapMethod::Orthogonal);
+/// let report = mapping.apply(&mut en, &mut fr)?;
+/// assert_eq!((report.offered, report.usable), (4, 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Mapping {
@@ -51,7 +66,7 @@ pub struct Mapping {
     progress: Reporter,
 }
 
-/// What a [`Mapping`] went by.
+/// The numbers of word pairs that a [`Mapping`] was given and used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MapReport {
@@ -73,17 +88,18 @@ impl Mapping {
         }
     }
 
-    /// Goes by a file with a word and its translation on each line.
+    /// Fits the map to a seed dictionary, which has a word and its translation on each line.
     pub fn dictionary(input: impl Into<Input>) -> Mapping {
         Mapping::new(Seeds::Dictionary(input.into()))
     }
 
-    /// Starts from the words that both sets have, and learns more.
+    /// Takes the words that both sets have as seeds, and finds more pairs by self-learning.
     pub fn identical() -> Mapping {
         Mapping::new(Seeds::Identical)
     }
 
-    /// Starts from the shapes of the two spaces alone. Common words must come first.
+    /// Needs no seeds, and starts from the shapes of the two spaces. Each set must list its common
+    /// words first.
     pub fn unsupervised() -> Mapping {
         Mapping::new(Seeds::Nothing)
     }
@@ -94,13 +110,15 @@ impl Mapping {
         self
     }
 
-    /// Keeps the seeds whose source word is this frequent, by a file of words and their counts.
+    /// Keeps the seeds whose source word occurs at least `least` times. The file `counts` has a
+    /// word and its count on each line.
     pub fn min_frequency(mut self, counts: impl Into<Input>, least: u64) -> Mapping {
         self.frequent = Some((counts.into(), least));
         self
     }
 
-    /// Reports the rounds of self-learning. A `Break` cancels it.
+    /// Reports the rounds of self-learning to the callback, which cancels the mapping by returning
+    /// `Break`.
     pub fn progress(
         mut self,
         callback: impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static,
@@ -109,8 +127,8 @@ impl Mapping {
         self
     }
 
-    /// Maps both sets of vectors in place. After an error they are as they were. The
-    /// [module](super) has an example.
+    /// Maps both sets of vectors in place. After an error, both are unchanged. [`Mapping`] has an
+    /// example.
     pub fn apply(&self, source: &mut WordVectors, target: &mut WordVectors) -> Result<MapReport> {
         let (a, b) = (source.dimensions(), target.dimensions());
         if a != b {

@@ -12,7 +12,7 @@ use crate::format::{Input, Output};
 use crate::math::inner;
 use crate::math::linear::Matrix;
 
-/// Words, each with a vector of one length. There is at least one.
+/// A table of at least one word, in which every word has a vector of the same length.
 #[derive(Clone)]
 pub struct WordVectors {
     words: Vec<String>,
@@ -68,13 +68,27 @@ impl WordVectors {
         self.values.ncols()
     }
 
-    /// The vector of a word, spelt exactly so.
+    /// The vector of the word with exactly this spelling and letter case.
     pub fn get(&self, word: &str) -> Option<&[f32]> {
         self.values.row(self.row(word)?).to_slice()
     }
 
-    /// Puts each word's vector from another file after its own, both at unit length, and returns
-    /// how many words that file lacks. They get zeros. A fastText `.bin` lacks none.
+    /// Appends to each word's vector the one that another file has for the word. Both parts are
+    /// first scaled to unit length.
+    ///
+    /// Returns the number of words that the other file lacks, which get zeros instead. A fastText
+    /// `.bin` has a vector for every word.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = |name: &str| folder.path().join(name);
+    /// std::fs::write(path("domain.vec"), "hub 2 0\nyaw 0 2\n")?;
+    /// std::fs::write(path("general.vec"), "hub 0 4\n")?;
+    /// let mut vectors = termbridge::words::WordVectors::read(path("domain.vec"))?;
+    /// assert_eq!(vectors.concatenate(path("general.vec"))?, 1);
+    /// assert_eq!(vectors.get("hub"), Some(&[1.0, 0.0, 0.0, 1.0][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn concatenate(&mut self, other: impl Into<Input>) -> Result<usize> {
         let (other, mut found, mut width) = (other.into(), HashMap::new(), 0);
         let mut take = |word: &str, vector: &[f32]| {

@@ -8,7 +8,7 @@ use super::memo::disguise;
 use super::task::Task;
 use crate::rank::Overlap;
 
-/// How many cuts of how many concepts get a random overlap.
+/// The cuts that get a random overlap, as a number of cuts and the concepts in each.
 const SIZES: [(usize, usize); 3] = [(6, 30), (3, 120), (2, 600)];
 const LEAST_OVERLAP: f32 = 0.05;
 /// The concepts of a long cut. Only a task of at least as many is disguised.
@@ -41,7 +41,8 @@ impl Task {
         self.answers.iter().filter(|(_, right)| !right.is_empty())
     }
 
-    /// Lists of about this overlap. Unseen queries have an answer as often as stored ones do.
+    /// Cuts `size` concepts into two lists with about this overlap. Unseen queries have an answer
+    /// as often as stored ones do.
     fn cut(&self, size: usize, overlap: Overlap, rng: &mut Rng) -> Task {
         let all: Vec<_> = self.pairs().collect();
         // Neighbours in the alphabet are near-duplicates, as the terms of one topic are.
@@ -104,7 +105,7 @@ impl Task {
     }
 }
 
-/// One list may be up to about twice as long as the other.
+/// A random overlap, in which one list may be up to about twice as long as the other.
 fn overlap_up_to(most: f32, rng: &mut Rng) -> Overlap {
     let source = LEAST_OVERLAP + rng.f32() * (most - LEAST_OVERLAP);
     Overlap { source, target: (source * (1.3 * rng.f32() - 0.8).exp()).min(1.0) }

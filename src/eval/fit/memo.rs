@@ -83,7 +83,7 @@ impl Encoder for Memo {
     }
 }
 
-/// Swaps each Latin and Cyrillic letter for another. Doing it twice undoes it.
+/// Swaps each Latin and Cyrillic letter for another. A second call restores the text.
 pub(super) fn disguise(text: &str) -> String {
     let alphabets =
         [('a', 26), ('A', 26), ('а', 32), ('А', 32)].map(|(first, size)| (first as u32, size));

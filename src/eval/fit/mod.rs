@@ -1,5 +1,5 @@
-//! Refits the ranking's weights from task folders. It is the body of `termbridge-fit`, a tool for
-//! developers, and no part of the promised interface.
+//! Refits the ranking's weights from task folders. This module is the body of `termbridge-fit`, a
+//! tool for developers, and is no part of the promised interface.
 
 mod cuts;
 mod memo;
@@ -24,9 +24,9 @@ use crate::rank::fit::{self, Reranker, Rerankers};
 pub struct Fit<'a> {
     /// The task folders to learn from.
     pub tasks: &'a [PathBuf],
-    /// Either some encoders or [`Model::none`], whose weights are apart.
+    /// Either some encoders, or [`Model::none`] alone, which has weights of its own.
     pub models: &'a [Model],
-    /// For vectors and runs.
+    /// The folder to keep vectors and runs in.
     pub work: &'a Path,
     /// The task folders whose runs are written, each by networks that saw no task of its family.
     pub scored: &'a [PathBuf],

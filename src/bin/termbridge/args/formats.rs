@@ -21,7 +21,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// The one that a file's extension implies.
+    /// The format that a file's extension implies.
     fn of(path: Option<&Path>) -> Format {
         let extension = path.and_then(Path::extension).and_then(|extension| extension.to_str());
         extension.and_then(|name| clap::ValueEnum::from_str(name, true).ok()).unwrap_or_default()
@@ -64,8 +64,8 @@ impl Destination {
         self.output.as_deref().filter(|path| self.format.is_none() && is_sheet(path))
     }
 
-    /// Refuses an output that would harm something, before the work begins. `may_be_sheet` is for
-    /// the commands that give pairs.
+    /// Runs [`check_output`] on the `--output` file, if there is one. `may_be_sheet` says whether
+    /// the command can write a review sheet.
     pub fn check<'a>(
         &self,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
@@ -103,7 +103,8 @@ pub fn is_sheet(path: &Path) -> bool {
     })
 }
 
-/// The same for any output file. An index that cannot be opened has none of a sheet's decisions.
+/// Refuses, before the work begins, an output file that would overwrite an input or someone's
+/// review. If the index cannot be opened, none of a sheet's decisions counts as saved.
 pub fn check_output<'a>(
     path: &Path,
     inputs: impl IntoIterator<Item = &'a PathBuf>,

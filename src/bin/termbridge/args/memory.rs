@@ -16,7 +16,8 @@ impl MemoryArgs {
     }
 }
 
-/// A bare number is refused, since programs disagree on whether it counts bytes or megabytes.
+/// Parses a size such as `500MB`. A bare number is refused, since programs disagree on whether one
+/// counts bytes or megabytes.
 fn size(text: &str) -> Result<usize, &'static str> {
     let text = text.trim().to_ascii_lowercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));

@@ -12,7 +12,8 @@ use termbridge::{
 
 use crate::print;
 
-/// Long enough for a server's commit, and too short to look like a hang.
+/// How long to wait for another writer: long enough for a server's commit, and too short to look
+/// like a hang.
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, clap::Args)]
@@ -68,7 +69,7 @@ impl ModelArgs {
         })
     }
 
-    /// Opens an index for writing, with the model that `--model` names, or else with its own.
+    /// The options that write an index with the model that `--model` names, or else with its own.
     pub fn writer_options(&self, index: &Path) -> Result<WriterOptions> {
         Ok(self.writer_options_with(self.named_for(index)?, index))
     }

@@ -38,7 +38,7 @@ impl PairArgs {
         Ok(pair)
     }
 
-    /// Also tells whether the index has the source language.
+    /// Opens the pair without printing a note, and tells whether the index has the source language.
     pub fn open_quietly(self) -> Result<(Pair, bool)> {
         let snapshot = self.model.snapshot(&self.index)?;
         let first =

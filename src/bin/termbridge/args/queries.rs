@@ -24,7 +24,8 @@ pub struct QueryArgs {
 }
 
 impl QueryArgs {
-    /// Has `answer` print for the `given` queries and then the input's, as many at once as wait.
+    /// Calls `answer` with the `given` queries, and then with those of `--input`. From a pipe, each
+    /// call gets all the queries that have arrived.
     pub fn answer(
         self,
         mut given: Vec<String>,

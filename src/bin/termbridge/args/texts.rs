@@ -33,7 +33,7 @@ pub struct MinerArgs {
 }
 
 impl MinerArgs {
-    /// With an index and no `--model`, the miner gets the index's own model.
+    /// Makes the miner. With an index and no `--model`, the miner gets the index's own model.
     pub fn miner(&self, index: Option<&Path>) -> Result<Miner> {
         let Some(path) = index else {
             return Ok(self.with(self.model.resolve("labse")?));
@@ -55,7 +55,7 @@ impl MinerArgs {
         self.text.input(path).languages(&self.languages)
     }
 
-    /// A mistyped path is caught before a model is fetched for it.
+    /// The input at a path that must exist. This catches a mistyped path before a model is fetched.
     pub fn existing(&self, path: &Path) -> Result<Input, String> {
         match path == "-" || path.exists() {
             true => Ok(self.input(path)),

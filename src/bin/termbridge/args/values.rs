@@ -20,7 +20,8 @@ pub fn language_and_file(text: &str) -> Result<(Lang, PathBuf), String> {
     Ok((lang.parse().map_err(|error| format!("{error}"))?, file.into()))
 }
 
-/// Tags have hyphens too, so `en-US-pt-BR` is cut before its second language.
+/// Parses two languages, as in `en-fr`. Tags have hyphens too, so `en-US-pt-BR` is cut before its
+/// second language.
 pub fn language_pair(text: &str) -> Result<(Lang, Lang), String> {
     let cuts = || text.match_indices(['-', ':']).map(|(at, _)| (&text[..at], &text[at + 1..]));
     let starts_a_language = |rest: &str| {

@@ -59,7 +59,8 @@ pub fn run(args: Args) -> Outcome {
     until_stopped(options, args.model.open_options(&args.index)?.open(&args.index)?)
 }
 
-/// The first SIGTERM or Ctrl-C lets the requests finish, and a second ends the process.
+/// Serves until SIGTERM or Ctrl-C. The first signal lets the requests finish, and a second ends the
+/// process.
 pub fn until_stopped(options: ServerOptions, index: Index) -> Outcome {
     let server = options.start(index)?;
     let is_stopping = Arc::new(AtomicBool::new(false));

@@ -32,7 +32,7 @@ pub fn table(header: &[&str], rows: &[Vec<String>]) -> Outcome {
     Ok(out.flush()?)
 }
 
-/// A number for JSON, without the digits that widening it would add.
+/// Rounds a number for JSON, to drop the digits that widening an `f32` adds.
 pub fn decimal(number: f32) -> f64 {
     (f64::from(number) * 1e6).round() / 1e6
 }
@@ -55,7 +55,7 @@ pub fn write_tsv<C: AsRef<str>>(out: &mut impl Write, cells: &[C]) -> io::Result
     writeln!(out, "{}", cells.join("\t"))
 }
 
-/// Columns that are empty in every row are left out.
+/// Writes aligned columns. A column that is empty in every row is left out.
 pub fn write_table(out: &mut impl Write, header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
     let is_used = |column: &usize| {
         rows.iter().any(|row| row.get(*column).is_some_and(|cell| !cell.is_empty()))
@@ -81,7 +81,7 @@ pub fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Re
     writeln!(out)
 }
 
-/// `1 term`, `2 terms`.
+/// A count with its noun, as in `1 term` and `2 terms`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }

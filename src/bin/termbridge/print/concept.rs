@@ -50,7 +50,7 @@ fn parts(concept: &Concept) -> Vec<String> {
     terms.chain(concept.fields().iter().chain(of_terms).map(field)).collect()
 }
 
-/// A line for each concept, with what it gains and what it loses.
+/// Prints a line for each changed concept, with the terms and fields that are gained and lost.
 pub fn changes(changes: &[Change]) -> Outcome {
     let mut rows = Vec::new();
     for Change { before, after, .. } in changes {

@@ -37,8 +37,8 @@ pub fn progress_bars() -> impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync
     }
 }
 
-/// The same for a model's download. Ctrl-C is caught only once one starts, since a command that
-/// reports no progress would never notice it.
+/// A progress callback for a model's download. Ctrl-C is caught only once a download starts, since
+/// a command that reports no progress would never notice the interrupt.
 pub fn download_bars() -> impl Fn(Progress<'_>) -> ControlFlow<()> + Send + Sync + 'static {
     let bars = LazyLock::new(progress_bars);
     move |progress| match progress.stage {

@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use termbridge::{Preset, Remedy};
 
-/// Goes on from advice such as "name the file's encoding" with the means to follow it.
+/// Completes advice such as "name the file's encoding" with the flags or commands that carry it
+/// out.
 pub fn with_remedies(advice: &impl Display, remedies: &[Remedy]) -> String {
     match &remedies.iter().filter_map(means).collect::<Vec<_>>()[..] {
         [] => advice.to_string(),

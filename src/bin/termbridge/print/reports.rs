@@ -8,7 +8,7 @@ use super::cells::{counted, one_line};
 use super::remedies::with_remedies;
 use crate::outcome::Outcome;
 
-/// More than these would bury the rest of the output.
+/// The most items of a list that are printed. More would bury the rest of the output.
 const MOST_LISTED: usize = 20;
 
 pub fn imported(report: &ImportReport) {

@@ -33,11 +33,11 @@ pub(super) struct Downloader {
     proxies: Proxies,
     /// The server's address, with no user and no slash at the end.
     pub base: String,
-    /// The header for the user and the password in the address. It goes to that server, whoever
-    /// links to it.
+    /// The `Authorization` header for the user and the password in the server's address. Every
+    /// request to that server carries this header, even one that a link or a redirect led to.
     credentials: Option<String>,
     variable: &'static str,
-    /// A bearer token for the server itself, and for none that it redirects to.
+    /// A bearer token, which is sent with the first request and never after a redirect.
     pub token: Option<String>,
 }
 
@@ -62,7 +62,8 @@ impl Downloader {
         Ok(status.is_success())
     }
 
-    /// Sends a request, and sends it again after the stated pause while the server is only busy.
+    /// Sends a request. While the server says that it is busy, the request is repeated after a
+    /// pause.
     fn get(&self, url: &str, header: (&str, &str), reporter: &Reporter) -> Result<Response<Body>> {
         let mut attempts = 0;
         loop {
@@ -125,7 +126,7 @@ impl Downloader {
         }
     }
 
-    /// Makes `target` the pinned file, going on from whatever part of it is there.
+    /// Downloads the pinned file to `target`, and resumes if a part is there already.
     pub fn download(&self, url: &str, pin: &Pin, target: &Path, reporter: &Reporter) -> Result<()> {
         install::create_parent(target)?;
         let mut attempts = 0;
@@ -219,20 +220,22 @@ fn split_user(url: &str) -> (String, Option<String>) {
     (format!("{scheme}{}", &rest[at + 1..]), Some(header))
 }
 
-/// Parts an address after its `://`. The first part is empty if it has no scheme.
+/// Splits an address after its `://`. The first part is empty if the address has no scheme.
 fn split_scheme(url: &str) -> (&str, &str) {
     let end = url.find("://").filter(|&end| url[..end].chars().all(char::is_alphanumeric));
     url.split_at(end.map_or(0, |end| end + "://".len()))
 }
 
-/// Refuses what `ureq` would quote in an error, and a password's start that stands as a port.
+/// Parses an HTTP address. Other text is refused here because `ureq` would quote it in an error,
+/// password and all. So is an address in which the start of a password stands as the port.
 fn parse(address: &str) -> Option<Uri> {
     let uri: Uri = address.parse().ok()?;
     let is_whole = uri.port().is_some() || uri.authority()?.as_str() == uri.host()?;
     (is_whole && matches!(uri.scheme_str(), Some("http" | "https"))).then_some(uri)
 }
 
-/// A move from HTTP to HTTPS stays on the server, and a move back does not.
+/// Whether two addresses name the same server. A move from HTTP to HTTPS stays on the server, and a
+/// move back does not.
 fn is_same_server(base: &Uri, target: &Uri) -> bool {
     let is_secure = |uri: &Uri| uri.scheme_str() == Some("https");
     let port =

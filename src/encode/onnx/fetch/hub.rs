@@ -11,7 +11,8 @@ use crate::progress::Reporter;
 
 const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 
-/// A folder that holds the pinned files: `downloads`, unless Python's cache has them already.
+/// Returns a folder with the pinned files. That is a snapshot in Python's Hugging Face cache if one
+/// has them all. Otherwise the files are downloaded to `downloads`.
 pub(super) fn obtain(
     model: &PinnedModel,
     downloads: &Path,

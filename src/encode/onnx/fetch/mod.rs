@@ -30,7 +30,8 @@ pub(crate) fn ensure_runtime(model: &Path, device: Device, reporter: &Reporter) 
     install(device)
 }
 
-/// The CPU's build comes first: it loads on older systems, and is enough if the other is not to be had.
+/// Installs the runtimes for the CPU and for CUDA. The CPU's comes first, because that build loads
+/// on older systems, and is enough if the other cannot be downloaded.
 fn install_both(install: impl Fn(Device) -> Result<()>, has_any: impl Fn() -> bool) -> Result<()> {
     match install(Device::Cpu).and_then(|()| install(Device::Cuda)) {
         Err(error) if error.kind() != ErrorKind::Cancelled && has_any() => Ok(()),
@@ -38,7 +39,8 @@ fn install_both(install: impl Fn(Device) -> Result<()>, has_any: impl Fn() -> bo
     }
 }
 
-/// Opens the preset in `folder`, first downloading and converting it if it is not all there.
+/// Opens the preset in `folder`. Unless the folder holds a whole copy, the preset is first
+/// downloaded and converted.
 pub(crate) fn ensure_model(
     model: &PinnedModel,
     folder: &Path,

@@ -68,7 +68,7 @@ fn find_link(page: &str, file: &str) -> Option<String> {
         .map(|link| link.replace("&amp;", "&"))
 }
 
-/// Mirrors link to their files by relative addresses.
+/// Makes a link absolute, since mirrors link to their files by relative addresses.
 fn resolve(page: &str, link: &str) -> Option<String> {
     Some(Iri::parse(page).ok()?.resolve(link).ok()?.into_inner())
 }
@@ -86,7 +86,8 @@ fn unpack(archive: &Path, target: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The name to keep a wheel's file under, if it is a library that is used or a licence.
+/// The name to install a wheel's file under, or `None` unless the file is a needed library or a
+/// licence.
 fn installed_name(file: &str) -> Option<String> {
     let (stem, extension) = file.split_once('.').unwrap_or((file, ""));
     let is_library = extension.split('.').any(|part| ["so", "dylib", "dll"].contains(&part));

@@ -78,7 +78,8 @@ impl Bert<'_> {
         Ok(graph.op_with("LayerNormalization", &[sum, gain, shift], epsilon))
     }
 
-    /// With `first_only`, the other tokens are attended to but not carried on.
+    /// Adds one transformer layer. With `first_only`, every token is attended to, but only the
+    /// first token's state is computed.
     fn layer(&mut self, name: &str, states: Value, first_only: bool) -> Result<Value> {
         let Config { hidden_size: width, intermediate_size: inner, .. } = *self.config;
         let context = self.graph.operand(states);
@@ -136,13 +137,15 @@ impl Bert<'_> {
         })
     }
 
-    /// The fused operators are for a GPU. On a CPU they are slower than their parts, so int8 has
-    /// those, joined by `Sum`, since the runtime would fuse an `Add` again.
+    /// Whether to use the runtime's fused operators, which suit a GPU. On a CPU they are slower
+    /// than their parts, so the int8 graph has the parts. Those are joined by `Sum`, since the
+    /// runtime would fuse an `Add` again.
     fn fuses(&self) -> bool {
         self.graph.precision != Precision::Int8
     }
 
-    /// The product, and the bias for the next operator to add at no cost.
+    /// Multiplies the rows by a layer's weights. The bias is returned beside the product, because
+    /// the next operator can add a bias at no cost.
     fn linear(
         &mut self,
         name: &str,

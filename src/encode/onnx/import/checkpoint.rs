@@ -71,7 +71,8 @@ impl Module {
 }
 
 impl Config {
-    /// XLM-R numbers positions from after its padding token.
+    /// The position of a phrase's first token. XLM-R starts counting after the id of its padding
+    /// token.
     pub fn first_position(&self) -> usize {
         if self.model_type == "bert" { 0 } else { self.pad_token_id.unwrap_or(1).saturating_add(1) }
     }
@@ -248,7 +249,7 @@ fn read_dense(folder: &Path, dimensions: &mut usize) -> Result<Head> {
     Ok(Head::Dense { weights, shape, bias: dense.bias, activation })
 }
 
-/// Refuses a setting that is given, and is none of the values that the graph implements.
+/// Refuses a setting whose value the graph does not implement. A setting that is absent passes.
 fn expect(path: &Path, json: &Value, key: &str, implemented: &[Value]) -> Result<()> {
     match &json[key] {
         value if value.is_null() || implemented.contains(value) => Ok(()),

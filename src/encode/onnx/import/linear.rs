@@ -1,8 +1,8 @@
 //! Products with a weight matrix, which is where the time goes and the precisions differ.
 //!
-//! In int8, each output has its own weight scale and each token its own activation scale. One
-//! scale for the whole batch, as stock dynamic quantisation has, lets a few outlying tokens wash
-//! out the rest, and makes a vector depend on its company.
+//! In int8, each output has its own weight scale and each token its own activation scale. Stock
+//! dynamic quantisation has one scale for the whole batch. That lets a few outlying tokens wash out
+//! the rest, and makes a phrase's vector depend on the other phrases.
 
 use ndarray::{Array2, Axis};
 
@@ -30,7 +30,8 @@ impl GraphBuilder {
         self.quantised(rows, magnitudes, 1e-12)
     }
 
-    /// Readies rows that are never under a small negative number, which spares a pass over them.
+    /// Makes an operand of rows whose values are never below `least`, a small negative number. That
+    /// bound saves taking their absolute values.
     pub fn operand_above(&mut self, rows: Value, least: f32) -> Operand {
         match self.precision {
             Precision::Int8 => self.quantised(rows, rows, -least),

@@ -17,7 +17,8 @@ use crate::error::{Error, IoContext, Result};
 
 /// What a checkpoint puts before its tensors' names when it was saved with a task's head.
 const PREFIXES: [&str; 3] = ["", "bert.", "roberta."];
-/// The ends of names, and what checkpoints from TensorFlow's time, such as mBERT's, have instead.
+/// The usual ends of tensors' names, each with the end that older checkpoints such as mBERT's have
+/// instead.
 const OLD_NAMES: [(&str, &str); 2] =
     [("LayerNorm.weight", "LayerNorm.gamma"), ("LayerNorm.bias", "LayerNorm.beta")];
 
@@ -47,7 +48,8 @@ impl Weights {
             .map_err(|cause| damaged(&self.path, format!("{name}: {cause}")))
     }
 
-    /// Writes a tensor in half precision, a piece at a time, since it may take gigabytes.
+    /// Writes a tensor in half precision. A tensor may take gigabytes, so this goes a piece at a
+    /// time.
     pub fn write_halves(&self, name: &str, shape: &[usize], target: &Path) -> Result<()> {
         let (kind, bytes) = self.raw(name, shape)?;
         let mut file = File::create(target).cannot("write", target)?;

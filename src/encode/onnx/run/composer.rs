@@ -1,4 +1,5 @@
-//! A graph that makes a phrase's vector from those of its words. It is small, so it runs on the CPU.
+//! A graph that makes a phrase's vector from those of its words. The graph is small, and runs on
+//! the CPU.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +23,7 @@ impl Composer {
         Composer { folder: folder.to_owned(), graph: folder.join(graph), session: OnceCell::new() }
     }
 
-    /// One phrase at a time, so that its vector cannot depend on others.
+    /// Composes one phrase. Phrases are never batched, so that no vector depends on another phrase.
     pub fn run(&self, words: &[Vec<f32>]) -> Result<Vec<f32>> {
         let misfit = |cause: ort::Error| {
             unusable(format!(

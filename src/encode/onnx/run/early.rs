@@ -17,7 +17,8 @@ pub(crate) struct EarlyLayers {
 }
 
 impl EarlyLayers {
-    /// Returns `None` unless termbridge wrote the graph, and a marker opens and closes each phrase.
+    /// Loads the first layers. Returns `None` unless termbridge wrote the graph, and the tokenizer
+    /// puts one marker at each end of a phrase.
     pub(super) fn load(
         folder: &ModelFolder,
         tokenizer: &Tokenizer,

@@ -29,7 +29,8 @@ pub(super) struct Network {
     output: CString,
     pooling: Pooling,
     dimensions: usize,
-    /// On a GPU runs take turns, since each would need its own memory there and gain nothing.
+    /// The lock by which runs on a GPU take turns. Runs at once would each need memory there, and
+    /// be no faster.
     turn: Option<Mutex<()>>,
     pub device: Device,
     /// How many tokens one run should take. A longer phrase runs alone.
@@ -96,7 +97,7 @@ impl Network {
         Ok(workers.map(&groups, |group| work(group, workers))?.into_iter().flatten().collect())
     }
 
-    /// A vector for each list of tokens that is not empty.
+    /// Returns a vector for each list of tokens, and `None` for an empty list.
     pub fn encode(&self, tokens: &[Vec<u32>], workers: Workers) -> Result<Vec<Option<Vec<f32>>>> {
         let batches = plan_batches(tokens, self.batch_tokens);
         let run = |batch: &Vec<usize>| {
@@ -171,7 +172,8 @@ pub(super) fn group_size(device: Device) -> usize {
     if device == Device::Cuda { 16_384 } else { 2048 }
 }
 
-/// Batches phrases of one token count, so that nothing is padded. Leaves out those with no token.
+/// Batches the phrases by their number of tokens, so that nothing is padded. Phrases with no token
+/// are left out.
 fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
     let length = |phrase: &usize| tokens[*phrase].len();
     let mut order: Vec<usize> = (0..tokens.len()).filter(|phrase| length(phrase) > 0).collect();

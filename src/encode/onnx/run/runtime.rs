@@ -13,7 +13,7 @@ use crate::encode::onnx::{cache, install, missing, unusable};
 use crate::error::Result;
 use crate::remedy::Remedy;
 
-/// The release that is fetched. Any from 1.21 on can be loaded.
+/// The release of ONNX Runtime that is fetched. Any release from 1.21 on can be loaded.
 pub(crate) const VERSION: &str = "1.32.0";
 /// The subfolder in which a model folder carries its own runtime.
 pub(crate) const BUNDLED: &str = "runtime";
@@ -52,15 +52,16 @@ fn serves(library: &Path, device: Device) -> bool {
     library.is_file() && (device != Device::Cuda || library.with_file_name(cuda_provider).is_file())
 }
 
-/// Whether [`load`] would find a library. Only the system's has to be loaded to tell.
+/// Whether [`load`] would find a library. The system's own library has to be loaded to tell, so
+/// that one is tried last.
 pub(crate) fn is_available(model: &Path, device: Device) -> bool {
     cache::path_from_env(OVERRIDE).is_some()
         || !installed(model, device).is_empty()
         || (device != Device::Cuda && ort::init_from(library_name()).is_ok())
 }
 
-/// Whether a GPU would go unused for want of a download. A runtime that the host or the model's
-/// folder brings was chosen by someone, so it is left at that.
+/// Whether the machine has a GPU, and no runtime for CUDA is in the cache. The answer is no if the
+/// host or the model's folder brings a runtime, since someone chose that one.
 #[cfg(feature = "fetch")]
 pub(crate) fn lacks_cuda(model: &Path) -> bool {
     let is_cached_for_cpu = |library: &PathBuf| {
@@ -88,7 +89,8 @@ fn installed(model: &Path, device: Device) -> Vec<PathBuf> {
     preferred.cloned().into_iter().chain(own).collect()
 }
 
-/// The process's runtime. A failure is not remembered, so a fetch can mend it.
+/// Returns the process's runtime, which the first call loads. A failure is not remembered, so a
+/// later call succeeds once the runtime has been fetched.
 pub(super) fn load(model: &Path, device: Device) -> Result<&'static Environment> {
     static ENVIRONMENT: OnceCell<Environment> = OnceCell::new();
     ENVIRONMENT.get_or_try_init(|| {
@@ -99,7 +101,8 @@ pub(super) fn load(model: &Path, device: Device) -> Result<&'static Environment>
     })
 }
 
-/// If the host has loaded a library through `ort`, the first attempt succeeds with that one.
+/// Loads the first library that works. If the host has already loaded one through `ort`, that
+/// library is used.
 fn load_library(model: &Path, device: Device) -> Result<()> {
     let lacking = |message: String| {
         let (model, cuda) = (model.display().to_string(), device == Device::Cuda);
@@ -134,7 +137,7 @@ fn load_library(model: &Path, device: Device) -> Result<()> {
     })
 }
 
-/// Adds the words of the system's loader, which `ort` leaves out.
+/// Describes a failure to load, with the message of the system's loader, which `ort` leaves out.
 fn describe(failure: &LoadDynamicError) -> String {
     if let LoadDynamicError::Dlopen { error, path } = failure
         && let Some(words) = error.source()

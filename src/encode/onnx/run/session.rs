@@ -1,8 +1,8 @@
 //! One ONNX Runtime session that every thread runs at once.
 //!
-//! This uses `ort`'s C bindings, because its own `Session` rules out two things that ONNX Runtime
-//! allows. It runs through `&mut self`, so each thread would load and hold its own copy of the
-//! weights. And it needs the process's only `ort` environment, which belongs to the host.
+//! This module uses `ort`'s C bindings, because `ort::Session` has two limits that ONNX Runtime
+//! does not. Running one takes `&mut self`, so each thread would need its own copy of the weights.
+//! And making one takes the process's only `ort` environment, which belongs to the host.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::path::Path;
@@ -21,7 +21,7 @@ macro_rules! call {
 }
 
 /// The attention kernels that CUDA may use, as bits: flash (1), memory-efficient (2) and plain (16).
-/// Left to itself, it takes cuDNN's on an H100, which builds a graph for each new shape of batch.
+/// On an H100 the default is cuDNN's kernel, which builds a graph for each new shape of batch.
 const ATTENTION_KERNELS: &CStr = c"19";
 
 /// An object of the C API, released when dropped.
@@ -55,8 +55,8 @@ unsafe impl Send for Environment {}
 unsafe impl Sync for Environment {}
 
 impl Environment {
-    /// Starts the runtime with its log and its usage events off. Only the process's environment
-    /// can stop the event that it sends as it starts: see docs/models.md.
+    /// Starts the runtime with logging and telemetry off. The runtime sends one event while
+    /// starting, which only an environment variable can stop: see docs/models.md.
     pub fn new() -> Result<Environment> {
         type CText = *const c_char;
         extern "system" fn discard(

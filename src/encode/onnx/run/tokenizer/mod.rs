@@ -64,7 +64,8 @@ impl Tokenizer {
         Ok(tokens.get_ids().to_vec())
     }
 
-    /// The tokens that open and close every phrase, if one does each.
+    /// The opening and the closing marker, if the tokenizer puts exactly one at each end of a
+    /// phrase.
     pub fn markers(&self) -> Result<Option<[u32; 2]>> {
         let (own, all) = (self.split("a")?, self.token_ids("a")?);
         Ok(match &all[..] {
@@ -110,8 +111,8 @@ impl Tokenizer {
     }
 }
 
-/// Tells without a tokenizer that a phrase is read whole: a token takes at least one byte of the
-/// text, however that is normalised.
+/// Whether a phrase is so short that the model surely reads all of it. No tokenizer is needed to
+/// tell, because a token takes at least one byte of the text, however the text is normalised.
 pub(super) fn surely_fits(manifest: &OnnxManifest, phrase: &str) -> bool {
     let decomposed = DecomposingNormalizerBorrowed::new_nfkd().normalize(phrase);
     let bytes = manifest.prompt.len() + phrase.len().max(decomposed.len());

@@ -23,7 +23,7 @@ pub(super) struct TokenVocabulary {
 pub(super) struct TokenSpan {
     spelling: Range<usize>,
     pub id: u32,
-    /// The log of its probability, in a Unigram vocabulary.
+    /// The log of the piece's probability, in a Unigram vocabulary.
     pub score: f64,
 }
 
@@ -53,7 +53,8 @@ impl TokenVocabulary {
         self.pieces.push(TokenSpan { spelling: start..self.text.len(), id, score });
     }
 
-    /// Of two pieces with one spelling the later counts, as in `tokenizers`.
+    /// Builds the table of spellings. Of two pieces with one spelling the later counts, as in
+    /// `tokenizers`.
     fn indexed(self) -> TokenVocabulary {
         let spelling = |&at: &u32| self.spelling(&self.pieces[at as usize]);
         let hash = |at: &u32| FxBuildHasher.hash_one(spelling(at));
@@ -65,7 +66,7 @@ impl TokenVocabulary {
     }
 }
 
-/// Borrowed from the file, unless it has escapes.
+/// A piece's spelling, which is borrowed from the file unless the JSON has escapes.
 #[derive(serde::Deserialize)]
 struct TokenText<'a>(#[serde(borrow)] Cow<'a, str>);
 

@@ -78,7 +78,8 @@ impl<'de> Deserialize<'de> for Splitter {
     }
 }
 
-/// The longest piece at each step, or `None` if that leads nowhere.
+/// Cuts a word as WordPiece does, by taking the longest piece at each step. Returns `None` if no
+/// piece fits the rest of the word.
 fn greediest(pieces: &TokenVocabulary, continuation: &str, word: &str) -> Option<Vec<Cut>> {
     let (mut cuts, mut start) = (Vec::new(), 0);
     while start < word.len() {
