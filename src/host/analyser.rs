@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use tantivy::tokenizer::{
-    AsciiFoldingFilter, Language, LowerCaser, Stemmer, StopWordFilter, TextAnalyzer, Token,
-    TokenStream, Tokenizer,
+    AsciiFoldingFilter, Language, LowerCaser, PreTokenizedStream, PreTokenizedString, Stemmer,
+    StopWordFilter, TextAnalyzer, Token, Tokenizer,
 };
 
 use crate::error::{Error, Result};
@@ -65,34 +65,16 @@ fn language(lang: &Lang) -> Option<Language> {
 #[derive(Clone)]
 struct Words;
 
-struct WordStream<'a> {
-    text: &'a str,
-    words: std::vec::IntoIter<Range<usize>>,
-    token: Token,
-}
-
 impl Tokenizer for Words {
-    type TokenStream<'a> = WordStream<'a>;
+    type TokenStream<'a> = PreTokenizedStream;
 
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> WordStream<'a> {
-        WordStream { text, words: words(text).into_iter(), token: Token::default() }
-    }
-}
-
-impl TokenStream for WordStream<'_> {
-    fn advance(&mut self) -> bool {
-        let Some(word) = self.words.next() else { return false };
-        self.token.position = self.token.position.wrapping_add(1);
-        (self.token.offset_from, self.token.offset_to) = (word.start, word.end);
-        self.text[word].clone_into(&mut self.token.text);
-        true
-    }
-
-    fn token(&self) -> &Token {
-        &self.token
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        &mut self.token
+    fn token_stream(&mut self, text: &str) -> PreTokenizedStream {
+        let token = |(position, word): (usize, Range<usize>)| {
+            let (offset_from, offset_to, text) = (word.start, word.end, text[word].to_owned());
+            Token { offset_from, offset_to, position, text, position_length: 1 }
+        };
+        let tokens = words(text).into_iter().enumerate().map(token).collect();
+        // The stream reads only the tokens, so the text is not copied.
+        PreTokenizedString { text: String::new(), tokens }.into()
     }
 }

@@ -2,20 +2,18 @@
 
 mod analyser;
 mod document;
-mod documents;
 mod harvest;
 mod opensearch;
 mod search;
 mod tantivy_host;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 pub use search::HostSearch;
 #[cfg(feature = "serve")]
 pub(crate) use tantivy_host::try_document;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::format::Input;
 use crate::search::vocabulary::MOST_TERMS;
 use crate::term::Lang;
@@ -53,10 +51,26 @@ pub struct Host {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Location {
+enum Location {
     Tantivy(tantivy::Index),
     JsonLines(Input),
     OpenSearch(opensearch::OpenSearchClient),
+}
+
+impl Location {
+    fn open(input: Input) -> Result<Location> {
+        let Some(path) = input.on_disk() else { return Ok(Location::JsonLines(input)) };
+        if let Some(url) = path.to_str().filter(|text| text.contains("://")) {
+            return opensearch::OpenSearchClient::new(url).map(Location::OpenSearch);
+        }
+        if !path.metadata().cannot("open", path)?.is_dir() {
+            return Ok(Location::JsonLines(input));
+        }
+        tantivy::Index::open_in_dir(path).map(Location::Tantivy).map_err(|cause| {
+            let path = path.display();
+            Error::invalid(format!("cannot open {path} as a tantivy 0.27 index: {cause}"))
+        })
+    }
 }
 
 impl Host {
@@ -65,16 +79,9 @@ impl Host {
     ///
     /// A URL may have a user and a password, as in `https://me:secret@localhost:9200/shop`.
     pub fn open(location: impl Into<Input>, lang: impl AsRef<str>) -> Result<Host> {
-        let (input, lang): (Input, Lang) = (location.into(), lang.as_ref().parse()?);
-        let url = input.on_disk().and_then(Path::to_str).filter(|text| text.contains("://"));
-        let location = match (url, input.on_disk().filter(|path| path.is_dir())) {
-            (Some(url), _) => Location::OpenSearch(opensearch::OpenSearchClient::new(url)?),
-            (None, Some(folder)) => Location::Tantivy(open_tantivy(folder)?),
-            (None, None) => Location::JsonLines(input.existing()?),
-        };
         Ok(Host {
-            location,
-            lang,
+            lang: lang.as_ref().parse()?,
+            location: Location::open(location.into())?,
             fields: Vec::new(),
             titles: Vec::new(),
             id: None,
@@ -175,10 +182,4 @@ impl Host {
             .as_deref()
             .ok_or_else(|| Error::invalid("the field of the documents' ids is not named"))
     }
-}
-
-fn open_tantivy(path: &Path) -> Result<tantivy::Index> {
-    tantivy::Index::open_in_dir(path).map_err(|cause| {
-        Error::invalid(format!("cannot open {} as a tantivy 0.27 index: {cause}", path.display()))
-    })
 }

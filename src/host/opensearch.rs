@@ -84,7 +84,7 @@ impl OpenSearchClient {
     pub fn scroll(
         &self,
         fields: &[&str],
-        mut visit: impl FnMut(Map<String, Value>) -> Result<()>,
+        mut visit: impl FnMut(&Document<'_>) -> Result<()>,
     ) -> Result<()> {
         let first = json!({"size": PAGE, "sort": ["_doc"], "_source": sources(fields)});
         let mut cursor = Value::Null;
@@ -97,7 +97,7 @@ impl OpenSearchClient {
                 if hits.is_empty() {
                     return Ok(());
                 }
-                hits.into_iter().try_for_each(|(document, _)| visit(document))?;
+                hits.iter().try_for_each(|(document, _)| visit(&Document::new(document)))?;
                 let next = json!({"scroll": KEEP_ALIVE, "scroll_id": cursor});
                 page = self.query("_search/scroll", &next)?;
             }

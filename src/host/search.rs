@@ -8,7 +8,6 @@ use tantivy::query::QueryParser;
 use tantivy::schema::Field;
 use tantivy::{DocAddress, Score, Searcher};
 
-use super::documents::Documents;
 use super::opensearch::OpenSearchClient;
 use super::tantivy_host::{self, MemoryIndex};
 use super::{Host, Location};
@@ -52,7 +51,7 @@ impl Host {
         let (searcher, fields, id) = match &self.location {
             Location::JsonLines(input) => {
                 let mut index = MemoryIndex::new(names.len(), &self.lang, self.stated_steps(""))?;
-                index.add(Documents::File(input), &names, id)?;
+                index.add(input, &names, id)?;
                 index.finish()?
             }
             Location::Tantivy(index) => {

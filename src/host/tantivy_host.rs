@@ -7,10 +7,10 @@ use tantivy::schema::{
 use tantivy::tokenizer::TokenizerManager;
 use tantivy::{Index, ReloadPolicy, Searcher, SingleSegmentIndexWriter};
 
-use super::document::no_such_field;
-use super::documents::Documents;
+use super::document::{no_such_field, read_file};
 use super::{Host, analyser};
 use crate::error::{Error, Result};
+use crate::format::Input;
 use crate::remedy::Remedy;
 use crate::search::tantivy_0_27::host_error;
 #[cfg(feature = "serve")]
@@ -92,9 +92,9 @@ impl MemoryIndex {
         Ok(MemoryIndex { writer: writer.map_err(host_error)?, fields, id })
     }
 
-    /// Adds documents whose fields and id have these names.
-    pub fn add(&mut self, documents: Documents<'_>, names: &[&str], id: &str) -> Result<()> {
-        documents.read(names, |document| {
+    /// Adds the documents of a file, whose fields and id have these names.
+    pub fn add(&mut self, file: &Input, names: &[&str], id: &str) -> Result<()> {
+        read_file(file, names, |document| {
             let mut indexed = tantivy::doc!(self.id => document.id(id)?);
             for (&field, name) in self.fields.iter().zip(names) {
                 document.texts(name).for_each(|text| indexed.add_text(field, text));

@@ -1,8 +1,12 @@
 //! Counting a host's words and titles in bounded memory.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
-use crate::term::{key, words};
+use crate::error::Result;
+use crate::index::{PassageSet, Writer};
+use crate::term::{Lang, key, words};
 
 /// The words, and the titles, that a harvest takes unless it is told otherwise.
 pub(crate) const MOST_TERMS: usize = 200_000;
@@ -12,8 +16,45 @@ const LONGEST_TITLE: usize = 200;
 /// How many times as many texts are counted as will be kept.
 const SLACK: usize = 4;
 
-/// The commonest of a stream of texts. When it is full it forgets the rarer half, so the counts
-/// of rare texts in a huge vocabulary are too low, and those of common ones are exact.
+/// What a harvest has read of a host's documents, wherever those are kept.
+pub(crate) struct HarvestCounts<'a> {
+    collection: &'a str,
+    lang: &'a Lang,
+    pub spellings: Commonest,
+    pub titles: Commonest,
+    pub passages: Option<PassageSet>,
+}
+
+impl<'a> HarvestCounts<'a> {
+    pub fn new(collection: &'a str, lang: &'a Lang, max_terms: usize) -> HarvestCounts<'a> {
+        // A word may have several spellings.
+        let spellings = Commonest::new(max_terms.max(MOST_TERMS).saturating_mul(2));
+        let titles = Commonest::new(max_terms);
+        HarvestCounts { collection, lang, spellings, titles, passages: None }
+    }
+
+    /// Gives a writer the titles, the passages and the commonest of `words`, and returns the number
+    /// of terms. Each word comes with the number of documents that have it, out of `documents`.
+    pub fn store(
+        mut self,
+        words: impl IntoIterator<Item = (String, u64)>,
+        documents: u64,
+        writer: &mut Writer,
+    ) -> Result<usize> {
+        let mut commonest = Commonest::new(self.titles.most);
+        words.into_iter().for_each(|(word, count)| commonest.add(&word, count));
+        let terms = BTreeMap::from_iter(self.titles.finish().into_iter().chain(commonest.finish()));
+        let share = |(term, &count)| (term, count as f32 / documents as f32);
+        writer.set_vocabulary(self.collection, self.lang, terms.iter().map(share))?;
+        if let Some(passages) = self.passages {
+            writer.finish_passages(passages);
+        }
+        Ok(terms.len())
+    }
+}
+
+/// The commonest of a stream of texts. A full table forgets its rarer half, so the counts of rare
+/// texts in a huge vocabulary are too low, and those of common texts are exact.
 pub(crate) struct Commonest {
     counts: FxHashMap<String, u64>,
     most: usize,
@@ -22,11 +63,6 @@ pub(crate) struct Commonest {
 impl Commonest {
     pub fn new(most: usize) -> Commonest {
         Commonest { counts: FxHashMap::default(), most }
-    }
-
-    /// Has room for several spellings of each of `most_terms` words.
-    pub fn for_spellings(most_terms: usize) -> Commonest {
-        Commonest::new(most_terms.max(MOST_TERMS).saturating_mul(2))
     }
 
     pub fn add(&mut self, text: &str, count: u64) {
@@ -48,8 +84,8 @@ impl Commonest {
         }
     }
 
-    /// The texts with their counts, commonest first.
-    pub fn finish(mut self) -> Vec<(String, u64)> {
+    /// Takes out the texts with their counts, commonest first.
+    pub fn finish(&mut self) -> Vec<(String, u64)> {
         self.take(self.most)
     }
 

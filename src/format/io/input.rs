@@ -113,15 +113,6 @@ impl Input {
         &self.path
     }
 
-    /// Fails at once if the file is not there.
-    #[cfg(feature = "hosts")]
-    pub(crate) fn existing(self) -> Result<Input> {
-        if let Some(path) = self.on_disk() {
-            std::fs::metadata(path).cannot("open", path)?;
-        }
-        Ok(self)
-    }
-
     /// The file at another path, with this input's settings.
     #[cfg(feature = "corpus")]
     pub(crate) fn at(&self, path: &Path) -> Input {

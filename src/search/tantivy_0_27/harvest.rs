@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use tantivy::schema::{Field, FieldEntry, IndexRecordOption, Value};
+use tantivy::schema::{Field, FieldEntry, IndexRecordOption, Schema, Value};
 use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{DocSet, Searcher, TantivyDocument};
 
-use super::{entry_of, host_error, id_of, require_stored};
+use super::{host_error, id_of, require, require_indexed_text, require_stored};
 use crate::error::Result;
-use crate::index::{PassageSet, Writer};
-use crate::search::vocabulary::{Commonest, MOST_TERMS, is_word};
+use crate::index::Writer;
+use crate::search::vocabulary::{Commonest, HarvestCounts, MOST_TERMS, is_word};
 use crate::term::{Lang, key};
 
 /// The encoder may know one form of a word and not another.
@@ -105,10 +105,13 @@ impl Harvest {
     /// Gives the vocabulary to a writer, for its next commit, and returns the number of terms.
     pub fn run(&self, host: &Searcher, writer: &mut Writer) -> Result<usize> {
         let lang: Lang = self.lang.parse()?;
-        self.require_fields(host)?;
-        let passages = self.id.map(|_| writer.start_passages(&self.collection, lang.clone()));
-        let mut passages = passages.transpose()?;
-        let (spellings, titles) = self.read_documents(host, &mut passages).map_err(host_error)?;
+        self.require_fields(host.schema())?;
+        let mut counts = HarvestCounts::new(&self.collection, &lang, self.max_terms);
+        if self.id.is_some() {
+            counts.passages = Some(writer.start_passages(&self.collection, lang.clone())?);
+        }
+        self.read_documents(host, &mut counts).map_err(host_error)?;
+        let spellings = counts.spellings.finish();
         let mut most_documents = BTreeMap::<String, u64>::new();
         for &field in &self.words {
             let analyser = host.index().tokenizer_for_field(field).map_err(host_error)?;
@@ -126,47 +129,26 @@ impl Harvest {
                 }
             }
         }
-        let mut words = Commonest::new(self.max_terms);
-        most_documents.into_iter().for_each(|(word, documents)| words.add(&word, documents));
-        let terms: BTreeMap<String, u64> = titles.into_iter().chain(words.finish()).collect();
-        let share = |(term, &documents)| (term, documents as f32 / host.num_docs() as f32);
-        writer.set_vocabulary(&self.collection, &lang, terms.iter().map(share))?;
-        if let Some(passages) = passages {
-            writer.finish_passages(passages);
-        }
-        Ok(terms.len())
+        counts.store(most_documents, host.num_docs(), writer)
     }
 
-    fn require_fields(&self, host: &Searcher) -> Result<()> {
-        let require = |&field: &Field, need: &str, serves: fn(&FieldEntry) -> bool| match entry_of(
-            host.schema(),
-            field,
-        )? {
-            entry if serves(entry) && entry.field_type().is_str() => Ok(()),
-            entry => Err(host_error(format_args!("{} is not {need} text field", entry.name()))),
-        };
-        self.words
-            .iter()
-            .try_for_each(|field| require(field, "an indexed", FieldEntry::is_indexed))?;
+    fn require_fields(&self, schema: &Schema) -> Result<()> {
+        self.words.iter().try_for_each(|&field| require_indexed_text(schema, field))?;
+        let is_title = |entry: &FieldEntry| entry.is_stored() && entry.field_type().is_str();
         self.titles
             .iter()
-            .try_for_each(|field| require(field, "a stored", FieldEntry::is_stored))?;
+            .try_for_each(|&field| require(schema, field, "a stored text", is_title))?;
         let Some(id) = self.id else { return Ok(()) };
-        let is_stored = |&field: &Field| require_stored(host.schema(), field).is_ok();
+        let is_stored = |&field: &Field| schema.get_field_entry(field).is_stored();
         if !self.words.iter().chain(&self.titles).any(is_stored) {
             return Err(host_error("passages need stored text, and none of the fields is stored"));
         }
-        require_stored(host.schema(), id)
+        require_stored(schema, id)
     }
 
-    /// The stored words, and the titles.
-    fn read_documents(
-        &self,
-        host: &Searcher,
-        passages: &mut Option<PassageSet>,
-    ) -> tantivy::Result<(WordCounts, WordCounts)> {
-        let mut spellings = Commonest::for_spellings(self.max_terms);
-        let mut titles = Commonest::new(self.max_terms);
+    /// Counts the stored words and titles, and adds the passages.
+    fn read_documents(&self, host: &Searcher, counts: &mut HarvestCounts) -> tantivy::Result<()> {
+        let HarvestCounts { spellings, titles, passages, .. } = counts;
         let bodies: Vec<Field> =
             self.words.iter().copied().filter(|field| !self.titles.contains(field)).collect();
         for segment in host.segment_readers() {
@@ -184,7 +166,7 @@ impl Harvest {
                 }
             }
         }
-        Ok((spellings.finish(), titles.finish()))
+        Ok(())
     }
 
     /// The commonest words of the field's dictionary, with the live documents that have each.

@@ -38,13 +38,18 @@ pub(crate) fn id_of(document: &TantivyDocument, field: Field) -> Option<String> 
 
 /// Fails unless the field is one of this schema's stored ones.
 pub(crate) fn require_stored(schema: &Schema, field: Field) -> Result<()> {
-    match entry_of(schema, field)? {
-        entry if entry.is_stored() => Ok(()),
-        entry => Err(host_error(format_args!("{} is not a stored field", entry.name()))),
-    }
+    require(schema, field, "a stored", FieldEntry::is_stored)
 }
 
-fn entry_of(schema: &Schema, field: Field) -> Result<&FieldEntry> {
-    let entry = schema.fields().find(|&(held, _)| held == field).map(|(_, entry)| entry);
-    entry.ok_or_else(|| host_error("a field is of another schema"))
+/// Fails unless the field is one of this schema's indexed text fields.
+fn require_indexed_text(schema: &Schema, field: Field) -> Result<()> {
+    require(schema, field, "an indexed text", |own| own.is_indexed() && own.field_type().is_str())
+}
+
+fn require(schema: &Schema, field: Field, kind: &str, fits: fn(&FieldEntry) -> bool) -> Result<()> {
+    match schema.fields().find(|&(held, _)| held == field) {
+        Some((_, entry)) if fits(entry) => Ok(()),
+        Some((_, entry)) => Err(host_error(format_args!("{} is not {kind} field", entry.name()))),
+        None => Err(host_error("a field is of another schema")),
+    }
 }

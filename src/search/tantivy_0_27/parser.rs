@@ -1,14 +1,14 @@
 //! A user's text to a tantivy query.
 
 use tantivy::query::{BooleanQuery, DisjunctionMaxQuery, Occur, Query};
-use tantivy::schema::{Field, FieldType};
+use tantivy::schema::Field;
 use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{Index, Term};
 
 use super::pattern::Pattern;
 use super::pool::{Pool, PoolRole};
 use super::query::ExpandedQuery;
-use super::{entry_of, host_error};
+use super::{host_error, require_indexed_text};
 use crate::error::Result;
 use crate::index::Pair;
 use crate::search::expander::Expander;
@@ -126,15 +126,12 @@ pub(super) struct Searched {
 impl Searched {
     pub fn new(index: &Index, field: Field, boost: f32) -> Result<Searched> {
         let schema = index.schema();
-        let entry = entry_of(&schema, field)?;
-        let (FieldType::Str(_), Some(indexing)) =
-            (entry.field_type(), entry.field_type().get_index_record_option())
-        else {
-            return Err(host_error(format_args!("{} is not an indexed text field", entry.name())));
-        };
+        require_indexed_text(&schema, field)?;
+        let entry = schema.get_field_entry(field);
+        let indexing = entry.field_type().get_index_record_option();
+        let has_positions = indexing.is_some_and(|indexing| indexing.has_positions());
         let analyser = index.tokenizer_for_field(field).map_err(host_error)?;
-        let (has_positions, is_stored) = (indexing.has_positions(), entry.is_stored());
-        Ok(Searched { field, analyser, has_positions, is_stored, boost })
+        Ok(Searched { field, analyser, has_positions, is_stored: entry.is_stored(), boost })
     }
 
     /// `None` if the analyser leaves nothing of any alternative.
@@ -157,32 +154,22 @@ impl Searched {
                 }
             }
         }
+        if patterns.is_empty() {
+            return None;
+        }
         let Searched { field, has_positions, boost, .. } = *self;
         let role = if span.excluded { PoolRole::Excluded } else { PoolRole::Wanted };
         let is_expected = |one: &&Alternative| one.rarity.is_some() || one.basis == Basis::Approved;
         let expected = span.alternatives.iter().find(is_expected).map_or(0.0, |one| one.weight);
         let boost = boost * span.boost * scale;
-        (!patterns.is_empty()).then_some(Pool {
-            field,
-            has_positions,
-            boost,
-            role,
-            expected,
-            patterns,
-        })
+        Some(Pool { field, has_positions, boost, role, expected, patterns })
     }
 
     fn untranslated(&mut self, text: &str) -> Option<Pool> {
         let patterns = vec![(self.pattern(text, false)?, 1.0)];
         let Searched { field, has_positions, boost, .. } = *self;
-        Some(Pool {
-            field,
-            has_positions,
-            boost,
-            role: PoolRole::Untranslated,
-            expected: 1.0,
-            patterns,
-        })
+        let role = PoolRole::Untranslated;
+        Some(Pool { field, has_positions, boost, role, expected: 1.0, patterns })
     }
 
     /// The gaps that dropped stop words leave are kept.
