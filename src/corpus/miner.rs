@@ -165,7 +165,9 @@ impl Miner {
             if is_short && own == other {
                 *copies.entry(own.to_owned()).or_default() += 1;
             } else if keeps(pair) {
-                translated.extend(is_short.then(|| FxBuildHasher.hash_one(own)));
+                if is_short {
+                    translated.insert(FxBuildHasher.hash_one(own));
+                }
                 source.push(own)?;
                 target.push(other)?;
             }

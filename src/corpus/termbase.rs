@@ -23,8 +23,9 @@ impl Termbase {
     fn forms(terms: &StoredTerms, keys: &Keys) -> Result<Vec<Match>> {
         let mut ruled = Vec::new();
         for found in terms.forms(keys)? {
-            let is_ruled = terms.uses(found.id)?.iter().any(|used| !used.is_candidate());
-            ruled.extend(is_ruled.then_some(found));
+            if terms.uses(found.id)?.iter().any(|used| !used.is_candidate()) {
+                ruled.push(found);
+            }
         }
         Ok(ruled)
     }

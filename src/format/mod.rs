@@ -19,6 +19,8 @@ pub use io::output::Output;
 #[cfg(any(feature = "corpus", feature = "words"))]
 pub(crate) use io::output::require_vacant;
 pub(crate) use io::text::at_line;
+#[cfg(feature = "corpus")]
+pub(crate) use io::text::is_among;
 pub(crate) use judgements::read_judgements;
 pub(crate) use read::{read_glossary, read_review, read_terms};
 #[cfg(feature = "hosts")]

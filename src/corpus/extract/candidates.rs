@@ -12,6 +12,7 @@ use crate::corpus::text::sentences::{Place, Sentence, Text};
 use crate::corpus::text::tagging::{self, Tag};
 use crate::corpus::text::vocabulary::{Class, Token, Vocabulary, WordId};
 use crate::error::Result;
+use crate::format::is_among;
 use crate::progress::Reporter;
 
 /// Past this many runs the rarest are dropped, which bounds memory.
@@ -146,7 +147,7 @@ pub(crate) fn spans(
 fn is_name(vocabulary: &Vocabulary, tokens: &[Token], span: Range<usize>) -> bool {
     let word = |at: usize| &vocabulary[tokens[at].word()];
     let before = (0..span.start).map(word).rfind(|word| word.folded != ".");
-    if before.is_some_and(|word| grammar::has(HONORIFICS, &word.folded)) {
+    if before.is_some_and(|word| is_among(&word.folded, HONORIFICS)) {
         return true;
     }
     if vocabulary.grammar.capitalises_nouns {

@@ -15,8 +15,7 @@ use crate::corpus::text::tagging::Tag;
 use crate::corpus::text::vocabulary::{Class, Vocabulary, WordId};
 use crate::error::Result;
 use crate::format::Input;
-use crate::term::key;
-use crate::term::{Lang, words};
+use crate::term::{Lang, key, words};
 
 /// The bytes that an example keeps on each side of its term.
 const CONTEXT: usize = 200;
@@ -72,10 +71,8 @@ impl Miner {
         self.threads.run(|| {
             let (text, skipped) = self.read_documents(&lang, &inputs)?;
             let termbase = Termbase::new(self.termbase.as_ref(), &lang)?;
-            Ok(Findings {
-                items: self.terms(&text, &termbase, self.limit.unwrap_or(usize::MAX))?,
-                skipped,
-            })
+            let items = self.terms(&text, &termbase, self.limit.unwrap_or(usize::MAX))?;
+            Ok(Findings { items, skipped })
         })
     }
 

@@ -44,7 +44,7 @@ impl<'a> PhraseScorer<'a> {
     }
 
     fn shares(&self, list: &TermShortlist) -> Vec<f32> {
-        let scores = list.similarities.scores.iter();
+        let scores = list.phrases.iter().map(|phrase| phrase.similarity);
         let mut shares = match self.ranking {
             Ranking::Auto => self.fitted_log_odds(list),
             Ranking::Cosine => scores.map(|cosine| 15.0 * (cosine - 0.6)).collect(),
@@ -56,8 +56,7 @@ impl<'a> PhraseScorer<'a> {
     }
 
     fn fitted_log_odds(&self, list: &TermShortlist) -> Vec<f32> {
-        let weights =
-            if list.similarities.has_vector { self.with_vector } else { &WEIGHTS["none"] };
+        let weights = if list.has_vector { self.with_vector } else { &WEIGHTS["none"] };
         let scarcity = (list.segments.count as f32).sqrt().recip();
         let weigh = |&(name, value): &(&str, f32)| {
             weights.get(name).map(|[always, if_scarce]| (always + if_scarce * scarcity) * value)

@@ -56,15 +56,14 @@ impl<'a> PhraseMeasures<'a> {
             let rarest = words.iter().map(|&word| vocabulary[word].count.max(1)).min();
             (rarest.unwrap_or(1) as f32).sqrt().recip()
         };
-        let cosines = &list.similarities.scores;
-        let nearest = cosines.iter().copied().fold(f32::MIN, f32::max);
-        let strength = |phrase: &TargetPhrase| phrase.dice(&list.segments) + phrase.aligned;
+        let nearest = list.phrases.iter().map(|phrase| phrase.similarity).fold(f32::MIN, f32::max);
+        let strength = |phrase: &TargetPhrase| phrase.strength(&list.segments);
         let strongest = list.phrases.iter().map(strength).fold(0.0, f32::max);
         let is_content = |word: &WordId| source[*word].class == Class::Content;
         let has_loose_end =
             ![words.first(), words.last()].iter().all(|end| end.is_some_and(is_content));
 
-        let measure = |(phrase, &cosine): (&TargetPhrase, &f32)| {
+        let measure = |phrase: &TargetPhrase| {
             let own = phrase.run.words();
             let (dice, seen) = (phrase.dice(&list.segments), phrase.links.segments);
             let grown = growth([own_size, size(target, own.iter().map(|&word| (word, 1)))]);
@@ -74,7 +73,7 @@ impl<'a> PhraseMeasures<'a> {
             let parts = list.phrases.iter().filter(|other| is_inside(other, phrase));
             let in_part = parts.map(|other| other.together).max().unwrap_or(phrase.together);
             let together = phrase.together.max(1) as f32;
-            let has_vector = f32::from(list.similarities.has_vector);
+            let has_vector = f32::from(list.has_vector);
             let has_function_word = own.iter().any(|&word| target[word].class != Class::Content);
             vec![
                 ("bias", 1.0),
@@ -103,10 +102,10 @@ impl<'a> PhraseMeasures<'a> {
                 ("fewer letters", (-more_letters).max(0.0)),
                 ("spelling", spelling.similarity(&Spelling::new(&phrase.text, &target.lang))),
                 ("copy", f32::from(list.term.to_lowercase() == phrase.text.to_lowercase())),
-                ("cosine", has_vector * cosine),
-                ("behind the nearest", has_vector * (nearest - cosine)),
+                ("cosine", has_vector * phrase.similarity),
+                ("behind the nearest", has_vector * (nearest - phrase.similarity)),
             ]
         };
-        list.phrases.iter().zip(cosines).map(measure).collect()
+        list.phrases.iter().map(measure).collect()
     }
 }

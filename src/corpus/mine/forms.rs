@@ -32,16 +32,18 @@ impl<'a> Forms<'a> {
     }
 
     /// Seeks the form among a term's other candidates and, for a single word, in the whole text.
-    pub fn dictionary_form(&self, best: &TargetPhrase, others: &[TargetPhrase]) -> String {
+    pub fn dictionary_form(&self, best: &'a TargetPhrase, others: &'a [TargetPhrase]) -> &'a str {
         let own = best.lemmas(self.vocabulary);
         let mut forms = vec![&*best.text];
         let inflections = others.iter().filter(|other| other.lemmas(self.vocabulary) == own);
         forms.extend(inflections.filter(|other| other.run != best.run).map(|other| &*other.text));
         if best.run.words().len() == 1 {
             for word in self.by_lemma.get(&own[..]).into_iter().flatten() {
-                forms.extend((!forms.contains(&word.spelling())).then_some(word.spelling()));
+                if !forms.contains(&word.spelling()) {
+                    forms.push(word.spelling());
+                }
             }
         }
-        forms[key::dictionary_form(forms.iter().copied(), &self.vocabulary.lang)].to_owned()
+        forms[key::dictionary_form(forms.iter().copied(), &self.vocabulary.lang)]
     }
 }

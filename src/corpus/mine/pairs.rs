@@ -65,12 +65,8 @@ impl Miner {
         terms: &[impl AsRef<str>],
     ) -> Result<Findings<MinedPair>> {
         let mut seen = std::collections::HashSet::new();
-        let terms = terms
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|&term| seen.insert(term))
-            .map(str::to_owned)
-            .collect();
+        let distinct = terms.iter().map(AsRef::as_ref).filter(|&term| seen.insert(term));
+        let terms = distinct.map(str::to_owned).collect();
         self.mine_files([from.as_ref(), to.as_ref()], &inputs(files), Some(terms))
     }
 
@@ -79,12 +75,8 @@ impl Miner {
     pub fn write_review(&self, pairs: &[MinedPair], output: impl Into<Output>) -> Result<usize> {
         let rows = pairs.iter().filter(|pair| pair.origin != Origin::Approved).map(|pair| {
             let suggestion = Some((&*pair.target, pair.confidence));
-            let row = ReviewRow::new(
-                &pair.source,
-                pair.languages.each_ref(),
-                suggestion,
-                &pair.runners_up,
-            );
+            let languages = pair.languages.each_ref();
+            let row = ReviewRow::new(&pair.source, languages, suggestion, &pair.runners_up);
             ReviewRow { evidence: Some((pair.joint_count, &pair.example)), ..row }
         });
         write_review(rows.collect(), &output.into(), self.termbase.as_ref())
@@ -154,13 +146,10 @@ fn best_pair(
     let inflections = ranked.iter().filter(|(phrase, _)| phrase.lemmas(vocabulary) == lemmas);
     let share: f32 = inflections.map(|(_, share)| share).sum();
     let keeps_form = approved || list.term.ends_with(['s', 'x']) || is_given && !forms.has_cases();
+    let target = if keeps_form { &best.text } else { forms.dictionary_form(best, &list.phrases) };
     Ok(MinedPair {
         source: list.term.clone(),
-        target: if keeps_form {
-            best.text.clone()
-        } else {
-            forms.dictionary_form(best, &list.phrases)
-        },
+        target: target.to_owned(),
         languages: texts.each_ref().map(|text| text.vocabulary.lang.clone()),
         confidence: if approved { 1.0 } else { share.min(1.0) },
         origin: if approved { Origin::Approved } else { Origin::Suggested },

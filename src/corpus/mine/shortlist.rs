@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::constraints::{MiningConstraints, approved_pairs};
-use super::similarity::Similarities;
 use super::target_phrases::{self, Shape, SourceSegments, TargetPhrase};
 use super::word_alignment::WordAlignment;
 use crate::corpus::miner::Miner;
 use crate::corpus::termbase::Termbase;
+use crate::corpus::text::phrases::Phrases;
 use crate::corpus::text::sentences::Text;
 use crate::corpus::text::tagging;
 use crate::error::Result;
@@ -28,20 +29,27 @@ pub(super) struct TermShortlist {
     pub term: String,
     pub segments: SourceSegments,
     pub constraints: MiningConstraints,
-    /// At least one phrase.
+    /// A finished shortlist has at least one phrase.
     pub phrases: Vec<TargetPhrase>,
-    pub similarities: Similarities,
+    /// If the term has no vector, spelling stands in for each phrase's cosine.
+    pub has_vector: bool,
 }
 
 impl TermShortlist {
     /// Dice, agreement and twice the cosine, summed for each phrase. The sums choose about as well
     /// as the fitted weights do, except for a rare term, which gets `None`.
     pub fn sums(&self) -> Option<Vec<f32>> {
-        let sum = |(phrase, cosine): (&TargetPhrase, &f32)| {
-            phrase.dice(&self.segments) + phrase.aligned + 2.0 * cosine
-        };
-        let sums = self.phrases.iter().zip(&self.similarities.scores).map(sum);
-        (self.segments.count > RARE).then(|| sums.collect())
+        let sum = |phrase: &TargetPhrase| phrase.strength(&self.segments) + 2.0 * phrase.similarity;
+        (self.segments.count > RARE).then(|| self.phrases.iter().map(sum).collect())
+    }
+
+    /// Encoding is slow, so counts and the word alignment choose the phrases to encode.
+    fn keep_likeliest(&mut self, lang: &Lang) {
+        self.phrases.sort_by_cached_key(|phrase| {
+            let score = phrase.strength(&self.segments);
+            (!self.constraints.approves(&phrase.text, lang), Reverse(Scored { id: 0, score }))
+        });
+        self.phrases.truncate(ENCODED);
     }
 }
 
@@ -52,8 +60,7 @@ impl Miner {
         texts: &[Text; 2],
         given: Option<Vec<String>>,
     ) -> Result<Vec<TermShortlist>> {
-        let languages = texts.each_ref().map(|text| text.vocabulary.lang.clone());
-        let [from, to] = &languages;
+        let [from, to] = texts.each_ref().map(|text| &text.vocabulary.lang);
         let source = Termbase::new(self.termbase.as_ref(), from)?;
         let target = Termbase::new(self.termbase.as_ref(), to)?;
         // The dictionary form of an extracted term may be rare, and then its inflections stand in.
@@ -65,71 +72,73 @@ impl Miner {
             }
         };
         let segments = target_phrases::locate(texts, &terms, least, &self.progress)?;
-        let constraints: Vec<MiningConstraints> = terms
-            .iter()
-            .map(|term| MiningConstraints::new(&source, &target, term))
-            .collect::<Result<_>>()?;
-
-        let mut phrases = self.phrases(texts, [&source, &target], &segments, &constraints)?;
-        if self.ranking == Ranking::Auto {
-            for (row, phrases) in phrases.iter_mut().enumerate() {
-                keep_likeliest(phrases, &segments[row], &constraints[row], to);
-            }
+        let mut lists = Vec::new();
+        for (term, segments) in terms.into_iter().zip(segments) {
+            let (constraints, phrases) = (MiningConstraints::new(&source, &target, &term)?, vec![]);
+            lists.push(TermShortlist { term, segments, constraints, phrases, has_vector: false });
         }
-        let similarities = self.similarities(&languages, &terms, &phrases)?;
-        let rows = terms.into_iter().zip(segments).zip(constraints).zip(phrases).zip(similarities);
-        let lists = rows.map(|((((term, segments), constraints), phrases), similarities)| {
-            TermShortlist { term, segments, constraints, phrases, similarities }
-        });
-        Ok(lists.filter(|list| !list.phrases.is_empty()).collect())
+        self.gather_phrases(texts, [&source, &target], &mut lists)?;
+        self.count_phrases(&texts[1], &mut lists)?;
+        if self.ranking == Ranking::Auto {
+            lists.iter_mut().for_each(|list| list.keep_likeliest(to));
+        }
+        self.measure_similarities([from, to], &mut lists)?;
+        lists.retain(|list| !list.phrases.is_empty());
+        Ok(lists)
     }
 
-    /// Each term's target phrases with their counts, less those that the termbase bars.
-    fn phrases(
+    /// Gives each term its target phrases, apart from those that the termbase bars.
+    fn gather_phrases(
         &self,
         texts: &[Text; 2],
         [source, target]: [&Termbase; 2],
-        segments: &[SourceSegments],
-        constraints: &[MiningConstraints],
-    ) -> Result<Vec<Vec<TargetPhrase>>> {
-        let (alignment, tags);
+        lists: &mut [TermShortlist],
+    ) -> Result<()> {
         let shape = if self.ranking == Ranking::Auto {
             let approved = approved_pairs(source, target, texts)?;
-            alignment = WordAlignment::train(texts, &approved, &self.progress)?;
-            Shape::Aligned(&alignment)
+            Shape::Aligned(WordAlignment::train(texts, &approved, &self.progress)?)
         } else {
-            tags = tagging::tag(&texts[1], &self.progress)?;
-            Shape::Term(&tags)
+            Shape::Term(tagging::tag(&texts[1], &self.progress)?)
         };
         let vocabulary = &texts[1].vocabulary;
-        let gather = |(own, constraints): (_, &MiningConstraints)| {
-            let wanted: Vec<_> =
-                constraints.approved.iter().filter_map(|term| vocabulary.find(term)).collect();
-            let mut found = Vec::new();
-            for phrase in target_phrases::gather(texts, own, &shape, COUNTED, &wanted)? {
-                let is_barred = target.forbids(&phrase.text)?
-                    || constraints.rejects(&phrase.text, &vocabulary.lang);
-                found.extend((!is_barred).then_some(phrase));
-            }
-            Ok(found)
-        };
-        let mut phrases =
-            segments.par_iter().zip(constraints).map(gather).collect::<Result<Vec<_>>>()?;
-        target_phrases::count(texts, segments, &mut phrases, &self.progress)?;
-        Ok(phrases)
+        lists.par_iter_mut().try_for_each(
+            |TermShortlist { segments, constraints, phrases, .. }| {
+                let wanted: Vec<_> =
+                    constraints.approved.iter().filter_map(|term| vocabulary.find(term)).collect();
+                for phrase in target_phrases::gather(texts, segments, &shape, COUNTED, &wanted)? {
+                    let text = &phrase.text;
+                    if !target.forbids(text)? && !constraints.rejects(text, &vocabulary.lang) {
+                        phrases.push(phrase);
+                    }
+                }
+                Ok(())
+            },
+        )
     }
-}
 
-/// Encoding is slow, so counts and the word alignment choose the phrases that are worth it.
-fn keep_likeliest(
-    phrases: &mut Vec<TargetPhrase>,
-    segments: &SourceSegments,
-    constraints: &MiningConstraints,
-    lang: &Lang,
-) {
-    phrases.sort_by_cached_key(|phrase| {
-        let score = phrase.dice(segments) + phrase.aligned;
-        (!constraints.approves(&phrase.text, lang), Reverse(Scored { id: 0, score }))
-    });
-    phrases.truncate(ENCODED);
+    /// Counts the segments that have each target phrase, and scales the number of those that have
+    /// its source term too up from the sample.
+    fn count_phrases(&self, text: &Text, lists: &mut [TermShortlist]) -> Result<()> {
+        let (mut numbers, mut sought) = (FxHashMap::default(), Phrases::default());
+        for phrase in lists.iter().flat_map(|list| &list.phrases) {
+            let new = numbers.len();
+            if *numbers.entry(phrase.run).or_insert(new) == new {
+                sought.insert(phrase.run.words(), new);
+            }
+        }
+        let mut counts = vec![0; numbers.len()];
+        for batch in text.batches(&self.progress)? {
+            let found: Vec<_> = batch?.par_iter().map(|own| sought.find(&own.words)).collect();
+            found.into_iter().flatten().for_each(|(number, _)| counts[number] += 1);
+        }
+        for TermShortlist { segments, phrases, .. } in lists {
+            let (all, sampled) = (u64::from(segments.count), segments.sample.len() as u64);
+            for phrase in phrases {
+                phrase.count = counts[numbers[&phrase.run]];
+                let scaled = u64::from(phrase.together) * all / sampled;
+                phrase.together = phrase.count.min(scaled as u32);
+            }
+        }
+        Ok(())
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::target_phrases::TargetPhrase;
+use super::shortlist::TermShortlist;
 use crate::corpus::miner::Miner;
 use crate::error::Result;
 use crate::math::{Scored, Top, Vector};
@@ -15,25 +15,19 @@ use crate::term::{Lang, Spelling};
 /// The terms against which hubness is measured.
 const CROWD: usize = 4_096;
 
-/// Each target phrase's cosine with one term, or its CSLS or ISF if that is the ranking.
-pub(super) struct Similarities {
-    pub scores: Vec<f32>,
-    /// If the term has no vector, spelling stands in for the cosine.
-    pub has_vector: bool,
-}
-
 impl Miner {
-    pub(super) fn similarities(
+    /// Sets the similarity of each phrase to its term.
+    pub(super) fn measure_similarities(
         &self,
-        [from, to]: &[Lang; 2],
-        terms: &[String],
-        options: &[Vec<TargetPhrase>],
-    ) -> Result<Vec<Similarities>> {
-        let mut texts: Vec<&str> =
-            options.iter().flatten().map(|option| option.text.as_str()).collect();
-        texts.sort_unstable_by_key(|text| (text.len(), *text));
+        [from, to]: [&Lang; 2],
+        lists: &mut [TermShortlist],
+    ) -> Result<()> {
+        let terms: Vec<&String> = lists.iter().map(|list| &list.term).collect();
+        let phrases = lists.iter().flat_map(|list| &list.phrases);
+        let mut texts: Vec<String> = phrases.map(|phrase| phrase.text.clone()).collect();
+        texts.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         texts.dedup();
-        let (sources, targets) = (self.encode(from, terms)?, self.encode(to, &texts)?);
+        let (sources, targets) = (self.encode(from, &terms)?, self.encode(to, &texts)?);
         let is_scaled = [Ranking::Csls, Ranking::Isf].contains(&self.ranking);
         let crowds = |own: &[Option<Vector>], other: &[Option<Vector>]| -> Vec<Hubness> {
             let crowd = |vector: &Option<Vector>| match vector {
@@ -44,29 +38,28 @@ impl Miner {
         };
         let (source_crowds, target_crowds) =
             (crowds(&sources, &targets), crowds(&targets, &sources));
-        let rows: HashMap<&str, usize> = texts.iter().copied().zip(0..).collect();
-        let score = |row: usize, option: &TargetPhrase| {
-            let at = rows[option.text.as_str()];
-            let cosine = match (&sources[row], &targets[at]) {
-                (Some(source), Some(target)) => source.view().dot(target.view()),
-                (Some(_), None) => 0.0,
-                // Spelling is weaker evidence, so it is given less room.
-                (None, _) => {
-                    let spelling = Spelling::new(&terms[row], from);
-                    0.6 + 0.2 * spelling.similarity(&Spelling::new(&option.text, to))
-                }
-            };
-            match self.ranking {
-                Ranking::Csls => target_crowds[at].csls(cosine, source_crowds[row]),
-                Ranking::Isf => target_crowds[at].isf(cosine),
-                Ranking::Auto | Ranking::Cosine => cosine,
+        let rows: HashMap<String, usize> = texts.into_iter().zip(0..).collect();
+        for (row, list) in lists.iter_mut().enumerate() {
+            list.has_vector = sources[row].is_some();
+            for phrase in &mut list.phrases {
+                let at = rows[&phrase.text];
+                let cosine = match (&sources[row], &targets[at]) {
+                    (Some(source), Some(target)) => source.view().dot(target.view()),
+                    (Some(_), None) => 0.0,
+                    // Spelling is weaker evidence, so it is given less room.
+                    (None, _) => {
+                        let spelling = Spelling::new(&list.term, from);
+                        0.6 + 0.2 * spelling.similarity(&Spelling::new(&phrase.text, to))
+                    }
+                };
+                phrase.similarity = match self.ranking {
+                    Ranking::Csls => target_crowds[at].csls(cosine, source_crowds[row]),
+                    Ranking::Isf => target_crowds[at].isf(cosine),
+                    Ranking::Auto | Ranking::Cosine => cosine,
+                };
             }
-        };
-        let scores = |(row, options): (usize, &Vec<TargetPhrase>)| Similarities {
-            scores: options.iter().map(|option| score(row, option)).collect(),
-            has_vector: sources[row].is_some(),
-        };
-        Ok(options.iter().enumerate().map(scores).collect())
+        }
+        Ok(())
     }
 }
 

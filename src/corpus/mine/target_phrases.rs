@@ -27,7 +27,7 @@ pub(super) struct SourceSegments {
     /// The sum of the term's [`freedom`] in those segments.
     pub free: f32,
     /// A few segments, spread evenly over all, with the term's place in each.
-    sample: Vec<([Place; 2], Range<usize>)>,
+    pub sample: Vec<([Place; 2], Range<usize>)>,
 }
 
 impl SourceSegments {
@@ -57,11 +57,18 @@ pub(super) struct TargetPhrase {
     pub links: LinkSums,
     pub free: f32,
     pub example: [Place; 2],
+    /// The phrase's cosine with the source term, or its CSLS or ISF if that is the ranking.
+    pub similarity: f32,
 }
 
 impl TargetPhrase {
     pub fn dice(&self, source: &SourceSegments) -> f32 {
         2.0 * self.together as f32 / (source.count + self.count) as f32
+    }
+
+    /// The evidence for the phrase that needs no encoder.
+    pub fn strength(&self, source: &SourceSegments) -> f32 {
+        self.dice(source) + self.aligned
     }
 
     /// The phrase's lemmas, which its inflections share.
@@ -115,9 +122,9 @@ pub(super) fn locate(
 /// What may be a target phrase.
 pub(super) enum Shape<'a> {
     /// Any run of words, the best aligned first.
-    Aligned(&'a WordAlignment<'a>),
+    Aligned(WordAlignment<'a>),
     /// As in the paper, a term of the target language. The commonest come first.
-    Term(&'a [(Tag, f32)]),
+    Term(Vec<(Tag, f32)>),
 }
 
 /// The likeliest `most` target phrases, and any of `wanted` that occur. Their `count` is not yet known.
@@ -190,36 +197,4 @@ fn runs(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<Range<usize>> {
         lasts.filter(is_edge).map(move |last| start..last + 1)
     };
     (0..words.len()).filter(is_edge).flat_map(from).collect()
-}
-
-/// Counts each target phrase's segments, and scales those with its source term up from the sample.
-pub(super) fn count(
-    texts: &[Text; 2],
-    occurrences: &[SourceSegments],
-    options: &mut [Vec<TargetPhrase>],
-    progress: &Reporter,
-) -> Result<()> {
-    let (mut numbers, mut phrases) = (FxHashMap::default(), Phrases::default());
-    for option in options.iter().flatten() {
-        let new = numbers.len();
-        numbers.entry(option.run).or_insert_with(|| {
-            phrases.insert(option.run.words(), new);
-            new
-        });
-    }
-    let mut counts = vec![0; numbers.len()];
-    for batch in texts[1].batches(progress)? {
-        let found: Vec<_> =
-            batch?.par_iter().map(|sentence| phrases.find(&sentence.words)).collect();
-        found.into_iter().flatten().for_each(|(number, _)| counts[number] += 1);
-    }
-    for (own, options) in occurrences.iter().zip(options) {
-        for option in options {
-            option.count = counts[numbers[&option.run]];
-            let scaled =
-                u64::from(option.together) * u64::from(own.count) / own.sample.len() as u64;
-            option.together = option.count.min(scaled as u32);
-        }
-    }
-    Ok(())
 }

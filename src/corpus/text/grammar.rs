@@ -32,10 +32,6 @@ pub(crate) struct Grammar {
     pub elides: bool,
 }
 
-pub(crate) fn has(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
-}
-
 pub(crate) fn ends_in(endings: &str, word: &str) -> bool {
     let leaves_a_stem = |stem: &str| stem.chars().count() > 2;
     endings

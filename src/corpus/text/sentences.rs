@@ -51,8 +51,9 @@ pub(crate) struct TextBuilder {
 impl TextBuilder {
     pub fn new(lang: &Lang, splits: bool) -> Result<TextBuilder> {
         let file = BufWriter::new(spooled(tempfile::tempfile())?);
+        let vocabulary = Vocabulary::new(lang);
         Ok(TextBuilder {
-            vocabulary: Vocabulary::new(lang),
+            vocabulary,
             splits,
             waiting: Vec::new(),
             waiting_bytes: 0,

@@ -7,6 +7,7 @@ use super::grammar;
 use super::sentences::Text;
 use super::vocabulary::{Class, Word};
 use crate::error::Result;
+use crate::format::is_among;
 use crate::progress::Reporter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +59,7 @@ pub(crate) fn tag(text: &Text, progress: &Reporter) -> Result<Vec<(Tag, f32)>> {
         let verbal = own.verbal_share(if looks_verbal { 1.0 } else { prior });
         let tag = match word.class {
             Class::Connector => Tag::Link,
-            Class::Determiner if grammar::has(grammar.inner_determiners, &word.folded) => Tag::Link,
+            Class::Determiner if is_among(&word.folded, grammar.inner_determiners) => Tag::Link,
             Class::Content
                 if grammar.capitalises_nouns && word.spelling().starts_with(char::is_uppercase) =>
             {

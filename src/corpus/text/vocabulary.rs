@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use frostem::Stemmer;
 use rustc_hash::FxHashMap;
 
-use super::grammar::{self, Grammar};
+use super::grammar::Grammar;
 use super::tokens::{self, RawToken};
 use crate::format::document::LINE_END_HYPHEN;
+use crate::format::is_among;
 use crate::term::words::{self, StopWords};
 use crate::term::{Lang, key};
 
@@ -86,10 +87,10 @@ impl Vocabulary {
         let is_quantity = folded.starts_with(char::is_numeric) && letters < 5;
         match () {
             () if letters == 0 || is_quantity => Class::Mark,
-            () if grammar::has(connectors, folded) => Class::Connector,
-            () if grammar::has(determiners, folded) => Class::Determiner,
-            () if grammar::has(verb_cues, folded) => Class::VerbCue,
-            () if grammar::has(others, folded) || self.stop_words.has(folded) => Class::Function,
+            () if is_among(folded, connectors) => Class::Connector,
+            () if is_among(folded, determiners) => Class::Determiner,
+            () if is_among(folded, verb_cues) => Class::VerbCue,
+            () if is_among(folded, others) || self.stop_words.has(folded) => Class::Function,
             () if folded.contains(['.', '_', ':']) => Class::Mark,
             () => Class::Content,
         }

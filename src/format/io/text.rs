@@ -35,7 +35,7 @@ pub(crate) fn first_cell(line: &str) -> &str {
 
 /// Whether a word is in a list whose words are parted by spaces.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// A stream of text that stops at the first line that is too long or wrongly encoded.
