@@ -25,12 +25,14 @@ pub(crate) fn read_judgements(input: &Input) -> Result<Vec<(String, String)>> {
     for (number, row) in rows.into_iter().skip(header.map_or(0, |at| at + 1)) {
         let refusal = || Error::invalid(format!("it is not a judgement; {FORM}"));
         let row = row.ok_or_else(|| input.blame(at_line(refusal(), number)))?;
-        pairs.extend(row.is_relevant.then_some((row.query, row.id)));
+        if row.is_relevant {
+            pairs.push((row.query, row.id));
+        }
     }
-    match pairs.is_empty() {
-        true => Err(input.blame(Error::invalid(format!("it judges nothing relevant; {FORM}")))),
-        false => Ok(pairs),
+    if pairs.is_empty() {
+        return Err(input.blame(Error::invalid(format!("it judges nothing relevant; {FORM}"))));
     }
+    Ok(pairs)
 }
 
 struct Judgement {

@@ -6,8 +6,9 @@ use super::exchange::export::Export;
 use super::exchange::report::ExportReport;
 use super::io::output::Output;
 use super::memory::tmx;
-use super::termbase::workbook::{self, Typed};
-use super::termbase::{delimited, jsonl, multiterm, skos, synonyms, table, tbx, two_column};
+use super::termbase::{
+    delimited, jsonl, multiterm, skos, synonyms, table, tbx, two_column, workbook,
+};
 use crate::error::{Error, IoContext, Result};
 use crate::remedy::Remedy;
 use crate::term::{Entry, Lang, Record};
@@ -53,8 +54,8 @@ pub(crate) fn export(
 
 fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {
     Ok(match &*output.format_name() {
-        "tbx" | "tbx3" => tbx::write_3,
-        "tbx2" => tbx::write_2,
+        "tbx" | "tbx3" => |export, out| tbx::write(export, 3, out),
+        "tbx2" => |export, out| tbx::write(export, 2, out),
         "multiterm" | "xml" => multiterm::write,
         "skos" | "ttl" => skos::write,
         "tmx" => tmx::write,
@@ -62,7 +63,8 @@ fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {
         "csv" => |export, out| delimited::write_csv(&table::rows(export), out),
         "tsv" => |export, out| delimited::write(&table::rows(export), b'\t', out),
         "xlsx" => |export, out| {
-            workbook::write(&table::rows(export), &Typed::default(), &mut export.losses, out)
+            let bytes = workbook::to_bytes(&table::rows(export), &[], None, &mut export.losses);
+            out.write_all(&bytes.map_err(io::Error::other)?)
         },
         "synonyms" | "txt" if chosen.len() == 2 || chosen.is_empty() => synonyms::write,
         "mt" | "synonyms" | "txt" if chosen.len() != 2 => {

@@ -69,6 +69,6 @@ impl Verification {
         let header = COLUMNS.map(|(name, _)| name.to_owned()).to_vec();
         let row = |finding: &Finding| COLUMNS.map(|(_, cell)| cell(finding)).to_vec();
         let rows = [header].into_iter().chain(self.findings.iter().map(row));
-        format::write_sheet(&Vec::from_iter(rows), &[1, 2], &output.into())
+        format::write_sheet(&Vec::from_iter(rows), &[1, 2], None, &output.into())
     }
 }

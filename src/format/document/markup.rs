@@ -47,7 +47,9 @@ fn require_shallow(html: &str) -> Result<()> {
         {
             let is_empty = name != "div"
                 && tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
-            open.extend((!is_empty).then_some(name));
+            if !is_empty {
+                open.push(name);
+            }
             // Sloppy pages leave tags open, which the parser closes.
             limits::NESTING.check(open.len() / 4)?;
         }
@@ -90,11 +92,8 @@ pub(super) fn read_xml(bytes: Bytes, visit: Visit<'_>) -> Result<()> {
 
 /// With no schema to ask, an element that has text of its own is a paragraph.
 fn paragraphs(element: &Element, visit: Visit<'_>) -> Result<()> {
-    if element
-        .content
-        .iter()
-        .any(|node| matches!(node, Node::Text(text) if !text.trim().is_empty()))
-    {
+    let is_text = |node: &Node| matches!(node, Node::Text(text) if !text.trim().is_empty());
+    if element.content.iter().any(is_text) {
         return visit(&element.text_with(|child| child.content.is_empty().then_some(" ")));
     }
     element.children().try_for_each(|child| paragraphs(child, visit))

@@ -30,7 +30,9 @@ impl Export {
             let concept = entry.approved().with_field(Field::new(KEY, &entry.key));
             let withheld = entry.concept.terms.len() - concept.terms.len();
             self.losses.count("terms that were ruled out in their concept", withheld);
-            concepts.extend((!concept.terms.is_empty()).then_some(concept));
+            if !concept.terms.is_empty() {
+                concepts.push(concept);
+            }
         }
         for record in std::mem::take(&mut self.others) {
             match record {

@@ -167,11 +167,15 @@ impl Imported {
     }
 
     /// Gives a term each field, or the status that the field stands for.
-    pub(crate) fn annotate(&mut self, term: Term, fields: Vec<Field>, line: u64) -> Term {
-        fields.into_iter().fold(term, |term, field| match field.holds_status() {
-            true => self.annotate_status(term, field, line),
-            false => term.with_field(field),
-        })
+    pub(crate) fn annotate(&mut self, mut term: Term, fields: Vec<Field>, line: u64) -> Term {
+        for field in fields {
+            if field.holds_status() {
+                term = self.annotate_status(term, field, line);
+            } else {
+                term.fields.push(field);
+            }
+        }
+        term
     }
 
     /// Gives a term the status in a field, and the field too if it says more than the status does.

@@ -16,7 +16,8 @@ impl Input {
     /// ```
     pub fn queries(&self) -> Result<Vec<String>> {
         let mut queries = Vec::new();
-        self.for_each_query(|query| queries.extend((!query.is_empty()).then(|| query.to_owned())))?;
+        self.for_each_query(|query| queries.push(query.to_owned()))?;
+        queries.retain(|query| !query.is_empty());
         Ok(queries)
     }
 

@@ -42,9 +42,8 @@ fn fields(parent: &Element, text: fn(&Element) -> String) -> Vec<Field> {
         parent.attributes.iter().filter(|(name, _)| !["tuid", "lang"].contains(&&**name));
     let said = parent.children().filter(|child| ["prop", "note"].contains(&&*child.name));
     let field = |child: &Element| {
-        let mut field = Field::new(child.attribute("type").unwrap_or(&child.name), text(child));
-        field.lang = child.lang();
-        field
+        let name = child.attribute("type").unwrap_or(&child.name);
+        Field { lang: child.lang(), ..Field::new(name, text(child)) }
     };
     attributes.map(|(name, value)| Field::new(name, value)).chain(said.map(field)).collect()
 }

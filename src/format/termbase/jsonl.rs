@@ -90,11 +90,8 @@ fn other_fields(object: Object) -> Vec<Field> {
 
 fn listed_fields(object: &mut Object) -> Result<Vec<Field>> {
     let fields: Option<Vec<Field>> = object.remove("fields").map_or(Ok(None), parse)?;
-    let with_usual_role = |field: Field| match field.role().or(Role::of_name(field.name())) {
-        Some(role) => field.with_role(role),
-        None => field,
-    };
-    let fields: Vec<Field> = fields.into_iter().flatten().map(with_usual_role).collect();
+    let mut fields = fields.unwrap_or_default();
+    fields.iter_mut().for_each(|field| field.role = field.role.or(Role::of_name(&field.name)));
     Field::validate_all(&fields).map(|()| fields)
 }
 

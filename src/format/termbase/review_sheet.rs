@@ -1,8 +1,7 @@
 //! The sheet on which a person accepts, rejects or corrects suggestions.
 
-use super::delimited;
 use super::table::decisions::comment_name;
-use super::workbook::{self, Typed};
+use super::{delimited, workbook};
 use crate::error::{Error, Result};
 use crate::format::Output;
 use crate::format::io::losses::Losses;
@@ -121,18 +120,22 @@ pub(crate) fn write_review(
 
     let is_number = |&at: &usize| ["confidence", "segments", "frequency"].contains(&&*table[0][at]);
     let numbers: Vec<usize> = (0..table[0].len()).filter(is_number).collect();
-    write_typed(&table, &Typed { numbers: &numbers, choices: Some((3, &DECISIONS)) }, output)
+    write_sheet(&table, &numbers, Some((3, &DECISIONS)), output)
 }
 
-/// Writes rows under their header, for a spreadsheet. `numbers` are the columns that hold no text.
-pub(crate) fn write_sheet(rows: &[Vec<String>], numbers: &[usize], output: &Output) -> Result<()> {
-    write_typed(rows, &Typed { numbers, choices: None }, output)
-}
-
-fn write_typed(rows: &[Vec<String>], typed: &Typed<'_>, output: &Output) -> Result<()> {
-    let losses = &mut Losses::default();
+/// Writes rows under their header, as a workbook or as CSV. [`workbook::to_bytes`] says what
+/// `numbers` and `choices` are.
+pub(crate) fn write_sheet(
+    rows: &[Vec<String>],
+    numbers: &[usize],
+    choices: Option<(u16, &[&str])>,
+    output: &Output,
+) -> Result<()> {
     match &*output.format_name() {
-        "xlsx" => output.write_as("xlsx", |out| workbook::write(rows, typed, losses, out)),
+        "xlsx" => output.write_as("xlsx", |out| {
+            let bytes = workbook::to_bytes(rows, numbers, choices, &mut Losses::default());
+            out.write_all(&bytes.map_err(std::io::Error::other)?)
+        }),
         "csv" => output.write(|out| delimited::write_csv(rows, out)),
         _ => Err(Error::invalid("a sheet is xlsx or csv; end its name so")),
     }

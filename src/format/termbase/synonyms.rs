@@ -43,10 +43,6 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
 }
 
 fn escaped(term: &Term) -> String {
-    let mut escaped = String::new();
-    for c in key::canonical(term.text()).chars() {
-        escaped.extend(['\\', ',', '=', '#'].contains(&c).then_some('\\'));
-        escaped.push(c);
-    }
-    escaped
+    let text = key::canonical(term.text());
+    text.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=").replace('#', r"\#")
 }

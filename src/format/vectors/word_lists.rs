@@ -26,12 +26,15 @@ pub(crate) fn read(input: &Input, mut visit: impl FnMut(&str, &str) -> Result<()
 
 /// The pairs of a seed dictionary, without any header that names its languages.
 pub(crate) fn read_dictionary(input: &Input) -> Result<Vec<[String; 2]>> {
-    let (mut pairs, mut is_first) = (Vec::new(), true);
+    let mut pairs = Vec::new();
     read(input, |source, target| {
-        let is_header = std::mem::take(&mut is_first)
-            && language::parse(source).zip(language::parse(target)).is_some_and(|(a, b)| a != b);
-        pairs.extend((!is_header).then(|| [source, target].map(str::to_owned)));
+        pairs.push([source, target].map(str::to_owned));
         Ok(())
     })?;
+    if let Some([source, target]) = pairs.first()
+        && language::parse(source).zip(language::parse(target)).is_some_and(|(a, b)| a != b)
+    {
+        pairs.remove(0);
+    }
     Ok(pairs)
 }

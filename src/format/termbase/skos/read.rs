@@ -1,5 +1,6 @@
 //! RDF to concepts. Triples come in any order, so the graph is read whole.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::io::Read;
 use std::rc::Rc;
@@ -43,9 +44,8 @@ pub(crate) fn read_xml(bytes: Bytes, imported: &mut Imported) -> Result<()> {
         RdfXmlParseError::Io(cause) => unwrap_error(cause),
         RdfXmlParseError::Syntax(cause) => at_line(not_rdf(cause), position.get()),
     };
-    let triples =
-        parser.for_reader(lines).map(|triple| Ok((position.get(), triple.map_err(failed)?)));
-    Triples::gather(triples)?.read(imported)
+    let triples = parser.for_reader(lines).map(|triple| triple.map_err(failed));
+    Triples::gather(triples, &position)?.read(imported)
 }
 
 /// N-Triples is a part of Turtle.
@@ -59,9 +59,8 @@ pub(crate) fn read_turtle(bytes: Bytes, imported: &mut Imported) -> Result<()> {
             at_line(not_rdf(cause.message()), cause.location().start.line + 1)
         }
     };
-    let triples =
-        parser.for_reader(lines).map(|triple| Ok((position.get(), triple.map_err(failed)?)));
-    Triples::gather(triples)?.read(imported)
+    let triples = parser.for_reader(lines).map(|triple| triple.map_err(failed));
+    Triples::gather(triples, &position)?.read(imported)
 }
 
 fn not_rdf(cause: impl ToString) -> Error {
@@ -83,15 +82,19 @@ struct Triples {
 }
 
 impl Triples {
-    fn gather(triples: impl Iterator<Item = Result<(u64, Triple)>>) -> Result<Triples> {
+    /// `position` is the line that the parser has come to.
+    fn gather(
+        triples: impl Iterator<Item = Result<Triple>>,
+        position: &Cell<u64>,
+    ) -> Result<Triples> {
         let mut graph = Triples::default();
         // A long prefix unpacks in every name that has it. Real ones are far shorter than a term may be.
         let bounded = |name: &str, line| {
             limits::TERM.check(name.len()).map_err(|error| at_line(error.within("an IRI"), line))
         };
         for triple in triples {
-            let (line, Triple { subject, predicate, object }) = triple?;
-            let name = Object::from(subject);
+            let Triple { subject, predicate, object } = triple?;
+            let (name, line) = (Object::from(subject), position.get());
             bounded(predicate.as_str(), line)?;
             [&name, &object].into_iter().filter_map(iri).try_for_each(|iri| bounded(iri, line))?;
             let at = *graph.positions.entry(name.clone()).or_insert(graph.resources.len());
@@ -151,9 +154,8 @@ impl Triples {
                     }
                 }
                 (None, Some(iri)) => {
-                    let mut link = Field::new(name, iri);
-                    link.target = Some(iri.to_owned());
-                    concept.fields.push(link);
+                    let target = Some(iri.to_owned());
+                    concept.fields.push(Field { target, ..Field::new(name, iri) });
                 }
                 (None, None) => {
                     let remark = format!("each {name} that is a blank node is skipped");
@@ -203,10 +205,9 @@ impl Resource {
 
 /// A field, whose role the last part of its property's name gives.
 fn field(name: &str, text: &str, lang: Option<Lang>) -> Field {
-    let mut field = Field::new(name, text);
-    field.lang = lang;
+    let field = Field::new(name, text);
     let role = Role::of_name(name.rsplit(['/', '#']).next().unwrap_or_default());
-    if let Some(role) = role { field.with_role(role) } else { field }
+    Field { lang, role: role.or(field.role), ..field }
 }
 
 fn iri(object: &Object) -> Option<&str> {

@@ -28,10 +28,8 @@ impl Layout<'_> {
 
     /// The language of all of a row, if it has one.
     fn row_language(&self) -> Option<ColumnLanguage> {
-        match (
-            self.find(&Label::Language(Direction::Only)),
-            self.find(&Label::Slot(Direction::Only)),
-        ) {
+        let languages = self.find(&Label::Language(Direction::Only));
+        match (languages, self.find(&Label::Slot(Direction::Only))) {
             (Some(column), Some(_)) => Some(ColumnLanguage::InColumn(column)),
             _ => Some(ColumnLanguage::Fixed(self.sheet?.lang.clone())),
         }

@@ -239,11 +239,8 @@ fn concept(row: &Row, header: &Header, imported: &mut Imported) -> Result<Concep
             Holds::Termbase => concept.source = Some(cell.to_owned()),
             Holds::Field(language, role) => {
                 field.lang = language.as_ref().and_then(|language| lang(language, imported).ok());
-                concept.fields.push(if let Some(role) = *role {
-                    field.with_role(role)
-                } else {
-                    field
-                });
+                field.role = role.or(field.role);
+                concept.fields.push(field);
             }
             Holds::Status(of) => match terms.get_mut(*of).filter(|terms| !terms.is_empty()) {
                 Some(terms) => terms.iter_mut().for_each(|term| {

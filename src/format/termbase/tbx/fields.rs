@@ -42,14 +42,12 @@ fn field(element: &Element, level: Level) -> Option<Field> {
     }
     (field.target, field.lang) = (target.map(str::to_owned), element.lang());
     let role = element.attribute("role").and_then(|role| serde_json::from_value(role.into()).ok());
-    Some(if let Some(role) = role { field.with_role(role) } else { field })
+    Some(Field { role: role.or(field.role), ..field })
 }
 
 /// The field that keeps a term's id, which TBX has in an attribute.
 pub(super) fn term_id(id: &str) -> Field {
-    let mut field = Field::new("id", id);
-    field.element = Some("@".to_owned());
-    field
+    Field { element: Some("@".to_owned()), ..Field::new("id", id) }
 }
 
 /// The standard's name for what the field holds.

@@ -13,4 +13,4 @@ mod write;
 pub(super) use categories::Level;
 pub(crate) use fields::{fields, grouped};
 pub(crate) use read::read;
-pub(crate) use write::{write_2, write_3};
+pub(crate) use write::write;

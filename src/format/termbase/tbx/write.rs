@@ -11,57 +11,39 @@ use crate::format::exchange::status;
 use crate::format::io::xml::{self, Element, XmlWriter};
 use crate::term::{Concept, Decision, Entry, Field, Lang, Record, Status, Term, Verdict, handle};
 
-/// What a version calls its elements.
+/// What a version calls the elements of an entry.
 struct Names {
-    header: &'static str,
     entry: &'static str,
     language: &'static str,
     term: &'static str,
-    list: &'static str,
 }
 
-pub(crate) fn write_3(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    let names = Names {
-        header: "tbxHeader",
-        entry: "conceptEntry",
-        language: "langSec",
-        term: "termSec",
-        list: "refObjectSec",
+const VERSION_2: Names = Names { entry: "termEntry", language: "langSet", term: "tig" };
+const VERSION_3: Names = Names { entry: "conceptEntry", language: "langSec", term: "termSec" };
+
+/// Writes TBX in version 2 or 3.
+pub(crate) fn write(export: &mut Export, version: u8, out: &mut dyn Write) -> io::Result<()> {
+    let (header, list, names) = match version {
+        2 => ("martifHeader", "refObjectList", &VERSION_2),
+        _ => ("tbxHeader", "refObjectSec", &VERSION_3),
     };
-    let entries = Body::entries(export, &names);
-    // Fields that TBX-Basic lacks keep their names, in a file that says that it has such.
-    let dialect = if entries.iter().all(grammar::is_basic) { "TBX-Basic" } else { "TBX-Core" };
-    let root = Element::new("tbx").with("xmlns", "urn:iso:std:iso:30042:ed-2");
-    write(root.with("type", dialect).with("style", "dca"), &names, &entries, export, out)
-}
-
-pub(crate) fn write_2(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    let names = Names {
-        header: "martifHeader",
-        entry: "termEntry",
-        language: "langSet",
-        term: "tig",
-        list: "refObjectList",
+    let entries = Body::entries(export, names);
+    let root = if version == 2 {
+        Element::new("martif").with("type", "TBX")
+    } else {
+        // Fields that TBX-Basic lacks keep their names, in a file that says that it has such.
+        let dialect = if entries.iter().all(grammar::is_basic) { "TBX-Basic" } else { "TBX-Core" };
+        let root = Element::new("tbx").with("xmlns", "urn:iso:std:iso:30042:ed-2");
+        root.with("type", dialect).with("style", "dca")
     };
-    let entries = Body::entries(export, &names);
-    write(Element::new("martif").with("type", "TBX"), &names, &entries, export, out)
-}
-
-fn write(
-    root: Element,
-    names: &Names,
-    entries: &[Element],
-    export: &mut Export,
-    out: &mut dyn Write,
-) -> io::Result<()> {
     let mut document = XmlWriter::new(out, &mut export.losses)?;
     document.open(&root.with("xml:lang", "en"))?;
     let credit = Element::new("p").saying("Exported by termbridge");
     let wrap = |inner, name| Element::new(name).holding([inner]);
-    document.write(&["sourceDesc", "fileDesc", names.header].into_iter().fold(credit, wrap))?;
+    document.write(&["sourceDesc", "fileDesc", header].into_iter().fold(credit, wrap))?;
     document.open(&Element::new("text"))?;
     // Version 3 allows no empty body, and version 2 no file without one.
-    if !entries.is_empty() || names.term == "tig" {
+    if !entries.is_empty() || version == 2 {
         document.open(&Element::new("body"))?;
         entries.iter().try_for_each(|entry| document.write(entry))?;
         document.close()?;
@@ -72,9 +54,9 @@ fn write(
             Record::Decision(decision) if decision.verdict == verdict => Some(pair(decision)),
             _ => None,
         });
-        let list = Element::new(names.list).with("type", kind).holding(pairs);
-        lists.extend((!list.content.is_empty()).then_some(list));
+        lists.push(Element::new(list).with("type", kind).holding(pairs));
     }
+    lists.retain(|list| !list.content.is_empty());
     if !lists.is_empty() {
         document.write(&Element::new("back").holding(lists))?;
     }

@@ -4,7 +4,7 @@ mod cells;
 mod ods;
 mod xlsx;
 
-pub(crate) use xlsx::{Typed, write};
+pub(crate) use xlsx::to_bytes;
 
 use self::cells::{Cells, WORKBOOK};
 use super::table::row::{Row, Sheet};

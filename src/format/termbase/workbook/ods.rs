@@ -31,7 +31,9 @@ pub(super) fn read(content: Lines, cells: &mut Cells) -> Result<()> {
                 merged.push(Merged { rows: top..top + down as u64, columns: left..left + across });
             }
             let end = column.saturating_add(count(cell, "number-columns-repeated"));
-            filled.extend((!text.is_empty() && end > column).then_some((column..end, text)));
+            if !text.is_empty() && end > column {
+                filled.push((column..end, text));
+            }
             column = end;
         }
         let end = row.saturating_add(count(&element, "number-rows-repeated") as u64);

@@ -1,6 +1,6 @@
 //! Excel workbooks.
 
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 
 use calamine::{Data, DataRef, Dimensions, Reader, SheetType, Xlsx};
 use rust_xlsxwriter::{DataValidation, Format, Workbook, XlsxError};
@@ -58,27 +58,12 @@ fn shown(value: &DataRef<'_>, format: &str) -> String {
     }
 }
 
-/// The columns that hold other than free text.
-#[derive(Default)]
-pub(crate) struct Typed<'a> {
-    pub numbers: &'a [usize],
-    /// A column with a drop-down, and what that offers.
-    pub choices: Option<(u16, &'a [&'a str])>,
-}
-
-/// Writes one sheet, whose first row is a bold header.
-pub(crate) fn write(
+/// Makes a workbook of one sheet, whose first row is a bold header. `numbers` are the columns that hold no text,
+/// and `choices` is a column with a drop-down, and what that offers.
+pub(crate) fn to_bytes(
     rows: &[Vec<String>],
-    typed: &Typed<'_>,
-    losses: &mut Losses,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    out.write_all(&workbook(rows, typed, losses).map_err(io::Error::other)?)
-}
-
-fn workbook(
-    rows: &[Vec<String>],
-    typed: &Typed<'_>,
+    numbers: &[usize],
+    choices: Option<(u16, &[&str])>,
     losses: &mut Losses,
 ) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
@@ -91,14 +76,14 @@ fn workbook(
             losses.count("ends of cells that are too long for Excel", (kept != cell).into());
             if row == 0 {
                 sheet.set_column_width(column, 24)?.write_with_format(row, column, kept, &bold)?;
-            } else if let (Ok(number), true) = (cell.parse::<f64>(), typed.numbers.contains(&at)) {
+            } else if let (Ok(number), true) = (cell.parse::<f64>(), numbers.contains(&at)) {
                 sheet.write_number(row, column, number)?;
             } else {
                 sheet.write_string_with_format(row, column, kept, &text)?;
             }
         }
     }
-    if let Some((column, choices)) = typed.choices {
+    if let Some((column, choices)) = choices {
         // No alert, since a term may be typed there too.
         let list = DataValidation::new().allow_list_strings(choices)?.show_error_message(false);
         sheet.add_data_validation(1, column, rows.len().max(2) as u32 - 1, column, &list)?;
