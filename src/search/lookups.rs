@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::index::lookup::pair::PairState;
 use crate::index::lookup::query::Query;
 use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
-use crate::index::{Answer, Pair, Spot};
+use crate::index::{Answer, Pair};
 use crate::math::{Vector, VectorRef};
 use crate::store::{Centre, PassageTable, Search, TermId};
 use crate::term::key::{self, Keys};
@@ -45,10 +45,6 @@ pub(crate) struct Neighbour<'a> {
 }
 
 impl Pair {
-    pub(crate) fn spot(&self, text: &str) -> Result<Vec<Spot>> {
-        self.shared.source.spot(text)
-    }
-
     /// Whether the termbase says of a stored term that it is not translated.
     pub(crate) fn keeps(&self, term: &str) -> Result<bool> {
         let PairState { snapshot, source, .. } = &*self.shared;
@@ -184,7 +180,9 @@ impl Pair {
             if !text.contains(' ') && text.len() > word.len() && compounds.len() < limit {
                 let whole = key::unaccented(&key::folded(text, &target.lang));
                 let ending = plain.chars().count().saturating_sub(stemmed.chars().count());
-                compounds.extend(is_compound(&whole, &stemmed, ending).then(|| text.to_owned()));
+                if is_compound(&whole, &stemmed, ending) {
+                    compounds.push(text.to_owned());
+                }
             }
         }
         Ok(compounds)

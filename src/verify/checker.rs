@@ -184,8 +184,9 @@ impl Checker {
             let read = || Ok(Ban::of(text, &self.pair)?.map(Arc::new));
             let Some(ban) = self.bans.try_get(text, read)? else {
                 let mut rendered = terms.iter().flat_map(SourceTerm::rendered);
-                let is_stray = !rendered.any(|(_, range)| overlap(range, &spot.range));
-                strays.extend((is_stray && is_telling(text)).then_some(spot.range));
+                if !rendered.any(|(_, range)| overlap(range, &spot.range)) && is_telling(text) {
+                    strays.push(spot.range);
+                }
                 continue;
             };
             // A homonym may approve it, and `tour` is right inside `tour de contrôle`.

@@ -119,11 +119,8 @@ impl Ban {
             let objection = |kind| {
                 let terms = concept.iter().flat_map(|concept| concept.recommended(lang));
                 let approved = terms.filter(|own| own.status() != Some(Status::Deprecated));
-                Objection {
-                    record: used.record,
-                    kind,
-                    expected: distinct(approved.map(Term::text)),
-                }
+                let expected = distinct(approved.map(Term::text));
+                Objection { record: used.record, kind, expected }
             };
             match own.as_ref().and_then(Term::status) {
                 Some(Status::Forbidden) => objections.push(objection(FindingKind::Forbidden)),

@@ -180,14 +180,8 @@ impl Audit<'_> {
         self.unreported += 1;
         if let Some(checker) = checker {
             let ordinal = self.report.segments;
-            for texts in texts {
-                self.pending.push(TranslatedText {
-                    ordinal,
-                    origin: origin.clone(),
-                    checker,
-                    texts,
-                });
-            }
+            let text = |texts| TranslatedText { ordinal, origin: origin.clone(), checker, texts };
+            self.pending.extend(texts.into_iter().map(text));
         }
         Ok(())
     }

@@ -111,7 +111,8 @@ impl Cutter<'_> {
     /// The stored terms to translate. Those that the termbase says to keep become one unit each.
     fn spot(&self, range: Range<usize>, units: &mut Vec<QueryUnit>) -> Result<Vec<Range<usize>>> {
         let mut terms = Vec::new();
-        for spot in self.pair.spot(&self.query[range.clone()])?.into_iter().take(units.len()) {
+        let spots = self.pair.shared.source.spot(&self.query[range.clone()])?;
+        for spot in spots.into_iter().take(units.len()) {
             let found = shifted(&spot.range, range.start);
             if spot.closeness <= Closeness::Spelling && self.pair.keeps(&spot.term)? {
                 units::keep(units, found);
@@ -171,7 +172,9 @@ impl Cutter<'_> {
         if is_phrase {
             longer.push((whole, PieceKind::Phrase));
         } else {
-            longer.extend((units.len() <= LONGEST_WHOLE).then_some((whole, PieceKind::Whole)));
+            if units.len() <= LONGEST_WHOLE {
+                longer.push((whole, PieceKind::Whole));
+            }
             longer.extend(terms.iter().map(|range| (range.clone(), PieceKind::Term)));
         }
         for (range, kind) in longer {
