@@ -32,6 +32,16 @@ impl Miner {
     /// The writer's index is the termbase that is respected. The call takes 5,000 source terms
     /// unless a [`limit`](Miner::limit) is set, and twice as many target terms.
     /// `examples/glossary.rs` is a whole program.
+    ///
+    /// ```no_run
+    /// use termbridge::{Model, Writer, corpus::Miner};
+    ///
+    /// let model = Model::open("/opt/labse")?;
+    /// let mut writer = Writer::create("wind.tb", model.clone())?;
+    /// let found = Miner::new(model).glossary(&mut writer, ("en", "reports/"), ("fr", "rapports/"))?;
+    /// found.pair.write_review(&found.rows, "review.xlsx")?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn glossary(
         &self,
         writer: &mut Writer,

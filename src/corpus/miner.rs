@@ -62,7 +62,8 @@ pub struct Findings<T> {
 }
 
 impl Miner {
-    /// Works with this encoder. With [`Model::none`], counts and spellings are all the evidence.
+    /// Makes a miner that uses this model. With [`Model::none`], counts and spellings are all the
+    /// evidence.
     pub fn new(model: Model) -> Miner {
         Miner {
             model,
@@ -77,8 +78,8 @@ impl Miner {
         }
     }
 
-    /// Respects a termbase. Its approved terms are marked, its approved pairs are training pairs,
-    /// and what it rejects or forbids is never proposed.
+    /// Makes the miner respect a termbase. Approved terms are marked, approved pairs serve as
+    /// training pairs, and rejected pairs and forbidden terms are never proposed.
     pub fn termbase(mut self, termbase: Snapshot) -> Miner {
         self.termbase = Some(termbase);
         self

@@ -54,7 +54,7 @@ impl Termbase {
         Ok(false)
     }
 
-    /// What is approved and what is rejected for a term, as a lookup has it.
+    /// The approved and the rejected translations of a term, by the same rules as in a lookup.
     pub fn rulings(&self, text: &str, to: &Termbase) -> Result<Rulings> {
         let Some(((snapshot, source), (_, target))) = self.0.as_ref().zip(to.0.as_ref()) else {
             return Ok(Rulings::default());

@@ -22,7 +22,7 @@ const KEEP_ALIVE: &str = "5m";
 #[derive(Clone)]
 pub(crate) struct OpenSearchClient {
     agent: Agent,
-    /// The server's URL, with no slash at the end, and with no user so that messages can show it.
+    /// The server's URL, with no slash at the end. The user is left out, since messages show the URL.
     server: String,
     index: String,
     authorization: Option<String>,

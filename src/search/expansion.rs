@@ -14,15 +14,16 @@ use crate::term::Lang;
 pub enum Basis {
     /// A person approved the translation, or it is in the same concept.
     Approved,
-    /// The ranking suggests it.
+    /// The ranking suggests the translation.
     Suggested,
-    /// It is a word that has a translation inside it.
+    /// The alternative is a compound word that contains a translation.
     Compound,
-    /// It is a translation of each word of a quoted phrase. They must stand close, in any order.
+    /// The alternative translates each word of a quoted phrase. The words must stand close
+    /// together, in any order.
     WordByWord,
-    /// It is the query's own text.
+    /// The alternative is the query's own text.
     Original,
-    /// It is the query's own text, with a typo mended.
+    /// The alternative is the query's own text, with a typo mended.
     Corrected,
 }
 
@@ -33,13 +34,13 @@ pub enum Basis {
 pub struct Alternative {
     /// A word, or a phrase to match as one.
     pub text: String,
-    /// Its language.
+    /// The language of the text.
     pub lang: Lang,
-    /// From 0 to 1: how sure it is that a document with this text says what the span says.
+    /// The confidence, from 0 to 1, that a document with this text says what the span says.
     pub weight: f32,
-    /// Where it comes from.
+    /// Why the text is searched for.
     pub basis: Basis,
-    /// How often the documents must be halved to leave those that have it, if it was harvested.
+    /// For a harvested text, how rare it is: one document in 2 to this power has the text.
     #[serde(skip)]
     pub(super) rarity: Option<u8>,
 }
@@ -51,28 +52,28 @@ pub struct Alternative {
 pub struct Span {
     /// The text, as it was typed.
     pub text: String,
-    /// Where that is in the query, in bytes.
+    /// Where the text is in the query, in bytes.
     #[cfg_attr(feature = "schema", schema(value_type = crate::term::ByteRange))]
     pub range: Range<usize>,
     /// What the span's score is multiplied by.
     pub boost: f32,
     /// Whether a document that has an alternative is left out.
     pub excluded: bool,
-    /// Heaviest first. They should score as one term.
+    /// The alternatives, heaviest first. An engine should score them together, as one term.
     pub alternatives: Vec<Alternative>,
 }
 
 /// A query as weighted alternatives.
 ///
-/// A document's score is the sum over the spans that it matches. It serialises as
-/// `termbridge expand --format jsonl` prints it.
+/// A document's score is the sum over the spans that it matches. An expansion serialises to the
+/// JSON that `termbridge expand --format jsonl` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Expansion {
     /// The query, as it was given.
     pub query: String,
-    /// In the order that they start.
+    /// The spans, in the order in which they start in the query.
     pub spans: Vec<Span>,
     /// For each word that a document must have, the positions of the spans that would do.
     pub required: Vec<Vec<usize>>,
@@ -85,8 +86,9 @@ pub struct Expansion {
 /// The words that may come between those of a [`Basis::WordByWord`] alternative.
 pub(super) const SLOP: u32 = 2;
 
-/// What is left of the translations' scores in a query that is in the documents' language.
+/// The factor on the translations' scores when a query is already in the documents' language.
 pub(super) const FALLBACK: f32 = 1e-3;
 
-/// A span's score goes by this power of its heaviest weight: a doubtful word still tells a little.
+/// A span's score is multiplied by its heaviest weight to this power, so that a doubtful translation
+/// still counts for a little.
 pub(super) const SURENESS_POWER: f32 = 0.4;

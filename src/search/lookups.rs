@@ -40,7 +40,7 @@ pub(crate) struct Neighbour<'a> {
     pub vector: Option<VectorRef<'a>>,
     /// How rare the term is in a host's documents, or `None` if no host has the term.
     pub rarity: Option<u8>,
-    /// Whether a glossary or a term list has it.
+    /// Whether a glossary or a term list has the term.
     pub is_listed: bool,
 }
 

@@ -12,8 +12,10 @@ use crate::term::limits;
 /// What the best passage's cosine counts, where the best lexical score counts 1.
 const COSINE_WEIGHT: f32 = 3.0;
 
-/// Reranks the matches of any search engine by how near their passages are to the query. Cheap to
-/// clone. [`Writer::set_passages`](crate::Writer::set_passages) stores them.
+/// Reranks the matches of any search engine by how near their passages are to the query.
+///
+/// [`Writer::set_passages`](crate::Writer::set_passages) stores the passages. A `Passages` is cheap
+/// to clone.
 ///
 /// ```no_run
 /// let en_fr = termbridge::Index::open("words.tb")?.snapshot().pair("en", "fr")?;

@@ -31,7 +31,8 @@ pub(super) struct Departure {
     pub found: Option<String>,
 }
 
-/// For a term with several approved translations, those that a segment has, as they are written.
+/// The approved translations that one segment uses for a term that has several. Each comes with its
+/// position among the renderings, and with its spelling in the segment.
 pub(super) struct SynonymChoice {
     pub requirement: Arc<Requirement>,
     pub used: Vec<(usize, String)>,
@@ -44,7 +45,7 @@ pub(super) struct Checked {
     pub choices: Vec<SynonymChoice>,
 }
 
-/// A term of the source, and what the target makes of it.
+/// A term of the source, with the translations of that term that the target has.
 struct SourceTerm {
     requirement: Arc<Requirement>,
     ranges: Vec<Range<usize>>,

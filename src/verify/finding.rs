@@ -19,9 +19,9 @@ pub enum FindingKind {
     Forbidden,
     /// The target has a deprecated term.
     Deprecated,
-    /// The source has a term that is not to be translated, and the target lacks it.
+    /// The source has a term that is not to be translated, and the target lacks that term.
     Translated,
-    /// The target has an approved translation, where other segments have a synonym of that.
+    /// The target has an approved translation, but other segments use a synonym instead.
     Inconsistent,
 }
 
@@ -45,7 +45,8 @@ impl FromStr for FindingKind {
 
 /// One fault in one segment.
 ///
-/// It serialises as `termbridge verify --format jsonl` prints it, always with every key.
+/// A finding serialises to the JSON that `termbridge verify --format jsonl` prints, which always has
+/// every key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
@@ -70,7 +71,7 @@ pub struct Finding {
     pub found: Option<String>,
     /// The segment's source, without a file's inline codes.
     pub source: String,
-    /// Its translation.
+    /// The segment's translation.
     pub target: String,
 }
 
@@ -86,6 +87,6 @@ pub struct Verification {
     pub untranslated: usize,
     /// The source terms that were checked. Each counts once in a segment.
     pub terms: usize,
-    /// In the order of the segments.
+    /// The findings, in the order of their segments.
     pub findings: Vec<Finding>,
 }

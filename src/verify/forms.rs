@@ -11,7 +11,7 @@ use crate::term::Lang;
 use crate::term::key::{self, Keys};
 use crate::term::words::{self, StopWords};
 
-/// A word by each of its keys.
+/// The keys by which a word is compared with others.
 pub(super) struct WordForms {
     pub loose: String,
     stem: String,
@@ -44,7 +44,7 @@ pub(super) struct TextWord {
     pub lacks_start: bool,
 }
 
-/// How sure it is that a word is a form of another, least first.
+/// How surely one word is a form of another, from the least sure to the surest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Resemblance {
     /// The words differ in a short ending, which no rule of the language accounts for.

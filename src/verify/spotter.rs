@@ -8,7 +8,7 @@ use crate::store::Use;
 use crate::term::key::{self, Keys};
 use crate::term::{Closeness, words};
 
-/// A longer term in capitals is only typed so.
+/// A longer term in capitals is taken for an ordinary word, and not for an acronym.
 const LONGEST_ACRONYM: usize = 5;
 
 /// The terms of a text. `may_start` remembers of each token whether a term may start with it.

@@ -86,9 +86,20 @@ impl Verifier {
 
     /// Checks segments, each a source and its translation of up to 64 KiB, in parallel.
     ///
-    /// The time is in step with the text, and only the concepts whose terms occur in it are read.
+    /// The time grows with the length of the text. Only the concepts whose terms occur are read.
     /// The model is loaded at the first finding that needs it, and encodes some 30 short phrases
     /// for each.
+    ///
+    /// ```no_run
+    /// use termbridge::{FindingKind, Index};
+    ///
+    /// let snapshot = Index::open("wind.tb")?.snapshot();
+    /// let verifier = snapshot.verifier().ignore(FindingKind::Inconsistent);
+    /// for finding in verifier.verify("en", "fr", [("The hub turns.", "L'axe tourne.")])?.findings {
+    ///     println!("{} is {}; write {:?}", finding.term, finding.kind, finding.expected);
+    /// }
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn verify<S: Into<String>, T: Into<String>>(
         &self,
         from: impl AsRef<str>,

@@ -25,18 +25,19 @@ const CONTEXT: usize = 200;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ExtractedTerm {
-    /// Its commonest spelling. An acronym gives way to its long form.
+    /// The term's commonest spelling. If the text defines an acronym, this is the long form.
     #[serde(rename = "term")]
     pub text: String,
-    /// Its termhood, from 0 to 1. It orders terms, and is no probability.
+    /// How much the phrase looks like a term, from 0 to 1. The score orders terms, and is not a
+    /// probability.
     pub score: f32,
-    /// Its occurrences, in all its variants.
+    /// How often the term occurs, in all its variants.
     pub frequency: u32,
     /// Every spelling, with the commonest first.
     pub variants: Vec<Variant>,
-    /// A sentence that has it.
+    /// A sentence that has the term.
     pub example: String,
-    /// Whether the termbase has it.
+    /// Whether the termbase approves the term.
     pub approved: bool,
 }
 
@@ -48,7 +49,7 @@ pub struct Variant {
     /// The spelling.
     #[serde(rename = "term")]
     pub text: String,
-    /// Its own occurrences.
+    /// How often this spelling occurs.
     pub frequency: u32,
 }
 
@@ -62,6 +63,16 @@ struct VariantGroup {
 impl Miner {
     /// Finds the terms of documents in one language. An input is a file or a folder: of text,
     /// Markdown, HTML, XML, DOCX, PDF or translation memories.
+    ///
+    /// ```no_run
+    /// use termbridge::{Model, corpus::Miner};
+    ///
+    /// let miner = Miner::new(Model::open("/opt/labse")?).multi_word(true).min_frequency(3);
+    /// for term in miner.extract("en", ["reports/", "manual.pdf"])?.items {
+    ///     println!("{} occurs {} times", term.text, term.frequency);
+    /// }
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn extract(
         &self,
         lang: impl AsRef<str>,
@@ -152,8 +163,8 @@ impl Termhood<'_> {
     }
 }
 
-/// The runs that occur only inside one longer run. Where that was seen once it may be an accident,
-/// and then the likelier of the two stays.
+/// The runs that occur only inside one longer run. A longer run that was seen just once may be an
+/// accident, so it counts as the fragment if one of its parts is the likelier term.
 fn fragments(runs: &FxHashMap<Run, RunCounts>, termhood: &Termhood<'_>) -> FxHashSet<Run> {
     let score = |run: &Run, counts: &RunCounts| termhood.run(run.words(), counts, counts.all);
     let mut spellings: FxHashMap<Vec<WordId>, u32> = FxHashMap::default();
@@ -209,7 +220,7 @@ fn group(
     by_key.into_values().map(group).collect()
 }
 
-/// `None` for a forbidden term.
+/// Spells out a group of variants, or gives `None` if the termbase forbids them all.
 fn describe(
     text: &Text,
     group: &VariantGroup,

@@ -52,7 +52,7 @@ impl DataSet {
         self
     }
 
-    /// The same seed gives the same data set.
+    /// Sets the seed that decides which side each pair loses. The same seed gives the same data set.
     pub fn seed(mut self, seed: u64) -> DataSet {
         self.seed = seed;
         self
@@ -107,6 +107,15 @@ impl DataSet {
 impl Miner {
     /// Writes a comparable corpus, its term lists and its reference dictionary, and returns
     /// the pairs of that dictionary.
+    ///
+    /// ```no_run
+    /// use termbridge::{Model, corpus::{DataSet, Miner}};
+    ///
+    /// let set = DataSet::new("wind-set").lexicon(["turbine", "rotor"]).seed(7);
+    /// let miner = Miner::new(Model::open("/opt/labse")?);
+    /// let reference = miner.data_set("en", "fr", ["memory.tmx"], &set)?.items;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn data_set(
         &self,
         from: impl AsRef<str>,

@@ -1,7 +1,7 @@
 //! What is measured of a term and one of its target phrases.
 //!
-//! A new feature is a line in the list below. It has no effect until `benches/mining.py` has
-//! fitted the weights again.
+//! A new feature is a line in the list below. The feature has no effect until `benches/mining.py`
+//! has fitted the weights again.
 
 use super::shortlist::TermShortlist;
 use super::target_phrases::TargetPhrase;

@@ -8,9 +8,8 @@ use crate::term::key::{self, Keys};
 
 pub(super) struct Forms<'a> {
     vocabulary: &'a Vocabulary,
-    /// The words of each lemma, commonest first. The map is empty for a language with no cases,
-    /// where the form that stands beside a singular
-    /// is the right one, as `données` is for `data`.
+    /// The words of each lemma, commonest first. The map is empty for a language with no cases.
+    /// There the form that translates a singular is the right one, as `données` is for `data`.
     by_lemma: FxHashMap<&'a [WordId], Vec<&'a Word>>,
 }
 

@@ -23,12 +23,12 @@ use crate::term::{Lang, Term};
 pub struct MinedPair {
     /// The source term, as it was given or is usually spelt.
     pub source: String,
-    /// Its translation.
+    /// The translation of the source term.
     pub target: String,
-    /// The languages of the two.
+    /// The languages of the source term and of the translation.
     pub languages: [Lang; 2],
-    /// The probability that the pair is right. With any but the default ranking it is not fitted,
-    /// and only orders the pairs.
+    /// The probability that the pair is right. With any ranking but the default, the number is not
+    /// fitted and only orders the pairs.
     pub confidence: f32,
     /// Whether the termbase approves the pair.
     pub origin: Origin,
@@ -36,7 +36,7 @@ pub struct MinedPair {
     pub source_count: u32,
     /// The segments that have the translation.
     pub target_count: u32,
-    /// The segments that have both. Past 32 of the source term's, it is estimated.
+    /// The segments that have both. The count is an estimate if more than 32 have the source term.
     pub joint_count: u32,
     /// A segment and its translation.
     pub example: [String; 2],
@@ -47,6 +47,16 @@ pub struct MinedPair {
 impl Miner {
     /// Extracts the source terms of parallel text, and translates each from the segments that are
     /// aligned with its own. The files are TMX, XLIFF, PO, two-column TSV, or line-aligned in twos.
+    ///
+    /// ```no_run
+    /// use termbridge::{Model, corpus::Miner};
+    ///
+    /// let miner = Miner::new(Model::open("/opt/labse")?);
+    /// for pair in miner.mine("en", "fr", ["memory.tmx"])?.items {
+    ///     println!("{} = {} ({:.2})", pair.source, pair.target, pair.confidence);
+    /// }
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn mine(
         &self,
         from: impl AsRef<str>,
@@ -56,7 +66,14 @@ impl Miner {
         self.mine_files([from.as_ref(), to.as_ref()], &inputs(files), None)
     }
 
-    /// The same for given terms. One that the text lacks gets no pair.
+    /// Translates the given terms from parallel text, as [`mine`](Miner::mine) does the terms that
+    /// it extracts. A term that the text lacks gets no pair.
+    ///
+    /// ```no_run
+    /// # let miner = termbridge::corpus::Miner::new(termbridge::Model::none());
+    /// let pairs = miner.translate("en", "fr", ["memory.tmx"], &["hub", "yaw drive"])?.items;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
     pub fn translate(
         &self,
         from: impl AsRef<str>,
@@ -71,7 +88,7 @@ impl Miner {
     }
 
     /// Writes the pairs that are not yet approved as a review sheet, and returns their number.
-    /// It does not replace a sheet whose decisions the termbase lacks.
+    /// The call refuses to replace a sheet that has decisions which the termbase lacks.
     pub fn write_review(&self, pairs: &[MinedPair], output: impl Into<Output>) -> Result<usize> {
         let rows = pairs.iter().filter(|pair| pair.origin != Origin::Approved).map(|pair| {
             let suggestion = Some((&*pair.target, pair.confidence));
@@ -127,7 +144,7 @@ impl Miner {
     }
 }
 
-/// Pairs a term with its approved phrase, or else with the first.
+/// Pairs a term with its approved phrase, or else with the phrase that ranks first.
 fn best_pair(
     texts: &[Text; 2],
     list: &TermShortlist,

@@ -13,9 +13,9 @@ use crate::progress::Reporter;
 const MOST_CELLS: u64 = 12_000_000;
 const LONGEST_TRAINED: usize = 60;
 const ROUNDS: usize = 5;
-/// What a word weighs that translates nothing.
+/// The weight of the chance that a word translates nothing.
 const UNALIGNED: f32 = 1e-3;
-/// The pull of a pair of words that training never saw.
+/// The probability that is assumed for a pair of words that training never saw.
 const UNSEEN: f32 = 1e-3;
 /// How many segments an approved pair counts for.
 const APPROVAL: usize = 5;
@@ -40,7 +40,8 @@ fn nearness([i, j]: [usize; 2], [n, m]: [usize; 2]) -> f32 {
     1.0 / (1.0 + 6.0 * distance).powi(2)
 }
 
-/// For each word of one side, the probability that each word of the other gave it.
+/// Visits each pair of a word on `side` and a word on the other side, with the probability that the
+/// first translates the second.
 fn posteriors(
     side: usize,
     size: [usize; 2],
@@ -114,8 +115,8 @@ impl<'a> WordAlignment<'a> {
         Ok(WordAlignment { vocabularies, slots, odds })
     }
 
-    /// How each target word stands to a span of the source: the probability that the span gave
-    /// it, and the share of the span's words that it gave.
+    /// Two numbers for each target word: the probability that the word translates a span of the
+    /// source, and the share of the span's words that translate the word.
     pub fn links(&self, pair: [&Sentence; 2], span: &Range<usize>) -> Vec<Option<[f32; 2]>> {
         let [left, right] = [0, 1].map(|side| content(self.vocabularies[side], &pair[side].words));
         let (size, mut links) = ([left.len(), right.len()], vec![None; pair[1].words.len()]);
@@ -155,9 +156,10 @@ pub(super) struct LinkSums {
     pub segments: f32,
     pub precision: f32,
     pub recall: f32,
-    /// The link of its least linked word, which is weak if the phrase has a word too many.
+    /// The link of the phrase's least linked word, which is weak if the phrase has a word too many.
     pub weakest: f32,
-    /// The stronger link of the two words beside it, which is strong if it is cut short.
+    /// The stronger link of the two words beside the phrase, which is strong if the phrase is cut
+    /// short.
     pub beside: f32,
 }
 

@@ -34,7 +34,8 @@ pub(crate) struct Word {
     spellings: Vec<(String, f32)>,
     /// The whole word, if a line's end broke this word, and else this word itself.
     mended: WordId,
-    /// The lemmas of the word's parts. Its inflections share them, with or without hyphens.
+    /// The lemmas of the word's parts. All inflections of a word have the same lemmas, whether or
+    /// not they are hyphenated.
     pub lemmas: Vec<WordId>,
 }
 

@@ -6,7 +6,7 @@ pub(super) type Visit<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 
 /// Why a file gave no text.
 pub(super) enum Fault {
-    /// The file is skipped for this reason, since the other files may serve without it.
+    /// The file is skipped for this reason, and the job goes on with the other files.
     Unreadable(String),
     /// The job stops, since the user must mend the file, or some of its text has been taken.
     Fatal(Error),

@@ -3,7 +3,7 @@
 use crate::format::io::losses::Losses;
 use crate::term::{Concept, Entry, Field, Lang, Record, Verdict};
 
-/// The field by which an edited export finds its concept again. No index stores it.
+/// The field by which an edited export finds its concept again. No index stores this field.
 pub(crate) const KEY: &str = "concept key";
 
 #[derive(Default)]

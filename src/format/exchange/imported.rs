@@ -25,7 +25,8 @@ pub(crate) struct Imported {
     pub records: Vec<Record>,
     /// What people wrote, if the file is a review sheet.
     pub review: Option<Review>,
-    /// The export format that loses what the file's format loses, unless that keeps everything.
+    /// The name of the export format that loses the same details as the file's format does, or
+    /// `None` if the file's format loses nothing.
     pub lossy_format: Option<&'static str>,
     /// The languages and the fields that a table has columns for, filled or not.
     pub columns: Option<(Vec<Lang>, Vec<Field>)>,
@@ -113,7 +114,7 @@ impl Imported {
         }
     }
 
-    /// Makes a remark once. Its text must end in the advice that the remedy carries out.
+    /// Makes a remark once. The text must end in the advice that the remedy carries out.
     pub(crate) fn advise_once(&mut self, line: u64, text: impl Into<String>, remedy: Remedy) {
         let (text, remedy) = (text.into(), Some(remedy));
         if self.remarked.insert(text.clone()) {

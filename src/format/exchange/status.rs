@@ -21,7 +21,8 @@ pub(crate) fn usual(value: &str) -> Option<Status> {
     })
 }
 
-/// Applies the flags that Weblate gives an entry of its glossaries. Its first language is the source.
+/// Applies the flags that Weblate gives an entry of its glossaries.
+/// The language of the concept's first term is the source.
 pub(crate) fn apply_weblate_flags<'a>(
     concept: &mut Concept,
     flags: impl IntoIterator<Item = &'a str>,
@@ -40,7 +41,7 @@ pub(crate) fn apply_weblate_flags<'a>(
     }
 }
 
-/// TBX has no forbidden terms. Its deprecated ones are those that are not recommended.
+/// TBX's name for a status. TBX has no forbidden terms, so those are written as deprecated.
 pub(crate) fn in_tbx(status: Status) -> &'static str {
     match status {
         Status::Preferred => "preferredTerm-admn-sts",

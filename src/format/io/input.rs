@@ -16,7 +16,16 @@ use crate::term::{Status, limits};
 /// A file to import, and how to read it. A path alone converts into one, and `-` is standard input.
 ///
 /// ```
-/// let input = termbridge::Input::new("terms.csv").encoding("windows-1252").column("id", "lang:id");
+/// use termbridge::{Input, Model, Writer};
+/// # let folder = tempfile::tempdir()?;
+/// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+/// # let path = folder.path().join("terms.csv");
+///
+/// // The file is not in UTF-8, and has no header to name its languages.
+/// std::fs::write(&path, b"wind turbine,\xe9olienne\nhub,moyeu\n")?;
+/// let input = Input::new(&path).encoding("windows-1252").languages(["en", "fr"]).header(false);
+/// assert_eq!(writer.import(input)?.concepts(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -34,7 +43,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// Reads the file as it describes itself.
+    /// Makes an input for a file that states its own format, encoding and languages.
     pub fn new(path: impl Into<PathBuf>) -> Input {
         Input {
             path: path.into(),
@@ -86,18 +95,24 @@ impl Input {
 
     /// Says what the column with this header holds: `lang:TAG`, `id`, `field`, `skip`, or any
     /// header that would be understood, such as `definition:fr`.
+    ///
+    /// ```
+    /// // The column `id` holds Indonesian terms, and not the concepts' ids.
+    /// let input = termbridge::Input::new("terms.csv").column("id", "lang:id");
+    /// ```
     pub fn column(mut self, header: impl Into<String>, meaning: impl Into<String>) -> Input {
         self.columns.push((header.into(), meaning.into()));
         self
     }
 
-    /// Says whether a table has a header. By default its first row is looked at.
+    /// Says whether a table has a header. By default the first rows are examined to tell.
     pub fn header(mut self, has_one: bool) -> Input {
         self.header = Some(has_one);
         self
     }
 
-    /// Whether `hub|boss` in a cell is two terms, as it is by default. `\|` is then the sign itself.
+    /// Says whether `hub|boss` in a cell is two terms. By default it is, and `\|` stands for a bar
+    /// that is part of a term.
     pub fn split_cells(mut self, split: bool) -> Input {
         self.splits_cells = split;
         self
@@ -164,7 +179,7 @@ impl Input {
         extension(&self.path)
     }
 
-    /// Puts the file's name before an error that lacks it.
+    /// Puts the file's name before an error. An I/O error has the name already.
     pub(crate) fn blame(&self, error: Error) -> Error {
         match error.kind() {
             ErrorKind::Io => error,

@@ -1,4 +1,4 @@
-//! Bytes to text and XML, and safe output. It knows no format of terms.
+//! Bytes to text and XML, and safe output. This folder knows no format of terms.
 
 pub(super) mod bytes;
 pub(super) mod input;

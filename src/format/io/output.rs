@@ -12,11 +12,20 @@ use crate::error::{Error, IoContext, Result};
 
 /// A file to export to. A path alone converts into one, and `-` is standard output.
 ///
-/// The format follows the extension, and `.gz` after that packs it. An earlier file is replaced
-/// only by a whole new one.
+/// The extension chooses the format, and a further `.gz` compresses the file. An earlier file is
+/// replaced only once the new one is complete.
 ///
 /// ```
-/// let output = termbridge::Output::new("terms.tbx").format("tbx2").languages(["en", "fr"]);
+/// use termbridge::{Model, Output, Term, Writer};
+/// # let folder = tempfile::tempdir()?;
+/// # let mut writer = Writer::create(folder.path().join("wind.tb"), Model::none())?;
+/// # let path = folder.path().join("glossary.tsv");
+///
+/// writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+/// writer.commit()?;
+/// writer.snapshot().export(Output::new(&path).format("mt").languages(["fr", "en"]))?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "moyeu\thub\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]

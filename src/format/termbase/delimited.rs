@@ -28,7 +28,8 @@ fn best_glossary(bytes: &Bytes) -> ((usize, usize), u8) {
     best_separator(bytes, separators, |rows| table::fitness(rows, &bytes.input))
 }
 
-/// The best fitness that a separator gives the start of a file, and the last separator that gives it.
+/// Tries each separator on the start of a file, and returns the best fitness with its separator.
+/// A tie goes to the later separator.
 pub(crate) fn best_separator<F: Copy + Default + Ord>(
     bytes: &Bytes,
     separators: &[u8],

@@ -4,11 +4,11 @@ use crate::search::expansion::{Alternative, Basis, Expansion, Span};
 use crate::term::key::Keys;
 use crate::term::words::is_unspaced;
 
-/// An alternative, with the inflections that the engine's stemmer will make one with it.
+/// An alternative, which also stands for the other alternatives that have the same stem.
 pub(super) struct Leaf<'a> {
     pub span: usize,
     pub alternative: &'a Alternative,
-    /// The share of the documents that have any of them, if a harvest has told it.
+    /// The share of the documents that have any of those alternatives, if a harvest counted them.
     pub share: Option<f32>,
     /// Whether the leaf has a clause of its own. Other leaves are only listed in a tier.
     pub is_scored: bool,

@@ -10,11 +10,12 @@ use crate::search::options::ExpandOptions;
 use crate::term::words::{StopWords, is_unspaced};
 use crate::term::{Closeness, key, limits};
 
-/// The words with no sign that are searched for. The rest is left out.
+/// The most words with no sign that are searched for. Later words are left out.
 pub(crate) const MOST_WORDS: usize = 32;
 /// A clause of up to this many words is also looked up whole.
 const LONGEST_WHOLE: usize = 10;
-/// In up to this many words a stop word tells titles apart. In a question it only misleads.
+/// Stop words count in a query of up to this many words, where they tell titles apart. A longer
+/// query is mostly a question, in which they only mislead.
 const LONGEST_WITH_STOP_WORDS: usize = 4;
 
 #[derive(Clone)]
@@ -24,11 +25,12 @@ pub(crate) struct Piece {
     pub text: String,
     pub kind: PieceKind,
     pub sign: Sign,
-    /// For one of several words, the positions of the pieces that are those.
+    /// For a piece of several words, the positions of the pieces that hold its single words.
     pub words: Range<usize>,
-    /// A word of a phrase is looked up for the phrase's sake, and is no span.
+    /// Whether the piece becomes a span. A word of a phrase does not: it is looked up only so that
+    /// the phrase can be translated.
     pub is_span: bool,
-    /// It has a capital, in a query with other words that have none.
+    /// Whether the piece starts with a capital, in a query where other words do not.
     pub is_name: bool,
 }
 
@@ -50,7 +52,7 @@ pub(crate) enum PieceKind {
 }
 
 impl Piece {
-    /// Whether it is a single unit of the query, and no run of them.
+    /// Whether the piece is a single unit of the query, and not a run of units.
     pub fn is_unit(&self) -> bool {
         self.words.is_empty()
     }
@@ -218,7 +220,8 @@ fn weigh_in_context(pieces: &mut [Piece]) {
     }
 }
 
-/// It has a digit, and no part that is a word: `3d` and `V90-2.0`, but not `3d-printer`.
+/// Whether a text has a digit and no part that is a word, as `3d` and `V90-2.0` do. `3d-printer` is
+/// no code.
 fn is_code(text: &str) -> bool {
     let is_word = |part: &str| part.chars().count() > 3 && part.chars().all(char::is_alphabetic);
     text.contains(|c: char| c.is_ascii_digit()) && !text.split('-').any(is_word)

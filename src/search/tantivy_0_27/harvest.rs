@@ -13,7 +13,7 @@ use crate::index::Writer;
 use crate::search::vocabulary::{Commonest, HarvestCounts, MOST_TERMS, is_word};
 use crate::term::{Lang, key};
 
-/// The encoder may know one form of a word and not another.
+/// The most spellings that are kept of one token, since the encoder may know one and not another.
 const MOST_SPELLINGS: usize = 8;
 
 /// Words with their occurrences, commonest first.

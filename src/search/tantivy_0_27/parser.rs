@@ -17,8 +17,8 @@ use crate::search::options::ExpandOptions;
 
 /// Parses queries in one language for documents in others.
 ///
-/// It knows `"phrases"`, `+required`, `-excluded` and a sign before `(a group)`. All else is
-/// searched as text, so no query is a syntax error.
+/// A parser knows `"phrases"`, `+required`, `-excluded` and a sign before `(a group)`. All else is
+/// searched as text, so no query is a syntax error. [`Parser::new`] has an example.
 #[derive(Clone, Debug)]
 pub struct Parser {
     index: Index,
@@ -28,7 +28,18 @@ pub struct Parser {
 }
 
 impl Parser {
-    /// Searches these text fields, which are in the pair's target language.
+    /// Makes a parser for these text fields of a tantivy index. The fields are in the pair's target
+    /// language, and queries are in its source language.
+    ///
+    /// ```no_run
+    /// use termbridge::{Index, tantivy_0_27::Parser};
+    ///
+    /// # fn parser(host: tantivy::Index) -> Result<Parser, Box<dyn std::error::Error>> {
+    /// let [title, body] = [host.schema().get_field("title")?, host.schema().get_field("body")?];
+    /// let en_fr = Index::open("wind.tb")?.snapshot().pair("en", "fr")?;
+    /// let parser = Parser::new(&host, vec![title, body], en_fr).boost(title, 2.0);
+    /// # Ok(parser) }
+    /// ```
     pub fn new(index: &Index, fields: Vec<Field>, pair: Pair) -> Parser {
         Parser {
             index: index.clone(),
@@ -62,11 +73,22 @@ impl Parser {
         Parser { options, ..self }
     }
 
-    /// Makes the query. It fails only where [`Expander::expand`] does, or for a field that is not
-    /// indexed text.
+    /// Turns a user's text into a tantivy query. The call fails only where [`Expander::expand`]
+    /// does, or for a field that is not indexed text.
     ///
-    /// With one target language, a search for the best few skips the documents that cannot be
-    /// among them. As with tantivy's own queries, that is lost inside another query.
+    /// With one target language, a search for the best few documents skips those that cannot be
+    /// among them. As with tantivy's own queries, nothing is skipped once the query is put inside
+    /// another.
+    ///
+    /// ```no_run
+    /// use tantivy::collector::TopDocs;
+    ///
+    /// # fn search(searcher: tantivy::Searcher, parser: termbridge::tantivy_0_27::Parser)
+    /// # -> Result<(), Box<dyn std::error::Error>> {
+    /// let query = parser.parse(r#""rotor blade" -offshore"#)?;
+    /// let best = searcher.search(&query, &TopDocs::with_limit(10).order_by_score())?;
+    /// # Ok(()) }
+    /// ```
     pub fn parse(&self, text: &str) -> Result<Box<dyn Query>> {
         let mut languages = Vec::new();
         for (fields, expander) in &self.targets {
@@ -172,7 +194,7 @@ impl Searched {
         Some(Pool { field, has_positions, boost, role, expected: 1.0, patterns })
     }
 
-    /// The gaps that dropped stop words leave are kept.
+    /// Analyses a text. The pattern keeps the gaps that dropped stop words leave.
     pub fn pattern(&mut self, text: &str, is_loose: bool) -> Option<Pattern> {
         let mut terms = Vec::new();
         self.analyser.token_stream(text).process(&mut |token| {

@@ -22,7 +22,7 @@ struct Saturation {
 /// Among many alternatives some always occur by chance. So repeats and shortness count for less
 /// than in tantivy, and matching one more word of the query for more.
 const WORDS: Saturation = Saturation { k1: 0.4, b: 0.4 };
-/// A phrase is no accident, and a field that has little else is about it.
+/// A phrase seldom matches by chance, and a short field that has the phrase is about that subject.
 const PHRASES: Saturation = Saturation { k1: 0.6, b: 0.9 };
 /// tantivy's own constants.
 const UNTRANSLATED: Saturation = Saturation { k1: 1.2, b: 0.75 };
@@ -43,13 +43,14 @@ pub(super) struct Pool {
     pub has_positions: bool,
     pub boost: f32,
     pub role: PoolRole,
-    /// The weight of the heaviest alternative that the host should have, if in another field.
+    /// The weight of the heaviest alternative that is approved or was harvested. The host should
+    /// have that alternative, though perhaps in another field.
     pub expected: f32,
     /// At least one pattern, each with its weight, heaviest first.
     pub patterns: Vec<(Pattern, f32)>,
 }
 
-/// A pool, with what the whole collection says of it.
+/// A pool, with its statistics over the whole collection.
 pub(super) struct PoolWeight {
     pub pool: Pool,
     /// The weight of the heaviest pattern that any document may have.

@@ -120,7 +120,7 @@ impl Body<'_> {
         entries
     }
 
-    /// Gives an id to an element, unless it is no XML id or another element has it.
+    /// Claims an id for an element. Returns false if the id is not valid in XML, or is taken.
     fn give(&mut self, id: &str) -> bool {
         grammar::is_id(id) && self.given.insert(id.to_owned())
     }

@@ -58,8 +58,8 @@ fn shown(value: &DataRef<'_>, format: &str) -> String {
     }
 }
 
-/// Makes a workbook of one sheet, whose first row is a bold header. `numbers` are the columns that hold no text,
-/// and `choices` is a column with a drop-down, and what that offers.
+/// Makes a workbook of one sheet, whose first row is a bold header. `numbers` are the columns that
+/// hold no text, and `choices` is a column with a drop-down, and what that offers.
 pub(crate) fn to_bytes(
     rows: &[Vec<String>],
     numbers: &[usize],
