@@ -19,7 +19,7 @@ def parse_arguments() -> argparse.Namespace:
     parity.add_argument("model", help="a termbridge preset or model folder")
     parity.add_argument("terms", type=Path, help="a file with one term a line")
     parity.add_argument("--precision", nargs="+", default=["fp32"], help="fp32, fp16 or int8")
-    parity.add_argument("--termbridge", default="termbridge", help="the command to run")
+    parity.add_argument("--termbridge", help="the command to run, if not $TERMBRIDGE")
     return parser.parse_args()
 
 

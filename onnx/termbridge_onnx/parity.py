@@ -8,7 +8,7 @@ from .command import encode
 Floats = NDArray[np.float64]
 
 
-def termbridge_vectors(command: str, model: str, precision: str, terms: list[str]) -> Floats:
+def termbridge_vectors(command: str | None, model: str, precision: str, terms: list[str]) -> Floats:
     """Runs `termbridge model encode` on the CPU. Raises ValueError with its message."""
     options = ("--precision", precision, "--device", "cpu")
     return np.array(encode(model, "und", terms, *options, program=command))

@@ -58,7 +58,9 @@ fn means(remedy: &Remedy) -> Option<String> {
 fn kind_name(kind: ErrorKind) -> String {
     let mut name = String::new();
     for letter in format!("{kind:?}").chars() {
-        name.extend((letter.is_uppercase() && !name.is_empty()).then_some('_'));
+        if letter.is_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
         name.push(letter.to_ascii_lowercase());
     }
     name

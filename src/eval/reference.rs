@@ -6,6 +6,8 @@ use std::collections::HashSet;
 
 #[cfg(feature = "formats")]
 use crate::error::{Error, Result};
+#[cfg(feature = "formats")]
+use crate::format::unquoted;
 use crate::term::key;
 
 /// Queries, each with the translations that count as right.
@@ -94,14 +96,6 @@ impl Reference {
         }
         Ok(self)
     }
-}
-
-/// A cell without the quotes that a spreadsheet puts around it.
-#[cfg(feature = "formats")]
-fn unquoted(cell: &str) -> String {
-    let inside = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let inside = inside.filter(|inside| !inside.replace("\"\"", "").contains('"'));
-    inside.map_or(cell.to_owned(), |inside| inside.replace("\"\"", "\""))
 }
 
 /// Collects `(query, answer)` pairs.

@@ -1,7 +1,7 @@
 //! Relevance judgements: a query, a tab and a document's id on each line.
 
 use super::io::input::Input;
-use super::io::text::at_line;
+use super::io::text::{at_line, unquoted};
 use super::termbase::table::MOST_TITLE_ROWS;
 use crate::error::{Error, Result};
 use crate::term::key;
@@ -61,9 +61,4 @@ impl Judgement {
             && !id.contains(char::is_numeric)
             && (id.ends_with("id") || ["doc", "document", "sku"].contains(&&*id))
     }
-}
-
-fn unquoted(cell: &str) -> String {
-    let inside = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inside.map_or_else(|| cell.to_owned(), |text| text.replace("\"\"", "\""))
 }

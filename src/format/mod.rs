@@ -18,9 +18,9 @@ pub use io::input::Input;
 pub use io::output::Output;
 #[cfg(any(feature = "corpus", feature = "words"))]
 pub(crate) use io::output::require_vacant;
-pub(crate) use io::text::at_line;
 #[cfg(feature = "corpus")]
 pub(crate) use io::text::is_among;
+pub(crate) use io::text::{at_line, unquoted};
 pub(crate) use judgements::read_judgements;
 pub(crate) use read::{read_glossary, read_review, read_terms};
 #[cfg(feature = "hosts")]

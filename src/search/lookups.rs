@@ -10,7 +10,8 @@ use crate::index::{Answer, Pair};
 use crate::math::{Vector, VectorRef};
 use crate::store::{Centre, PassageTable, Search, TermId};
 use crate::term::key::{self, Keys};
-use crate::term::{Closeness, Lang, Record, Spelling, spelling, words};
+use crate::term::words::letters;
+use crate::term::{Closeness, Lang, Record, Spelling, spelling};
 
 /// The terms that are looked through for the compounds of one word.
 const COMPOUND_CANDIDATES: usize = 200;
@@ -191,8 +192,6 @@ impl Pair {
 
 /// Whether what stands around a stem is more than an ending, and enough to be a word.
 fn is_compound(whole: &str, stem: &str, ending: usize) -> bool {
-    let letters =
-        |text: &str| text.chars().map(|c| if words::is_unspaced(c) { 4 } else { 1 }).sum::<usize>();
     letters(stem) >= 3
         && whole.match_indices(stem).any(|(at, _)| {
             match (letters(&whole[..at]), letters(&whole[at + stem.len()..])) {

@@ -21,6 +21,11 @@ pub(crate) fn is_unspaced(c: char) -> bool {
     !c.is_ascii() && (c == 'ー' || unspaced.contains(&CodePointMapData::<Script>::new().get(c)))
 }
 
+/// The length of a text in letters. A character of a script without spaces says as much as four.
+pub(crate) fn letters(text: &str) -> usize {
+    text.chars().map(|c| if is_unspaced(c) { 4 } else { 1 }).sum()
+}
+
 /// Where each word is, by Unicode's rules and dictionaries. `C++` and a code such as `V90-2.0` are
 /// one word each.
 pub(crate) fn split(text: &str) -> Vec<Range<usize>> {

@@ -244,8 +244,7 @@ fn is_read_otherwise(range: &Range<usize>, all: &[SourceTerm]) -> bool {
 
 /// Whether a term is too long to be in a translation by chance, as an everyday word may be.
 fn is_telling(term: &str) -> bool {
-    let letters = term.chars().map(|c| if words::is_unspaced(c) { 4 } else { 1 });
-    term.contains([' ', '-']) || letters.sum::<usize>() >= 12
+    term.contains([' ', '-']) || words::letters(term) >= 12
 }
 
 fn choice(term: &SourceTerm, target: &str) -> Option<SynonymChoice> {

@@ -14,6 +14,13 @@ use crate::term::limits;
 /// The bytes of text that are decoded at a time.
 const CHUNK: usize = 16 << 10;
 
+/// A cell without the quotes that a spreadsheet has put around it.
+pub(crate) fn unquoted(cell: &str) -> String {
+    let inside = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let inside = inside.filter(|text| !text.replace("\"\"", "").contains('"'));
+    inside.map_or_else(|| cell.to_owned(), |text| text.replace("\"\"", "\""))
+}
+
 pub(crate) fn at_line(error: Error, line: u64) -> Error {
     error.within(format_args!("line {line}"))
 }

@@ -95,7 +95,9 @@ fn guesses(word: &str, pair: &Pair, may_use_model: bool) -> Result<Vec<String>> 
         let edits = edits(&keys.folded);
         let counts = pair.token_counts(&edits.iter().map(String::as_str).collect::<Vec<_>>())?;
         for (edit, count) in edits.into_iter().zip(counts.unwrap_or_default()) {
-            guesses.extend((count == 1 && !guesses.contains(&edit)).then_some(edit));
+            if count == 1 && !guesses.contains(&edit) {
+                guesses.push(edit);
+            }
         }
     }
     guesses.truncate(MOST_GUESSES);

@@ -15,7 +15,7 @@ const LEAST_EFFECT = 0.05;
  * @type {[RegExp, string][]}
  */
 const FAMILIES = [
-  [/claim/, "Competition from other terms"],
+  [/competing|assignment/, "Competition from other terms"],
   [/(terms|pairs) (that are )?(spelt|meant)/, "How similar terms are translated"],
   [/\bwords?\b/, "Words that match, or are left over"],
   [/numbers|has a number|acronyms|punctuation/, "Numbers, acronyms and signs"],

@@ -4,7 +4,7 @@ use super::segment::{BilingualSegment, SegmentSink, unnamed, unsettled};
 use crate::error::{Error, Result};
 use crate::format::exchange::language;
 use crate::format::io::bytes::Bytes;
-use crate::format::io::text::{AtLine, at_line};
+use crate::format::io::text::{AtLine, at_line, unquoted};
 use crate::format::termbase::table::MOST_TITLE_ROWS;
 use crate::format::termbase::table::row::Row;
 use crate::format::termbase::{delimited, workbook};
@@ -20,13 +20,6 @@ pub(super) fn read_tsv(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
         |(line, text): (u64, &str)| Row { line, cells: text.split('\t').map(unquoted).collect() };
     let rows = std::iter::from_fn(|| lines.next_line().map(|line| line.map(row)).transpose());
     read_rows(rows, sink)
-}
-
-/// A cell without the quotes that a spreadsheet has put around it.
-fn unquoted(cell: &str) -> String {
-    let inside = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let inside = inside.filter(|text| !text.replace("\"\"", "").contains('"'));
-    inside.map_or_else(|| cell.to_owned(), |text| text.replace("\"\"", "\""))
 }
 
 pub(super) fn read_csv(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
