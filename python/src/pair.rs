@@ -79,12 +79,13 @@ impl Pair {
         min_confidence: Option<f32>,
         explain: bool,
     ) -> PyResult<Py<PyAny>> {
-        let (pair, mut answers) = (self.with(k, min_confidence).explain(explain), Vec::new());
+        let pair = self.with(k, min_confidence).explain(explain);
+        let answers = py.import("termbridge._bases")?.call_method0("Answers")?;
         for batch in queries.0.chunks(QUERIES_AT_ONCE) {
-            answers.extend(self.watch.run(py, || pair.lookup_batch(batch))?);
+            let found = self.watch.run(py, || pair.lookup_batch(batch))?;
+            answers.call_method1("extend", (record(py, "Answer", &found)?,))?;
         }
-        let answers = record(py, "Answer", &answers)?;
-        Ok(py.import("termbridge._bases")?.call_method1("Answers", (answers,))?.unbind())
+        Ok(answers.unbind())
     }
 
     /// Pairs up all the stored terms of the two languages, the surest first.
