@@ -161,3 +161,90 @@ impl Ranker {
         Ok(matches)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Model;
+    use crate::rank::shortlist::Reach;
+    use crate::rank::tests::*;
+
+    fn weightiest<const N: usize>(reasons: &[Reason]) -> [(&str, f32, f32); N] {
+        std::array::from_fn(|at| (reasons[at].name, reasons[at].value, reasons[at].effect))
+    }
+
+    fn explain(ranker: &Ranker, query: &Phrase, term: &str) -> Explanation {
+        let shortlist = shortlist(ranker, query, Reach::TRAINING);
+        ranker.explain(query, &shortlist, id(&ranker.target, term)).unwrap()
+    }
+
+    fn only_match(explanation: &Explanation) -> &WordMatch {
+        assert_eq!(explanation.words.len(), 1, "{:?}", explanation.words);
+        &explanation.words[0]
+    }
+
+    #[test]
+    fn an_effect_is_measured_from_the_mean_of_the_candidates_that_have_the_feature() {
+        use Feature::*;
+        let (_folder, [mut ranker, _]) = glossary();
+        score_by(&mut ranker, &[Similarity, Adapted, WordsMatched]);
+        let query = Phrase::new("new", ranker.source.lang(), None);
+        let shortlist = [
+            features(&[(Similarity, 6.0), (Adapted, -3.0), (WordsMatched, 5.0), (HasWords, 1.0)]),
+            features(&[(CompetingOdds, 3.0), (WordsMatched, 3.0), (HasWords, 1.0)]),
+            features(&[(CompetingOdds, 6.0)]),
+        ];
+        let name = |feature| Feature::NAMES[feature as usize];
+        assert_eq!(
+            weightiest(&ranker.reasons(&query, &shortlist, 0)),
+            [
+                (name(CompetingOdds), 0.0, 3.0),
+                (name(Adapted), -3.0, -2.0),
+                (name(WordsMatched), 5.0, 1.0)
+            ]
+        );
+        let without_words = ranker.reasons(&query, &shortlist, 2);
+        assert!(without_words.iter().all(|reason| reason.name != name(WordsMatched)));
+
+        ranker.adaptation = None;
+        let plain = ranker.reasons(&query, &shortlist, 0);
+        assert_eq!((weightiest(&plain), plain.len()), ([("cosine", 6.0, 4.0)], Adapted as usize));
+    }
+
+    #[test]
+    fn words_are_matched_by_spelling_where_nothing_is_learned() {
+        let (_folder, [ranker, _]) = rankers(Model::none(), false, |writer| {
+            writer.add_terms("fr", ["gold Rat", "mug"]).unwrap();
+        });
+        let query = Phrase::new("Rate fox", ranker.source.lang(), None);
+        let explanation = explain(&ranker, &query, "gold Rat");
+        let WordMatch { source, target, strength, .. } = only_match(&explanation);
+        assert_eq!([source, target], ["rate", "rat"]);
+        // They share two n-grams, of four and three.
+        assert_near([*strength], [2.0 / 12f32.sqrt()]);
+        assert_eq!(explain(&ranker, &query, "mug"), Explanation::default());
+    }
+
+    #[test]
+    fn a_learned_match_names_the_other_pairs_that_taught_it() {
+        let (_folder, [ranker, _]) = glossary();
+        let stored = Phrase::stored(&ranker.source, id(&ranker.source, "red car")).unwrap();
+        let unseen = Phrase::new("red dog", ranker.source.lang(), None);
+        for (query, competitor) in [(stored, None), (unseen, Some("red car"))] {
+            let explanation = explain(&ranker, &query, "bus lil");
+            let mut found = only_match(&explanation).clone();
+            found.taught_by.sort();
+            assert_eq!([found.source, found.target], ["red", "lil"]);
+            assert_near([found.strength], [2.0 / 2.5]);
+            assert_eq!(found.taught_by, [["red hat", "mug lil"], ["red pen", "tip lil"]]);
+            assert_eq!(explanation.competing_term.as_deref(), competitor);
+        }
+    }
+
+    #[test]
+    fn no_more_than_three_pairs_are_named() {
+        let (_folder, [ranker, _]) = numbered(6);
+        let query = Phrase::new("red", ranker.source.lang(), None);
+        assert_eq!(only_match(&explain(&ranker, &query, "lil 0")).taught_by.len(), 3);
+    }
+}

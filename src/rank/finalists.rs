@@ -121,3 +121,48 @@ fn unit(vector: VectorRef<'_>, centre: &[f32]) -> Vec<f32> {
     floats.iter_mut().for_each(|x| *x *= scale);
     floats
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::shortlist::Reach;
+    use crate::rank::tests::*;
+
+    #[test]
+    fn the_precedents_are_the_six_nearest_training_pairs_that_are_not_the_querys_own() {
+        let (_folder, [ranker, _]) = circle();
+        let adaptation = ranker.adaptation.as_ref().unwrap();
+        let mut query = Phrase::new("new", ranker.source.lang(), Some(direction(20.0)));
+        let targets = Vec::from_iter(0..8);
+        let alike = ranker.meant_alike(direction(20.0).view(), adaptation, &targets).unwrap();
+        let likenesses = |query: &Phrase| {
+            let precedents = ranker.precedents(query, adaptation, &alike).unwrap();
+            Vec::from_iter(precedents.iter().map(|one| one.likeness / 16.0))
+        };
+        assert_near(likenesses(&query), [20.0, 25.0, 65.0, 70.0, 110.0, 115.0].map(cos));
+        query.variants = ["at 0", "at 45", "at 90"].map(|text| id(&ranker.source, text)).into();
+        assert_near(likenesses(&query), [65.0, 110.0, 115.0, 155.0, 160.0].map(cos));
+    }
+
+    #[test]
+    fn only_the_finalists_are_corrected_and_each_without_its_own_training_pair() {
+        use Feature::*;
+        let (_folder, [mut ranker, _]) = circle();
+        score_by(&mut ranker, &[Similarity, Similarity, MeantSupport]);
+        let query = Phrase::new("new", ranker.source.lang(), Some(direction(20.0)));
+        let found = |text| {
+            let features =
+                measured(&ranker, &query, Reach { finalists: 2, ..Reach::TRAINING }, text);
+            [HasWords, Odds].map(|own| features[own])
+        };
+        // The nearest of the other pairs has nearly all of the weight.
+        assert_near(found("vers 10"), [1.0, cos(10.0) + cos(25.0)]);
+        assert_near(found("vers 55"), [1.0, cos(35.0) + cos(20.0)]);
+        assert_near(found("vers 325"), [0.0, cos(55.0)]);
+    }
+
+    #[test]
+    fn a_vector_is_centred_and_then_scaled_to_unit_length() {
+        assert_near(unit(direction(0.0).view(), &[-2.0, 4.0]), [0.6, -0.8]);
+    }
+}

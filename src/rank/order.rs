@@ -141,17 +141,8 @@ impl Ranker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::sync::Arc;
-
-    use crate::rank::reranker::{Perceptron, Reranker, Rerankers};
+    use crate::Model;
     use crate::rank::tests::*;
-
-    /// The plain log-odds are the cosine, and the other networks say nothing.
-    fn by_cosine(ranker: &mut Ranker) {
-        let [learned, contrast, assignment] = [(); 3].map(|()| Perceptron::default());
-        let vectors = Reranker { plain: echo(Feature::Similarity), learned, contrast, assignment };
-        ranker.rerankers = Arc::new(Rerankers { spelling: vectors.clone(), vectors });
-    }
 
     #[test]
     fn the_plain_rankings_follow_their_formulas_and_share_one_confidence() {
@@ -159,7 +150,7 @@ mod tests {
             writer.add_terms("en", ["at 0", "at 90"]).unwrap();
             writer.add_terms("fr", ["vers 80", "vers 30"]).unwrap();
         });
-        by_cosine(&mut ranker);
+        score_by(&mut ranker, &[Feature::Similarity]);
         let query = Phrase::stored(&ranker.source, id(&ranker.source, "at 0")).unwrap();
         let rank = |ranking, rejected: &[TermId]| {
             let request = Request { ranking, limit: 10, exact: true };
@@ -191,7 +182,7 @@ mod tests {
     fn a_stated_overlap_scales_the_odds_of_a_pair_that_is_not_learned() {
         let (_folder, [mut ranker, _]) =
             rankers(angles(), false, |writer| accept(writer, "a 0", "b 0"));
-        by_cosine(&mut ranker);
+        score_by(&mut ranker, &[Feature::Similarity]);
         ranker.stated_overlap = Some(0.5);
         let query = Phrase::new("other", ranker.source.lang(), None);
         let features = vec![features(&[(Feature::Similarity, 4f32.ln())])];
@@ -202,7 +193,7 @@ mod tests {
     #[test]
     fn competition_lowers_the_odds_of_a_stored_term_and_hardly_those_of_a_paraphrase() {
         let (_folder, [mut ranker, _]) = glossary();
-        by_cosine(&mut ranker);
+        score_by(&mut ranker, &[Feature::Similarity]);
         let probability = |query: &Phrase| {
             let features = vec![features(&[
                 (Feature::Similarity, 9f32.ln()),
@@ -215,5 +206,55 @@ mod tests {
         // Every target term is taken, so nine tenths come from the plain network.
         let unseen = Phrase::new("other", ranker.source.lang(), None);
         assert_near(probability(&unseen), [0.1 * 0.2 + 0.9 * 0.9]);
+    }
+
+    #[test]
+    fn fewer_taken_targets_make_a_paraphrase_less_likely() {
+        let (_folder, [mut ranker, _]) = glossary();
+        score_by(&mut ranker, &[Feature::Similarity]);
+        ranker.adaptation.as_mut().unwrap().target.statistics.matched = 0.5f32.powf(1.0 / 8.0);
+        let query = Phrase::new("other", ranker.source.lang(), None);
+        let features = vec![features(&[(Feature::Similarity, 9f32.ln())])];
+        let found = ranker.probabilities(&query, &mut Shortlist { ids: vec![0], features });
+        assert_near(found, [0.55 * 0.5 + 0.45 * 0.9]);
+    }
+
+    #[test]
+    fn a_learned_ranking_goes_by_confidence_and_adds_neighbours_only_to_reach_the_limit() {
+        let (_folder, [ranker, _]) = rankers(angles(), true, |writer| {
+            writer.add_terms("en", ["at 0"]).unwrap();
+            writer.add_terms("fr", (1..=60).map(|n| format!("vers {}", 3 * n))).unwrap();
+        });
+        let query = Phrase::new("new", ranker.source.lang(), Some(direction(0.0)));
+        let rank = |ranking, limit| {
+            let request = Request { ranking, limit, exact: true };
+            ranker.rank(&query, request, &[], &|_| Ok(true)).unwrap().0
+        };
+        let (shortlisted, all) = (rank(Ranking::Auto, 40), rank(Ranking::Auto, 60));
+        assert_eq!([shortlisted.len(), all.len()], [40, 60]);
+        assert!(all.iter().all(|hit| hit.score == hit.confidence));
+        assert_eq!(all.partition_point(|hit| hit.confidence > 0.0), 40);
+        assert_near([rank(Ranking::Cosine, 1)[9].score], [cos(30.0)]);
+    }
+
+    #[test]
+    fn long_lists_lean_toward_the_plain_network_and_are_lifted() {
+        use Feature::*;
+        let (_long_folder, [long, _]) = rankers(Model::none(), false, |writer| {
+            writer.add_terms("en", (0..LONG_LIST * 5 / 4).map(|n| n.to_string())).unwrap();
+        });
+        let (_folder, [mut ranker, _]) = glossary();
+        score_by(&mut ranker, &[Similarity]);
+        (ranker.source, ranker.target) = (long.source.clone(), long.source);
+        assert!(ranker.is_long());
+        let log_odds = |vector| {
+            let query = Phrase { id: Some(0), ..Phrase::new("0", ranker.source.lang(), vector) };
+            let features = vec![features(&[(Similarity, 4.0), (Odds, -1.0), (Prior, 2.0)])];
+            let found = ranker.probabilities(&query, &mut Shortlist { ids: vec![0], features })[0];
+            (found / (1.0 - found)).ln()
+        };
+        // The learned log-odds are 1 and the plain ones 6. These lists are a quarter past the fit.
+        assert_near([log_odds(Some(direction(0.0)))], [1.0 + (5.0 / 4.0 + 1.25) / 4.0]);
+        assert_near([log_odds(None)], [1.0]);
     }
 }

@@ -83,3 +83,28 @@ impl Ranker {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::*;
+
+    #[test]
+    fn the_odds_before_the_assignment_are_the_plain_ones_until_a_pair_is_learned() {
+        let (_folder, [mut ranker, _]) = glossary();
+        score_by(&mut ranker, &[Feature::Similarity]);
+        let query = Phrase::new("new", ranker.source.lang(), None);
+        let features = features(&[(Feature::Similarity, 2.0), (Feature::Odds, 3.0)]);
+        assert_eq!(ranker.unassigned_log_odds(&query, &features), 3.0);
+        ranker.adaptation = None;
+        assert_eq!(ranker.unassigned_log_odds(&query, &features), 2.0);
+    }
+
+    #[test]
+    fn a_stated_overlap_says_nothing_of_a_language_without_terms() {
+        let (_folder, [mut ranker, _]) =
+            rankers(angles(), false, |writer| writer.add_terms("fr", ["vers 0"]).unwrap());
+        ranker.stated_overlap = Some(0.5);
+        assert_eq!(ranker.overlap(), None);
+    }
+}

@@ -43,3 +43,16 @@ impl FromStr for Ranking {
         crate::name::parse(name, "a ranking", "auto, cosine, csls or isf")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ranking_is_read_by_the_name_that_it_is_shown_with() {
+        for (&ranking, name) in Ranking::ALL.iter().zip(["auto", "cosine", "csls", "isf"]) {
+            assert_eq!(ranking.to_string(), name);
+            assert_eq!(name.parse::<Ranking>().unwrap(), ranking);
+        }
+    }
+}

@@ -216,10 +216,7 @@ mod tests {
             writer.add_terms("fr", ["vers 80", "vers 30"]).unwrap();
         });
         let query = Phrase::new("new", ranker.source.lang(), Some(direction(20.0)));
-        let accept = &|_| Ok(true);
-        let retrieval = Retrieval { accept, rejected: &[], reach: Reach::TRAINING, prepared: None };
-        let Shortlist { ids, features } = ranker.shortlist(&query, &retrieval).unwrap();
-        let far = &features[ids.binary_search(&id(&ranker.target, "vers 80")).unwrap()];
+        let far = measured(&ranker, &query, Reach::TRAINING, "vers 80");
         assert_near(
             [Similarity, BehindNearest, AboveHubness, HasHubness, TermCount].map(|own| far[own]),
             [0.5, 0.5 - cos(10.0), 0.5 - (cos(80.0) + cos(10.0)) / 2.0, 1.0, 2f32.ln()],
@@ -245,5 +242,58 @@ mod tests {
         assert_eq!(ef(1_000_000, 0.6), None);
         assert_eq!(ef(1_000_000, 0.1), Some(None));
         assert_eq!(ef(10_000_000, 0.1), Some(Some(WIDEST_EF)));
+    }
+
+    #[test]
+    fn hubness_needs_source_terms_and_says_nothing_of_a_match_by_spelling() {
+        for (sources, vector) in [(&["at 0"][..], None), (&[], Some(direction(0.0)))] {
+            let (_folder, [ranker, _]) = rankers(angles(), false, |writer| {
+                writer.add_terms("en", sources).unwrap();
+                writer.add_terms("fr", ["vers 30"]).unwrap();
+            });
+            let query = Phrase::new("vers", ranker.source.lang(), vector);
+            assert_eq!(
+                measured(&ranker, &query, Reach::TRAINING, "vers 30")[Feature::HasHubness],
+                0.0
+            );
+        }
+    }
+
+    #[test]
+    fn a_learned_pair_adds_the_adapted_cosine_and_the_competing_term() {
+        use Feature::*;
+        let (_folder, [ranker, _]) = circle();
+        let query = Phrase::new("new", ranker.source.lang(), Some(direction(0.0)));
+        let found = measured(&ranker, &query, Reach::TRAINING, "vers 55");
+        assert_near(
+            [Adapted, CompetingOdds, CompetitorSimilarity, Matched, Stored].map(|own| found[own]),
+            [cos(55.0), 2e4f32.ln(), cos(45.0), 1.0, 0.0],
+        );
+    }
+
+    #[test]
+    fn a_candidates_training_pair_is_left_out_once_even_if_it_is_the_querys() {
+        let (_folder, [ranker, _]) = numbered(3);
+        let stored = Phrase::stored(&ranker.source, id(&ranker.source, "red 0")).unwrap();
+        // `red` and `lil` are tied by two pairs, and weigh less than the number, being common.
+        let common = (1.0 - 3f32.log(103.0)).powi(2);
+        for query in [Phrase { id: None, ..stored.clone() }, stored] {
+            let found =
+                measured(&ranker, &query, Reach::TRAINING, "lil 0")[Feature::TermAssociated];
+            assert_near([found], [2.0 / 2.5 * common / (1.0 + common)]);
+        }
+    }
+
+    #[test]
+    fn a_query_without_a_vector_draws_three_times_as_many_by_spelling_and_by_words() {
+        let (_folder, [ranker, _]) = numbered(8);
+        let drawn = |text, spelt_alike, worded_alike| {
+            let query = Phrase::new(text, ranker.source.lang(), None);
+            shortlist(&ranker, &query, Reach { spelt_alike, worded_alike, ..Reach::TRAINING })
+                .ids
+                .len()
+        };
+        assert_eq!([drawn("lil", 2, 0), drawn("red", 0, 2), drawn("red", 2, 0)], [6, 6, 0]);
+        assert_eq!(ranker.lookup_ef(), LEAST_EF);
     }
 }

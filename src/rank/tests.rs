@@ -1,10 +1,14 @@
 //! What the unit tests of the ranking share.
 
+use std::sync::Arc;
+
 use tempfile::TempDir;
 
 use super::features::catalogue::{Feature, Features};
+use super::phrase::Phrase;
 use super::ranker::Ranker;
-use super::reranker::{HIDDEN, Perceptron};
+use super::reranker::{HIDDEN, Perceptron, Reranker, Rerankers};
+use super::shortlist::{Reach, Retrieval, Shortlist};
 use crate::math::Vector;
 use crate::store::{Commit, Lexicon, TermId};
 use crate::{Encoder, Lang, Model, Result, Term, Writer};
@@ -75,6 +79,34 @@ pub fn glossary() -> (TempDir, [Ranker; 2]) {
     })
 }
 
+/// So many approved pairs such as `red 7` and `lil 7`.
+pub fn numbered(count: usize) -> (TempDir, [Ranker; 2]) {
+    rankers(Model::none(), true, |writer| {
+        (0..count).for_each(|n| accept(writer, &format!("red {n}"), &format!("lil {n}")));
+    })
+}
+
+/// Eight approved pairs such as `at 45` and `vers 55`. They lie evenly round a circle, so both
+/// centres are zero and the metric favours no direction.
+pub fn circle() -> (TempDir, [Ranker; 2]) {
+    rankers(angles(), true, |writer| {
+        for degrees in (0..360).step_by(45) {
+            accept(writer, &format!("at {degrees}"), &format!("vers {}", degrees + 10));
+        }
+    })
+}
+
+pub fn shortlist(ranker: &Ranker, query: &Phrase, reach: Reach<'_>) -> Shortlist {
+    let retrieval = Retrieval { accept: &|_| Ok(true), rejected: &[], reach, prepared: None };
+    ranker.shortlist(query, &retrieval).unwrap()
+}
+
+/// The features of the candidate that has this text.
+pub fn measured(ranker: &Ranker, query: &Phrase, reach: Reach<'_>, text: &str) -> Features {
+    let Shortlist { ids, features } = shortlist(ranker, query, reach);
+    features[ids.binary_search(&id(&ranker.target, text)).unwrap()].clone()
+}
+
 pub fn id(lexicon: &Lexicon, text: &str) -> TermId {
     lexicon.id_of(text).unwrap().unwrap()
 }
@@ -93,6 +125,14 @@ pub fn echo(feature: Feature) -> Perceptron {
     let mut rows = vec![[0.0; HIDDEN]; feature as usize + 1];
     rows[feature as usize][0] = 1.0;
     Perceptron { rows, biases: [0.0; HIDDEN], outputs: [1.0; HIDDEN] }
+}
+
+/// The first networks [`echo`] these features, and the others say nothing.
+pub fn score_by(ranker: &mut Ranker, features: &[Feature]) {
+    let [plain, learned, contrast, assignment] =
+        std::array::from_fn(|at| features.get(at).copied().map(echo).unwrap_or_default());
+    let vectors = Reranker { plain, learned, contrast, assignment };
+    ranker.rerankers = Arc::new(Rerankers { spelling: vectors.clone(), vectors });
 }
 
 /// The tolerance is that of int8 vectors.

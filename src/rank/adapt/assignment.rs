@@ -104,7 +104,8 @@ fn pairs(rows: &[BestEdges], standing: &[f32], overlap: Overlap) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rank::tests::assert_near;
+    use crate::Model;
+    use crate::rank::tests::*;
 
     fn row(edges: &[(u32, f32)]) -> BestEdges {
         let mut all = [Edge { to: 0, odds: 0.0 }; 8];
@@ -129,5 +130,27 @@ mod tests {
         let (rows, half) = ([row(&[(0, 4.0)])], Overlap { source: 0.5, target: 0.5 });
         let found = [(0.0, Overlap::USUAL), (0.0, half), (3.0, Overlap::USUAL)];
         assert_near(found.map(|(held, overlap)| pairs(&rows, &[held], overlap)), [0.8, 0.5, 0.5]);
+    }
+
+    #[test]
+    fn an_approved_pair_comes_first_and_no_term_is_in_two_training_pairs() {
+        let (_folder, [ranker, _]) = rankers(Model::none(), false, |writer| {
+            accept(writer, "a", "x");
+            writer.add_terms("en", ["b", "c"]).unwrap();
+            writer.add_terms("fr", ["y", "z"]).unwrap();
+        });
+        let (lexicons, budget) = ([&ranker.source, &ranker.target], Budget::default());
+        let [a, b, c] = ["a", "b", "c"].map(|text| id(&ranker.source, text));
+        let [x, y, z] = ["x", "y", "z"].map(|text| id(&ranker.target, text));
+        let [decided, _] = DecidedPairs::gather(lexicons, 0).unwrap();
+        let mut rows = [row(&[]); 3];
+        rows[b as usize] = row(&[(x, 100.0), (y, 9.0)]);
+        let mut solved = SoftAssignment::solve(&rows, 3, &decided, None, &budget);
+        assert_eq!(solved.pseudo_labels, [[b, y]]);
+
+        solved.pseudo_labels = vec![[b, x], [a, z], [b, y], [c, y], [b, z], [c, z]];
+        let [source, target] =
+            lexicons.map(|own| TermList::read(own, 0, (None, 0), &budget).unwrap());
+        assert_eq!(solved.training_pairs(&decided, &source, &target), [[a, x], [b, y], [c, z]]);
     }
 }

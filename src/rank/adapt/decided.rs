@@ -84,6 +84,7 @@ mod tests {
         assert_eq!([onward.approved(hub), onward.rejected(hub)], [[right], [wrong]]);
         assert_eq!(Vec::from_iter(back.approved_pairs()), [[right, hub]]);
         assert_eq!(Vec::from_iter(back.rejected_pairs()), [[wrong, hub]]);
+        assert!(back.rejected(right).is_empty() && back.approved(wrong).is_empty());
         let [later, _] = DecidedPairs::gather([&ranker.source, &ranker.target], 1000).unwrap();
         assert_eq!(later.approved_pairs().count(), 0);
     }

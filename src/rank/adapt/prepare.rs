@@ -122,3 +122,71 @@ pub(crate) fn verify(commit: &Commit, pair: &[Lang; 2]) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ops::{ControlFlow, Range};
+
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::Model;
+    use crate::rank::tests::*;
+
+    fn pair(tags: [&str; 2]) -> [Lang; 2] {
+        tags.map(|tag| tag.parse().unwrap())
+    }
+
+    fn prepared(folder: &TempDir, effort: Effort, progress: &Reporter) -> PairRanking {
+        let commit = Commit::open(folder.path(), None).unwrap();
+        prepare(&commit, &pair(["en", "fr"]), effort, None, &Budget::default(), progress).unwrap()
+    }
+
+    #[test]
+    fn a_ranking_is_learned_afresh_when_asked_or_when_over_a_quarter_of_a_language_is_new() {
+        let terms = |numbers: Range<u8>| numbers.map(|n| format!("at {n}"));
+        for (lang, added, is_large) in [("en", 2, false), ("en", 3, true), ("fr", 3, true)] {
+            let (folder, _) = rankers(angles(), false, |writer| {
+                writer.add_terms("en", terms(0..6)).unwrap();
+                writer.add_terms("fr", terms(0..6)).unwrap();
+                writer.commit().unwrap();
+                writer.add_terms(lang, terms(6..6 + added)).unwrap();
+                writer.commit_without_learning().unwrap();
+            });
+            let is_revision = [Effort::Revise, Effort::ReviseOrLearn, Effort::Learn]
+                .map(|effort| prepared(&folder, effort, &Reporter::default()).is_revision);
+            assert_eq!(is_revision, [true, !is_large, false], "{added} in {lang}");
+        }
+    }
+
+    #[test]
+    fn learning_reports_as_many_steps_as_it_announces() {
+        let (folder, _) = rankers(Model::none(), true, |writer| {
+            writer.add_terms("en", ["a", "b", "c", "d"]).unwrap();
+            writer.add_terms("fr", ["x", "y", "z"]).unwrap();
+        });
+        let (sender, reports) = std::sync::mpsc::channel();
+        let progress = Reporter::new(move |progress| {
+            sender.send((progress.done, progress.total)).unwrap();
+            ControlFlow::Continue(())
+        });
+        prepared(&folder, Effort::Learn, &progress);
+        // Each term's hubness, six passes over the shorter list, and one over the longer.
+        let steps = 7 + 6 * 3 + 4;
+        assert_eq!(reports.try_iter().max(), Some((steps, Some(steps))));
+    }
+
+    #[test]
+    fn only_a_ranked_pair_passes_the_check() {
+        let (folder, _) = rankers(Model::none(), true, |writer| {
+            accept(writer, "hub", "moyeu");
+            writer.commit().unwrap();
+            writer.add_terms("de", ["Nabe"]).unwrap();
+            writer.commit_without_learning().unwrap();
+        });
+        let commit = Commit::open(folder.path(), None).unwrap();
+        verify(&commit, &pair(["en", "fr"])).unwrap();
+        let error = verify(&commit, &pair(["en", "de"])).unwrap_err();
+        assert!(error.to_string().contains("does not cover \"Nabe\""), "{error}");
+    }
+}

@@ -169,3 +169,91 @@ fn reassign(
     }
     Ok(competition)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::*;
+    use crate::{Model, Term};
+
+    #[test]
+    fn hubness_follows_the_terms_that_come_and_go() {
+        let (_folder, [onward, back]) = rankers(angles(), false, |writer| {
+            writer.add_terms("en", ["at 0", "at 90"]).unwrap();
+            writer.add_terms("fr", ["vers 30"]).unwrap();
+            writer.commit().unwrap();
+            writer.add_terms("fr", ["vers 80"]).unwrap();
+            writer.commit_without_learning().unwrap();
+            writer.remove_terms("en", ["at 90"]).unwrap();
+            writer.commit_without_learning().unwrap();
+        });
+        let mean = |ranker: &Ranker, text| {
+            ranker.hubness.get(id(&ranker.target, text)).unwrap().unwrap().mean
+        };
+        assert_near(
+            [mean(&onward, "vers 30"), mean(&onward, "vers 80"), mean(&back, "at 0")],
+            [cos(30.0), cos(80.0), (cos(30.0) + cos(80.0)) / 2.0],
+        );
+    }
+
+    #[test]
+    fn a_decision_on_a_listed_term_does_not_move_it() {
+        let (_folder, [ranker, _]) = rankers(Model::none(), false, |writer| {
+            writer.add_terms("en", ["hub"]).unwrap();
+            writer.commit().unwrap();
+            writer.add_terms("en", ["tip", "yaw"]).unwrap();
+            accept(writer, "hub", "moyeu");
+            writer.commit_without_learning().unwrap();
+        });
+        let [hub, tip, yaw] = ["hub", "tip", "yaw"].map(|text| id(&ranker.source, text));
+        let moved = came_or_went(&ranker.source, &[hub, tip, yaw].into(), 1).unwrap();
+        assert_eq!(moved, [tip, yaw].into());
+    }
+
+    #[test]
+    fn the_assignment_follows_new_terms_and_decisions() {
+        let (_folder, rankers) = rankers(Model::none(), true, |writer| {
+            writer.add_terms("en", ["generator", "turbine", "hub"]).unwrap();
+            writer.add_terms("fr", ["turbines", "moyeu"]).unwrap();
+            writer.commit().unwrap();
+            writer.add_terms("fr", ["generators"]).unwrap();
+            writer
+                .reject(Term::new("en", "turbine").unwrap(), Term::new("fr", "turbines").unwrap())
+                .unwrap();
+            accept(writer, "hub", "moyeu");
+            writer.commit_without_learning().unwrap();
+        });
+        let holder = |side: usize, text| {
+            let Ranker { source, target, adaptation, .. } = &rankers[side];
+            let all =
+                adaptation.as_ref().unwrap().target.competition.get(id(target, text)).unwrap();
+            let (_, strongest) = all.unwrap_or_default().among(|_| Ok(true)).unwrap();
+            strongest.map_or("", |id| source.text(id).unwrap())
+        };
+        assert_eq!(
+            ["generators", "turbines", "moyeu"].map(|text| holder(0, text)),
+            ["generator", "", "hub"]
+        );
+        assert_eq!(
+            ["generator", "turbine", "hub"].map(|text| holder(1, text)),
+            ["generators", "", "moyeu"]
+        );
+    }
+
+    #[test]
+    fn a_reassigned_term_gives_up_its_old_odds_and_the_others_keep_theirs() {
+        let (_folder, [ranker, _]) = numbered(6);
+        let term = id(&ranker.source, "red 5");
+        let [own, taken, unlikely] =
+            ["lil 5", "lil 3", "lil 1"].map(|text| id(&ranker.target, text));
+        let edges =
+            [(taken, 8.0), (own, 3.0), (unlikely, 1e-4)].map(|(to, odds)| Edge { to, odds });
+        let (adaptation, rows) =
+            (ranker.adaptation.as_ref().unwrap(), [(term, edges.into())].into());
+        let found = reassign(adaptation, &ranker.source, rows, &DecidedPairs::default()).unwrap();
+        let odds = |to| found[&to].among(|id| Ok(id == term)).unwrap().0;
+        // Each of its odds is divided by what it could have instead, and a taken term offers nothing.
+        assert_near([odds(own), odds(taken)], [3.0, 8.0 / (1.0 + 3.0)]);
+        assert_eq!(found[&unlikely].odds, [APPROVED_ODDS, 0.0, 0.0]);
+    }
+}

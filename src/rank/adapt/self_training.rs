@@ -207,7 +207,8 @@ fn statistics(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rank::tests::{assert_near, glossary, id};
+    use crate::Model;
+    use crate::rank::tests::*;
 
     #[test]
     fn approved_pairs_are_training_pairs_in_both_directions() {
@@ -227,5 +228,43 @@ mod tests {
                 [3.0, 1.0, 3.2 / 7.0, 3.0 * tied / 7.0],
             );
         }
+    }
+
+    #[test]
+    fn the_statistics_are_drawn_toward_four_ordinary_pairs_and_each_direction_has_its_own() {
+        let (_folder, [ranker, _]) = rankers(Model::none(), true, |writer| {
+            accept(writer, "red car", "car red gun");
+            writer.add_terms("en", ["mob"]).unwrap();
+        });
+        let Adaptation { source, target, .. } = ranker.adaptation.unwrap();
+        // Each word has three n-grams, and counts as four letters. The two shared words change places.
+        let (letters, words, reversed) = (f32::ln(13.0 / 9.0), f32::ln(4.0 / 3.0), 1.0 / 1.05);
+        for (found, sign, matched) in
+            [(source.statistics, 1.0, 0.5), (target.statistics, -1.0, 1.0)]
+        {
+            assert_near(
+                [found.length_ratio, found.word_count_ratio, found.spelling_similarity],
+                [sign * letters / 5.0, sign * words / 5.0, 6.0 / 54f32.sqrt() / 5.0],
+            );
+            assert_near([found.order, found.matched], [-reversed / (reversed + 4.0), matched]);
+        }
+    }
+
+    #[test]
+    fn two_lists_find_their_own_training_pairs() {
+        let pairs = [["anemometer", "anémomètre"], ["rotor", "rotors"], ["turbine", "turbines"]];
+        let (_folder, [ranker, _]) = rankers(Model::none(), true, |writer| {
+            writer.add_terms("en", ["yaw"]).unwrap();
+            writer.add_terms("en", pairs.map(|[en, _]| en)).unwrap();
+            writer.add_terms("fr", pairs.map(|[_, fr]| fr)).unwrap();
+        });
+        let english = &ranker.adaptation.as_ref().unwrap().source;
+        let partner = |text| english.partner(Some(id(&ranker.source, text))).unwrap();
+        for [en, fr] in pairs {
+            assert_eq!(partner(en), Some(id(&ranker.target, fr)), "{en}");
+        }
+        assert_eq!(partner("yaw"), None);
+        // Three terms in four have a partner, and none of those is certain.
+        assert!((0.5..0.75).contains(&english.statistics.matched));
     }
 }

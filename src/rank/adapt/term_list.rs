@@ -100,3 +100,39 @@ impl Population {
         self.known.or_else(|| self.is_estimable.then(estimate))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::*;
+
+    #[test]
+    fn a_glossarys_pair_is_not_counted_and_one_from_the_lists_is() {
+        let (_folder, [ranker, _]) = rankers(angles(), false, |writer| {
+            writer.add_terms("en", ["at 1", "at 2"]).unwrap();
+            writer.add_terms("fr", ["vers 1", "vers 2", "vers 3"]).unwrap();
+            accept(writer, "at 1", "vers 1");
+            accept(writer, "at 9", "vers 9");
+        });
+        let lexicons = [&ranker.source, &ranker.target];
+        let lists =
+            lexicons.map(|own| TermList::read(own, 2, (None, 0), &Budget::default()).unwrap());
+        let decided = DecidedPairs::gather(lexicons, 0).unwrap();
+        let found = Population::new(lists.each_ref(), decided.each_ref(), Some(0.75)).unwrap();
+        assert_eq!((found.sizes, found.approved, found.is_estimable), ([2, 3], 1, true));
+        assert_eq!(found.overlap(|_| 0.0), Some(Overlap { source: 0.75, target: 0.5 }));
+    }
+
+    #[test]
+    fn an_overlap_is_estimated_once_for_both_directions_and_only_where_that_is_possible() {
+        let population =
+            Population { sizes: [5, 10], approved: 2, known: None, is_estimable: true };
+        let found = population.overlap(|_| 3.0).unwrap();
+        // All five have a partner, and so have four fifths of three imagined terms.
+        assert_near([found.source, found.target], [7.4 / 8.0, 3.7 / 8.0]);
+        assert_eq!(population.reversed(Some(found)).overlap(|_| 0.0), Some(found.reversed()));
+        assert_eq!(population.reversed(None).overlap(|_| 3.0), Some(found.reversed()));
+        assert_eq!(Population { is_estimable: false, ..population }.overlap(|_| 3.0), None);
+        assert_eq!(Population { sizes: [0, 10], ..population }.overlap(|_| 0.0), None);
+    }
+}

@@ -105,4 +105,22 @@ mod tests {
         );
         assert!(Analogy::new(&floats(0.0), [].iter()).is_none());
     }
+
+    #[test]
+    fn precedents_that_disagree_count_for_less() {
+        use Feature::*;
+        // Their means are (0.5, 0) and (0, 0.5), so the prediction is at 45°.
+        let precedents = [(60.0, 150.0), (-60.0, 30.0)].map(|(from, to)| Precedent {
+            target: 0,
+            vectors: [floats(from), floats(to)],
+            likeness: 0.0,
+        });
+        let analogy = Analogy::new(&floats(0.0), precedents.iter()).unwrap();
+        let mut found = features(&[]);
+        analogy.measure(direction(30.0).view(), Likeness::Spelling, &mut found);
+        assert_near(
+            [SpeltAlike, SpeltPredicted, SpeltRemainder, SpeltSupport].map(|own| found[own]),
+            [cos(60.0) - 1.0, cos(15.0), cos(30.0) / cos(30.0).hypot(0.5 - 0.35), 1.0],
+        );
+    }
 }

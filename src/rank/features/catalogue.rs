@@ -350,4 +350,18 @@ mod tests {
         assert_near(found[0], [ln(6.0), ln(6.0 / 3.0), ln(6.0)]);
         assert_near(found[1], [ln(2.0), ln(2.0 / 7.0), ln(6.0)]);
     }
+
+    #[test]
+    fn order_is_set_against_the_usual_one_and_a_copy_is_a_whole_word_that_matters() {
+        let word = |weight, spelt| {
+            let mut word = WordCoverage::default();
+            (word.weight, word.spelt) = (weight, spelt);
+            word
+        };
+        let words = [vec![word(1.0, 1.0); 2], vec![word(1.0, 0.9), word(0.0, 1.0)]];
+        let reversed = Comparison { words, links: vec![Some(1), Some(0)], rare_spelling: 0.0 };
+        let mut found = features(&[]);
+        found.add_word_overlap(&reversed, PairStatistics { order: -0.5, ..Default::default() });
+        assert_near([found[Order], found[Copied]], [0.5 / 1.05, 0.0]);
+    }
 }

@@ -78,13 +78,13 @@ mod tests {
     use crate::rank::tests::{assert_near, cos, direction, features};
     use crate::store::ranking::WordState;
 
-    #[test]
-    fn a_word_that_has_a_better_match_elsewhere_shows_regret() {
+    /// The features of a query whose two words have these weights.
+    fn measured([first, second]: [f32; 2]) -> Features {
         let word =
             |row, weight, best| TermWord { row, weight, state: WordState { best, hubness: 0.4 } };
         // The query's second word is at right angles to the candidate's only word.
         let query = TermWords {
-            words: vec![word(0, 0.75, 1.0), word(TermWord::REST, 0.25, 0.8)],
+            words: vec![word(0, first, 1.0), word(TermWord::REST, second, 0.8)],
             rest: None,
         };
         let term = TermWords { words: vec![word(0, 1.0, 1.0)], rest: None };
@@ -94,6 +94,12 @@ mod tests {
         let term = TermVectors { term: &term, words: vec![views[0]], whole: direction(0.0) };
         let mut found = features(&[]);
         measure(&query, &term, &mut found);
+        found
+    }
+
+    #[test]
+    fn a_word_that_has_a_better_match_elsewhere_shows_regret() {
+        let found = measured([0.75, 0.25]);
         for (feature, expected) in [
             (QueryWordsMatched, 0.75),
             (QueryWorstMatch, 0.5),
@@ -115,5 +121,19 @@ mod tests {
         ] {
             assert_near([found[feature]], [expected]);
         }
+    }
+
+    #[test]
+    fn a_mean_goes_by_each_words_share_of_the_weight() {
+        let found = measured([1.0, 1.0]);
+        let means = [
+            QueryWordsMatched,
+            QueryWordsInWhole,
+            QueryRegret,
+            QueryBestMatches,
+            QueryWordsAboveHubness,
+            QueryWordsInferred,
+        ];
+        assert_near(means.map(|own| found[own]), [0.5, 0.5, 0.4, 0.9, 0.1, 0.5]);
     }
 }

@@ -312,7 +312,16 @@ fn average(word: &mut WordCoverage) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rank::tests::{assert_near, glossary, id};
+    use crate::Model;
+    use crate::rank::Ranker;
+    use crate::rank::tests::*;
+
+    /// Compares an unseen query with a term that is not stored.
+    fn compare_unseen(ranker: &Ranker, query: &str, other: &str) -> Comparison {
+        let query = Spelling::new(query, ranker.source.lang());
+        let overlap = WordOverlap::new(&query, None, ranker.adaptation.as_ref().unwrap()).unwrap();
+        overlap.compare(TermId::MAX, &Spelling::new(other, ranker.target.lang()), false).unwrap()
+    }
 
     #[test]
     fn the_querys_training_pair_and_the_candidates_are_left_out() {
@@ -370,5 +379,72 @@ mod tests {
             [1.0 / 1.05, -1.0 / 1.05],
         );
         assert_near([order(&[Some(0), Some(2), Some(1)]), order(&[Some(0)])], [1.0 / 3.05, 0.0]);
+    }
+
+    #[test]
+    fn order_goes_by_the_product_of_two_words_weights_and_a_shared_link_has_none() {
+        let order = |links: [usize; 2]| {
+            let words =
+                [0.2, 0.25].map(|weight| WordCoverage { weight, spelt: 1.0, ..Default::default() });
+            let links = links.map(Some).into();
+            Comparison { words: [words.into(), Vec::new()], links, rare_spelling: 0.0 }.order()
+        };
+        assert_near([order([0, 1]), order([0, 0])], [0.05 / (0.05 + 0.05), 0.0]);
+    }
+
+    #[test]
+    fn an_n_gram_weighs_what_it_is_rare_in_each_language() {
+        let (_folder, [ranker, _]) = glossary();
+        let found = compare_unseen(&ranker, "red lil mob", "lil red");
+        // `red` is common in English, and `lil` in French.
+        let common = 1.0 - 3f32.log(103.0);
+        let lengths = (common * common + 2.0) * (common * common + 1.0);
+        assert_near([found.rare_spelling], [2.0 * common / lengths.sqrt()]);
+        assert_near([found.words[1][0].spelt, found.words[1][1].spelt], [1.0, 1.0]);
+        assert_eq!(found.links, [Some(1), Some(0), None]);
+    }
+
+    #[test]
+    fn a_sample_of_a_common_pieces_training_pairs_stands_for_all() {
+        let (_folder, [ranker, _]) = numbered(60);
+        assert_near([compare_unseen(&ranker, "red", "lil").words[0][0].associated], [60.0 / 60.5]);
+    }
+
+    #[test]
+    fn two_words_are_tied_only_by_the_pairs_that_have_both() {
+        let (_folder, [ranker, _]) = rankers(Model::none(), true, |writer| {
+            for (en, fr) in
+                [("red car", "bus lil"), ("red", "lil"), ("red pen", "tip"), ("cup", "mug lil")]
+            {
+                accept(writer, en, fr);
+            }
+        });
+        let query = Spelling::new("red car", ranker.source.lang());
+        let other = Spelling::new("bus lil", ranker.target.lang());
+        let overlap = WordOverlap::new(&query, None, ranker.adaptation.as_ref().unwrap()).unwrap();
+        let [long, short] = ["bus lil", "lil"].map(|text| id(&ranker.target, text));
+        assert_eq!(overlap.supporting(0, &other, 1).unwrap(), [short, long]);
+        assert_eq!(overlap.supporting(1, &other, 1).unwrap(), [long]);
+        // Without the candidate's pair, `red` and `lil` are in two pairs each, and together in one.
+        assert_near(
+            [overlap.compare(long, &other, true).unwrap().words[0][0].associated],
+            [1.0 / 2.5],
+        );
+    }
+
+    #[test]
+    fn a_word_has_the_mean_of_its_pieces_and_weighs_more_with_more_of_them() {
+        let mut word = WordCoverage::default();
+        for (rarity, strongest, pairs, strengths) in
+            [(0.5, 0.8, 3.0, [0.2, 0.1]), (0.9, 0.6, 2.0, [0.6, 0.5])]
+        {
+            let entry = UnitEntry { rarity, strongest, ..bytemuck::Zeroable::zeroed() };
+            add_piece(&mut word, PieceCounts { entry, pairs, sampling: 1.0 }, strengths);
+        }
+        average(&mut word);
+        assert_near(
+            [word.weight, word.associated, word.implied, word.expected],
+            [0.7 * 0.7 * 2f32.sqrt(), 0.4, 0.3, (0.8 * 3.0 / 4.0 + 0.6 * 2.0 / 3.0) / 2.0],
+        );
     }
 }

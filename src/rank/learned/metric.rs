@@ -142,6 +142,13 @@ impl Centring {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rank::tests::*;
+
+    fn point(x: f32, y: f32) -> Vec<f32> {
+        let mut floats = vec![0.0; padded(2)];
+        floats[..2].copy_from_slice(&[x, y]);
+        floats
+    }
 
     #[test]
     fn taking_a_training_pair_out_equals_never_learning_it() {
@@ -158,5 +165,39 @@ mod tests {
         let unlearned = cosine(&pairs[1..], None);
         assert!((cosine(&pairs, Some(partner)) - unlearned).abs() < 0.01);
         assert!(cosine(&pairs, None) > unlearned + 0.1);
+    }
+
+    #[test]
+    fn a_centre_is_the_mean_with_sixteen_vectors_of_zeros() {
+        let (_folder, [ranker, _]) = rankers(angles(), false, |writer| {
+            writer.add_terms("en", ["at 0", "at 60", "no vector"]).unwrap();
+        });
+        let found = centre(&ranker.source, &[0, 1, 2], 2).unwrap();
+        assert_near([found[0] * 18.0, found[1] * 18.0], [1.5, cos(30.0)]);
+    }
+
+    #[test]
+    fn without_training_pairs_the_cosine_is_that_of_the_centred_vectors() {
+        let centres = [&point(0.0, 0.5)[..], &point(0.5, 0.0)];
+        let (metric, term) = (Metric::learn(&[], centres), direction(90.0));
+        let length = metric.squared_length(term.view(), centres[1]).unwrap();
+        let view = metric.view(direction(0.0).view(), None, centres).unwrap();
+        // They are (1, −0.5) and (−0.5, 1).
+        assert_near([length, view.cosine(term.view(), length)], [1.25, -1.0 / 1.25]);
+    }
+
+    #[test]
+    fn a_direction_in_which_training_pairs_differ_counts_for_less() {
+        let (zero, ends) = (point(0.0, 0.0), [0.0, 180.0].map(direction));
+        let centres = [&zero[..]; 2];
+        // Each d is (2, 0) and λ is 8, so M is a half in that direction and one in the other.
+        let metric = Metric::learn(&[ends.each_ref().map(Vector::view); 2], centres);
+        let length =
+            |degrees| metric.squared_length(direction(degrees).view(), centres[0]).unwrap();
+        assert_near([length(0.0), length(90.0)], [0.5, 1.0]);
+        // The query is mapped to the direction of (1, 2), and half of it is added for the probe.
+        let view = metric.view(direction(45.0).view(), None, centres).unwrap();
+        let probe = [1.0, 2.0].map(|x| x / 5f32.sqrt() + cos(45.0) / 2.0);
+        assert_near(Vec::from_iter(view.probe.view().floats().take(2)), probe);
     }
 }

@@ -111,3 +111,32 @@ impl PreparedTerms {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::tests::*;
+
+    #[test]
+    fn a_prepared_term_is_what_would_be_worked_out_on_the_spot() {
+        let (_folder, [ranker, _]) = rankers(angles(), true, |writer| {
+            accept(writer, "at 0", "vers 0");
+            writer.commit().unwrap();
+            // The table of words is older than these.
+            writer.add_terms("en", ["DNA (風車) at 30", "no vector"]).unwrap();
+            writer.commit_without_learning().unwrap();
+        });
+        let (lexicon, space) = (&ranker.source, ranker.word_space().unwrap());
+        let terms = PreparedTerms::new(lexicon, (Some(&space), 0), &Budget::default()).unwrap();
+        assert_eq!(terms.len(), 3);
+        for id in 0..3 {
+            let (text, vector) = (lexicon.text(id).unwrap(), lexicon.vector(id).unwrap());
+            let words = vector.map(|vector| space.term(0, text, vector).unwrap());
+            let expected = (Spelling::new(text, lexicon.lang()), words);
+            assert_eq!(
+                format!("{:?}", (terms.spelling(id), terms.words(id))),
+                format!("{expected:?}")
+            );
+        }
+    }
+}

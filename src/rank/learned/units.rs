@@ -136,6 +136,7 @@ mod tests {
         let found = rarities([&[9, 7][..], &[7], &[7]].into_iter());
         assert_eq!([found[0].0, found[1].0], [7, 9]);
         assert_near([found[0].1, found[1].1], [1.0 - 3f32.log(103.0), 1.0]);
+        assert_near([rarities([&[7][..]; 50].into_iter())[0].1], [1.0 - 50f32.log(150.0)]);
     }
 
     #[test]
@@ -151,5 +152,10 @@ mod tests {
         assert_eq!(opposite, [ranker.target.id_of("bus lil").unwrap().unwrap()]);
         // `red` is common in English, and unseen in French.
         assert_near([french.foreignness(&[key("red")], english).unwrap()], [3f32.log(103.0) / 5.0]);
+    }
+
+    #[test]
+    fn stored_tables_share_out_the_keys_evenly_and_in_order() {
+        assert_eq!([0, 1 << 30, 1 << 31, u32::MAX].map(|key| bucket(key, 10)), [0, 2, 5, 9]);
     }
 }

@@ -133,3 +133,58 @@ fn measure(word: VectorRef<'_>, other: &WordTable) -> Result<WordState> {
         hubness: nearest.iter().map(|near| near.score).sum::<f32>() / nearest.len().max(1) as f32,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::Ranker;
+    use crate::rank::tests::*;
+
+    /// Each term is one word. The English centre is zero, and the French one is (1 / 18, 0).
+    fn crossed() -> (tempfile::TempDir, [Ranker; 2]) {
+        rankers(angles(), true, |writer| {
+            writer.add_terms("en", ["0", "90", "180", "270"]).unwrap();
+            writer.add_terms("fr", ["60", "300"]).unwrap();
+        })
+    }
+
+    /// The cosines of the centred French `60` with the English `0` and `90`.
+    fn cosines() -> [f32; 2] {
+        let (x, y) = (0.5 - 1.0 / 18.0, cos(30.0));
+        [x, y].map(|side| side / f32::hypot(x, y))
+    }
+
+    #[test]
+    fn a_word_knows_its_best_and_its_mean_cosine_in_the_other_language() {
+        let (_folder, [ranker, _]) = crossed();
+        let (space, [across, up]) = (ranker.word_space().unwrap(), cosines());
+        for (degrees, expected) in [(0.0, [across, across]), (90.0, [up, 0.0])] {
+            let term = space.term(0, &format!("{degrees}"), direction(45.0).view()).unwrap();
+            let ([word], None) = (&term.words[..], term.rest) else { panic!("one known word") };
+            assert_near([word.state.best, word.state.hubness], expected);
+        }
+    }
+
+    #[test]
+    fn unknown_words_share_what_the_known_ones_leave_of_the_vector() {
+        let (_folder, [ranker, _]) = crossed();
+        let (space, vector) = (ranker.word_space().unwrap(), direction(45.0));
+        let term = space.term(0, "0 novel words", vector.view()).unwrap();
+        let [_, rest] = term.words[..] else { panic!("a known word, and the rest") };
+        assert_eq!((rest.row, rest.weight), (TermWord::REST, 2.0));
+        assert_near([rest.state.best], [cosines()[1]]);
+        let TermVectors { words, whole, .. } =
+            space.vectors(0, &term, vector.view()).unwrap().unwrap();
+        let height = |vector: VectorRef<'_>| vector.dot(direction(90.0).view());
+        assert_near([words[0], words[1], whole.view()].map(height), [0.0, 1.0, cos(45.0)]);
+
+        let wordless = space.term(1, "?", direction(0.0).view()).unwrap().words;
+        assert_near([wordless[0].weight, wordless[0].state.best], [0.1, 1.0]);
+    }
+
+    #[test]
+    fn what_is_beyond_a_word_is_at_right_angles_to_it() {
+        let rest = beyond(direction(0.0).view(), &[direction(60.0).view()]).unwrap();
+        assert_near([rest.view().dot(direction(-30.0).view())], [1.0]);
+    }
+}
