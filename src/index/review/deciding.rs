@@ -226,3 +226,196 @@ impl Ledger<'_> {
         Ok(is_released)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::Writer;
+    use crate::index::tests::*;
+
+    /// The concepts have their positions as ids.
+    fn termbase(concepts: &[&str]) -> (tempfile::TempDir, Writer) {
+        committed(concepts.iter().enumerate().map(|(id, terms)| concept(&id.to_string(), terms)))
+    }
+
+    /// A step is a verb and two terms, and then the id of the concept whose gap it is about, if any.
+    fn take(writer: &mut Writer, step: &str) -> Result<()> {
+        let words = Vec::from_iter(step.split(' '));
+        let verdict = match words[0] {
+            "accept" => Verdict::Accepted,
+            "reject" => Verdict::Rejected,
+            _ => return writer.withdraw(term(words[1]), term(words[2])).map(drop),
+        };
+        let gap = words.get(3).map(|&id| Concept::new().with_id(id).identity());
+        writer.amend(|ledger| ledger.decide(decision(verdict, words[1], words[2]), gap))
+    }
+
+    fn written(terms: &[Term]) -> String {
+        let written = |term: &Term| {
+            let forbidden = if term.is_forbidden() { "!" } else { "" };
+            let reviewed = if term.reviewed { "+" } else { "" };
+            format!("{}:{}{forbidden}{reviewed}", term.lang(), term.text())
+        };
+        Vec::from_iter(terms.iter().map(written)).join(" ")
+    }
+
+    /// The concepts after some steps, and the steps that still stand. Both are sorted.
+    fn after(concepts: &[&str], steps: &[&str]) -> (Vec<String>, Vec<String>) {
+        let (_folder, mut writer) = termbase(concepts);
+        steps.iter().for_each(|step| take(&mut writer, step).unwrap());
+        writer.commit().unwrap();
+        let (mut concepts, mut standing) = (Vec::new(), Vec::new());
+        for record in writer.commit.records(0) {
+            let record = record.unwrap().1;
+            let terms = written(record.terms());
+            match record.into_decision().map(|decision| decision.verdict) {
+                Some(Verdict::Accepted) => standing.push(format!("accept {terms}")),
+                Some(Verdict::Rejected) => standing.push(format!("reject {terms}")),
+                None => concepts.push(terms),
+            }
+        }
+        concepts.sort();
+        standing.sort();
+        (concepts, standing)
+    }
+
+    #[test]
+    fn an_accepted_pair_joins_the_concept_of_either_term_or_becomes_one() {
+        let accepted = |concepts| after(concepts, &["accept en:hub fr:axe"]).0;
+        assert_eq!(accepted(&["en:hub de:Nabe"]), ["en:hub de:Nabe fr:axe+"]);
+        assert_eq!(accepted(&["fr:axe"]), ["fr:axe en:hub+"]);
+        assert_eq!(accepted(&["en:hub fr:axe"]), ["en:hub fr:axe"]);
+        assert_eq!(accepted(&["en:yaw"]), ["en:hub+ fr:axe+", "en:yaw"]);
+    }
+
+    #[test]
+    fn a_term_is_forbidden_only_in_a_concept_of_its_source_and_until_that_is_withdrawn() {
+        let steps = ["reject en:hub fr:axe!", "withdraw en:hub fr:axe"];
+        for (before, forbidden) in [
+            ("en:hub fr:axe", &["en:hub fr:axe!"][..]),
+            ("en:hub", &["en:hub fr:axe!+"]),
+            ("fr:axe", &["en:hub+ fr:axe!+", "fr:axe"]),
+        ] {
+            assert_eq!(after(&[before], &steps[..1]).0, forbidden);
+            assert_eq!(after(&[before], &steps), (vec![before.to_owned()], Vec::new()));
+        }
+    }
+
+    #[test]
+    fn a_reviewed_term_stays_while_another_decision_on_its_concept_vouches_for_it() {
+        let rejected = |other| {
+            let steps = ["accept en:hub fr:axe", other, "reject en:hub fr:axe"];
+            after(&["en:hub de:Nabe fr:Axe", "es:eje"], &steps).0.remove(0)
+        };
+        assert_eq!(rejected("accept de:Nabe fr:axe"), "en:hub de:Nabe fr:Axe fr:axe+");
+        for other in ["reject de:Nabe fr:axe", "accept es:eje fr:axe", "accept de:Nabe fr:Axe"] {
+            assert_eq!(rejected(other), "en:hub de:Nabe fr:Axe", "{other}");
+        }
+        let steps = ["reject en:hub fr:axe!", "reject de:Nabe fr:axe!", "withdraw en:hub fr:axe"];
+        assert_eq!(after(&["en:hub de:Nabe"], &steps).0, ["en:hub de:Nabe fr:axe!+"]);
+    }
+
+    #[test]
+    fn two_reviewed_terms_that_are_rejected_for_each_other_part_and_keep_their_acceptances() {
+        let steps = ["accept de:Nabe en:hub", "accept de:Nabe fr:axe", "reject en:hub fr:axe"];
+        assert_eq!(after(&["de:Nabe"], &steps).0, ["de:Nabe en:hub+", "de:Nabe+ fr:axe+"]);
+    }
+
+    #[test]
+    fn only_a_rejection_in_a_spelling_that_is_not_stored_replaces_another_letter_case() {
+        let [accept, accept_capital] = ["accept en:hub fr:axe", "accept en:hub fr:Axe"];
+        let [reject, reject_capital] = ["reject en:hub fr:axe", "reject en:hub fr:Axe"];
+        let standing = |stored, steps: [&str; 2]| after(&[stored], &steps).1;
+        assert_eq!(standing("en:hub", [accept, reject_capital]), [reject_capital]);
+        assert_eq!(standing("en:hub", [reject, reject_capital]), [reject_capital]);
+        assert_eq!(standing("en:hub fr:Axe", [accept, reject_capital]), [accept, reject_capital]);
+        assert_eq!(standing("en:hub", [accept, accept_capital]), [accept_capital, accept]);
+        assert_eq!(standing("en:hub", [reject_capital, accept]), [accept, reject_capital]);
+    }
+
+    #[test]
+    fn only_a_rejection_of_two_stored_terms_is_exact() {
+        for (step, is_exact) in [
+            ("reject en:hub fr:axe", true),
+            ("reject en:hub fr:Axe", false),
+            ("reject en:Hub fr:axe", false),
+            ("accept en:hub fr:axe", false),
+        ] {
+            let (_folder, mut writer) = termbase(&["en:hub fr:axe"]);
+            take(&mut writer, step).unwrap();
+            let found = writer.amend(|ledger| ledger.decisions_with(&term("en:hub"))).unwrap();
+            assert_eq!(found[0].exact, is_exact, "{step}");
+        }
+    }
+
+    #[test]
+    fn homonyms_share_one_decision_and_each_gap_is_filled_by_itself() {
+        let homonyms = ["en:hub de:Nabe", "en:hub de:Zentrum"];
+        let steps = ["accept en:hub fr:axe 1", "accept en:hub fr:axe 0", "withdraw en:hub fr:axe"];
+        assert_eq!(
+            after(&homonyms, &steps[..1]).0,
+            ["en:hub de:Nabe", "en:hub de:Zentrum fr:axe+"]
+        );
+        let (concepts, standing) = after(&homonyms, &steps[..2]);
+        assert_eq!(concepts, ["en:hub de:Nabe fr:axe+", "en:hub de:Zentrum fr:axe+"]);
+        assert_eq!(standing, ["accept en:hub fr:axe"]);
+        assert_eq!(after(&homonyms, &steps).0, homonyms);
+    }
+
+    #[test]
+    fn a_decision_on_a_gap_overrules_those_on_the_concepts_other_terms() {
+        let standing = |steps| after(&["en:hub de:Nabe"], steps).1;
+        let [accept, reject] = ["accept en:hub fr:axe", "reject en:hub fr:axe"];
+        let [here, elsewhere] = ["reject de:Nabe fr:axe", "reject es:eje fr:axe"];
+        let filled = [here, elsewhere, "accept en:hub fr:axe 0"];
+        assert_eq!(standing(&filled), [accept, elsewhere]);
+        assert_eq!(standing(&["accept de:Nabe fr:axe", "reject en:hub fr:axe 0"]), [reject]);
+        assert_eq!(standing(&["reject en:hub fr:axe! 0"]), ["reject en:hub fr:axe!"]);
+    }
+
+    #[test]
+    fn a_gap_is_found_after_a_merge_and_not_after_a_removal() {
+        let (_folder, mut writer) = termbase(&["en:hub", "en:boss"]);
+        writer.merge(["0", "1"]).unwrap();
+        take(&mut writer, "accept en:boss fr:axe 1").unwrap();
+        assert_eq!(spelt(&writer.remove_by_id("0").unwrap()), "hub boss axe");
+        assert!(take(&mut writer, "accept en:boss fr:axe 1").is_err());
+    }
+
+    #[test]
+    fn a_reviewed_term_can_be_withdrawn_without_a_decision_of_its_own() {
+        let (_folder, mut writer) = termbase(&["en:hub fr:moyeu fr:axe+"]);
+        let withdrawn = ["fr:moyeu", "fr:axe", "fr:axe"]
+            .map(|target| writer.withdraw(term("en:hub"), term(target)).unwrap());
+        assert_eq!(withdrawn, [false, true, false]);
+    }
+
+    #[test]
+    fn a_decision_that_comes_again_keeps_its_stamp_and_takes_the_new_comments() {
+        let field = Field::new;
+        let (by, on) = (field(Field::REVIEWED_BY, "A"), field(Field::REVIEWED_ON, "2020-02-02"));
+        let first = [field("note", "Old"), on.clone(), by.clone()];
+        // This decision adds neither the `hub` that has its fields, nor the second concept's `axe`.
+        let unreviewed = first.iter().cloned().fold(term("en:hub"), Term::with_field);
+        let (_folder, mut writer) = committed([
+            Concept::new().with_id("0").with_term(unreviewed),
+            concept("1", "en:hub! fr:axe+"),
+        ]);
+        writer.set_reviewer("A");
+        let again = vec![field(Field::REVIEWED_BY, "B"), field("note", "New"), field("page", "7")];
+        let accepted = decision(Verdict::Accepted, "en:hub", "fr:axe");
+        for fields in [first[..2].to_vec(), again] {
+            let gap = Some(Concept::new().with_id("0").identity());
+            writer
+                .amend(|ledger| ledger.decide(Decision { fields, ..accepted.clone() }, gap))
+                .unwrap();
+        }
+        writer.commit().unwrap();
+        let (snapshot, kept) =
+            (writer.snapshot(), [field("note", "New"), on, by, field("page", "7")]);
+        assert_eq!(snapshot.list_decisions(0..9).unwrap()[0].fields, kept);
+        let terms = |id| snapshot.concepts_with_id(id).unwrap().remove(0).terms;
+        assert_eq!([terms("0")[0].fields(), terms("0")[1].fields()], [&first[..], &kept]);
+        assert_eq!(terms("1")[1].fields, []);
+    }
+}

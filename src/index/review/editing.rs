@@ -340,4 +340,12 @@ mod tests {
         let left = writer.amend(|ledger| ledger.decisions_with(&term("en:hub"))).unwrap();
         assert_eq!(Vec::from_iter(left.iter().map(|one| one.terms[1].text())), ["moyeu"]);
     }
+
+    #[test]
+    fn a_concept_that_is_added_again_keeps_the_order_of_its_terms() {
+        let ungrouped = concept("1", "en:hub fr:moyeu en:boss");
+        let (_folder, mut writer) = committed([ungrouped.clone()]);
+        writer.add_concept(ungrouped).unwrap();
+        assert!(writer.pending.is_empty());
+    }
 }

@@ -307,4 +307,12 @@ mod tests {
             Ok(())
         });
     }
+
+    #[test]
+    fn a_pending_concept_is_not_found_by_a_name_that_it_has_lost() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub"), concept("2", "en:boss")]);
+        writer.merge(["1", "2"]).unwrap();
+        writer.add_concept(concept("1", "en:yaw")).unwrap();
+        assert_eq!(writer.amend(|ledger| ledger.named("2")).unwrap(), []);
+    }
 }

@@ -45,3 +45,40 @@ impl Snapshot {
         Ok(Notes { definition, fields })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::tests::*;
+
+    #[test]
+    fn the_notes_are_of_the_given_concept_or_of_all_and_in_the_terms_language() {
+        let example = |tag: &str, text| Field::new("example", text).with_lang(tag.parse().unwrap());
+        let wheel = concept("1", "en:hub fr:moyeu")
+            .with_field(Field::new("definition", "Of a wheel."))
+            .with_field(example("fr", "Le moyeu tourne."))
+            .with_field(example("en", "The hub turns."));
+        let network = concept("2", "en:hub").with_field(Field::new("definition", "Of a network."));
+        let (_folder, writer) = committed([wheel, network.clone(), concept("3", "en:yaw")]);
+        let shown = |written, concept| {
+            let notes = writer.snapshot().notes_on(&term(written), concept).unwrap();
+            [notes.example(), notes.definition]
+        };
+        let some = |text: &str| Some(text.to_owned());
+        assert_eq!(
+            shown("en:hub", None),
+            [some("The hub turns."), some("Of a wheel.\nOf a network.")]
+        );
+        assert_eq!(shown("en:hub", Some(&network)), [None, some("Of a network.")]);
+        assert_eq!(shown("en:yaw", None), [None, None]);
+    }
+
+    #[test]
+    #[cfg(feature = "formats")]
+    fn the_frequency_is_a_field_of_the_stored_term() {
+        let counted = term("en:hub").with_field(Field::new("Frequency", "12"));
+        let (_folder, writer) = committed([concept("1", "fr:moyeu").with_term(counted)]);
+        let frequency = |text| writer.snapshot().notes_on(&term(text), None).unwrap().frequency();
+        assert_eq!([frequency("en:hub"), frequency("fr:moyeu")], [Some("12".to_owned()), None]);
+    }
+}

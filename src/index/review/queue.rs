@@ -322,4 +322,50 @@ mod tests {
             [&all[..], &all[..1], &all[1..2]]
         );
     }
+
+    /// A queue that has ranked so many stretches of the writer's terms, and their pair.
+    fn ranked(writer: &mut Writer, stretches: usize) -> (PairQueue, Pair) {
+        writer.commit().unwrap();
+        let pair = writer.snapshot().pair("en", "fr").unwrap();
+        let mut queue = PairQueue { generation: 1, ..PairQueue::default() };
+        queue.stretches.resize_with(stretches, RankedStretch::default);
+        queue.rank(&pair, Duration::MAX).unwrap();
+        (queue, pair)
+    }
+
+    #[test]
+    fn each_term_is_in_one_stretch_and_only_stale_stretches_are_ranked_again() {
+        let (_folder, mut writer) = committed([concept("1", "fr:rotor")]);
+        writer.add_terms("en", (0..STRETCH + 2).map(|n| format!("rotor {n}"))).unwrap();
+        let (mut queue, pair) = ranked(&mut writer, 2);
+        let sizes = |queue: &PairQueue| [0, 1].map(|at| queue.stretches[at].open.len());
+        assert_eq!(sizes(&queue), [STRETCH, 2]);
+        assert_eq!([queue.ranked_before(1), queue.ranked_before(2)], [0, 2]);
+        queue.stretches =
+            [1, 0].map(|generation| RankedStretch { generation, ..Default::default() }).into();
+        queue.rank(&pair, Duration::MAX).unwrap();
+        assert_eq!(sizes(&queue), [0, 2]);
+    }
+
+    #[test]
+    fn the_most_instructive_row_is_the_nearest_to_even_odds_on_either_side() {
+        let (_folder, mut writer) = listed();
+        let (mut queue, pair) = ranked(&mut writer, 1);
+        let open = &mut queue.stretches[0].open;
+        open.sort_by_key(|row| row.source.clone());
+        open.iter_mut().zip([0.1, 0.45, 0.7, 0.95]).for_each(|(row, own)| row.confidence = own);
+        let page = queue.choose(&pair, QueueOrder::Instructive, &(0..9), None).unwrap();
+        assert_eq!(sources(&page), ["generator", "rotor", "anemometer", "turbine blade"]);
+    }
+
+    #[test]
+    fn a_row_that_was_decided_since_it_was_ranked_is_passed_over() {
+        let (_folder, mut writer) = listed();
+        let (queue, _) = ranked(&mut writer, 1);
+        writer.accept(term("en:generator"), term("fr:générateur")).unwrap();
+        writer.reject(term("en:rotor"), term("fr:rotor")).unwrap();
+        let (_, pair) = ranked(&mut writer, 0);
+        let page = queue.choose(&pair, QueueOrder::Surest, &(0..9), None).unwrap();
+        assert_eq!((page.rows.len(), page.open, page.approved), (2, 2, 2));
+    }
 }

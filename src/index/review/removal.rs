@@ -69,3 +69,58 @@ impl Writer {
         Ok(terms)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::Edit;
+    use crate::index::tests::*;
+
+    /// Commits, and gives the terms of each record.
+    fn left(writer: &mut Writer) -> Vec<String> {
+        writer.commit().unwrap();
+        let texts =
+            |record: Record| Vec::from_iter(record.terms().iter().map(Term::text)).join(" ");
+        let mut left = Vec::from_iter(writer.commit.records(0).map(|one| texts(one.unwrap().1)));
+        left.sort();
+        left
+    }
+
+    #[test]
+    fn a_term_leaves_lists_concepts_and_acceptances_and_its_rejections_stay() {
+        for is_committed in [false, true] {
+            let (_folder, mut writer) = committed([]);
+            writer.add_concept(concept("1", "en:hub fr:axe fr:Axe")).unwrap();
+            writer.add_concept(concept("2", "fr:axe")).unwrap();
+            writer.add_terms("fr", ["axe", "pale"]).unwrap();
+            writer.add_terms("en", ["axe"]).unwrap();
+            writer.accept(term("en:hub"), term("fr:axe")).unwrap();
+            writer.reject(term("en:yaw"), term("fr:axe")).unwrap();
+            if is_committed {
+                writer.commit().unwrap();
+            }
+            assert_eq!(writer.remove_terms("fr", ["axe", "Pale", "hub"]).unwrap(), ["Pale", "hub"]);
+            assert_eq!(writer.remove_terms("fr", ["axe"]).unwrap(), ["axe"]);
+            assert_eq!(left(&mut writer), ["axe", "hub Axe", "pale", "yaw axe"]);
+        }
+    }
+
+    #[test]
+    fn a_bare_tag_covers_its_variants_and_a_variant_only_itself() {
+        for (lang, expected) in [("pt", "hub"), ("pt-BR", "hub cubo cubo")] {
+            let (_folder, mut writer) =
+                committed([concept("1", "en:hub pt:cubo pt-BR:cubo pt-PT:cubo")]);
+            writer.remove_terms(lang, ["cubo"]).unwrap();
+            assert_eq!(left(&mut writer), [expected]);
+        }
+    }
+
+    #[test]
+    fn the_row_that_an_edited_concept_came_from_loses_the_term_too() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub fr:axe")]);
+        writer.edit("1", [Edit::Add(term("de:Nabe"))]).unwrap();
+        writer.remove_terms("fr", ["axe"]).unwrap();
+        let rows = writer.amend(|ledger| ledger.only("1")).unwrap().rows();
+        assert_eq!(rows, [concept("1", "en:hub")]);
+    }
+}

@@ -279,4 +279,14 @@ mod tests {
         let decisions = writer.snapshot().list_decisions(0..9).unwrap();
         assert_eq!(Vec::from_iter(decisions.iter().map(|own| own.fields[0].value())), ["B", "A"]);
     }
+
+    #[test]
+    fn each_short_call_records_its_own_kind() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub")]);
+        writer.accept(term("en:hub"), term("fr:axe")).unwrap();
+        writer.forbid(term("en:hub"), term("fr:noyau")).unwrap();
+        writer.reject(term("en:hub"), term("fr:pivot!")).unwrap();
+        let recorded = [new(Accept, "fr:axe"), new(Forbid, "fr:noyau"), new(Reject, "fr:pivot")];
+        assert_eq!(state(&mut writer).0, recorded);
+    }
 }

@@ -119,3 +119,72 @@ impl Ledger<'_> {
         Ok(Entry::new(concept, rejected, overruled))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::Edit;
+    use crate::index::tests::*;
+
+    fn all_spelt(concepts: Result<Vec<Concept>>) -> Vec<String> {
+        concepts.unwrap().iter().map(spelt).collect()
+    }
+
+    #[test]
+    fn a_term_is_found_in_another_letter_case_only_if_no_concept_has_this_one() {
+        let (_folder, writer) =
+            committed([concept("1", "en:hub fr:Hub"), concept("2", "en:Hub! en:boss")]);
+        let found = |text| all_spelt(writer.snapshot().concepts_with_term("en", text));
+        assert_eq!(found("Hub"), ["Hub boss"]);
+        assert_eq!(found("HUB"), ["hub Hub", "Hub boss"]);
+        assert!(found("hubs").is_empty());
+    }
+
+    #[test]
+    fn an_id_that_several_sources_use_needs_its_source() {
+        let stored = [
+            concept("7", "en:hub").with_source("a:b"),
+            concept("7", "en:yaw").with_source("c"),
+            concept("8", "en:tip").with_source("c"),
+            Concept::new().with_term(term("en:fin")),
+        ];
+        let (_folder, writer) = committed(stored.clone());
+        let snapshot = writer.snapshot();
+        let ids = stored.clone().map(|own| snapshot.with_unique_id(own).unwrap().id.unwrap());
+        assert_eq!(ids, ["a:b:7", "c:7", "8", &stored[3].handle()]);
+        for (id, concept) in ids.iter().zip(stored) {
+            assert_eq!(snapshot.consult(|ledger| ledger.only(id)).unwrap(), concept);
+        }
+        assert_eq!(all_spelt(snapshot.concepts_with_id("7")), ["hub", "yaw"]);
+        let refusal = |id| snapshot.consult(|ledger| ledger.only(id)).unwrap_err().to_string();
+        assert!(refusal("7").ends_with("write a:b:7 or c:7"));
+        assert!(refusal("c:9").starts_with("no concept has the id"));
+    }
+
+    #[test]
+    fn the_id_of_a_merged_concept_leads_to_the_merge_unless_another_concept_has_it() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub"), concept("2", "en:boss")]);
+        writer.merge(["1", "2"]).unwrap();
+        writer.commit().unwrap();
+        let merged = writer.snapshot().concepts_with_id("2").unwrap();
+        assert_eq!(merged, [concept("1", "en:hub en:boss")]);
+        writer.add_concept(concept("2", "en:yaw")).unwrap();
+        assert_eq!(spelt(&writer.edit("2", [Edit::Add(term("fr:lacet"))]).unwrap()), "yaw lacet");
+    }
+
+    #[test]
+    fn an_entry_has_its_rejected_pairs_and_the_reviewed_terms_that_another_entry_forbids() {
+        let (_folder, mut writer) = committed([
+            concept("1", "en:hub fr:moyeu+ fr:axe+ fr:noyau!+ fr:pivot fr:Noyau!"),
+            concept("2", "fr:axe! fr:noyau! fr:pivot!"),
+        ]);
+        writer.reject(term("en:hub"), term("fr:pivot")).unwrap();
+        writer.commit().unwrap();
+        let entries = writer.snapshot().entries().unwrap();
+        let hub = entries.iter().find(|entry| entry.concept.id() == Some("1")).unwrap();
+        assert_eq!(
+            (entries.len(), &hub.rejected[..], &hub.overruled[..]),
+            (2, &[[0, 4]][..], &[2][..])
+        );
+    }
+}
