@@ -194,18 +194,21 @@ impl Rulings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::Writer;
     use crate::index::tests::*;
+    use crate::index::{Edit, Writer};
     use crate::term::Field;
 
-    /// Commits, and asks from English into French.
-    fn ask_in(writer: &mut Writer, subject: Option<&str>, query: &str) -> Rulings {
+    /// Commits, and gives the stored terms of a language.
+    fn stored(writer: &mut Writer, tag: &str) -> StoredTerms {
         writer.commit().unwrap();
+        let lang = tag.parse().unwrap();
+        StoredTerms::new(tag.parse().unwrap(), writer.commit.lexicon(&lang).unwrap())
+    }
+
+    /// Commits, and asks from English.
+    fn ask_in(writer: &mut Writer, to: &str, subject: Option<&str>, query: &str) -> Rulings {
+        let [source, target] = &["en", to].map(|tag| stored(writer, tag));
         let commit = &writer.commit;
-        let [source, target] = &["en", "fr"].map(|tag| {
-            let lang = tag.parse().unwrap();
-            StoredTerms::new(tag.parse().unwrap(), commit.lexicon(&lang).unwrap())
-        });
         let subject = subject.map(|subject| Subject::find(commit, subject).unwrap());
         let keys = Keys::new(query, &source.lang);
         let consultation = Consultation { commit, source, target, subject: subject.as_ref() };
@@ -213,7 +216,7 @@ mod tests {
     }
 
     fn ask(writer: &mut Writer, query: &str) -> Rulings {
-        ask_in(writer, None, query)
+        ask_in(writer, "fr", None, query)
     }
 
     fn approved(rulings: &Rulings) -> Vec<&str> {
@@ -275,7 +278,7 @@ mod tests {
         let (_folder, mut writer) =
             committed([bank("1", "Finance"), bank("2", "Law"), unimportant]);
         assert_eq!(approved(&ask(&mut writer, "bank")), ["banque", "banque"]);
-        assert_eq!(approved(&ask_in(&mut writer, Some("law"), "bank")), ["banque"]);
+        assert_eq!(approved(&ask_in(&mut writer, "fr", Some("law"), "bank")), ["banque"]);
     }
 
     #[test]
@@ -303,8 +306,46 @@ mod tests {
     fn a_typo_shares_its_confidence_among_the_terms_that_it_may_be() {
         let (_folder, mut writer) = committed([concept("1", "en:generator fr:génératrice")]);
         let alone = ask(&mut writer, "generatxr").answer[0].confidence;
+        assert!((LEAST_TYPO_CONFIDENCE..1.0).contains(&alone));
         writer.add_concept(concept("2", "en:generatur fr:alternateur")).unwrap();
         let shared = ask(&mut writer, "generatxr").answer;
         assert_eq!(Vec::from_iter(shared.iter().map(|hit| hit.confidence)), [alone / 2.0; 2]);
+    }
+
+    #[test]
+    fn the_translation_of_an_unlikely_typo_is_only_doubtful() {
+        let (_folder, mut writer) = committed([concept("1", "en:generator fr:génératrice")]);
+        let [source, target] = &["en", "fr"].map(|tag| stored(&mut writer, tag));
+        let consultation = Consultation { commit: &writer.commit, source, target, subject: None };
+        let keys = Keys::new("generatxr", &source.lang);
+        let mut matches = source.matches(&keys).unwrap();
+        for (confidence, expected) in [(0.4, [0, 1]), (LEAST_TYPO_CONFIDENCE, [1, 0])] {
+            matches[0].confidence = confidence;
+            let rulings = consultation.rulings(&keys, &matches).unwrap();
+            assert_eq!([rulings.answer.len(), rulings.doubtful.len()], expected);
+        }
+    }
+
+    #[test]
+    fn a_term_is_a_translation_of_itself_and_never_its_own_synonym() {
+        let (_folder, mut writer) = committed([concept("1", "en:rotor en:impeller fr:rotor")]);
+        assert_eq!(approved(&ask(&mut writer, "rotor")), ["rotor"]);
+        assert_eq!(approved(&ask_in(&mut writer, "en", None, "rotor")), ["impeller"]);
+    }
+
+    #[test]
+    fn a_rejection_for_one_stored_letter_case_leaves_the_other_approved() {
+        let (_folder, mut writer) =
+            committed([concept("1", "en:hub fr:moyeu"), concept("2", "en:Hub fr:moyeu")]);
+        writer.reject(term("en:Hub"), term("fr:moyeu")).unwrap();
+        assert_eq!(approved(&ask(&mut writer, "hub")), ["moyeu"]);
+        assert!(ask(&mut writer, "Hub").answer.is_empty());
+    }
+
+    #[test]
+    fn a_hit_has_its_concept_without_the_earlier_versions() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub")]);
+        let edited = writer.edit("1", [Edit::Add(term("fr:moyeu"))]).unwrap();
+        assert_eq!(ask(&mut writer, "hub").answer[0].concept(), Some(&edited));
     }
 }
