@@ -53,11 +53,11 @@ class Alternative:
     text: str
     """A word, or a phrase to match as one."""
     lang: str
-    """Its language."""
+    """The language of the text."""
     weight: float
-    """From 0 to 1: how sure it is that a document with this text says what the span says."""
+    """The confidence, from 0 to 1, that a document with this text says what the span says."""
     basis: Basis
-    """Where it comes from."""
+    """Why the text is searched for."""
 
 
 @dataclass(slots=True)
@@ -130,7 +130,7 @@ class Expansion(_bases.ExpansionBase):
     query: str
     """The query, as it was given."""
     spans: list[Span]
-    """In the order that they start."""
+    """The spans, in the order in which they start in the query."""
     required: list[list[int]]
     """For each word that a document must have, the positions of the spans that would do."""
     untranslated: list[str] = field(default_factory=list)
@@ -165,17 +165,18 @@ class ExtractedTerm:
     """A term of a corpus."""
 
     term: str
-    """Its commonest spelling. An acronym gives way to its long form."""
+    """The term's commonest spelling. If the text defines an acronym, this is the long form."""
     score: float
-    """Its termhood, from 0 to 1. It orders terms, and is no probability."""
+    """How much the phrase looks like a term, from 0 to 1. The score orders terms, and is not a
+    probability."""
     frequency: int
-    """Its occurrences, in all its variants."""
+    """How often the term occurs, in all its variants."""
     variants: list[Variant]
     """Every spelling, with the commonest first."""
     example: str
-    """A sentence that has it."""
+    """A sentence that has the term."""
     approved: bool
-    """Whether the termbase has it."""
+    """Whether the termbase approves the term."""
 
 
 @dataclass(slots=True)
@@ -188,7 +189,7 @@ class Field:
     role: Role | None = field(default=None)
     target: str | None = field(default=None)
     element: str | None = field(default=None)
-    """The TBX element that held it, where the name does not imply one."""
+    """The TBX element that held the field, where the name does not imply one."""
     details: list[Field] = field(default_factory=list)
     """Fields about this field. They have no details of their own."""
 
@@ -218,7 +219,7 @@ class Finding:
     source: str
     """The segment's source, without a file's inline codes."""
     target: str
-    """Its translation."""
+    """The segment's translation."""
 
 
 @dataclass(slots=True)
@@ -258,12 +259,12 @@ class MinedPair:
     source: str
     """The source term, as it was given or is usually spelt."""
     target: str
-    """Its translation."""
+    """The translation of the source term."""
     languages: list[str]
-    """The languages of the two."""
+    """The languages of the source term and of the translation."""
     confidence: float
-    """The probability that the pair is right. With any but the default ranking it is not fitted,
-    and only orders the pairs."""
+    """The probability that the pair is right. With any ranking but the default, the number is not
+    fitted and only orders the pairs."""
     origin: Origin
     """Whether the termbase approves the pair."""
     source_count: int
@@ -271,7 +272,8 @@ class MinedPair:
     target_count: int
     """The segments that have the translation."""
     joint_count: int
-    """The segments that have both. Past 32 of the source term's, it is estimated."""
+    """The segments that have both. The count is an estimate if more than 32 have the source
+    term."""
     example: list[str]
     """A segment and its translation."""
     runners_up: list[str]
@@ -297,15 +299,15 @@ class Span:
     text: str
     """The text, as it was typed."""
     start: int
-    """Where that is in the query, in bytes."""
+    """Where the text is in the query, in bytes."""
     end: int
-    """Where that is in the query, in bytes."""
+    """Where the text is in the query, in bytes."""
     boost: float
     """What the span's score is multiplied by."""
     excluded: bool
     """Whether a document that has an alternative is left out."""
     alternatives: list[Alternative]
-    """Heaviest first. They should score as one term."""
+    """The alternatives, heaviest first. An engine should score them together, as one term."""
 
 
 @dataclass(slots=True)
@@ -313,13 +315,13 @@ class Spot:
     """A stored term that a text has."""
 
     start: int
-    """Where it is in the text, in bytes."""
+    """Where the term is in the text, in bytes."""
     end: int
-    """Where it is in the text, in bytes."""
+    """Where the term is in the text, in bytes."""
     term: str
     """The term, spelt as it was stored."""
     closeness: Closeness
-    """How the text differs from it."""
+    """How the text differs from the stored term."""
 
 
 @dataclass(slots=True)
@@ -341,7 +343,7 @@ class Variant:
     term: str
     """The spelling."""
     frequency: int
-    """Its own occurrences."""
+    """How often this spelling occurs."""
 
 
 @dataclass(slots=True)
@@ -356,7 +358,7 @@ class Verification(_bases.VerificationBase):
     terms: int
     """The source terms that were checked. Each counts once in a segment."""
     findings: list[Finding]
-    """In the order of the segments."""
+    """The findings, in the order of their segments."""
 
 
 @dataclass(slots=True)
