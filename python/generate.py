@@ -27,6 +27,10 @@ from typing import Literal, TypedDict
 
 from . import _bases
 '''
+RANGE = """    start: int
+    end: int
+    "`text[start:end]` is this part of the text or the query."
+"""
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 # Python has a plain value in the place of each of these.
 INLINED = {"Lang": "str", "Probability": "float", "ByteRange": "int"}
@@ -68,8 +72,10 @@ def definition(name: str, schema: Any) -> str:
             # A field that has a default cannot come before one that has none, except by keyword.
             default = f" = field({empty}, kw_only=True)" if required else f" = field({empty})"
         required.discard(key)
-        for own in ["start", "end"] if key == "range" else [key]:
-            lines += f"    {own}: {hint}{default}\n{docstring(part)}"
+        if key == "range":
+            lines += RANGE
+        else:
+            lines += f"    {key}: {hint}{default}\n{docstring(part)}"
     base = f"(_bases.{name}Base)" if hasattr(_bases, f"{name}Base") else ""
     head = f"@dataclass(slots=True)\nclass {name}{base}"
     if name.endswith("Options"):

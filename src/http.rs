@@ -63,13 +63,18 @@ impl Proxies {
         let (_, list) = self.setting("no_proxy").unwrap_or_default();
         let usual_port = if target.scheme_str() == Some("https") { 443 } else { 80 };
         let port = format!(":{}", target.port_u16().unwrap_or(usual_port));
-        // The matcher knows no ports, and its `*` covers only names.
-        let entries = list.split([',', ' ']).map(|entry| match entry {
-            "*" => "*,0.0.0.0/0,::/0",
-            _ => entry.trim_end_matches(&port).trim_matches(['*', '[', ']']),
-        });
-        let matcher = Matcher::builder().all("any").no(Vec::from_iter(entries).join(","));
-        matcher.build().intercept(target).is_none()
+        let host = target.host().unwrap_or_default().to_ascii_lowercase();
+        // The matcher knows neither ports nor a `*` at the end, as in `192.168.*`.
+        let list = list.to_ascii_lowercase();
+        let entries = || list.split([',', ' ']).map(|entry| entry.trim_end_matches(&port));
+        if entries()
+            .filter_map(|entry| entry.strip_suffix('*'))
+            .any(|start| host.starts_with(start))
+        {
+            return true;
+        }
+        let names = Vec::from_iter(entries().map(|entry| entry.trim_matches(['*', '.', '[', ']'])));
+        Matcher::builder().all("any").no(names.join(",")).build().intercept(target).is_none()
     }
 
     /// The name and the value of a variable, in lower case or else in capitals.
@@ -126,6 +131,9 @@ mod tests {
             ("corp.example,", "notcorp.example", false),
             ("corp.example:443", "corp.example", true),
             ("corp.example:443", "corp.example:8443", false),
+            ("corp.example.", "corp.example", true),
+            ("192.0.*", "192.0.2.7", true),
+            ("192.1.*", "192.0.2.7", false),
             ("*", "corp.example", true),
             ("*", "192.0.2.7", true),
             ("192.0.2.7:9200", "192.0.2.7:9200", true),

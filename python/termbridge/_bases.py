@@ -24,7 +24,8 @@ class AnswerBase(Sequence["Hit"]):
     """An answer is a sequence of its hits."""
 
     __slots__ = ()
-    hits: list[Hit]
+    if TYPE_CHECKING:
+        hits: list[Hit]
 
     @overload
     def __getitem__(self, at: int) -> Hit: ...
@@ -83,7 +84,8 @@ class VerificationBase:
     """A verification is a collection of its findings."""
 
     __slots__ = ()
-    findings: list[Finding]
+    if TYPE_CHECKING:
+        findings: list[Finding]
 
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)

@@ -35,7 +35,7 @@ def convert(kind: Any, value: Any, offsets: list[int]) -> Any:
 @cache
 def nested(kind: Any) -> list[tuple[str, Any]]:
     """The fields that hold dataclasses, each with that class."""
-    hints = get_type_hints(kind, localns=vars(_records)).items()
+    hints = get_type_hints(kind).items()
     held = [(name, one) for name, hint in hints for one in (hint, *get_args(hint))]
     return [(name, one) for name, one in held if is_dataclass(one)]
 

@@ -299,9 +299,8 @@ class Span:
     text: str
     """The text, as it was typed."""
     start: int
-    """Where the text is in the query, in bytes."""
     end: int
-    """Where the text is in the query, in bytes."""
+    "`text[start:end]` is this part of the text or the query."
     boost: float
     """What the span's score is multiplied by."""
     excluded: bool
@@ -315,9 +314,8 @@ class Spot:
     """A stored term that a text has."""
 
     start: int
-    """Where the term is in the text, in bytes."""
     end: int
-    """Where the term is in the text, in bytes."""
+    "`text[start:end]` is this part of the text or the query."
     term: str
     """The term, spelt as it was stored."""
     closeness: Closeness

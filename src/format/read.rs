@@ -10,6 +10,7 @@ use super::io::input::Input;
 use super::io::text::{self, AtLine, is_among};
 use super::io::xml;
 use super::memory::recognise::MemoryFormat;
+use super::termbase::table::{self, row::Row};
 use super::termbase::{delimited, jsonl, markdown, multiterm, omegat, skos, tbx, workbook};
 use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
@@ -49,15 +50,28 @@ pub(crate) fn read_review(path: &Path) -> Result<Review> {
         return Ok(Review::default());
     }
     let (mut imported, bytes) = (Imported::new(&input)?, Bytes::open(&input)?);
-    let outcome = match bytes.is_zip() {
-        true => workbook::read_sheets(workbook::sheets(&bytes.into_vec()?)?, &mut imported),
-        false => delimited::read(bytes, &mut imported),
+    // The header is sought apart from the reading, which a fault may stop before it gets there.
+    let (has_header, outcome) = if bytes.is_zip() {
+        let sheets = workbook::sheets(&bytes.into_vec()?)?;
+        let has_header = sheets.iter().any(|(_, rows)| table::has_review_header(rows, &input));
+        (has_header, workbook::read_sheets(sheets, &mut imported))
+    } else {
+        let row = |text: &str| Row {
+            line: 0,
+            cells: text.split([',', ';', '\t', '|']).map(String::from).collect(),
+        };
+        let rows = Vec::from_iter(bytes.start().split(['\n', '\r']).map(row));
+        (table::has_review_header(&rows, &input), delimited::read(bytes, &mut imported))
     };
     let is_unread =
         |error: &Error| error.kind() == ErrorKind::Io || error.remedies() == [Remedy::Encoding];
-    match outcome {
-        Err(error) if imported.review.is_some() || is_unread(&error) => Err(error),
-        _ => Ok(imported.review.unwrap_or_default()),
+    match (outcome, imported.review) {
+        (Ok(()), Some(review)) => Ok(review),
+        (Err(error), review) if review.is_some() || is_unread(&error) => Err(error),
+        _ if has_header => {
+            Err(Error::invalid("it has the header of a review sheet, and is not read as one"))
+        }
+        _ => Ok(Review::default()),
     }
 }
 

@@ -12,7 +12,7 @@ mod read;
 mod review;
 pub(crate) mod rules;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod threads;
 mod write;
 

@@ -1,6 +1,7 @@
 //! A query to its spans and their alternatives.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::expansion::{Alternative, Basis, Expansion, Span};
@@ -50,6 +51,8 @@ struct ExpanderCache {
     target_stop_words: StopWords,
     /// Worked out at the first query that has a vector.
     centres: OnceLock<Centres>,
+    /// The model was not to be had, so no later query waits for it just for its context.
+    lacks_model: AtomicBool,
 }
 
 impl Expander {
@@ -59,6 +62,7 @@ impl Expander {
             source_stop_words: StopWords::new(pair.source()),
             target_stop_words: StopWords::new(pair.target()),
             centres: OnceLock::new(),
+            lacks_model: AtomicBool::new(false),
         });
         Expander { pair: pair.limit(HITS), options: Arc::default(), kept: Arc::default(), shared }
     }
@@ -84,12 +88,15 @@ impl Expander {
     /// This fails for a query over 64 KiB, or with more than 256 required or excluded words.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
         let lacks_model = |kind| matches!(kind, ErrorKind::ModelMissing | ErrorKind::Download);
-        match self.expand_with(query, &self.options) {
-            Err(error) if self.options.context && lacks_model(error.kind()) => {
-                self.expand_with(query, &ExpandOptions::clone(&self.options).context(false))
+        if self.options.context && !self.shared.lacks_model.load(Ordering::Relaxed) {
+            match self.expand_with(query, &self.options) {
+                Err(error) if lacks_model(error.kind()) => {
+                    self.shared.lacks_model.store(true, Ordering::Relaxed)
+                }
+                outcome => return outcome,
             }
-            outcome => outcome,
         }
+        self.expand_with(query, &ExpandOptions::clone(&self.options).context(false))
     }
 
     fn expand_with(&self, query: &str, options: &ExpandOptions) -> Result<Expansion> {

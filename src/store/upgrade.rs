@@ -7,12 +7,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::commit::{Commit, Unwritten};
 use super::ids::RecordId;
 use super::segment::LanguageSlice;
 use super::segment::terms::{TermTable, Use};
-use crate::error::Result;
-use crate::term::{Concept, Decision, Identity, Lang, Record, Verdict, hexadecimal};
+use crate::error::{ErrorKind, Result};
+use crate::term::{Concept, Decision, Identity, Lang, Record, Term, Verdict, hexadecimal};
 
 impl Concept {
     /// The source of the concepts that reviews make.
@@ -39,10 +41,18 @@ impl Concept {
 impl Commit {
     pub(super) fn upgrade(mut self) -> Result<Commit> {
         if !self.manifest.upgraded && self.manifest.totals.decisions > 0 {
-            let mut concepts = Vec::new();
+            let (mut concepts, mut made) = (Vec::new(), FxHashMap::<_, Vec<Concept>>::default());
             for acceptance in self.acceptances_without_concept()? {
-                let is_stored = |identity| Ok(self.find(identity)?.is_some());
-                concepts.push(Record::Concept(Concept::of_decision(&acceptance, is_stored)?));
+                // One concept serves a pair that was accepted under both `en` and `en-GB`.
+                let mut pair = acceptance.terms.each_ref().map(Term::folded);
+                pair.sort();
+                let alike = made.entry(pair).or_default();
+                if !alike.iter().any(|concept| concept.holds(&acceptance.terms)) {
+                    let is_stored = |identity| Ok(self.find(identity)?.is_some());
+                    let concept = Concept::of_decision(&acceptance, is_stored)?;
+                    concepts.push(Record::Concept(concept.clone()));
+                    alike.push(concept);
+                }
             }
             self.manifest.totals.concepts += concepts.len();
             self.unwritten = Arc::new(Unwritten::after(&self, concepts)?);
@@ -60,7 +70,12 @@ impl Commit {
         }
         let mut acceptances = Vec::new();
         for id in decided {
-            if let Record::Decision(decision) = self.record(id)?
+            let record = match self.record(id) {
+                // A damaged record fails only the queries that need it. A repair migrates again.
+                Err(error) if error.kind() == ErrorKind::Corrupt => continue,
+                record => record?,
+            };
+            if let Record::Decision(decision) = record
                 && decision.verdict == Verdict::Accepted
                 && !decision.is_dated()
                 && !self.has_concept_of(&decision)?
@@ -104,5 +119,24 @@ impl Unwritten {
             unwritten.slices.insert(lang, Arc::new(slice));
         }
         Ok(unwritten)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::index::tests::*;
+    use crate::term::{Record, Verdict};
+
+    #[test]
+    fn a_pair_that_was_accepted_under_two_tags_gets_one_concept() {
+        let (_folder, mut writer) = committed([concept("1", "en:yaw fr:lacet")]);
+        for [a, b] in [["en:hub", "fr:moyeu"], ["fr:moyeu", "en-GB:hub"], ["en:hub", "fr:Moyeu"]] {
+            let undated = Record::Decision(decision(Verdict::Accepted, a, b));
+            writer.amend(|ledger| ledger.put(undated)).unwrap();
+        }
+        writer.commit().unwrap();
+        let mut commit = super::Commit::clone(&writer.snapshot().commit);
+        commit.manifest.upgraded = false;
+        assert_eq!(commit.upgrade().unwrap().manifest.totals.concepts, 3);
     }
 }

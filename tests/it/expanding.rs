@@ -142,6 +142,16 @@ fn stored_words_need_the_model_only_for_their_context() {
         let pair = without.open(scratch.index()).unwrap().snapshot().pair("en", "fr").unwrap();
         assert_eq!(best(&pair, ExpandOptions::default(), &query), translation);
     }
+
+    let (asked, askings) = std::sync::mpsc::channel();
+    let offline = Index::options().find_model(move |_| {
+        asked.send(()).unwrap();
+        Err(termbridge::Error::new(termbridge::ErrorKind::Download, "no network"))
+    });
+    let expander =
+        Expander::new(offline.open(scratch.index()).unwrap().snapshot().pair("en", "fr").unwrap());
+    assert_eq!(expander.expand(&query).unwrap(), expander.expand(&query).unwrap());
+    assert_eq!(askings.try_iter().count(), 1);
 }
 
 #[test]

@@ -256,3 +256,11 @@ fn a_reviewed_index_opens_whole_and_can_be_updated() {
     }
     assert_eq!(exported.matches("reviewer-1").count(), 7);
 }
+
+#[test]
+fn a_damaged_decision_does_not_keep_an_older_index_from_opening() {
+    let scratch = frozen("format-1-reviewed");
+    scratch.replace_in("terms.tb/000006.records", "\"rejected\"", "\"rejacted\"");
+    assert_eq!(scratch.french("bolted joint"), ["assemblage boulonné"]);
+    assert!(!Index::check(scratch.index()).unwrap().is_sound());
+}

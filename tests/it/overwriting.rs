@@ -66,7 +66,19 @@ fn a_sheet_that_cannot_be_read_is_never_overwritten() {
     assert!(str::from_utf8(&in_1252).is_err());
     scratch.run(&format!("{ALIGN} sheet.xlsx"));
     let workbook = fs::read(scratch.path("sheet.xlsx")).unwrap();
+    let mut two_tabs = rust_xlsxwriter::Workbook::new();
+    for rows in ["term,translation\nhub,moyeu", &marked[3..]] {
+        two_tabs
+            .add_worksheet()
+            .write_row_matrix(0, 0, rows.lines().map(|row| row.split(',')))
+            .unwrap();
+    }
+    let titled = format!("\"Review of 3 May\n{}", &marked[3..]);
+    let wide = format!("{marked}{}\n", "x,".repeat(5000));
     for (name, bytes) in [
+        ("tabs.xlsx", &two_tabs.save_to_buffer().unwrap()[..]),
+        ("titled.csv", titled.as_bytes()),
+        ("wide.csv", wide.as_bytes()),
         ("sheet.csv", &in_1252[..]),
         ("sheet.csv.gz", &samples::gzipped(marked.as_bytes())[..40]),
         ("sheet.xlsx", &workbook[..workbook.len() / 2]),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ledger::Ledger;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Writer;
+use crate::index::read::snapshot::language;
 use crate::index::rules::Verdicts;
 use crate::term::{Decision, Status, Term, Verdict, limits};
 
@@ -117,7 +118,7 @@ impl Writer {
     /// Records a decision as a person entered it, all or nothing, and says how to undo it.
     ///
     /// A typo in a tag must not add a language. So once the index has two languages, this call
-    /// fails for any that the index lacks.
+    /// fails for any that the index lacks, unless it withdraws.
     ///
     /// ```
     /// # use termbridge::{DecisionKind, Model, NewDecision, Term, Writer};
@@ -130,7 +131,10 @@ impl Writer {
     /// ```
     pub fn decide(&mut self, new: NewDecision) -> Result<Receipt> {
         let (snapshot, decision) = (self.snapshot(), new.decision);
-        let term = |tag: &str, text: &str| Term::in_lang(snapshot.language_to_write(tag)?, text);
+        let term = |tag: &str, text: &str| match decision {
+            DecisionKind::Withdraw => Term::in_lang(language(tag)?, text),
+            _ => Term::in_lang(snapshot.language_to_write(tag)?, text),
+        };
         let (source, target) = (term(&new.from, &new.source)?, term(&new.to, &new.target)?);
         let corrected = new.instead_of.map(|text| term(&new.to, &text)).transpose()?;
         let reviewer = reviewer_name(new.reviewer.as_deref())?;
@@ -264,6 +268,14 @@ mod tests {
             assert_eq!(writer.decide(decision).unwrap_err().kind(), kind);
         }
         assert_eq!(state(&mut writer).0, []);
+    }
+
+    #[test]
+    fn a_rejection_in_a_language_that_has_no_terms_can_be_withdrawn() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub fr:moyeu")]);
+        writer.reject(term("en:hub"), term("de:Kern")).unwrap();
+        writer.commit().unwrap();
+        assert!(writer.decide(new(Withdraw, "de:Kern")).unwrap().applied);
     }
 
     #[test]

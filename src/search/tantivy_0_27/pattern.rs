@@ -36,7 +36,8 @@ impl Pattern {
         }
         lists.sort_by_key(|list| list.postings.size_hint());
         let doc = lists[0].postings.doc();
-        Ok(Some(Matches { doc, lists, by_position, is_loose: self.is_loose }))
+        let reach = lists.iter().map(|list| list.offset).max().unwrap_or(0) + SLOP;
+        Ok(Some(Matches { doc, lists, by_position, is_loose: self.is_loose, reach }))
     }
 }
 
@@ -61,6 +62,8 @@ pub(super) struct Matches {
     doc: DocId,
     by_position: bool,
     is_loose: bool,
+    /// How far apart the terms of a loose pattern may stand.
+    reach: u32,
 }
 
 impl Matches {
@@ -114,18 +117,27 @@ impl Matches {
         }
         self.lists.iter_mut().for_each(|list| list.postings.positions(&mut list.positions));
         let (anchor, others) = (&self.lists[0], &self.lists[1..]);
-        let reach = self.lists.iter().map(|list| list.offset).max().unwrap_or(0) + SLOP;
-        let fits = |&&position: &&u32| {
-            others.iter().all(|other| match self.is_loose {
-                true => {
-                    let next = other.positions.partition_point(|&at| at + reach < position);
-                    other.positions.get(next).is_some_and(|&at| at <= position + reach)
-                }
-                false => (position + other.offset)
-                    .checked_sub(anchor.offset)
-                    .is_some_and(|at| other.positions.binary_search(&at).is_ok()),
-            })
-        };
+        let fits = |&&at: &&u32| others.iter().all(|other| self.partner(at, other).is_some());
         anchor.positions.iter().filter(fits).count() as u32
+    }
+
+    /// Where another term stands in the occurrence that has the first list's term at `position`.
+    #[inline]
+    fn partner(&self, position: u32, other: &PostingList) -> Option<u32> {
+        if self.is_loose {
+            let next = other.positions.partition_point(|&at| at + self.reach < position);
+            return other.positions.get(next).copied().filter(|&at| at <= position + self.reach);
+        }
+        let at = (position + other.offset).checked_sub(self.lists[0].offset)?;
+        other.positions.binary_search(&at).is_ok().then_some(at)
+    }
+
+    /// The positions of a phrase's words in the document that was last counted. A single word has none.
+    #[cfg(feature = "serve")]
+    pub fn phrase_positions(&self) -> std::collections::BTreeSet<u32> {
+        let occurrence = |&at: &u32| -> Option<Vec<u32>> {
+            self.lists[1..].iter().map(|other| self.partner(at, other)).chain([Some(at)]).collect()
+        };
+        self.lists[0].positions.iter().filter_map(occurrence).flatten().collect()
     }
 }

@@ -43,10 +43,13 @@ impl DocumentTrial {
         text: &str,
     ) -> Result<DocumentTrial> {
         let mut searched = Searched::new(searcher.index(), field, 1.0)?;
-        let mut places = BTreeMap::<Term, Vec<Range<usize>>>::new();
+        let mut places = BTreeMap::<Term, Vec<(u32, Range<usize>)>>::new();
         searched.analyser.token_stream(text).process(&mut |token| {
             let term = Term::from_field_text(field, &token.text);
-            places.entry(term).or_default().push(token.offset_from..token.offset_to);
+            places
+                .entry(term)
+                .or_default()
+                .push((token.position as u32, token.offset_from..token.offset_to));
         });
         let postings = searcher.segment_reader(0).inverted_index(field).map_err(host_error)?;
         let mut matches = Vec::new();
@@ -57,8 +60,11 @@ impl DocumentTrial {
                         pattern.matches(&postings, true).map_err(host_error)?
                     && cursor.count(0) > 0
                 {
-                    let ranges = pattern.terms.iter().filter_map(|(_, term)| places.get(term));
-                    let ranges = ranges.flatten().cloned().collect();
+                    let phrase = cursor.phrase_positions();
+                    let words =
+                        pattern.terms.iter().filter_map(|(_, term)| places.get(term)).flatten();
+                    let words = words.filter(|(at, _)| phrase.is_empty() || phrase.contains(at));
+                    let ranges = words.map(|(_, range)| range.clone()).collect();
                     matches.push(MatchedAlternative { span, alternative, ranges });
                 }
             }

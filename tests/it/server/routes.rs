@@ -100,6 +100,12 @@ fn a_document_is_matched_as_the_command_searches_it() {
     }
     let found = json!([{"span": 0, "alternative": 0, "ranges": [{"start": 3, "end": 8}]}]);
     assert_eq!(ask("hub", "É moyeu", "")["matches"], found);
+
+    // Only the words that stand together are the phrase.
+    let body =
+        json!({"from": "fr", "to": "en", "q": "éolienne", "text": "wind, a turbine, wind turbine"});
+    let ranges = json!([{"start": 17, "end": 21}, {"start": 22, "end": 29}]);
+    assert_eq!(server.client.post("/v1/match", body).ok()["matches"][0]["ranges"], ranges);
 }
 
 fn undo(client: Client, receipt: &Value) {

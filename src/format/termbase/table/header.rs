@@ -11,7 +11,9 @@ use crate::format::exchange::{language, status};
 use crate::format::io::text::AtLine;
 use crate::format::{Imported, Input};
 use crate::remedy::Remedy;
-use crate::term::{Lang, Status, key, limits};
+#[cfg(feature = "corpus")]
+use crate::term::Lang;
+use crate::term::{Status, key, limits};
 
 #[derive(Default)]
 pub(super) struct Header {

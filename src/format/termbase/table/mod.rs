@@ -46,6 +46,11 @@ pub(super) fn is_glossary(rows: &[Row], input: &Input) -> bool {
     fitness(rows, input).0 > 0
 }
 
+/// Whether one of the first rows is the header of a review sheet.
+pub(crate) fn has_review_header(rows: &[Row], input: &Input) -> bool {
+    rows.iter().take(SAMPLE_ROWS).any(|row| decisions::is_header(row, input))
+}
+
 /// What makes rows one concept.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Bond {
