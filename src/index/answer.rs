@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::rank::Explanation;
-use crate::term::{Closeness, Concept, Lang, Status, Term};
+use crate::term::{Closeness, Concept, Lang, Status};
 
 /// Who stands behind a [`Hit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -53,16 +53,19 @@ pub struct Hit {
 
 impl Hit {
     /// A suggestion that is not scored yet.
-    pub(super) fn new(term: &str, lang: &Lang, concept: Option<Arc<Concept>>) -> Hit {
-        let mut terms = concept.iter().flat_map(|concept| concept.terms());
-        let own = terms.find(|own| own.text() == term && own.lang() == lang);
+    pub(super) fn new(
+        term: &str,
+        lang: &Lang,
+        status: Option<Status>,
+        concept: Option<Arc<Concept>>,
+    ) -> Hit {
         Hit {
             term: term.to_owned(),
             score: 0.0,
             confidence: 0.0,
             origin: Origin::Suggested,
             lang: lang.clone(),
-            status: own.and_then(Term::status),
+            status,
             matched: None,
             closeness: None,
             inexact: None,

@@ -186,7 +186,7 @@ impl Rulings {
         if term.is_forbidden() || self.answer.iter().any(repeats) {
             return;
         }
-        let hit = Hit::new(term.text(), term.lang(), Some(concept.clone()));
+        let hit = Hit::new(term.text(), term.lang(), term.status(), Some(concept.clone()));
         self.answer.hits.push(hit.approved(matched, closeness, confidence));
     }
 }
@@ -234,6 +234,12 @@ mod tests {
         assert!(rulings.answer.forbidden.is_empty());
         let Forbidden { term, preferred } = &ask(&mut writer, "boss").answer.forbidden[0];
         assert_eq!((&**term, preferred.as_deref()), ("boss", Some("hub")));
+    }
+
+    #[test]
+    fn a_hit_has_the_status_of_its_own_term_where_a_concept_has_the_spelling_twice() {
+        let (_folder, mut writer) = committed([concept("1", "en:hub fr:moyeu! fr:moyeu")]);
+        assert_eq!(Vec::from_iter(ask(&mut writer, "hub").answer.iter().map(Hit::status)), [None]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::rulings::Rulings;
 use crate::error::Result;
 use crate::index::answer::Hit;
 use crate::rank::{Explanation, Phrase, Ranked, Request};
-use crate::term::{Concept, key};
+use crate::term::{Concept, Term, key};
 
 impl Pair {
     pub(crate) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
@@ -61,7 +61,11 @@ impl Pair {
                 let stored = snapshot.commit.record(used.record)?.into_concept();
                 concept = stored.map(|stored| Arc::new(Concept { history: Vec::new(), ..stored }));
             }
-            let mut hit = Hit::new(text, target.tag(used), concept);
+            let lang = target.tag(used);
+            let mut terms = concept.iter().flat_map(|concept| concept.terms());
+            let status =
+                terms.find(|own| own.text() == text && own.lang() == lang).and_then(Term::status);
+            let mut hit = Hit::new(text, lang, status, concept);
             hit.explanation.clone_from(&explanation);
             hits.push(hit.suggested(candidate.score, candidate.confidence));
         }
