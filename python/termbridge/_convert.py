@@ -12,7 +12,7 @@ from . import _bases, _records
 
 def build(name: str, serialised: str, text: str) -> Any:
     """Makes the class of this name from JSON, or a list of them. Any ranges are in `text`."""
-    offsets = [0, *accumulate(len(character.encode()) for character in text)]
+    offsets = list(accumulate(map(len, map(str.encode, text)), initial=0))
     kind = getattr(_records, name, None) or getattr(_bases, name)
     return convert(kind, json.loads(serialised), offsets)
 

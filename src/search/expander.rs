@@ -88,7 +88,10 @@ impl Expander {
     /// This fails for a query over 64 KiB, or with more than 256 required or excluded words.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
         let lacks_model = |kind| matches!(kind, ErrorKind::ModelMissing | ErrorKind::Download);
-        if self.options.context && !self.shared.lacks_model.load(Ordering::Relaxed) {
+        if !self.options.context {
+            return self.expand_with(query, &self.options);
+        }
+        if !self.shared.lacks_model.load(Ordering::Relaxed) {
             match self.expand_with(query, &self.options) {
                 Err(error) if lacks_model(error.kind()) => {
                     self.shared.lacks_model.store(true, Ordering::Relaxed)

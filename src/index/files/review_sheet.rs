@@ -63,7 +63,7 @@ fn inform(row: &mut ReviewRow<'_>, index: &Snapshot) -> Result<()> {
     row.definition = notes.definition;
     if let Some((text, _)) = row.suggestion {
         let target = Term::in_lang(row.target_lang.clone(), text)?;
-        row.target_definition = index.notes_on(&target, None)?.definition;
+        row.target_definition = index.definition_of(&target)?;
     }
     Ok(())
 }

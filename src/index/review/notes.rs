@@ -34,16 +34,24 @@ impl Snapshot {
             Some(concept) => vec![concept.clone()],
             None => self.consult(|ledger| ledger.holders(std::slice::from_ref(term)))?,
         };
-        let definitions =
-            Vec::from_iter(concepts.iter().filter_map(|own| own.definition(term.lang())));
-        let definition = (!definitions.is_empty()).then(|| definitions.join("\n"));
-
+        let definition = definitions(&concepts, term);
         let stored = self.consult(|ledger| ledger.stored_as(term))?;
         let mut fields = Vec::from_iter(stored.into_iter().flat_map(|own| own.fields));
         let applies = |field: &Field| field.lang().is_none_or(|lang| lang.accepts(term.lang()));
         fields.extend(concepts.into_iter().flat_map(|own| own.fields).filter(applies));
         Ok(Notes { definition, fields })
     }
+
+    /// The definition of a term's notes, without reading the term's other records.
+    #[cfg(feature = "formats")]
+    pub(crate) fn definition_of(&self, term: &Term) -> Result<Option<String>> {
+        self.consult(|ledger| Ok(definitions(&ledger.holders(std::slice::from_ref(term))?, term)))
+    }
+}
+
+fn definitions(concepts: &[Concept], term: &Term) -> Option<String> {
+    let all = Vec::from_iter(concepts.iter().filter_map(|own| own.definition(term.lang())));
+    (!all.is_empty()).then(|| all.join("\n"))
 }
 
 #[cfg(test)]
