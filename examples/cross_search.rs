@@ -10,6 +10,7 @@
 use std::error::Error;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use tantivy::TantivyDocument;
@@ -18,13 +19,13 @@ use tantivy::query::{Query, QueryParser};
 use tantivy::schema::{IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value};
 use tantivy::tokenizer::{Language, LowerCaser, SimpleTokenizer, Stemmer, TextAnalyzer};
 use termbridge::tantivy_0_27::{Harvest, Parser, Rerank};
-use termbridge::{ExpandOptions, Lang, Passages, Preset, Writer};
+use termbridge::{CrossEncoder, ExpandOptions, Lang, Model, Passages, Preset, Writer};
 
 #[derive(clap::Parser)]
 struct Args {
-    /// The language of the queries
+    /// The language of the queries, or auto
     #[arg(long)]
-    from: Lang,
+    from: String,
     /// The language of the documents
     #[arg(long)]
     to: Lang,
@@ -34,6 +35,15 @@ struct Args {
     /// Harvest passages too, and rerank the best matches by them
     #[arg(long)]
     passages: bool,
+    /// Read the best N matches with a cross-encoder [default: 20]
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "20")]
+    rerank: Option<usize>,
+    /// A dictionary or a translation memory to learn from. Give it once for each
+    #[arg(long, value_name = "FILE")]
+    background: Vec<PathBuf>,
+    /// Take the last word of a query as perhaps unfinished
+    #[arg(long)]
+    prefix: bool,
     /// Run the model only for a query with a word that is not stored
     #[arg(long)]
     no_context: bool,
@@ -92,15 +102,28 @@ fn main() -> Result<(), Box<dyn Error>> {
     let harvest = Harvest::new(&args.to, vec![title, body]).titles(titles);
     let harvest = if args.passages { harvest.passages(id) } else { harvest };
     harvest.run(&searcher, &mut writer)?;
+    // A kept index would go on using the background of an earlier run.
+    for name in writer.snapshot().background_names() {
+        writer.remove_background(name)?;
+    }
+    for file in &args.background {
+        writer.add_background(file)?;
+    }
     writer.commit()?;
 
     // 3. Parse with termbridge's parser in place of tantivy's. A server loads the model at its start.
-    let threads = rayon::ThreadPoolBuilder::new().build()?;
-    let index = termbridge::Index::options().thread_pool(threads.into()).open(&folder)?;
+    let threads = Arc::new(rayon::ThreadPoolBuilder::new().build()?);
+    let index = termbridge::Index::options().thread_pool(threads.clone()).open(&folder)?;
     index.warm_up()?;
     let pair = index.snapshot().pair(&args.from, &args.to)?;
     let passages = Passages::of(pair.clone(), "").filter(|_| args.passages);
-    let options = ExpandOptions::default().context(!args.no_context);
+    let reader = match args.rerank {
+        Some(depth) => Some(
+            CrossEncoder::new(Model::mmarco().fetch()?)?.with_depth(depth).thread_pool(threads),
+        ),
+        None => None,
+    };
+    let options = ExpandOptions::default().context(!args.no_context).prefix(args.prefix);
     // Harvested titles already favour their field.
     let boost = if args.words_only { 2.0 } else { 1.25 };
     let parser = Parser::new(&host, vec![title, body], pair).boost(title, boost).options(options);
@@ -115,8 +138,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         } else {
             parser.parse(text)?
         };
-        let best = match &passages {
-            Some(passages) => searcher.search(&query, &Rerank::new(passages, text, id, 10)?)?,
+        let rerank = match (&passages, &reader) {
+            (Some(passages), Some(reader)) => {
+                Some(Rerank::new(passages, text, id, 10)?.then(reader))
+            }
+            (Some(passages), None) => Some(Rerank::new(passages, text, id, 10)?),
+            (None, Some(reader)) => Some(Rerank::new(reader, text, id, 10)?),
+            (None, None) => None,
+        };
+        let best = match rerank {
+            Some(rerank) => searcher.search(&query, &rerank.texts(vec![title, body]))?,
             None => searcher.search(&query, &TopDocs::with_limit(10).order_by_score())?,
         };
         times.push(start.elapsed());

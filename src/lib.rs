@@ -94,9 +94,13 @@ pub use probability::Probability;
 pub use progress::{Progress, Stage};
 pub use rank::{Explanation, Ranking, Reason, WordMatch};
 pub use remedy::Remedy;
+#[cfg(feature = "onnx")]
+pub use search::CrossEncoder;
 #[cfg(feature = "tantivy-0-27")]
 pub use search::tantivy_0_27;
-pub use search::{Alternative, Basis, ExpandOptions, Expander, Expansion, Passages, Span};
+pub use search::{
+    Alternative, Basis, ExpandOptions, Expander, Expansion, Passages, Reranker, Retrieved, Span,
+};
 #[cfg(feature = "serve")]
 pub use serve::{Server, ServerOptions};
 pub use store::ModelInfo;

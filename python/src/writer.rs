@@ -211,6 +211,25 @@ impl Writer {
         records::import_report(py, &self.with(py, |writer| writer.import_terms(lang, input))?)
     }
 
+    /// Reads a dictionary or a translation memory as evidence for search, and returns the number
+    /// of pairs that it taught. No pair is ever offered by a lookup or exported.
+    #[pyo3(signature = (path, *, encoding = None, languages = None))]
+    fn add_background(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        encoding: Option<&str>,
+        languages: Option<Each<String>>,
+    ) -> PyResult<usize> {
+        let input = arguments::input(path, encoding, &all(languages));
+        self.with(py, |writer| writer.add_background(input))
+    }
+
+    /// Drops the background that came from the file of this name.
+    fn remove_background(&self, py: Python<'_>, name: &str) -> PyResult<()> {
+        self.with(py, |writer| writer.remove_background(name))
+    }
+
     /// Adds unpaired terms, which can be suggested as translations.
     fn add_terms(&self, py: Python<'_>, lang: &str, terms: Each<String>) -> PyResult<()> {
         self.with(py, |writer| writer.add_terms(lang, terms.0))

@@ -25,7 +25,8 @@ pub struct Model(Source);
 #[derive(Clone)]
 enum Source {
     Lexical,
-    Custom(Arc<dyn Encoder>),
+    /// An encoder, and perhaps the model that it stands in for, whose tokenizer then serves it.
+    Custom(Arc<dyn Encoder>, Option<Box<Model>>),
     #[cfg(feature = "onnx")]
     Onnx(Arc<OnnxEncoder>),
     #[cfg(feature = "words")]
@@ -74,14 +75,14 @@ impl Model {
     /// assert_eq!(Model::custom(Vowels).encoder().map(Encoder::name), Some("vowels"));
     /// ```
     pub fn custom(encoder: impl Encoder + 'static) -> Model {
-        Model(Source::Custom(Arc::new(encoder)))
+        Model(Source::Custom(Arc::new(encoder), None))
     }
 
     /// The encoder, or `None` for [`Model::none`].
     pub fn encoder(&self) -> Option<&dyn Encoder> {
         match &self.0 {
             Source::Lexical => None,
-            Source::Custom(encoder) => Some(&**encoder),
+            Source::Custom(encoder, _) => Some(&**encoder),
             #[cfg(feature = "onnx")]
             Source::Onnx(encoder) => Some(&**encoder),
             #[cfg(feature = "words")]
@@ -92,7 +93,7 @@ impl Model {
     /// Loads the runtime and the weights now instead of at the first phrase.
     pub fn warm_up(&self) -> Result<()> {
         match &self.0 {
-            Source::Lexical | Source::Custom(_) => Ok(()),
+            Source::Lexical | Source::Custom(..) => Ok(()),
             #[cfg(feature = "onnx")]
             // Running a phrase also finds a manifest that does not fit its graph.
             Source::Onnx(encoder) => encoder.vectors(&["a"]).map(drop),
@@ -105,7 +106,7 @@ impl Model {
     /// model again.
     pub fn location(&self) -> Option<&Path> {
         match &self.0 {
-            Source::Lexical | Source::Custom(_) => None,
+            Source::Lexical | Source::Custom(..) => None,
             #[cfg(feature = "onnx")]
             Source::Onnx(encoder) => Some(&encoder.folder.path),
             #[cfg(feature = "words")]
@@ -126,10 +127,28 @@ impl Model {
     /// How many tokens each word is cut into, if the model has a tokenizer. A common word is one.
     pub(crate) fn token_counts(&self, _words: &[&str]) -> Result<Option<Vec<usize>>> {
         #[cfg(feature = "onnx")]
-        if let Some(encoder) = self.onnx() {
+        if let Some(encoder) = self.tokenizing() {
             return encoder.tokenizer()?.counts(_words).map(Some);
         }
         Ok(None)
+    }
+
+    /// A word's place in the model's vocabulary, commonest first, if the word is one token.
+    pub(crate) fn word_rank(&self, _word: &str) -> Result<Option<u32>> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.tokenizing() {
+            return Ok(encoder.tokenizer()?.word_rank(_word));
+        }
+        Ok(None)
+    }
+
+    /// The commonest words of the model's vocabulary that start so.
+    pub(crate) fn completions(&self, _start: &str, _limit: usize) -> Result<Vec<String>> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.tokenizing() {
+            return Ok(encoder.tokenizer()?.completions(_start, _limit));
+        }
+        Ok(Vec::new())
     }
 
     /// How many layers [`early_states`](Self::early_states) runs, or `None` if the model's first
@@ -237,7 +256,7 @@ impl Model {
     /// Whether ONNX Runtime is on this machine, or is not needed.
     pub fn has_runtime(&self) -> bool {
         match &self.0 {
-            Source::Lexical | Source::Custom(_) => true,
+            Source::Lexical | Source::Custom(..) => true,
             Source::Onnx(encoder) => onnx::has_runtime(&encoder.folder.path, encoder.device),
             #[cfg(feature = "words")]
             Source::Words(encoder) => {
@@ -257,6 +276,25 @@ impl Model {
 
     fn reconfigure(self, change: impl FnOnce(&OnnxEncoder) -> OnnxEncoder) -> Model {
         self.onnx().map(change).map_or(self, |new| Model(Source::Onnx(Arc::new(new))))
+    }
+
+    /// Takes an encoder that gives this model's vectors, and keeps this model's tokenizer.
+    #[cfg(feature = "fit")]
+    pub(crate) fn standing_in(&self, encoder: impl Encoder + 'static) -> Model {
+        Model(Source::Custom(Arc::new(encoder), Some(Box::new(self.clone()))))
+    }
+
+    pub(crate) fn reads_pairs(&self) -> bool {
+        self.onnx().is_some_and(|encoder| encoder.folder.manifest.reads_pairs)
+    }
+
+    /// A cross-encoder's logit for the query with each text. Any other model has none.
+    pub(crate) fn relevance(&self, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
+        self.onnx().map_or(Ok(Vec::new()), |encoder| encoder.relevance(query, texts))
+    }
+
+    fn tokenizing(&self) -> Option<&OnnxEncoder> {
+        if let Source::Custom(_, Some(model)) = &self.0 { model.onnx() } else { self.onnx() }
     }
 
     fn onnx(&self) -> Option<&OnnxEncoder> {

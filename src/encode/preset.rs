@@ -43,7 +43,7 @@ impl Preset {
         }
     }
 
-    /// Every preset.
+    /// Every preset that gives vectors.
     pub fn all() -> impl Iterator<Item = Preset> {
         [Model::labse(), Model::minilm()].into_iter()
     }
@@ -138,7 +138,8 @@ impl FromStr for Preset {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Preset> {
-        Preset::all().find(|preset| preset.name() == name).ok_or_else(|| {
+        let mut presets = Preset::all().chain([Model::mmarco()]);
+        presets.find(|preset| preset.name() == name).ok_or_else(|| {
             Error::invalid(format!("{name:?} is not a preset model; write labse or minilm"))
         })
     }
@@ -153,5 +154,11 @@ impl Model {
     /// Multilingual MiniLM, the smaller and faster preset: 384 dimensions, a download of 480 MB.
     pub fn minilm() -> Preset {
         Preset::new(&pins::MINILM)
+    }
+
+    /// The multilingual MiniLM for a [`CrossEncoder`](crate::CrossEncoder), a download of 490 MB. It
+    /// gives no vectors, so it builds no index.
+    pub fn mmarco() -> Preset {
+        Preset::new(&pins::MMARCO)
     }
 }

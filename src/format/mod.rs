@@ -1,5 +1,6 @@
 //! Files to records and back. `read.rs` and `write.rs` choose among the formats.
 
+mod dictionary;
 #[cfg(feature = "corpus")]
 pub(crate) mod document;
 mod exchange;
@@ -11,6 +12,7 @@ mod termbase;
 pub(crate) mod vectors;
 mod write;
 
+pub(crate) use dictionary::read::read_translations;
 pub(crate) use exchange::imported::{Imported, ImportedConcept};
 pub(crate) use exchange::marks::{Mark, Review, Ruling};
 pub use exchange::report::{ExportReport, ImportReport, Remark};

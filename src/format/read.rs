@@ -23,11 +23,11 @@ const FORMATS: &str = "TBX, MultiTerm XML, SKOS, xlsx, ods, CSV, TSV, a Markdown
 
 /// Reads a whole glossary, so that a fault late in the file leaves nothing half-imported.
 pub(crate) fn read_glossary(input: &Input) -> Result<Imported> {
-    read_whole(input).map_err(|error| input.blame(error))
+    Bytes::open(input).and_then(read_whole).map_err(|error| input.blame(error))
 }
 
-fn read_whole(input: &Input) -> Result<Imported> {
-    let (mut imported, bytes) = (Imported::new(input)?, Bytes::open(input)?);
+pub(super) fn read_whole(bytes: Bytes) -> Result<Imported> {
+    let mut imported = Imported::new(&bytes.input)?;
     match MemoryFormat::of(&bytes) {
         Some(format) => format.read(bytes, &mut imported, &mut |imported, line, concept| {
             imported.concept(line, concept);

@@ -8,13 +8,17 @@ mod search;
 mod tantivy_host;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use search::HostSearch;
+#[cfg(feature = "fit")]
+pub(crate) use tantivy_host::MemoryIndex;
 #[cfg(feature = "serve")]
 pub(crate) use tantivy_host::try_document;
 
 use crate::error::{Error, IoContext, Result};
 use crate::format::Input;
+use crate::search::Reranker;
 use crate::search::vocabulary::MOST_TERMS;
 use crate::term::Lang;
 
@@ -48,6 +52,7 @@ pub struct Host {
     min_documents: u32,
     max_terms: usize,
     passages: bool,
+    rerankers: Vec<Arc<dyn Reranker>>,
 }
 
 #[derive(Clone, Debug)]
@@ -90,6 +95,7 @@ impl Host {
             min_documents: 1,
             max_terms: MOST_TERMS,
             passages: false,
+            rerankers: Vec::new(),
         })
     }
 
@@ -158,6 +164,13 @@ impl Host {
     /// reranks by the stored passages. The default is no.
     pub fn passages(self, passages: bool) -> Host {
         Host { passages, ..self }
+    }
+
+    /// Adds a reranker for searches, which runs after any passages. It gets the text of the fields
+    /// that are searched.
+    pub fn reranker(mut self, reranker: impl Reranker + 'static) -> Host {
+        self.rerankers.push(Arc::new(reranker));
+        self
     }
 
     /// Sends this `Authorization` header to OpenSearch, such as `Bearer …` or `ApiKey …`, unless

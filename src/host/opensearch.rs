@@ -13,6 +13,7 @@ use ureq::http::{Method, Request, Uri};
 use super::document::{Document, no_such_field};
 use crate::error::{Error, ErrorKind, Result};
 use crate::http;
+use crate::search::Retrieved;
 use crate::term::limits;
 
 const PAGE: usize = 500;
@@ -112,11 +113,25 @@ impl OpenSearchClient {
     }
 
     /// The ids and scores of the best matches of a request's body.
-    pub fn search(&self, mut body: Value, id: &str, limit: usize) -> Result<Vec<(String, f32)>> {
+    pub fn search(
+        &self,
+        mut body: Value,
+        id: &str,
+        texts: &[String],
+        limit: usize,
+    ) -> Result<Vec<Retrieved>> {
+        let fields: Vec<&str> = texts.iter().map(String::as_str).chain([id]).collect();
         body["size"] = limit.into();
-        body["_source"] = sources(&[id]).into();
-        let hits = self.hits(self.query(&format!("{}/_search", self.index), &body)?)?;
-        hits.iter().map(|(document, score)| Ok((Document::new(document).id(id)?, *score))).collect()
+        body["_source"] = sources(&fields).into();
+        let retrieved = |(object, score): &(Map<String, Value>, f32)| {
+            let document = Document::new(object);
+            let text: Vec<&str> = texts.iter().flat_map(|field| document.texts(field)).collect();
+            Ok(Retrieved::new(document.id(id)?, *score).text(text.join("\n")))
+        };
+        self.hits(self.query(&format!("{}/_search", self.index), &body)?)?
+            .iter()
+            .map(retrieved)
+            .collect()
     }
 
     /// An answer that lacks a shard's documents is refused: a harvest would drop their words.

@@ -1,6 +1,7 @@
 //! Running queries on a host, with and without termbridge.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde_json::json;
 use tantivy::collector::TopDocs;
@@ -13,13 +14,15 @@ use super::tantivy_host::{self, MemoryIndex};
 use super::{Host, Location};
 use crate::error::{Error, Result};
 use crate::index::Pair;
+use crate::search::rerank::reranker;
 use crate::search::tantivy_0_27::{Parser, Rerank, host_error, id_of, require_stored};
-use crate::search::{ExpandOptions, Expander, Passages};
+use crate::search::{ExpandOptions, Expander, Passages, Reranker, Retrieved};
 
 /// A [`Host`] that is ready for queries. A search gives documents' ids with their scores, best first.
 pub struct HostSearch {
     engine: Engine,
-    passages: Option<Passages>,
+    has_passages: bool,
+    rerankers: Vec<Arc<dyn Reranker>>,
 }
 
 enum Engine {
@@ -29,6 +32,8 @@ enum Engine {
         expander: Expander,
         fields: Vec<String>,
         id: String,
+        /// The fields whose text the rerankers get.
+        texts: Vec<String>,
     },
 }
 
@@ -37,6 +42,8 @@ struct Local {
     parser: Parser,
     own_parser: QueryParser,
     id: Field,
+    /// The stored fields whose text the rerankers get.
+    texts: Vec<Field>,
 }
 
 impl Host {
@@ -48,6 +55,10 @@ impl Host {
         }
         let passages =
             if self.passages { Passages::of(pair.clone(), &self.collection) } else { None };
+        let has_passages = passages.is_some();
+        let passages = passages.map(|passages| Arc::new(passages) as Arc<dyn Reranker>);
+        let rerankers = passages.into_iter().chain(self.rerankers.iter().cloned()).collect();
+        let reads_text = !self.rerankers.is_empty();
         let (searcher, fields, id) = match &self.location {
             Location::JsonLines(input) => {
                 let mut index = MemoryIndex::new(names.len(), &self.lang, self.stated_steps(""))?;
@@ -67,8 +78,13 @@ impl Host {
                     expander: Expander::new(pair).options(options),
                     fields: self.fields.iter().map(boosted).collect(),
                     id: id.to_owned(),
+                    texts: names
+                        .iter()
+                        .filter(|_| reads_text)
+                        .map(|&name| name.to_owned())
+                        .collect(),
                 };
-                return Ok(HostSearch { engine, passages });
+                return Ok(HostSearch { engine, has_passages, rerankers });
             }
         };
         require_stored(searcher.schema(), id)?;
@@ -78,31 +94,41 @@ impl Host {
             parser = parser.boost(field, boost);
             own_parser.set_field_boost(field, boost);
         }
-        let engine = Engine::Tantivy(Box::new(Local { searcher, parser, own_parser, id }));
-        Ok(HostSearch { engine, passages })
+        let is_read =
+            |&field: &Field| reads_text && searcher.schema().get_field_entry(field).is_stored();
+        let texts = fields.into_iter().filter(is_read).collect();
+        let engine = Engine::Tantivy(Box::new(Local { searcher, parser, own_parser, id, texts }));
+        Ok(HostSearch { engine, has_passages, rerankers })
     }
 }
 
 impl HostSearch {
     /// Whether the best matches are reranked by their passages.
     pub fn has_passages(&self) -> bool {
-        self.passages.is_some()
+        self.has_passages
     }
 
     /// Searches for the query's expansion.
     pub fn translated(&self, query: &str, limit: usize) -> Result<Vec<(String, f32)>> {
-        match (&self.engine, &self.passages) {
-            (Engine::Tantivy(local), None) => local.top(&local.parser.parse(query)?, limit),
-            (Engine::Tantivy(local), Some(passages)) => {
-                let parsed = local.parser.parse(query)?;
-                let rerank = Rerank::new(passages, query, local.id, limit)?;
-                local.ids(local.searcher.search(&parsed, &rerank))
+        match &self.engine {
+            Engine::Tantivy(local) if self.rerankers.is_empty() => {
+                local.top(&local.parser.parse(query)?, limit)
             }
-            (Engine::OpenSearch { client, expander, fields, id }, passages) => {
+            Engine::Tantivy(local) => {
+                let parsed = local.parser.parse(query)?;
+                let rerank = Rerank::with_all(self.rerankers.clone(), query, local.id, limit)?;
+                local.ids(local.searcher.search(&parsed, &rerank.texts(local.texts.clone())))
+            }
+            Engine::OpenSearch { client, expander, fields, id, texts } => {
                 let body = expander.expand(query)?.opensearch_body(fields, None);
-                let Some(passages) = passages else { return client.search(body, id, limit) };
-                let matches = client.search(body, id, limit.max(Passages::DEPTH))?;
-                Ok(passages.rerank(query, matches)?.into_iter().take(limit).collect())
+                let matches =
+                    client.search(body, id, texts, limit.max(reranker::depth(&self.rerankers)))?;
+                if self.rerankers.is_empty() {
+                    return Ok(scored_ids(matches));
+                }
+                let order =
+                    reranker::reorder(&self.rerankers, query, &matches)?.into_iter().take(limit);
+                Ok(order.map(|(at, score)| (matches[at].id.clone(), score)).collect())
             }
         }
     }
@@ -115,10 +141,16 @@ impl HostSearch {
             }
             Engine::OpenSearch { client, fields, id, .. } => {
                 let words = json!({"query": query, "fields": fields, "type": "most_fields"});
-                client.search(json!({"query": {"multi_match": words}}), id, limit)
+                client
+                    .search(json!({"query": {"multi_match": words}}), id, &[], limit)
+                    .map(scored_ids)
             }
         }
     }
+}
+
+fn scored_ids(matches: Vec<Retrieved>) -> Vec<(String, f32)> {
+    matches.into_iter().map(|found| (found.id, found.score)).collect()
 }
 
 impl Local {

@@ -67,7 +67,7 @@ fn analyser_name(schema: &Schema, field: Field) -> Option<&str> {
 }
 
 /// A tantivy index in memory, of text fields and an id.
-pub(super) struct MemoryIndex {
+pub(crate) struct MemoryIndex {
     writer: SingleSegmentIndexWriter,
     fields: Vec<Field>,
     id: Field,

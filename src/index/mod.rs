@@ -1,6 +1,7 @@
 //! The only place that joins encoding, storage and ranking.
 
 mod answer;
+mod background;
 #[cfg(test)]
 mod crash_tests;
 #[cfg(feature = "formats")]
@@ -17,6 +18,9 @@ mod threads;
 mod write;
 
 pub use answer::{Answer, Forbidden, Hit, Origin};
+pub(crate) use background::senses::Background;
+#[cfg(feature = "fit")]
+pub(crate) use background::senses::Sense;
 #[cfg(feature = "corpus")]
 pub(crate) use files::review_sheet::write_review;
 #[cfg(feature = "shards")]
@@ -36,7 +40,7 @@ pub(crate) use read::snapshot::language;
 pub use review::editing::{Change, Edit};
 pub use review::queue::{QueueOrder, QueuePage, QueueRow, ReviewQueue};
 pub use review::request::{DecisionKind, NewDecision, Receipt};
-#[cfg(feature = "corpus")]
+#[cfg(any(feature = "corpus", feature = "onnx"))]
 pub(crate) use threads::Threads;
 pub use write::options::WriterOptions;
 #[cfg(feature = "tantivy-0-27")]

@@ -18,6 +18,7 @@ mod tests;
 
 pub(crate) use adapt::prepare::{Effort, prepare, verify};
 pub use explain::{Explanation, Reason, WordMatch};
+pub(crate) use features::catalogue::log_ratio;
 #[cfg(feature = "fit")]
 pub(crate) use learned::overlap::Overlap;
 pub(crate) use order::{Ranked, Request};

@@ -6,7 +6,7 @@ use super::features::catalogue::{Feature, Features};
 use super::learned::overlap::Overlap;
 use super::learned::word_space::WordSpace;
 use super::phrase::Phrase;
-use super::reranker::{Reranker, Rerankers};
+use super::reranker::{RankingModel, RankingModels};
 use crate::error::Result;
 use crate::store::ranking::{Adaptation, Hubness, RankingTables};
 use crate::store::{Commit, Lexicon, Overlay, TermId};
@@ -23,7 +23,7 @@ pub(crate) struct Ranker {
     pub(super) adaptation: Option<Adaptation>,
     /// What a user has said of the shorter list's overlap.
     pub(super) stated_overlap: Option<f32>,
-    pub rerankers: Arc<Rerankers>,
+    pub rerankers: Arc<RankingModels>,
 }
 
 impl Ranker {
@@ -31,7 +31,7 @@ impl Ranker {
         let (source, target) = (commit.lexicon(from)?, commit.lexicon(to)?);
         let RankingTables { hubness, adaptation } = commit.ranking(source.lang(), target.lang())?;
         let stated_overlap = commit.settings().stated_overlap(source.lang(), target.lang());
-        let rerankers = Rerankers::fitted();
+        let rerankers = RankingModels::fitted();
         Ok(Ranker { source, target, hubness, adaptation, stated_overlap, rerankers })
     }
 
@@ -63,7 +63,7 @@ impl Ranker {
         WordSpace::new([&self.source, &self.target], [source.words.as_ref(), target.words.as_ref()])
     }
 
-    pub(super) fn reranker(&self, query: &Phrase) -> &Reranker {
+    pub(super) fn reranker(&self, query: &Phrase) -> &RankingModel {
         if query.vector.is_some() { &self.rerankers.vectors } else { &self.rerankers.spelling }
     }
 

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::features::catalogue::{Feature, Features};
 use super::phrase::Phrase;
 use super::ranker::Ranker;
-use super::reranker::{HIDDEN, Perceptron, Reranker, Rerankers};
+use super::reranker::{RankingModel, RankingModels, RankingNetwork};
 use super::shortlist::{Reach, Retrieval, Shortlist};
 use crate::math::Vector;
 use crate::store::{Commit, Lexicon, TermId};
@@ -121,18 +121,19 @@ pub fn features(values: &[(Feature, f32)]) -> Features {
 }
 
 /// A network whose output is one feature.
-pub fn echo(feature: Feature) -> Perceptron {
-    let mut rows = vec![[0.0; HIDDEN]; feature as usize + 1];
-    rows[feature as usize][0] = 1.0;
-    Perceptron { rows, biases: [0.0; HIDDEN], outputs: [1.0; HIDDEN] }
+pub fn echo(feature: Feature) -> RankingNetwork {
+    let mut network = RankingNetwork::zeros(feature as usize + 1);
+    network.rows[feature as usize][0] = 1.0;
+    network.outputs.fill(1.0);
+    network
 }
 
 /// The first networks [`echo`] these features, and the others say nothing.
 pub fn score_by(ranker: &mut Ranker, features: &[Feature]) {
     let [plain, learned, contrast, assignment] =
         std::array::from_fn(|at| features.get(at).copied().map(echo).unwrap_or_default());
-    let vectors = Reranker { plain, learned, contrast, assignment };
-    ranker.rerankers = Arc::new(Rerankers { spelling: vectors.clone(), vectors });
+    let vectors = RankingModel { plain, learned, contrast, assignment };
+    ranker.rerankers = Arc::new(RankingModels { spelling: vectors.clone(), vectors });
 }
 
 /// The tolerance is that of int8 vectors.

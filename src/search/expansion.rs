@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::scoring::Scoring;
 use crate::term::Lang;
 
 /// Why an [`Alternative`] is searched for.
@@ -14,7 +15,7 @@ use crate::term::Lang;
 pub enum Basis {
     /// A person approved the translation, or it is in the same concept.
     Approved,
-    /// The ranking suggests the translation.
+    /// The model, the background or the ranking suggests the translation.
     Suggested,
     /// The alternative is a compound word that contains a translation.
     Compound,
@@ -23,8 +24,10 @@ pub enum Basis {
     WordByWord,
     /// The alternative is the query's own text.
     Original,
-    /// The alternative is the query's own text, with a typo mended.
+    /// The alternative is the query's own text, with a typo mended or its last word completed.
     Corrected,
+    /// The alternative is the query's own text in another spelling, as `1 TB` is for `1tb`.
+    Variant,
 }
 
 /// One way in which a document may say what a [`Span`] says.
@@ -36,13 +39,25 @@ pub struct Alternative {
     pub text: String,
     /// The language of the text.
     pub lang: Lang,
-    /// The confidence, from 0 to 1, that a document with this text says what the span says.
+    /// The probability that the text is a right translation of the span.
     pub weight: f32,
     /// Why the text is searched for.
     pub basis: Basis,
     /// For a harvested text, how rare it is: one document in 2 to this power has the text.
     #[serde(skip)]
     pub(super) rarity: Option<u8>,
+}
+
+impl Alternative {
+    pub(super) fn word_by_word(text: &str, lang: &Lang, weight: f32) -> Alternative {
+        Alternative {
+            text: text.to_owned(),
+            lang: lang.clone(),
+            weight,
+            basis: Basis::WordByWord,
+            rarity: None,
+        }
+    }
 }
 
 /// A word of a query, or a run of words. Spans overlap.
@@ -57,10 +72,21 @@ pub struct Span {
     pub range: Range<usize>,
     /// What the span's score is multiplied by.
     pub boost: f32,
-    /// Whether a document that has an alternative is left out.
+    /// Whether the span is unwanted. The expansion's `exclusions` say which documents are left out.
     pub excluded: bool,
     /// The alternatives, heaviest first. An engine should score them together, as one term.
     pub alternatives: Vec<Alternative>,
+    /// Texts that say the opposite of the span. If the span is excluded, a document that has one
+    /// stays. Otherwise, a document that has one and no alternative ranks below the others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub opposites: Vec<Alternative>,
+}
+
+impl Span {
+    /// Whether the span says what is not wanted.
+    pub(super) fn is_negation(&self) -> bool {
+        self.excluded || !self.opposites.is_empty()
+    }
 }
 
 /// A query as weighted alternatives.
@@ -75,20 +101,22 @@ pub struct Expansion {
     pub query: String,
     /// The spans, in the order in which they start in the query.
     pub spans: Vec<Span>,
-    /// For each word that a document must have, the positions of the spans that would do.
+    /// For each word that a document must have, the positions of the spans that would do. If a
+    /// word has none, no document matches.
     pub required: Vec<Vec<usize>>,
+    /// For each exclusion, what a document must have to be left out, in the form of `required`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exclusions: Vec<Vec<Vec<usize>>>,
+    /// The words past the first 64 that have no sign, which are not searched for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<String>,
     /// The words and phrases of a query that is in the documents' language already, and else none.
     /// Documents that have any come first, ranked as the host itself ranks them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub untranslated: Vec<String>,
+    #[serde(skip)]
+    pub(super) scoring: Scoring,
+    /// The number of words that the query asks for.
+    #[serde(skip)]
+    pub(super) words: usize,
 }
-
-/// The words that may come between those of a [`Basis::WordByWord`] alternative.
-pub(super) const SLOP: u32 = 2;
-
-/// The factor on the translations' scores when a query is already in the documents' language.
-pub(super) const FALLBACK: f32 = 1e-3;
-
-/// A span's score is multiplied by its heaviest weight to this power, so that a doubtful translation
-/// still counts for a little.
-pub(super) const SURENESS_POWER: f32 = 0.4;

@@ -1,20 +1,91 @@
 //! The lookups in a pair that only the expansion of a query needs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::centres::Centres;
+use super::negation::Negators;
 use crate::error::Result;
 use crate::index::lookup::pair::PairState;
 use crate::index::lookup::query::Query;
 use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
-use crate::index::{Answer, Pair};
+use crate::index::{Answer, Background, Pair};
 use crate::math::{Vector, VectorRef};
-use crate::store::{Centre, PassageTable, Search, TermId};
+use crate::store::{PassageTable, Probe, Search, TermId};
 use crate::term::key::{self, Keys};
-use crate::term::words::letters;
-use crate::term::{Closeness, Lang, Record, Spelling, spelling};
+use crate::term::words::StopWords;
+use crate::term::{Closeness, Lang, Record};
 
-/// The terms that are looked through for the compounds of one word.
-const COMPOUND_CANDIDATES: usize = 200;
+/// All that the ranking has judged, since they are weighed anew.
+const HITS: usize = 48;
+/// The languages whose words, as a tokenizer cuts them, may have others inside.
+const UNSPACED: [&str; 3] = ["ja", "th", "zh"];
+
+/// A pair of languages, with what every query through it needs.
+#[derive(Debug)]
+pub(crate) struct SearchPair {
+    pub pair: Pair,
+    pub background: Background,
+    pub source_stop_words: StopWords,
+    pub target_stop_words: StopWords,
+    pub source_negators: Negators,
+    pub target_negators: Negators,
+    /// Worked out at the first query that has a vector.
+    pub centres: OnceLock<Centres>,
+    mixture: OnceLock<f32>,
+}
+
+impl SearchPair {
+    pub fn new(pair: Pair) -> SearchPair {
+        let background = pair.shared.snapshot.background(pair.source(), pair.target());
+        SearchPair::with_background(pair, background)
+    }
+
+    pub fn with_background(pair: Pair, background: Background) -> SearchPair {
+        let (source, target) = (pair.source(), pair.target());
+        SearchPair {
+            background,
+            source_stop_words: StopWords::new(source),
+            target_stop_words: StopWords::new(target),
+            source_negators: Negators::of(source),
+            target_negators: Negators::of(target),
+            centres: OnceLock::new(),
+            mixture: OnceLock::new(),
+            pair: pair.limit(HITS),
+        }
+    }
+
+    /// A word of each language, in a phrase that shows the encoder which language that is. `ohne Gift`
+    /// is about poison and `without Gift` is not, while a name means the same in both.
+    pub fn in_phrases(&self, [source, target]: [&str; 2]) -> Option<[String; 2]> {
+        let (before_source, before_target) =
+            self.source_negators.preposition().zip(self.target_negators.preposition())?;
+        Some([format!("{before_source} {source}"), format!("{before_target} {target}")])
+    }
+
+    pub fn is_unspaced(&self) -> bool {
+        UNSPACED.contains(&self.pair.target().language())
+    }
+
+    /// Whether a word of the documents may have other words inside.
+    pub fn has_compounds(&self) -> bool {
+        key::joins_words(self.pair.target()) || self.is_unspaced()
+    }
+
+    /// How much of the host is in the queries' language: the share of its documents that have the
+    /// fifth commonest of that language's own stop words. Fewer may be there by chance.
+    pub fn mixture(&self) -> Result<f32> {
+        if let Some(&known) = self.mixture.get() {
+            return Ok(known);
+        }
+        let mut rarities = Vec::new();
+        for word in self.source_stop_words.iter().filter(|word| !self.target_stop_words.has(word)) {
+            rarities.extend(self.pair.harvested(word)?.and_then(|held| held.rarity));
+        }
+        rarities.sort_unstable();
+        let share = rarities.get(4).map_or(0.0, |&rarity| 0.5f32.powi(rarity.into()));
+        Ok(*self.mixture.get_or_init(|| share))
+    }
+}
 
 /// A part of a query that has been looked for among the stored terms. No typo is allowed for.
 pub(crate) struct Recognised {
@@ -30,6 +101,17 @@ impl Recognised {
 
     pub fn is_stored(&self) -> bool {
         !self.query.matches.is_empty()
+    }
+
+    /// Whether a person has rejected a term as a translation of the part, in any of the forms that
+    /// a stemmer would join.
+    pub fn rejects(&self, term: &str, lang: &Lang) -> bool {
+        let stem = |text: &str| Keys::new(text, lang).stemmed;
+        self.query.rulings.rejected.iter().any(|rejected| stem(rejected) == stem(term))
+    }
+
+    pub fn keys(&self) -> &Keys {
+        &self.query.keys
     }
 }
 
@@ -68,18 +150,30 @@ impl Pair {
         Ok(Recognised { query: self.rule(keys, matches)?, vector })
     }
 
-    /// The stored terms that a word which is not stored may be a typo for.
-    pub(crate) fn near_spellings(&self, word: &str) -> Result<Vec<String>> {
-        let source = &self.shared.source;
-        let (keys, mut spellings) = (Keys::new(word, &source.lang), Vec::new());
-        for found in source.matches(&keys)? {
-            if found.closeness == Closeness::Typo
-                && source.typo_confidence(&keys, found, &|_| None)? >= LEAST_TYPO_CONFIDENCE
-            {
-                spellings.push(source.lexicon.text(found.id)?.to_owned());
+    /// The stored terms that a word which is not stored may be a typo for, each with its confidence.
+    pub(crate) fn near_spellings(&self, word: &Keys) -> Result<Vec<(&str, f32)>> {
+        let (source, mut spellings) = (&self.shared.source, Vec::new());
+        let matches = source.matches(word)?.into_iter();
+        for found in matches.filter(|found| found.closeness == Closeness::Typo) {
+            let confidence = source.typo_confidence(word, found, &|_| None)?;
+            if confidence >= LEAST_TYPO_CONFIDENCE {
+                spellings.push((source.lexicon.text(found.id)?, confidence));
             }
         }
         Ok(spellings)
+    }
+
+    /// The stored words of either language that start so.
+    pub(crate) fn starting_with(&self, start: &Keys, limit: usize) -> Result<Vec<&str>> {
+        let mut words = Vec::new();
+        for terms in [&self.shared.source, &self.shared.target] {
+            let lexicon = &terms.lexicon;
+            let is_word = |id| Ok(lexicon.is_live(id)? && !lexicon.text(id)?.contains(' '));
+            for id in lexicon.starting_with(&start.plain, limit, &is_word)? {
+                words.push(lexicon.text(id)?);
+            }
+        }
+        Ok(words)
     }
 
     /// The ranking's answer for a part.
@@ -99,15 +193,6 @@ impl Pair {
         snapshot.threads.run_query(|| snapshot.model.encode(&source.lang, &phrases))
     }
 
-    pub(crate) fn general_centre(&self) -> Option<&Centre> {
-        self.shared.snapshot.commit.settings().general_centre.as_ref()
-    }
-
-    /// The summed vectors of the source's and the target's single words, and their numbers.
-    pub(crate) fn word_sums(&self) -> Result<[(Vec<f32>, f32); 2]> {
-        Ok([self.shared.source.lexicon.word_sum()?, self.shared.target.lexicon.word_sum()?])
-    }
-
     /// The target terms that are nearest to a probe, nearest first.
     pub(crate) fn neighbours(
         &self,
@@ -121,17 +206,33 @@ impl Pair {
         nearest.iter().map(|near| self.neighbour(near.id)).collect()
     }
 
-    /// The commonest harvested word that is spelt as `word` is, in any letter case.
-    pub(crate) fn harvested(&self, word: &str) -> Result<Option<Neighbour<'_>>> {
-        let spellings = self.shared.target.spellings_of(word)?.into_iter();
-        let found = spellings.map(|id| self.neighbour(id)).collect::<Result<Vec<_>>>()?;
-        Ok(found.into_iter().filter(|near| near.rarity.is_some()).min_by_key(|near| near.rarity))
+    /// The target terms that have the most of these n-grams for their length, best first.
+    pub(crate) fn sharing(&self, grams: &[(u32, f32)], limit: usize) -> Result<Vec<Neighbour<'_>>> {
+        let lexicon = &self.shared.target.lexicon;
+        let is_offered = |id| lexicon.is_used(id, |used| self.offers(used));
+        let found = lexicon.sharing(grams, limit, &is_offered)?;
+        found.iter().map(|found| self.neighbour(found.id)).collect()
     }
 
-    /// Whether a glossary or a term list has this target term, and not a host alone.
-    pub(crate) fn is_listed(&self, term: &str) -> Result<bool> {
-        let id = self.shared.target.lexicon.id_of(term)?;
-        id.map_or(Ok(false), |id| Ok(self.neighbour(id)?.is_listed))
+    /// The commonest harvested word that is spelt as `word` is, in any letter case.
+    pub(crate) fn harvested(&self, word: &str) -> Result<Option<Neighbour<'_>>> {
+        let keys = Keys::new(word, self.target());
+        let mut found = self.harvested_by(Probe::Plain(&keys.plain))?;
+        found.retain(|term| key::folded(term.text, self.target()) == keys.folded);
+        Ok(found.into_iter().min_by_key(|term| term.rarity))
+    }
+
+    /// The harvested terms that have a match key.
+    pub(crate) fn harvested_by(&self, probe: Probe<'_>) -> Result<Vec<Neighbour<'_>>> {
+        let ids = self.shared.target.lexicon.find(probe)?.into_iter();
+        let mut found = ids.map(|id| self.neighbour(id)).collect::<Result<Vec<_>>>()?;
+        found.retain(|term| term.rarity.is_some());
+        Ok(found)
+    }
+
+    /// The target term of this very spelling.
+    pub(crate) fn target_term(&self, text: &str) -> Result<Option<Neighbour<'_>>> {
+        self.shared.target.lexicon.id_of(text)?.map(|id| self.neighbour(id)).transpose()
     }
 
     fn neighbour(&self, id: TermId) -> Result<Neighbour<'_>> {
@@ -148,12 +249,6 @@ impl Pair {
         })
     }
 
-    /// Whether a person has rejected the term as a translation of the part.
-    pub(crate) fn rejects(&self, part: &Recognised, term: &str) -> bool {
-        let rejected = &part.query.rulings.rejected;
-        !rejected.is_empty() && rejected.contains(&key::folded(term, self.target()))
-    }
-
     /// The passages of a collection in the target language.
     pub(crate) fn passages(&self, collection: &str) -> Option<Arc<PassageTable>> {
         let mut all = self.shared.snapshot.commit.passages();
@@ -162,41 +257,4 @@ impl Pair {
         });
         found.map(|(_, table)| table.clone())
     }
-
-    /// The stored target words that have `word` inside them, shortest first.
-    pub(crate) fn compounds(&self, word: &str, limit: usize) -> Result<Vec<String>> {
-        let target = &self.shared.target;
-        let Keys { stemmed, plain, .. } = Keys::new(word, &target.lang);
-        // The n-grams that do not depend on where the word starts and ends.
-        let alone = Spelling::new(&stemmed, &target.lang);
-        let inside = Spelling::new(&format!("a{stemmed}a"), &target.lang);
-        let shared = spelling::shared(&alone.grams, &inside.grams);
-        let grams: Vec<_> = shared.map(|(at, _)| (alone.grams[at].key, 1.0)).collect();
-        let is_listed =
-            |id| target.lexicon.is_used(id, |used| target.serves(used) && used.is_listing());
-
-        let mut compounds = Vec::new();
-        for found in target.lexicon.sharing(&grams, COMPOUND_CANDIDATES, &is_listed)? {
-            let text = target.lexicon.text(found.id)?;
-            if !text.contains(' ') && text.len() > word.len() && compounds.len() < limit {
-                let whole = key::unaccented(&key::folded(text, &target.lang));
-                let ending = plain.chars().count().saturating_sub(stemmed.chars().count());
-                if is_compound(&whole, &stemmed, ending) {
-                    compounds.push(text.to_owned());
-                }
-            }
-        }
-        Ok(compounds)
-    }
-}
-
-/// Whether what stands around a stem is more than an ending, and enough to be a word.
-fn is_compound(whole: &str, stem: &str, ending: usize) -> bool {
-    letters(stem) >= 3
-        && whole.match_indices(stem).any(|(at, _)| {
-            match (letters(&whole[..at]), letters(&whole[at + stem.len()..])) {
-                (0, after) => after >= ending + 4,
-                (before, after) => before >= 3 && (letters(stem) > 3 || after <= ending + 1),
-            }
-        })
 }

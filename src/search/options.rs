@@ -36,6 +36,9 @@ pub struct ExpandOptions {
     #[cfg_attr(feature = "schema", schema(value_type = Option<u32>, minimum = 1))]
     #[cfg_attr(feature = "schema", param(value_type = Option<u32>, minimum = 1))]
     pub(super) max_alternatives: Option<NonZeroUsize>,
+    /// Take the last word as perhaps unfinished, as while a visitor types
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub(super) prefix: bool,
     /// Use only approved translations and the query's own words
     #[cfg_attr(feature = "cli", arg(long))]
     pub(super) approved_only: bool,
@@ -58,6 +61,7 @@ impl Default for ExpandOptions {
             context: true,
             min_weight: Probability::default(),
             max_alternatives: None,
+            prefix: false,
             approved_only: false,
             keep: Vec::new(),
         }
@@ -86,6 +90,12 @@ impl ExpandOptions {
     /// Keeps only so many of each span's alternatives, and at least one. Exclusions keep all.
     pub fn max_alternatives(self, count: usize) -> ExpandOptions {
         ExpandOptions { max_alternatives: NonZeroUsize::new(count.max(1)), ..self }
+    }
+
+    /// Sets whether the last word may be unfinished, as while a visitor types. A word that a space
+    /// follows is finished.
+    pub fn prefix(self, prefix: bool) -> ExpandOptions {
+        ExpandOptions { prefix, ..self }
     }
 
     /// Searches only for approved translations and the query's own text. The model never runs.

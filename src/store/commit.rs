@@ -9,12 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::disk;
 use super::file::kind::FileKind;
-use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings};
+use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings, SideFiles};
 use super::ranking::{PairRanking, RankingTables};
 use super::segment::catalogue::Catalogue;
 use super::segment::{LanguageSlice, Segment};
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::{BlockFile, BlockWriter, Lexicon, PassageTable, Readout, RecordId, TermId};
+use crate::store::{
+    BlockFile, BlockWriter, Lexicon, PassageTable, Readout, RecordId, SenseTable, TermId,
+};
 use crate::term::{Identity, Lang, Record};
 
 /// One state of an index, which never changes.
@@ -28,6 +30,8 @@ pub(crate) struct Commit {
     pub(super) deleted: Arc<FxHashSet<RecordId>>,
     /// In the order of the manifest's entries.
     passages: Vec<Arc<PassageTable>>,
+    /// Each direction of each file of background.
+    pub background: Vec<Arc<SenseTable>>,
     pub(super) unwritten: Arc<Unwritten>,
 }
 
@@ -84,9 +88,12 @@ impl Commit {
         }
         let dimensions = manifest.settings.dimensions();
         let open = |entry| PassageTable::open(path, entry, dimensions).map(Arc::new);
+        let SideFiles { passages, background } = &manifest.side_files;
+        let background = background.iter().map(|entry| SenseTable::open_all(path, entry));
         Ok(Commit {
             path: path.to_owned(),
-            passages: manifest.passages.iter().map(open).collect::<Result<_>>()?,
+            passages: passages.iter().map(open).collect::<Result<_>>()?,
+            background: background.collect::<Result<Vec<_>>>()?.concat(),
             manifest,
             deleted: tombstones(&segments),
             segments,
@@ -150,14 +157,14 @@ impl Commit {
         disk::damaged(&path, format_args!("it does not cover {term:?}"))
     }
 
-    /// The same segments with other passages.
-    pub fn with_passages(&self, passages: Vec<PassageEntry>) -> Result<Commit> {
-        Commit::assemble(&self.path, Manifest { passages, ..self.manifest.clone() }, Some(self))
+    /// The same segments with other side files.
+    pub fn with_side_files(&self, side_files: SideFiles) -> Result<Commit> {
+        Commit::assemble(&self.path, Manifest { side_files, ..self.manifest.clone() }, Some(self))
     }
 
     /// The passages of each collection.
     pub fn passages(&self) -> impl Iterator<Item = (&PassageEntry, &Arc<PassageTable>)> {
-        self.manifest.passages.iter().zip(&self.passages)
+        self.manifest.side_files.passages.iter().zip(&self.passages)
     }
 
     /// The state that the first `count` segments describe. Its totals stay those of the whole.

@@ -158,8 +158,8 @@ pub(crate) struct Manifest {
     pub unlearned: usize,
     /// Oldest first.
     pub segments: Vec<SegmentEntry>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub passages: Vec<PassageEntry>,
+    #[serde(flatten)]
+    pub side_files: SideFiles,
     /// Whether the records have been through the migration of `upgrade.rs`.
     #[serde(default)]
     pub upgraded: bool,
@@ -168,7 +168,7 @@ pub(crate) struct Manifest {
 impl Manifest {
     /// Whether two manifests are of one commit. An upgrade in memory changes other keys than these.
     pub fn names_the_files_of(&self, other: &Manifest) -> bool {
-        self.segments == other.segments && self.passages == other.passages
+        self.segments == other.segments && self.side_files == other.side_files
     }
 
     /// Writes the manifest beside the current one, ready to be renamed over it.
@@ -184,13 +184,17 @@ impl Manifest {
 
     pub fn size_on_disk(&self) -> u64 {
         let seals = self.segments.iter().flat_map(|segment| segment.files.values());
-        seals.chain(self.passages.iter().map(|entry| &entry.seal)).map(|seal| seal.size).sum()
+        seals
+            .copied()
+            .chain(self.side_files.all().map(|(_, seal)| seal))
+            .map(|seal| seal.size)
+            .sum()
     }
 
     /// The numbers in the names of the commit's files.
     pub(super) fn numbers(&self) -> impl Iterator<Item = u64> {
         let segments = self.segments.iter().map(|segment| segment.number);
-        segments.chain(self.passages.iter().map(|entry| entry.number))
+        segments.chain(self.side_files.all().map(|(number, _)| number))
     }
 }
 
@@ -227,6 +231,34 @@ pub(crate) struct Totals {
     pub decisions: usize,
     /// Distinct terms under each tag.
     pub terms: BTreeMap<Lang, usize>,
+}
+
+/// The files that belong to no segment, so that compaction need not write them again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SideFiles {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passages: Vec<PassageEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub background: Vec<BackgroundEntry>,
+}
+
+impl SideFiles {
+    /// The number and the seal of each.
+    fn all(&self) -> impl Iterator<Item = (u64, Seal)> {
+        let passages = self.passages.iter().map(|entry| (entry.number, entry.seal));
+        passages.chain(self.background.iter().map(|entry| (entry.number, entry.seal)))
+    }
+}
+
+/// What the manifest says of a file of background.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BackgroundEntry {
+    pub name: String,
+    /// The languages that the file translates from and to.
+    pub directions: Vec<[Lang; 2]>,
+    pub(super) number: u64,
+    #[serde(flatten)]
+    pub(super) seal: Seal,
 }
 
 /// What the manifest says of a file of passages.

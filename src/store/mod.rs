@@ -2,6 +2,7 @@
 //!
 //! `index/FORMAT.md` describes the bytes.
 
+mod background;
 mod check;
 mod commit;
 mod contents;
@@ -16,6 +17,9 @@ mod segment;
 mod upgrade;
 mod write;
 
+#[cfg(feature = "formats")]
+pub(crate) use background::SenseRow;
+pub(crate) use background::{BackgroundRows, SenseTable, key_hash};
 pub(crate) use check::audit::audit;
 pub(crate) use check::salvage::Salvage;
 pub(crate) use commit::Commit;
@@ -27,7 +31,9 @@ pub(crate) use file::tables::{Array, Lists};
 pub(crate) use ids::{RecordId, TermId};
 pub(crate) use lexicon::Lexicon;
 pub use manifest::ModelInfo;
-pub(crate) use manifest::{Centre, Manifest, PassageEntry, Settings, StatedOverlap, Totals};
+pub(crate) use manifest::{
+    BackgroundEntry, Centre, Manifest, PassageEntry, Settings, StatedOverlap, Totals,
+};
 pub(crate) use nearest::Search;
 pub(crate) use passages::{PassageTable, PassageVectors};
 pub(crate) use segment::readout::{Readout, ScaledRows};

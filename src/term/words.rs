@@ -196,6 +196,11 @@ impl StopWords {
         StopWords { lang: lang.clone(), folded }
     }
 
+    /// The folded key of each, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.folded.iter().map(String::as_str)
+    }
+
     /// `IT` and `WHO` are no stop words.
     pub fn has(&self, word: &str) -> bool {
         !is_acronym(word) && self.folded.contains(&key::folded(word, &self.lang))

@@ -48,9 +48,10 @@ fn harvested(scratch: &Scratch, toy: &Toy, more: impl FnOnce(&mut Writer)) -> Pa
 #[test]
 fn a_word_with_a_short_part_is_one_unit() {
     let pair = shop(&Scratch::new());
-    for unit in ["t-shirt", "usb-c", "3d", "T‑Shirt", "vitamin-c", "4k", "x-ray"] {
+    for unit in ["t-shirt", "usb-c", "T‑Shirt", "vitamin-c", "x-ray"] {
         assert_eq!(expand(&pair, ExpandOptions::default(), unit), format!("{unit}: {unit}"));
     }
+    assert_eq!(expand(&pair, ExpandOptions::default(), "3d"), "3d: 3d 3 d");
 }
 
 #[test]
@@ -127,7 +128,8 @@ fn stored_words_need_the_model_only_for_their_context() {
     let pair = harvested(&scratch, &toy, |writer| writer.add_terms("en", &words).unwrap());
     let best = |pair: &Pair, options: ExpandOptions, query: &str| {
         let spans = Expander::new(pair.clone()).options(options).expand(query).unwrap().spans;
-        spans[0].alternatives[0].text.clone()
+        let translation = spans[0].alternatives.iter().find(|one| one.basis != Basis::Original);
+        translation.map_or(String::new(), |one| one.text.clone())
     };
     let (query, translation) = (format!("{} the {}", words[0], words[1]), Toy::phrase("fr", &[1]));
     assert_eq!(best(&pair, ExpandOptions::default().context(false), &query), translation);

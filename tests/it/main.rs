@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod background;
 mod building;
 mod command;
 mod compacting;
@@ -49,6 +50,7 @@ mod spotting;
 mod streaming;
 mod support;
 mod surface;
+mod typing;
 mod updates;
 mod verifying;
 mod word_vectors;

@@ -29,6 +29,9 @@ pub(crate) struct OnnxManifest {
     pub prompt: String,
     #[serde(default)]
     pub lowercase: bool,
+    /// Whether the model is a cross-encoder, whose one number says how well a text fits a query.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_pairs: bool,
     pub graphs: BTreeMap<Precision, String>,
     pub inputs: BTreeMap<String, GraphInput>,
     pub output: String,

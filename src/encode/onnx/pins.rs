@@ -47,6 +47,15 @@ pub(crate) const MINILM: PinnedModel = PinnedModel {
     pin("model.safetensors", 470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
 ] };
 
+#[rustfmt::skip]
+pub(crate) const MMARCO: PinnedModel = PinnedModel {
+    name: "mmarco", repository: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    commit: "1427fd652930e4ba29e8149678df786c240d8825", files: &[
+    pin("config.json", 891, "cc2cfe51aa3fd759d21d21acf5dfd6994aa67a3c9210636d22e143699d336c77"),
+    pin("tokenizer.json", 17_082_660, "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626"),
+    pin("model.safetensors", 470_592_698, "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4"),
+] };
+
 /// Microsoft's Python wheels, each with its system and architecture as in [`std::env::consts`].
 /// The runtime's library does not depend on the Python release that a wheel is tagged with.
 #[rustfmt::skip]

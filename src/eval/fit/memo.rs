@@ -38,6 +38,11 @@ impl Memo {
         Model::custom(Memo { disguised: disguised.cloned(), ..self.clone() })
     }
 
+    /// The memo as a model that keeps its original's tokenizer.
+    pub fn with_tokenizer(&self) -> Model {
+        self.model.standing_in(self.clone())
+    }
+
     pub fn save(&self) -> Result<()> {
         let (vectors, [names, numbers]) = (self.vectors(), &self.files);
         let floats: Vec<f32> = vectors.values().flatten().copied().collect();

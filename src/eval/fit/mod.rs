@@ -3,6 +3,7 @@
 
 mod cuts;
 mod memo;
+pub mod search;
 mod task;
 mod trial;
 
@@ -17,7 +18,7 @@ use self::task::Task;
 use self::trial::{Evidence, Trial};
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
-use crate::rank::fit::{self, Reranker, Rerankers};
+use crate::rank::fit::{self, RankingModel, RankingModels};
 
 /// What to fit.
 #[derive(Debug)]
@@ -44,7 +45,7 @@ impl Fit<'_> {
         let memos = Vec::from_iter(self.models.iter().map(|model| Memo::open(model, self.work)));
 
         // Evidence comes of self-training, which needs networks itself: those in use.
-        let mut rerankers = (*Rerankers::fitted()).clone();
+        let mut rerankers = (*RankingModels::fitted()).clone();
         let own = if memos[0].is_some() { &mut rerankers.vectors } else { &mut rerankers.spelling };
         let mut evidence = Vec::new();
         for (at, memo) in memos.iter().enumerate() {
@@ -64,7 +65,7 @@ impl Fit<'_> {
         say("fitting");
         let left_out: Vec<Option<&str>> = families.into_iter().map(Some).chain([None]).collect();
         let fitted = left_out.par_iter().map(|&family| fit_without(&evidence, family));
-        let mut fitted: Vec<Reranker> = fitted.collect();
+        let mut fitted: Vec<RankingModel> = fitted.collect();
         for (family, reranker) in left_out.iter().flatten().zip(&fitted) {
             for task in scored.iter().filter(|task| task.family() == *family) {
                 for (model, memo) in self.models.iter().zip(&memos) {
@@ -85,7 +86,7 @@ impl Fit<'_> {
 }
 
 /// Fits a reranker to the evidence of every family but one.
-fn fit_without(evidence: &[Evidence], family: Option<&str>) -> Reranker {
+fn fit_without(evidence: &[Evidence], family: Option<&str>) -> RankingModel {
     let kept = || evidence.iter().filter(|one| Some(&*one.family) != family);
     let plain = fit::plain_network(&Vec::from_iter(kept().flat_map(|one| one.plain.clone())));
     fit::learned_reranker(plain, kept().flat_map(|one| one.learned.clone()).collect())

@@ -21,14 +21,19 @@ pub(super) struct Task {
     pub is_disguised: bool,
 }
 
+/// A task folder's name, and the two languages that it ends in.
+pub(super) fn named_languages(folder: &Path) -> Result<(String, [Lang; 2])> {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let [to, from, ..] = name.rsplit('-').collect::<Vec<_>>()[..] else {
+        return Err(Error::invalid(format!("{name} must end in its languages, as in terms-en-fr")));
+    };
+    let languages = [from.parse()?, to.parse()?];
+    Ok((name, languages))
+}
+
 impl Task {
     pub fn read(folder: &Path) -> Result<Task> {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let [to, from, ..] = name.rsplit('-').collect::<Vec<_>>()[..] else {
-            return Err(Error::invalid(format!(
-                "{name} must end in its languages, as in terms-en-fr"
-            )));
-        };
+        let (name, languages) = named_languages(folder)?;
         let lines = |file: &str| Input::new(folder.join(file)).queries();
         let has = |file: &str| folder.join(file).exists();
         let lists = [lines("source.txt")?, lines("target.txt")?];
@@ -43,7 +48,7 @@ impl Task {
             let reference = Reference::read(folder.join(file))?;
             answers.extend(reference.queries.into_iter().zip(reference.answers));
         }
-        let languages = [from.parse()?, to.parse()?];
+
         Ok(Task { languages, name, lists, answers, queries, is_disguised: false })
     }
 

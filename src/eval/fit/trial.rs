@@ -14,7 +14,7 @@ use crate::encode::Model;
 use crate::error::{IoContext, Result};
 use crate::index::Writer;
 use crate::math::Vector;
-use crate::rank::fit::{self, Example, Question, Reranker};
+use crate::rank::fit::{self, Example, Question, RankingModel};
 use crate::rank::{Overlap, Phrase, Ranked, Ranker, Ranking, Request};
 use crate::store::{Commit, TermId};
 use crate::term::key::{self, Keys};
@@ -66,7 +66,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Gathers the features that this reranker leads to, learning the pair at its true overlap.
-    pub fn evidence(mut self, reranker: &Reranker) -> Result<Evidence> {
+    pub fn evidence(mut self, reranker: &RankingModel) -> Result<Evidence> {
         fit::reweigh(&mut self.rankers, reranker);
         let (plain, mut learned) = (self.examples()?, Vec::new());
         if self.task.lists.iter().all(|list| !list.is_empty()) {
@@ -78,7 +78,7 @@ impl<'a> Trial<'a> {
         Ok(Evidence { family: self.task.family().to_owned(), plain, learned })
     }
 
-    pub fn relearn(&mut self, reranker: &Reranker, overlap: Option<f32>) -> Result<()> {
+    pub fn relearn(&mut self, reranker: &RankingModel, overlap: Option<f32>) -> Result<()> {
         let dimensions = self.model.encoder().map_or(0, |encoder| encoder.dimensions());
         fit::reweigh(&mut self.rankers, reranker);
         fit::relearn(&mut self.rankers, overlap, dimensions)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::term::words;
 
 /// Both sides of a segment, without their placeholders and the marks of their shortcut keys.
-pub(super) fn stripped(pair: [&str; 2]) -> [String; 2] {
+pub(crate) fn stripped(pair: [&str; 2]) -> [String; 2] {
     let [a, b] = pair.map(without_placeholders);
     [words::without_shortcut(&a, &b), words::without_shortcut(&b, &a)]
 }

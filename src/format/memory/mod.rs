@@ -2,7 +2,7 @@
 
 pub(crate) mod bilingual;
 #[cfg(feature = "corpus")]
-mod interface;
+pub(super) mod interface;
 mod mo;
 #[cfg(feature = "corpus")]
 pub(crate) mod parallel;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::Snapshot;
 use crate::index::matching::stored_terms::StoredTerms;
 use crate::index::matching::subject::Subject;
@@ -45,11 +45,16 @@ pub(crate) struct PairState {
     pub source: StoredTerms,
     pub target: StoredTerms,
     pub ranker: Ranker,
+    /// Whether the source was given as [`Pair::AUTO`].
+    is_from_any_language: bool,
 }
 
 impl Pair {
     /// The most hits for a query, unless [`limit`](Pair::limit) sets another number.
     pub const DEFAULT_LIMIT: usize = 10;
+
+    /// The source of a pair through which each search query is read in its own language.
+    pub const AUTO: &str = "auto";
 
     /// Sets the most hits for a query.
     #[must_use]
@@ -115,6 +120,28 @@ impl Pair {
         &self.shared.target.lang
     }
 
+    pub(crate) fn is_from_any_language(&self) -> bool {
+        self.shared.is_from_any_language
+    }
+
+    /// Fails for a pair whose source is [`AUTO`](Self::AUTO), which would miss what people approved.
+    pub(super) fn require_source(&self) -> Result<()> {
+        let message = "only a search finds its own language; name the language to translate from";
+        if self.is_from_any_language() {
+            Err(Error::new(ErrorKind::UnknownLanguage, message))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The pair with the same target and settings, from another language.
+    pub(crate) fn with_source(&self, source: &Lang) -> Result<Pair> {
+        Ok(Pair {
+            shared: self.shared.snapshot.pair(source, self.target())?.shared,
+            ..self.clone()
+        })
+    }
+
     /// Such as `en-fr`.
     pub(super) fn name(&self) -> String {
         format!("{}-{}", self.source(), self.target())
@@ -146,6 +173,7 @@ impl Snapshot {
     ///
     /// The index must have terms in `to`. If the index has none in `from`, suggestions go by
     /// cosine. A bare tag such as `pt` covers all its variants; `pt-BR` never returns `pt-PT`.
+    /// For search alone, `from` may be [`auto`](Pair::AUTO).
     ///
     /// ```
     /// # use termbridge::{Model, Term, Writer};
@@ -159,7 +187,9 @@ impl Snapshot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn pair(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Pair> {
-        let (from, to): (Lang, Lang) = (from.as_ref().parse()?, to.as_ref().parse()?);
+        let is_from_any_language = from.as_ref() == Pair::AUTO;
+        let from = if is_from_any_language { "und" } else { from.as_ref() };
+        let (from, to): (Lang, Lang) = (from.parse()?, to.as_ref().parse()?);
         self.require(&to)?;
         let ranker = Ranker::open(&self.commit, &from, &to)?;
         let source = StoredTerms::new(from, ranker.source.clone());
@@ -167,7 +197,13 @@ impl Snapshot {
         let request =
             Request { ranking: Ranking::default(), limit: Pair::DEFAULT_LIMIT, exact: false };
         Ok(Pair {
-            shared: Arc::new(PairState { snapshot: self.clone(), source, target, ranker }),
+            shared: Arc::new(PairState {
+                snapshot: self.clone(),
+                source,
+                target,
+                ranker,
+                is_from_any_language,
+            }),
             request,
             min_confidence: None,
             explain: false,

@@ -83,6 +83,7 @@ impl Pair {
     }
 
     fn recognise(&self, text: &str) -> Result<Query> {
+        self.require_source()?;
         limits::QUERY.check(text.len()).map_err(|error| error.within("the query"))?;
         let keys = Keys::new(text, self.source());
         let mut matches = self.shared.source.matches(&keys)?;

@@ -105,7 +105,7 @@ impl Snapshot {
             let share = f64::from(self.overlap(from, to).ok()??);
             Some((format!("{from}-{to}"), json!((share * 1e3).round() / 1e3)))
         });
-        json!({
+        let mut summary = json!({
             "concepts": self.concept_count(),
             "terms": self.commit.manifest.totals.terms,
             "decisions": self.decision_count(),
@@ -113,7 +113,11 @@ impl Snapshot {
             "pairs": Vec::from_iter(self.ranked_pairs().map(|(a, b)| format!("{a}-{b}"))),
             "overlap": serde_json::Map::from_iter(overlap),
             "bytes": self.size_on_disk(),
-        })
+        });
+        if self.background_names().next().is_some() {
+            summary["background"] = self.background_names().collect();
+        }
+        summary
     }
 
     /// Reads every concept, in the order that they were added.

@@ -45,8 +45,8 @@ impl Writer {
         if shared == 0 || latest.settings() != before.settings() {
             return Ok(false);
         }
-        let passages = latest.manifest.passages.clone();
-        self.commit = self.folder.adopt(workshop, Manifest { passages, ..compacted })?;
+        let side_files = latest.manifest.side_files.clone();
+        self.commit = self.folder.adopt(workshop, Manifest { side_files, ..compacted })?;
         self.settings = latest.settings().clone();
 
         // Ids agree only in the shared segments. Past them, a record that both commits have is

@@ -48,9 +48,9 @@ impl WriterOptions {
         if found.is_sound() {
             return Ok(RepairReport { found, losses: Vec::new() });
         }
-        let Salvage { settings, records, vectors, readout, passages, losses } =
+        let Salvage { settings, records, vectors, readout, side_files, losses } =
             Salvage::read(&folder)?;
-        let mut commit = Commit::empty(folder.path(), settings).with_passages(passages)?;
+        let mut commit = Commit::empty(folder.path(), settings).with_side_files(side_files)?;
         // Salvaged records come straight from their files.
         commit.manifest.upgraded = false;
         let mut writer = self.start(folder, commit, None, path)?;

@@ -1,5 +1,6 @@
 //! Building and changing an index.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,7 +16,9 @@ use crate::error::{Error, Result};
 use crate::index::Snapshot;
 use crate::index::model::slot::{self, ModelSlot};
 use crate::progress::Stage;
-use crate::store::{Budget, Commit, Folder, KnownVectors, Readout, Settings, Spool};
+use crate::store::{
+    BackgroundRows, Budget, Commit, Folder, KnownVectors, Readout, Settings, Spool,
+};
 use crate::term::{Lang, Record, Term};
 
 /// Builds or changes an index. An index has one writer at a time.
@@ -45,6 +48,8 @@ pub struct Writer {
     pub(super) options: WriterOptions,
     pub(crate) pending: Pending,
     pub(super) passages: Vec<PassageSet>,
+    /// The background to store under each name. `None` removes it.
+    pub(crate) background: BTreeMap<String, Option<BackgroundRows>>,
     /// Whether the next commit must have the centre that search needs.
     pub(super) serves_search: bool,
     /// Vectors that the next commit need not encode.
@@ -77,6 +82,7 @@ impl Writer {
             options,
             pending: Pending::new(&budget),
             passages: Vec::new(),
+            background: BTreeMap::new(),
             serves_search: false,
             known: KnownVectors::new(&budget),
             carried_readout: None,
@@ -185,7 +191,7 @@ impl Writer {
     fn commit_as(&mut self, plan: Plan) -> Result<CommitReport> {
         if !self.pending.is_empty() || self.commit.has_unwritten_records() {
             self.publish(Some(plan))
-        } else if !self.passages.is_empty() {
+        } else if !self.passages.is_empty() || !self.background.is_empty() {
             self.publish(None)
         } else {
             Ok(CommitReport::default())
@@ -211,6 +217,7 @@ impl Writer {
         self.carried_readout = None;
         self.folder.tidy(&self.commit.manifest);
         self.passages.clear();
+        self.background.clear();
         self.committed_model = self.model.clone();
         #[cfg(feature = "formats")]
         self.sources.clear();
@@ -224,15 +231,27 @@ impl Writer {
             Some(plan) => self.write_segment(plan, first)?,
             None => (before.clone(), CommitReport::default()),
         };
-        let mut passages =
-            if self.keeps_model() { before.manifest.passages.clone() } else { Vec::new() };
-        for (number, set) in (first + 1..).zip(&self.passages) {
-            passages.retain(|entry| !set.replaces(entry));
-            passages.extend(set.write(folder, number, model, budget, &options.progress)?);
+        let (mut side_files, mut numbers) = (before.manifest.side_files.clone(), first + 1..);
+        side_files.passages.retain(|_| self.keeps_model());
+        for (set, number) in self.passages.iter().zip(&mut numbers) {
+            side_files.passages.retain(|entry| !set.replaces(entry));
+            side_files.passages.extend(set.write(
+                folder,
+                number,
+                model,
+                budget,
+                &options.progress,
+            )?);
             report.encoded_passages += set.new.len();
         }
+        for ((name, rows), number) in self.background.iter().zip(numbers) {
+            side_files.background.retain(|entry| entry.name != *name);
+            if let Some(rows) = rows {
+                side_files.background.push(rows.write(folder.path(), number, name)?);
+            }
+        }
         options.progress.start(Stage::Publish, "", Some(0))?;
-        Ok((commit.with_passages(passages)?, report))
+        Ok((commit.with_side_files(side_files)?, report))
     }
 }
 

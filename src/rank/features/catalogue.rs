@@ -4,30 +4,17 @@
 //! `termbridge-fit`.
 
 use std::borrow::BorrowMut;
-use std::ops::{Index, IndexMut};
 
 use self::Feature::*;
 use super::word_overlap::{Comparison, WordCoverage, mean};
 use crate::store::ranking::PairStatistics;
 use crate::term;
 
-macro_rules! features {
-    ($($feature:ident: $name:literal,)*) => {
-        /// One measurement. Each of the reranker's networks reads the groups of the list up to its
-        /// own, so a new feature goes inside a group, after the first line of it.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Feature { $($feature,)* }
-
-        impl Feature {
-            /// As an explanation shows them. The page groups them by the words in these names.
-            pub const NAMES: &[&str] = &[$($name,)*];
-            /// As `weights.json` has them.
-            pub const KEYS: &[&str] = &[$(stringify!($feature),)*];
-        }
-    };
-}
-
-features! {
+crate::math::features! {
+    /// One measurement of a query and a candidate. Each of the reranker's networks reads the groups
+    /// of the list up to its own, so a new feature goes inside a group, after the first line of it.
+    /// An explanation shows the descriptions, and the page groups them by their words.
+    Feature, Features;
     // What any pair has.
     Similarity: "cosine",
     BehindNearest: "cosine, against the nearest candidate's",
@@ -126,24 +113,6 @@ features! {
     UsualAssociation: "how far training pairs usually account for words",
 }
 
-/// The value of each [`Feature`], for one query and one candidate.
-#[derive(Clone, Debug)]
-pub(crate) struct Features(pub [f32; Feature::NAMES.len()]);
-
-impl Index<Feature> for Features {
-    type Output = f32;
-
-    fn index(&self, feature: Feature) -> &f32 {
-        &self.0[feature as usize]
-    }
-}
-
-impl IndexMut<Feature> for Features {
-    fn index_mut(&mut self, feature: Feature) -> &mut f32 {
-        &mut self.0[feature as usize]
-    }
-}
-
 /// The log of `b` over `a`, steady at small counts.
 pub(crate) fn log_ratio(a: usize, b: usize) -> f32 {
     ((b + 1) as f32 / (a + 1) as f32).ln()
@@ -152,7 +121,7 @@ pub(crate) fn log_ratio(a: usize, b: usize) -> f32 {
 impl Features {
     /// The features that the two spellings give by themselves. All others are zero.
     pub(crate) fn of_spellings(query: &term::Spelling, other: &term::Spelling) -> Features {
-        let mut features = Features([0.0; _]);
+        let mut features = Features::default();
         let agree = query.numbers & other.numbers | query.acronyms & other.acronyms;
         features[Spelling] = query.similarity(other);
         features[LengthRatio] = log_ratio(query.letters, other.letters).clamp(-2.0, 2.0);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub(crate) use super::reranker::{Perceptron, Reranker, Rerankers};
+pub(crate) use super::reranker::{RankingModel, RankingModels, RankingNetwork};
 pub(crate) use train::Example;
 
 use self::train::train;
@@ -34,8 +34,9 @@ const WITHOUT_WORDS: usize = 5;
 pub(crate) type Question = (Phrase, FxHashSet<TermId>);
 
 /// Gives both directions other weights.
-pub(crate) fn reweigh(rankers: &mut [Ranker; 2], reranker: &Reranker) {
-    let rerankers = Arc::new(Rerankers { vectors: reranker.clone(), spelling: reranker.clone() });
+pub(crate) fn reweigh(rankers: &mut [Ranker; 2], reranker: &RankingModel) {
+    let rerankers =
+        Arc::new(RankingModels { vectors: reranker.clone(), spelling: reranker.clone() });
     rankers.iter_mut().for_each(|ranker| ranker.rerankers = rerankers.clone());
 }
 
@@ -74,14 +75,14 @@ pub(crate) fn examples(
 }
 
 /// Fits the network for pairs that are not learned.
-pub(crate) fn plain_network(examples: &[Example]) -> Perceptron {
+pub(crate) fn plain_network(examples: &[Example]) -> RankingNetwork {
     train(examples, Feature::Adapted as usize, 4)
 }
 
 /// Fits the networks for learned pairs, each to what those before it get wrong.
 ///
 /// The true overlap's prior is added to their output, so that their own odds are free of it.
-pub(crate) fn learned_reranker(plain: Perceptron, mut examples: Vec<Example>) -> Reranker {
+pub(crate) fn learned_reranker(plain: RankingNetwork, mut examples: Vec<Example>) -> RankingModel {
     for example in &mut examples {
         example.shift(|features| -features[Feature::CompetingOdds]);
     }
@@ -95,10 +96,10 @@ pub(crate) fn learned_reranker(plain: Perceptron, mut examples: Vec<Example>) ->
     };
     let finalists: Vec<Example> = examples.iter().filter_map(finalists).collect();
     let contrast = match finalists.is_empty() {
-        true => Perceptron::default(),
+        true => RankingNetwork::default(),
         false => train(&finalists, Feature::CompetingOdds as usize, 5),
     };
-    let reranker = Reranker { plain, learned, contrast, assignment: Perceptron::default() };
+    let reranker = RankingModel { plain, learned, contrast, assignment: RankingNetwork::default() };
 
     for (at, example) in examples.iter_mut().enumerate() {
         for features in &mut example.shortlist {
@@ -114,23 +115,18 @@ pub(crate) fn learned_reranker(plain: Perceptron, mut examples: Vec<Example>) ->
             example.shortlist.iter().map(|features| features[Feature::Odds]).collect();
         *example = example.thinned(|features| features[Feature::Odds], ASSIGNED, 0);
     }
-    Reranker { assignment: train(&examples, Feature::NAMES.len(), 3), ..reranker }
+    RankingModel { assignment: train(&examples, Feature::NAMES.len(), 3), ..reranker }
 }
 
-impl Rerankers {
+impl RankingModels {
     /// The text of `weights.json`, with four decimals and a line for each row.
     pub fn to_json(&self) -> String {
         let mut rounded = self.clone();
-        for Reranker { plain, learned, contrast, assignment } in
+        for RankingModel { plain, learned, contrast, assignment } in
             [&mut rounded.vectors, &mut rounded.spelling]
         {
-            for weight in
-                [plain, learned, contrast, assignment].into_iter().flat_map(train::parameters)
-            {
-                *weight = (*weight * 1e4).round() / 1e4;
-            }
+            [plain, learned, contrast, assignment].into_iter().for_each(RankingNetwork::round);
         }
-        serde_json::to_string(&rounded).expect("numbers always serialise").replace("],", "],\n")
-            + "\n"
+        crate::math::descent::weights_file(&rounded)
     }
 }

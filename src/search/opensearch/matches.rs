@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::leaves::is_one_word;
-use crate::search::expansion::{Alternative, Basis, SLOP};
+use crate::search::expansion::{Alternative, Basis};
+use crate::search::scoring::SLOP;
 
 /// The settings of a `multi_match` for an alternative.
 pub(super) fn alternative(alternative: &Alternative, fields: &[&str]) -> Value {
@@ -13,6 +14,14 @@ pub(super) fn alternative(alternative: &Alternative, fields: &[&str]) -> Value {
         query["slop"] = (SLOP + 2).into();
     }
     query
+}
+
+/// A clause for an alternative that matches only if the analyser keeps its first word. One that
+/// drops `ohne` would take `ohne Kapuze` for `Kapuze`.
+pub(super) fn whole(one: &Alternative, fields: &[&str]) -> Value {
+    let all = json!({"multi_match": alternative(one, fields)});
+    let Some((first, _)) = one.text.split_once(' ') else { return all };
+    json!({"bool": {"filter": [{"multi_match": words(first, fields)}, all]}})
 }
 
 pub(super) fn phrase(text: &str, fields: &[&str]) -> Value {

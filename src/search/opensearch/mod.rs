@@ -6,10 +6,11 @@ mod scoring;
 
 use serde_json::{Value, json};
 
-use self::leaves::{Leaf, Room, is_one_word};
-use self::matches::{alternative, phrase};
+use self::leaves::{Room, is_one_word};
+use self::matches::{alternative, phrase, whole};
 use self::scoring::Fields;
-use super::expansion::{Basis, Expansion, FALLBACK};
+use super::expansion::{Alternative, Basis, Expansion, Span};
+use super::scoring::{DEMOTION, FALLBACK};
 
 /// The engines allow 1,024 by default, and the host's own filters need some.
 const MOST_CLAUSES: usize = 960;
@@ -61,8 +62,16 @@ impl Expansion {
         let has_harvest = alternatives.any(|one| one.rarity.is_some() && is_one_word(&one.text));
         let has_tiers = has_harvest && clauses > 64 && self.spans.len() <= 8;
         let scored = if has_tiers { 24 } else { 60 };
-        let leaves =
-            leaves::choose(self, Room { clauses: clauses - typed.len(), scored, has_tiers });
+        // What says the opposite takes two clauses each, so only the likeliest few are sent.
+        let negations = Vec::from_iter(self.spans.iter().filter(|span| !span.opposites.is_empty()));
+        let each = (clauses / 6 / negations.len().max(1)).max(1);
+        let texts = |span: &&Span| {
+            span.opposites.len().min(each)
+                + if span.excluded { 0 } else { span.alternatives.len().min(each) }
+        };
+        let clauses =
+            (clauses - typed.len()).saturating_sub(2 * negations.iter().map(texts).sum::<usize>());
+        let leaves = leaves::choose(self, Room { clauses, scored, has_tiers });
         let of_span = |at: usize| leaves.iter().filter(move |leaf| leaf.span == at);
 
         let (scale, scored_fields) =
@@ -70,18 +79,23 @@ impl Expansion {
         let mut should = Vec::new();
         for (at, span) in self.spans.iter().enumerate().filter(|(_, span)| !span.excluded) {
             let leaves: Vec<_> = of_span(at).collect();
-            should.extend(scoring::clauses(&leaves, scale * span.boost, &scored_fields, has_tiers));
+            should.extend(scoring::clauses(
+                &leaves,
+                scale * span.boost,
+                &scored_fields,
+                has_tiers,
+                &self.scoring,
+            ));
         }
         should.extend(typed.iter().map(|text| scoring::boosted(phrase(text, &fields), 1.0)));
-        if should.is_empty() {
+        if should.is_empty() || self.required.iter().any(Vec::is_empty) {
             return json!({"query": {"match_none": {}}});
         }
 
-        let present =
-            |leaf: &Leaf<'_>| json!({"multi_match": alternative(leaf.alternative, &fields)});
+        let present = |one: &Alternative| json!({"multi_match": alternative(one, &fields)});
         let required = |spans: &Vec<usize>| {
             let any = spans.iter().flat_map(|&at| of_span(at)).map(|leaf| {
-                let mut clause = present(leaf);
+                let mut clause = present(leaf.alternative);
                 // As in tantivy, a word that the analyser drops is not required.
                 if leaf.alternative.basis == Basis::Original {
                     clause["multi_match"]["zero_terms_query"] = "all".into();
@@ -90,13 +104,33 @@ impl Expansion {
             });
             json!({"bool": {"should": any.collect::<Vec<_>>()}})
         };
-        let excluded = leaves.iter().filter(|leaf| self.spans[leaf.span].excluded);
-        let query = json!({"bool": {
+        let any_of = |spans: &[usize]| -> Vec<Value> {
+            spans.iter().flat_map(|&at| of_span(at)).map(|leaf| present(leaf.alternative)).collect()
+        };
+        let opposites_of = |spans: &[usize]| -> Vec<Value> {
+            let opposites = spans.iter().flat_map(|&at| self.spans[at].opposites.iter().take(each));
+            opposites.map(|one| whole(one, &fields)).collect()
+        };
+        let excluded = |groups: &Vec<Vec<usize>>| {
+            let all =
+                Vec::from_iter(groups.iter().map(|any| json!({"bool": {"should": any_of(any)}})));
+            json!({"bool": {"filter": all, "must_not": opposites_of(&groups.concat())}})
+        };
+        let mut query = json!({"bool": {
             "should": should,
             "minimum_should_match": 1,
             "filter": self.required.iter().map(required).collect::<Vec<_>>(),
-            "must_not": excluded.map(present).collect::<Vec<_>>(),
+            "must_not": self.exclusions.iter().map(excluded).collect::<Vec<_>>(),
         }});
+        for (at, span) in self.spans.iter().enumerate() {
+            if !span.excluded && !span.opposites.is_empty() {
+                let absent = Vec::from_iter(
+                    span.alternatives.iter().take(each).map(|one| whole(one, &fields)),
+                );
+                let negative = json!({"bool": {"should": opposites_of(&[at]), "must_not": absent}});
+                query = json!({"boosting": {"positive": query, "negative": negative, "negative_boost": scoring::rounded(DEMOTION)}});
+            }
+        }
         json!({"query": query})
     }
 }

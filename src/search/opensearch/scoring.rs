@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::leaves::Leaf;
 use super::matches::{alternative, words};
-use crate::search::expansion::SURENESS_POWER;
+use crate::search::scoring::Scoring;
 use crate::term::words::is_unspaced;
 
 /// What an alternative adds when it is not the best that a document has.
@@ -23,27 +23,27 @@ const ONE_OCCURRENCE: f32 = 1.0 / 2.2;
 
 pub(super) struct Fields<'a> {
     pub names: &'a [&'a str],
-    /// The least of their boosts, which is that of a tier.
-    least_boost: f32,
-    /// A tier cannot tell fields apart, so beside it those with a greater boost are boosted more.
-    beside_tiers: Vec<String>,
+    /// The fields that have each boost, without it. A tier's constant cannot tell fields apart, so
+    /// each boost has tiers of its own.
+    by_boost: Vec<(f32, Vec<&'a str>)>,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(names: &'a [&'a str]) -> Fields<'a> {
-        let split = |field: &&'a str| {
+        let mut by_boost: Vec<(f32, Vec<&str>)> = Vec::new();
+        for &field in names {
             let boosted =
                 field.rsplit_once('^').and_then(|(name, boost)| Some((name, boost.parse().ok()?)));
-            boosted.unwrap_or((*field, 1f32))
-        };
-        let least_boost = names.iter().map(|field| split(field).1).reduce(f32::min).unwrap_or(1.0);
-        let raised = |field: &&'a str| match split(field) {
-            (name, boost) if boost > least_boost => {
-                format!("{name}^{}", rounded(boost / (1.0 - PRESENCE)))
+            let (name, boost) = boosted.unwrap_or((field, 1f32));
+            match by_boost.iter_mut().find(|(held, _)| *held == boost) {
+                Some((_, alike)) => alike.push(name),
+                None => by_boost.push((boost, vec![name])),
             }
-            _ => (*field).to_owned(),
-        };
-        Fields { names, least_boost, beside_tiers: names.iter().map(raised).collect() }
+        }
+        if by_boost.is_empty() {
+            by_boost.push((1.0, Vec::new()));
+        }
+        Fields { names, by_boost }
     }
 }
 
@@ -53,6 +53,7 @@ pub(super) fn clauses(
     boost: f32,
     fields: &Fields<'_>,
     has_tiers: bool,
+    scoring: &Scoring,
 ) -> Vec<Value> {
     let known = leaves.iter().find(|leaf| leaf.share.is_some());
     let Some(heaviest) = known.or(leaves.first()).map(|leaf| leaf.alternative.weight.max(1e-6))
@@ -60,10 +61,16 @@ pub(super) fn clauses(
         return Vec::new();
     };
     let relative = |leaf: &Leaf<'_>| leaf.alternative.weight / heaviest;
-    let weight = |leaf: &Leaf<'_>| boost * heaviest.powf(SURENESS_POWER) * relative(leaf).powf(0.6);
+    // The engine's terms do not saturate together, so a share counts between its two powers.
+    let power = scoring.ceiling_power.midpoint(scoring.frequency_power);
+    let weight = |leaf: &Leaf<'_>| {
+        boost * heaviest.powf(scoring.sureness_power) * relative(leaf).powf(power)
+    };
     let idf = |share: f32| (1.0 + share.recip()).ln();
-    let pooled: f32 =
-        leaves.iter().filter_map(|leaf| Some(relative(leaf).powi(3) * leaf.share?)).sum();
+    let pooled: f32 = leaves
+        .iter()
+        .filter_map(|leaf| Some(relative(leaf).powf(scoring.document_power) * leaf.share?))
+        .sum();
     let is_in_tier = |leaf: &Leaf<'_>| has_tiers && leaf.fits_a_tier();
 
     let scored = |leaf: &Leaf<'_>| {
@@ -74,25 +81,28 @@ pub(super) fn clauses(
             Some(share) if parts == 1 => idf(pooled.max(share)) / idf(share),
             _ => (parts as f32).sqrt().recip(),
         };
-        let mut query = alternative(leaf.alternative, fields.names);
-        if is_in_tier(leaf) && !fields.names.is_empty() {
-            query["fields"] = fields.beside_tiers.clone().into();
-        }
+        let query = alternative(leaf.alternative, fields.names);
         boosted(query, weight(leaf) * trade * if is_in_tier(leaf) { 1.0 - PRESENCE } else { 1.0 })
     };
     let level =
-        |leaf: &Leaf<'_>| (0.6 * relative(leaf).ln() / TIER_STEP.ln()).round().min(4.0) as i32;
-    let tier = |leaves: &[&Leaf<'_>]| {
+        |leaf: &Leaf<'_>| (power * relative(leaf).ln() / TIER_STEP.ln()).round().min(6.0) as i32;
+    let tier = |leaves: &[&Leaf<'_>], (field_boost, names): &(f32, Vec<&str>)| {
         let texts: Vec<&str> = leaves.iter().map(|leaf| &*leaf.alternative.text).collect();
         let mean = leaves.iter().map(|leaf| weight(leaf)).sum::<f32>() / leaves.len() as f32;
-        let boost = rounded(PRESENCE * ONE_OCCURRENCE * fields.least_boost * mean * idf(pooled));
-        json!({"constant_score": {"filter": {"multi_match": words(&texts.join(" "), fields.names)}, "boost": boost}})
+        let boost = rounded(PRESENCE * ONE_OCCURRENCE * field_boost * mean * idf(pooled));
+        json!({"constant_score": {"filter": {"multi_match": words(&texts.join(" "), names)}, "boost": boost}})
     };
     let tiered: Vec<_> = leaves.iter().copied().filter(|leaf| is_in_tier(leaf)).collect();
-    let groups: [Vec<Value>; 2] = [
-        leaves.iter().filter(|leaf| leaf.is_scored).map(|leaf| scored(leaf)).collect(),
-        tiered.chunk_by(|a, b| level(a) == level(b)).map(tier).collect(),
-    ];
+    let mut groups: Vec<Vec<Value>> =
+        vec![leaves.iter().filter(|leaf| leaf.is_scored).map(|leaf| scored(leaf)).collect()];
+    for alike in &fields.by_boost {
+        groups.push(
+            tiered
+                .chunk_by(|a, b| level(a) == level(b))
+                .map(|leaves| tier(leaves, alike))
+                .collect(),
+        );
+    }
     let best = |queries| json!({"dis_max": {"queries": queries, "tie_breaker": TIE_BREAKER}});
     groups.into_iter().filter(|queries| !queries.is_empty()).map(best).collect()
 }
@@ -107,6 +117,6 @@ pub(super) fn boosted(mut query: Value, boost: f32) -> Value {
 }
 
 /// Rounds a boost to three digits.
-fn rounded(boost: f32) -> f64 {
+pub(super) fn rounded(boost: f32) -> f64 {
     format!("{boost:.2e}").parse().unwrap_or(0.0)
 }

@@ -1,5 +1,6 @@
 //! A query's text, cut into what is looked up.
 
-pub(super) mod pieces;
-pub(super) mod syntax;
+pub(super) mod codes;
+pub(crate) mod pieces;
+pub(crate) mod syntax;
 pub(super) mod units;

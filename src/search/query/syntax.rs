@@ -8,7 +8,42 @@ pub(crate) enum Sign {
     None,
     /// A document must match one of the clauses that have this number.
     Plus(usize),
-    Minus,
+    /// The clauses of one exclusion have the same group.
+    Minus {
+        group: usize,
+        condition: Condition,
+    },
+}
+
+impl Sign {
+    pub fn is_minus(self) -> bool {
+        matches!(self, Sign::Minus { .. })
+    }
+
+    /// The sign of a clause inside a group that has this sign. `None` asks for nothing.
+    fn over(self, inner: Sign) -> Option<Sign> {
+        let Sign::Minus { group, condition } = self else {
+            return Some(if inner == Sign::None { self } else { inner });
+        };
+        let condition = match (condition, inner) {
+            (Condition::Unless, Sign::Minus { .. }) => return None,
+            (_, Sign::Minus { .. }) => Condition::Unless,
+            (Condition::Any, Sign::Plus(number)) => Condition::All(number),
+            _ => condition,
+        };
+        Some(Sign::Minus { group, condition })
+    }
+}
+
+/// What a clause does in an exclusion such as `-(a +b -c)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Condition {
+    /// The clause alone leaves a document out, unless the group has required clauses.
+    Any,
+    /// A document is left out if it matches a clause of each such number.
+    All(usize),
+    /// A document that matches the clause stays.
+    Unless,
 }
 
 #[derive(Debug, PartialEq)]
@@ -38,15 +73,13 @@ pub(crate) fn clauses(query: &str) -> Vec<Clause> {
             |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || "\"“'‘({%<".contains(c));
         let (own, start) = match query[first..].split_at_checked(1) {
             Some(("+", rest)) if takes_sign(rest) => (Sign::Plus(first), first + 1),
-            Some(("-", rest)) if takes_sign(rest) => (Sign::Minus, first + 1),
+            Some(("-", rest)) if takes_sign(rest) && !starts_with_number(rest) => {
+                (Sign::Minus { group: first, condition: Condition::Any }, first + 1)
+            }
             _ => (Sign::None, first),
         };
-        // `None` is an exception from an exclusion, which asks for nothing.
-        let sign = match (groups.last().copied().unwrap_or(Some(Sign::None)), own) {
-            (None, _) | (Some(Sign::Minus), Sign::Minus) => None,
-            (outer @ Some(Sign::Minus), _) | (outer, Sign::None) => outer,
-            _ => Some(own),
-        };
+        let outer: Option<Sign> = groups.last().copied().unwrap_or(Some(Sign::None));
+        let sign = outer.and_then(|outer| outer.over(own));
         if query[start..].starts_with('(') && start < last_bracket {
             groups.push(sign);
             at = start + 1;
@@ -77,6 +110,18 @@ pub(crate) fn clauses(query: &str) -> Vec<Clause> {
     clauses
 }
 
+/// Whether the first word is a number, as in `15` or `2.5°C`. `4k` is none.
+fn starts_with_number(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
+    rest.len() < text.len() && !rest.starts_with(char::is_alphabetic)
+}
+
+/// What a query asks for, without its syntax and its exclusions.
+pub(crate) fn wanted_text(query: &str) -> String {
+    let wanted = clauses(query).into_iter().filter(|clause| !clause.sign.is_minus());
+    wanted.map(|clause| &query[clause.range]).collect::<Vec<_>>().join(" ")
+}
+
 fn closing_marks(query: &str, marks: [char; 2]) -> Vec<Range<usize>> {
     let all = query.match_indices(marks).map(|(at, mark)| at..at + mark.len());
     all.filter(|mark| marks[0] == '"' || !query[mark.end..].starts_with(char::is_alphanumeric))
@@ -91,23 +136,29 @@ mod tests {
     fn only_well_formed_syntax_counts() {
         let read = |query: &str| {
             let show = |clause: &Clause| {
-                format!("{:?} {} {}", clause.sign, clause.is_quoted, &query[clause.range.clone()])
+                let sign = match clause.sign {
+                    Sign::Minus { condition, .. } => format!("{condition:?}"),
+                    sign => format!("{sign:?}"),
+                };
+                format!("{sign} {} {}", clause.is_quoted, &query[clause.range.clone()])
             };
             clauses(query).iter().map(show).collect::<Vec<_>>()
         };
         assert_eq!(
             read("a cut-in +b -“c d” e"),
-            ["None false a cut-in", "Plus(9) false b", "Minus true c d", "None false e"]
+            ["None false a cut-in", "Plus(9) false b", "Any true c d", "None false e"]
         );
         assert_eq!(read("a - title:\" AND ("), ["None false a - title:\" AND ("]);
         assert_eq!(read("\"a b"), ["None false \"a b"]);
         assert_eq!(read("'tis a cook's hat"), ["None false 'tis a cook's hat"]);
-        assert_eq!(read("-'a cook's hat'"), ["Minus true a cook's hat"]);
+        assert_eq!(read("-'a cook's hat'"), ["Any true a cook's hat"]);
         assert_eq!(
             read("+(a (b) -c) d"),
-            ["Plus(0) false a", "Plus(0) false b", "Minus false c", "None false d"]
+            ["Plus(0) false a", "Plus(0) false b", "Any false c", "None false d"]
         );
-        assert_eq!(read("-(a \"b c\" -d)"), ["Minus false a", "Minus true b c"]);
-        assert_eq!(read("(-a b)"), ["Minus false a", "None false b"]);
+        assert_eq!(read("-(a \"b c\" -d)"), ["Any false a", "Any true b c", "Unless false d"]);
+        assert_eq!(read("-(+a +b)"), ["All(2) false a", "All(5) false b"]);
+        assert_eq!(read("bag -15 -2.5°C -4k"), ["None false bag -15 -2.5°C", "Any false 4k"]);
+        assert_eq!(read("(-a b)"), ["Any false a", "None false b"]);
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use tantivy::{DocId, Score, TERMINATED};
 
-use super::pool::{Member, Occurrences, PoolRole, PoolScorer};
+use super::pool::{Conditions, Member, Occurrences, PoolRole, PoolScorer};
 
 /// The first windows are short, so that a threshold is known soon.
 const FIRST_WINDOW: u32 = 128;
@@ -47,8 +47,7 @@ impl WindowRow {
 
 pub(super) struct MaxScore {
     pools: Vec<PoolScorer>,
-    /// For each requirement, the pools that would meet it.
-    required: Vec<Vec<usize>>,
+    conditions: Conditions,
     /// The steps that a threshold may allow, most worthwhile first.
     steps: Vec<Step>,
     /// How many of each pool's members are scanned, for `threshold`.
@@ -69,7 +68,7 @@ pub(super) struct MaxScore {
 }
 
 impl MaxScore {
-    pub fn new(pools: Vec<PoolScorer>, required: Vec<Vec<usize>>, documents: DocId) -> MaxScore {
+    pub fn new(pools: Vec<PoolScorer>, conditions: Conditions, documents: DocId) -> MaxScore {
         let mut steps: Vec<Step> = pools.iter().enumerate().flat_map(steps_of).collect();
         steps.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         let mut order: Vec<usize> = (0..pools.len()).collect();
@@ -89,7 +88,7 @@ impl MaxScore {
             width: FIRST_WINDOW.min(longest as u32),
             found: Vec::new(),
             pools,
-            required,
+            conditions,
             steps,
             order,
         };
@@ -99,7 +98,7 @@ impl MaxScore {
 
     /// The most documents that can match.
     pub fn size_hint(&self) -> u32 {
-        let wanted = self.pools.iter().filter(|pool| pool.role != PoolRole::Excluded);
+        let wanted = self.pools.iter().filter(|pool| pool.role != PoolRole::Unwanted);
         let sizes = wanted.flat_map(|pool| &pool.members).map(|member| member.matches.size_hint());
         sizes.max().unwrap_or(0)
     }
@@ -142,7 +141,7 @@ impl MaxScore {
     /// Chooses the members to scan, so that all the others together stay under the threshold.
     fn partition(&mut self) {
         let scanned = |pool: &PoolScorer| {
-            if pool.role == PoolRole::Excluded { 0 } else { pool.members.len() }
+            if pool.role == PoolRole::Unwanted { 0 } else { pool.members.len() }
         };
         self.essential = self.pools.iter().map(scanned).collect();
         let mut room = self.threshold / ROUNDING;
@@ -191,7 +190,7 @@ impl MaxScore {
         }
         let unseen = bound(pool, essential);
         let assumed = |cell: Occurrences| (pool.factor * cell.ceiling).max(unseen);
-        if pool.role != PoolRole::Excluded {
+        if pool.role != PoolRole::Unwanted {
             self.found
                 .iter_mut()
                 .for_each(|(doc, bound)| *bound -= assumed(row.cells[(*doc - start) as usize]));
@@ -208,14 +207,12 @@ impl MaxScore {
                 rest = &rest[next + 1..];
             }
         }
-        self.found.retain_mut(|(doc, bound)| {
-            let cell = row.cells[(*doc - start) as usize];
-            if pool.role == PoolRole::Excluded {
-                return cell.ceiling == 0.0;
-            }
-            *bound += pool.score(*doc, cell);
-            *bound > least
-        });
+        if pool.role != PoolRole::Unwanted {
+            self.found.retain_mut(|(doc, bound)| {
+                *bound += pool.score(*doc, row.cells[(*doc - start) as usize]);
+                *bound > least
+            });
+        }
     }
 
     /// Sums in one order whatever was skipped, so that a score is the same with any threshold.
@@ -229,8 +226,9 @@ impl MaxScore {
                 pools.map(|(at, pool)| pool.score(*doc, cell(at))).sum()
             };
             let untranslated = sum(PoolRole::Untranslated);
-            *score = if untranslated > 0.0 { untranslated } else { sum(PoolRole::Wanted) };
-            self.required.iter().all(|any| any.iter().any(|&pool| cell(pool).ceiling > 0.0))
+            let factor = self.conditions.factor(|pool| cell(pool).ceiling > 0.0);
+            *score = factor * if untranslated > 0.0 { untranslated } else { sum(PoolRole::Wanted) };
+            factor > 0.0
         });
     }
 
@@ -251,7 +249,7 @@ impl MaxScore {
 /// The most that a pool scores with its members from the position `from` on.
 fn bound(pool: &PoolScorer, from: usize) -> Score {
     match pool.members.get(from) {
-        Some(member) if pool.role != PoolRole::Excluded => pool.factor * member.ceiling,
+        Some(member) if pool.role != PoolRole::Unwanted => pool.factor * member.ceiling,
         _ => 0.0,
     }
 }
@@ -259,7 +257,7 @@ fn bound(pool: &PoolScorer, from: usize) -> Score {
 /// A step for each member. A step that pays only together with later steps takes on their worth.
 fn steps_of((at, pool): (usize, &PoolScorer)) -> Vec<Step> {
     let (mut steps, mut end) = (Vec::new(), pool.members.len());
-    while end > 0 && pool.role != PoolRole::Excluded {
+    while end > 0 && pool.role != PoolRole::Unwanted {
         let mut saved = 0.0;
         let step = |essential: usize| {
             saved += pool.members[essential].matches.size_hint() as f32;

@@ -2,8 +2,10 @@
 //!
 //! A [`Parser`] takes the place of tantivy's `QueryParser`. A [`Harvest`] gives termbridge the
 //! words of the host's documents, so that no glossary is needed. Nothing is indexed again.
-//! [`Rerank`] collects the best matches, and orders them by their passages.
+//! [`Rerank`] collects the best matches, and orders them by their passages or their text.
 
+#[cfg(feature = "fit")]
+pub(crate) mod counts;
 mod harvest;
 mod max_score;
 mod parser;

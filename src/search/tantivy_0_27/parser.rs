@@ -6,14 +6,15 @@ use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{Index, Term};
 
 use super::pattern::Pattern;
-use super::pool::{Pool, PoolRole};
+use super::pool::{Bar, Conditions, Pool, PoolRole};
 use super::query::ExpandedQuery;
 use super::{host_error, require_indexed_text};
 use crate::error::Result;
 use crate::index::Pair;
 use crate::search::expander::Expander;
-use crate::search::expansion::{Alternative, Basis, Expansion, FALLBACK, Span};
+use crate::search::expansion::{Alternative, Basis, Expansion};
 use crate::search::options::ExpandOptions;
+use crate::search::scoring::{DEMOTION, FALLBACK};
 
 /// Parses queries in one language for documents in others.
 ///
@@ -99,16 +100,13 @@ impl Parser {
             return Ok(Box::new(languages.remove(0)));
         }
         // What is excluded in one language is excluded in all.
-        let pools = languages.iter().flat_map(|query| &query.pools);
-        let excluded = pools.filter(|pool| pool.role == PoolRole::Excluded);
-        let pools = excluded.map(|pool| Pool { role: PoolRole::Wanted, ..pool.clone() }).collect();
         let boxed = |query: ExpandedQuery| Box::new(query) as Box<dyn Query>;
+        let excluded =
+            languages.iter().flat_map(excluded_by).map(|query| (Occur::MustNot, boxed(query)));
+        let mut clauses: Vec<_> = excluded.collect();
         let best = DisjunctionMaxQuery::new(languages.into_iter().map(boxed).collect());
-        let excluded = boxed(ExpandedQuery { pools, required: Vec::new() });
-        Ok(Box::new(BooleanQuery::new(vec![
-            (Occur::MustNot, excluded),
-            (Occur::Must, Box::new(best)),
-        ])))
+        clauses.push((Occur::Must, Box::new(best)));
+        Ok(Box::new(BooleanQuery::new(clauses)))
     }
 
     fn searched(&self, field: Field) -> Result<Searched> {
@@ -119,21 +117,86 @@ impl Parser {
 
 pub(super) fn query(expansion: &Expansion, mut fields: Vec<Searched>) -> ExpandedQuery {
     let scale = if expansion.untranslated.is_empty() { 1.0 } else { FALLBACK };
-    let (mut pools, mut of_span) = (Vec::new(), Vec::new());
+    let mut pools = Vec::new();
+    let (mut of_span, mut of_opposites) = (Vec::new(), Vec::new());
     for span in &expansion.spans {
-        let first = pools.len();
-        pools.extend(fields.iter_mut().filter_map(|field| field.pool(span, scale)));
-        of_span.push(first..pools.len());
+        let role = if span.excluded { PoolRole::Unwanted } else { PoolRole::Wanted };
+        let (mut own, mut opposite) = (Vec::new(), Vec::new());
+        for field in &mut fields {
+            let mut both = [
+                field.pool(expansion, &span.alternatives, role, scale * span.boost),
+                field.pool(expansion, &span.opposites, PoolRole::Unwanted, 1.0),
+            ];
+            // An analyser that drops `ohne` leaves of `ohne Kapuze` the very thing that is unwanted.
+            if let [Some(alternatives), Some(opposites)] = &mut both {
+                let (thing, absence) = if span.excluded {
+                    (alternatives, opposites)
+                } else {
+                    (opposites, alternatives)
+                };
+                absence
+                    .patterns
+                    .retain(|(pattern, _)| thing.patterns.iter().all(|(own, _)| own != pattern));
+            }
+            for (pool, places) in both.into_iter().zip([&mut own, &mut opposite]) {
+                if let Some(pool) = pool {
+                    places.push(pools.len());
+                    pools.push(pool);
+                }
+            }
+        }
+        of_span.push(own);
+        of_opposites.push(opposite);
     }
     for text in &expansion.untranslated {
-        pools.extend(fields.iter_mut().filter_map(|field| field.untranslated(text)));
+        pools.extend(fields.iter_mut().filter_map(|field| field.untranslated(expansion, text)));
     }
+
     // As in tantivy, a word that the analyser drops is not required.
-    let any = |group: &Vec<usize>| {
-        group.iter().flat_map(|&span| of_span[span].clone()).collect::<Vec<_>>()
+    let requirements = |groups: &[Vec<usize>]| -> Vec<Vec<usize>> {
+        let any = |group: &Vec<usize>| {
+            Vec::from_iter(group.iter().flat_map(|&span| of_span[span].clone()))
+        };
+        let all = groups.iter().map(|group| (group, any(group)));
+        all.filter(|(group, any)| group.is_empty() || !any.is_empty()).map(|(_, any)| any).collect()
     };
-    let required = expansion.required.iter().map(any).filter(|any| !any.is_empty()).collect();
-    ExpandedQuery { pools, required }
+    let mut bars = Vec::new();
+    for groups in &expansion.exclusions {
+        let unless = groups.iter().flatten().flat_map(|&span| of_opposites[span].clone()).collect();
+        bars.push(Bar { all: requirements(groups), unless, factor: 0.0 });
+    }
+    for (at, _) in expansion.spans.iter().enumerate().filter(|(_, span)| !span.excluded) {
+        bars.push(Bar {
+            all: vec![of_opposites[at].clone()],
+            unless: of_span[at].clone(),
+            factor: DEMOTION,
+        });
+    }
+    bars.retain(|bar| bar.all.iter().any(|any| !any.is_empty()));
+    ExpandedQuery {
+        pools,
+        conditions: Conditions { required: requirements(&expansion.required), bars },
+    }
+}
+
+/// For each of a query's exclusions, a query for the documents that it leaves out.
+fn excluded_by(query: &ExpandedQuery) -> impl Iterator<Item = ExpandedQuery> {
+    query.conditions.bars.iter().filter(|bar| bar.factor == 0.0).map(
+        |Bar { all, unless, .. }| {
+            let mut pools = Vec::new();
+            let mut copy = |places: &Vec<usize>| {
+                pools.extend(
+                    places
+                        .iter()
+                        .map(|&at| Pool { role: PoolRole::Wanted, ..query.pools[at].clone() }),
+                );
+                Vec::from_iter(pools.len() - places.len()..pools.len())
+            };
+            let required = all.iter().map(&mut copy).collect();
+            let bars = vec![Bar { all: vec![copy(unless)], unless: Vec::new(), factor: 0.0 }];
+            ExpandedQuery { pools, conditions: Conditions { required, bars } }
+        },
+    )
 }
 
 /// A field to search, with its analyser.
@@ -157,9 +220,15 @@ impl Searched {
     }
 
     /// `None` if the analyser leaves nothing of any alternative.
-    fn pool(&mut self, span: &Span, scale: f32) -> Option<Pool> {
+    fn pool(
+        &mut self,
+        expansion: &Expansion,
+        alternatives: &[Alternative],
+        role: PoolRole,
+        scale: f32,
+    ) -> Option<Pool> {
         let mut patterns: Vec<(Pattern, f32)> = Vec::new();
-        for alternative in &span.alternatives {
+        for alternative in alternatives {
             let analysed = self.pattern(&alternative.text, alternative.basis == Basis::WordByWord);
             // From a field that stores no text, stems were harvested, and stemming one again may change it.
             let is_stem = !self.is_stored
@@ -179,19 +248,29 @@ impl Searched {
         if patterns.is_empty() {
             return None;
         }
-        let Searched { field, has_positions, boost, .. } = *self;
-        let role = if span.excluded { PoolRole::Excluded } else { PoolRole::Wanted };
         let is_expected = |one: &&Alternative| one.rarity.is_some() || one.basis == Basis::Approved;
-        let expected = span.alternatives.iter().find(is_expected).map_or(0.0, |one| one.weight);
-        let boost = boost * span.boost * scale;
-        Some(Pool { field, has_positions, boost, role, expected, patterns })
+        let expected = alternatives.iter().find(is_expected).map_or(0.0, |one| one.weight);
+        Some(Pool {
+            boost: self.boost * scale,
+            expected,
+            ..self.plain_pool(expansion, role, patterns)
+        })
     }
 
-    fn untranslated(&mut self, text: &str) -> Option<Pool> {
+    fn untranslated(&mut self, expansion: &Expansion, text: &str) -> Option<Pool> {
         let patterns = vec![(self.pattern(text, false)?, 1.0)];
+        Some(self.plain_pool(expansion, PoolRole::Untranslated, patterns))
+    }
+
+    fn plain_pool(
+        &self,
+        expansion: &Expansion,
+        role: PoolRole,
+        patterns: Vec<(Pattern, f32)>,
+    ) -> Pool {
         let Searched { field, has_positions, boost, .. } = *self;
-        let role = PoolRole::Untranslated;
-        Some(Pool { field, has_positions, boost, role, expected: 1.0, patterns })
+        let Expansion { scoring, words: query_words, .. } = *expansion;
+        Pool { field, has_positions, boost, role, expected: 1.0, scoring, query_words, patterns }
     }
 
     /// Analyses a text. The pattern keeps the gaps that dropped stop words leave.

@@ -6,7 +6,7 @@ use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::schema::IndexRecordOption;
 use tantivy::{DocId, DocSet, InvertedIndexReader, Term};
 
-use crate::search::expansion::SLOP;
+use crate::search::scoring::SLOP;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Pattern {

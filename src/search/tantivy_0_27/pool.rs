@@ -10,20 +10,8 @@ use tantivy::schema::Field;
 use tantivy::{DocId, Score, SegmentReader};
 
 use super::pattern::{Matches, Pattern};
-use crate::search::expansion::SURENESS_POWER;
+use crate::search::scoring::{Saturation, Scoring};
 
-/// BM25's constants.
-#[derive(Clone, Copy)]
-struct Saturation {
-    k1: f32,
-    b: f32,
-}
-
-/// Among many alternatives some always occur by chance. So repeats and shortness count for less
-/// than in tantivy, and matching one more word of the query for more.
-const WORDS: Saturation = Saturation { k1: 0.4, b: 0.4 };
-/// A phrase seldom matches by chance, and a short field that has the phrase is about that subject.
-const PHRASES: Saturation = Saturation { k1: 0.6, b: 0.9 };
 /// tantivy's own constants.
 const UNTRANSLATED: Saturation = Saturation { k1: 1.2, b: 0.75 };
 
@@ -31,10 +19,43 @@ const UNTRANSLATED: Saturation = Saturation { k1: 1.2, b: 0.75 };
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum PoolRole {
     Wanted,
-    Excluded,
+    /// Adds nothing to a score, and only serves a [`Bar`].
+    Unwanted,
     /// A word of a query in the documents' language. A document that has such words is scored by
     /// them alone.
     Untranslated,
+}
+
+/// What a document must and must not have. The numbers are the positions of pools.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Conditions {
+    /// For each requirement, the pools that would meet it.
+    pub required: Vec<Vec<usize>>,
+    pub bars: Vec<Bar>,
+}
+
+/// Leaves out, or ranks lower, the documents that meet all of some requirements.
+#[derive(Clone, Debug)]
+pub(super) struct Bar {
+    pub all: Vec<Vec<usize>>,
+    /// A document that has one of these is spared.
+    pub unless: Vec<usize>,
+    /// What the score is multiplied by. Zero leaves the document out.
+    pub factor: f32,
+}
+
+impl Conditions {
+    /// What the score of a document is multiplied by, given the pools that it has.
+    pub fn factor(&self, has: impl Fn(usize) -> bool) -> f32 {
+        let has_any = |pools: &Vec<usize>| pools.iter().any(|&pool| has(pool));
+        let barring =
+            self.bars.iter().filter(|bar| bar.all.iter().all(has_any) && !has_any(&bar.unless));
+        if self.required.iter().all(has_any) {
+            barring.map(|bar| bar.factor).product()
+        } else {
+            0.0
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +67,9 @@ pub(super) struct Pool {
     /// The weight of the heaviest alternative that is approved or was harvested. The host should
     /// have that alternative, though perhaps in another field.
     pub expected: f32,
-    /// At least one pattern, each with its weight, heaviest first.
+    pub scoring: Scoring,
+    pub query_words: usize,
+    /// Each pattern with its weight, heaviest first.
     pub patterns: Vec<(Pattern, f32)>,
 }
 
@@ -85,8 +108,9 @@ impl Pool {
             }
         }
         let heaviest = present.first().map_or(1.0, |&(weight, _)| weight).max(self.expected);
-        let pooled =
-            present.iter().map(|(weight, documents)| (weight / heaviest).powi(3) * documents);
+        let pooled = present.iter().map(|(weight, documents)| {
+            (weight / heaviest).powf(self.scoring.document_power) * documents
+        });
         let idf = match self.role {
             PoolRole::Untranslated => summed_idf,
             _ => idf(pooled.sum::<f32>().clamp(1.0, total)),
@@ -98,23 +122,28 @@ impl Pool {
 
 impl PoolWeight {
     pub fn open(&self, reader: &SegmentReader, boost: Score) -> tantivy::Result<PoolScorer> {
-        let Pool { field, has_positions, patterns, role, .. } = &self.pool;
+        let Pool { field, has_positions, patterns, role, scoring, query_words, .. } = &self.pool;
         let (index, mut members) = (reader.inverted_index(*field)?, Vec::new());
         for (at, (pattern, weight)) in patterns.iter().enumerate() {
             let share = (weight / self.heaviest).max(1e-6);
-            let member = |matches| Member { matches, share, ceiling: share.sqrt(), at };
+            let [share, ceiling] =
+                [scoring.frequency_power, scoring.ceiling_power].map(|power| share.powf(power));
+            let member = |matches| Member { matches, share, ceiling, at };
             members.extend(pattern.matches(&index, *has_positions)?.map(member));
         }
-        let (Saturation { k1, b }, scale) = match (role, patterns.first()) {
-            (PoolRole::Untranslated, _) => (UNTRANSLATED, UNTRANSLATED.k1 + 1.0),
-            (_, Some((first, _))) if first.terms.len() > 1 => (PHRASES, WORDS.k1 + 1.0),
-            _ => (WORDS, WORDS.k1 + 1.0),
+        let is_phrase = patterns.first().is_some_and(|(first, _)| first.terms.len() > 1);
+        let (Saturation { k1, b }, scale) = match role {
+            PoolRole::Untranslated => (UNTRANSLATED, UNTRANSLATED.k1 + 1.0),
+            _ => (
+                scoring.saturation(is_phrase, *query_words as f32),
+                self.heaviest.powf(scoring.sureness_power),
+            ),
         };
         let lengths = reader.fieldnorms_readers().get_field(*field)?;
         Ok(PoolScorer {
             members,
             role: *role,
-            factor: boost * self.pool.boost * self.heaviest.powf(SURENESS_POWER) * self.idf * scale,
+            factor: boost * self.pool.boost * self.idf * scale,
             lengths: lengths.unwrap_or_else(|| FieldNormReader::constant(reader.max_doc(), 1)),
             base: k1 * (1.0 - b),
             slope: k1 * b / self.mean_length,

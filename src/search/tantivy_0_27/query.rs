@@ -4,14 +4,13 @@ use tantivy::query::{EnableScoring, Explanation, Query, Scorer, Weight};
 use tantivy::{DocId, DocSet, Score, SegmentReader, TERMINATED, TantivyError, Term};
 
 use super::max_score::MaxScore;
-use super::pool::{Occurrences, Pool, PoolRole, PoolWeight};
+use super::pool::{Conditions, Occurrences, Pool, PoolRole, PoolWeight};
 
 /// Scores a document by the sum of its pools.
 #[derive(Clone, Debug)]
 pub(super) struct ExpandedQuery {
     pub pools: Vec<Pool>,
-    /// For each requirement, the pools that would meet it.
-    pub required: Vec<Vec<usize>>,
+    pub conditions: Conditions,
 }
 
 impl Query for ExpandedQuery {
@@ -22,11 +21,11 @@ impl Query for ExpandedQuery {
         };
         let pools = self.pools.iter().map(|pool| pool.weight(statistics));
         let pools = pools.collect::<tantivy::Result<_>>()?;
-        Ok(Box::new(ExpandedWeight { pools, required: self.required.clone() }))
+        Ok(Box::new(ExpandedWeight { pools, conditions: self.conditions.clone() }))
     }
 
     fn query_terms<'a>(&'a self, visitor: &mut dyn FnMut(&'a Term, bool)) {
-        for pool in &self.pools {
+        for pool in self.pools.iter().filter(|pool| pool.role != PoolRole::Unwanted) {
             for (pattern, _) in &pool.patterns {
                 let by_position = pool.has_positions && pattern.terms.len() > 1;
                 pattern.terms.iter().for_each(|(_, term)| visitor(term, by_position));
@@ -37,14 +36,14 @@ impl Query for ExpandedQuery {
 
 struct ExpandedWeight {
     pools: Vec<PoolWeight>,
-    required: Vec<Vec<usize>>,
+    conditions: Conditions,
 }
 
 impl ExpandedWeight {
     fn open(&self, reader: &SegmentReader, boost: Score) -> tantivy::Result<MaxScore> {
         let pools = self.pools.iter().map(|pool| pool.open(reader, boost));
         let pools = pools.collect::<tantivy::Result<_>>()?;
-        Ok(MaxScore::new(pools, self.required.clone(), reader.max_doc()))
+        Ok(MaxScore::new(pools, self.conditions.clone(), reader.max_doc()))
     }
 }
 
@@ -81,6 +80,7 @@ impl Weight for ExpandedWeight {
         for pool in &self.pools {
             parts.extend(explain_pool(pool, reader, doc)?.map(|part| (pool.pool.role, part)));
         }
+        parts.retain(|&(role, _)| role != PoolRole::Unwanted);
         let is_untranslated = parts.iter().any(|&(role, _)| role == PoolRole::Untranslated);
         parts.retain(|&(role, _)| !is_untranslated || role == PoolRole::Untranslated);
         let mut sum = Explanation::new("sum of the spans' scores in each field", scorer.score());

@@ -1,17 +1,21 @@
-//! A collector that orders the best matches by their passages.
+//! A collector that orders the best matches with rerankers.
+
+use std::sync::Arc;
 
 use tantivy::collector::{Collector, SegmentCollector, TopDocs};
 use tantivy::query::Weight;
-use tantivy::schema::{Field, Schema};
-use tantivy::{DocAddress, DocId, Score, SegmentOrdinal, SegmentReader, TantivyError};
+use tantivy::schema::{Field, Schema, Value};
+use tantivy::{
+    DocAddress, DocId, Score, SegmentOrdinal, SegmentReader, TantivyDocument, TantivyError,
+};
 
 use super::{id_of, require_stored};
 use crate::error::{Error, Result};
-use crate::math::Vector;
-use crate::search::passages::Passages;
+use crate::search::rerank::reranker::{self, Reranker, Retrieved};
+use crate::term::limits;
 
-/// Takes the place of `TopDocs`: it collects the best lexical matches, and reranks them by their
-/// [`Passages`].
+/// Takes the place of `TopDocs`: it collects the best lexical matches, and orders them with a
+/// [`Reranker`], or with several in turn.
 ///
 /// ```no_run
 /// # use termbridge::{Passages, tantivy_0_27::{Parser, Rerank}};
@@ -23,21 +27,56 @@ use crate::search::passages::Passages;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rerank {
-    passages: Passages,
-    query: Option<Vector>,
+    rerankers: Vec<Arc<dyn Reranker>>,
+    query: String,
     id: Field,
+    texts: Vec<Field>,
     limit: usize,
 }
 
 impl Rerank {
     /// Collects `limit` documents for a query. `id` is the stored field that was harvested as
-    /// their ids. The call costs one run of the model at most.
-    pub fn new(passages: &Passages, query: &str, id: Field, limit: usize) -> Result<Rerank> {
-        Ok(Rerank { query: passages.encode(query)?, passages: passages.clone(), id, limit })
+    /// their ids. This fails for a query over 64 KiB.
+    pub fn new(
+        reranker: &(impl Reranker + Clone + 'static),
+        query: &str,
+        id: Field,
+        limit: usize,
+    ) -> Result<Rerank> {
+        Rerank::with_all(vec![Arc::new(reranker.clone())], query, id, limit)
+    }
+
+    pub(crate) fn with_all(
+        rerankers: Vec<Arc<dyn Reranker>>,
+        query: &str,
+        id: Field,
+        limit: usize,
+    ) -> Result<Rerank> {
+        limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
+        Ok(Rerank { rerankers, query: query.to_owned(), id, texts: Vec::new(), limit })
+    }
+
+    /// Adds a reranker, which gets the matches in the order that those before it gave.
+    #[must_use]
+    pub fn then(mut self, reranker: &(impl Reranker + Clone + 'static)) -> Rerank {
+        self.rerankers.push(Arc::new(reranker.clone()));
+        self
+    }
+
+    /// Names the stored fields whose text a cross-encoder reads, in their order. Put a title first.
+    #[must_use]
+    pub fn texts(self, fields: Vec<Field>) -> Rerank {
+        Rerank { texts: fields, ..self }
     }
 
     fn depth(&self) -> usize {
-        self.limit.max(Passages::DEPTH)
+        self.limit.max(reranker::depth(&self.rerankers))
+    }
+
+    fn retrieved(&self, document: &TantivyDocument, score: Score) -> Retrieved {
+        let values = self.texts.iter().flat_map(|&field| document.get_all(field));
+        let text = values.filter_map(|value| value.as_str()).collect::<Vec<_>>().join("\n");
+        Retrieved::new(id_of(document, self.id).unwrap_or_default(), score).text(text)
     }
 }
 
@@ -46,7 +85,8 @@ impl Collector for Rerank {
     type Child = SegmentMatches;
 
     fn check_schema(&self, schema: &Schema) -> tantivy::Result<()> {
-        require_stored(schema, self.id).map_err(into_tantivy)
+        let mut stored = self.texts.iter().chain([&self.id]);
+        stored.try_for_each(|&field| require_stored(schema, field)).map_err(into_tantivy)
     }
 
     fn for_segment(
@@ -83,19 +123,23 @@ impl Collector for Rerank {
         let mut best: Vec<_> = segments.iter().flat_map(|segment| segment.best.clone()).collect();
         keep_best(&mut best, self.depth());
         best.sort_unstable_by_key(|&(_, address)| address);
-        let mut matches = Vec::new();
+        let (mut matches, mut addresses) = (Vec::new(), Vec::new());
         for SegmentMatches { reader, segment, .. } in &segments {
             let store = reader.get_store_reader(1)?;
             for &(score, address) in
                 best.iter().filter(|(_, address)| address.segment_ord == *segment)
             {
-                let id = id_of(&store.get(address.doc_id)?, self.id).unwrap_or_default();
-                matches.push(((id, address), score));
+                matches.push(self.retrieved(&store.get(address.doc_id)?, score));
+                addresses.push(address);
             }
         }
-        let reranked = self.passages.reorder(self.query.as_ref(), matches, |(id, _)| id);
-        let best = reranked.map_err(into_tantivy)?.into_iter().take(self.limit);
-        Ok(best.map(|((_, address), score)| (score, address)).collect())
+        let reranked =
+            reranker::reorder(&self.rerankers, &self.query, &matches).map_err(into_tantivy)?;
+        Ok(reranked
+            .into_iter()
+            .take(self.limit)
+            .map(|(at, score)| (score, addresses[at]))
+            .collect())
     }
 }
 

@@ -31,7 +31,7 @@ pub enum ExpansionFormat {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct ExpandParameters {
-    /// The language of the query.
+    /// The language of the query, or `auto`.
     from: String,
     /// The language of the documents.
     to: String,
@@ -51,7 +51,7 @@ pub struct ExpandParameters {
 
 impl ExpandParameters {
     fn answer(self, options: ExpandOptions, view: &CommitView) -> Served<JsonText> {
-        let expander = view.pair(&self.from, &self.to, None)?.expander().options(options);
+        let expander = view.search_pair(&self.from, &self.to)?.expander().options(options);
         let expansion = expander.expand(&self.q)?;
         match self.format {
             ExpansionFormat::Json => JsonText::of(&expansion),
@@ -96,7 +96,7 @@ pub async fn expand(
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentToMatch {
-    /// The language of the query.
+    /// The language of the query, or `auto`.
     from: String,
     /// The language of the document.
     to: String,
@@ -118,7 +118,7 @@ pub async fn match_document(
     Payload(DocumentToMatch { from, to, q, text }): Payload<DocumentToMatch>,
 ) -> Served<JsonText> {
     let search = move |view: &CommitView| {
-        let served = view.pair(&from, &to, None)?;
+        let served = view.search_pair(&from, &to)?;
         let expansion = served.expander().options(options).expand(&q)?;
         JsonText::of(&host::try_document(&expansion, served.pair.target(), &text)?)
     };

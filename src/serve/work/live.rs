@@ -26,8 +26,8 @@ pub struct CommitView {
     directions: Mutex<LruCache<DirectionKey, Arc<ServedPair>>>,
 }
 
-/// From, to, and the subject field.
-type DirectionKey = (Lang, Lang, Option<String>);
+/// From, to, and the subject field. A search may leave its source to be found.
+type DirectionKey = (Option<Lang>, Lang, Option<String>);
 
 pub struct ServedPair {
     pub pair: Pair,
@@ -70,12 +70,27 @@ impl CommitView {
     }
 
     pub fn pair(&self, from: &str, to: &str, subject: Option<&str>) -> Result<Arc<ServedPair>> {
-        let key = (language(from)?, self.snapshot.held(to)?, subject.map(str::to_owned));
+        self.direction(Some(language(from)?), to, subject)
+    }
+
+    /// A pair to search through, whose source may be `auto`.
+    pub fn search_pair(&self, from: &str, to: &str) -> Result<Arc<ServedPair>> {
+        self.direction((from != Pair::AUTO).then(|| language(from)).transpose()?, to, None)
+    }
+
+    fn direction(
+        &self,
+        from: Option<Lang>,
+        to: &str,
+        subject: Option<&str>,
+    ) -> Result<Arc<ServedPair>> {
+        let key = (from, self.snapshot.held(to)?, subject.map(str::to_owned));
         let directions = || self.directions.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = directions().get(&key) {
             return Ok(known.clone());
         }
-        let mut pair = self.snapshot.pair(&key.0, &key.1)?;
+        let mut pair =
+            self.snapshot.pair(key.0.as_ref().map_or(Pair::AUTO, Lang::as_str), &key.1)?;
         if let Some(subject) = subject {
             pair = pair.subject(subject)?;
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::error::{ErrorKind, Result};
 use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
-use crate::store::manifest::{self, Manifest, PassageEntry, Settings};
+use crate::store::manifest::{self, Manifest, Settings, SideFiles};
 use crate::store::segment::records::{self, RecordsHeader};
 use crate::store::{Array, BlockFile, Folder, KnownVectors, Readout, RecordId};
 use crate::term::Record;
@@ -22,8 +22,8 @@ pub(crate) struct Salvage {
     pub records: Records,
     pub vectors: KnownVectors,
     pub readout: Option<Readout>,
-    /// The files of passages that are whole.
-    pub passages: Vec<PassageEntry>,
+    /// Those that are whole.
+    pub side_files: SideFiles,
     /// What could not be saved, in words.
     pub losses: Vec<String>,
 }
@@ -77,11 +77,15 @@ impl Salvage {
         const MODEL_LOST: &str =
             "the choice of model is lost; build the index again, and name the model";
         match Manifest::read(index) {
-            Ok(Manifest { settings, segments, mut passages, .. }) => {
+            Ok(Manifest { settings, segments, mut side_files, .. }) => {
+                let SideFiles { passages, background } = &mut side_files;
+                for lost in background.extract_if(.., |entry| entry.verify(index).is_err()) {
+                    self.losses.push(format!("the background {} is lost; add it again", lost.name));
+                }
                 if passages.extract_if(.., |entry| entry.verify(index).is_err()).count() > 0 {
                     self.losses.push(PASSAGES_LOST.to_owned());
                 }
-                (self.settings, self.passages) = (settings, passages);
+                (self.settings, self.side_files) = (settings, side_files);
                 Ok((segments.iter().map(|entry| entry.number).collect(), Vec::new()))
             }
             Err(error) if error.kind() == ErrorKind::Corrupt => {
@@ -92,6 +96,9 @@ impl Salvage {
                 }
                 if !numbers(present, FileKind::Passages).is_empty() {
                     self.losses.push(PASSAGES_LOST.to_owned());
+                }
+                if !numbers(present, FileKind::Background).is_empty() {
+                    self.losses.push("the background is lost; add it again".to_owned());
                 }
                 let mut unused = numbers(present, FileKind::Records);
                 unused.retain(|number| !segments.contains(number));

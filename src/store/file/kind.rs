@@ -15,6 +15,8 @@ pub(crate) enum FileKind {
     Ranking,
     /// A file of passages has a number of its own, and outlives the segments.
     Passages,
+    /// So has a file of background.
+    Background,
 }
 
 impl FileKind {
@@ -30,6 +32,7 @@ impl FileKind {
             FileKind::Graph => "graph",
             FileKind::Ranking => "ranking",
             FileKind::Passages => "passages",
+            FileKind::Background => "background",
         }
     }
 
@@ -40,7 +43,7 @@ impl FileKind {
     /// The segment and part that a file name stands for.
     pub(crate) fn parse(name: &str) -> Option<(u64, FileKind)> {
         let (number, extension) = name.split_once('.')?;
-        let mut parts = FileKind::ALL.into_iter().chain([FileKind::Passages]);
+        let mut parts = FileKind::ALL.into_iter().chain([FileKind::Passages, FileKind::Background]);
         let part = parts.find(|part| part.extension() == extension)?;
         let segment: u64 = number.parse().ok()?;
         (format!("{segment:06}") == number).then_some((segment, part))

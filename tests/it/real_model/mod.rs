@@ -4,6 +4,7 @@ mod encoding;
 mod fast;
 mod guide;
 mod shop;
+mod visitors;
 
 use std::sync::LazyLock;
 

@@ -34,6 +34,9 @@ pub struct InputArgs {
     /// Unpaired terms with their vectors, as `termbridge shard` writes them
     #[arg(long, value_name = "FILE", num_args = 1..)]
     shard: Vec<PathBuf>,
+    /// A dictionary or a translation memory that only teaches search, and is never offered or exported
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    background: Vec<PathBuf>,
     /// The languages, in order, of a glossary that does not name them
     #[arg(long, value_name = "LANG,...", value_delimiter = ',')]
     languages: Vec<Lang>,
@@ -110,6 +113,10 @@ impl InputArgs {
         }
         for (lang, path) in &self.terms {
             print::imported(&writer.import_terms(lang, self.text.input(path))?);
+        }
+        for path in &self.background {
+            let pairs = print::counted(writer.add_background(self.input(path))?, "pair");
+            report!("{}: learned {pairs} as background", path.display());
         }
         for path in &self.shard {
             let shard = Shard::open(path)?;

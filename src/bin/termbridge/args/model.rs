@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use rayon::ThreadPoolBuilder;
 use termbridge::{
-    Device, Index, Model, ModelFinder, ModelInfo, OpenOptions, Precision, Result, Snapshot, Writer,
-    WriterOptions,
+    CrossEncoder, Device, Index, Model, ModelFinder, ModelInfo, OpenOptions, Precision, Result,
+    Snapshot, Writer, WriterOptions,
 };
 
 use crate::print;
@@ -47,6 +47,15 @@ impl ModelArgs {
             Some(info) => self.later(index)(info),
             None => self.resolve("none"),
         }
+    }
+
+    /// The cross-encoder of a name, on the chosen device and on every core.
+    pub fn cross_encoder(&self, name: &str) -> Result<CrossEncoder> {
+        let reranker = CrossEncoder::new(self.finder().named(name)?)?;
+        Ok(match ThreadPoolBuilder::new().build() {
+            Ok(pool) => reranker.thread_pool(Arc::new(pool)),
+            Err(_) => reranker,
+        })
     }
 
     /// Opens an index for one caller, whose queries may use every core.

@@ -10,9 +10,9 @@ use super::model::ModelArgs;
 pub struct PairArgs {
     /// The index
     pub index: PathBuf,
-    /// The language to translate from
-    #[arg(long, value_name = "LANG", required = true)]
-    from: Option<Lang>,
+    /// The language to translate from. For a search, auto finds each query's own
+    #[arg(long, value_name = "LANG", required = true, value_parser = source)]
+    from: Option<String>,
     /// The language to translate to
     #[arg(long, value_name = "LANG")]
     to: Lang,
@@ -23,11 +23,21 @@ pub struct PairArgs {
     #[arg(long)]
     exact: bool,
     #[command(flatten)]
-    model: ModelArgs,
+    pub model: ModelArgs,
+}
+
+fn source(tag: &str) -> Result<String> {
+    if tag == Pair::AUTO {
+        Ok(tag.to_owned())
+    } else {
+        tag.parse().map(|lang: Lang| lang.to_string())
+    }
 }
 
 impl PairArgs {
     pub fn open(self) -> Result<Pair> {
+        // Only a search takes `auto`.
+        self.from.as_deref().map(str::parse::<Lang>).transpose()?;
         let (pair, has_source) = self.open_quietly()?;
         if !has_source {
             report!(
@@ -41,10 +51,12 @@ impl PairArgs {
     /// Opens the pair without printing a note, and tells whether the index has the source language.
     pub fn open_quietly(self) -> Result<(Pair, bool)> {
         let snapshot = self.model.snapshot(&self.index)?;
-        let first =
-            || snapshot.concepts().next()?.ok()?.terms().first().map(|term| term.lang().clone());
-        let from = self.from.or_else(first).unwrap_or(self.to.clone());
+        let first = || {
+            snapshot.concepts().next()?.ok()?.terms().first().map(|term| term.lang().to_string())
+        };
+        let from = self.from.or_else(first).unwrap_or(self.to.to_string());
         let pair = snapshot.pair(&from, &self.to)?;
-        Ok((pair.ranking(self.rank).exact(self.exact), snapshot.has_language(&from)))
+        let has_source = snapshot.has_language(pair.source());
+        Ok((pair.ranking(self.rank).exact(self.exact), has_source))
     }
 }

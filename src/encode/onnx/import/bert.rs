@@ -179,14 +179,14 @@ impl Bert<'_> {
 
     fn head(&mut self, vectors: Value, module: &Head) -> Result<Value> {
         let graph = &mut self.graph;
-        let Head::Dense { weights, shape, bias, activation } = module else {
+        let Head::Dense { weights, name, shape, bias, activation } = module else {
             return Ok(graph.op("LpNormalization", &[vectors]));
         };
         let weights = Weights::open(weights)?;
-        let matrix = weights.matrix("linear.weight", *shape)?;
+        let matrix = weights.matrix(&format!("{name}.weight"), *shape)?;
         let mut vectors = graph.product(Operand::Floats(vectors), &matrix);
         if *bias {
-            let bias = graph.vector(&weights.read("linear.bias", &shape[..1])?);
+            let bias = graph.vector(&weights.read(&format!("{name}.bias"), &shape[..1])?);
             vectors = graph.op("Add", &[vectors, bias]);
         }
         Ok(graph.op(activation, &[vectors]))

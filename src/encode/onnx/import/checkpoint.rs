@@ -21,6 +21,7 @@ pub(super) struct SourceModel {
     pub max_tokens: usize,
     pub prompt: String,
     pub lowercase: bool,
+    pub reads_pairs: bool,
 }
 
 /// The transformer's `config.json`.
@@ -44,6 +45,9 @@ pub(super) enum Head {
     Dense {
         #[serde(skip)]
         weights: PathBuf,
+        /// What the names of its tensors start with.
+        #[serde(skip)]
+        name: &'static str,
         shape: [usize; 2],
         bias: bool,
         /// An ONNX operator.
@@ -121,9 +125,36 @@ impl SourceModel {
             tokenizer: required(&transformer, "tokenizer.json")?,
             max_tokens: stated.map_or(positions, |stated| positions.min(stated as usize)),
             lowercase: settings["do_lower_case"] == true,
+            reads_pairs: false,
             config,
             dimensions,
             prompt,
+        })
+    }
+
+    /// Reads an XLM-R that classifies a pair of texts by one number.
+    #[cfg(feature = "fetch")]
+    pub fn read_cross_encoder(folder: &Path) -> Result<SourceModel> {
+        let (config, weights) =
+            (read_config(&folder.join("config.json"))?, required(folder, "model.safetensors")?);
+        let dense = |name, outputs, activation| {
+            let (weights, shape) = (weights.clone(), [outputs, config.hidden_size]);
+            Head::Dense { weights, name, shape, bias: true, activation }
+        };
+        Ok(SourceModel {
+            head: vec![
+                dense("classifier.dense", config.hidden_size, "Tanh"),
+                dense("classifier.out_proj", 1, "Identity"),
+            ],
+            tokenizer: required(folder, "tokenizer.json")?,
+            pooling: Pooling::First,
+            dimensions: 1,
+            max_tokens: config.max_position_embeddings - config.first_position(),
+            prompt: String::new(),
+            lowercase: false,
+            reads_pairs: true,
+            config,
+            weights,
         })
     }
 
@@ -246,7 +277,7 @@ fn read_dense(folder: &Path, dimensions: &mut usize) -> Result<Head> {
     let shape = [dense.out_features.get(), *dimensions];
     *dimensions = shape[0];
     let weights = required(folder, "model.safetensors")?;
-    Ok(Head::Dense { weights, shape, bias: dense.bias, activation })
+    Ok(Head::Dense { weights, name: "linear", shape, bias: dense.bias, activation })
 }
 
 /// Refuses a setting whose value the graph does not implement. A setting that is absent passes.

@@ -33,10 +33,15 @@ pub(crate) fn export(source: &Path, target: &Path) -> Result<ModelFolder> {
     ModelFolder::open(&target)
 }
 
-/// Converts `source` into a folder that the caller is installing.
+/// Converts a preset's checkpoint into a folder that the caller is installing.
 #[cfg(feature = "fetch")]
 pub(super) fn convert(source: &Path, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
-    write(&SourceModel::read(source)?, name, target, reporter)
+    let read = if name == super::pins::MMARCO.name {
+        SourceModel::read_cross_encoder
+    } else {
+        SourceModel::read
+    };
+    write(&read(source)?, name, target, reporter)
 }
 
 fn write(checkpoint: &SourceModel, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
@@ -66,6 +71,7 @@ fn write(checkpoint: &SourceModel, name: &str, target: &Path, reporter: &Reporte
         max_tokens: checkpoint.max_tokens,
         prompt: checkpoint.prompt.clone(),
         lowercase: checkpoint.lowercase,
+        reads_pairs: checkpoint.reads_pairs,
         graphs,
         inputs: [(graph::INPUT.to_owned(), table)].into(),
         output: graph::OUTPUT.to_owned(),

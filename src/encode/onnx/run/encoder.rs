@@ -144,6 +144,15 @@ impl OnnxEncoder {
         })
     }
 
+    /// A cross-encoder's logit for the query with each text.
+    pub fn relevance(&self, query: &str, texts: &[&str]) -> Result<Vec<f32>> {
+        let (network, tokenizer) = (self.network()?, self.tokenizer()?);
+        let logits = network.in_groups(texts, |group, workers| {
+            network.encode(&workers.map(group, |text| tokenizer.pair_ids(query, text))?, workers)
+        })?;
+        Ok(logits.into_iter().map(|logit| logit.map_or(0.0, |logit| logit[0])).collect())
+    }
+
     pub fn vectors(&self, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
         if phrases.is_empty() {
             return Ok(Vec::new());
@@ -168,6 +177,12 @@ impl Encoder for OnnxEncoder {
     }
 
     fn encode(&self, _lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        if self.folder.manifest.reads_pairs {
+            return Err(unusable(format!(
+                "{} only reranks, and gives no vectors; use labse or minilm",
+                self.name()
+            )));
+        }
         self.vectors(phrases)
     }
 

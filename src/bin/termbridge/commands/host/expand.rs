@@ -51,6 +51,9 @@ pub fn run(args: Args) -> Outcome {
     args.queries.answer(Vec::from_iter(args.query), |queries, mut out| {
         for query in queries {
             let expansion = expander.expand(query)?;
+            if let Some(first) = expansion.ignored.first() {
+                report!("note: the query is too long, so its words from {first:?} on are not searched for");
+            }
             match args.format {
                 ExpansionFormat::Table => write_table(&mut out, &expansion)?,
                 ExpansionFormat::Jsonl => print::write_json(&mut out, &expansion)?,
@@ -67,11 +70,19 @@ pub fn run(args: Args) -> Outcome {
 
 fn write_table(out: &mut impl Write, expansion: &Expansion) -> io::Result<()> {
     let mut rows = Vec::new();
-    for Span { text, excluded, alternatives, .. } in &expansion.spans {
+    for Span { text, excluded, alternatives, opposites, .. } in &expansion.spans {
         let mut span = format!("{}{text}", if *excluded { "-" } else { "" });
         for Alternative { text, weight, basis, .. } in alternatives {
             let basis = format!("{basis:?}").to_lowercase();
             rows.push(vec![std::mem::take(&mut span), text.clone(), format!("{weight:.2}"), basis]);
+        }
+        for Alternative { text, weight, .. } in opposites {
+            rows.push(vec![
+                String::new(),
+                text.clone(),
+                format!("{weight:.2}"),
+                "opposite".to_owned(),
+            ]);
         }
     }
     if !expansion.untranslated.is_empty() {

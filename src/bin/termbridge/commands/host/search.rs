@@ -44,6 +44,12 @@ pub struct Args {
     /// Do not rerank by passages, where the index has them
     #[arg(long)]
     no_passages: bool,
+    /// Read the best N matches with a cross-encoder, and order them by it too [default: 20]
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "20")]
+    rerank: Option<NonZeroUsize>,
+    /// The cross-encoder: the preset, or a folder that `model fetch mmarco --to` wrote
+    #[arg(long, value_name = "mmarco|DIR", default_value = "mmarco", requires = "rerank")]
+    reranker: String,
     #[command(flatten)]
     options: ExpandOptions,
     /// How to print it
@@ -56,8 +62,13 @@ pub fn run(mut args: Args) -> Outcome {
         args.queries.extend(args.host.text.input(path).queries()?);
     }
     let judgements = args.judgements.map(|path| Judgements::read(args.host.text.input(&path)));
+    let model = args.pair.model.clone();
     let (judgements, pair) = (judgements.transpose()?, args.pair.open_quietly()?.0);
-    let host = args.host.open(pair.target(), &args.field)?.id(args.id).passages(!args.no_passages);
+    let mut host =
+        args.host.open(pair.target(), &args.field)?.id(args.id).passages(!args.no_passages);
+    if let Some(depth) = args.rerank {
+        host = host.reranker(model.cross_encoder(&args.reranker)?.with_depth(depth.get()));
+    }
     let search = host.search(pair, args.options)?;
     match judgements {
         Some(all) if args.queries.is_empty() => print_relevance(&search, &all, args.format),

@@ -38,7 +38,7 @@ enum ModelCommand {
     /// Download a preset and ONNX Runtime; for a model folder, the runtime alone
     #[command(after_help = EXAMPLES)]
     Fetch {
-        /// labse, minilm or a model folder
+        /// labse, minilm, the cross-encoder mmarco, or a model folder
         #[arg(default_value = "labse")]
         name: String,
         /// Write the model and the runtime to one movable folder instead of the cache
@@ -76,7 +76,9 @@ pub fn run(Args { command, offline }: Args) -> Outcome {
             let model = finder(device, offline).named(&name)?;
             Ok(print::lines(model.location().map(Path::to_string_lossy))?)
         }
-        ModelCommand::List => Ok(print::lines(Preset::all().map(describe))?),
+        ModelCommand::List => {
+            Ok(print::lines(Preset::all().chain([Model::mmarco()]).map(describe))?)
+        }
         ModelCommand::Export { dir, out } => {
             Model::export(dir, &out)?;
             report!("Wrote {}", out.display());

@@ -6,14 +6,15 @@ use crate::args::{InputArgs, MemoryArgs, ModelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
-/// Add glossaries, term lists or review sheets to an index
+/// Add glossaries, term lists, review sheets or background to an index
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("given").args(["files", "terms", "shard"]).required(true).multiple(true)))]
+#[command(group(clap::ArgGroup::new("given").args(["files", "terms", "shard", "background"]).required(true).multiple(true)))]
 #[command(after_help = "\
 Examples:
   termbridge add wind.tb glossary.csv
   termbridge add wind.tb glossary.csv --sync --dry-run
-  termbridge add wind.tb --terms fr=more.txt")]
+  termbridge add wind.tb --terms fr=more.txt
+  termbridge add shop.tb --background /usr/share/trans/de-en")]
 pub struct Args {
     /// The index
     index: PathBuf,

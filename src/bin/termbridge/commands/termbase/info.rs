@@ -43,6 +43,10 @@ pub fn run(args: Args) -> Outcome {
     if !overlaps.is_empty() {
         add("overlap", overlaps.join(", "));
     }
+    let background: Vec<&str> = snapshot.background_names().collect();
+    if !background.is_empty() {
+        add("background", background.join(", "));
+    }
     if snapshot.is_fast()? {
         add("encoding", "fast".to_owned());
     }

@@ -9,7 +9,7 @@ use crate::args::{ModelArgs, TextArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
-/// Take terms, or whole concepts, out of an index
+/// Take terms, whole concepts or background out of an index
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -19,13 +19,16 @@ pub struct Args {
     /// The index
     index: PathBuf,
     /// The language of the terms
-    #[arg(long, required_unless_present = "id")]
+    #[arg(long, required_unless_present_any = ["id", "background"])]
     lang: Option<Lang>,
     /// Concepts to remove, by the ids that `show` prints
     #[arg(long, value_name = "ID", num_args = 1.., conflicts_with_all = ["lang", "terms", "input"])]
     id: Vec<String>,
+    /// Background to remove, by the names that `info` prints
+    #[arg(long, value_name = "NAME", num_args = 1.., conflicts_with_all = ["lang", "terms", "input", "id"])]
+    background: Vec<String>,
     /// The terms, in their stored letter case
-    #[arg(value_name = "TERM", required_unless_present_any = ["input", "id"])]
+    #[arg(value_name = "TERM", required_unless_present_any = ["input", "id", "background"])]
     terms: Vec<String>,
     /// A file of terms, one a line; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -41,6 +44,12 @@ pub fn run(mut args: Args) -> Outcome {
         args.terms.extend(args.text.input(path).queries()?);
     }
     let mut writer = args.model.writer_options(&args.index)?.open(&args.index)?;
+    if !args.background.is_empty() {
+        args.background.iter().try_for_each(|name| writer.remove_background(name))?;
+        writer.commit()?;
+        report!("Removed the background {}", args.background.join(", "));
+        return Ok(());
+    }
     let Some(lang) = &args.lang else {
         let ids = BTreeSet::from_iter(&args.id);
         ids.iter().try_for_each(|id| writer.remove_by_id(id).map(drop))?;

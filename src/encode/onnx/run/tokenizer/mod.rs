@@ -24,6 +24,9 @@ type Pipeline = TokenizerImpl<
     DecoderWrapper,
 >;
 
+/// What a cross-encoder reads of a query, and of a text. Its time grows with their sum.
+const QUERY_TOKENS: usize = 64;
+const TEXT_TOKENS: usize = 128;
 /// More than any tokenizer adds around a phrase.
 const MARKER_ALLOWANCE: usize = 8;
 
@@ -57,11 +60,42 @@ impl Tokenizer {
 
     /// The ids that the graph reads: cut to the greatest length, and with the markers.
     pub fn token_ids(&self, phrase: &str) -> Result<Vec<u32>> {
+        let tokens = self.inner.post_process(self.start(phrase, self.room)?, None, true);
+        Ok(tokens.map_err(refusal)?.get_ids().to_vec())
+    }
+
+    /// The ids that a cross-encoder reads for a query and the start of a text.
+    pub fn pair_ids(&self, query: &str, text: &str) -> Result<Vec<u32>> {
+        // No token is this long, so the rest of a long text need not be cut into tokens.
+        let start =
+            |text: &str, most| self.start(&text[..text.floor_char_boundary(16 * most)], most);
+        let (query, text) = (start(query, QUERY_TOKENS)?, start(text, TEXT_TOKENS)?);
+        Ok(self.inner.post_process(query, Some(text), true).map_err(refusal)?.get_ids().to_vec())
+    }
+
+    fn start(&self, phrase: &str, most: usize) -> Result<Encoding> {
         let mut tokens = self.split(phrase)?;
-        tokens.truncate(self.room, 0, tokenizers::TruncationDirection::Right);
+        tokens.truncate(most, 0, tokenizers::TruncationDirection::Right);
         tokens.take_overflowing();
-        let tokens = self.inner.post_process(tokens, None, true).map_err(refusal)?;
-        Ok(tokens.get_ids().to_vec())
+        Ok(tokens)
+    }
+
+    /// The id of a word that is one token. Tokens are numbered roughly by frequency.
+    pub fn word_rank(&self, word: &str) -> Option<u32> {
+        let splitter = self.inner.get_model();
+        tokenizers::Model::token_to_id(splitter, &format!("{}{word}", splitter.word_mark()))
+    }
+
+    /// The commonest words of the vocabulary that start so.
+    pub fn completions(&self, start: &str, limit: usize) -> Vec<String> {
+        let splitter = self.inner.get_model();
+        let Splitter::Own { pieces, .. } = splitter else { return Vec::new() };
+        let words = pieces.iter().filter_map(|(spelling, piece)| {
+            Some((piece.id, spelling.strip_prefix(splitter.word_mark())?))
+        });
+        let mut words: Vec<_> = words.filter(|(_, word)| word.starts_with(start)).collect();
+        words.sort_unstable();
+        words.into_iter().take(limit).map(|(_, word)| word.to_owned()).collect()
     }
 
     /// The opening and the closing marker, if the tokenizer puts exactly one at each end of a

@@ -68,6 +68,13 @@ impl SplitterSettings {
     }
 }
 
+impl Splitter {
+    /// What stands before the first piece of a word.
+    pub fn word_mark(&self) -> &'static str {
+        if let Splitter::Own { method: Method::Unigram { .. }, .. } = self { "▁" } else { "" }
+    }
+}
+
 impl<'de> Deserialize<'de> for Splitter {
     fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Splitter, D::Error> {
         let json = <&RawValue>::deserialize(json)?.get();

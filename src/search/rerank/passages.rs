@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::query::syntax::{self, Sign};
-use crate::error::{Error, Result};
+use super::reranker::{Reranker, Retrieved};
+use crate::error::Result;
 use crate::index::Pair;
-use crate::math::Vector;
 use crate::store::PassageTable;
-use crate::term::limits;
 
 /// What the best passage's cosine counts, where the best lexical score counts 1.
 const COSINE_WEIGHT: f32 = 3.0;
@@ -48,42 +46,28 @@ impl Passages {
         query: &str,
         matches: impl IntoIterator<Item = (I, f32)>,
     ) -> Result<Vec<(I, f32)>> {
-        self.reorder(self.encode(query)?.as_ref(), matches.into_iter().collect(), I::as_ref)
+        let retrieved = |(id, score): (I, f32)| (Retrieved::new(id.as_ref(), score), Some(id));
+        let (matches, mut ids): (Vec<_>, Vec<_>) = matches.into_iter().map(retrieved).unzip();
+        let order = self.reorder(query, &matches)?;
+        Ok(order.into_iter().filter_map(|(at, score)| Some((ids[at].take()?, score))).collect())
+    }
+}
+
+impl Reranker for Passages {
+    fn depth(&self) -> usize {
+        Passages::DEPTH
     }
 
-    /// The vector of what the query asks for, without its signs and exclusions.
-    pub(super) fn encode(&self, query: &str) -> Result<Option<Vector>> {
-        limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
-        let clauses =
-            syntax::clauses(query).into_iter().filter(|clause| clause.sign != Sign::Minus);
-        let wanted: Vec<&str> = clauses.map(|clause| &query[clause.range]).collect();
-        if wanted.is_empty() || !self.pair.encodes() {
-            return Ok(None);
-        }
-        Ok(self.pair.encode_parts(&[&wanted.join(" ")])?.remove(0))
-    }
-
-    pub(super) fn reorder<T>(
-        &self,
-        query: Option<&Vector>,
-        mut matches: Vec<(T, f32)>,
-        id: impl Fn(&T) -> &str,
-    ) -> Result<Vec<(T, f32)>> {
-        if let Some((bad, _)) = matches.iter().find(|(_, score)| !score.is_finite()) {
-            return Err(Error::invalid(format!("the score of {:?} is not a number", id(bad))));
-        }
-        let nearness = |(found, _): &(T, f32)| match query {
-            Some(query) => self.table.best_cosine(id(found), query.view()),
+    fn gains(&self, query: &str, matches: &[&Retrieved]) -> Result<Vec<f32>> {
+        let query =
+            if self.pair.encodes() { self.pair.encode_parts(&[query])?.remove(0) } else { None };
+        let nearness = |found: &&Retrieved| match &query {
+            Some(query) => self.table.best_cosine(&found.id, query.view()),
             None => Ok(None),
         };
         let cosines = matches.iter().map(nearness).collect::<Result<Vec<_>>>()?;
         let known = cosines.iter().flatten();
         let mean = known.clone().sum::<f32>() / known.count().max(1) as f32;
-        let best = matches.iter().map(|&(_, score)| score).fold(f32::MIN_POSITIVE, f32::max);
-        for ((_, score), cosine) in matches.iter_mut().zip(cosines) {
-            *score = *score / best + COSINE_WEIGHT * cosine.unwrap_or(mean);
-        }
-        matches.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Ok(matches)
+        Ok(cosines.iter().map(|cosine| COSINE_WEIGHT * cosine.unwrap_or(mean)).collect())
     }
 }

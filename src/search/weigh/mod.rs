@@ -1,0 +1,5 @@
+//! From a span's candidates to its weighted alternatives.
+
+pub(crate) mod measure;
+pub(crate) mod model;
+pub(crate) mod translation;

@@ -1,0 +1,94 @@
+//! The pairs of words that one dictionary or memory gives as background.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::file::kind::FileKind;
+use super::segment::vectors::vector_key;
+use crate::error::Result;
+use crate::store::{Array, BackgroundEntry, BlockFile, BlockWriter, Lists};
+use crate::term::Lang;
+
+/// One translation of a word or a short phrase.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct SenseRow {
+    /// The hash of the source's stemmed key, by which rows are sorted.
+    pub stem: [u32; 2],
+    /// Half of the hash of the source's folded key.
+    pub form: u32,
+    /// The translation's row among the texts.
+    pub text: u32,
+    /// The translation's share of all that translates the stem, and the stem's share in reverse.
+    pub shares: [f32; 2],
+}
+
+/// The hash of a match key, which stands in for its text.
+pub(crate) fn key_hash(lang: &Lang, key: &str) -> [u32; 2] {
+    bytemuck::pod_read_unaligned(&vector_key(lang, key)[..8])
+}
+
+/// A background file's contents, before they are written.
+#[derive(Default)]
+pub(crate) struct BackgroundRows {
+    pub texts: Vec<String>,
+    /// The sorted rows from each language to each other.
+    pub senses: BTreeMap<[Lang; 2], Vec<SenseRow>>,
+}
+
+impl BackgroundRows {
+    pub fn write(&self, index: &Path, number: u64, name: &str) -> Result<BackgroundEntry> {
+        let mut out = BlockWriter::create(FileKind::Background.path(index, number))?;
+        Lists::write(&mut out, "texts", self.texts.iter().map(String::as_bytes))?;
+        for (direction, rows) in &self.senses {
+            out.section(section(direction), rows)?;
+        }
+        let directions = self.senses.keys().cloned().collect();
+        Ok(BackgroundEntry { name: name.to_owned(), directions, number, seal: out.finish()? })
+    }
+}
+
+fn section([from, to]: &[Lang; 2]) -> String {
+    format!("{from}>{to}")
+}
+
+impl BackgroundEntry {
+    fn open(&self, index: &Path) -> Result<Arc<BlockFile>> {
+        BlockFile::open(FileKind::Background.path(index, self.number), Some(self.seal))
+    }
+
+    pub(super) fn verify(&self, index: &Path) -> Result<()> {
+        self.open(index)?.verify_all()
+    }
+}
+
+/// One direction of a background file.
+#[derive(Debug)]
+pub(crate) struct SenseTable {
+    pub direction: [Lang; 2],
+    rows: Array<SenseRow>,
+    texts: Lists<u8>,
+}
+
+impl SenseTable {
+    pub(super) fn open_all(index: &Path, entry: &BackgroundEntry) -> Result<Vec<Arc<SenseTable>>> {
+        let file = entry.open(index)?;
+        let open = |direction: &[Lang; 2]| {
+            let (rows, texts) =
+                (Array::open(&file, &section(direction))?, Lists::open(&file, "texts")?);
+            Ok(Arc::new(SenseTable { direction: direction.clone(), rows, texts }))
+        };
+        entry.directions.iter().map(open).collect()
+    }
+
+    pub fn rows(&self, stem: [u32; 2]) -> Result<&[SenseRow]> {
+        self.rows.slice(self.rows.equal_range(stem, |row| row.stem)?)
+    }
+
+    pub fn text(&self, row: &SenseRow) -> Result<&str> {
+        self.texts.text(row.text as usize)
+    }
+}
