@@ -26,7 +26,10 @@ pub struct Model(Source);
 enum Source {
     Lexical,
     /// An encoder, and perhaps the model that it stands in for, whose tokenizer then serves it.
-    Custom(Arc<dyn Encoder>, Option<Box<Model>>),
+    Custom(
+        Arc<dyn Encoder>,
+        #[cfg_attr(not(feature = "onnx"), expect(dead_code))] Option<Box<Model>>,
+    ),
     #[cfg(feature = "onnx")]
     Onnx(Arc<OnnxEncoder>),
     #[cfg(feature = "words")]

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::logistic;
-
 /// The words that may come between those of a phrase that was translated word by word.
 pub(super) const SLOP: u32 = 2;
 
@@ -38,12 +36,14 @@ pub(crate) struct Scoring {
 }
 
 /// BM25's constants.
+#[cfg(feature = "tantivy-0-27")]
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Saturation {
     pub k1: f32,
     pub b: f32,
 }
 
+#[cfg(feature = "tantivy-0-27")]
 impl Scoring {
     /// A phrase seldom matches by chance, and a short field that has it is about that subject. So a
     /// phrase's `b` is as high as can be.
@@ -53,7 +53,7 @@ impl Scoring {
         }
         Saturation {
             k1: self.word_k1,
-            b: logistic(self.b_log_odds - self.b_slope * query_words.ln()),
+            b: crate::math::logistic(self.b_log_odds - self.b_slope * query_words.ln()),
         }
     }
 }

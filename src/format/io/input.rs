@@ -129,7 +129,6 @@ impl Input {
     }
 
     /// The file at another path, with this input's settings.
-    #[cfg(feature = "corpus")]
     pub(crate) fn at(&self, path: &Path) -> Input {
         Input { path: path.to_owned(), ..self.clone() }
     }

@@ -1,7 +1,6 @@
 //! Translation memories, and other parallel text.
 
 pub(crate) mod bilingual;
-#[cfg(feature = "corpus")]
 pub(super) mod interface;
 mod mo;
 #[cfg(feature = "corpus")]
