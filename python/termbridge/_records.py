@@ -11,7 +11,9 @@ from typing import Literal, TypedDict
 
 from . import _bases
 
-Basis = Literal["approved", "suggested", "compound", "word_by_word", "original", "corrected"]
+Basis = Literal[
+    "approved", "suggested", "compound", "word_by_word", "original", "corrected", "variant"
+]
 
 Closeness = Literal["exact", "case", "spelling", "inflection", "typo"]
 
@@ -55,7 +57,7 @@ class Alternative:
     lang: str
     """The language of the text."""
     weight: float
-    """The confidence, from 0 to 1, that a document with this text says what the span says."""
+    """The probability that the text is a right translation of the span."""
     basis: Basis
     """Why the text is searched for."""
 
@@ -117,6 +119,8 @@ class ExpandOptions(TypedDict, total=False):
     """Leave out the alternatives that weigh less"""
     max_alternatives: int | None
     """Keep only so many alternatives for each span"""
+    prefix: bool
+    """Take the last word as perhaps unfinished, as while a visitor types"""
     approved_only: bool
     """Use only approved translations and the query's own words"""
     keep: Iterable[str]
@@ -132,7 +136,12 @@ class Expansion(_bases.ExpansionBase):
     spans: list[Span]
     """The spans, in the order in which they start in the query."""
     required: list[list[int]]
-    """For each word that a document must have, the positions of the spans that would do."""
+    """For each word that a document must have, the positions of the spans that would do. If a word
+    has none, no document matches."""
+    exclusions: list[list[list[int]]] = field(default_factory=list)
+    """For each exclusion, what a document must have to be left out, in the form of `required`."""
+    ignored: list[str] = field(default_factory=list)
+    """The words past the first 64 that have no sign, which are not searched for."""
     untranslated: list[str] = field(default_factory=list)
     """The words and phrases of a query that is in the documents' language already, and else none.
     Documents that have any come first, ranked as the host itself ranks them."""
@@ -304,9 +313,13 @@ class Span:
     boost: float
     """What the span's score is multiplied by."""
     excluded: bool
-    """Whether a document that has an alternative is left out."""
+    """Whether the span is unwanted. The expansion's `exclusions` say which documents are left
+    out."""
     alternatives: list[Alternative]
     """The alternatives, heaviest first. An engine should score them together, as one term."""
+    opposites: list[Alternative] = field(default_factory=list)
+    """Texts that say the opposite of the span. If the span is excluded, a document that has one
+    stays. Otherwise, a document that has one and no alternative ranks below the others."""
 
 
 @dataclass(slots=True)
