@@ -20,7 +20,7 @@ crate::math::features! {
     HostJoinsWords: "the documents' language has compounds",
     HostIsUnspaced: "the documents' language has no spaces",
     HostMixture: "the share of documents in the query's language",
-    HasBackground: "the pair has background",
+    HasBackground: "the background or the termbase has the span",
     HasVector: "the span has a vector",
     ModelRan: "the model read the query",
     // The span.

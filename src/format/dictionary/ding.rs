@@ -11,7 +11,8 @@ fn is_entry(line: &str) -> bool {
 
 /// Whether most of a file's first lines are entries.
 pub(super) fn is_dictionary(start: &str) -> bool {
-    let lines: Vec<&str> = start.lines().filter(|line| is_entry(line)).take(20).collect();
+    let lines: Vec<&str> =
+        start.split(['\n', '\r']).filter(|line| is_entry(line)).take(20).collect();
     2 * lines.iter().filter(|line| line.contains(" :: ")).count() > lines.len()
 }
 

@@ -24,6 +24,7 @@ pub(crate) struct Sense<'a> {
 }
 
 impl Background {
+    #[cfg(feature = "fit")]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

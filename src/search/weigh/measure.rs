@@ -47,6 +47,7 @@ pub(crate) fn measure<'a>(
     for (at, Proposals { all: mut proposals, mut guesses, .. }) in found.into_iter().enumerate() {
         let (inquiry, mut features) = (&inquiries[at], of_piece(&inquiries, at)?);
         let senses = proposals.iter().filter(|one| one.features[Known] > 0.0).count();
+        features[HasBackground] = (senses > 0).into();
         features[KnownSenses] = (senses as f32).ln_1p();
         proposals.retain(|one| {
             let may_be_there = one.is_in_host || one.confidence.is_some() || one.is_own();
@@ -126,8 +127,6 @@ fn of_piece(inquiries: &[Inquiry<'_>], at: usize) -> Result<SearchFeatures> {
     features[HostJoinsWords] = key::joins_words(pair.target()).into();
     features[HostIsUnspaced] = search.is_unspaced().into();
     features[HostMixture] = search.mixture()?.sqrt();
-    features[HasBackground] =
-        (!search.background.is_empty() || !inquiry.part.approved().is_empty()).into();
     features[HasVector] = direction.is_some().into();
     features[ModelRan] = inquiry.has_model.into();
 
