@@ -239,22 +239,18 @@ def make_host(name: str, debian: Debian, thesaurus: Path, rng: random.Random) ->
         short = {
             pair for pair in debian.messages(lang, "[gi][in][mk]*") if len(pair[0].split()) <= 6
         }
-        for asked, written in map(
-            turned, some(sorted(short), 4000 if kind == "messages" else 2000)
-        ):
-            host.add(*(("", written) if kind == "messages" else (written, "")), asked, written)
+        for query, term in map(turned, some(sorted(short), 4000 if kind == "messages" else 2000)):
+            host.add(*(("", term) if kind == "messages" else (term, "")), query, term)
     elif kind in ("things", "corner"):
-        for (asked, written), keywords in some(
-            debian.things(lang), 2000 if kind == "things" else 150
-        ):
-            others = [word for word in keywords.split(" | ") if word != written]
-            host.add("", ", ".join([written, *some(others, 2)]), asked, written)
+        for (query, term), keywords in some(debian.things(lang), 2000 if kind == "things" else 150):
+            others = [word for word in keywords.split(" | ") if word != term]
+            host.add("", ", ".join([term, *some(others, 2)]), query, term)
     else:
         pairs = (
             rows(thesaurus, source, target) if kind == "thesaurus" else sorted(set(debian.nouns()))
         )
-        for asked, written in some(pairs, 5000):
-            host.add("", written, asked, written)
+        for query, term in some(pairs, 5000):
+            host.add("", term, query, term)
     return host
 
 
