@@ -17,20 +17,31 @@ const SILENCE_TIMEOUT: Duration = Duration::from_secs(180);
 /// The settings of a client that trusts the system's certificates. The caller handles every status
 /// itself, even a redirect, since the [proxy](Proxies) and the credentials depend on the address.
 pub(crate) fn config() -> ConfigBuilder<AgentScope> {
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(provider)
-        .build();
     Agent::config_builder()
-        .tls_config(tls)
+        .tls_config(tls(RootCerts::PlatformVerifier))
         .http_status_as_error(false)
         .max_redirects(0)
         .proxy(None)
         .user_agent(concat!("termbridge/", env!("CARGO_PKG_VERSION")))
         .timeout_connect(Some(CONNECT_TIMEOUT))
         .timeout_per_read(Some(SILENCE_TIMEOUT))
+}
+
+/// Trusts only the certificates of a PEM file. `None` if it has none.
+#[cfg(feature = "hosts")]
+pub(crate) fn trusting(pem: &[u8]) -> Option<TlsConfig> {
+    let certificate = |item| match item {
+        Ok(ureq::tls::PemItem::Certificate(certificate)) => Some(certificate),
+        _ => None,
+    };
+    let certificates = Vec::from_iter(ureq::tls::parse_pem(pem).filter_map(certificate));
+    (!certificates.is_empty()).then(|| tls(RootCerts::new_with_certs(&certificates)))
+}
+
+fn tls(roots: RootCerts) -> TlsConfig {
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(provider).build()
 }
 
 /// The proxies that the environment names. `ureq` would take one for every scheme, and would not

@@ -80,7 +80,7 @@ pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
 pub use format::{ExportReport, ImportReport, Input, Output, Remark};
 #[cfg(feature = "hosts")]
-pub use host::{Host, HostSearch};
+pub use host::{Found, Host, HostSearch};
 #[cfg(feature = "fetch")]
 pub use index::ModelFinder;
 #[cfg(feature = "shards")]
@@ -99,7 +99,8 @@ pub use search::CrossEncoder;
 #[cfg(feature = "tantivy-0-27")]
 pub use search::tantivy_0_27;
 pub use search::{
-    Alternative, Basis, ExpandOptions, Expander, Expansion, Passages, Reranker, Retrieved, Span,
+    Alternative, Basis, Counted, Degradation, ExpandOptions, Expander, Expansion, Passages,
+    Reranked, Reranker, Retrieved, Span,
 };
 #[cfg(feature = "serve")]
 pub use serve::{Server, ServerOptions};

@@ -82,4 +82,8 @@ pub enum Remedy {
     Address,
     /// State the steps of a host's own analyser.
     Analyser,
+    /// Make a harvest an update, or let it replace the collection.
+    UpdateOrReplace,
+    /// Name the certificate authority that a host's server is signed by.
+    Authority,
 }

@@ -49,6 +49,7 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Replace => "replace=True",
         Remedy::Missing => "missing=True",
         Remedy::Fetch { .. } => "download=True",
+        Remedy::UpdateOrReplace => "update=True or replace=True",
         _ => return None,
     };
     Some(fixed.to_owned())

@@ -9,6 +9,7 @@ mod miner;
 mod model;
 mod pair;
 mod records;
+mod search;
 mod watch;
 mod writer;
 
@@ -17,6 +18,6 @@ mod _native {
     #[pymodule_export]
     use super::{
         index::Index, miner::Miner, model::prefer_runtime, pair::Pair, records::schemas,
-        writer::Writer,
+        search::CrossEncoder, writer::Writer,
     };
 }

@@ -9,6 +9,7 @@ use termbridge::{Alignment, Expander};
 
 use crate::arguments::{self, Each};
 use crate::records::{record, record_in};
+use crate::search::NativeExpansion;
 use crate::watch::{Watch, briefly};
 
 /// Ctrl-C takes effect between two batches.
@@ -132,25 +133,11 @@ impl Pair {
             expander.clone().options(options).expand(query)
         })?;
         let built = record_in(query, py, "Expansion", &expansion)?;
-        built.setattr(py, "_search", SearchRequests(expansion))?;
+        built.setattr(py, "_native", NativeExpansion(expansion))?;
         Ok(built)
     }
 
     fn __repr__(&self) -> String {
         format!("<termbridge.Pair {} to {}>", self.source(), self.target())
-    }
-}
-
-/// The library's own expansion, which knows more of each alternative than Python is shown.
-#[pyclass(frozen, module = "termbridge._native")]
-struct SearchRequests(termbridge::Expansion);
-
-#[pymethods]
-impl SearchRequests {
-    fn __call__(&self, fields: Each<String>, max_clauses: Option<usize>) -> String {
-        match max_clauses {
-            Some(clauses) => self.0.to_opensearch_within(&fields.0, clauses),
-            None => self.0.to_opensearch(&fields.0),
-        }
     }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use termbridge::corpus::{ExtractedTerm, MinedPair};
 use termbridge::{
     Alignment, Answer, CommitReport, Concept, Decision, ExpandOptions, Expansion, ExportReport,
-    ImportReport, Spot, Verification,
+    ImportReport, Reranked, Spot, Verification,
 };
 use utoipa::OpenApi;
 
@@ -29,6 +29,7 @@ use crate::error::{advised, invalid};
     ExportReport,
     ExtractedTerm,
     MinedPair,
+    Reranked,
     Spot,
     Verification
 )))]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, TryLockError};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use termbridge::{Concept, Edit, Error, ErrorKind, Field, Term};
+use termbridge::{Concept, Edit, Error, ErrorKind, Field, Host, Input, Term};
 
 use crate::arguments::{self, Each, GivenTerm, Items, OneOrMore, all, items, parsed};
 use crate::error::{invalid, raised};
@@ -228,6 +228,59 @@ impl Writer {
     /// Drops the background that came from the file of this name.
     fn remove_background(&self, py: Python<'_>, name: &str) -> PyResult<()> {
         self.with(py, |writer| writer.remove_background(name))
+    }
+
+    /// Learns the words of a host's documents, which are mappings such as dicts. It returns the
+    /// number of terms, or for an update the number of documents.
+    ///
+    /// `fields` are those to read, by default every text, and `titles` the short ones to take whole.
+    /// `id` names the field that tells the documents apart. With `update` the documents are added to
+    /// the others, and the ids in `delete` are gone. Otherwise they take the others' place, which
+    /// needs `replace` if over half of the words would go.
+    #[pyo3(signature = (lang, documents, *, id = None, fields = None, titles = None, update = false, delete = None, replace = false, passages = false, collection = "", min_documents = 1))]
+    fn harvest(
+        &self,
+        py: Python<'_>,
+        lang: &str,
+        documents: Bound<'_, PyAny>,
+        id: Option<&str>,
+        fields: Option<Each<String>>,
+        titles: Option<Each<String>>,
+        update: bool,
+        delete: Option<Each<Bound<'_, PyAny>>>,
+        replace: bool,
+        passages: bool,
+        collection: &str,
+        min_documents: u32,
+    ) -> PyResult<usize> {
+        if update && replace || delete.is_some() && !update {
+            return Err(invalid("delete goes only with update=True, and replace only without it"));
+        }
+        let deleted = all(delete).into_iter().map(|id| Ok(id.str()?.to_string()));
+        let deleted = deleted.collect::<PyResult<Vec<String>>>()?;
+        let lines: String = py
+            .import("termbridge._convert")?
+            .call_method1("to_json_lines", (documents,))?
+            .extract()?;
+        self.with(py, |writer| {
+            let host =
+                Host::open(Input::from_reader("the list of documents", lines.as_bytes())?, lang)?;
+            let mut host = host.fields(all(fields))?.titles(all(titles)).collection(collection);
+            if let Some(id) = id {
+                host = host.id(id);
+            }
+            let host = host.replace(replace).passages(passages).min_documents(min_documents);
+            match update {
+                true => host.update(writer, &Vec::from_iter(deleted.iter().map(String::as_str))),
+                false => host.harvest(writer),
+            }
+        })
+    }
+
+    /// Stores the vectors of a language's common words at the next commit, so that queries in that
+    /// language are expanded well where there is no model.
+    fn prepare_queries(&self, py: Python<'_>, lang: &str) -> PyResult<()> {
+        self.with(py, |writer| writer.prepare_queries(lang))
     }
 
     /// Adds unpaired terms, which can be suggested as translations.

@@ -9,7 +9,7 @@ from . import _runtime
 from ._bases import Answers, ImportReport, Info
 from ._encoder import Encoder
 from ._errors import Error
-from ._native import Index, Miner, Pair, Writer
+from ._native import CrossEncoder, Index, Miner, Pair, Writer
 from ._progress import Progress
 from ._records import (
     Alignment,
@@ -18,6 +18,7 @@ from ._records import (
     CommitReport,
     Concept,
     Decision,
+    Degradation,
     ExpandOptions,
     Expansion,
     Explanation,
@@ -29,6 +30,7 @@ from ._records import (
     Hit,
     MinedPair,
     Reason,
+    Reranked,
     Span,
     Spot,
     Term,
@@ -38,11 +40,11 @@ from ._records import (
 )
 
 __all__ = [
-    "Alignment", "Alternative", "Answer", "Answers", "CommitReport", "Concept", "Decision",
-    "Encoder", "Error", "ExpandOptions", "Expansion", "Explanation", "ExportReport",
-    "ExtractedTerm", "Field", "Finding", "Forbidden", "Hit", "ImportReport", "Index", "Info",
-    "MinedPair", "Miner", "Pair", "Progress", "Reason", "Span", "Spot", "Term", "Variant",
-    "Verification", "WordMatch", "Writer",
+    "Alignment", "Alternative", "Answer", "Answers", "CommitReport", "Concept", "CrossEncoder",
+    "Decision", "Degradation", "Encoder", "Error", "ExpandOptions", "Expansion", "Explanation",
+    "ExportReport", "ExtractedTerm", "Field", "Finding", "Forbidden", "Hit", "ImportReport",
+    "Index", "Info", "MinedPair", "Miner", "Pair", "Progress", "Reason", "Reranked", "Span",
+    "Spot", "Term", "Variant", "Verification", "WordMatch", "Writer",
 ]  # fmt: skip
 
 _runtime.prepare()

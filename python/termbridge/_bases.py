@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, overload
 
 from ._errors import Error
 
 if TYPE_CHECKING:
-    from ._records import Answer, Finding, Hit, Term
+    from ._records import Answer, Finding, Hit, Reranked, Term
 
 
 @dataclass(slots=True)
@@ -64,8 +64,8 @@ class DecisionBase:
 class ExpansionBase:
     """Keeps the library's own expansion out of the dataclass's fields."""
 
-    __slots__ = ("_search",)
-    _search: Callable[[Iterable[str], int | None], str]
+    __slots__ = ("_native",)
+    _native: Any
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, part.name) for part in fields(self))
@@ -74,10 +74,33 @@ class ExpansionBase:
         self, fields: Iterable[str] = (), max_clauses: int | None = None
     ) -> dict[str, Any]:
         """The body of a request to OpenSearch or Elasticsearch, over fields like `title^2`."""
-        if not hasattr(self, "_search"):
-            raise Error("a copy of an expansion cannot make a request; make it before copying")
-        body: dict[str, Any] = json.loads(self._search(fields, max_clauses))
+        body: dict[str, Any] = json.loads(self._own().to_opensearch(fields, max_clauses))
         return body
+
+    def to_lucene(self) -> str:
+        """A query string for Solr, for Elasticsearch's `query_string`, or for tantivy-py."""
+        return str(self._own().to_lucene())
+
+    def to_tsquery(self) -> str:
+        """The parameter for PostgreSQL's `to_tsquery`. Order the matches with `rerank`."""
+        return str(self._own().to_tsquery())
+
+    def to_fts5(self) -> str:
+        """The parameter for `MATCH` in SQLite's FTS5. Order the matches with `rerank`."""
+        return str(self._own().to_fts5())
+
+    def rerank(self, documents: Iterable[str], top_n: int | None = None) -> list[Reranked]:
+        """Orders the texts that an engine has fetched, best first. A first line is a title."""
+        return list(self._own().rerank(documents, top_n))
+
+    def highlight(self, text: str) -> list[tuple[int, int]]:
+        """The start and the end of each slice of a document's text to mark, in order."""
+        return list(self._own().highlight(text))
+
+    def _own(self) -> Any:
+        if not hasattr(self, "_native"):
+            raise Error("a copy of an expansion cannot make a request; make it before copying")
+        return self._native
 
 
 class VerificationBase:
@@ -117,3 +140,5 @@ class Info:
     pairs: list[str]
     overlap: dict[str, float]
     bytes: int
+    background: list[str] = field(default_factory=list)
+    prepared: list[str] = field(default_factory=list)

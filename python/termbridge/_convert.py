@@ -2,10 +2,13 @@
 
 import json
 from bisect import bisect_left
+from collections.abc import Iterable, Mapping
 from dataclasses import is_dataclass
 from functools import cache
 from itertools import accumulate
+from math import isfinite
 from typing import Any, get_args, get_type_hints
+from uuid import UUID
 
 from . import _bases, _records
 
@@ -48,3 +51,30 @@ def to_json(options: dict[str, Any]) -> str:
 
     given = {name: value for name, value in options.items() if value is not None}
     return json.dumps(given, default=plain)
+
+
+def to_json_lines(documents: Iterable[Mapping[str, Any]]) -> str:
+    """A line for each document. A value that JSON lacks, such as a date or a NaN, is left out."""
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "tolist"):
+            value = value.tolist()
+        if isinstance(value, Mapping):
+            return {str(name): plain(part) for name, part in value.items()}
+        if isinstance(value, list | tuple | set):
+            return [plain(item) for item in value]
+        if isinstance(value, float):
+            return value if isfinite(value) else None
+        if isinstance(value, UUID):
+            return str(value)
+        return value if isinstance(value, str | int) else None
+
+    def line(document: Any) -> str:
+        # A row of SQLite is no Mapping, but has keys as one does.
+        if not hasattr(document, "keys"):
+            raise TypeError(
+                "documents are a list of dicts; for a data frame, give to_dict('records')"
+            )
+        return json.dumps(plain(dict(document)), ensure_ascii=False)
+
+    return "\n".join(map(line, documents))

@@ -20,13 +20,14 @@ from ._records import (
     ExtractedTerm,
     FindingKind,
     MinedPair,
+    Reranked,
     Spot,
     Status,
     Term,
     Verification,
 )
 
-__all__ = ["Index", "Miner", "Pair", "Writer", "prefer_runtime", "schemas"]
+__all__ = ["CrossEncoder", "Index", "Miner", "Pair", "Writer", "prefer_runtime", "schemas"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Paths: TypeAlias = _Path | Iterable[_Path]
@@ -121,6 +122,20 @@ class Pair:
     def expand(self, query: str, **options: Unpack[ExpandOptions]) -> Expansion: ...
 
 @final
+class CrossEncoder:
+    def __new__(
+        cls,
+        model: _Path = ...,
+        *,
+        device: _Device = "auto",
+        download: bool = True,
+        progress: _Progress = None,
+    ) -> CrossEncoder: ...
+    def rerank(
+        self, query: str, documents: Iterable[str], top_n: int | None = None
+    ) -> list[Reranked]: ...
+
+@final
 class Writer:
     @staticmethod
     def create(
@@ -170,6 +185,22 @@ class Writer:
         self, path: _Path, *, encoding: str | None = None, languages: Iterable[str] | None = None
     ) -> int: ...
     def remove_background(self, name: str) -> None: ...
+    def harvest(
+        self,
+        lang: str,
+        documents: Iterable[Mapping[str, object]],
+        *,
+        id: str | None = None,
+        fields: Iterable[str] | None = None,
+        titles: Iterable[str] | None = None,
+        update: bool = False,
+        delete: Iterable[object] | None = None,
+        replace: bool = False,
+        passages: bool = False,
+        collection: str = "",
+        min_documents: int = 1,
+    ) -> int: ...
+    def prepare_queries(self, lang: str) -> None: ...
     def add_terms(self, lang: str, terms: Iterable[str]) -> None: ...
     def remove_terms(self, lang: str, terms: Iterable[str]) -> list[str]: ...
     def add_concept(

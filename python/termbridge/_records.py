@@ -80,6 +80,7 @@ class CommitReport:
     removed: int
     encoded: int
     encoded_passages: int
+    dropped_passages: list[str]
     truncated: list[Term]
     unknown: list[Term]
 
@@ -106,6 +107,14 @@ class Decision(_bases.DecisionBase):
     """The two terms, in different languages: the one that was asked for, and its translation."""
     fields: list[Field] = field(default_factory=list)
     """Who decided and when, and their comments."""
+
+
+@dataclass(slots=True)
+class Degradation:
+    """Tells that a query was expanded without the model, which was absent or failed."""
+
+    unknown: list[str]
+    """The words that nothing could translate, which are searched for as they are written."""
 
 
 class ExpandOptions(TypedDict, total=False):
@@ -145,6 +154,8 @@ class Expansion(_bases.ExpansionBase):
     untranslated: list[str] = field(default_factory=list)
     """The words and phrases of a query that is in the documents' language already, and else none.
     Documents that have any come first, ranked as the host itself ranks them."""
+    degraded: Degradation | None = field(default=None)
+    """Present if the model was needed, and was absent or failed."""
 
 
 @dataclass(slots=True)
@@ -299,6 +310,16 @@ class Reason:
     """The measurement."""
     effect: float
     """What it adds to the log of the odds, beside the mean value among the query's candidates."""
+
+
+@dataclass(slots=True)
+class Reranked:
+    """A document's place among those that were ordered by their texts, and its score."""
+
+    index: int
+    """The document's position among those that were given."""
+    relevance_score: float
+    """From 0 to 1. It does not depend on the other documents."""
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import engines
 import pytest
 
 import termbridge
@@ -31,3 +32,9 @@ def path(tmp_path):
 @pytest.fixture
 def en_fr(path):
     return termbridge.Index(path).pair("en", "fr")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with engines.postgres_server():
+        yield

@@ -1,5 +1,6 @@
 //! The handle through which an index uses an encoder.
 
+use std::collections::BTreeMap;
 use std::fmt;
 #[cfg(feature = "fetch")]
 use std::ops::ControlFlow;
@@ -14,6 +15,7 @@ use super::words::WordEncoder;
 use crate::error::Result;
 #[cfg(feature = "fetch")]
 use crate::progress::{Progress, Reporter};
+use crate::term::Lang;
 
 /// The encoder that an index is built and queried with. A model is cheap to clone.
 ///
@@ -152,6 +154,24 @@ impl Model {
             return Ok(encoder.tokenizer()?.completions(_start, _limit));
         }
         Ok(Vec::new())
+    }
+
+    /// Whether the model has a vocabulary to take [`common_words`](Self::common_words) from.
+    pub(crate) fn has_vocabulary(&self) -> bool {
+        #[cfg(feature = "onnx")]
+        if self.tokenizing().is_some() {
+            return true;
+        }
+        false
+    }
+
+    /// A language's words in the model's vocabulary, each under its folded key.
+    pub(crate) fn common_words(&self, _lang: &Lang) -> Result<BTreeMap<String, String>> {
+        #[cfg(feature = "onnx")]
+        if let Some(encoder) = self.tokenizing() {
+            return encoder.common_words(_lang);
+        }
+        Ok(BTreeMap::new())
     }
 
     /// How many layers [`early_states`](Self::early_states) runs, or `None` if the model's first

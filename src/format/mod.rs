@@ -28,4 +28,6 @@ pub(crate) use read::{read_glossary, read_review, read_terms};
 #[cfg(feature = "hosts")]
 pub(crate) use termbase::jsonl::not_json;
 pub(crate) use termbase::review_sheet::{ReviewRow, write_review, write_sheet};
+#[cfg(feature = "hosts")]
+pub(crate) use termbase::synonyms::stemmed_language;
 pub(crate) use write::export;

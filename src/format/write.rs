@@ -67,7 +67,10 @@ fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {
             out.write_all(&bytes.map_err(io::Error::other)?)
         },
         "synonyms" | "txt" if chosen.len() == 2 || chosen.is_empty() => synonyms::write,
-        "mt" | "synonyms" | "txt" if chosen.len() != 2 => {
+        "synonyms-after-stop" if chosen.len() == 2 || chosen.is_empty() => {
+            synonyms::write_after_stop
+        }
+        "mt" | "synonyms" | "synonyms-after-stop" | "txt" if chosen.len() != 2 => {
             return Err(Error::invalid("this format goes from one language to another; name both")
                 .with_remedy(Remedy::Languages));
         }

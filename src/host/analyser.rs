@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use tantivy::tokenizer::{
-    AsciiFoldingFilter, Language, LowerCaser, PreTokenizedStream, PreTokenizedString, Stemmer,
+    AsciiFoldingFilter, LowerCaser, PreTokenizedStream, PreTokenizedString, Stemmer,
     StopWordFilter, TextAnalyzer, Token, Tokenizer,
 };
 
 use crate::error::{Error, Result};
+use crate::format::stemmed_language;
 use crate::term::{Lang, key, words};
 
 /// The runs of letters and digits. Those in a script without spaces are cut by a dictionary.
@@ -28,7 +29,7 @@ pub(super) fn words(text: &str) -> Vec<Range<usize>> {
 
 /// Cuts a text into [`words`], and applies the steps of a list such as `lowercase,stop,stem,ascii`.
 pub(super) fn from_steps(steps: &str, lang: &Lang) -> Result<TextAnalyzer> {
-    let (mut builder, language) = (TextAnalyzer::builder(Words).dynamic(), language(lang));
+    let (mut builder, language) = (TextAnalyzer::builder(Words).dynamic(), stemmed_language(lang));
     for step in steps.split_terminator(',').map(str::trim) {
         let lacking = || Error::invalid(format!("tantivy has no step {step} for {lang}; omit it"));
         builder = match step {
@@ -49,17 +50,7 @@ pub(super) fn from_steps(steps: &str, lang: &Lang) -> Result<TextAnalyzer> {
 
 /// The steps for a file, unless the user states others.
 pub(super) fn default_steps(lang: &Lang) -> &'static str {
-    if language(lang).is_some() { "lowercase,stem" } else { "lowercase" }
-}
-
-/// tantivy's name for a language, if it has a stemmer for that language.
-fn language(lang: &Lang) -> Option<Language> {
-    let name = match lang.language() {
-        "el" => "Greek",
-        "nb" | "nn" => "Norwegian",
-        code => isolang::Language::from_639_1(code)?.to_name(),
-    };
-    serde_json::from_value(name.into()).ok()
+    if stemmed_language(lang).is_some() { "lowercase,stem" } else { "lowercase" }
 }
 
 #[derive(Clone)]

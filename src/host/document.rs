@@ -54,35 +54,53 @@ impl<'a> Document<'a> {
     }
 }
 
-/// Visits every document of a file, and then fails if no document had one of the fields. An empty
-/// file fails too: it is mostly an export that broke off, and its harvest would drop every word.
+/// Visits every document of a file.
 pub(super) fn read_file(
     input: &Input,
-    fields: &[&str],
     mut visit: impl FnMut(&Document<'_>) -> Result<()>,
 ) -> Result<()> {
-    let (mut seen, mut missing, mut is_empty) = (BTreeSet::new(), fields.to_vec(), true);
-    input.for_each_line(|_, line| {
-        if key::is_blank(line) {
-            return Ok(());
-        }
-        let object = serde_json::from_str(line).map_err(not_json)?;
-        let document = Document::new(&object);
-        is_empty &= document.0.is_empty();
+    input.for_each_line(|_, line| match key::is_blank(line) {
+        true => Ok(()),
+        false => visit(&Document::new(&serde_json::from_str(line).map_err(not_json)?)),
+    })
+}
+
+/// Watches documents go by, for the fields that none of them has.
+pub(super) struct FieldWatch {
+    /// Each field that has not been seen, as the names that may hold its text.
+    missing: Vec<Vec<String>>,
+    seen: BTreeSet<String>,
+    pub documents: u64,
+}
+
+impl FieldWatch {
+    pub fn new(fields: Vec<Vec<String>>) -> FieldWatch {
+        FieldWatch { missing: fields, seen: BTreeSet::new(), documents: 0 }
+    }
+
+    pub fn note(&mut self, document: &Document<'_>) {
+        self.documents += u64::from(!document.0.is_empty());
         for (name, _) in &document.0 {
-            missing.retain(|field| !is_source_of(name, field));
-            if !missing.is_empty() && seen.len() < MOST_NAMES {
-                seen.insert(name.clone());
+            self.missing.retain(|sources| !sources.iter().any(|field| is_source_of(name, field)));
+            if !self.missing.is_empty() && self.seen.len() < MOST_NAMES {
+                self.seen.insert(name.clone());
             }
         }
-        visit(&document)
-    })?;
-    let fault = match missing.first() {
-        _ if is_empty => Error::invalid("it has no documents; give a JSON object on each line"),
-        Some(field) => no_such_field(field, seen.iter().map(String::as_str)),
-        None => return Ok(()),
-    };
-    Err(input.blame(fault))
+    }
+
+    /// Fails if there was no document, or none that had one of the fields. An empty host is mostly an
+    /// export that broke off, and its harvest would drop every word.
+    pub fn finish(&self) -> Result<()> {
+        if self.documents == 0 {
+            return Err(Error::invalid("it has no documents"));
+        }
+        let Some(sources) = self.missing.first() else { return Ok(()) };
+        let held = Vec::from_iter(self.seen.iter().map(String::as_str).take(40)).join(", ");
+        Err(Error::invalid(format!(
+            "no document has a stored field {}; they have {held}",
+            sources[0]
+        )))
+    }
 }
 
 /// Whether a document's value of this name gives a field its text. OpenSearch indexes `title`

@@ -6,21 +6,21 @@ mod harvest;
 mod opensearch;
 mod search;
 mod tantivy_host;
+mod texts;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
-pub use search::HostSearch;
+pub use search::{Found, HostSearch};
 #[cfg(feature = "fit")]
 pub(crate) use tantivy_host::MemoryIndex;
-#[cfg(feature = "serve")]
-pub(crate) use tantivy_host::try_document;
 
 use crate::error::{Error, IoContext, Result};
 use crate::format::Input;
 use crate::search::Reranker;
 use crate::search::vocabulary::MOST_TERMS;
-use crate::term::Lang;
+use crate::term::{Lang, limits};
 
 /// A collection of documents in a tantivy folder, a JSON Lines file or an OpenSearch index.
 ///
@@ -52,6 +52,7 @@ pub struct Host {
     min_documents: u32,
     max_terms: usize,
     passages: bool,
+    replace: bool,
     rerankers: Vec<Arc<dyn Reranker>>,
 }
 
@@ -95,8 +96,25 @@ impl Host {
             min_documents: 1,
             max_terms: MOST_TERMS,
             passages: false,
+            replace: false,
             rerankers: Vec::new(),
         })
+    }
+
+    /// Takes documents as values, each of which serialises to a JSON object, to
+    /// [harvest](Self::harvest), [update](Self::update) or search. Together they may take 256 MiB.
+    pub fn of_documents<D: serde::Serialize>(
+        documents: impl IntoIterator<Item = D>,
+        lang: impl AsRef<str>,
+    ) -> Result<Host> {
+        let mut lines = Vec::new();
+        for document in documents {
+            serde_json::to_writer(&mut lines, &document)
+                .map_err(|cause| Error::invalid(format!("a document is no JSON: {cause}")))?;
+            lines.push(b'\n');
+            limits::UNPACKED.check(lines.len())?;
+        }
+        Host::open(Input::from_reader("the list of documents", &lines[..])?, lang)
     }
 
     /// Names the text fields, each perhaps with a boost, as in `title^2`. A dot reaches into an
@@ -161,9 +179,16 @@ impl Host {
     }
 
     /// Whether a harvest stores [passages](crate::Writer::set_passages), and whether a search
-    /// reranks by the stored passages. The default is no.
+    /// reranks by the stored passages. The default is no. Once a collection has passages, every
+    /// harvest that knows the [ids](Self::id) keeps them up to date.
     pub fn passages(self, passages: bool) -> Host {
         Host { passages, ..self }
+    }
+
+    /// Whether a [harvest](Self::harvest) takes the place of the collection, however few its documents
+    /// are. The default is no.
+    pub fn replace(self, replace: bool) -> Host {
+        Host { replace, ..self }
     }
 
     /// Adds a reranker for searches, which runs after any passages. It gets the text of the fields
@@ -180,6 +205,15 @@ impl Host {
             client.authorize(header);
         }
         self
+    }
+
+    /// Trusts the certificate authorities in this PEM file for OpenSearch, in place of the system's.
+    pub fn certificate_authority(mut self, file: impl AsRef<Path>) -> Result<Host> {
+        if let Location::OpenSearch(client) = &mut self.location {
+            let pem = std::fs::read(&file).cannot("read", &file)?;
+            client.trust(&pem).map_err(|error| error.within(file.as_ref().display()))?;
+        }
+        Ok(self)
     }
 
     fn field_names(&self) -> impl Iterator<Item = &str> {

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde_json::json;
-use tantivy::collector::TopDocs;
+use tantivy::collector::{Count, TopDocs};
 use tantivy::query::QueryParser;
 use tantivy::schema::Field;
 use tantivy::{DocAddress, Score, Searcher};
@@ -16,20 +15,36 @@ use crate::error::{Error, Result};
 use crate::index::Pair;
 use crate::search::rerank::reranker;
 use crate::search::tantivy_0_27::{Parser, Rerank, host_error, id_of, require_stored};
-use crate::search::{ExpandOptions, Expander, Passages, Reranker, Retrieved};
+use crate::search::{
+    ExpandOptions, Expander, Expansion, Passages, Reranker, Retrieved, untranslated_body,
+};
 
 /// A [`Host`] that is ready for queries. A search gives documents' ids with their scores, best first.
 pub struct HostSearch {
     engine: Engine,
+    expander: Expander,
     has_passages: bool,
     rerankers: Vec<Arc<dyn Reranker>>,
+}
+
+/// What a [`HostSearch`] found for one query.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Found {
+    /// The best documents' ids with their scores, best first.
+    pub hits: Vec<(String, f32)>,
+    /// What was searched for.
+    pub expansion: Expansion,
+    /// The number of all matches, if they were counted.
+    pub count: Option<usize>,
+    /// Whether too few documents had every word, so that any word will do.
+    pub relaxed: bool,
 }
 
 enum Engine {
     Tantivy(Box<Local>),
     OpenSearch {
         client: Box<OpenSearchClient>,
-        expander: Expander,
         fields: Vec<String>,
         id: String,
         /// The fields whose text the rerankers get.
@@ -59,6 +74,7 @@ impl Host {
         let passages = passages.map(|passages| Arc::new(passages) as Arc<dyn Reranker>);
         let rerankers = passages.into_iter().chain(self.rerankers.iter().cloned()).collect();
         let reads_text = !self.rerankers.is_empty();
+        let expander = Expander::new(pair.clone()).options(options);
         let (searcher, fields, id) = match &self.location {
             Location::JsonLines(input) => {
                 let mut index = MemoryIndex::new(names.len(), &self.lang, self.stated_steps(""))?;
@@ -71,24 +87,23 @@ impl Host {
                 (searcher, fields, id)
             }
             Location::OpenSearch(client) => {
-                client.text_fields(&names)?;
-                let boosted = |(name, boost): &(String, f32)| format!("{name}^{boost}");
-                let engine = Engine::OpenSearch {
-                    client: Box::new(client.clone()),
-                    expander: Expander::new(pair).options(options),
-                    fields: self.fields.iter().map(boosted).collect(),
-                    id: id.to_owned(),
-                    texts: names
-                        .iter()
-                        .filter(|_| reads_text)
-                        .map(|&name| name.to_owned())
-                        .collect(),
-                };
-                return Ok(HostSearch { engine, has_passages, rerankers });
+                let (mappings, mut fields, mut texts) =
+                    (client.mappings()?, Vec::new(), Vec::new());
+                for (name, boost) in &self.fields {
+                    let (searched, sources) = match &mappings {
+                        Some(mappings) => (mappings.searched(name)?, mappings.sources(name)?),
+                        None => (name.clone(), vec![name.replace("[]", "")]),
+                    };
+                    fields.push(format!("{searched}^{boost}"));
+                    texts.extend(sources.into_iter().filter(|_| reads_text));
+                }
+                let (client, id) = (Box::new(client.clone()), id.to_owned());
+                let engine = Engine::OpenSearch { client, fields, id, texts };
+                return Ok(HostSearch { engine, expander, has_passages, rerankers });
             }
         };
         require_stored(searcher.schema(), id)?;
-        let mut parser = Parser::new(searcher.index(), fields.clone(), pair).options(options);
+        let mut parser = Parser::new(searcher.index(), fields.clone(), pair);
         let mut own_parser = QueryParser::for_index(searcher.index(), fields.clone());
         for (&field, &(_, boost)) in fields.iter().zip(&self.fields) {
             parser = parser.boost(field, boost);
@@ -98,7 +113,7 @@ impl Host {
             |&field: &Field| reads_text && searcher.schema().get_field_entry(field).is_stored();
         let texts = fields.into_iter().filter(is_read).collect();
         let engine = Engine::Tantivy(Box::new(Local { searcher, parser, own_parser, id, texts }));
-        Ok(HostSearch { engine, has_passages, rerankers })
+        Ok(HostSearch { engine, expander, has_passages, rerankers })
     }
 }
 
@@ -110,17 +125,46 @@ impl HostSearch {
 
     /// Searches for the query's expansion.
     pub fn translated(&self, query: &str, limit: usize) -> Result<Vec<(String, f32)>> {
+        Ok(self.find(query, limit, None)?.hits)
+    }
+
+    /// Searches for the query's expansion, and tells what that was. Given `enough`, it also
+    /// [counts](Expander::expand_counted) the matches, and requires every word if so many have them all.
+    pub fn find(&self, query: &str, limit: usize, enough: Option<usize>) -> Result<Found> {
+        let (expansion, count, relaxed) = match enough {
+            Some(enough) => {
+                let counted = self.expander.expand_counted(query, enough, |own| self.count(own))?;
+                (counted.expansion, Some(counted.count), counted.relaxed)
+            }
+            None => (self.expander.expand(query)?, None, false),
+        };
+        Ok(Found { hits: self.hits(&expansion, limit)?, expansion, count, relaxed })
+    }
+
+    fn count(&self, expansion: &Expansion) -> Result<usize> {
+        match &self.engine {
+            Engine::Tantivy(local) => {
+                local.searcher.search(&local.parser.query(expansion)?, &Count).map_err(host_error)
+            }
+            Engine::OpenSearch { client, fields, .. } => {
+                client.count(expansion.opensearch_body(fields, None))
+            }
+        }
+    }
+
+    fn hits(&self, expansion: &Expansion, limit: usize) -> Result<Vec<(String, f32)>> {
+        let query = &expansion.query;
         match &self.engine {
             Engine::Tantivy(local) if self.rerankers.is_empty() => {
-                local.top(&local.parser.parse(query)?, limit)
+                local.top(&local.parser.query(expansion)?, limit)
             }
             Engine::Tantivy(local) => {
-                let parsed = local.parser.parse(query)?;
+                let parsed = local.parser.query(expansion)?;
                 let rerank = Rerank::with_all(self.rerankers.clone(), query, local.id, limit)?;
                 local.ids(local.searcher.search(&parsed, &rerank.texts(local.texts.clone())))
             }
-            Engine::OpenSearch { client, expander, fields, id, texts } => {
-                let body = expander.expand(query)?.opensearch_body(fields, None);
+            Engine::OpenSearch { client, fields, id, texts } => {
+                let body = expansion.opensearch_body(fields, None);
                 let matches =
                     client.search(body, id, texts, limit.max(reranker::depth(&self.rerankers)))?;
                 if self.rerankers.is_empty() {
@@ -140,10 +184,7 @@ impl HostSearch {
                 local.top(&local.own_parser.parse_query_lenient(query).0, limit)
             }
             Engine::OpenSearch { client, fields, id, .. } => {
-                let words = json!({"query": query, "fields": fields, "type": "most_fields"});
-                client
-                    .search(json!({"query": {"multi_match": words}}), id, &[], limit)
-                    .map(scored_ids)
+                client.search(untranslated_body(query, fields), id, &[], limit).map(scored_ids)
             }
         }
     }

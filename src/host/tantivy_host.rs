@@ -5,16 +5,14 @@ use tantivy::schema::{
     Field, FieldType, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions,
 };
 use tantivy::tokenizer::TokenizerManager;
-use tantivy::{Index, ReloadPolicy, Searcher, SingleSegmentIndexWriter};
+use tantivy::{Index, ReloadPolicy, Searcher, SingleSegmentIndexWriter, TantivyDocument};
 
-use super::document::{no_such_field, read_file};
+use super::document::{Document, FieldWatch, no_such_field, read_file};
 use super::{Host, analyser};
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::remedy::Remedy;
 use crate::search::tantivy_0_27::host_error;
-#[cfg(feature = "serve")]
-use crate::search::tantivy_0_27::trial::DocumentTrial;
 use crate::term::Lang;
 
 const ANALYSER: &str = "termbridge";
@@ -29,6 +27,22 @@ pub(super) fn field(schema: &Schema, name: &str) -> Result<Field> {
     schema.get_field(name).map_err(|_| no_such_field(name, held))
 }
 
+/// Visits the stored fields of every document.
+pub(super) fn read_stored(
+    index: &Index,
+    mut visit: impl FnMut(&Document<'_>) -> Result<()>,
+) -> Result<()> {
+    let searcher = searcher(index)?;
+    for segment in searcher.segment_readers() {
+        let store = segment.get_store_reader(1).map_err(host_error)?;
+        for stored in store.iter::<TantivyDocument>(segment.alive_bitset()) {
+            let json = tantivy::Document::to_json(&stored.map_err(host_error)?, searcher.schema());
+            visit(&Document::new(&serde_json::from_str(&json).map_err(host_error)?))?;
+        }
+    }
+    Ok(())
+}
+
 impl Host {
     /// The named fields of a tantivy index, or else all its fields of tokenised text, with a
     /// searcher that knows their analysers.
@@ -37,8 +51,7 @@ impl Host {
         let fields = self.field_names().map(|name| field(&schema, name));
         let mut fields = fields.collect::<Result<Vec<_>>>()?;
         if fields.is_empty() {
-            let is_text = |&field: &Field| analyser_name(&schema, field).unwrap_or("raw") != "raw";
-            fields.extend(schema.fields().map(|(field, _)| field).filter(is_text));
+            fields.extend(text_fields(&schema).map(|(field, _)| field));
         }
         // Clones of an index share its analysers, and a clone of this host may state others.
         index.set_tokenizers(TokenizerManager::default());
@@ -59,6 +72,12 @@ impl Host {
         }
         Ok((searcher(&index)?, fields))
     }
+}
+
+/// The fields of tokenised text, with their names.
+pub(super) fn text_fields(schema: &Schema) -> impl Iterator<Item = (Field, &str)> {
+    let all = schema.fields().map(|(field, entry)| (field, entry.name()));
+    all.filter(|&(field, _)| analyser_name(schema, field).unwrap_or("raw") != "raw")
 }
 
 fn analyser_name(schema: &Schema, field: Field) -> Option<&str> {
@@ -94,30 +113,20 @@ impl MemoryIndex {
 
     /// Adds the documents of a file, whose fields and id have these names.
     pub fn add(&mut self, file: &Input, names: &[&str], id: &str) -> Result<()> {
-        read_file(file, names, |document| {
+        let mut watch = FieldWatch::new(names.iter().map(|&name| vec![name.to_owned()]).collect());
+        read_file(file, |document| {
+            watch.note(document);
             let mut indexed = tantivy::doc!(self.id => document.id(id)?);
             for (&field, name) in self.fields.iter().zip(names) {
                 document.texts(name).for_each(|text| indexed.add_text(field, text));
             }
             self.writer.add_document(indexed).map_err(host_error)
-        })
+        })?;
+        watch.finish().map_err(|error| file.blame(error))
     }
 
     /// Returns a searcher, the text fields, and the field of the ids.
     pub fn finish(self) -> Result<(Searcher, Vec<Field>, Field)> {
         Ok((searcher(&self.writer.finalize().map_err(host_error)?)?, self.fields, self.id))
     }
-}
-
-/// Searches one text for an expansion, as a file that holds just this text would be searched.
-#[cfg(feature = "serve")]
-pub(crate) fn try_document(
-    expansion: &crate::Expansion,
-    lang: &Lang,
-    text: &str,
-) -> Result<DocumentTrial> {
-    let mut index = MemoryIndex::new(1, lang, None)?;
-    index.writer.add_document(tantivy::doc!(index.fields[0] => text)).map_err(host_error)?;
-    let (searcher, fields, _) = index.finish()?;
-    DocumentTrial::run(expansion, &searcher, fields[0], text)
 }

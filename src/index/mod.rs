@@ -6,6 +6,7 @@ mod background;
 mod crash_tests;
 #[cfg(feature = "formats")]
 mod files;
+mod harvest;
 pub(crate) mod lookup;
 pub(crate) mod matching;
 pub(crate) mod model;
@@ -25,6 +26,11 @@ pub(crate) use background::senses::Sense;
 pub(crate) use files::review_sheet::write_review;
 #[cfg(feature = "shards")]
 pub use files::shard::Shard;
+#[cfg(feature = "tantivy-0-27")]
+pub(crate) use harvest::census::{Census, id_key};
+pub(crate) use harvest::prepared::PreparedWords;
+#[cfg(feature = "hosts")]
+pub(crate) use harvest::update::VocabularyUpdate;
 pub use lookup::align::Alignment;
 #[cfg(feature = "fit")]
 pub(crate) use lookup::align::LEAST_ALIGNED;

@@ -23,6 +23,8 @@ pub(super) struct Reading {
     /// Whether the query is in the documents' language already.
     is_native: bool,
     ignored: Vec<String>,
+    /// The words that have neither a vector nor a known translation.
+    pub unknown: Vec<String>,
 }
 
 impl Reading {
@@ -61,12 +63,15 @@ impl Reading {
                 Span { text: piece.text.clone(), range, boost, excluded, alternatives, opposites },
             ));
         }
-        Reading { pieces, spans, is_native, ignored }
+        let unknown = pieces.iter().zip(&translations).filter(|(_, word)| word.is_unknown);
+        let unknown = unknown.map(|(piece, _)| piece.text.clone()).collect();
+        Reading { pieces, spans, is_native, ignored, unknown }
     }
 
     /// Adds what the query means in a less likely language.
     pub fn join(&mut self, other: Reading) {
         self.is_native &= other.is_native;
+        self.unknown.retain(|word| other.unknown.contains(word));
         // A word that is required in any language is required, though it be a stop word in this one.
         for own in self
             .pieces
@@ -123,6 +128,7 @@ impl Reading {
             words: wanted_words(&self.pieces),
             ignored: self.ignored,
             spans: self.spans.into_iter().map(|(_, span)| span).collect(),
+            ..Expansion::default()
         }
     }
 

@@ -1,10 +1,12 @@
 //! A query to its spans and their alternatives.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use once_cell::sync::OnceCell;
 
 use super::assembly::Reading;
-use super::expansion::Expansion;
+use super::expansion::{Degradation, Expansion};
 use super::languages;
 use super::lookups::SearchPair;
 use super::options::ExpandOptions;
@@ -12,9 +14,12 @@ use super::query::pieces::Cutter;
 use super::query::syntax;
 use super::weigh::model::SearchModel;
 use super::weigh::translation::Translator;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::Pair;
 use crate::term::limits;
+
+/// How long a model that was not to be had is left alone. Looking for it may wait for a network.
+const RETRY: Duration = Duration::from_secs(60);
 
 /// Turns queries in one language into weighted queries in another. Cheap to clone.
 ///
@@ -38,11 +43,23 @@ pub struct Expander {
 
 #[derive(Debug)]
 struct ExpanderState {
-    search: SearchPair,
-    /// For a pair whose source is `auto`, a pair for each language that a query may be in.
-    sources: OnceLock<Vec<SearchPair>>,
-    /// The model was not to be had, so no later query waits for it just for its context.
-    lacks_model: AtomicBool,
+    usual: QueryReader,
+    /// The same pair with no model, for when that is absent or fails.
+    fallback: OnceCell<QueryReader>,
+    /// When the model was last found to be absent, and why.
+    absence: Mutex<Option<(Instant, String)>>,
+}
+
+/// What [`Expander::expand_counted`] settled on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counted {
+    /// The expansion to search for.
+    pub expansion: Expansion,
+    /// The number of documents that match it.
+    pub count: usize,
+    /// Whether too few documents had every word, so that any word will do.
+    pub relaxed: bool,
 }
 
 impl Expander {
@@ -55,10 +72,11 @@ impl Expander {
     }
 
     pub(crate) fn through(search: SearchPair) -> Expander {
-        let (sources, lacks_model) = Default::default();
+        let (usual, fallback, absence) =
+            (QueryReader::new(search), OnceCell::new(), Mutex::default());
         Expander {
             options: Arc::default(),
-            shared: Arc::new(ExpanderState { search, sources, lacks_model }),
+            shared: Arc::new(ExpanderState { usual, fallback, absence }),
         }
     }
 
@@ -72,30 +90,96 @@ impl Expander {
     /// `(a group)`; all else is text.
     ///
     /// The model runs once for the query. It runs again for a word that may be a typo or unfinished,
-    /// and a small model does for each word of a short query. A query of stored words needs no
-    /// model: if that is not to be had, it is expanded without [context](ExpandOptions::context).
+    /// and a small model does for each word of a short query. If the model is absent or fails,
+    /// the query is expanded from stored and [prepared](crate::Writer::prepare_queries) words, and the
+    /// expansion [says so](Expansion::degraded).
     ///
     /// This fails for a query over 64 KiB, or with more than 256 required or excluded words.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
-        let lacks_model = |kind| matches!(kind, ErrorKind::ModelMissing | ErrorKind::Download);
-        if !self.options.context {
-            return self.expand_with(query, &self.options);
-        }
-        if !self.shared.lacks_model.load(Ordering::Relaxed) {
-            match self.expand_with(query, &self.options) {
-                Err(error) if lacks_model(error.kind()) => {
-                    self.shared.lacks_model.store(true, Ordering::Relaxed)
+        limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
+        let ExpanderState { usual, fallback, absence } = &*self.shared;
+        let absence = || absence.lock().unwrap_or_else(PoisonError::into_inner);
+        let recent = absence().clone().filter(|(since, _)| since.elapsed() < RETRY);
+        let cause = match recent {
+            Some((_, cause)) => cause,
+            None => match usual.expand(query, &self.options, None) {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::ModelMissing | ErrorKind::Download) =>
+                {
+                    absence().insert((Instant::now(), error.to_string())).1.clone()
+                }
+                // A host's own encoder may fail with any kind. Any other fault comes again below.
+                Err(error)
+                    if !matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Corrupt) =>
+                {
+                    error.to_string()
                 }
                 outcome => return outcome,
-            }
-        }
-        self.expand_with(query, &ExpandOptions::clone(&self.options).context(false))
+            },
+        };
+        let without_model =
+            || usual.search.pair.without_model().map(SearchPair::new).map(QueryReader::new);
+        fallback.get_or_try_init(without_model)?.expand(query, &self.options, Some(cause))
     }
 
-    fn expand_with(&self, query: &str, options: &ExpandOptions) -> Result<Expansion> {
-        limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
-        let dimensions = self.shared.search.pair.shared.snapshot.commit.settings().dimensions();
-        let (clauses, model) = (syntax::clauses(query), SearchModel::fitted(dimensions));
+    /// Expands a query so that its number of matches means something. Every word is required, unless
+    /// fewer than `enough` documents have them all. `count` asks the engine how many match.
+    ///
+    /// ```
+    /// # use termbridge::{Expander, Index, Model, Term, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
+    /// # writer.commit()?;
+    /// # let expander = Expander::new(Index::open(folder.path())?.snapshot().pair("en", "fr")?);
+    /// # let engine_count = |_: String| termbridge::Result::Ok(12);
+    /// let counted = expander.expand_counted("V90 hubs", 10, |query| engine_count(query.to_fts5()))?;
+    /// assert_eq!((counted.count, counted.relaxed), (12, false));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn expand_counted<E: From<Error>>(
+        &self,
+        query: &str,
+        enough: usize,
+        mut count: impl FnMut(&Expansion) -> Result<usize, E>,
+    ) -> Result<Counted, E> {
+        let mut attempt = |relaxed: bool| {
+            let options = ExpandOptions::clone(&self.options).all_words(!relaxed);
+            let expansion = self.clone().options(options).expand(query)?;
+            Ok::<_, E>(Counted { count: count(&expansion)?, expansion, relaxed })
+        };
+        let strict = attempt(false)?;
+        if strict.count >= enough {
+            return Ok(strict);
+        }
+        let relaxed = attempt(true)?;
+        Ok(if relaxed.count > strict.count { relaxed } else { strict })
+    }
+}
+
+/// Reads queries through one pair.
+#[derive(Debug)]
+struct QueryReader {
+    search: SearchPair,
+    /// For a pair whose source is `auto`, a pair for each language that a query may be in.
+    sources: OnceCell<Vec<SearchPair>>,
+}
+
+impl QueryReader {
+    fn new(search: SearchPair) -> QueryReader {
+        QueryReader { search, sources: OnceCell::new() }
+    }
+
+    /// `failure` says why the model did not serve, if it was asked.
+    fn expand(
+        &self,
+        query: &str,
+        options: &ExpandOptions,
+        failure: Option<String>,
+    ) -> Result<Expansion> {
+        let snapshot = &self.search.pair.shared.snapshot;
+        let model = SearchModel::fitted(snapshot.commit.settings().dimensions());
+        let clauses = syntax::clauses(query);
         let read = |search: &SearchPair| -> Result<Reading> {
             let (pieces, ignored) = Cutter { query, search, options }.cut(&clauses)?;
             let translations = Translator { search, options, model }.translate(&pieces)?;
@@ -106,19 +190,23 @@ impl Expander {
         for other in &searches[1..] {
             reading.join(read(other)?);
         }
-        Ok(reading.into_expansion(query, &clauses, options, model.scoring))
+        let unknown = std::mem::take(&mut reading.unknown);
+        let is_kept_from_model = snapshot.model().is_some() && !snapshot.model.encodes();
+        let by_choice = || "the index was opened for stored terms only".to_owned();
+        let cause = failure.or_else(|| (is_kept_from_model && !unknown.is_empty()).then(by_choice));
+        Ok(Expansion {
+            degraded: cause.map(|cause| Degradation { unknown, cause }),
+            documents: Some(self.search.documents()?.clone()),
+            ..reading.into_expansion(query, &clauses, options, model.scoring)
+        })
     }
 
     /// At least one pair to read a query through, the likeliest first.
     fn languages_of(&self, query: &str) -> Result<Vec<&SearchPair>> {
-        let ExpanderState { search, sources, .. } = &*self.shared;
-        if !search.pair.is_from_any_language() {
-            return Ok(vec![search]);
+        if !self.search.pair.is_from_any_language() {
+            return Ok(vec![&self.search]);
         }
-        if sources.get().is_none() {
-            // Two threads may both get here, with the same result.
-            let _ = sources.set(languages::possible(&search.pair)?);
-        }
-        languages::likely(sources.get().map_or(&[], Vec::as_slice), &syntax::wanted_text(query))
+        let sources = self.sources.get_or_try_init(|| languages::possible(&self.search.pair))?;
+        languages::likely(sources, &syntax::wanted_text(query))
     }
 }

@@ -49,6 +49,11 @@ pub struct Alternative {
 }
 
 impl Alternative {
+    /// The share of the documents that have the text, if a harvest counted them.
+    pub(super) fn share(&self) -> Option<f32> {
+        self.rarity.map(|halvings| 0.5f32.powi(halvings.into()))
+    }
+
     pub(super) fn word_by_word(text: &str, lang: &Lang, weight: f32) -> Alternative {
         Alternative {
             text: text.to_owned(),
@@ -89,6 +94,26 @@ impl Span {
     }
 }
 
+/// Tells that a query was expanded without the model, which was absent or failed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Degradation {
+    /// The words that nothing could translate, which are searched for as they are written.
+    pub unknown: Vec<String>,
+    /// Why the model did not serve. It may name files, so it is left out of the JSON.
+    #[serde(skip)]
+    pub cause: String,
+}
+
+/// What the harvests tell of the documents as a whole.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct DocumentProfile {
+    pub lang: Lang,
+    /// The distinct words of a document on average, or zero with no harvest.
+    pub mean_words: f32,
+}
+
 /// A query as weighted alternatives.
 ///
 /// A document's score is the sum over the spans that it matches. An expansion serialises to the
@@ -114,9 +139,34 @@ pub struct Expansion {
     /// Documents that have any come first, ranked as the host itself ranks them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub untranslated: Vec<String>,
+    /// Present if the model was needed, and was absent or failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub degraded: Option<Degradation>,
+    #[serde(skip)]
+    pub(super) documents: Option<DocumentProfile>,
     #[serde(skip)]
     pub(super) scoring: Scoring,
     /// The number of words that the query asks for.
     #[serde(skip)]
     pub(super) words: usize,
+}
+
+impl Expansion {
+    /// The language of the documents. An expansion that was made by `default` has none.
+    #[cfg(feature = "tantivy-0-27")]
+    pub(crate) fn target(&self) -> Option<&Lang> {
+        self.documents.as_ref().map(|documents| &documents.lang)
+    }
+
+    /// The least share of the documents that any alternative is known to have. It stands in for the
+    /// share of a text that no harvest counted.
+    pub(super) fn rarest(&self) -> f32 {
+        let alternatives = self.spans.iter().flat_map(|span| &span.alternatives);
+        alternatives.filter_map(Alternative::share).reduce(f32::min).unwrap_or(0.01)
+    }
+
+    /// The spans that add to a score, with their positions.
+    pub(super) fn wanted_spans(&self) -> impl Iterator<Item = (usize, &Span)> {
+        self.spans.iter().enumerate().filter(|(_, span)| !span.excluded)
+    }
 }

@@ -17,6 +17,7 @@ const MOST_READINGS: usize = 3;
 pub(super) fn possible(pair: &Pair) -> Result<Vec<SearchPair>> {
     let snapshot = &pair.shared.snapshot;
     let own = snapshot.term_counts().map(|(lang, _)| lang).chain(snapshot.background_languages());
+    let own = own.chain(snapshot.prepared_languages());
     let mut languages: Vec<Lang> = Vec::new();
     for tag in
         [vec!["en"], own.map(Lang::language).collect(), negation::languages().collect()].concat()

@@ -1,22 +1,28 @@
 //! The lookups in a pair that only the expansion of a query needs.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+
+use once_cell::sync::OnceCell;
 
 use super::centres::Centres;
+use super::expansion::DocumentProfile;
 use super::negation::Negators;
 use crate::error::Result;
 use crate::index::lookup::pair::PairState;
 use crate::index::lookup::query::Query;
 use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
-use crate::index::{Answer, Background, Pair};
+use crate::index::{Answer, Background, Pair, PreparedWords};
 use crate::math::{Vector, VectorRef};
-use crate::store::{PassageTable, Probe, Search, TermId};
+use crate::store::{Probe, Search, TermId};
 use crate::term::key::{self, Keys};
 use crate::term::words::StopWords;
-use crate::term::{Closeness, Lang, Record};
+use crate::term::{Closeness, Lang, Record, Spelling};
 
 /// All that the ranking has judged, since they are weighed anew.
 const HITS: usize = 48;
+const MOST_SPELT_ALIKE: usize = 6;
+/// Words that share less have only an ending or a syllable in common.
+const LEAST_LIKENESS: f32 = 0.35;
 /// The languages whose words, as a tokenizer cuts them, may have others inside.
 const UNSPACED: [&str; 3] = ["ja", "th", "zh"];
 
@@ -25,6 +31,7 @@ const UNSPACED: [&str; 3] = ["ja", "th", "zh"];
 pub(crate) struct SearchPair {
     pub pair: Pair,
     pub background: Background,
+    pub prepared: PreparedWords,
     pub source_stop_words: StopWords,
     pub target_stop_words: StopWords,
     pub source_negators: Negators,
@@ -32,6 +39,7 @@ pub(crate) struct SearchPair {
     /// Worked out at the first query that has a vector.
     pub centres: OnceLock<Centres>,
     mixture: OnceLock<f32>,
+    documents: OnceCell<DocumentProfile>,
 }
 
 impl SearchPair {
@@ -44,12 +52,14 @@ impl SearchPair {
         let (source, target) = (pair.source(), pair.target());
         SearchPair {
             background,
+            prepared: pair.shared.snapshot.prepared_words(source),
             source_stop_words: StopWords::new(source),
             target_stop_words: StopWords::new(target),
             source_negators: Negators::of(source),
             target_negators: Negators::of(target),
             centres: OnceLock::new(),
             mixture: OnceLock::new(),
+            documents: OnceCell::new(),
             pair: pair.limit(HITS),
         }
     }
@@ -69,6 +79,27 @@ impl SearchPair {
     /// Whether a word of the documents may have other words inside.
     pub fn has_compounds(&self) -> bool {
         key::joins_words(self.pair.target()) || self.is_unspaced()
+    }
+
+    /// The few target terms that sound most like a word, each with its likeness.
+    pub fn spelt_like(&self, word: &str) -> Result<Vec<(Neighbour<'_>, f32)>> {
+        let own = Spelling::new(word, self.pair.source());
+        let grams: Vec<_> = own.grams.iter().map(|gram| (gram.key, 1.0)).collect();
+        let terms = self.pair.sharing(&grams, MOST_SPELT_ALIKE)?.into_iter();
+        let terms = terms.map(|term| (term, own.similarity(&Spelling::new(term.text, term.lang))));
+        Ok(terms.filter(|&(_, likeness)| likeness >= LEAST_LIKENESS).collect())
+    }
+
+    /// Reads every harvested term's rarity, the first time that it is called.
+    pub(super) fn documents(&self) -> Result<&DocumentProfile> {
+        self.documents.get_or_try_init(|| {
+            let PairState { snapshot, target, .. } = &*self.pair.shared;
+            let mut mean_words = 0.0;
+            for used in target.lexicon.uses_since(0)?.iter().filter(|used| used.is_harvested()) {
+                mean_words += 0.5f32.powi(snapshot.commit.rarity(used.record)?.into());
+            }
+            Ok(DocumentProfile { lang: target.lang.clone(), mean_words })
+        })
     }
 
     /// How much of the host is in the queries' language: the share of its documents that have the
@@ -247,14 +278,5 @@ impl Pair {
             rarity: harvested.map(|used| snapshot.commit.rarity(used.record)).transpose()?,
             is_listed: uses.iter().any(|used| !used.is_harvested()),
         })
-    }
-
-    /// The passages of a collection in the target language.
-    pub(crate) fn passages(&self, collection: &str) -> Option<Arc<PassageTable>> {
-        let mut all = self.shared.snapshot.commit.passages();
-        let found = all.find(|(entry, _)| {
-            entry.collection == collection && self.target().accepts(&entry.lang)
-        });
-        found.map(|(_, table)| table.clone())
     }
 }

@@ -5,13 +5,13 @@
 
 mod assembly;
 mod centres;
+mod engines;
 mod expander;
 mod expansion;
 pub(crate) mod features;
 mod languages;
 pub(crate) mod lookups;
 mod negation;
-mod opensearch;
 mod options;
 pub(crate) mod propose;
 pub(crate) mod query;
@@ -23,10 +23,12 @@ pub mod tantivy_0_27;
 pub(crate) mod vocabulary;
 pub(crate) mod weigh;
 
-pub use expander::Expander;
-pub use expansion::{Alternative, Basis, Expansion, Span};
+#[cfg(feature = "hosts")]
+pub(crate) use engines::opensearch::untranslated_body;
+pub use expander::{Counted, Expander};
+pub use expansion::{Alternative, Basis, Degradation, Expansion, Span};
 pub use options::ExpandOptions;
 #[cfg(feature = "onnx")]
 pub use rerank::cross_encoder::CrossEncoder;
 pub use rerank::passages::Passages;
-pub use rerank::reranker::{Reranker, Retrieved};
+pub use rerank::reranker::{Reranked, Reranker, Retrieved};

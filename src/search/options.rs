@@ -26,7 +26,10 @@ pub struct ExpandOptions {
     pub(super) all_words: bool,
     /// Run the model on the whole query, even if all of its words are stored
     #[cfg_attr(feature = "cli", arg(long = "no-context", action = clap::ArgAction::SetFalse))]
-    #[cfg_attr(feature = "cli", arg(help = "Run the model only for a word that is not stored"))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(help = "Run the model only for a word that is neither stored nor prepared")
+    )]
     pub(super) context: bool,
     /// Leave out the alternatives that weigh less
     #[cfg_attr(feature = "cli", arg(long, value_name = "W", default_value = "0"))]

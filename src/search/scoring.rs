@@ -11,6 +11,21 @@ pub(super) const FALLBACK: f32 = 1e-3;
 /// The factor on the score of a document that says the opposite of a span.
 pub(super) const DEMOTION: f32 = 0.1;
 
+/// How [strong](strength) an alternative must be beside the strongest, to be worth highlighting.
+#[cfg(feature = "tantivy-0-27")]
+pub(super) const NOTABLE: f32 = 0.25;
+
+/// About what an alternative's match adds to a score, before its IDF.
+#[cfg(feature = "tantivy-0-27")]
+pub(super) fn strength(boost: f32, weight: f32) -> f32 {
+    boost * weight.sqrt()
+}
+
+/// BM25's IDF of a term that this share of the documents have.
+pub(super) fn idf(share: f32) -> f32 {
+    (1.0 + share.recip()).ln()
+}
+
 /// How weights and occurrences make a score: BM25 over a span's pooled alternatives. The numbers are
 /// fitted together with the weights.
 ///

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::index::{PassageSet, Writer};
-use crate::term::{Lang, key, words};
+use crate::index::{Census, PassageSet, Writer, id_key};
+use crate::store::{Collection, VectorKey};
+use crate::term::{key, words};
 
 /// The words, and the titles, that a harvest takes unless it is told otherwise.
 pub(crate) const MOST_TERMS: usize = 200_000;
@@ -17,20 +18,34 @@ const LONGEST_TITLE: usize = 200;
 const SLACK: usize = 4;
 
 /// What a harvest has read of a host's documents, wherever those are kept.
-pub(crate) struct HarvestCounts<'a> {
-    collection: &'a str,
-    lang: &'a Lang,
+pub(crate) struct HarvestCounts {
+    collection: Collection,
     pub spellings: Commonest,
     pub titles: Commonest,
+    ids: Vec<VectorKey>,
     pub passages: Option<PassageSet>,
 }
 
-impl<'a> HarvestCounts<'a> {
-    pub fn new(collection: &'a str, lang: &'a Lang, max_terms: usize) -> HarvestCounts<'a> {
+impl HarvestCounts {
+    pub fn new(collection: Collection, max_terms: usize) -> HarvestCounts {
         // A word may have several spellings.
         let spellings = Commonest::new(max_terms.max(MOST_TERMS).saturating_mul(2));
         let titles = Commonest::new(max_terms);
-        HarvestCounts { collection, lang, spellings, titles, passages: None }
+        HarvestCounts { collection, spellings, titles, ids: Vec::new(), passages: None }
+    }
+
+    /// Has passages stored if they are `wanted`, or if the collection has some to keep up to date.
+    /// The documents' ids must be known.
+    pub fn start_passages(&mut self, writer: &Writer, wanted: bool, is_whole: bool) -> Result<()> {
+        if wanted || writer.has_passages(&self.collection) {
+            self.passages = Some(writer.start_passages(&self.collection, is_whole)?);
+        }
+        Ok(())
+    }
+
+    /// Notes an id, so that an update will know the document.
+    pub fn add_id(&mut self, id: &str) {
+        self.ids.push(id_key(&self.collection, id));
     }
 
     /// Gives a writer the titles, the passages and the commonest of `words`, and returns the number
@@ -39,17 +54,22 @@ impl<'a> HarvestCounts<'a> {
         mut self,
         words: impl IntoIterator<Item = (String, u64)>,
         documents: u64,
+        may_wipe: bool,
         writer: &mut Writer,
     ) -> Result<usize> {
         let mut commonest = Commonest::new(self.titles.most);
         words.into_iter().for_each(|(word, count)| commonest.add(&word, count));
         let terms = BTreeMap::from_iter(self.titles.finish().into_iter().chain(commonest.finish()));
-        let share = |(term, &count)| (term, count as f32 / documents as f32);
-        writer.set_vocabulary(self.collection, self.lang, terms.iter().map(share))?;
+        let count = terms.len();
+        writer.put_census(
+            &self.collection,
+            Census { terms, documents, ids: self.ids },
+            may_wipe,
+        )?;
         if let Some(passages) = self.passages {
-            writer.finish_passages(passages);
+            writer.side.put_passages(passages);
         }
-        Ok(terms.len())
+        Ok(count)
     }
 }
 
@@ -78,9 +98,9 @@ impl Commonest {
     }
 
     /// Counts a short value whole.
-    pub fn add_title(&mut self, text: &str) {
+    pub fn add_title(&mut self, text: &str, count: u64) {
         if text.contains(char::is_alphabetic) && text.chars().count() <= LONGEST_TITLE {
-            self.add(&key::canonical(text), 1);
+            self.add(&key::canonical(text), count);
         }
     }
 

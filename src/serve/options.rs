@@ -1,8 +1,13 @@
 //! How to start a [`Server`](crate::Server).
 
 use std::fmt;
+use std::time::Duration;
 
+use super::http::connections::PATIENCE;
 use super::http::log::LineSink;
+use super::work::service::TextReranker;
+#[cfg(feature = "onnx")]
+use crate::search::CrossEncoder;
 
 /// How to start a [`Server`](crate::Server). The default is read-only, on 127.0.0.1:7700.
 #[must_use]
@@ -12,6 +17,8 @@ pub struct ServerOptions {
     pub(super) token: Option<String>,
     pub(super) hosts: Vec<String>,
     pub(super) queue: usize,
+    pub(super) idle_timeout: Duration,
+    pub(super) reranker: Option<TextReranker>,
     pub(super) log: Option<LineSink>,
 }
 
@@ -23,6 +30,8 @@ impl Default for ServerOptions {
             token: None,
             hosts: Vec::new(),
             queue: 256,
+            idle_timeout: PATIENCE,
+            reranker: None,
             log: None,
         }
     }
@@ -36,7 +45,7 @@ impl ServerOptions {
         self
     }
 
-    /// Whether to take decisions and changes to concepts.
+    /// Whether to take decisions, changes to concepts, and documents to harvest.
     pub fn writable(mut self, writable: bool) -> ServerOptions {
         self.writable = writable;
         self
@@ -49,7 +58,7 @@ impl ServerOptions {
         self
     }
 
-    /// Adds a name, without a port, under which a proxy offers the server.
+    /// Adds a name under which a proxy offers the server. With no port, it holds for any.
     pub fn allow_host(mut self, name: impl Into<String>) -> ServerOptions {
         self.hosts.push(name.into());
         self
@@ -58,6 +67,20 @@ impl ServerOptions {
     /// Sets how many requests of each kind may wait for a thread. More get a 503. The default is 256.
     pub fn queue(mut self, requests: usize) -> ServerOptions {
         self.queue = requests;
+        self
+    }
+
+    /// Sets how long a connection may wait for its next request. The default is 10 seconds. Make it
+    /// longer than a load balancer's own, or that will send requests on connections that are closing.
+    pub fn idle_timeout(mut self, timeout: Duration) -> ServerOptions {
+        self.idle_timeout = timeout;
+        self
+    }
+
+    /// Has this model score `/v1/rerank`, in place of the query's expansion.
+    #[cfg(feature = "onnx")]
+    pub fn cross_encoder(mut self, model: CrossEncoder) -> ServerOptions {
+        self.reranker = Some(std::sync::Arc::new(move |query, texts| model.rerank(query, texts)));
         self
     }
 

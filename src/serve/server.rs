@@ -11,6 +11,7 @@ use super::http::guard::Guard;
 use super::http::log::Log;
 use super::options::ServerOptions;
 use super::routes;
+use super::work::live::LiveIndex;
 use super::work::service::Service;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::index::Index;
@@ -57,6 +58,9 @@ impl Drop for Server {
 
 impl ServerOptions {
     /// Loads the model, and returns once requests are being answered.
+    ///
+    /// An index that was harvested is served even if its model is absent or fails, since searches can
+    /// do without. The health check then says so.
     pub fn start(self, index: Index) -> Result<Server> {
         let addresses = resolve(&self.address)?;
         let guard = Guard::new(&addresses, self.token, self.hosts)?;
@@ -65,7 +69,10 @@ impl ServerOptions {
             Error::new(ErrorKind::Io, message).with_remedy(Remedy::Address)
         })?;
         let address = listener.local_addr().cannot("listen at", &self.address)?;
-        index.warm_up()?;
+        let live = LiveIndex::start(index)?;
+        if let Some(rerank) = &self.reranker {
+            rerank("a", &["a".to_owned()])?;
+        }
 
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
@@ -76,12 +83,13 @@ impl ServerOptions {
         let listener = listener.cannot("listen at", &self.address)?;
 
         let (log, logger) = Log::start(self.log);
-        let (service, writing) = Service::start(index, cores, self.queue, self.writable, log)?;
+        let (service, writing) =
+            Service::start(live, cores, self.queue, self.writable, self.reranker, log)?;
         let (stop, stopped) = oneshot::channel();
         let thread = thread::spawn(move || {
             runtime.spawn(Arc::clone(&service).follow_commits());
             let router = routes::router(service, guard);
-            runtime.block_on(connections::serve(listener, router, stopped));
+            runtime.block_on(connections::serve(listener, router, self.idle_timeout, stopped));
             drop(runtime);
             if let Some(writing) = writing {
                 writing.finish();

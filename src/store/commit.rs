@@ -9,14 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::disk;
 use super::file::kind::FileKind;
-use super::manifest::{MANIFEST, Manifest, PassageEntry, Settings, SideFiles};
+use super::manifest::{MANIFEST, Manifest, Settings};
 use super::ranking::{PairRanking, RankingTables};
 use super::segment::catalogue::Catalogue;
 use super::segment::{LanguageSlice, Segment};
+use super::side::tables::SideTables;
+use super::side_files::SideFiles;
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::{
-    BlockFile, BlockWriter, Lexicon, PassageTable, Readout, RecordId, SenseTable, TermId,
-};
+use crate::store::{BlockFile, BlockWriter, Lexicon, Readout, RecordId, TermId};
 use crate::term::{Identity, Lang, Record};
 
 /// One state of an index, which never changes.
@@ -28,10 +28,7 @@ pub(crate) struct Commit {
     /// Each segment's ranking file, oldest first.
     pub(super) rankings: Vec<Arc<BlockFile>>,
     pub(super) deleted: Arc<FxHashSet<RecordId>>,
-    /// In the order of the manifest's entries.
-    passages: Vec<Arc<PassageTable>>,
-    /// Each direction of each file of background.
-    pub background: Vec<Arc<SenseTable>>,
+    pub side: SideTables,
     pub(super) unwritten: Arc<Unwritten>,
 }
 
@@ -87,13 +84,9 @@ impl Commit {
             }
         }
         let dimensions = manifest.settings.dimensions();
-        let open = |entry| PassageTable::open(path, entry, dimensions).map(Arc::new);
-        let SideFiles { passages, background } = &manifest.side_files;
-        let background = background.iter().map(|entry| SenseTable::open_all(path, entry));
         Ok(Commit {
             path: path.to_owned(),
-            passages: passages.iter().map(open).collect::<Result<_>>()?,
-            background: background.collect::<Result<Vec<_>>>()?.concat(),
+            side: SideTables::open(path, &manifest.side_files, dimensions)?,
             manifest,
             deleted: tombstones(&segments),
             segments,
@@ -160,11 +153,6 @@ impl Commit {
     /// The same segments with other side files.
     pub fn with_side_files(&self, side_files: SideFiles) -> Result<Commit> {
         Commit::assemble(&self.path, Manifest { side_files, ..self.manifest.clone() }, Some(self))
-    }
-
-    /// The passages of each collection.
-    pub fn passages(&self) -> impl Iterator<Item = (&PassageEntry, &Arc<PassageTable>)> {
-        self.manifest.side_files.passages.iter().zip(&self.passages)
     }
 
     /// The state that the first `count` segments describe. Its totals stay those of the whole.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::file::blocks::BlockFile;
 use super::file::disk::{self, Seal, SealedFile};
 use super::file::kind::FileKind;
+use super::side_files::SideFiles;
 use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
 use crate::term::Lang;
@@ -186,7 +187,7 @@ impl Manifest {
         let seals = self.segments.iter().flat_map(|segment| segment.files.values());
         seals
             .copied()
-            .chain(self.side_files.all().map(|(_, seal)| seal))
+            .chain(self.side_files.all().map(|(_, file)| file.seal))
             .map(|seal| seal.size)
             .sum()
     }
@@ -194,7 +195,7 @@ impl Manifest {
     /// The numbers in the names of the commit's files.
     pub(super) fn numbers(&self) -> impl Iterator<Item = u64> {
         let segments = self.segments.iter().map(|segment| segment.number);
-        segments.chain(self.side_files.all().map(|(number, _)| number))
+        segments.chain(self.side_files.all().map(|(_, file)| file.number))
     }
 }
 
@@ -231,42 +232,4 @@ pub(crate) struct Totals {
     pub decisions: usize,
     /// Distinct terms under each tag.
     pub terms: BTreeMap<Lang, usize>,
-}
-
-/// The files that belong to no segment, so that compaction need not write them again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SideFiles {
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub passages: Vec<PassageEntry>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub background: Vec<BackgroundEntry>,
-}
-
-impl SideFiles {
-    /// The number and the seal of each.
-    fn all(&self) -> impl Iterator<Item = (u64, Seal)> {
-        let passages = self.passages.iter().map(|entry| (entry.number, entry.seal));
-        passages.chain(self.background.iter().map(|entry| (entry.number, entry.seal)))
-    }
-}
-
-/// What the manifest says of a file of background.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct BackgroundEntry {
-    pub name: String,
-    /// The languages that the file translates from and to.
-    pub directions: Vec<[Lang; 2]>,
-    pub(super) number: u64,
-    #[serde(flatten)]
-    pub(super) seal: Seal,
-}
-
-/// What the manifest says of a file of passages.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct PassageEntry {
-    pub collection: String,
-    pub lang: Lang,
-    pub(super) number: u64,
-    #[serde(flatten)]
-    pub(super) seal: Seal,
 }

@@ -2,7 +2,6 @@
 //!
 //! `index/FORMAT.md` describes the bytes.
 
-mod background;
 mod check;
 mod commit;
 mod contents;
@@ -11,15 +10,13 @@ mod ids;
 mod lexicon;
 mod manifest;
 mod nearest;
-mod passages;
 pub(crate) mod ranking;
 mod segment;
+mod side;
+mod side_files;
 mod upgrade;
 mod write;
 
-#[cfg(feature = "formats")]
-pub(crate) use background::SenseRow;
-pub(crate) use background::{BackgroundRows, SenseTable, key_hash};
 pub(crate) use check::audit::audit;
 pub(crate) use check::salvage::Salvage;
 pub(crate) use commit::Commit;
@@ -31,16 +28,20 @@ pub(crate) use file::tables::{Array, Lists};
 pub(crate) use ids::{RecordId, TermId};
 pub(crate) use lexicon::Lexicon;
 pub use manifest::ModelInfo;
-pub(crate) use manifest::{
-    BackgroundEntry, Centre, Manifest, PassageEntry, Settings, StatedOverlap, Totals,
-};
+pub(crate) use manifest::{Centre, Manifest, Settings, StatedOverlap, Totals};
 pub(crate) use nearest::Search;
-pub(crate) use passages::{PassageTable, PassageVectors};
 pub(crate) use segment::readout::{Readout, ScaledRows};
 pub(crate) use segment::term_index::Probe;
 pub(crate) use segment::terms::{NewTerms, Use};
 pub(crate) use segment::vectors::{VectorKey, vector_key};
 pub(crate) use segment::words::{WordRow, WordTable};
+#[cfg(feature = "formats")]
+pub(crate) use side::background::SenseRow;
+pub(crate) use side::background::{BackgroundRows, SenseTable, key_hash};
+pub(crate) use side::passages::{PassageRows, PassageTable};
+pub(crate) use side::prepared::PreparedTable;
+pub(crate) use side::tally::{DocumentTotals, TallyRows, TallyTable};
+pub(crate) use side_files::{Collection, LayerEntry, SideFiles};
 pub(crate) use write::checkpoint::Checkpoint;
 pub(crate) use write::draft::{Draft, VectorSink};
 pub(crate) use write::folder::Folder;

@@ -33,7 +33,8 @@ fn a_file_is_harvested_within_bounds() {
     let scratch = Scratch::new();
     scratch.write("shop.jsonl", DOCUMENTS);
     let harvest = |flags: &str| {
-        scratch.run(&format!("harvest terms.tb shop.jsonl --lang fr --model none {flags}"));
+        scratch
+            .run(&format!("harvest terms.tb shop.jsonl --lang fr --model none --replace {flags}"));
         words(&scratch)
     };
     assert_eq!(
@@ -130,7 +131,7 @@ fn a_built_in_analyser_needs_no_flag() {
 }
 
 /// Answers as OpenSearch does, with one document a page. Returns its address and its requests.
-fn server(failed_shards: u32) -> (String, Arc<Mutex<Vec<String>>>) {
+fn server(shards: Value) -> (String, Arc<Mutex<Vec<String>>>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (address, requests) =
         (listener.local_addr().unwrap().to_string(), Arc::<Mutex<Vec<String>>>::default());
@@ -138,7 +139,7 @@ fn server(failed_shards: u32) -> (String, Arc<Mutex<Vec<String>>>) {
     let answer = move |request: &str, body: Value| {
         let page = |next: &str, name: Option<&str>| {
             let hit = |name| json!({"_id": next, "_score": 1.5, "_source": {"name": name}});
-            json!({"_scroll_id": next, "_shards": {"failed": failed_shards}, "hits": {"hits": Vec::from_iter(name.map(hit))}})
+            json!({"_scroll_id": next, "_shards": shards, "hits": {"hits": Vec::from_iter(name.map(hit))}})
         };
         match (request, body["scroll_id"].as_str()) {
             ("GET /shop/_mapping", _) => {
@@ -164,7 +165,8 @@ fn server(failed_shards: u32) -> (String, Arc<Mutex<Vec<String>>>) {
             seen.lock().unwrap().push(request.to_owned());
             let (status, reply) = match header("authorization: ") {
                 // The user `me`, with the password `p@ss`.
-                Some("Basic bWU6cEBzcw==" | "Bearer key") => {
+                Some("Bearer reader") if request.ends_with("_mapping") => (403, Value::Null),
+                Some("Basic bWU6cEBzcw==" | "Bearer key" | "Bearer reader") => {
                     (200, answer(request, serde_json::from_slice(&body).unwrap_or_default()))
                 }
                 _ => (401, Value::Null),
@@ -178,7 +180,8 @@ fn server(failed_shards: u32) -> (String, Arc<Mutex<Vec<String>>>) {
 
 #[test]
 fn a_server_is_paged_through_with_its_authentication() {
-    let (scratch, (address, requests)) = (Scratch::new(), server(0));
+    let (scratch, (address, requests)) =
+        (Scratch::new(), server(json!({"total": 2, "successful": 2})));
     let command = |line: String| {
         let mut command = scratch.command(&line);
         command.env("NO_PROXY", "127.0.0.1").env_remove("TERMBRIDGE_HOST_AUTHORIZATION");
@@ -202,6 +205,11 @@ fn a_server_is_paged_through_with_its_authentication() {
         fails(harvest(&format!("me:p%40ss@{address}/shop")).args(["--field", "title"])),
         &["title", "name"],
     );
-    assert_mentions(fails(&mut harvest(&format!("me:p%40ss@{}/shop", server(1).0))), &["shards"]);
+    for shards in [json!({"failed": 1}), json!({"total": 2, "successful": 1, "failed": 0})] {
+        let url = format!("me:p%40ss@{}/shop", server(shards).0);
+        assert_mentions(fails(&mut harvest(&url)), &["shards"]);
+    }
+    let without_mappings = format!("{address}/shop");
+    succeeds(harvest(&without_mappings).env("TERMBRIDGE_HOST_AUTHORIZATION", "Bearer reader"));
     assert_eq!(words(&scratch), "nacelle|rotor");
 }

@@ -1,4 +1,4 @@
-//! The requests that are written for OpenSearch. `benches/opensearch.py` sends such to a real one.
+//! The requests that are written for OpenSearch. `.ci/opensearch` sends such to a real one.
 
 use serde_json::{Value, json};
 use termbridge::{Concept, Expander};
@@ -35,7 +35,7 @@ fn a_stop_word_is_not_required() {
     let scratch = Scratch::new();
     scratch.glossary([concept([("en", "hub"), ("fr", "moyeu")])]);
     assert_eq!(body(&scratch, "+the hub", "")["query"]["bool"]["filter"], json!([]));
-    let dropped = json!({"multi_match": {"query": "les", "zero_terms_query": "all"}});
+    let dropped = json!({"multi_match": {"query": "les", "type": "phrase", "lenient": true, "zero_terms_query": "all"}});
     assert_eq!(
         body(&scratch, "+les hub", "")["query"]["bool"]["filter"],
         json!([{"bool": {"should": [dropped]}}])
@@ -86,7 +86,7 @@ fn a_field_has_the_boost_that_it_was_given() {
         [1, 2].map(
             |at| &request["query"]["bool"]["should"][at]["dis_max"]["queries"][0]["constant_score"],
         );
-    assert_eq!(title["filter"]["multi_match"]["fields"], json!(["title"]));
+    assert_eq!(title["filter"]["bool"]["should"][0]["multi_match"]["fields"], json!(["title"]));
     let ratio = title["boost"].as_f64().unwrap() / other["boost"].as_f64().unwrap();
     assert!((ratio - 2.0).abs() < 0.02, "{ratio}");
 }
@@ -102,4 +102,31 @@ fn a_negation_demotes_and_an_exclusion_spares_an_absence() {
     let excluding = &body(&scratch, "jacket -hood", "")["query"]["bool"]["must_not"][0]["bool"];
     assert_mentions(&excluding["filter"], &["\"capuche\""]);
     assert_mentions(&excluding["must_not"], &["sans capuche"]);
+}
+
+#[test]
+fn a_nested_field_is_searched_inside_its_object() {
+    let scratch = Scratch::new();
+    scratch.glossary([concept([("en", "hub"), ("fr", "moyeu")])]);
+    let request = body(&scratch, "hub", "--field title --field kits[].parts[].name^2");
+    let both =
+        &request["query"]["bool"]["should"][0]["dis_max"]["queries"][0]["dis_max"]["queries"];
+    assert_eq!(both[0]["multi_match"]["fields"], json!(["title"]));
+    assert_eq!(both[1]["nested"]["path"], "kits.parts");
+    assert_eq!(both[1]["nested"]["query"]["multi_match"]["fields"], json!(["kits.parts.name^2"]));
+}
+
+#[test]
+fn synonyms_for_after_a_stop_filter_have_no_stop_word() {
+    let scratch = Scratch::new();
+    let pairs = [
+        ("quality of water", "qualité de l'eau"),
+        ("gearless", "sans boîte"),
+        ("IT", "informatique"),
+    ];
+    scratch.glossary(pairs.map(|(en, fr)| concept([("en", en), ("fr", fr)])));
+    assert_eq!(
+        scratch.run("export terms.tb - --format synonyms-after-stop --languages en,fr"),
+        "gearless => gearless, boîte\nquality water => quality water, qualité eau\n"
+    );
 }

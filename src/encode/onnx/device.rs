@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::OnceLock;
 use std::{env, fmt};
 
 use serde::{Deserialize, Serialize};
@@ -62,6 +63,22 @@ impl Device {
     }
 }
 
+/// Notes that this process uses CUDA, and fails in a fork of one that did. The driver does not
+/// survive a fork, and a call of it would hang or fail with a message that names no cause.
+pub(super) fn claim_cuda() -> Result<()> {
+    static OWNER: OnceLock<u32> = OnceLock::new();
+    claim(&OWNER, std::process::id())
+}
+
+fn claim(owner: &OnceLock<u32>, process: u32) -> Result<()> {
+    if *owner.get_or_init(|| process) == process {
+        return Ok(());
+    }
+    let message = "CUDA was started before this process was forked, and cannot be used in it; \
+                   load the model only after the fork, or use the CPU";
+    Err(Error::new(ErrorKind::Device, message).with_remedy(Remedy::Cpu))
+}
+
 pub(super) fn has_nvidia_driver() -> bool {
     if cfg!(windows) {
         env::var_os("SystemRoot")
@@ -102,6 +119,14 @@ impl FromStr for Precision {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn cuda_is_refused_in_a_fork_of_the_process_that_started_it() {
+        let owner = OnceLock::new();
+        assert!(claim(&owner, 7).is_ok() && claim(&owner, 7).is_ok());
+        let error = claim(&owner, 8).unwrap_err();
+        assert!(error.kind() == ErrorKind::Device && error.to_string().contains("after the fork"));
+    }
 
     #[test]
     fn names_are_read_and_written_in_lower_case() {

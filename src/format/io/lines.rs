@@ -21,6 +21,13 @@ impl Input {
         Ok(queries)
     }
 
+    /// Reads the file as documents' ids: the first tab-separated cell of each line that is not
+    /// blank, without any spaces and double quotes around it.
+    pub fn ids(&self) -> Result<Vec<String>> {
+        let bare = |id: String| id.trim().trim_matches('"').to_owned();
+        Ok(self.queries()?.into_iter().map(bare).collect())
+    }
+
     /// Calls `visit` with each line's query as soon as the line has come, as from a pipe. The query
     /// of a blank line is empty.
     pub fn for_each_query(&self, mut visit: impl FnMut(&str)) -> Result<()> {

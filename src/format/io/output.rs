@@ -50,7 +50,8 @@ impl Output {
     }
 
     /// Names the format: `tbx`, `tbx2`, `multiterm`, `skos`, `xlsx`, `csv`, `tsv`, `tmx`, `jsonl`,
-    /// `synonyms` for OpenSearch, or `mt` for the two columns that machine translation services take.
+    /// `synonyms` for OpenSearch, `synonyms-after-stop` for an analyser that drops stop words first, or
+    /// `mt` for the two columns that machine translation services take.
     pub fn format(mut self, name: impl Into<String>) -> Output {
         self.format = Some(name.into());
         self

@@ -3,23 +3,58 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
+use tantivy::tokenizer::{Language, LowerCaser, RawTokenizer, StopWordFilter, TextAnalyzer};
+
 use crate::format::exchange::export::Export;
-use crate::term::{Term, key};
+use crate::term::words::StopWords;
+use crate::term::{Lang, Term, key};
+
+pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    write_rules(export, out, |term| key::canonical(term.text()))
+}
+
+/// Writes every term without its stop words. An engine refuses a whole file if a stop filter
+/// before the synonyms takes a word out of one rule.
+pub(crate) fn write_after_stop(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    // A stop filter is English unless it is told otherwise, and it meets both sides of a rule.
+    let languages = Vec::from_iter(export.languages.iter().cloned().chain("en".parse()));
+    let listed = Vec::from_iter(languages.iter().map(StopWords::new));
+    let mut filters = TextAnalyzer::builder(RawTokenizer::default()).filter(LowerCaser).dynamic();
+    for filter in languages.iter().filter_map(|lang| StopWordFilter::new(stemmed_language(lang)?)) {
+        filters = filters.filter_dynamic(filter);
+    }
+    let filters = filters.build();
+    write_rules(export, out, |term| {
+        let text = key::canonical(term.text());
+        let is_gap = |c: char| !c.is_alphanumeric() && !key::is_attached(c);
+        let mut words = Vec::from_iter(text.split(is_gap).filter(|word| !word.is_empty()));
+        let (count, mut filters) = (words.len(), filters.clone());
+        words.retain(|word| {
+            filters.token_stream(word).advance()
+                && !listed.iter().any(|own| own.has(&word.to_lowercase()))
+        });
+        if words.len() == count { text } else { words.join(" ") }
+    })
+}
 
 /// A rule for each source term. Forbidden terms are kept on both sides, since documents use them.
-pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+fn write_rules(
+    export: &mut Export,
+    out: &mut dyn Write,
+    spell: impl Fn(&Term) -> String,
+) -> io::Result<()> {
     let Export { entries, chosen, losses, .. } = export;
     let mut rules = BTreeMap::<String, Vec<String>>::new();
     for entry in entries {
         losses.count("fields", entry.concept.all_fields().count());
         // A term that the analyser reduces to nothing would fail the whole file.
         let count = entry.concept.terms.len();
-        entry.retain(|term| term.text().contains(char::is_alphanumeric));
-        losses.count("terms with no letter or digit", count - entry.concept.terms.len());
+        entry.retain(|term| spell(term).contains(char::is_alphanumeric));
+        losses.count("terms with no word to index", count - entry.concept.terms.len());
         let side = |side: usize| -> Vec<(usize, String)> {
             let is_in = |term: &Term| chosen.get(side).is_none_or(|lang| lang.accepts(term.lang()));
             let terms = entry.concept.terms.iter().enumerate().filter(|(_, term)| is_in(term));
-            terms.map(|(at, term)| (at, escaped(term))).collect()
+            terms.map(|(at, term)| (at, escaped(&spell(term)))).collect()
         };
         let (targets, mut is_written) = (side(1), false);
         for (from, source) in side(0) {
@@ -42,7 +77,16 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
     })
 }
 
-fn escaped(term: &Term) -> String {
-    let text = key::canonical(term.text());
+fn escaped(text: &str) -> String {
     text.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=").replace('#', r"\#")
+}
+
+/// tantivy's name for a language, if it has a stemmer for that language.
+pub(crate) fn stemmed_language(lang: &Lang) -> Option<Language> {
+    let name = match lang.language() {
+        "el" => "Greek",
+        "nb" | "nn" => "Norwegian",
+        code => isolang::Language::from_639_1(code)?.to_name(),
+    };
+    serde_json::from_value(name.into()).ok()
 }

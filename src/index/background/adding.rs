@@ -33,7 +33,7 @@ impl Writer {
             let message = "it has no word with its translation; check the file and its languages";
             return Err(input.blame(Error::invalid(message).with_remedy(Remedy::Languages)));
         }
-        self.background.insert(input.source_name(), Some(rows));
+        self.side.background.insert(input.source_name(), Some(rows));
         Ok(pairs)
     }
 }

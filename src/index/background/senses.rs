@@ -63,14 +63,14 @@ impl Snapshot {
     }
 
     pub(crate) fn background_languages(&self) -> impl Iterator<Item = &Lang> {
-        self.commit.background.iter().map(|table| &table.direction[0])
+        self.commit.side.background.iter().map(|table| &table.direction[0])
     }
 
     pub(crate) fn background(&self, from: &Lang, to: &Lang) -> Background {
         let serves = |table: &&Arc<SenseTable>| {
             from.accepts(&table.direction[0]) && to.accepts(&table.direction[1])
         };
-        Background(self.commit.background.iter().filter(serves).cloned().collect())
+        Background(self.commit.side.background.iter().filter(serves).cloned().collect())
     }
 }
 
@@ -78,7 +78,7 @@ impl Writer {
     /// Drops the background of this name at the next commit. This fails if there is none.
     pub fn remove_background(&mut self, name: &str) -> Result<()> {
         let snapshot = self.snapshot();
-        let pending = self.background.keys().map(String::as_str);
+        let pending = self.side.background.keys().map(String::as_str);
         let names: Vec<&str> = snapshot.background_names().chain(pending).collect();
         if !names.contains(&name) {
             let held = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
@@ -86,7 +86,7 @@ impl Writer {
                 "the index has no background named {name}; it has {held}"
             )));
         }
-        self.background.insert(name.to_owned(), None);
+        self.side.background.insert(name.to_owned(), None);
         Ok(())
     }
 }

@@ -142,6 +142,14 @@ impl Pair {
         })
     }
 
+    /// The same pair, which never asks for the model.
+    pub(crate) fn without_model(&self) -> Result<Pair> {
+        let snapshot = &self.shared.snapshot;
+        let snapshot = Snapshot { model: Arc::new(snapshot.model.never()), ..snapshot.clone() };
+        let from = if self.is_from_any_language() { Pair::AUTO } else { self.source().as_str() };
+        Ok(Pair { shared: snapshot.pair(from, self.target())?.shared, ..self.clone() })
+    }
+
     /// Such as `en-fr`.
     pub(super) fn name(&self) -> String {
         format!("{}-{}", self.source(), self.target())

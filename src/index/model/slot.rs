@@ -69,6 +69,12 @@ impl ModelSlot {
         Ok(Arc::new(slot.with_cache(self.cache.capacity)))
     }
 
+    /// A slot for the same index that never gives the model.
+    pub fn never(&self) -> ModelSlot {
+        let (info, index, cache) = (self.info.clone(), self.index.clone(), PhraseCache::new(0));
+        ModelSlot { info, source: ModelSource::Never, index, found: OnceLock::new(), cache }
+    }
+
     /// Whether a new phrase can be given a vector, as far as is known without trying.
     pub fn encodes(&self) -> bool {
         self.info.is_some() && !matches!(self.source, ModelSource::Never)

@@ -117,6 +117,9 @@ impl Snapshot {
         if self.background_names().next().is_some() {
             summary["background"] = self.background_names().collect();
         }
+        if self.prepared_languages().next().is_some() {
+            summary["prepared"] = self.prepared_languages().map(Lang::as_str).collect();
+        }
         summary
     }
 

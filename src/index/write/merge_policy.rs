@@ -64,11 +64,11 @@ fn is_stale(sizes: &[usize], unlearned: usize) -> bool {
     unlearned * STALE_SHARE > learned && unlearned * 2 > learned.saturating_sub(WELL_LEARNED)
 }
 
-/// The number of segments that stay, given their sizes and the size of the commit.
+/// The number of segments, or of layers, that stay, given their sizes and the size of the new one.
 ///
-/// Each segment stays over twice as large as the next. So there are O(log n) of them, and a record
-/// is rewritten O(log n) times.
-fn kept(sizes: &[usize], mut incoming: usize) -> usize {
+/// Each but the first stays over twice as large as the next. So there are O(log n) of them, and a
+/// row is rewritten O(log n) times.
+pub(super) fn kept(sizes: &[usize], mut incoming: usize) -> usize {
     let mut kept = sizes.len();
     while kept > 1 && sizes[kept - 1] <= 2 * incoming {
         kept -= 1;

@@ -10,5 +10,5 @@ pub(super) mod pending;
 pub(super) mod repair;
 pub(super) mod report;
 mod segment_build;
-mod vocabulary;
+pub(super) mod side_changes;
 pub(super) mod writer;

@@ -1,18 +1,16 @@
 //! The passages of a host's documents, kept in step with them.
 
-use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use super::encoding::Encoding;
 use super::report::CommitReport;
 use crate::error::Result;
-use crate::index::model::slot::ModelSlot;
 use crate::math::VectorRef;
-use crate::progress::Reporter;
 use crate::store::{
-    Budget, Folder, PassageEntry, PassageTable, PassageVectors, ScratchLists, VectorKey, vector_key,
+    Budget, Collection, PassageRows, PassageTable, ScratchLists, VectorKey, vector_key,
 };
-use crate::term::{Lang, key, limits, words};
+use crate::term::{key, limits, words};
 
 /// A document's start says what it is about, and encoding costs in step with the words.
 const PASSAGES: usize = 3;
@@ -20,53 +18,80 @@ const PASSAGE_WORDS: usize = 60;
 
 /// A collection's passages on their way to a commit. Only the new ones keep their text.
 pub(crate) struct PassageSet {
-    pub collection: String,
-    pub lang: Lang,
-    /// The keys of each document's passages, under the key of its id.
-    pub documents: BTreeMap<VectorKey, Vec<VectorKey>>,
-    /// A new passage is `None` here until it is encoded.
-    pub vectors: PassageVectors,
-    pub new: ScratchLists<u8>,
+    pub(in crate::index) collection: Collection,
+    /// Whether these are all of the collection's documents, and not an update.
+    pub(super) is_whole: bool,
+    /// The layers whose vectors still serve.
+    stored: Vec<Arc<PassageTable>>,
+    /// A new passage has no vector here until it is encoded.
+    rows: PassageRows,
+    pub(super) new: ScratchLists<u8>,
 }
 
 impl PassageSet {
+    pub(in crate::index) fn new(
+        collection: Collection,
+        is_whole: bool,
+        stored: Vec<Arc<PassageTable>>,
+        budget: &Budget,
+    ) -> PassageSet {
+        let mut rows = PassageRows::default();
+        if is_whole {
+            stored.iter().for_each(|layer| rows.recall(layer, None));
+        }
+        PassageSet { collection, is_whole, stored, rows, new: ScratchLists::new(budget) }
+    }
+
     /// Documents that share an id share their passages.
     pub fn add(&mut self, id: &str, title: &str, body: &str) {
-        for passage in passages(title, body) {
-            let key = vector_key(&self.lang, &passage);
-            self.documents.entry(vector_key(&self.lang, id)).or_default().push(key);
-            if let Entry::Vacant(unknown) = self.vectors.entry(key) {
-                unknown.insert(None);
-                self.new.push(passage.as_bytes());
-            }
+        let id = vector_key(&self.collection.lang, id);
+        if !self.is_whole {
+            self.stored.iter().for_each(|layer| self.rows.recall(layer, Some(id)));
         }
+        let keys = passages(title, body)
+            .into_iter()
+            .map(|passage| self.want(&passage))
+            .collect::<Vec<_>>();
+        self.rows.documents.entry(id).or_default().extend(keys);
     }
 
-    pub(super) fn replaces(&self, entry: &PassageEntry) -> bool {
-        (&self.collection, &self.lang) == (&entry.collection, &entry.lang)
+    /// Takes away the stored passages of an id. Any that are added for it stay.
+    #[cfg(feature = "hosts")]
+    pub fn delete(&mut self, id: &str) {
+        self.rows.documents.entry(vector_key(&self.collection.lang, id)).or_default();
     }
 
-    /// Encodes what is new, and writes the file. A collection with no passage has none.
-    pub(super) fn write(
-        &self,
-        folder: &Folder,
-        number: u64,
-        model: &ModelSlot,
-        budget: &Budget,
-        progress: &Reporter,
-    ) -> Result<Option<PassageEntry>> {
-        let (Some(info), false) = (&model.info, self.documents.is_empty()) else { return Ok(None) };
-        let PassageSet { collection, lang, documents, new, .. } = self;
-        let mut vectors = self.vectors.clone();
-        let mut keys = (0..new.len()).map(|row| vector_key(lang, new.text(row)));
-        let encoding = Encoding::new(model, progress).resumable(folder, new.len(), budget);
-        encoding.stream(lang, new, &mut CommitReport::default(), &mut |vector| {
-            vectors.extend(keys.next().map(|key| (key, vector.map(VectorRef::to_owned))));
+    fn want(&mut self, passage: &str) -> VectorKey {
+        let key = vector_key(&self.collection.lang, passage);
+        if let Entry::Vacant(unknown) = self.rows.vectors.entry(key) {
+            unknown.insert(None);
+            self.new.push(passage.as_bytes());
+        }
+        key
+    }
+
+    /// Applies a later change to the same collection.
+    pub(super) fn follow_with(&mut self, later: PassageSet) {
+        if later.is_whole {
+            *self = later;
+            return;
+        }
+        for row in 0..later.new.len() {
+            self.want(later.new.text(row));
+        }
+        self.rows.vectors.extend(later.rows.vectors.into_iter().filter(|(_, own)| own.is_some()));
+        self.rows.documents.extend(later.rows.documents);
+    }
+
+    /// Gives the new passages their vectors.
+    pub(super) fn encode(&self, encoding: &Encoding<'_>) -> Result<PassageRows> {
+        let (lang, mut rows) = (&self.collection.lang, self.rows.clone());
+        let mut keys = (0..self.new.len()).map(|row| vector_key(lang, self.new.text(row)));
+        encoding.stream(lang, &self.new, &mut CommitReport::default(), &mut |vector| {
+            rows.vectors.extend(keys.next().map(|key| (key, vector.map(VectorRef::to_owned))));
             Ok(())
         })?;
-        let name = (collection.as_str(), lang);
-        PassageTable::write(folder.path(), number, name, documents, &vectors, info.dimensions)
-            .map(Some)
+        Ok(rows)
     }
 }
 

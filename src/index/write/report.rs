@@ -13,6 +13,7 @@ pub struct CommitReport {
     pub(super) removed: usize,
     pub(super) encoded: usize,
     pub(super) encoded_passages: usize,
+    pub(super) dropped_passages: Vec<String>,
     pub(super) truncated: Vec<Term>,
     pub(super) unknown: Vec<Term>,
 }
@@ -41,6 +42,12 @@ impl CommitReport {
     /// The number of passages that went through the model.
     pub fn encoded_passages(&self) -> usize {
         self.encoded_passages
+    }
+
+    /// The names of the collections whose passages were dropped, because the model changed. No text
+    /// is stored to encode again, so those collections must be harvested again.
+    pub fn dropped_passages(&self) -> &[String] {
+        &self.dropped_passages
     }
 
     /// Terms longer than the model's window. They are stored whole, and their start was encoded.

@@ -1,6 +1,5 @@
 //! Building and changing an index.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,18 +7,17 @@ use rayon::prelude::*;
 
 use super::merge_policy::Plan;
 use super::options::WriterOptions;
-use super::passages::PassageSet;
 use super::pending::{Pending, Replacement};
 use super::report::CommitReport;
+use super::side_changes::{SideChanges, SideWriter};
 use crate::encode::Model;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::Snapshot;
 use crate::index::model::slot::{self, ModelSlot};
+use crate::math::Vector;
 use crate::progress::Stage;
-use crate::store::{
-    BackgroundRows, Budget, Commit, Folder, KnownVectors, Readout, Settings, Spool,
-};
-use crate::term::{Lang, Record, Term};
+use crate::store::{Budget, Centre, Commit, Folder, KnownVectors, Readout, Settings, Spool};
+use crate::term::{Lang, Record, Term, words};
 
 /// Builds or changes an index. An index has one writer at a time.
 ///
@@ -47,16 +45,14 @@ pub struct Writer {
     pub(super) committed_model: Arc<ModelSlot>,
     pub(super) options: WriterOptions,
     pub(crate) pending: Pending,
-    pub(super) passages: Vec<PassageSet>,
-    /// The background to store under each name. `None` removes it.
-    pub(crate) background: BTreeMap<String, Option<BackgroundRows>>,
+    pub(crate) side: SideChanges,
     /// Whether the next commit must have the centre that search needs.
-    pub(super) serves_search: bool,
+    pub(crate) serves_search: bool,
     /// Vectors that the next commit need not encode.
     pub(crate) known: KnownVectors,
     /// The readout that the known vectors came through, if the last commit lacks it.
     pub(super) carried_readout: Option<Readout>,
-    pub(super) budget: Budget,
+    pub(crate) budget: Budget,
     /// The name that decisions are recorded under.
     pub(crate) reviewer: Option<String>,
     /// The file that each source's pending concepts came from.
@@ -81,8 +77,7 @@ impl Writer {
             model,
             options,
             pending: Pending::new(&budget),
-            passages: Vec::new(),
-            background: BTreeMap::new(),
+            side: SideChanges::default(),
             serves_search: false,
             known: KnownVectors::new(&budget),
             carried_readout: None,
@@ -157,16 +152,16 @@ impl Writer {
     ///
     /// Every change shows at once, but suggestions slowly get worse. So call
     /// [`compact`](Self::compact) at a quiet time when [that is due](Snapshot::is_compaction_due).
-    /// This call fails if the model, pairs or stated overlaps of an existing index have changed,
-    /// and for the index's first harvest.
+    /// This call fails if the model, pairs or stated overlaps of an existing index have changed.
     pub fn commit_without_learning(&mut self) -> Result<CommitReport> {
         self.measure_general_centre()?;
         if self.commit.manifest.segments.is_empty() {
             return self.publish(Some(Plan { kept: 0, may_learn: false }));
         }
-        if self.commit.settings() != &self.settings {
+        let general_centre = self.commit.settings().general_centre.clone();
+        if *self.commit.settings() != (Settings { general_centre, ..self.settings.clone() }) {
             return Err(Error::invalid(
-                "a new model, new pairs, a stated overlap, a choice of speed or a first harvest needs the whole index rewritten; commit with learning",
+                "a new model, new pairs, a stated overlap or a choice of speed needs the whole index rewritten; commit with learning",
             ));
         }
         self.commit_as(Plan::quick(&self.commit, &self.pending))
@@ -184,14 +179,32 @@ impl Writer {
     }
 
     /// Whether the next commit has the model of the last, so that stored vectors still serve.
-    pub(super) fn keeps_model(&self) -> bool {
+    pub(crate) fn keeps_model(&self) -> bool {
         slot::is_same(&self.commit.settings().model, &self.settings.model)
+    }
+
+    /// Runs the model on a few hundred words, once for an index that is searched through.
+    fn measure_general_centre(&mut self) -> Result<()> {
+        if !self.serves_search || !self.model.encodes() || self.settings.general_centre.is_some() {
+            return Ok(());
+        }
+        let (english, general) = ("en".parse()?, Vec::from_iter(words::GENERAL.split_whitespace()));
+        let encoded = match self.options.threads.run(|| self.model.encode(&english, &general)) {
+            // A model of word vectors may have no English.
+            Err(error) if error.kind() == ErrorKind::UnknownLanguage => Vec::new(),
+            encoded => encoded?,
+        };
+        let known: Vec<Vector> = encoded.into_iter().flatten().collect();
+        let mut mean = Vector::total(known.iter().map(Vector::view));
+        mean.iter_mut().for_each(|x| *x /= known.len() as f32);
+        self.settings.general_centre = Some(Centre::new(&mean));
+        Ok(())
     }
 
     fn commit_as(&mut self, plan: Plan) -> Result<CommitReport> {
         if !self.pending.is_empty() || self.commit.has_unwritten_records() {
             self.publish(Some(plan))
-        } else if !self.passages.is_empty() || !self.background.is_empty() {
+        } else if !self.side.is_empty() {
             self.publish(None)
         } else {
             Ok(CommitReport::default())
@@ -216,8 +229,7 @@ impl Writer {
             (commit, Pending::new(&self.budget), KnownVectors::new(&self.budget));
         self.carried_readout = None;
         self.folder.tidy(&self.commit.manifest);
-        self.passages.clear();
-        self.background.clear();
+        self.side = SideChanges::default();
         self.committed_model = self.model.clone();
         #[cfg(feature = "formats")]
         self.sources.clear();
@@ -227,29 +239,15 @@ impl Writer {
     /// Writes the files of a commit, numbered from `first`.
     fn write(&self, plan: Option<Plan>, first: u64) -> Result<(Commit, CommitReport)> {
         let Writer { folder, commit: before, model, budget, options, .. } = self;
-        let (commit, mut report) = match plan {
+        let (mut commit, mut report) = match plan {
             Some(plan) => self.write_segment(plan, first)?,
             None => (before.clone(), CommitReport::default()),
         };
-        let (mut side_files, mut numbers) = (before.manifest.side_files.clone(), first + 1..);
-        side_files.passages.retain(|_| self.keeps_model());
-        for (set, number) in self.passages.iter().zip(&mut numbers) {
-            side_files.passages.retain(|entry| !set.replaces(entry));
-            side_files.passages.extend(set.write(
-                folder,
-                number,
-                model,
-                budget,
-                &options.progress,
-            )?);
-            report.encoded_passages += set.new.len();
-        }
-        for ((name, rows), number) in self.background.iter().zip(numbers) {
-            side_files.background.retain(|entry| entry.name != *name);
-            if let Some(rows) = rows {
-                side_files.background.push(rows.write(folder.path(), number, name)?);
-            }
-        }
+        commit.manifest.settings.general_centre.clone_from(&self.settings.general_centre);
+        let (progress, files) = (&options.progress, before.manifest.side_files.clone());
+        let side =
+            SideWriter { folder, before, model, budget, progress, last_number: first, files };
+        let side_files = side.write(&self.side, self.keeps_model(), &mut report)?;
         options.progress.start(Stage::Publish, "", Some(0))?;
         Ok((commit.with_side_files(side_files)?, report))
     }

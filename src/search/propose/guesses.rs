@@ -16,7 +16,7 @@ const LONGEST_MENDED: usize = 40;
 pub(super) fn typos<'a>(inquiry: &Inquiry<'a>, found: &mut Proposals<'a>) -> Result<()> {
     let Inquiry { search, piece, part, .. } = inquiry;
     let (keys, source) = (part.keys(), search.pair.source());
-    let is_known = part.is_stored() || inquiry.held.is_some();
+    let is_known = part.is_stored() || inquiry.held.is_some() || inquiry.prepared()?.is_some();
     let is_spelt =
         keys.may_be_misspelt() && piece.text.chars().all(is_letter) && !is_acronym(&piece.normal);
     if !inquiry.may_be_mended || piece.kind != PieceKind::Word || is_known || !is_spelt {

@@ -1,6 +1,7 @@
 //! What the index and the model know of each piece of a query, with one run of the model at most.
 
 use super::proposals::Proposal;
+use super::stand_in;
 use crate::encode::Model;
 use crate::error::Result;
 use crate::math::{Vector, VectorRef};
@@ -67,6 +68,13 @@ impl<'a> Inquiry<'a> {
             });
         }
         let context = encode(&mut all, pieces, search, options)?;
+        for one in all.iter_mut().filter(|one| !one.has_model && one.is_unseen()) {
+            one.vector = match one.prepared()? {
+                Some(vector) => Some(vector.to_owned()),
+                None if one.piece.is_unit() => stand_in::vector(search, &one.piece.text, one.held)?,
+                None => None,
+            };
+        }
         if search.centres.get().is_none()
             && let Some(vector) = all.iter().find_map(|one| one.vector.as_ref())
         {
@@ -81,6 +89,14 @@ impl<'a> Inquiry<'a> {
 
     pub fn wants_suggestions(&self) -> bool {
         self.piece.wants_suggestions(self.options)
+    }
+
+    fn is_unseen(&self) -> bool {
+        self.vector.is_none() && self.wants_suggestions()
+    }
+
+    pub fn prepared(&self) -> Result<Option<VectorRef<'a>>> {
+        self.search.prepared.vector(&self.part.keys().folded)
     }
 
     /// The model, if it has run for this query. Otherwise one that knows no word.
@@ -136,12 +152,14 @@ fn encode(
     search: &SearchPair,
     options: &ExpandOptions,
 ) -> Result<Option<Vector>> {
-    let is_unseen = |one: &Inquiry<'_>| one.vector.is_none() && one.wants_suggestions();
     let is_word = |one: &Inquiry<'_>| one.piece.kind == PieceKind::Word && one.wants_suggestions();
     let whole = wanted_text(pieces).filter(|_| !options.approved_only);
     let has_doubt =
         all.iter().any(|one| is_word(one) && (one.held.is_some() || one.piece.is_unfinished));
-    let has_new_word = all.iter().any(|one| is_word(one) && is_unseen(one));
+    let mut has_new_word = false;
+    for one in all.iter().filter(|one| is_word(one) && one.is_unseen()) {
+        has_new_word |= one.prepared()?.is_none();
+    }
     if !search.pair.encodes()
         || !(has_new_word || options.context && (whole.is_some() || has_doubt))
     {
@@ -155,7 +173,11 @@ fn encode(
     let phrases: Vec<Option<[String; 2]>> = all.iter().map(in_phrases).collect();
     let mut texts: Vec<&str> = whole.as_deref().into_iter().collect();
     texts.extend(
-        pieces.iter().zip(&*all).filter(|(_, one)| is_unseen(one)).map(|(piece, _)| &*piece.normal),
+        pieces
+            .iter()
+            .zip(&*all)
+            .filter(|(_, one)| one.is_unseen())
+            .map(|(piece, _)| &*piece.normal),
     );
     texts.extend(phrases.iter().flatten().flatten().map(String::as_str));
     texts.sort_unstable();
@@ -165,7 +187,7 @@ fn encode(
 
     for (one, phrases) in all.iter_mut().zip(&phrases) {
         one.has_model = true;
-        if is_unseen(one) {
+        if one.is_unseen() {
             one.vector = vector(&one.piece.normal).cloned();
         }
         if let Some((a, b)) = phrases.as_ref().and_then(|[a, b]| vector(a).zip(vector(b))) {

@@ -8,6 +8,7 @@ mod near;
 mod own;
 pub(crate) mod proposals;
 mod spelt_alike;
+mod stand_in;
 mod termbase;
 
 use self::inquiry::Inquiry;

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::reranker::{Reranker, Retrieved};
+use super::reranker::{Reranked, Reranker, Retrieved};
 use crate::encode::Model;
 use crate::error::{Error, Result};
 use crate::index::Threads;
-use crate::term::words;
+use crate::math::logistic;
+use crate::search::query::syntax;
+use crate::term::{limits, words};
 
 /// What one unit of the model's logit counts, where the best lexical score counts 1.
 const LOGIT_WEIGHT: f32 = 0.1;
@@ -58,6 +60,17 @@ impl CrossEncoder {
     /// Reads a query's matches on this pool's threads, and not on the calling thread alone.
     pub fn thread_pool(self, pool: Arc<rayon::ThreadPool>) -> CrossEncoder {
         CrossEncoder { threads: Threads(Some(pool)), ..self }
+    }
+
+    /// Orders texts by the model's judgement alone, best first. It reads them all, whatever the depth.
+    ///
+    /// Where the engine's scores are at hand, [`reorder`](Reranker::reorder) ranks better.
+    pub fn rerank<T: AsRef<str>>(&self, query: &str, texts: &[T]) -> Result<Vec<Reranked>> {
+        limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
+        let query = syntax::wanted_text(query);
+        let texts = Vec::from_iter(texts.iter().map(|text| text.as_ref().trim()));
+        let logits = self.threads.run_query(|| self.model.relevance(&query, &texts))?;
+        Ok(Reranked::best_first(logits.into_iter().map(logistic)))
     }
 }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::reranker::{Reranker, Retrieved};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::index::Pair;
-use crate::store::PassageTable;
+use crate::store::{PassageTable, vector_key};
 
 /// What the best passage's cosine counts, where the best lexical score counts 1.
 const COSINE_WEIGHT: f32 = 3.0;
@@ -24,7 +24,7 @@ const COSINE_WEIGHT: f32 = 3.0;
 #[derive(Clone, Debug)]
 pub struct Passages {
     pair: Pair,
-    table: Arc<PassageTable>,
+    layers: Vec<Arc<PassageTable>>,
 }
 
 impl Passages {
@@ -34,13 +34,18 @@ impl Passages {
     /// The passages of a collection in the pair's target language, if the index has any. A collection
     /// that was given no name is `""`.
     pub fn of(pair: Pair, collection: &str) -> Option<Passages> {
-        Some(Passages { table: pair.passages(collection)?, pair })
+        let stored = &pair.shared.snapshot.commit.side.passages;
+        let own = stored
+            .collections()
+            .find(|own| own.name == collection && pair.target().accepts(&own.lang))?;
+        Some(Passages { layers: stored.of(own), pair })
     }
 
     /// Takes documents' ids with their scores, and returns them with new scores, best first.
     ///
     /// The scores may be on any scale that starts at zero. A document with no stored passage counts
-    /// as being as near as the others are on average. The call runs the model once at most.
+    /// as being as near as the others are on average. The call runs the model once at most. If
+    /// the model is absent or fails, the order stays as it was.
     pub fn rerank<I: AsRef<str>>(
         &self,
         query: &str,
@@ -59,10 +64,17 @@ impl Reranker for Passages {
     }
 
     fn gains(&self, query: &str, matches: &[&Retrieved]) -> Result<Vec<f32>> {
-        let query =
-            if self.pair.encodes() { self.pair.encode_parts(&[query])?.remove(0) } else { None };
+        let query = match self.pair.encodes().then(|| self.pair.encode_parts(&[query])) {
+            Some(Ok(mut vectors)) => vectors.remove(0),
+            Some(Err(error)) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            // The query's expansion tells of a model that is absent or fails.
+            Some(Err(_)) | None => None,
+        };
         let nearness = |found: &&Retrieved| match &query {
-            Some(query) => self.table.best_cosine(&found.id, query.view()),
+            Some(query) => {
+                let id = vector_key(self.pair.target(), &found.id);
+                PassageTable::best_cosine(&self.layers, id, query.view())
+            }
             None => Ok(None),
         };
         let cosines = matches.iter().map(nearness).collect::<Result<Vec<_>>>()?;

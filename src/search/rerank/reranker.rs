@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 use std::ops::Deref;
 
+use serde::Serialize;
+
 use crate::error::{Error, Result};
 use crate::search::query::syntax;
 use crate::term::limits;
@@ -29,6 +31,28 @@ impl Retrieved {
     #[must_use]
     pub fn text(self, text: impl Into<String>) -> Retrieved {
         Retrieved { text: text.into(), ..self }
+    }
+}
+
+/// A document's place among those that were ordered by their texts, and its score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Reranked {
+    /// The document's position among those that were given.
+    pub index: usize,
+    /// From 0 to 1. It does not depend on the other documents.
+    pub relevance_score: f32,
+}
+
+#[cfg(any(feature = "onnx", feature = "hosts"))]
+impl Reranked {
+    /// Documents with the same score keep their order.
+    pub(crate) fn best_first(scores: impl IntoIterator<Item = f32>) -> Vec<Reranked> {
+        let reranked = |(index, relevance_score)| Reranked { index, relevance_score };
+        let mut all = Vec::from_iter(scores.into_iter().enumerate().map(reranked));
+        all.sort_by(|a, b| b.relevance_score.total_cmp(&a.relevance_score));
+        all
     }
 }
 

@@ -5,8 +5,8 @@ use tantivy::query::Bm25StatisticsProvider;
 use tantivy::schema::Field;
 use tantivy::{DocId, Searcher};
 
+use super::fields::{Searched, query};
 use super::host_error;
-use super::parser::{Searched, query};
 use super::pattern::Pattern;
 use crate::error::Result;
 use crate::search::expansion::Expansion;

@@ -11,7 +11,8 @@ use super::{host_error, id_of, require, require_indexed_text, require_stored};
 use crate::error::Result;
 use crate::index::Writer;
 use crate::search::vocabulary::{Commonest, HarvestCounts, MOST_TERMS, is_word};
-use crate::term::{Lang, key};
+use crate::store::Collection;
+use crate::term::key;
 
 /// The most spellings that are kept of one token, since the encoder may know one and not another.
 const MOST_SPELLINGS: usize = 8;
@@ -22,7 +23,8 @@ type WordCounts = Vec<(String, u64)>;
 /// What to take from a host's index, so that queries can be translated into its own words.
 ///
 /// Run a harvest again after the host has changed: only new words are encoded, and words that are
-/// gone are dropped.
+/// gone are dropped. A harvest that would drop over half of the words fails, unless it is told to
+/// [`replace`](Self::replace) them.
 ///
 /// ```
 /// # use tantivy::schema::{STORED, Schema, TEXT};
@@ -51,6 +53,8 @@ pub struct Harvest {
     min_documents: u32,
     max_terms: usize,
     id: Option<Field>,
+    passages: bool,
+    replace: bool,
 }
 
 impl Harvest {
@@ -68,6 +72,8 @@ impl Harvest {
             min_documents: 1,
             max_terms: MOST_TERMS,
             id: None,
+            passages: false,
+            replace: false,
         }
     }
 
@@ -92,7 +98,20 @@ impl Harvest {
     /// Also stores the vectors of each document's [passages](Writer::set_passages), under the id
     /// in this stored field. The text comes from the stored ones among the fields and the titles.
     pub fn passages(mut self, id: Field) -> Harvest {
+        self.passages = true;
+        self.id(id)
+    }
+
+    /// Names the stored field that tells the documents apart. A later update then counts no document
+    /// twice, and any passages that the collection has are kept up to date.
+    pub fn id(mut self, id: Field) -> Harvest {
         self.id = Some(id);
+        self
+    }
+
+    /// Whether these documents take the place of the collection's, however few they are.
+    pub fn replace(mut self, replace: bool) -> Harvest {
+        self.replace = replace;
         self
     }
 
@@ -104,11 +123,11 @@ impl Harvest {
 
     /// Gives the vocabulary to a writer, for its next commit, and returns the number of terms.
     pub fn run(&self, host: &Searcher, writer: &mut Writer) -> Result<usize> {
-        let lang: Lang = self.lang.parse()?;
+        let mut counts =
+            HarvestCounts::new(Collection::new(&self.collection, &self.lang)?, self.max_terms);
         self.require_fields(host.schema())?;
-        let mut counts = HarvestCounts::new(&self.collection, &lang, self.max_terms);
-        if self.id.is_some() {
-            counts.passages = Some(writer.start_passages(&self.collection, lang.clone())?);
+        if self.id.is_some() && self.has_stored_text(host.schema()) {
+            counts.start_passages(writer, self.passages, true)?;
         }
         self.read_documents(host, &mut counts).map_err(host_error)?;
         let spellings = counts.spellings.finish();
@@ -129,7 +148,7 @@ impl Harvest {
                 }
             }
         }
-        counts.store(most_documents, host.num_docs(), writer)
+        counts.store(most_documents, host.num_docs(), self.replace, writer)
     }
 
     fn require_fields(&self, schema: &Schema) -> Result<()> {
@@ -139,28 +158,34 @@ impl Harvest {
             .iter()
             .try_for_each(|&field| require(schema, field, "a stored text", is_title))?;
         let Some(id) = self.id else { return Ok(()) };
-        let is_stored = |&field: &Field| schema.get_field_entry(field).is_stored();
-        if !self.words.iter().chain(&self.titles).any(is_stored) {
+        if self.passages && !self.has_stored_text(schema) {
             return Err(host_error("passages need stored text, and none of the fields is stored"));
         }
         require_stored(schema, id)
     }
 
+    fn has_stored_text(&self, schema: &Schema) -> bool {
+        self.words
+            .iter()
+            .chain(&self.titles)
+            .any(|&field| schema.get_field_entry(field).is_stored())
+    }
+
     /// Counts the stored words and titles, and adds the passages.
     fn read_documents(&self, host: &Searcher, counts: &mut HarvestCounts) -> tantivy::Result<()> {
-        let HarvestCounts { spellings, titles, passages, .. } = counts;
         let bodies: Vec<Field> =
             self.words.iter().copied().filter(|field| !self.titles.contains(field)).collect();
         for segment in host.segment_readers() {
             let store = segment.get_store_reader(1)?;
             for document in store.iter::<TantivyDocument>(segment.alive_bitset()) {
                 let document = document?;
-                texts(&document, &self.titles).for_each(|title| titles.add_title(title));
+                texts(&document, &self.titles).for_each(|title| counts.titles.add_title(title, 1));
                 let is_gap = |c: char| !c.is_alphanumeric() && !key::is_attached(c);
                 let words = texts(&document, &self.words).flat_map(|text| text.split(is_gap));
-                words.filter(|word| is_word(word)).for_each(|word| spellings.add(word, 1));
-                let id = self.id.and_then(|field| id_of(&document, field));
-                if let Some((passages, id)) = passages.as_mut().zip(id) {
+                words.filter(|word| is_word(word)).for_each(|word| counts.spellings.add(word, 1));
+                let Some(id) = self.id.and_then(|field| id_of(&document, field)) else { continue };
+                counts.add_id(&id);
+                if let Some(passages) = &mut counts.passages {
                     let joined = |fields| texts(&document, fields).collect::<Vec<_>>().join(" ");
                     passages.add(&id, &joined(&self.titles), &joined(&bodies));
                 }

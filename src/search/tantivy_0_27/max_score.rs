@@ -158,7 +158,7 @@ impl MaxScore {
         for ((pool, row), &essential) in
             self.pools.iter_mut().zip(&mut self.rows).zip(&self.essential)
         {
-            let (factor, unseen) = (pool.factor, bound(pool, essential));
+            let (factor, unseen) = (pool.curve.factor, bound(pool, essential));
             for Member { matches, share, ceiling, .. } in &mut pool.members[..essential] {
                 let gain = factor * *ceiling - unseen;
                 matches.scan(window.clone(), |doc, count| {
@@ -189,7 +189,7 @@ impl MaxScore {
             return;
         }
         let unseen = bound(pool, essential);
-        let assumed = |cell: Occurrences| (pool.factor * cell.ceiling).max(unseen);
+        let assumed = |cell: Occurrences| (pool.curve.factor * cell.ceiling).max(unseen);
         if pool.role != PoolRole::Unwanted {
             self.found
                 .iter_mut()
@@ -225,10 +225,8 @@ impl MaxScore {
                 let pools = self.pools.iter().enumerate().filter(|(_, pool)| pool.role == role);
                 pools.map(|(at, pool)| pool.score(*doc, cell(at))).sum()
             };
-            let untranslated = sum(PoolRole::Untranslated);
-            let factor = self.conditions.factor(|pool| cell(pool).ceiling > 0.0);
-            *score = factor * if untranslated > 0.0 { untranslated } else { sum(PoolRole::Wanted) };
-            factor > 0.0
+            let total = self.conditions.score(|pool| cell(pool).ceiling > 0.0, sum);
+            total.map(|total| *score = total).is_some()
         });
     }
 
@@ -249,7 +247,7 @@ impl MaxScore {
 /// The most that a pool scores with its members from the position `from` on.
 fn bound(pool: &PoolScorer, from: usize) -> Score {
     match pool.members.get(from) {
-        Some(member) if pool.role != PoolRole::Unwanted => pool.factor * member.ceiling,
+        Some(member) if pool.role != PoolRole::Unwanted => pool.curve.factor * member.ceiling,
         _ => 0.0,
     }
 }

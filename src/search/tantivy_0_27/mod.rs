@@ -4,8 +4,10 @@
 //! words of the host's documents, so that no glossary is needed. Nothing is indexed again.
 //! [`Rerank`] collects the best matches, and orders them by their passages or their text.
 
+mod analysed;
 #[cfg(feature = "fit")]
 pub(crate) mod counts;
+mod fields;
 mod harvest;
 mod max_score;
 mod parser;
@@ -13,8 +15,7 @@ mod pattern;
 mod pool;
 mod query;
 mod rerank;
-#[cfg(feature = "serve")]
-pub(crate) mod trial;
+pub(crate) mod texts;
 
 use tantivy::TantivyDocument;
 use tantivy::schema::{Field, FieldEntry, Schema, Value};

@@ -17,6 +17,11 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
+    /// How far apart the terms of a loose pattern may stand.
+    pub fn reach(&self) -> u32 {
+        self.terms.iter().map(|&(offset, _)| offset).max().unwrap_or(0) + SLOP
+    }
+
     /// `None` if the segment lacks one of the terms.
     pub fn matches(
         &self,
@@ -36,8 +41,7 @@ impl Pattern {
         }
         lists.sort_by_key(|list| list.postings.size_hint());
         let doc = lists[0].postings.doc();
-        let reach = lists.iter().map(|list| list.offset).max().unwrap_or(0) + SLOP;
-        Ok(Some(Matches { doc, lists, by_position, is_loose: self.is_loose, reach }))
+        Ok(Some(Matches { doc, lists, by_position, is_loose: self.is_loose, reach: self.reach() }))
     }
 }
 
@@ -130,14 +134,5 @@ impl Matches {
         }
         let at = (position + other.offset).checked_sub(self.lists[0].offset)?;
         other.positions.binary_search(&at).is_ok().then_some(at)
-    }
-
-    /// The positions of a phrase's words in the document that was last counted. A single word has none.
-    #[cfg(feature = "serve")]
-    pub fn phrase_positions(&self) -> std::collections::BTreeSet<u32> {
-        let occurrence = |&at: &u32| -> Option<Vec<u32>> {
-            self.lists[1..].iter().map(|other| self.partner(at, other)).chain([Some(at)]).collect()
-        };
-        self.lists[0].positions.iter().filter_map(occurrence).flatten().collect()
     }
 }

@@ -45,8 +45,20 @@ pub(super) struct Bar {
 }
 
 impl Conditions {
-    /// What the score of a document is multiplied by, given the pools that it has.
-    pub fn factor(&self, has: impl Fn(usize) -> bool) -> f32 {
+    /// A document's score, given the pools that it has and the sum of the scores of each role. `None`
+    /// if the document is left out.
+    #[inline]
+    pub fn score(
+        &self,
+        has: impl Fn(usize) -> bool,
+        sum: impl Fn(PoolRole) -> Score,
+    ) -> Option<Score> {
+        let (factor, untranslated) = (self.factor(has), sum(PoolRole::Untranslated));
+        let sum = if untranslated > 0.0 { untranslated } else { sum(PoolRole::Wanted) };
+        (factor > 0.0).then_some(factor * sum)
+    }
+
+    fn factor(&self, has: impl Fn(usize) -> bool) -> f32 {
         let has_any = |pools: &Vec<usize>| pools.iter().any(|&pool| has(pool));
         let barring =
             self.bars.iter().filter(|bar| bar.all.iter().all(has_any) && !has_any(&bar.unless));
@@ -121,16 +133,17 @@ impl Pool {
 }
 
 impl PoolWeight {
-    pub fn open(&self, reader: &SegmentReader, boost: Score) -> tantivy::Result<PoolScorer> {
-        let Pool { field, has_positions, patterns, role, scoring, query_words, .. } = &self.pool;
-        let (index, mut members) = (reader.inverted_index(*field)?, Vec::new());
-        for (at, (pattern, weight)) in patterns.iter().enumerate() {
+    /// Each pattern, with its share of the pooled frequency and its ceiling.
+    pub fn members(&self) -> impl Iterator<Item = (&Pattern, [f32; 2])> {
+        let Scoring { frequency_power, ceiling_power, .. } = self.pool.scoring;
+        self.pool.patterns.iter().map(move |(pattern, weight)| {
             let share = (weight / self.heaviest).max(1e-6);
-            let [share, ceiling] =
-                [scoring.frequency_power, scoring.ceiling_power].map(|power| share.powf(power));
-            let member = |matches| Member { matches, share, ceiling, at };
-            members.extend(pattern.matches(&index, *has_positions)?.map(member));
-        }
+            (pattern, [frequency_power, ceiling_power].map(|power| share.powf(power)))
+        })
+    }
+
+    pub fn curve(&self, boost: Score) -> Curve {
+        let Pool { patterns, role, scoring, query_words, .. } = &self.pool;
         let is_phrase = patterns.first().is_some_and(|(first, _)| first.terms.len() > 1);
         let (Saturation { k1, b }, scale) = match role {
             PoolRole::Untranslated => (UNTRANSLATED, UNTRANSLATED.k1 + 1.0),
@@ -139,15 +152,48 @@ impl PoolWeight {
                 self.heaviest.powf(scoring.sureness_power),
             ),
         };
-        let lengths = reader.fieldnorms_readers().get_field(*field)?;
-        Ok(PoolScorer {
-            members,
-            role: *role,
+        Curve {
             factor: boost * self.pool.boost * self.idf * scale,
-            lengths: lengths.unwrap_or_else(|| FieldNormReader::constant(reader.max_doc(), 1)),
             base: k1 * (1.0 - b),
             slope: k1 * b / self.mean_length,
-        })
+        }
+    }
+
+    pub fn open(&self, reader: &SegmentReader, boost: Score) -> tantivy::Result<PoolScorer> {
+        let Pool { field, has_positions, role, .. } = self.pool;
+        let (index, mut members) = (reader.inverted_index(field)?, Vec::new());
+        for (at, (pattern, [share, ceiling])) in self.members().enumerate() {
+            let member = |matches| Member { matches, share, ceiling, at };
+            members.extend(pattern.matches(&index, has_positions)?.map(member));
+        }
+        let lengths = reader.fieldnorms_readers().get_field(field)?;
+        let lengths = lengths.unwrap_or_else(|| FieldNormReader::constant(reader.max_doc(), 1));
+        Ok(PoolScorer { members, role, curve: self.curve(boost), lengths })
+    }
+}
+
+/// How a pool's score rises with its occurrences, and falls with the length of the field.
+#[derive(Clone, Copy)]
+pub(super) struct Curve {
+    /// The bound that the pool's scores approach and never reach.
+    pub factor: f32,
+    base: f32,
+    slope: f32,
+}
+
+impl Curve {
+    /// However often a light alternative is repeated, it stays below its ceiling.
+    #[inline]
+    pub fn score(
+        self,
+        Occurrences { frequency, ceiling }: Occurrences,
+        length: impl FnOnce() -> u32,
+    ) -> Score {
+        if ceiling == 0.0 {
+            return 0.0;
+        }
+        let norm = self.base + self.slope * length() as f32;
+        self.factor * ceiling * frequency / (frequency + ceiling * norm)
     }
 }
 
@@ -181,21 +227,13 @@ pub(super) struct PoolScorer {
     /// Heaviest first.
     pub members: Vec<Member>,
     pub role: PoolRole,
-    /// The bound that the pool's scores approach and never reach.
-    pub factor: f32,
+    pub curve: Curve,
     pub lengths: FieldNormReader,
-    base: f32,
-    slope: f32,
 }
 
 impl PoolScorer {
-    /// However often a light alternative is repeated, it stays below its ceiling.
     #[inline]
-    pub fn score(&self, doc: DocId, Occurrences { frequency, ceiling }: Occurrences) -> Score {
-        if ceiling == 0.0 {
-            return 0.0;
-        }
-        let norm = self.base + self.slope * self.lengths.fieldnorm(doc) as f32;
-        self.factor * ceiling * frequency / (frequency + ceiling * norm)
+    pub fn score(&self, doc: DocId, occurrences: Occurrences) -> Score {
+        self.curve.score(occurrences, || self.lengths.fieldnorm(doc))
     }
 }

@@ -5,6 +5,7 @@ use tantivy::{DocId, DocSet, Score, SegmentReader, TERMINATED, TantivyError, Ter
 
 use super::max_score::MaxScore;
 use super::pool::{Conditions, Occurrences, Pool, PoolRole, PoolWeight};
+use crate::search::scoring::{NOTABLE, strength};
 
 /// Scores a document by the sum of its pools.
 #[derive(Clone, Debug)]
@@ -24,11 +25,25 @@ impl Query for ExpandedQuery {
         Ok(Box::new(ExpandedWeight { pools, conditions: self.conditions.clone() }))
     }
 
+    /// Snippets mark these terms, so the alternatives of next to no weight are left out.
     fn query_terms<'a>(&'a self, visitor: &mut dyn FnMut(&'a Term, bool)) {
-        for pool in self.pools.iter().filter(|pool| pool.role != PoolRole::Unwanted) {
-            for (pattern, _) in &pool.patterns {
-                let by_position = pool.has_positions && pattern.terms.len() > 1;
-                pattern.terms.iter().for_each(|(_, term)| visitor(term, by_position));
+        for role in [PoolRole::Wanted, PoolRole::Untranslated] {
+            let pools = self.pools.iter().filter(|pool| pool.role == role);
+            let patterns = pools.flat_map(|pool| {
+                pool.patterns
+                    .iter()
+                    .map(move |(pattern, weight)| (pool, pattern, strength(pool.boost, *weight)))
+            });
+            let words = patterns.clone().filter(|(_, pattern, _)| pattern.terms.len() == 1);
+            let strongest = |field| {
+                let own = words.clone().filter(|(pool, ..)| pool.field == field);
+                own.map(|(.., strength)| strength).fold(0.0, f32::max)
+            };
+            for (pool, pattern, strength) in patterns {
+                if strength >= NOTABLE * strongest(pool.field) {
+                    let by_position = pool.has_positions && pattern.terms.len() > 1;
+                    pattern.terms.iter().for_each(|(_, term)| visitor(term, by_position));
+                }
             }
         }
     }

@@ -8,7 +8,8 @@ use super::model::SearchModel;
 use crate::error::Result;
 use crate::search::expansion::{Alternative, Basis};
 use crate::search::features::SearchFeature::{
-    Capitalised, Held, HostIsUnspaced, PartLength, SenseShift, TermIsStopWord,
+    Capitalised, HasBackground, HasVector, Held, HostIsUnspaced, PartLength, SenseShift,
+    TermIsStopWord,
 };
 use crate::search::lookups::SearchPair;
 use crate::search::options::ExpandOptions;
@@ -43,6 +44,8 @@ pub(crate) struct Translation {
     pub boost: f32,
     /// What the piece adds to the log-odds that the query is in the documents' language.
     pub native_log_odds: f32,
+    /// Whether the piece is a word that has neither a vector nor a known translation.
+    pub is_unknown: bool,
     /// The other spellings that may have been meant, likeliest first.
     guesses: Vec<(String, f32)>,
 }
@@ -131,7 +134,11 @@ impl Translator<'_> {
             // A word that the host lacks, or that the termbase translates, is no sign of the host's language.
             let most = if features[Held] > 0.0 && !is_approved { f32::MAX } else { 0.0 };
             let native_log_odds = self.model.language.evaluate(&features.0).min(most);
-            all.push(Translation { alternatives, boost, native_log_odds, guesses });
+            let is_unknown = piece.kind == PieceKind::Word
+                && piece.wants_suggestions(self.options)
+                && features[HasVector] + features[HasBackground] == 0.0
+                && guesses.is_empty();
+            all.push(Translation { alternatives, boost, native_log_odds, is_unknown, guesses });
         }
         Ok(all)
     }

@@ -16,12 +16,14 @@ use tokio::runtime::Runtime;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio_io_timeout::TimeoutWriter;
 
-/// How long a client may take over its headers or its body, or leave an answer unread.
+/// How long a client may take over its body, or leave an answer unread.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 /// Under the usual limit of 1,024 open files, so that a commit can still open its own.
 const MOST_CONNECTIONS: usize = 900;
 /// How long the requests that are under way get, once the server is to stop.
 const GRACE: Duration = Duration::from_secs(25);
+/// A longer time could overflow the clock.
+const LONGEST_IDLE: Duration = Duration::from_secs(365 * 86_400);
 const AFTER_A_FAILED_ACCEPT: Duration = Duration::from_millis(50);
 
 /// The address that a request came from.
@@ -34,10 +36,16 @@ pub fn register(listener: std::net::TcpListener, runtime: &Runtime) -> io::Resul
     TcpListener::from_std(listener)
 }
 
-pub async fn serve(listener: TcpListener, router: Router, mut stop: oneshot::Receiver<()>) {
+/// A request's headers must have come within `idle_timeout` of the answer before it.
+pub async fn serve(
+    listener: TcpListener,
+    router: Router,
+    idle_timeout: Duration,
+    mut stop: oneshot::Receiver<()>,
+) {
     let (places, open) = (Arc::new(Semaphore::new(MOST_CONNECTIONS)), GracefulShutdown::new());
     let mut protocol = http1::Builder::new();
-    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
+    protocol.timer(TokioTimer::new()).header_read_timeout(idle_timeout.min(LONGEST_IDLE));
     loop {
         let (stream, peer, place) = tokio::select! {
             accepted = accept(&listener, &places) => accepted,

@@ -31,7 +31,7 @@ pub struct Guard {
     token: Option<[u8; 32]>,
     /// Elsewhere callers may know the server by any name, and the token alone keeps others out.
     is_loopback: bool,
-    proxies: Vec<String>,
+    proxies: Vec<Authority>,
 }
 
 impl Guard {
@@ -51,6 +51,7 @@ impl Guard {
                 .with_remedy(Remedy::Token))
             }
             _ => {
+                let proxies = proxies.iter().map(|name| proxy(name)).collect::<Result<_>>()?;
                 let token = token.map(|token| Sha256::digest(token).into());
                 Ok(Guard { token, is_loopback: public.is_none(), proxies })
             }
@@ -67,9 +68,12 @@ impl Guard {
         let host = text(header::HOST).and_then(|host| host.parse::<Authority>().ok());
         // A site can point a name of its own at 127.0.0.1, and then counts as the same origin.
         let is_known = |host: &Authority| is_loopback(host.host()) || self.is_proxy(host);
-        if self.is_loopback && !host.as_ref().is_some_and(is_known) {
-            return Err(RefusalKind::Forbidden
-                .because("the Host header does not name this server; ask for it as localhost"));
+        // A browser always sends a host, and a load balancer's health check may not.
+        let is_probe = is_open && text(header::HOST).is_none_or(str::is_empty);
+        if self.is_loopback && !is_probe && !host.as_ref().is_some_and(is_known) {
+            return Err(RefusalKind::Forbidden.because(
+                "the Host header does not name this server; ask for it as localhost, or have it allow the proxy's name",
+            ));
         }
         let is_own = |origin: &str| {
             let origin = origin.parse::<Uri>().ok().filter(|uri| uri.scheme().is_some());
@@ -91,7 +95,14 @@ impl Guard {
     }
 
     fn is_proxy(&self, authority: &Authority) -> bool {
-        self.proxies.iter().any(|name| name.eq_ignore_ascii_case(authority.host()))
+        // A proxy may leave the port out of the host that it passes on.
+        self.proxies.iter().any(|proxy| {
+            proxy.host().eq_ignore_ascii_case(authority.host())
+                && proxy
+                    .port_u16()
+                    .zip(authority.port_u16())
+                    .is_none_or(|(own, given)| own == given)
+        })
     }
 
     fn is_authorised(&self, authorization: &str) -> bool {
@@ -100,6 +111,16 @@ impl Guard {
         scheme.eq_ignore_ascii_case("bearer")
             && Sha256::digest(given.trim())[..].ct_eq(&token[..]).into()
     }
+}
+
+/// Takes a name, a name with a port, or a URL.
+fn proxy(name: &str) -> Result<Authority> {
+    let authority = name.parse::<Uri>().ok().and_then(|uri| uri.into_parts().authority);
+    authority.ok_or_else(|| {
+        Error::invalid(format!(
+            "{name:?} is no name of a proxy; give one such as terms.example:8443"
+        ))
+    })
 }
 
 fn is_loopback(host: &str) -> bool {

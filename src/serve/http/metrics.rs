@@ -21,6 +21,8 @@ pub struct ServerMetrics {
     seconds: Family<Labels<1>, Histogram>,
     pub queued: Family<Labels<1>, Gauge>,
     pub terms: Family<Labels<1>, Gauge>,
+    pub problems: Family<Labels<1>, Gauge>,
+    pub degraded: Counter,
     pub commits: Counter,
     pub relearnings: Counter,
     pub dropped_lines: Counter,
@@ -36,6 +38,8 @@ impl ServerMetrics {
             }),
             queued: Family::default(),
             terms: Family::default(),
+            problems: Family::default(),
+            degraded: Counter::default(),
             commits: Counter::default(),
             relearnings: Counter::default(),
             dropped_lines: Counter::default(),
@@ -45,6 +49,12 @@ impl ServerMetrics {
         registry.register("request_seconds", "Time to answer", all.seconds.clone());
         registry.register("queued_requests", "Requests that wait or run", all.queued.clone());
         registry.register("terms", "Terms in the index", all.terms.clone());
+        registry.register("problem", "1 while the health check names it", all.problems.clone());
+        registry.register(
+            "degraded_queries",
+            "Queries expanded without the model",
+            all.degraded.clone(),
+        );
         registry.register("commits", "Commits that the server made", all.commits.clone());
         registry.register("relearnings", "Rankings learned afresh", all.relearnings.clone());
         registry.register(

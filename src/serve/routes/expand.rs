@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::openapi::schema::AnyOfBuilder;
+use utoipa::openapi::{ObjectBuilder, Ref, RefOr, Schema};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
 
-use crate::host;
-use crate::search::tantivy_0_27::trial::DocumentTrial;
-use crate::search::{ExpandOptions, Expansion};
-use crate::serve::http::extract::{Parameters, Payload};
+use crate::search::{Degradation, ExpandOptions, Expansion};
+use crate::serve::http::extract::Parameters;
 use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::serve::wire::values::JsonText;
-use crate::serve::work::live::CommitView;
-use crate::serve::work::service::{Service, Workload};
+use crate::serve::work::service::Service;
 
 /// Each field multiplies the size of the answer.
 const MOST_FIELDS: usize = 64;
@@ -26,6 +25,9 @@ pub enum ExpansionFormat {
     #[serde(alias = "jsonl")]
     Json,
     Opensearch,
+    Lucene,
+    Tsquery,
+    Fts5,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -37,7 +39,8 @@ pub struct ExpandParameters {
     to: String,
     /// The query. It may have "phrases", +required and -excluded words.
     q: String,
-    /// With `opensearch`, the answer is a search request to send on.
+    /// With `opensearch`, the answer is a search request to send on. With `lucene`, `tsquery` or
+    /// `fts5`, its `query` is a string for that engine's parser.
     #[serde(default)]
     format: ExpansionFormat,
     /// A field for OpenSearch to search, such as `title^2`. Give it once for each field.
@@ -50,10 +53,13 @@ pub struct ExpandParameters {
 }
 
 impl ExpandParameters {
-    fn answer(self, options: ExpandOptions, view: &CommitView) -> Served<JsonText> {
-        let expander = view.search_pair(&self.from, &self.to)?.expander().options(options);
-        let expansion = expander.expand(&self.q)?;
+    fn answer(self, expansion: Expansion) -> Served<JsonText> {
+        let string =
+            |query| JsonText::of(&QueryString { query, degraded: expansion.degraded.clone() });
         match self.format {
+            ExpansionFormat::Lucene => string(expansion.to_lucene()),
+            ExpansionFormat::Tsquery => string(expansion.to_tsquery()),
+            ExpansionFormat::Fts5 => string(expansion.to_fts5()),
             ExpansionFormat::Json => JsonText::of(&expansion),
             ExpansionFormat::Opensearch => {
                 let within =
@@ -67,20 +73,33 @@ impl ExpandParameters {
 }
 
 #[derive(Serialize, ToSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "only its schema is used")]
-enum ExpansionOrRequest {
-    Spans(Expansion),
-    /// The body of a search request to OpenSearch or Elasticsearch.
-    Request {
-        #[schema(value_type = Object)]
-        query: (),
-    },
+struct QueryString {
+    /// To be passed to the engine as a parameter.
+    query: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    degraded: Option<Degradation>,
 }
+
+/// An expansion's spans, or a query for one engine.
+struct ExpansionOrQuery;
+
+impl PartialSchema for ExpansionOrQuery {
+    // A derived schema would say "exactly one of", and an expansion has a `query` too.
+    fn schema() -> RefOr<Schema> {
+        let request = ObjectBuilder::new()
+            .description(Some("The body of a search request to OpenSearch or Elasticsearch."))
+            .property("query", ObjectBuilder::new())
+            .required("query");
+        let any = AnyOfBuilder::new().item(Ref::from_schema_name(Expansion::name()));
+        Schema::from(any.item(QueryString::schema()).item(request)).into()
+    }
+}
+
+impl ToSchema for ExpansionOrQuery {}
 
 /// Expand a search query
 #[utoipa::path(get, path = "/v1/expand", tag = "search", params(ExpandParameters, ExpandOptions),
-    responses((status = OK, description = "The expansion, in the format asked for.", body = ExpansionOrRequest)))]
+    responses((status = OK, description = "The expansion, in the format asked for.", body = ExpansionOrQuery)))]
 pub async fn expand(
     State(service): State<Arc<Service>>,
     Parameters(asked): Parameters<ExpandParameters>,
@@ -90,37 +109,6 @@ pub async fn expand(
         let message = "past the limit of 64 fields, and 4 KiB for their names; use a wildcard";
         return Err(RefusalKind::LimitExceeded.because(message));
     }
-    service.read(Workload::Model, move |view| asked.answer(options, view)).await
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct DocumentToMatch {
-    /// The language of the query, or `auto`.
-    from: String,
-    /// The language of the document.
-    to: String,
-    /// The query.
-    q: String,
-    /// The document.
-    text: String,
-}
-
-/// Tell whether a query finds a document
-///
-/// The document is searched as `termbridge search` does a file: in lower case, and stemmed. The
-/// positions are those of the expansion that `/v1/expand` gives with the same options.
-#[utoipa::path(post, path = "/v1/match", tag = "search", params(ExpandOptions), request_body = DocumentToMatch,
-    responses((status = OK, description = "What the search makes of the document.", body = DocumentTrial)))]
-pub async fn match_document(
-    State(service): State<Arc<Service>>,
-    Parameters(options): Parameters<ExpandOptions>,
-    Payload(DocumentToMatch { from, to, q, text }): Payload<DocumentToMatch>,
-) -> Served<JsonText> {
-    let search = move |view: &CommitView| {
-        let served = view.search_pair(&from, &to)?;
-        let expansion = served.expander().options(options).expand(&q)?;
-        JsonText::of(&host::try_document(&expansion, served.pair.target(), &text)?)
-    };
-    service.read(Workload::Model, search).await
+    let query = [&asked.from, &asked.to, &asked.q].map(String::clone);
+    service.search(query, options, move |expansion| asked.answer(expansion)).await
 }

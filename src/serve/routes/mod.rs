@@ -1,7 +1,9 @@
 //! A file for each group of routes. The specification is made from their annotations.
 
 mod concepts;
+mod documents;
 mod expand;
+mod harvest;
 mod lookup;
 mod review;
 mod router;

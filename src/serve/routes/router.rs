@@ -13,7 +13,9 @@ use serde::Serialize;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{concepts, expand, lookup, review, specification, status, terms, verify};
+use super::{
+    concepts, documents, expand, harvest, lookup, review, specification, status, terms, verify,
+};
 use crate::serve::http::connections::Peer;
 use crate::serve::http::extract::MOST_BODY_BYTES;
 use crate::serve::http::guard::{self, Guard};
@@ -28,7 +30,10 @@ pub fn router(service: Arc<Service>, guard: Guard) -> Router {
         .routes(routes!(status::index))
         .routes(routes!(lookup::lookup, lookup::lookup_many))
         .routes(routes!(expand::expand))
-        .routes(routes!(expand::match_document))
+        .routes(routes!(documents::rerank))
+        .routes(routes!(documents::highlight))
+        .routes(routes!(documents::match_document))
+        .routes(routes!(harvest::harvest))
         .routes(routes!(terms::complete))
         .routes(routes!(terms::spot))
         .routes(routes!(verify::verify))

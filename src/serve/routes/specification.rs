@@ -8,6 +8,7 @@ use super::expand::ExpansionFormat;
 use crate::index::QueueOrder;
 use crate::probability::Probability;
 use crate::rank::Ranking;
+use crate::search::Expansion;
 use crate::serve::http::refusal::RefusalBody;
 use crate::serve::wire::values::Count;
 
@@ -32,6 +33,7 @@ const REFUSALS_OF_A_GET: usize = 6;
     info(title = "termbridge", description = "Bilingual term lookup, query expansion and review."),
     components(schemas(
         Count,
+        Expansion,
         ExpansionFormat,
         ExportFormat,
         Probability,

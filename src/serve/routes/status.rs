@@ -14,17 +14,25 @@ use crate::serve::work::service::Service;
 
 #[derive(Serialize, ToSchema)]
 pub struct Health {
+    /// `ok`, or `degraded` while there is a problem.
     #[schema(example = "ok")]
     status: &'static str,
+    /// `reload_failed` means that an earlier commit is served, and `no_model` that searches do
+    /// without the model. The log has the causes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<&'static str>,
 }
 
 /// Tell whether the server is ready
 ///
-/// It answers only once the model is loaded, and until it is told to stop.
+/// It answers from when the model is loaded until it is told to stop. The status is 200 even with a
+/// problem, since the server still answers, and its replicas likely have the same one.
 #[utoipa::path(get, path = "/health", tag = "status",
     responses((status = OK, description = "It is ready.", body = Health)))]
-pub async fn health() -> Json<Health> {
-    Json(Health { status: "ok" })
+pub async fn health(State(service): State<Arc<Service>>) -> Json<Health> {
+    let problems = service.problems().into_iter().filter(|&(_, is_there)| is_there);
+    let problems = Vec::from_iter(problems.map(|(name, _)| name));
+    Json(Health { status: if problems.is_empty() { "ok" } else { "degraded" }, problems })
 }
 
 /// Give the metrics, for Prometheus
@@ -34,6 +42,9 @@ pub async fn metrics(State(service): State<Arc<Service>>) -> impl IntoResponse {
     let metrics = &service.metrics;
     for (queue, load) in service.loads() {
         metrics.queued.get_or_create(&[("queue", queue.to_owned())]).set(load as i64);
+    }
+    for (problem, is_there) in service.problems() {
+        metrics.problems.get_or_create(&[("name", problem.to_owned())]).set(is_there.into());
     }
     metrics.terms.clear();
     for (lang, count) in service.view().snapshot.term_counts() {

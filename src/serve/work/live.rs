@@ -1,6 +1,7 @@
 //! The index at its latest commit, with the pairs of languages that were asked for.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use lru::LruCache;
@@ -18,11 +19,14 @@ pub struct LiveIndex {
     view: RwLock<Arc<CommitView>>,
     /// Whoever has reloaded must find the new view in place, though another thread made it.
     reloading: Mutex<()>,
+    is_behind: AtomicBool,
 }
 
 /// One commit. A request keeps to one view.
 pub struct CommitView {
     pub snapshot: Snapshot,
+    /// Why the commit's model could not be loaded.
+    pub model_failure: Option<String>,
     directions: Mutex<LruCache<DirectionKey, Arc<ServedPair>>>,
 }
 
@@ -41,9 +45,25 @@ impl ServedPair {
 }
 
 impl LiveIndex {
-    pub fn new(index: Index) -> LiveIndex {
-        let view = RwLock::new(CommitView::new(index.snapshot()));
-        LiveIndex { index, view, reloading: Mutex::default() }
+    /// Loads the model. Only an index that serves search can do without.
+    pub fn start(index: Index) -> Result<LiveIndex> {
+        let snapshot = index.snapshot();
+        let model_failure = match index.warm_up() {
+            Err(error) if snapshot.commit.settings().general_centre.is_none() => return Err(error),
+            loaded => loaded.err().map(|error| error.to_string()),
+        };
+        let view = RwLock::new(CommitView::new(snapshot, model_failure));
+        Ok(LiveIndex {
+            index,
+            view,
+            reloading: Mutex::default(),
+            is_behind: AtomicBool::new(false),
+        })
+    }
+
+    /// Whether the last reload failed, so that an earlier commit is being served.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind.load(Ordering::Relaxed)
     }
 
     pub fn view(&self) -> Arc<CommitView> {
@@ -53,20 +73,29 @@ impl LiveIndex {
     /// Moves on to the latest commit. A new model is loaded before any request meets it.
     pub fn reload(&self) -> Result<()> {
         let _turn = self.reloading.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.index.reload()? {
+        let reloaded = self.index.reload();
+        self.is_behind.store(reloaded.is_err(), Ordering::Relaxed);
+        if !reloaded? {
             return Ok(());
         }
         let (old, snapshot) = (self.view(), self.index.snapshot());
-        let warmed =
-            if snapshot.model() == old.snapshot.model() { Ok(()) } else { self.index.warm_up() };
-        *self.view.write().unwrap_or_else(PoisonError::into_inner) = CommitView::new(snapshot);
-        warmed
+        let mut failure = old.model_failure.clone();
+        if snapshot.model() != old.snapshot.model() || failure.is_some() {
+            failure = self.index.warm_up().err().map(|error| error.to_string());
+        }
+        *self.view.write().unwrap_or_else(PoisonError::into_inner) =
+            CommitView::new(snapshot, failure);
+        Ok(())
     }
 }
 
 impl CommitView {
-    fn new(snapshot: Snapshot) -> Arc<CommitView> {
-        Arc::new(CommitView { snapshot, directions: Mutex::new(LruCache::new(MOST_DIRECTIONS)) })
+    fn new(snapshot: Snapshot, model_failure: Option<String>) -> Arc<CommitView> {
+        Arc::new(CommitView {
+            snapshot,
+            model_failure,
+            directions: Mutex::new(LruCache::new(MOST_DIRECTIONS)),
+        })
     }
 
     pub fn pair(&self, from: &str, to: &str, subject: Option<&str>) -> Result<Arc<ServedPair>> {

@@ -11,7 +11,8 @@ use super::lane::Lane;
 use super::learner::Learner;
 use super::live::{CommitView, LiveIndex};
 use crate::error::Result;
-use crate::index::{Index, ReviewQueue, Writer};
+use crate::index::{ReviewQueue, Writer};
+use crate::search::{ExpandOptions, Expansion, Reranked};
 use crate::serve::http::log::Log;
 use crate::serve::http::metrics::ServerMetrics;
 use crate::serve::http::refusal::{RefusalKind, Served};
@@ -30,11 +31,15 @@ pub enum Workload {
     Bulk,
 }
 
+/// Orders texts for a query, best first.
+pub type TextReranker = Arc<dyn Fn(&str, &[String]) -> Result<Vec<Reranked>> + Send + Sync>;
+
 pub struct Service {
     live: Arc<LiveIndex>,
     /// In the order of [`Workload`].
     lanes: [(&'static str, Lane); 3],
     committer: Option<Committer>,
+    pub reranker: Option<TextReranker>,
     pub review: ReviewQueue,
     pub metrics: Arc<ServerMetrics>,
     pub log: Log,
@@ -53,13 +58,14 @@ impl Writing {
 
 impl Service {
     pub fn start(
-        index: Index,
+        live: LiveIndex,
         cores: usize,
         queue: usize,
         is_writable: bool,
+        reranker: Option<TextReranker>,
         log: Log,
     ) -> Result<(Arc<Service>, Option<Writing>)> {
-        let (live, metrics) = (Arc::new(LiveIndex::new(index)), Arc::new(ServerMetrics::new()));
+        let (live, metrics) = (Arc::new(live), Arc::new(ServerMetrics::new()));
         let start_writing = || {
             let (learner, changed) =
                 Learner::start(live.clone(), metrics.clone(), log.clone(), cores)?;
@@ -75,7 +81,7 @@ impl Service {
             ("bulk", Lane::new(2, queue)),
         ];
         let review = ReviewQueue::default();
-        Ok((Arc::new(Service { live, lanes, committer, review, metrics, log }), writing))
+        Ok((Arc::new(Service { live, lanes, committer, reranker, review, metrics, log }), writing))
     }
 
     pub fn view(&self) -> Arc<CommitView> {
@@ -94,6 +100,31 @@ impl Service {
     ) -> Served<T> {
         let live = self.live.clone();
         self.lanes[workload as usize].1.run(move || work(&live.view())).await
+    }
+
+    /// Expands a query, and has `answer` make something of the expansion, on a thread for the model.
+    pub async fn search<T: Send + 'static>(
+        &self,
+        [from, to, query]: [String; 3],
+        options: ExpandOptions,
+        answer: impl FnOnce(Expansion) -> Served<T> + Send + 'static,
+    ) -> Served<T> {
+        let metrics = self.metrics.clone();
+        let work = move |view: &CommitView| {
+            let expansion =
+                view.search_pair(&from, &to)?.expander().options(options).expand(&query)?;
+            metrics.degraded.inc_by(expansion.degraded.is_some().into());
+            answer(expansion)
+        };
+        self.read(Workload::Model, work).await
+    }
+
+    /// Each thing that may be wrong with a server that still answers, and whether it is.
+    pub fn problems(&self) -> [(&'static str, bool); 2] {
+        [
+            ("reload_failed", self.live.is_behind()),
+            ("no_model", self.view().model_failure.is_some()),
+        ]
     }
 
     /// Returns once the change is durable and visible.
@@ -115,18 +146,23 @@ impl Service {
 
     /// Picks up other processes' commits for ever. While that fails, the last commit is served.
     pub async fn follow_commits(self: Arc<Self>) {
-        let mut last_failure = None;
+        let (mut reload_failure, mut model_failure) = (None, None);
         loop {
+            self.log_change("no model", &mut model_failure, self.view().model_failure.clone());
             tokio::time::sleep(POLL).await;
             let live = self.live.clone();
-            let Ok(reloaded) = tokio::task::spawn_blocking(move || live.reload()).await else {
-                continue;
-            };
-            let failure = reloaded.err().map(|error| error.to_string());
-            if failure.is_some() && failure != last_failure {
-                self.log.write(json!({"event": "not reloaded", "error": failure}));
+            if let Ok(reloaded) = tokio::task::spawn_blocking(move || live.reload()).await {
+                let failure = reloaded.err().map(|error| error.to_string());
+                self.log_change("not reloaded", &mut reload_failure, failure);
             }
-            last_failure = failure;
         }
+    }
+
+    /// Logs a failure once, however long it lasts.
+    fn log_change(&self, event: &str, last: &mut Option<String>, failure: Option<String>) {
+        if failure.is_some() && failure != *last {
+            self.log.write(json!({"event": event, "error": failure}));
+        }
+        *last = failure;
     }
 }

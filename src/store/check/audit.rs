@@ -43,9 +43,9 @@ fn checksums(index: &Path, manifest: &Manifest) -> Vec<Error> {
         FileKind::Records => RecordFile::open(index, entry)?.verify_all(),
         _ => entry.open(index, kind)?.verify_all(),
     });
-    let passages = manifest.side_files.passages.par_iter().map(|entry| entry.verify(index));
-    let background = manifest.side_files.background.par_iter().map(|entry| entry.verify(index));
-    faults.chain(passages).chain(background).filter_map(Result::err).collect()
+    let side_files = Vec::from_iter(manifest.side_files.all()).into_par_iter();
+    let side_faults = side_files.map(|(kind, file)| file.verify(index, kind));
+    faults.chain(side_faults).filter_map(Result::err).collect()
 }
 
 fn invariants(commit: &Commit) -> Result<()> {

@@ -6,14 +6,22 @@ use std::path::Path;
 use crate::error::{ErrorKind, Result};
 use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
-use crate::store::manifest::{self, Manifest, Settings, SideFiles};
+use crate::store::manifest::{self, Manifest, Settings};
 use crate::store::segment::records::{self, RecordsHeader};
+use crate::store::side_files::{LayerEntry, SideFile, SideFiles};
 use crate::store::{Array, BlockFile, Folder, KnownVectors, Readout, RecordId};
 use crate::term::Record;
 
 /// The numbered files in the folder.
 type Files = BTreeSet<(u64, FileKind)>;
 type Records = BTreeMap<RecordId, Record>;
+
+/// A lost tally is no loss: the next update estimates it from the records.
+const SIDE_LOSSES: [(FileKind, &str); 3] = [
+    (FileKind::Passages, "a host's passages are lost; harvest them again"),
+    (FileKind::Background, "the background is lost; add it again"),
+    (FileKind::Prepared, "the words for queries with no model are lost; prepare them again"),
+];
 
 #[derive(Default)]
 pub(crate) struct Salvage {
@@ -73,19 +81,12 @@ impl Salvage {
     /// Returns the numbers of the newest commit's segments. If the manifest is lost, the second
     /// list has the numbers of the other records files.
     fn read_manifest(&mut self, index: &Path, present: &Files) -> Result<(Vec<u64>, Vec<u64>)> {
-        const PASSAGES_LOST: &str = "a host's passages are lost; harvest them again";
         const MODEL_LOST: &str =
             "the choice of model is lost; build the index again, and name the model";
         match Manifest::read(index) {
-            Ok(Manifest { settings, segments, mut side_files, .. }) => {
-                let SideFiles { passages, background } = &mut side_files;
-                for lost in background.extract_if(.., |entry| entry.verify(index).is_err()) {
-                    self.losses.push(format!("the background {} is lost; add it again", lost.name));
-                }
-                if passages.extract_if(.., |entry| entry.verify(index).is_err()).count() > 0 {
-                    self.losses.push(PASSAGES_LOST.to_owned());
-                }
-                (self.settings, self.side_files) = (settings, side_files);
+            Ok(Manifest { settings, segments, side_files, .. }) => {
+                self.settings = settings;
+                self.keep_whole(index, side_files);
                 Ok((segments.iter().map(|entry| entry.number).collect(), Vec::new()))
             }
             Err(error) if error.kind() == ErrorKind::Corrupt => {
@@ -94,11 +95,10 @@ impl Salvage {
                     Some(settings) => self.settings = settings,
                     None => self.losses.push(MODEL_LOST.to_owned()),
                 }
-                if !numbers(present, FileKind::Passages).is_empty() {
-                    self.losses.push(PASSAGES_LOST.to_owned());
-                }
-                if !numbers(present, FileKind::Background).is_empty() {
-                    self.losses.push("the background is lost; add it again".to_owned());
+                for (kind, loss) in SIDE_LOSSES {
+                    if !numbers(present, kind).is_empty() {
+                        self.losses.push(loss.to_owned());
+                    }
                 }
                 let mut unused = numbers(present, FileKind::Records);
                 unused.retain(|number| !segments.contains(number));
@@ -106,6 +106,27 @@ impl Salvage {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// Keeps the side files that are whole. Without one of its layers, a collection's others are wrong.
+    fn keep_whole(&mut self, index: &Path, mut files: SideFiles) {
+        let damaged = files.all().filter(|&(kind, file)| file.verify(index, kind).is_err());
+        let (kinds, damaged): (Vec<FileKind>, Vec<SideFile>) = damaged.unzip();
+        for layers in [&mut files.passages, &mut files.tallies] {
+            let is_damaged = |entry: &mut LayerEntry| damaged.contains(&entry.file);
+            let lost = Vec::from_iter(layers.extract_if(.., is_damaged));
+            layers.retain(|entry| lost.iter().all(|lost| lost.collection != entry.collection));
+        }
+        files.prepared.retain(|entry| !damaged.contains(&entry.file));
+        for lost in files.background.extract_if(.., |entry| damaged.contains(&entry.file)) {
+            self.losses.push(format!("the background {} is lost; add it again", lost.name));
+        }
+        for (kind, loss) in SIDE_LOSSES {
+            if kind != FileKind::Background && kinds.contains(&kind) {
+                self.losses.push(loss.to_owned());
+            }
+        }
+        self.side_files = files;
     }
 
     /// Applies a segment's tombstones and adds its records. Returns what was lost, if anything.

@@ -13,16 +13,20 @@ pub(crate) enum FileKind {
     Vectors,
     Graph,
     Ranking,
-    /// A file of passages has a number of its own, and outlives the segments.
     Passages,
-    /// So has a file of background.
+    Tally,
     Background,
+    Prepared,
 }
 
 impl FileKind {
     /// The files of a segment.
     pub const ALL: [FileKind; 5] =
         [FileKind::Records, FileKind::Terms, FileKind::Vectors, FileKind::Graph, FileKind::Ranking];
+
+    /// The files that have a number of their own, and outlive the segments.
+    pub const SIDE: [FileKind; 4] =
+        [FileKind::Passages, FileKind::Tally, FileKind::Background, FileKind::Prepared];
 
     fn extension(self) -> &'static str {
         match self {
@@ -32,7 +36,9 @@ impl FileKind {
             FileKind::Graph => "graph",
             FileKind::Ranking => "ranking",
             FileKind::Passages => "passages",
+            FileKind::Tally => "tally",
             FileKind::Background => "background",
+            FileKind::Prepared => "prepared",
         }
     }
 
@@ -43,7 +49,7 @@ impl FileKind {
     /// The segment and part that a file name stands for.
     pub(crate) fn parse(name: &str) -> Option<(u64, FileKind)> {
         let (number, extension) = name.split_once('.')?;
-        let mut parts = FileKind::ALL.into_iter().chain([FileKind::Passages, FileKind::Background]);
+        let mut parts = FileKind::ALL.into_iter().chain(FileKind::SIDE);
         let part = parts.find(|part| part.extension() == extension)?;
         let segment: u64 = number.parse().ok()?;
         (format!("{segment:06}") == number).then_some((segment, part))

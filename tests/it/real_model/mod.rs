@@ -3,6 +3,7 @@
 mod encoding;
 mod fast;
 mod guide;
+mod prepared;
 mod shop;
 mod visitors;
 

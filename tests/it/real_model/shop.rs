@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use serde_json::Value;
+use tantivy::snippet::SnippetGenerator;
+use tantivy::tokenizer::SimpleTokenizer;
 use termbridge::{Basis, ExpandOptions, Expander, HostSearch, Pair, Snapshot};
 
 use super::MINILM;
@@ -58,6 +60,24 @@ fn a_word_with_no_translation_in_the_host_gets_no_weight_to_speak_of() {
     for present in ["shoes", "coffee", "children"] {
         assert!(heaviest(present) > 0.7, "{present}: {}", heaviest(present));
     }
+}
+
+#[test]
+fn a_word_of_next_to_no_weight_is_not_highlighted() {
+    let expansion = Expander::new(SHOP.pair.clone()).expand("coffee").unwrap();
+    let all = &expansion.spans[0].alternatives;
+    let is_light =
+        |one: &&termbridge::Alternative| one.weight < 0.01 && !one.text.starts_with("Kaffee");
+    let light = Vec::from_iter(all.iter().filter(is_light).take(5).map(|one| &*one.text)).join(" ");
+    assert!(!light.is_empty() && all[0].text == "Kaffee");
+    let (text, right) = (format!("Kaffee {light}"), 0..6);
+    assert_eq!(expansion.highlight(&text).unwrap(), std::slice::from_ref(&right));
+    assert_eq!(expansion.highlight(&light).unwrap(), []);
+
+    let host = Host::new(SimpleTokenizer::default().into(), true, &[&text]);
+    let query = host.parser(SHOP.pair.clone()).query(&expansion).unwrap();
+    let snippets = SnippetGenerator::create(&host.searcher(), &*query, host.body).unwrap();
+    assert_eq!(snippets.snippet(&text).highlighted(), [right]);
 }
 
 #[test]

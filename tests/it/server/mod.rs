@@ -4,4 +4,5 @@ mod client;
 mod durability;
 mod guards;
 mod load;
+mod production;
 mod routes;

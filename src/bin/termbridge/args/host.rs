@@ -24,6 +24,9 @@ pub struct HostArgs {
         hide_env_values = true
     )]
     authorization: Option<String>,
+    /// The PEM file of the authority that signed OpenSearch's certificate, if the system lacks it
+    #[arg(long, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
     #[command(flatten)]
     pub text: TextArgs,
 }
@@ -33,6 +36,9 @@ impl HostArgs {
         let mut host = Host::open(self.text.input(&self.host), lang)?.collection(&self.collection);
         if let Some(header) = &self.authorization {
             host = host.authorization(header);
+        }
+        if let Some(file) = &self.ca_file {
+            host = host.certificate_authority(file)?;
         }
         self.analyser.iter().try_fold(host.fields(fields)?, |host, steps| host.analyser(steps))
     }

@@ -29,11 +29,22 @@ pub struct ModelArgs {
     precision: Option<Precision>,
     #[arg(from_global)]
     offline: bool,
+    #[arg(skip)]
+    is_unwanted: bool,
 }
 
 impl ModelArgs {
     pub fn is_named(&self) -> bool {
         self.model.is_some()
+    }
+
+    /// These flags for a search. `--model none` then leaves the index's model alone, and an index that
+    /// was prepared to do without its model has none downloaded.
+    pub fn for_search(mut self, index: &Path) -> Result<ModelArgs> {
+        self.is_unwanted = self.model.take_if(|name| name == "none").is_some();
+        let is_prepared = Index::open(index)?.snapshot().prepared_languages().next().is_some();
+        self.offline |= is_prepared && !self.is_named();
+        Ok(self)
     }
 
     /// The model that `--model` names, or else `default`.
@@ -74,6 +85,7 @@ impl ModelArgs {
         let options = Index::options();
         Ok(match self.named_for(index)? {
             Some(model) => options.model(model),
+            None if self.is_unwanted => options.stored_terms_only(),
             None => options.find_model(self.later(index)),
         })
     }

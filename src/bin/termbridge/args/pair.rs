@@ -48,8 +48,13 @@ impl PairArgs {
         Ok(pair)
     }
 
+    pub fn open_for_search(mut self) -> Result<Pair> {
+        self.model = self.model.for_search(&self.index)?;
+        Ok(self.open_quietly()?.0)
+    }
+
     /// Opens the pair without printing a note, and tells whether the index has the source language.
-    pub fn open_quietly(self) -> Result<(Pair, bool)> {
+    fn open_quietly(self) -> Result<(Pair, bool)> {
         let snapshot = self.model.snapshot(&self.index)?;
         let first = || {
             snapshot.concepts().next()?.ok()?.terms().first().map(|term| term.lang().to_string())

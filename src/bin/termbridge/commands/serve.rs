@@ -1,5 +1,6 @@
 //! `termbridge serve`.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -27,18 +28,27 @@ pub struct Args {
     /// Where to listen. Port 0 is any free one, and any address but loopback needs a token
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7700")]
     listen: String,
-    /// Take decisions and changes to concepts
+    /// Take decisions, changes to concepts, and documents to harvest
     #[arg(long)]
     writable: bool,
     /// A file with the token that callers must send as `Authorization: Bearer TOKEN`
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
     /// A name under which a proxy offers the server
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME[:PORT]")]
     allow_host: Vec<String>,
     /// How many requests of each kind may wait, before more get a 503
     #[arg(long, value_name = "N", default_value_t = 256)]
     queue: usize,
+    /// How long a connection may be idle. Make it longer than a load balancer's own
+    #[arg(long, value_name = "SECONDS", default_value = "10")]
+    idle_timeout: NonZeroU64,
+    /// Score /v1/rerank with a cross-encoder
+    #[arg(long)]
+    rerank: bool,
+    /// The cross-encoder: the preset, or a folder that `model fetch mmarco --to` wrote
+    #[arg(long, value_name = "mmarco|DIR", default_value = "mmarco", requires = "rerank")]
+    reranker: String,
     /// Log no requests
     #[arg(long)]
     quiet: bool,
@@ -49,6 +59,10 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let mut options =
         Server::options().listen(args.listen).writable(args.writable).queue(args.queue);
+    options = options.idle_timeout(Duration::from_secs(args.idle_timeout.get()));
+    if args.rerank {
+        options = options.cross_encoder(args.model.cross_encoder(&args.reranker)?);
+    }
     if let Some(path) = &args.token_file {
         let token = std::fs::read_to_string(path)
             .map_err(|cause| format!("cannot read the token in {}: {cause}", path.display()))?;
@@ -56,7 +70,8 @@ pub fn run(args: Args) -> Outcome {
     }
     let options = args.allow_host.into_iter().fold(options, ServerOptions::allow_host);
     let options = if args.quiet { options } else { options.log(|line| report!("{line}")) };
-    until_stopped(options, args.model.open_options(&args.index)?.open(&args.index)?)
+    let model = args.model.for_search(&args.index)?;
+    until_stopped(options, model.open_options(&args.index)?.open(&args.index)?)
 }
 
 /// Serves until SIGTERM or Ctrl-C. The first signal lets the requests finish, and a second ends the

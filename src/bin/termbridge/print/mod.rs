@@ -13,4 +13,6 @@ pub use cells::{
 };
 pub use progress::{announce_fetch, download_bars, progress_bars};
 pub use remedies::with_remedies;
-pub use reports::{announce_sheet, imported, list, skipped, summarise, term_counts, warn};
+pub use reports::{
+    announce_sheet, imported, list, shortfalls, skipped, summarise, term_counts, warn,
+};

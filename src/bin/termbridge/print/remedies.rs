@@ -55,6 +55,8 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Token => "--token-file".to_owned(),
         Remedy::Address => "--listen".to_owned(),
         Remedy::Analyser => "--analyser, such as --analyser lowercase,stop,stem".to_owned(),
+        Remedy::UpdateOrReplace => "--update or --replace".to_owned(),
+        Remedy::Authority => "--ca-file".to_owned(),
         _ => return None,
     })
 }

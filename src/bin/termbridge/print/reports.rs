@@ -1,8 +1,9 @@
 //! What a command did, on standard error.
 
 use std::path::Path;
+use std::sync::Once;
 
-use termbridge::{CommitReport, ImportReport, Index, Snapshot, Term};
+use termbridge::{CommitReport, Degradation, Expansion, ImportReport, Index, Snapshot, Term};
 
 use super::cells::{counted, one_line};
 use super::remedies::with_remedies;
@@ -25,8 +26,28 @@ pub fn imported(report: &ImportReport) {
     list(report.remarks(), |remark| with_remedies(remark, remark.remedies()));
 }
 
-/// Warns of the terms that the model could not encode whole.
+/// Says what a query lost. The model's failure is told only the first time.
+pub fn shortfalls(expansion: &Expansion) {
+    static FAILURE: Once = Once::new();
+    if let Some(first) = expansion.ignored.first() {
+        report!("note: the query is too long, so its words from {first:?} on are not searched for");
+    }
+    let Some(Degradation { unknown, cause, .. }) = &expansion.degraded else { return };
+    FAILURE.call_once(|| report!("note: queries are expanded without the model: {cause}"));
+    if !unknown.is_empty() {
+        report!("note: searched for as written: {}", one_line(&unknown.join(", ")));
+    }
+}
+
+/// Warns of the passages that were dropped, and of the terms that the model could not encode whole.
 pub fn warn(report: &CommitReport) {
+    for name in report.dropped_passages() {
+        let collection = if name.is_empty() { String::new() } else { format!(" of {name}") };
+        report!(
+            "warning: the passages{collection} were of the old model, and are gone; store them \
+             again with `termbridge harvest --passages`"
+        );
+    }
     for (terms, fate) in [
         (report.truncated(), "truncated for encoding, and stored whole"),
         (report.unknown(), "unknown to the model, and found by spelling alone"),

@@ -1,16 +1,18 @@
 //! Loads a model folder when it is first needed, and encodes in batches.
 
+use std::collections::BTreeMap;
 use std::{panic, thread};
 
 use once_cell::sync::OnceCell;
 
+use super::common_words;
 use super::early::EarlyLayers;
 use super::network::{Network, group_size};
 use super::runtime;
 use super::session::Options;
 use super::tokenizer::{self, Tokenizer};
 use crate::encode::encoder::Encoder;
-use crate::encode::onnx::device::{Device, Precision};
+use crate::encode::onnx::device::{Device, Precision, claim_cuda};
 use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::unusable;
 use crate::encode::parallel::Workers;
@@ -67,6 +69,7 @@ impl OnnxEncoder {
     fn cuda_options(&self) -> Result<Options> {
         Device::Cuda.check()?;
         self.precision_on(Device::Cuda)?;
+        claim_cuda()?;
         self.options(Device::Cuda)
     }
 
@@ -107,6 +110,11 @@ impl OnnxEncoder {
         self.tokenizer.get_or_try_init(|| Tokenizer::load(&self.folder))
     }
 
+    /// A language's words in the model's vocabulary, each under its folded key.
+    pub fn common_words(&self, lang: &Lang) -> Result<BTreeMap<String, String>> {
+        common_words::of_language(self.tokenizer()?, self.network()?.token_table(), lang)
+    }
+
     fn network(&self) -> Result<&Network> {
         self.network.get_or_try_init(|| self.choose_network(|| self.cuda_options()))
     }
@@ -119,7 +127,8 @@ impl OnnxEncoder {
                 encode_group(&["a"], self.tokenizer()?, &network, Workers::CallingThread)?;
                 Ok(network)
             });
-            let advice = "or use the CPU, since Microsoft's build has no kernels for V100 or B200";
+            let advice = "a model with max pooling needs cuDNN 9, and Microsoft's build has no \
+                          kernels for V100 or B200, so install what is lacking or use the CPU";
             tried.map_err(|error| error.with_advice(advice).with_remedy(Remedy::Cpu))
         };
         match self.device {

@@ -1,5 +1,6 @@
 //! Runs a model folder: the runtime, the tokenizer and the graph.
 
+mod common_words;
 #[cfg(feature = "words")]
 pub(super) mod composer;
 mod early;

@@ -10,7 +10,7 @@ use ort::value::{DynValue, Tensor};
 
 use super::session::Session;
 use super::token_table::TokenTable;
-use crate::encode::onnx::device::{Device, Precision};
+use crate::encode::onnx::device::{Device, Precision, claim_cuda};
 use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::manifest::{self, GraphInput, Pooling};
 use crate::encode::onnx::unusable;
@@ -85,6 +85,14 @@ impl Network {
         })
     }
 
+    /// The token embeddings, unless they are inside the graph.
+    pub fn token_table(&self) -> Option<&TokenTable> {
+        self.inputs.iter().find_map(|(_, feed)| match feed {
+            Feed::TokenVectors(table) => Some(table),
+            Feed::TokenIds | Feed::Constant(_) => None,
+        })
+    }
+
     /// Cuts phrases into groups that fill the device's batches, and joins what `work` makes of each.
     /// Groups go in parallel, so on a GPU some are tokenised and gathered while another runs.
     pub fn in_groups<T: Send>(
@@ -114,6 +122,9 @@ impl Network {
 
     /// Encodes phrases of `length` tokens each, given one after another.
     fn run(&self, tokens: &[u32], length: usize) -> Result<Vec<Vec<f32>>> {
+        if self.device == Device::Cuda {
+            claim_cuda()?;
+        }
         let phrases = tokens.len() / length;
         let mut inputs = Vec::new();
         for (name, feed) in &self.inputs {

@@ -85,7 +85,9 @@ fn installed(model: &Path, device: Device) -> Vec<PathBuf> {
         .chain(builds.into_iter().filter_map(|build| cache_path(build).ok()))
         .filter(|folder| is_installed(folder, device))
         .filter_map(|folder| path::absolute(folder.join(library_name())).ok());
-    let preferred = PREFERRED.get().filter(|library| serves(library, device));
+    // An old wheel's library must not count, or no working one would be fetched.
+    let works = |library: &&PathBuf| serves(library, device) && ort::init_from(library).is_ok();
+    let preferred = PREFERRED.get().filter(works);
     preferred.cloned().into_iter().chain(own).collect()
 }
 

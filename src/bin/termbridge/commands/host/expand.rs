@@ -17,6 +17,12 @@ enum ExpansionFormat {
     Jsonl,
     /// The body of a search request, for OpenSearch or Elasticsearch
     Opensearch,
+    /// A query string for Solr, for query_string in Elasticsearch, or for tantivy's own parser
+    Lucene,
+    /// The text for PostgreSQL's to_tsquery
+    Tsquery,
+    /// The text for MATCH in SQLite's FTS5
+    Fts5,
 }
 
 /// Turn a search query into a weighted query in another language
@@ -24,7 +30,8 @@ enum ExpansionFormat {
 #[command(after_help = "\
 Examples:
   termbridge expand wind.tb --from en --to fr 'blade pitch control'
-  termbridge expand wind.tb --from en --to fr 'yaw -offshore' --format opensearch --field title^2 --field body")]
+  termbridge expand wind.tb --from en --to fr 'yaw -offshore' --format opensearch --field title^2 --field body
+  termbridge expand wind.tb --from en --to fr 'yaw -offshore' --format tsquery")]
 pub struct Args {
     #[command(flatten)]
     pair: PairArgs,
@@ -38,7 +45,7 @@ pub struct Args {
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: ExpansionFormat,
-    /// A field for OpenSearch to search [default: the index's own]
+    /// A field for OpenSearch to search, such as title^2 or a nested parts[].name [default: the index's own]
     #[arg(long, value_name = "NAME")]
     field: Vec<String>,
     /// The most clauses in the request for OpenSearch [default: 960]
@@ -47,16 +54,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let expander = Expander::new(args.pair.open_quietly()?.0).options(args.options);
+    let expander = Expander::new(args.pair.open_for_search()?).options(args.options);
     args.queries.answer(Vec::from_iter(args.query), |queries, mut out| {
         for query in queries {
             let expansion = expander.expand(query)?;
-            if let Some(first) = expansion.ignored.first() {
-                report!("note: the query is too long, so its words from {first:?} on are not searched for");
-            }
+            print::shortfalls(&expansion);
             match args.format {
                 ExpansionFormat::Table => write_table(&mut out, &expansion)?,
                 ExpansionFormat::Jsonl => print::write_json(&mut out, &expansion)?,
+                ExpansionFormat::Lucene => writeln!(out, "{}", expansion.to_lucene())?,
+                ExpansionFormat::Tsquery => writeln!(out, "{}", expansion.to_tsquery())?,
+                ExpansionFormat::Fts5 => writeln!(out, "{}", expansion.to_fts5())?,
                 ExpansionFormat::Opensearch => {
                     let within = |clauses| expansion.to_opensearch_within(&args.field, clauses);
                     let whole = || expansion.to_opensearch(&args.field);

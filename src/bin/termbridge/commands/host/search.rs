@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use termbridge::eval::Judgements;
-use termbridge::{ExpandOptions, HostSearch};
+use termbridge::{ExpandOptions, Found, HostSearch};
 
 use crate::args::{Format, HostArgs, PairArgs};
 use crate::outcome::Outcome;
@@ -41,6 +41,9 @@ pub struct Args {
     /// Score the queries of this file, which has a query, a tab and a relevant id on each line
     #[arg(long, value_name = "FILE")]
     judgements: Option<PathBuf>,
+    /// Count the matches, and require every word unless fewer than N documents have them all
+    #[arg(long, value_name = "N", conflicts_with_all = ["judgements", "all_words"])]
+    enough: Option<usize>,
     /// Do not rerank by passages, where the index has them
     #[arg(long)]
     no_passages: bool,
@@ -63,7 +66,7 @@ pub fn run(mut args: Args) -> Outcome {
     }
     let judgements = args.judgements.map(|path| Judgements::read(args.host.text.input(&path)));
     let model = args.pair.model.clone();
-    let (judgements, pair) = (judgements.transpose()?, args.pair.open_quietly()?.0);
+    let (judgements, pair) = (judgements.transpose()?, args.pair.open_for_search()?);
     let mut host =
         args.host.open(pair.target(), &args.field)?.id(args.id).passages(!args.no_passages);
     if let Some(depth) = args.rerank {
@@ -73,14 +76,26 @@ pub fn run(mut args: Args) -> Outcome {
     match judgements {
         Some(all) if args.queries.is_empty() => print_relevance(&search, &all, args.format),
         Some(all) => print_relevance(&search, &all.only(&args.queries), args.format),
-        None => print_matches(&search, &args.queries, args.k.get(), args.format),
+        None => print_matches(&search, &args.queries, args.k.get(), args.enough, args.format),
     }
 }
 
-fn print_matches(search: &HostSearch, queries: &[String], limit: usize, format: Format) -> Outcome {
+fn print_matches(
+    search: &HostSearch,
+    queries: &[String],
+    limit: usize,
+    enough: Option<usize>,
+    format: Format,
+) -> Outcome {
     let (out, mut rows) = (&mut print::stdout(), Vec::new());
     for query in queries {
-        let found = search.translated(query, limit)?;
+        let Found { hits: found, expansion, count, relaxed, .. } =
+            search.find(query, limit, enough)?;
+        print::shortfalls(&expansion);
+        if let Some(count) = count.filter(|_| format != Format::Jsonl) {
+            let words = if relaxed { "some of the words" } else { "every word" };
+            report!("{query}: {} with {words}", print::counted(count, "document"));
+        }
         match format {
             Format::Tsv => {
                 found.iter().try_for_each(|(id, _)| print::write_tsv(out, &[query, id]))?
@@ -88,7 +103,14 @@ fn print_matches(search: &HostSearch, queries: &[String], limit: usize, format: 
             Format::Jsonl => {
                 let hit = |(id, score): &(String, f32)| json!({"id": id, "score": print::decimal(*score)});
                 let hits: Vec<_> = found.iter().map(hit).collect();
-                print::write_json(out, &json!({"query": query, "hits": hits}))?;
+                let mut line = json!({"query": query, "hits": hits});
+                if let Some(count) = count {
+                    (line["count"], line["relaxed"]) = (count.into(), relaxed.into());
+                }
+                if let Some(degraded) = expansion.degraded {
+                    line["degraded"] = json!(degraded);
+                }
+                print::write_json(out, &line)?;
             }
             Format::Table if found.is_empty() => {
                 rows.push(vec![query.clone(), "(none)".to_owned()])
@@ -106,7 +128,11 @@ fn print_matches(search: &HostSearch, queries: &[String], limit: usize, format: 
 
 fn print_relevance(search: &HostSearch, judgements: &Judgements, format: Format) -> Outcome {
     let own = if search.has_passages() { "termbridge with passages" } else { "termbridge" };
-    let translated = judgements.evaluate(|query, limit| search.translated(query, limit))?;
+    let translated = judgements.evaluate(|query, limit| {
+        let found = search.find(query, limit, None)?;
+        print::shortfalls(&found.expansion);
+        Ok(found.hits)
+    })?;
     let untranslated = judgements.evaluate(|query, limit| search.untranslated(query, limit))?;
     if translated.queries == 0 {
         return Err("none of the queries is judged; leave them out to run those that are".into());

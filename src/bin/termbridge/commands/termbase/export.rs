@@ -21,7 +21,7 @@ pub struct Args {
     /// standard output
     file: PathBuf,
     /// The format, where the extension does not say
-    #[arg(long, ignore_case = true, value_parser = ["tbx", "tbx2", "multiterm", "skos", "xlsx", "csv", "tsv", "tmx", "jsonl", "mt", "synonyms"])]
+    #[arg(long, ignore_case = true, value_parser = ["tbx", "tbx2", "multiterm", "skos", "xlsx", "csv", "tsv", "tmx", "jsonl", "mt", "synonyms", "synonyms-after-stop"])]
     format: Option<String>,
     /// The languages to write, in order [default: all]
     #[arg(long, value_name = "LANG,...", value_delimiter = ',')]

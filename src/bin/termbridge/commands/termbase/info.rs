@@ -47,6 +47,10 @@ pub fn run(args: Args) -> Outcome {
     if !background.is_empty() {
         add("background", background.join(", "));
     }
+    let prepared = Vec::from_iter(snapshot.prepared_languages().map(ToString::to_string));
+    if !prepared.is_empty() {
+        add("prepared", prepared.join(", "));
+    }
     if snapshot.is_fast()? {
         add("encoding", "fast".to_owned());
     }

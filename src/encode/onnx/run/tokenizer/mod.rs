@@ -88,6 +88,12 @@ impl Tokenizer {
 
     /// The commonest words of the vocabulary that start so.
     pub fn completions(&self, start: &str, limit: usize) -> Vec<String> {
+        let words = self.words_starting_with(start).into_iter();
+        words.take(limit).map(|(_, word)| word.to_owned()).collect()
+    }
+
+    /// The tokens that may start a word and start so, with their ids, commonest first.
+    pub fn words_starting_with(&self, start: &str) -> Vec<(u32, &str)> {
         let splitter = self.inner.get_model();
         let Splitter::Own { pieces, .. } = splitter else { return Vec::new() };
         let words = pieces.iter().filter_map(|(spelling, piece)| {
@@ -95,7 +101,7 @@ impl Tokenizer {
         });
         let mut words: Vec<_> = words.filter(|(_, word)| word.starts_with(start)).collect();
         words.sort_unstable();
-        words.into_iter().take(limit).map(|(_, word)| word.to_owned()).collect()
+        words
     }
 
     /// The opening and the closing marker, if the tokenizer puts exactly one at each end of a

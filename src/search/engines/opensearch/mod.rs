@@ -1,25 +1,42 @@
 //! An expansion in the query language of OpenSearch and Elasticsearch.
 
-mod leaves;
 mod matches;
+mod nested;
 mod scoring;
 
 use serde_json::{Value, json};
 
-use self::leaves::{Room, is_one_word};
 use self::matches::{alternative, phrase, whole};
 use self::scoring::Fields;
-use super::expansion::{Alternative, Basis, Expansion, Span};
-use super::scoring::{DEMOTION, FALLBACK};
+use super::leaves::{self, Room, is_one_word};
+use crate::search::expansion::{Alternative, Basis, Expansion, Span};
+use crate::search::scoring::{DEMOTION, FALLBACK};
 
 /// The engines allow 1,024 by default, and the host's own filters need some.
 const MOST_CLAUSES: usize = 960;
 /// The engine repeats each clause for each field, and cannot be asked here how many it has.
 const ASSUMED_FIELDS: usize = 32;
+/// The clauses of all tiers together, which keeps a body to about ten kilobytes.
+const TIERED: usize = 72;
+
+/// The request that a host would send for a query without termbridge.
+#[cfg(feature = "hosts")]
+pub(crate) fn untranslated_body(query: &str, fields: &[String]) -> Value {
+    let fields = Vec::from_iter(fields.iter().map(String::as_str));
+    body(scoring::boosted(matches::words(query, &fields), 1.0), &fields)
+}
+
+fn body(mut query: Value, fields: &[&str]) -> Value {
+    if fields.iter().any(|field| field.contains(nested::MARK)) {
+        nested::wrap(&mut query);
+    }
+    json!({"query": query})
+}
 
 impl Expansion {
     /// The body of a search request over these fields, which may have boosts, as in `title^2`.
-    /// With no fields, the request searches the index's default ones.
+    /// With no fields, the request searches the index's default ones. A field inside a `nested`
+    /// object is written as `variants[].name`.
     ///
     /// The body keeps the heaviest alternatives that fit a few kilobytes and 960 clauses. Where the
     /// fields are not named, or have wildcards, it counts on 32 of them.
@@ -56,12 +73,15 @@ impl Expansion {
         let fields: Vec<&str> = fields.iter().map(F::as_ref).collect();
         let is_counted = !fields.is_empty() && fields.iter().all(|field| !field.contains('*'));
         let width = if is_counted { fields.len() } else { fields.len().max(ASSUMED_FIELDS) };
-        let clauses = (clauses.unwrap_or(MOST_CLAUSES) / width).min(128);
+        let mut clauses = (clauses.unwrap_or(MOST_CLAUSES) / width).min(128);
         let typed = &self.untranslated[..self.untranslated.len().min(clauses.div_ceil(2))];
         let mut alternatives = self.spans.iter().flat_map(|span| &span.alternatives);
         let has_harvest = alternatives.any(|one| one.rarity.is_some() && is_one_word(&one.text));
         let has_tiers = has_harvest && clauses > 64 && self.spans.len() <= 8;
-        let scored = if has_tiers { 24 } else { 60 };
+        let (scored_fields, scored) = (Fields::new(&fields), if has_tiers { 16 } else { 60 });
+        if has_tiers {
+            clauses = clauses.min(scored + TIERED / scored_fields.boosts());
+        }
         // What says the opposite takes two clauses each, so only the likeliest few are sent.
         let negations = Vec::from_iter(self.spans.iter().filter(|span| !span.opposites.is_empty()));
         let each = (clauses / 6 / negations.len().max(1)).max(1);
@@ -70,14 +90,13 @@ impl Expansion {
                 + if span.excluded { 0 } else { span.alternatives.len().min(each) }
         };
         let clauses =
-            (clauses - typed.len()).saturating_sub(2 * negations.iter().map(texts).sum::<usize>());
+            clauses.saturating_sub(typed.len() + 2 * negations.iter().map(texts).sum::<usize>());
         let leaves = leaves::choose(self, Room { clauses, scored, has_tiers });
         let of_span = |at: usize| leaves.iter().filter(move |leaf| leaf.span == at);
 
-        let (scale, scored_fields) =
-            (if typed.is_empty() { 1.0 } else { FALLBACK }, Fields::new(&fields));
+        let scale = if typed.is_empty() { 1.0 } else { FALLBACK };
         let mut should = Vec::new();
-        for (at, span) in self.spans.iter().enumerate().filter(|(_, span)| !span.excluded) {
+        for (at, span) in self.wanted_spans() {
             let leaves: Vec<_> = of_span(at).collect();
             should.extend(scoring::clauses(
                 &leaves,
@@ -131,6 +150,6 @@ impl Expansion {
                 query = json!({"boosting": {"positive": query, "negative": negative, "negative_boost": scoring::rounded(DEMOTION)}});
             }
         }
-        json!({"query": query})
+        body(query, &fields)
     }
 }

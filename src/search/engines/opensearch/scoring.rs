@@ -7,10 +7,10 @@
 
 use serde_json::{Value, json};
 
-use super::leaves::Leaf;
-use super::matches::{alternative, words};
-use crate::search::scoring::Scoring;
-use crate::term::words::is_unspaced;
+use super::matches::{alternative, phrase};
+use crate::search::engines::boosts::Pooled;
+use crate::search::engines::leaves::Leaf;
+use crate::search::scoring::{Scoring, idf};
 
 /// What an alternative adds when it is not the best that a document has.
 const TIE_BREAKER: f64 = 0.2;
@@ -45,6 +45,11 @@ impl<'a> Fields<'a> {
         }
         Fields { names, by_boost }
     }
+
+    /// The number of different boosts.
+    pub fn boosts(&self) -> usize {
+        self.by_boost.len()
+    }
 }
 
 /// The clauses that score one span, from its leaves, which come heaviest first.
@@ -55,42 +60,21 @@ pub(super) fn clauses(
     has_tiers: bool,
     scoring: &Scoring,
 ) -> Vec<Value> {
-    let known = leaves.iter().find(|leaf| leaf.share.is_some());
-    let Some(heaviest) = known.or(leaves.first()).map(|leaf| leaf.alternative.weight.max(1e-6))
-    else {
-        return Vec::new();
-    };
-    let relative = |leaf: &Leaf<'_>| leaf.alternative.weight / heaviest;
-    // The engine's terms do not saturate together, so a share counts between its two powers.
-    let power = scoring.ceiling_power.midpoint(scoring.frequency_power);
-    let weight = |leaf: &Leaf<'_>| {
-        boost * heaviest.powf(scoring.sureness_power) * relative(leaf).powf(power)
-    };
-    let idf = |share: f32| (1.0 + share.recip()).ln();
-    let pooled: f32 = leaves
-        .iter()
-        .filter_map(|leaf| Some(relative(leaf).powf(scoring.document_power) * leaf.share?))
-        .sum();
+    let Some(pooled) = Pooled::new(leaves, boost, scoring) else { return Vec::new() };
     let is_in_tier = |leaf: &Leaf<'_>| has_tiers && leaf.fits_a_tier();
-
     let scored = |leaf: &Leaf<'_>| {
-        // The engine gives a phrase, and a word of several ideographs, the sum of its parts' IDFs.
-        let text = &leaf.alternative.text;
-        let parts = text.split(' ').count().max(text.chars().filter(|&c| is_unspaced(c)).count());
-        let trade = match leaf.share {
-            Some(share) if parts == 1 => idf(pooled.max(share)) / idf(share),
-            _ => (parts as f32).sqrt().recip(),
-        };
-        let query = alternative(leaf.alternative, fields.names);
-        boosted(query, weight(leaf) * trade * if is_in_tier(leaf) { 1.0 - PRESENCE } else { 1.0 })
+        let own = if is_in_tier(leaf) { 1.0 - PRESENCE } else { 1.0 };
+        boosted(alternative(leaf.alternative, fields.names), pooled.boost(leaf) * own)
     };
     let level =
-        |leaf: &Leaf<'_>| (power * relative(leaf).ln() / TIER_STEP.ln()).round().min(6.0) as i32;
+        |leaf: &Leaf<'_>| (pooled.relative(leaf).ln() / TIER_STEP.ln()).round().min(6.0) as i32;
     let tier = |leaves: &[&Leaf<'_>], (field_boost, names): &(f32, Vec<&str>)| {
-        let texts: Vec<&str> = leaves.iter().map(|leaf| &*leaf.alternative.text).collect();
-        let mean = leaves.iter().map(|leaf| weight(leaf)).sum::<f32>() / leaves.len() as f32;
-        let boost = rounded(PRESENCE * ONE_OCCURRENCE * field_boost * mean * idf(pooled));
-        json!({"constant_score": {"filter": {"multi_match": words(&texts.join(" "), names)}, "boost": boost}})
+        let any = Vec::from_iter(
+            leaves.iter().map(|leaf| json!({"multi_match": phrase(&leaf.alternative.text, names)})),
+        );
+        let mean = leaves.iter().map(|leaf| pooled.weight(leaf)).sum::<f32>() / leaves.len() as f32;
+        let boost = rounded(PRESENCE * ONE_OCCURRENCE * field_boost * mean * idf(pooled.share));
+        json!({"constant_score": {"filter": {"bool": {"should": any}}, "boost": boost}})
     };
     let tiered: Vec<_> = leaves.iter().copied().filter(|leaf| is_in_tier(leaf)).collect();
     let mut groups: Vec<Vec<Value>> =

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::leaves::is_one_word;
 use crate::search::expansion::{Alternative, Basis};
 use crate::search::scoring::SLOP;
 
@@ -21,24 +20,22 @@ pub(super) fn alternative(alternative: &Alternative, fields: &[&str]) -> Value {
 pub(super) fn whole(one: &Alternative, fields: &[&str]) -> Value {
     let all = json!({"multi_match": alternative(one, fields)});
     let Some((first, _)) = one.text.split_once(' ') else { return all };
-    json!({"bool": {"filter": [{"multi_match": words(first, fields)}, all]}})
+    json!({"bool": {"filter": [{"multi_match": phrase(first, fields)}, all]}})
 }
 
+/// Even one word is a phrase, since a field of n-grams would else match any one of its n-grams.
 pub(super) fn phrase(text: &str, fields: &[&str]) -> Value {
     let mut query = words(text, fields);
-    if !is_one_word(text) {
-        query["type"] = "phrase".into();
-        // A field with no positions then has no match, where it would fail the request.
-        query["lenient"] = true.into();
-    }
+    query["type"] = "phrase".into();
     query
 }
 
 /// Matches any of the text's words.
 pub(super) fn words(text: &str, fields: &[&str]) -> Value {
-    if fields.is_empty() {
-        json!({"query": text})
-    } else {
-        json!({"query": text, "fields": fields})
+    // A numeric field, or one with no positions, then has no match, where it would fail the request.
+    let mut query = json!({"query": text, "lenient": true});
+    if !fields.is_empty() {
+        query["fields"] = fields.into();
     }
+    query
 }

@@ -1,18 +1,19 @@
-//! Reading and searching one index of OpenSearch or Elasticsearch.
+//! The requests to one index of OpenSearch or Elasticsearch.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
-use ureq::Agent;
-use ureq::http::{Method, Request, Uri};
+use ureq::http::{Method, Request, StatusCode, Uri};
+use ureq::{Agent, Proxy};
 
-use super::document::{Document, no_such_field};
+use super::mapping::FieldMappings;
 use crate::error::{Error, ErrorKind, Result};
+use crate::host::document::Document;
 use crate::http;
+use crate::remedy::Remedy;
 use crate::search::Retrieved;
 use crate::term::limits;
 
@@ -23,6 +24,7 @@ const KEEP_ALIVE: &str = "5m";
 #[derive(Clone)]
 pub(crate) struct OpenSearchClient {
     agent: Agent,
+    proxy: Option<Proxy>,
     /// The server's URL, with no slash at the end. The user is left out, since messages show the URL.
     server: String,
     index: String,
@@ -52,7 +54,8 @@ impl OpenSearchClient {
         let proxy = http::Proxies::from_env().choose(&uri).map_err(Error::invalid)?;
         Ok(OpenSearchClient {
             // No redirect is followed: it would carry the request to a server that nobody named.
-            agent: http::config().proxy(proxy).build().into(),
+            agent: http::config().proxy(proxy.clone()).build().into(),
+            proxy,
             server: format!("{scheme}://{address}{prefix}"),
             index: index.to_owned(),
             authorization: (!user.is_empty())
@@ -64,24 +67,32 @@ impl OpenSearchClient {
         self.authorization.get_or_insert_with(|| header.trim().to_owned());
     }
 
-    /// The fields of analysed text. Fails if the index lacks one of those that are `named`.
-    pub fn text_fields(&self, named: &[&str]) -> Result<Vec<String>> {
-        let indexes = self.send(Method::GET, &format!("{}/_mapping", self.index), String::new())?;
-        let mut types = BTreeMap::new();
-        for index in indexes.as_object().into_iter().flat_map(Map::values) {
-            add_fields("", &index["mappings"]["properties"], &mut types);
-        }
-        if let Some(name) = named.iter().find(|&&name| !types.contains_key(name)) {
-            return Err(no_such_field(name, types.keys().map(String::as_str)));
-        }
-        types.retain(|_, kind| ["text", "match_only_text", "search_as_you_type"].contains(kind));
-        if types.is_empty() && named.is_empty() {
-            return Err(self.failure("it has no text field"));
-        }
-        Ok(types.into_keys().collect())
+    /// Trusts the certificates of a PEM file, in place of the system's.
+    pub fn trust(&mut self, pem: &[u8]) -> Result<()> {
+        let tls = http::trusting(pem).ok_or_else(|| {
+            Error::invalid("it has no certificate; give the authority's, in PEM format")
+        })?;
+        self.agent = http::config().tls_config(tls).proxy(self.proxy.clone()).build().into();
+        Ok(())
     }
 
-    /// Visits every document, a page at a time, with these fields and its `_id`.
+    /// `None` if the user may not see them.
+    pub fn mappings(&self) -> Result<Option<FieldMappings>> {
+        match self.exchange(Method::GET, &format!("{}/_mapping", self.index), String::new())? {
+            (StatusCode::FORBIDDEN, _) => Ok(None),
+            answer => Ok(Some(FieldMappings::new(&self.accept(answer)?))),
+        }
+    }
+
+    /// The number of matches of a request's body.
+    pub fn count(&self, mut body: Value) -> Result<usize> {
+        (body["size"], body["track_total_hits"]) = (0.into(), true.into());
+        let answer = self.query(&format!("{}/_search", self.index), &body)?;
+        let total = answer["hits"]["total"]["value"].as_u64();
+        total.map(|total| total as usize).ok_or_else(|| self.failure("its answer has no count"))
+    }
+
+    /// Visits every document, a page at a time, with its `_id` and these fields, or else with all.
     pub fn scroll(
         &self,
         fields: &[&str],
@@ -92,12 +103,14 @@ impl OpenSearchClient {
         let mut read = || {
             let start = format!("{}/_search?scroll={KEEP_ALIVE}", self.index);
             let mut page = self.query(&start, &first)?;
+            let mut left = page["hits"]["total"]["value"].as_u64().unwrap_or(0);
             loop {
                 cursor = page["_scroll_id"].take();
                 let hits = self.hits(page)?;
                 if hits.is_empty() {
-                    return Ok(());
+                    return if left == 0 { Ok(()) } else { Err(self.incomplete()) };
                 }
+                left = left.saturating_sub(hits.len() as u64);
                 hits.iter().try_for_each(|(document, _)| visit(&Document::new(document)))?;
                 let next = json!({"scroll": KEEP_ALIVE, "scroll_id": cursor});
                 page = self.query("_search/scroll", &next)?;
@@ -137,10 +150,19 @@ impl OpenSearchClient {
     /// An answer that lacks a shard's documents is refused: a harvest would drop their words.
     fn query(&self, path: &str, body: &Value) -> Result<Value> {
         let answer = self.send(Method::POST, path, body.to_string())?;
-        if answer["timed_out"] == true || answer["_shards"]["failed"].as_u64() > Some(0) {
-            return Err(self.failure("only some of its shards answered; try again"));
+        let shards = |state: &str| answer["_shards"][state].as_u64().unwrap_or(0);
+        // A shard that no node has is not counted as failed.
+        if answer["timed_out"] == true
+            || shards("failed") > 0
+            || shards("successful") < shards("total")
+        {
+            return Err(self.incomplete());
         }
         Ok(answer)
+    }
+
+    fn incomplete(&self) -> Error {
+        self.failure("only some of its shards answered; try again")
     }
 
     fn hits(&self, mut answer: Value) -> Result<Vec<(Map<String, Value>, f32)>> {
@@ -159,17 +181,29 @@ impl OpenSearchClient {
     }
 
     fn send(&self, method: Method, path: &str, body: String) -> Result<Value> {
+        self.accept(self.exchange(method, path, body)?)
+    }
+
+    fn exchange(&self, method: Method, path: &str, body: String) -> Result<(StatusCode, Value)> {
         let mut request = Request::builder().method(method).uri(format!("{}/{path}", self.server));
         if let Some(authorization) = &self.authorization {
             request = request.header("Authorization", authorization);
         }
         let request = request.header("Content-Type", "application/json").body(body);
         let request = request.map_err(|cause| self.failure(cause))?;
-        let mut response = self.agent.run(request).map_err(|cause| self.failure(cause))?;
+        let mut response = self.agent.run(request).map_err(|cause| match cause.to_string() {
+            // The TLS library's own error comes wrapped in several ways.
+            cause if cause.contains("UnknownIssuer") => self
+                .failure("its certificate is from an authority that this system does not know; name that authority")
+                .with_remedy(Remedy::Authority),
+            cause => self.failure(cause),
+        })?;
         let body = response.body_mut().with_config().limit(limits::UNPACKED.most as u64);
         let body = body.read_to_vec().map_err(|cause| self.failure(cause))?;
-        let answer: Value = serde_json::from_slice(&body).unwrap_or_default();
-        let status = response.status();
+        Ok((response.status(), serde_json::from_slice(&body).unwrap_or_default()))
+    }
+
+    fn accept(&self, (status, answer): (StatusCode, Value)) -> Result<Value> {
         if status.is_success() && answer.is_object() {
             return Ok(answer);
         }
@@ -190,16 +224,6 @@ impl OpenSearchClient {
 impl fmt::Debug for OpenSearchClient {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.server, self.index)
-    }
-}
-
-/// Each field of a mapping with its type, those of objects and multi-fields too.
-fn add_fields<'a>(prefix: &str, properties: &'a Value, types: &mut BTreeMap<String, &'a str>) {
-    for (name, field) in properties.as_object().into_iter().flatten() {
-        types.extend(field["type"].as_str().map(|kind| (format!("{prefix}{name}"), kind)));
-        for inner in ["properties", "fields"] {
-            add_fields(&format!("{prefix}{name}."), &field[inner], types);
-        }
     }
 }
 

@@ -10,6 +10,8 @@ pub(super) struct Leaf<'a> {
     pub alternative: &'a Alternative,
     /// The share of the documents that have any of those alternatives, if a harvest counted them.
     pub share: Option<f32>,
+    /// The other alternatives of the same stem, for an engine that may not stem.
+    pub forms: Vec<&'a Alternative>,
     /// Whether the leaf has a clause of its own. Other leaves are only listed in a tier.
     pub is_scored: bool,
     stem: String,
@@ -76,18 +78,22 @@ pub(super) fn choose(expansion: &Expansion, mut room: Room) -> Vec<Leaf<'_>> {
     leaves
 }
 
-fn leaves_of((at, span): (usize, &Span)) -> Vec<Leaf<'_>> {
+pub(super) fn leaves_of((at, span): (usize, &Span)) -> Vec<Leaf<'_>> {
     let mut leaves: Vec<Leaf<'_>> = Vec::new();
     for alternative in &span.alternatives {
         let stem = Keys::new(&alternative.text, &alternative.lang).stemmed;
-        let share = alternative.rarity.map(|halvings| 0.5f32.powi(halvings.into()));
+        let share = alternative.share();
         let may_merge = alternative.basis == Basis::Suggested && !span.excluded;
         match leaves.iter_mut().find(|leaf| may_merge && leaf.stem == stem) {
-            Some(leaf) => leaf.share = leaf.share.into_iter().chain(share).reduce(|a, b| a + b),
+            Some(leaf) => {
+                leaf.share = leaf.share.into_iter().chain(share).reduce(|a, b| a + b);
+                leaf.forms.push(alternative);
+            }
             None => leaves.push(Leaf {
                 span: at,
                 alternative,
                 share,
+                forms: Vec::new(),
                 is_scored: false,
                 stem,
                 rank: leaves.len(),

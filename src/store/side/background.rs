@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::file::kind::FileKind;
-use super::segment::vectors::vector_key;
 use crate::error::Result;
-use crate::store::{Array, BackgroundEntry, BlockFile, BlockWriter, Lists};
+use crate::store::file::kind::FileKind;
+use crate::store::segment::vectors::vector_key;
+use crate::store::side_files::{BackgroundEntry, SideFile};
+use crate::store::{Array, Lists};
 use crate::term::Lang;
 
 /// One translation of a word or a short phrase.
@@ -41,28 +42,19 @@ pub(crate) struct BackgroundRows {
 
 impl BackgroundRows {
     pub fn write(&self, index: &Path, number: u64, name: &str) -> Result<BackgroundEntry> {
-        let mut out = BlockWriter::create(FileKind::Background.path(index, number))?;
-        Lists::write(&mut out, "texts", self.texts.iter().map(String::as_bytes))?;
-        for (direction, rows) in &self.senses {
-            out.section(section(direction), rows)?;
-        }
+        let file = SideFile::write(index, FileKind::Background, number, |out| {
+            Lists::write(out, "texts", self.texts.iter().map(String::as_bytes))?;
+            self.senses
+                .iter()
+                .try_for_each(|(direction, rows)| out.section(section(direction), rows))
+        })?;
         let directions = self.senses.keys().cloned().collect();
-        Ok(BackgroundEntry { name: name.to_owned(), directions, number, seal: out.finish()? })
+        Ok(BackgroundEntry { name: name.to_owned(), directions, file })
     }
 }
 
 fn section([from, to]: &[Lang; 2]) -> String {
     format!("{from}>{to}")
-}
-
-impl BackgroundEntry {
-    fn open(&self, index: &Path) -> Result<Arc<BlockFile>> {
-        BlockFile::open(FileKind::Background.path(index, self.number), Some(self.seal))
-    }
-
-    pub(super) fn verify(&self, index: &Path) -> Result<()> {
-        self.open(index)?.verify_all()
-    }
 }
 
 /// One direction of a background file.
@@ -75,7 +67,7 @@ pub(crate) struct SenseTable {
 
 impl SenseTable {
     pub(super) fn open_all(index: &Path, entry: &BackgroundEntry) -> Result<Vec<Arc<SenseTable>>> {
-        let file = entry.open(index)?;
+        let file = entry.file.open(index, FileKind::Background)?;
         let open = |direction: &[Lang; 2]| {
             let (rows, texts) =
                 (Array::open(&file, &section(direction))?, Lists::open(&file, "texts")?);

@@ -1,0 +1,6 @@
+//! Reading and searching one index of OpenSearch or Elasticsearch.
+
+mod client;
+mod mapping;
+
+pub(super) use client::OpenSearchClient;

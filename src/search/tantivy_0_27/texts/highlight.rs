@@ -1,0 +1,62 @@
+//! Which words of a document to mark.
+//!
+//! An expansion has many light alternatives, and a long document has some of them by chance. So only
+//! those are marked that come near the strongest that the document has.
+
+use std::ops::Range;
+
+use crate::search::expansion::{Alternative, Basis, Expansion, Span};
+use crate::search::scoring::{NOTABLE, idf, strength};
+use crate::search::tantivy_0_27::analysed::AnalysedText;
+use crate::search::tantivy_0_27::fields::Searched;
+
+/// How strong a marked alternative must be beside the strongest in the query, even in a document that
+/// has nothing better.
+const PERCEPTIBLE: f32 = 0.1;
+
+#[cfg(feature = "hosts")]
+pub(crate) fn in_text(
+    expansion: &Expansion,
+    analyser: tantivy::tokenizer::TextAnalyzer,
+    text: &str,
+) -> Vec<Range<usize>> {
+    in_field(expansion, Searched::of_text(super::scores::BODY, analyser), text)
+}
+
+/// The ranges are in order, and do not overlap.
+pub(in crate::search::tantivy_0_27) fn in_field(
+    expansion: &Expansion,
+    mut field: Searched,
+    text: &str,
+) -> Vec<Range<usize>> {
+    let (text, rarest) = (AnalysedText::new(&mut field.analyser, text), expansion.rarest());
+    let strength_of = |span: &Span, one: &Alternative| {
+        let is_typed = matches!(one.basis, Basis::Original | Basis::Variant | Basis::Corrected);
+        let weight = if is_typed && !expansion.untranslated.is_empty() { 1.0 } else { one.weight };
+        strength(span.boost, weight) * idf(one.share().unwrap_or(rarest))
+    };
+    let (mut found, mut in_query, mut in_text) = (Vec::new(), 0f32, 0f32);
+    for (_, span) in expansion.wanted_spans() {
+        for one in &span.alternatives {
+            let (strength, words) = (strength_of(span, one), field.find(one, &text));
+            // A phrase is far stronger than its words, which should be marked where they stand apart.
+            if !span.text.contains(' ') {
+                in_query = in_query.max(strength);
+                in_text = in_text.max(if words.is_empty() { 0.0 } else { strength });
+            }
+            found.push((strength, words));
+        }
+    }
+    let least = f32::max(NOTABLE * in_text, PERCEPTIBLE * in_query);
+    found.retain(|(strength, _)| *strength >= least);
+    let mut ranges = Vec::from_iter(found.into_iter().flat_map(|(_, words)| words));
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|later, earlier| {
+        let overlaps = later.start < earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+    ranges
+}
