@@ -80,7 +80,7 @@ pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
 pub use format::{ExportReport, ImportReport, Input, Output, Remark};
 #[cfg(feature = "hosts")]
-pub use host::{Found, Host, HostSearch};
+pub use host::{Found, Host, HostSearch, UpdateReport};
 #[cfg(feature = "fetch")]
 pub use index::ModelFinder;
 #[cfg(feature = "shards")]

@@ -1,7 +1,7 @@
-"""Scores search through each engine, beside `termbridge search`. docs/benchmarks.md has the results.
+"""Scores search through each engine, beside `termbridge search`.
 
 It needs the Python package, and what the tests of the engines need. With `OPENSEARCH_URL` set, it
-tries that server too.
+tries that server too. docs/benchmarks.md has the results.
 """
 
 import argparse

@@ -236,8 +236,8 @@ impl Writer {
     /// `fields` are those to read, by default every text, and `titles` the short ones to take whole.
     /// `id` names the field that tells the documents apart. With `update` the documents are added to
     /// the others, and the ids in `delete` are gone. Otherwise they take the others' place, which
-    /// needs `replace` if over half of the words would go.
-    #[pyo3(signature = (lang, documents, *, id = None, fields = None, titles = None, update = false, delete = None, replace = false, passages = false, collection = "", min_documents = 1))]
+    /// needs `replace` if over half of the words would go. One call takes up to 256 MiB of text.
+    #[pyo3(signature = (lang, documents, *, id = None, fields = None, titles = None, update = false, delete = None, replace = false, passages = false, collection = "", min_documents = 1, max_terms = None))]
     fn harvest(
         &self,
         py: Python<'_>,
@@ -252,6 +252,7 @@ impl Writer {
         passages: bool,
         collection: &str,
         min_documents: u32,
+        max_terms: Option<usize>,
     ) -> PyResult<usize> {
         if update && replace || delete.is_some() && !update {
             return Err(invalid("delete goes only with update=True, and replace only without it"));
@@ -260,21 +261,27 @@ impl Writer {
         let deleted = deleted.collect::<PyResult<Vec<String>>>()?;
         let lines: String = py
             .import("termbridge._convert")?
-            .call_method1("to_json_lines", (documents,))?
+            .call_method1("to_json_lines", (documents, id))?
             .extract()?;
-        self.with(py, |writer| {
+        let (count, missing) = self.with(py, |writer| {
             let host =
                 Host::open(Input::from_reader("the list of documents", lines.as_bytes())?, lang)?;
             let mut host = host.fields(all(fields))?.titles(all(titles)).collection(collection);
             if let Some(id) = id {
                 host = host.id(id);
             }
-            let host = host.replace(replace).passages(passages).min_documents(min_documents);
-            match update {
-                true => host.update(writer, &Vec::from_iter(deleted.iter().map(String::as_str))),
-                false => host.harvest(writer),
+            if let Some(most) = max_terms {
+                host = host.max_terms(most);
             }
-        })
+            let host = host.replace(replace).passages(passages).min_documents(min_documents);
+            if !update {
+                return Ok((host.harvest(writer)?, Vec::new()));
+            }
+            let read = host.update(writer, &Vec::from_iter(deleted.iter().map(String::as_str)))?;
+            Ok((read.documents, read.missing_fields))
+        })?;
+        let note = |field| format!("none of these documents has the field {field}");
+        records::warn(py, &Vec::from_iter(missing.iter().map(note))).map(|()| count)
     }
 
     /// Stores the vectors of a language's common words at the next commit, so that queries in that

@@ -8,7 +8,6 @@ from functools import cache
 from itertools import accumulate
 from math import isfinite
 from typing import Any, get_args, get_type_hints
-from uuid import UUID
 
 from . import _bases, _records
 
@@ -53,8 +52,9 @@ def to_json(options: dict[str, Any]) -> str:
     return json.dumps(given, default=plain)
 
 
-def to_json_lines(documents: Iterable[Mapping[str, Any]]) -> str:
-    """A line for each document. A value that JSON lacks, such as a date or a NaN, is left out."""
+def to_json_lines(documents: Iterable[Mapping[str, Any]], id: str | None) -> str:
+    """A line for each document. A value that JSON lacks, such as a date, is left out, but an id is
+    made a string."""
 
     def plain(value: Any) -> Any:
         if hasattr(value, "tolist"):
@@ -65,8 +65,6 @@ def to_json_lines(documents: Iterable[Mapping[str, Any]]) -> str:
             return [plain(item) for item in value]
         if isinstance(value, float):
             return value if isfinite(value) else None
-        if isinstance(value, UUID):
-            return str(value)
         return value if isinstance(value, str | int) else None
 
     def line(document: Any) -> str:
@@ -75,6 +73,9 @@ def to_json_lines(documents: Iterable[Mapping[str, Any]]) -> str:
             raise TypeError(
                 "documents are a list of dicts; for a data frame, give to_dict('records')"
             )
-        return json.dumps(plain(dict(document)), ensure_ascii=False)
+        given = dict(document)
+        if given.get(id) is not None:
+            given[id] = str(given[id])
+        return json.dumps(plain(given), ensure_ascii=False)
 
     return "\n".join(map(line, documents))

@@ -80,7 +80,7 @@ class CommitReport:
     removed: int
     encoded: int
     encoded_passages: int
-    dropped_passages: list[str]
+    losses: list[str]
     truncated: list[Term]
     unknown: list[Term]
 
@@ -114,7 +114,8 @@ class Degradation:
     """Tells that a query was expanded without the model, which was absent or failed."""
 
     unknown: list[str]
-    """The words that nothing could translate, which are searched for as they are written."""
+    """The words that the index does not know. Each is searched for as it is written, and as far as
+    its spelling suggests a meaning."""
 
 
 class ExpandOptions(TypedDict, total=False):

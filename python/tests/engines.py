@@ -142,7 +142,7 @@ class QueryString(OpenSearch):
 def postgres_server():
     """Runs PostgreSQL on a socket in a temporary folder, and points the environment at it."""
     debians = sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
-    program = shutil.which("pg_ctl") or debians and debians[-1]
+    program = shutil.which("pg_ctl") or (debians and debians[-1])
     assert program, "PostgreSQL is not installed; .ci/install gets it from Debian"
     # PostgreSQL refuses to run as root.
     user = "nobody" if os.geteuid() == 0 else None

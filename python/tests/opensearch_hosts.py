@@ -82,6 +82,9 @@ def test_a_field_that_has_no_source_gives_its_words_or_an_error(shop):
     assert shop.words() == {"Schal"}
     assert "secret" in shop.refuse(*harvest, "--field=note", "--field=secret")
     assert "secret" in shop.refuse(*harvest)
+    vectors = shop.index([{"note": "Rock"}], fields, _source={"excludes": ["vec*"]})
+    shop.run("harvest", vectors.url, *harvest[2:])
+    assert shop.words() == {"Rock"}
     assert "no documents" in shop.refuse("harvest", shop.index([], fields).url, *harvest[2:])
 
 
@@ -108,6 +111,7 @@ def test_a_nested_field_is_harvested_and_found(shop):
     assert shop.words() == {"Gürtel", "Hose"}
     fields = ["--field=title", "--field=parts.name^2"]
     assert shop.search(url, "hood", *fields) == [0]
+    assert shop.search(url, "hood", "--field=parts[].name") == [0]
     assert shop.search(url, "jacket -hood", *fields) == shop.search(url, "+wool", *fields) == [1]
 
 

@@ -18,6 +18,7 @@ TERMS = {
     "hood": "Kapuze",
     "wool": "Wolle",
     "warm": "warm",
+    "hat": "Kopf",
     "trap": "Falle\" OR \"Köder' | 'Köder\\",
 }
 TEXTS = [
@@ -25,23 +26,33 @@ TEXTS = [
     "Jacke ohne Kapuze",
     "Jacke aus Wolle, warm",
     "Pullover aus Wolle",
+    "Wolle hält den Kopf auch im Winter lange warm",
     "Köder",
 ]
 SIGNS = [
     *"\"'\\()[]{}^~*?:/&|!<>=+-,.;%$#`“”’\0\n\t",
     *["\\\\", '\\"', "''", "&&", "||", "<->", ":*", "*:*", "{!", "^2", "~1", "body:", "--"],
+    *["${q}", "{count}", "%s", '<a href="x">', "a'b", 'a"b'],
     *["AND", "OR", "NOT", "NEAR", "TO", "IN", "NEAR(", "und", "the", "without", "-free"],
     *["jacket", "hood", "trap", "wool", "x" * 3000, "é", "风", "1.5"],
 ]
 
 
 @pytest.fixture(scope="module")
-def en_de(tmp_path_factory):
+def index(tmp_path_factory):
     path = tmp_path_factory.mktemp("engines") / "terms.tb"
     with termbridge.Writer.create(path, model="none") as writer:
         for english, german in TERMS.items():
             writer.add_concept({"en": english, "de": german})
-    return termbridge.Index(path).pair("en", "de")
+        for number in range(100):
+            writer.add_concept({"en": f"e{number}", "de": f"d{number}"})
+        writer.harvest("de", [{"body": text} for text in TEXTS[:-1]])
+    return termbridge.Index(path)
+
+
+@pytest.fixture(scope="module")
+def en_de(index):
+    return index.pair("en", "de")
 
 
 # An engine that is set to German stems, and drops `ohne` as a stop word.
@@ -61,16 +72,19 @@ def test_signs_mean_the_same_on_every_engine(engine, en_de, language):
         return sorted(engine.fetch(en_de.expand(query, **options), 10))
 
     assert found("jacket") == [0, 1, 2]
-    assert found("wool jacket") == [0, 1, 2, 3]
+    assert found("wool jacket") == [0, 1, 2, 3, 4]
     assert found("wool jacket", all_words=True) == [2]
-    assert found("jacket +wool") == [2, 3]
+    assert found("jacket +wool") == [2, 3, 4]
+    assert found("wool +hat") == [4]
     assert found("jacket -wool") == [0, 1]
     assert found("jacket -(+wool +warm)") == [0, 1]
     assert found('"warm wool"') == [2]
+    assert found('wool -"warm wool"') == [3, 4]
     assert found("jacket -und") == [0, 1, 2]
     assert found("und -wool") == found("-wool") == found("") == found("+?") == []
-    drops_ohne = language == "german" and not isinstance(engine, engines.Sqlite)
-    assert found("jacket -hood") == ([2] if drops_ohne else [1, 2])
+    drops_stop_words = language == "german" and not isinstance(engine, engines.Sqlite)
+    assert found("jacket -hood") == ([2] if drops_stop_words else [1, 2])
+    assert found("jacket +und") == ([0, 1, 2] if drops_stop_words else [])
 
 
 def test_what_has_an_unwanted_thing_comes_last(engine, en_de, language):
@@ -82,17 +96,20 @@ def test_what_has_an_unwanted_thing_comes_last(engine, en_de, language):
         assert fetched == ordered if language == "simple" else fetched[0] == 2
 
 
-def test_no_text_is_a_syntax_error_or_adds_a_clause(engine, en_de):
+# A query in the documents' own language is also sent as it was typed.
+@pytest.mark.parametrize("source", ["en", "de"])
+def test_no_text_is_a_syntax_error_or_adds_a_clause(engine, index, source):
     """Only a clause that a text has broken out to add could find the last document."""
-    generator = random.Random(1)
-    for _ in range(400):
+    generator, pair = random.Random(1), index.pair(source, "de")
+    for _ in range(300):
         parts = generator.choices(SIGNS, k=generator.randint(1, 12))
         query = "".join(part + generator.choice(["", "", " "]) for part in parts)
-        expansion = en_de.expand(query, all_words=generator.random() < 0.2)
+        expansion = pair.expand(query, all_words=generator.random() < 0.2)
         assert len(TEXTS) - 1 not in engine.fetch(expansion, 10), query
 
 
-def test_the_longest_query_is_within_every_engines_limits(engine, en_de):
-    words = [f"w{number}" for number in range(100)]
-    query = " ".join(["jacket", *words, *(f"-x{word}" for word in words[:30])])
+def test_a_long_query_with_many_signs_is_within_every_engines_limits(engine, en_de):
+    words = [f"e{number}" for number in range(100)]
+    query = " ".join(["jacket", *words, *(f"-{word}" for word in words)])
     assert sorted(engine.fetch(en_de.expand(query), 10)) == [0, 1, 2]
+    assert engine.fetch(en_de.expand(" ".join(words), all_words=True), 10) == []

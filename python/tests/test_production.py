@@ -18,7 +18,10 @@ def test_the_pages_examples_run(tmp_path, postgres):
     lines = production.run_page(tmp_path, lambda block: "SHOP_URL" not in block).splitlines()
     assert [line.rpartition(" ")[0] for line in lines[:9:3]] == ["Regenjacke für Kinder"] * 3
     assert lines[9].endswith("['Socken', 'Wolle']")
-    assert termbridge.Index(tmp_path / "replica.tb").info().prepared == ["en"]
+    replica = termbridge.Index(tmp_path / "replica.tb")
+    assert replica.info().prepared == ["en"] and not replica.complete("de", "Cello")
+    production.run(["bash", "-ec", production.blocks("sh")[-1]], tmp_path)
+    assert replica.reload() and replica.complete("de", "Cello")
 
 
 def test_the_server_works_behind_the_pages_proxy(path, tmp_path):
@@ -111,5 +114,6 @@ except termbridge.Error as error:
     print(error)
 """
     python = [sys.executable, "-c", code]
+    assert production.run(python, tmp_path) == "loaded\n"
     empty_cache = production.run(python, tmp_path, TERMBRIDGE_CACHE=str(tmp_path / "cache"))
     assert "not on this machine" in empty_cache and "download=True" in empty_cache

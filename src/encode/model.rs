@@ -156,15 +156,6 @@ impl Model {
         Ok(Vec::new())
     }
 
-    /// Whether the model has a vocabulary to take [`common_words`](Self::common_words) from.
-    pub(crate) fn has_vocabulary(&self) -> bool {
-        #[cfg(feature = "onnx")]
-        if self.tokenizing().is_some() {
-            return true;
-        }
-        false
-    }
-
     /// A language's words in the model's vocabulary, each under its folded key.
     pub(crate) fn common_words(&self, _lang: &Lang) -> Result<BTreeMap<String, String>> {
         #[cfg(feature = "onnx")]

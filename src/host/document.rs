@@ -67,21 +67,21 @@ pub(super) fn read_file(
 
 /// Watches documents go by, for the fields that none of them has.
 pub(super) struct FieldWatch {
-    /// Each field that has not been seen, as the names that may hold its text.
-    missing: Vec<Vec<String>>,
+    /// The fields that have not been seen.
+    pub missing: Vec<String>,
     seen: BTreeSet<String>,
     pub documents: u64,
 }
 
 impl FieldWatch {
-    pub fn new(fields: Vec<Vec<String>>) -> FieldWatch {
+    pub fn new(fields: Vec<String>) -> FieldWatch {
         FieldWatch { missing: fields, seen: BTreeSet::new(), documents: 0 }
     }
 
     pub fn note(&mut self, document: &Document<'_>) {
         self.documents += u64::from(!document.0.is_empty());
         for (name, _) in &document.0 {
-            self.missing.retain(|sources| !sources.iter().any(|field| is_source_of(name, field)));
+            self.missing.retain(|field| !is_source_of(name, field));
             if !self.missing.is_empty() && self.seen.len() < MOST_NAMES {
                 self.seen.insert(name.clone());
             }
@@ -94,12 +94,9 @@ impl FieldWatch {
         if self.documents == 0 {
             return Err(Error::invalid("it has no documents"));
         }
-        let Some(sources) = self.missing.first() else { return Ok(()) };
+        let Some(field) = self.missing.first() else { return Ok(()) };
         let held = Vec::from_iter(self.seen.iter().map(String::as_str).take(40)).join(", ");
-        Err(Error::invalid(format!(
-            "no document has a stored field {}; they have {held}",
-            sources[0]
-        )))
+        Err(Error::invalid(format!("no document has a stored field {field}; they have {held}")))
     }
 }
 

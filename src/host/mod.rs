@@ -4,9 +4,11 @@ mod analyser;
 mod document;
 mod harvest;
 mod opensearch;
+mod reading;
 mod search;
 mod tantivy_host;
 mod texts;
+mod update;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,11 +17,13 @@ use std::sync::Arc;
 pub use search::{Found, HostSearch};
 #[cfg(feature = "fit")]
 pub(crate) use tantivy_host::MemoryIndex;
+pub use update::UpdateReport;
 
 use crate::error::{Error, IoContext, Result};
 use crate::format::Input;
 use crate::search::Reranker;
 use crate::search::vocabulary::MOST_TERMS;
+use crate::store::Collection;
 use crate::term::{Lang, limits};
 
 /// A collection of documents in a tantivy folder, a JSON Lines file or an OpenSearch index.
@@ -214,6 +218,10 @@ impl Host {
             client.trust(&pem).map_err(|error| error.within(file.as_ref().display()))?;
         }
         Ok(self)
+    }
+
+    fn named_collection(&self) -> Collection {
+        Collection { name: self.collection.clone(), lang: self.lang.clone() }
     }
 
     fn field_names(&self) -> impl Iterator<Item = &str> {

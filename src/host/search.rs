@@ -8,7 +8,7 @@ use tantivy::query::QueryParser;
 use tantivy::schema::Field;
 use tantivy::{DocAddress, Score, Searcher};
 
-use super::opensearch::OpenSearchClient;
+use super::opensearch::{OpenSearchClient, unmarked};
 use super::tantivy_host::{self, MemoryIndex};
 use super::{Host, Location};
 use crate::error::{Error, Result};
@@ -90,12 +90,15 @@ impl Host {
                 let (mappings, mut fields, mut texts) =
                     (client.mappings()?, Vec::new(), Vec::new());
                 for (name, boost) in &self.fields {
-                    let (searched, sources) = match &mappings {
-                        Some(mappings) => (mappings.searched(name)?, mappings.sources(name)?),
-                        None => (name.clone(), vec![name.replace("[]", "")]),
-                    };
+                    let searched =
+                        mappings.as_ref().map_or(Ok(name.clone()), |own| own.searched(name))?;
                     fields.push(format!("{searched}^{boost}"));
-                    texts.extend(sources.into_iter().filter(|_| reads_text));
+                    if reads_text {
+                        // A field that `_source` lacks is searched, though no reranker can read it.
+                        let sources =
+                            mappings.as_ref().map(|own| own.sources(name).unwrap_or_default());
+                        texts.extend(sources.unwrap_or_else(|| vec![unmarked(name)]));
+                    }
                 }
                 let (client, id) = (Box::new(client.clone()), id.to_owned());
                 let engine = Engine::OpenSearch { client, fields, id, texts };

@@ -113,7 +113,7 @@ impl MemoryIndex {
 
     /// Adds the documents of a file, whose fields and id have these names.
     pub fn add(&mut self, file: &Input, names: &[&str], id: &str) -> Result<()> {
-        let mut watch = FieldWatch::new(names.iter().map(|&name| vec![name.to_owned()]).collect());
+        let mut watch = FieldWatch::new(names.iter().map(|&name| name.to_owned()).collect());
         read_file(file, |document| {
             watch.note(document);
             let mut indexed = tantivy::doc!(self.id => document.id(id)?);

@@ -30,7 +30,7 @@ pub use files::shard::Shard;
 pub(crate) use harvest::census::{Census, id_key};
 pub(crate) use harvest::prepared::PreparedWords;
 #[cfg(feature = "hosts")]
-pub(crate) use harvest::update::VocabularyUpdate;
+pub(crate) use harvest::update::Sightings;
 pub use lookup::align::Alignment;
 #[cfg(feature = "fit")]
 pub(crate) use lookup::align::LEAST_ALIGNED;

@@ -23,7 +23,7 @@ pub(super) struct Reading {
     /// Whether the query is in the documents' language already.
     is_native: bool,
     ignored: Vec<String>,
-    /// The words that have neither a vector nor a known translation.
+    /// The words that nothing knows.
     pub unknown: Vec<String>,
 }
 

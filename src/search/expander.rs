@@ -1,7 +1,6 @@
 //! A query to its spans and their alternatives.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
@@ -17,9 +16,6 @@ use super::weigh::translation::Translator;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Pair;
 use crate::term::limits;
-
-/// How long a model that was not to be had is left alone. Looking for it may wait for a network.
-const RETRY: Duration = Duration::from_secs(60);
 
 /// Turns queries in one language into weighted queries in another. Cheap to clone.
 ///
@@ -46,8 +42,6 @@ struct ExpanderState {
     usual: QueryReader,
     /// The same pair with no model, for when that is absent or fails.
     fallback: OnceCell<QueryReader>,
-    /// When the model was last found to be absent, and why.
-    absence: Mutex<Option<(Instant, String)>>,
 }
 
 /// What [`Expander::expand_counted`] settled on.
@@ -72,12 +66,8 @@ impl Expander {
     }
 
     pub(crate) fn through(search: SearchPair) -> Expander {
-        let (usual, fallback, absence) =
-            (QueryReader::new(search), OnceCell::new(), Mutex::default());
-        Expander {
-            options: Arc::default(),
-            shared: Arc::new(ExpanderState { usual, fallback, absence }),
-        }
+        let state = ExpanderState { usual: QueryReader::new(search), fallback: OnceCell::new() };
+        Expander { options: Arc::default(), shared: Arc::new(state) }
     }
 
     /// Sets how far queries are expanded.
@@ -97,25 +87,13 @@ impl Expander {
     /// This fails for a query over 64 KiB, or with more than 256 required or excluded words.
     pub fn expand(&self, query: &str) -> Result<Expansion> {
         limits::QUERY.check(query.len()).map_err(|error| error.within("the query"))?;
-        let ExpanderState { usual, fallback, absence } = &*self.shared;
-        let absence = || absence.lock().unwrap_or_else(PoisonError::into_inner);
-        let recent = absence().clone().filter(|(since, _)| since.elapsed() < RETRY);
-        let cause = match recent {
-            Some((_, cause)) => cause,
-            None => match usual.expand(query, &self.options, None) {
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::ModelMissing | ErrorKind::Download) =>
-                {
-                    absence().insert((Instant::now(), error.to_string())).1.clone()
-                }
-                // A host's own encoder may fail with any kind. Any other fault comes again below.
-                Err(error)
-                    if !matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Corrupt) =>
-                {
-                    error.to_string()
-                }
-                outcome => return outcome,
-            },
+        let ExpanderState { usual, fallback } = &*self.shared;
+        let cause = match usual.expand(query, &self.options, None) {
+            // A host's own encoder may fail with any kind. A fault of the query comes again below.
+            Err(error) if !matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Corrupt) => {
+                error.to_string()
+            }
+            outcome => return outcome,
         };
         let without_model =
             || usual.search.pair.without_model().map(SearchPair::new).map(QueryReader::new);

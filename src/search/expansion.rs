@@ -99,7 +99,8 @@ impl Span {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Degradation {
-    /// The words that nothing could translate, which are searched for as they are written.
+    /// The words that the index does not know. Each is searched for as it is written, and as far as
+    /// its spelling suggests a meaning.
     pub unknown: Vec<String>,
     /// Why the model did not serve. It may name files, so it is left out of the JSON.
     #[serde(skip)]

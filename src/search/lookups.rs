@@ -221,6 +221,7 @@ impl Pair {
         let PairState { snapshot, source, .. } = &*self.shared;
         let phrases: Vec<String> = texts.iter().map(|text| key::canonical(text)).collect();
         let phrases: Vec<&str> = phrases.iter().map(String::as_str).collect();
+        snapshot.model.load_for_search()?;
         snapshot.threads.run_query(|| snapshot.model.encode(&source.lang, &phrases))
     }
 

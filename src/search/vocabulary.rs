@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::{Census, PassageSet, Writer, id_key};
 use crate::store::{Collection, VectorKey};
 use crate::term::{key, words};
@@ -17,9 +17,21 @@ const LONGEST_TITLE: usize = 200;
 /// How many times as many texts are counted as will be kept.
 const SLACK: usize = 4;
 
-/// What a harvest has read of a host's documents, wherever those are kept.
+/// How a whole harvest is made, wherever the documents are kept.
+pub(crate) struct HarvestSettings {
+    pub collection: Collection,
+    pub min_documents: u32,
+    pub max_terms: usize,
+    /// Whether the documents' ids and texts will be given.
+    pub has_ids: bool,
+    /// Whether to store passages, though the collection has none yet.
+    pub passages: bool,
+    pub replace: bool,
+}
+
+/// What a whole harvest has read.
 pub(crate) struct HarvestCounts {
-    collection: Collection,
+    settings: HarvestSettings,
     pub spellings: Commonest,
     pub titles: Commonest,
     ids: Vec<VectorKey>,
@@ -27,25 +39,25 @@ pub(crate) struct HarvestCounts {
 }
 
 impl HarvestCounts {
-    pub fn new(collection: Collection, max_terms: usize) -> HarvestCounts {
-        // A word may have several spellings.
-        let spellings = Commonest::new(max_terms.max(MOST_TERMS).saturating_mul(2));
-        let titles = Commonest::new(max_terms);
-        HarvestCounts { collection, spellings, titles, ids: Vec::new(), passages: None }
-    }
-
-    /// Has passages stored if they are `wanted`, or if the collection has some to keep up to date.
-    /// The documents' ids must be known.
-    pub fn start_passages(&mut self, writer: &Writer, wanted: bool, is_whole: bool) -> Result<()> {
-        if wanted || writer.has_passages(&self.collection) {
-            self.passages = Some(writer.start_passages(&self.collection, is_whole)?);
-        }
-        Ok(())
+    pub fn new(settings: HarvestSettings, writer: &Writer) -> Result<HarvestCounts> {
+        let HarvestSettings { collection, max_terms, has_ids, replace, .. } = &settings;
+        // With no ids, stored passages stay as they are, unless their documents are being replaced.
+        let has_outdated = writer.has_passages(collection) && (*has_ids || *replace);
+        let passages =
+            (settings.passages || has_outdated).then(|| writer.start_passages(collection));
+        Ok(HarvestCounts {
+            // A word may have several spellings.
+            spellings: Commonest::new(MOST_TERMS.max(*max_terms).saturating_mul(2)),
+            titles: Commonest::new(*max_terms),
+            ids: Vec::new(),
+            passages: passages.transpose()?,
+            settings,
+        })
     }
 
     /// Notes an id, so that an update will know the document.
     pub fn add_id(&mut self, id: &str) {
-        self.ids.push(id_key(&self.collection, id));
+        self.ids.push(id_key(&self.settings.collection, id));
     }
 
     /// Gives a writer the titles, the passages and the commonest of `words`, and returns the number
@@ -54,17 +66,26 @@ impl HarvestCounts {
         mut self,
         words: impl IntoIterator<Item = (String, u64)>,
         documents: u64,
-        may_wipe: bool,
         writer: &mut Writer,
     ) -> Result<usize> {
-        let mut commonest = Commonest::new(self.titles.most);
+        let HarvestSettings { collection, min_documents, max_terms, has_ids, replace, .. } =
+            self.settings;
+        if has_ids && documents > 0 && self.ids.is_empty() {
+            return Err(Error::invalid(
+                "no document has an id; name a field that holds a text or a number",
+            ));
+        }
+        let mut commonest = Commonest::new(max_terms);
         words.into_iter().for_each(|(word, count)| commonest.add(&word, count));
-        let terms = BTreeMap::from_iter(self.titles.finish().into_iter().chain(commonest.finish()));
+        let words = commonest.finish();
+        let cut_off = words.last().filter(|_| words.len() == max_terms).map(|&(_, count)| count);
+        let least = cut_off.unwrap_or(min_documents.into());
+        let terms = BTreeMap::from_iter(self.titles.finish().into_iter().chain(words));
         let count = terms.len();
         writer.put_census(
-            &self.collection,
-            Census { terms, documents, ids: self.ids },
-            may_wipe,
+            &collection,
+            Census { terms, documents, least, ids: self.ids },
+            replace,
         )?;
         if let Some(passages) = self.passages {
             writer.side.put_passages(passages);
@@ -97,13 +118,6 @@ impl Commonest {
         self.counts.insert(text.to_owned(), count);
     }
 
-    /// Counts a short value whole.
-    pub fn add_title(&mut self, text: &str, count: u64) {
-        if text.contains(char::is_alphabetic) && text.chars().count() <= LONGEST_TITLE {
-            self.add(&key::canonical(text), count);
-        }
-    }
-
     /// Takes out the texts with their counts, commonest first.
     pub fn finish(&mut self) -> Vec<(String, u64)> {
         self.take(self.most)
@@ -115,6 +129,12 @@ impl Commonest {
         all.truncate(most);
         all
     }
+}
+
+/// A short value as a term, if it is worth harvesting whole.
+pub(crate) fn as_title(text: &str) -> Option<String> {
+    let is_short = text.contains(char::is_alphabetic) && text.chars().count() <= LONGEST_TITLE;
+    is_short.then(|| key::canonical(text))
 }
 
 /// Whether a token is worth harvesting. Numbers and codes pass through a query as they are.

@@ -11,7 +11,6 @@ use super::http::guard::Guard;
 use super::http::log::Log;
 use super::options::ServerOptions;
 use super::routes;
-use super::work::live::LiveIndex;
 use super::work::service::Service;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::index::Index;
@@ -69,7 +68,12 @@ impl ServerOptions {
             Error::new(ErrorKind::Io, message).with_remedy(Remedy::Address)
         })?;
         let address = listener.local_addr().cannot("listen at", &self.address)?;
-        let live = LiveIndex::start(index)?;
+        let model_failure = match index.warm_up() {
+            Err(error) if index.snapshot().commit.settings().general_centre.is_none() => {
+                return Err(error);
+            }
+            loaded => loaded.err(),
+        };
         if let Some(rerank) = &self.reranker {
             rerank("a", &["a".to_owned()])?;
         }
@@ -84,7 +88,10 @@ impl ServerOptions {
 
         let (log, logger) = Log::start(self.log);
         let (service, writing) =
-            Service::start(live, cores, self.queue, self.writable, self.reranker, log)?;
+            Service::start(index, cores, self.queue, self.writable, self.reranker, log)?;
+        if let Some(error) = model_failure {
+            service.log_model_failure(&error.to_string());
+        }
         let (stop, stopped) = oneshot::channel();
         let thread = thread::spawn(move || {
             runtime.spawn(Arc::clone(&service).follow_commits());

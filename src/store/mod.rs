@@ -40,7 +40,11 @@ pub(crate) use side::background::SenseRow;
 pub(crate) use side::background::{BackgroundRows, SenseTable, key_hash};
 pub(crate) use side::passages::{PassageRows, PassageTable};
 pub(crate) use side::prepared::PreparedTable;
-pub(crate) use side::tally::{DocumentTotals, TallyRows, TallyTable};
+#[cfg(feature = "tantivy-0-27")]
+pub(crate) use side::tally::DocumentTotals;
+pub(crate) use side::tally::TallyRows;
+#[cfg(feature = "hosts")]
+pub(crate) use side::tally::TallyTable;
 pub(crate) use side_files::{Collection, LayerEntry, SideFiles};
 pub(crate) use write::checkpoint::Checkpoint;
 pub(crate) use write::draft::{Draft, VectorSink};

@@ -1,7 +1,7 @@
 //! Queries where the model is absent or fails.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 use termbridge::{
@@ -50,6 +50,22 @@ fn with_no_model_stored_words_are_translated_and_an_unseen_one_is_searched_as_wr
         (&found["hits"][0]["id"], &found["degraded"]),
         (&json!("1"), &json!({"unknown": [unseen]}))
     );
+}
+
+#[test]
+fn a_model_that_is_absent_is_looked_for_once_and_only_where_it_is_needed() {
+    let (scratch, looks) = (harvested(), Arc::new(AtomicUsize::new(0)));
+    let counted = looks.clone();
+    let index = Index::options().find_model(move |_| {
+        counted.fetch_add(1, Ordering::Relaxed);
+        Err(Error::new(ErrorKind::Model, "it is damaged"))
+    });
+    let pair = index.open(scratch.index()).unwrap().snapshot().pair("en", "fr").unwrap();
+    let is_degraded = |word: usize| {
+        Expander::new(pair.clone()).expand(&Toy::phrase("en", &[word])).unwrap().degraded.is_some()
+    };
+    assert_eq!([2, 1, 3].map(is_degraded), [true, false, true]);
+    assert_eq!(looks.load(Ordering::Relaxed), 1);
 }
 
 struct Failing(Toy, Arc<AtomicBool>);
@@ -114,6 +130,6 @@ fn a_change_of_model_says_that_the_passages_are_gone() {
     let output = scratch.command("build terms.tb --model none").output().unwrap();
     assert_mentions(
         String::from_utf8_lossy(&output.stderr),
-        &["passages", "gone", "harvest --passages"],
+        &["passages", "gone", "harvest with passages"],
     );
 }

@@ -97,6 +97,8 @@ fn a_tantivy_host_has_the_same_guard_and_gives_updates_too() {
     let line = "harvest terms.tb --lang fr --replace --analyser stem";
     assert_mentions(fails(scratch.command(line).arg(empty.path())), &["no words"]);
     scratch.update(Model::none(), |writer| {
+        let too_strict = harvest(&one).replace(true).min_documents(2);
+        assert_mentions(too_strict.run(&one.searcher(), writer).unwrap_err(), &["no words"]);
         _ = harvest(&one).replace(true).run(&one.searcher(), writer).unwrap()
     });
     assert_eq!(rarities(&scratch).len(), 1);
@@ -140,6 +142,40 @@ fn a_small_update_writes_little_and_a_repeated_one_nothing() {
     let before = rarities(&scratch);
     (0..20).for_each(|_| _ = scratch.update(toy.model(), update));
     assert_eq!((rarities(&scratch), toy.take_count()), (before, 0));
+}
+
+#[test]
+fn an_update_keeps_to_the_whole_harvests_threshold_and_counts_what_known_documents_gain() {
+    let scratch = Scratch::new();
+    let named = |name: fn(usize) -> &'static str| {
+        Vec::from_iter((0..8).map(|id| json!({"sku": id, "name": name(id)})))
+    };
+    let first = named(|id| if id == 0 { "pale rare" } else { "pale" });
+    scratch
+        .build(Model::none(), |writer| _ = host(&first).min_documents(2).harvest(writer).unwrap());
+    let again = named(|id| match id {
+        0 => "pale rare",
+        1..5 => "pale promotion",
+        _ => "pale",
+    });
+    scratch.update(Model::none(), |writer| {
+        let report = host(&again).fields(["name", "nom"]).unwrap().update(writer, &[]).unwrap();
+        assert_eq!((report.documents, report.missing_fields), (8, vec!["nom".to_owned()]));
+    });
+    assert_eq!(rarities(&scratch), [("pale".to_owned(), 0), ("promotion".to_owned(), 1)].into());
+}
+
+#[test]
+fn a_replacement_with_no_ids_says_that_the_old_passages_are_gone() {
+    let (scratch, toy) = (Scratch::new(), Toy::new());
+    scratch.build(toy.model(), |writer| {
+        _ = host(&documents(0..9)).passages(true).harvest(writer).unwrap()
+    });
+    let other =
+        termbridge::Host::of_documents([json!({"name": "nacelle"})], "fr").unwrap().replace(true);
+    let report = scratch.update(toy.model(), |writer| _ = other.harvest(writer).unwrap());
+    assert_mentions(&report.losses()[0], &["passages in fr"]);
+    assert!(Passages::of(scratch.snapshot().pair("en", "fr").unwrap(), "").is_none());
 }
 
 #[test]

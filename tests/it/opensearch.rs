@@ -123,10 +123,11 @@ fn synonyms_for_after_a_stop_filter_have_no_stop_word() {
         ("quality of water", "qualité de l'eau"),
         ("gearless", "sans boîte"),
         ("IT", "informatique"),
+        ("hub", "moyeu"),
     ];
     scratch.glossary(pairs.map(|(en, fr)| concept([("en", en), ("fr", fr)])));
     assert_eq!(
         scratch.run("export terms.tb - --format synonyms-after-stop --languages en,fr"),
-        "gearless => gearless, boîte\nquality water => quality water, qualité eau\n"
+        "hub => hub, moyeu\n"
     );
 }

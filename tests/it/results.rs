@@ -75,6 +75,15 @@ fn highlights_are_the_bytes_of_the_words_that_matched() {
 }
 
 #[test]
+fn a_phrase_that_repeats_one_word_is_found_in_a_text_that_does() {
+    let native = Expander::new(Scratch::new().glossary([]).pair("fr", "fr").unwrap());
+    let (expansion, text) =
+        (native.expand(&format!("\"{}\"", "xy ".repeat(20_000))).unwrap(), "xy ".repeat(30_000));
+    assert!(expansion.rerank(&[&text]).unwrap()[0].relevance_score > 0.0);
+    assert_eq!(expansion.highlight(&text).unwrap().len(), 30_000);
+}
+
+#[test]
 fn every_word_is_required_unless_that_finds_too_few() {
     let scratch = Scratch::new();
     let pair = glossary(&scratch);

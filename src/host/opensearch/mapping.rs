@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::document::{is_source_of, no_such_field};
 
 const TEXT_TYPES: [&str; 3] = ["text", "match_only_text", "search_as_you_type"];
@@ -14,8 +14,9 @@ const TEXT_TYPES: [&str; 3] = ["text", "match_only_text", "search_as_you_type"];
 pub(in crate::host) struct FieldMappings {
     /// The settings of each field under its full name, those of objects and multi-fields too.
     fields: BTreeMap<String, Value>,
-    /// Whether `_source` may lack some fields.
-    pub filters_source: bool,
+    /// The patterns of the fields that `_source` keeps, if it does not keep all, and of those that it drops.
+    includes: Vec<String>,
+    excludes: Vec<String>,
 }
 
 impl FieldMappings {
@@ -25,7 +26,12 @@ impl FieldMappings {
             indexes.as_object().into_iter().flat_map(Map::values).map(|own| &own["mappings"])
         {
             all.add("", &mappings["properties"]);
-            all.filters_source |= mappings["_source"].is_object();
+            for (key, patterns) in
+                [("includes", &mut all.includes), ("excludes", &mut all.excludes)]
+            {
+                let listed = mappings["_source"][key].as_array().into_iter().flatten();
+                patterns.extend(listed.filter_map(Value::as_str).map(str::to_owned));
+            }
         }
         all
     }
@@ -51,6 +57,7 @@ impl FieldMappings {
     }
 
     /// The fields of `_source` that give a field its text: its own, and those that are copied to it.
+    /// This fails if `_source` has none of them.
     pub fn sources(&self, name: &str) -> Result<Vec<String>> {
         let name = self.resolve(name)?;
         let is_target =
@@ -60,7 +67,23 @@ impl FieldMappings {
             target => is_target(target),
         };
         let copied = self.fields.iter().filter(|(_, field)| is_copied(field));
-        Ok([name.to_owned()].into_iter().chain(copied.map(|(name, _)| name.clone())).collect())
+        let mut sources =
+            Vec::from_iter([name].into_iter().chain(copied.map(|(name, _)| name.as_str())));
+        sources.retain(|source| self.is_in_source(source));
+        if sources.is_empty() {
+            let message = format!(
+                "_source leaves out the field {name}, so its words cannot be read; name other fields"
+            );
+            return Err(Error::invalid(message));
+        }
+        Ok(sources.into_iter().map(str::to_owned).collect())
+    }
+
+    fn is_in_source(&self, name: &str) -> bool {
+        let parents = || name.match_indices('.').map(|(end, _)| &name[..end]).chain([name]);
+        let is_among =
+            |patterns: &[String]| patterns.iter().any(|own| parents().any(|name| fits(own, name)));
+        (self.includes.is_empty() || is_among(&self.includes)) && !is_among(&self.excludes)
     }
 
     /// The name to search a field by, which has `[]` after each nested object that the field is in.
@@ -75,10 +98,25 @@ impl FieldMappings {
     }
 
     /// Follows an alias.
-    fn resolve<'a>(&'a self, name: &'a str) -> Result<&'a str> {
-        let field = self.fields.get(name);
-        let field =
-            field.ok_or_else(|| no_such_field(name, self.fields.keys().map(String::as_str)))?;
+    fn resolve(&self, name: &str) -> Result<&str> {
+        let held = || self.fields.keys().map(String::as_str);
+        let (name, field) = self
+            .fields
+            .get_key_value(&unmarked(name))
+            .ok_or_else(|| no_such_field(name, held()))?;
         Ok(field["path"].as_str().unwrap_or(name))
     }
+}
+
+/// A field's name without the marks of its nested objects.
+pub(in crate::host) fn unmarked(name: &str) -> String {
+    name.replace("[]", "")
+}
+
+/// Whether a name fits a pattern, in which `*` stands for any text.
+fn fits(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let ends =
+        |name: &str| (0..=name.len()).any(|at| name.get(at..).is_some_and(|end| fits(rest, end)));
+    name.strip_prefix(start).is_some_and(ends)
 }

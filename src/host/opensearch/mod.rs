@@ -4,3 +4,4 @@ mod client;
 mod mapping;
 
 pub(super) use client::OpenSearchClient;
+pub(super) use mapping::unmarked;

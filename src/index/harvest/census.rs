@@ -1,6 +1,7 @@
 //! The result of reading all of a collection's documents, and the guard against a wipe.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -16,8 +17,18 @@ pub(crate) struct Census {
     /// Each word and title, with the number of documents that have it.
     pub terms: BTreeMap<String, u64>,
     pub documents: u64,
+    /// The fewest documents that a word needed to be taken.
+    pub least: u64,
     /// The [keys](id_key) of the documents' ids, if those are known.
     pub ids: Vec<VectorKey>,
+}
+
+impl Census {
+    pub fn no_words() -> Error {
+        Error::invalid(
+            "the host has no words to harvest; check that it has documents, and name their fields of text",
+        )
+    }
 }
 
 /// An id's key in a tally, which is that of no term.
@@ -36,10 +47,13 @@ impl Writer {
     pub(crate) fn put_census(
         &mut self,
         collection: &Collection,
-        Census { terms, documents, ids }: Census,
+        Census { terms, documents, least, ids }: Census,
         may_wipe: bool,
     ) -> Result<()> {
         let held = self.vocabulary(collection)?;
+        if terms.is_empty() && !held.is_empty() {
+            return Err(Census::no_words());
+        }
         if !may_wipe {
             require_most_words(&held, &terms, collection)?;
         }
@@ -47,10 +61,12 @@ impl Writer {
         self.put_vocabulary(collection, held, shares)?;
         let counts = terms.iter().map(|(term, &count)| (term_key(collection, term), count as u32));
         let rows = TallyRows {
-            totals: DocumentTotals { counted: documents, settled: documents },
+            totals: DocumentTotals { counted: documents, settled: documents, least },
             counts: counts.chain(ids.into_iter().map(|id| (id, 1))).collect(),
         };
-        self.side.tallies.insert(collection.clone(), TallyChange { is_whole: true, rows });
+        self.side
+            .tallies
+            .insert(collection.clone(), TallyChange { is_whole: true, rows: Arc::new(rows) });
         Ok(())
     }
 }

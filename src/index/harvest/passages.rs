@@ -1,9 +1,11 @@
 //! Gives a writer the passages of a host's documents.
 
+use std::sync::Arc;
+
 use crate::error::{Error, Result};
 use crate::index::write::passages::PassageSet;
 use crate::index::write::writer::Writer;
-use crate::store::Collection;
+use crate::store::{Collection, PassageTable};
 
 impl Writer {
     /// Makes these the documents of a host's collection, in place of what an earlier call gave, so
@@ -17,7 +19,7 @@ impl Writer {
         lang: impl AsRef<str>,
         documents: impl IntoIterator<Item = (I, T, T)>,
     ) -> Result<()> {
-        let mut set = self.start_passages(&Collection::new(collection, lang)?, true)?;
+        let mut set = self.start_passages(&Collection::new(collection, lang)?)?;
         for (id, title, body) in documents {
             set.add(id.as_ref(), title.as_ref(), body.as_ref());
         }
@@ -25,18 +27,23 @@ impl Writer {
         Ok(())
     }
 
-    /// Starts on all of a collection's documents if `is_whole`, and else on an update.
-    pub(crate) fn start_passages(
-        &self,
-        collection: &Collection,
-        is_whole: bool,
-    ) -> Result<PassageSet> {
+    /// Starts on all of a collection's documents.
+    pub(crate) fn start_passages(&self, collection: &Collection) -> Result<PassageSet> {
+        Ok(PassageSet::whole(collection.clone(), self.stored_passages(collection)?, &self.budget))
+    }
+
+    /// Starts on some of a collection's documents.
+    #[cfg(feature = "hosts")]
+    pub(crate) fn start_passage_update(&self, collection: &Collection) -> Result<PassageSet> {
+        Ok(PassageSet::update(collection.clone(), self.stored_passages(collection)?, &self.budget))
+    }
+
+    /// The layers whose vectors the next commit can use.
+    fn stored_passages(&self, collection: &Collection) -> Result<Vec<Arc<PassageTable>>> {
         if !self.model.encodes() {
             return Err(Error::invalid("passages need an encoder, and the index has none"));
         }
-        let mut stored = self.commit.side.passages.of(collection);
-        stored.retain(|_| self.keeps_model());
-        Ok(PassageSet::new(collection.clone(), is_whole, stored, &self.budget))
+        Ok(if self.keeps_model() { self.commit.side.passages.of(collection) } else { Vec::new() })
     }
 
     /// Whether the next commit would have passages of this collection.

@@ -36,12 +36,14 @@ impl Writer {
         if !self.model.encodes() || is_stored {
             return Ok(());
         }
-        if !self.model.get()?.has_vocabulary() {
-            return Err(Error::invalid(
-                "this model has no list of words to prepare; add the queries' common words as unpaired terms",
-            ));
+        let model = self.model.get()?;
+        let words = self.options.threads.run(|| model.common_words(&lang))?;
+        if words.is_empty() {
+            return Err(Error::invalid(format!(
+                "the model has no list of words in {lang}; check the tag, or add the queries' common words as unpaired terms"
+            )));
         }
-        self.side.prepared.insert(lang);
+        self.side.prepared.insert(lang, words);
         self.serves_search = true;
         Ok(())
     }

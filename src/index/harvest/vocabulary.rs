@@ -51,17 +51,15 @@ impl Writer {
 
     /// A collection's terms, as the next commit would have them. The call reads them all.
     pub(super) fn vocabulary(&self, collection: &Collection) -> Result<Vec<Harvested>> {
-        let mut held = self.pending_vocabulary(collection);
+        let pending =
+            self.pending.added().filter_map(|record| own(collection, record.into_owned()));
+        let mut held = Vec::from_iter(pending);
         for used in self.commit.lexicon(&collection.lang)?.uses_since(0)? {
             if used.is_harvested() && !self.pending.removed.contains_key(&used.record) {
                 held.extend(own(collection, self.commit.record(used.record)?));
             }
         }
         Ok(held)
-    }
-
-    pub(super) fn pending_vocabulary(&self, collection: &Collection) -> Vec<Harvested> {
-        self.pending.added().filter_map(|record| own(collection, record.into_owned())).collect()
     }
 }
 
@@ -73,7 +71,7 @@ pub(super) fn harvested(collection: &Collection, text: &str, share: f32) -> Opti
 }
 
 /// The record as a term of this collection, if it is one.
-pub(super) fn own(collection: &Collection, record: Record) -> Option<Harvested> {
+fn own(collection: &Collection, record: Record) -> Option<Harvested> {
     let Record::Harvested(held) = record else { return None };
     (held.collection == collection.name && *held.term.lang() == collection.lang).then_some(held)
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::phrase_cache::PhraseCache;
 use crate::encode::Model;
@@ -11,6 +12,9 @@ use crate::math::Vector;
 use crate::remedy::Remedy;
 use crate::store::ModelInfo;
 use crate::term::Lang;
+
+/// How long searches leave alone a model that could not be loaded. Trying may take seconds.
+const RETRY: Duration = Duration::from_secs(60);
 
 type Finder = dyn Fn(&ModelInfo) -> Result<Model> + Send + Sync;
 
@@ -43,12 +47,28 @@ pub(crate) struct ModelSlot {
     index: PathBuf,
     found: OnceLock<Model>,
     cache: PhraseCache,
+    loading: Mutex<Loading>,
+}
+
+#[derive(Debug, Default)]
+enum Loading {
+    #[default]
+    Untried,
+    Done,
+    Failed(Instant, ErrorKind, String),
 }
 
 impl ModelSlot {
     pub fn new(info: Option<ModelInfo>, source: ModelSource, index: &Path) -> Result<ModelSlot> {
         let (index, cache) = (index.to_owned(), PhraseCache::new(0));
-        let slot = ModelSlot { info, source, index, found: OnceLock::new(), cache };
+        let slot = ModelSlot {
+            info,
+            source,
+            index,
+            found: OnceLock::new(),
+            cache,
+            loading: Mutex::default(),
+        };
         if let ModelSource::Given(model) = &slot.source {
             slot.verify(model)?;
         }
@@ -72,12 +92,55 @@ impl ModelSlot {
     /// A slot for the same index that never gives the model.
     pub fn never(&self) -> ModelSlot {
         let (info, index, cache) = (self.info.clone(), self.index.clone(), PhraseCache::new(0));
-        ModelSlot { info, source: ModelSource::Never, index, found: OnceLock::new(), cache }
+        ModelSlot {
+            info,
+            source: ModelSource::Never,
+            index,
+            found: OnceLock::new(),
+            cache,
+            loading: Mutex::default(),
+        }
     }
 
     /// Whether a new phrase can be given a vector, as far as is known without trying.
     pub fn encodes(&self) -> bool {
         self.info.is_some() && !matches!(self.source, ModelSource::Never)
+    }
+
+    /// Finds and loads the model.
+    pub fn load(&self) -> Result<()> {
+        let outcome = self.get().and_then(|model| model.warm_up());
+        match &outcome {
+            Ok(()) => *self.loading() = Loading::Done,
+            Err(error) if error.kind() == ErrorKind::Cancelled => {}
+            Err(error) => {
+                *self.loading() = Loading::Failed(Instant::now(), error.kind(), error.to_string())
+            }
+        }
+        outcome
+    }
+
+    /// As [`load`](Self::load), but a recent failure is only repeated. One caller tries again when it is time.
+    pub fn load_for_search(&self) -> Result<()> {
+        match &mut *self.loading() {
+            Loading::Done => return Ok(()),
+            Loading::Failed(since, kind, cause) if since.elapsed() < RETRY => {
+                return Err(Error::new(*kind, cause.clone()));
+            }
+            Loading::Failed(since, ..) => *since = Instant::now(),
+            Loading::Untried => {}
+        }
+        self.load()
+    }
+
+    /// Whether the last attempt to load the model failed.
+    #[cfg(feature = "serve")]
+    pub fn has_failed(&self) -> bool {
+        matches!(*self.loading(), Loading::Failed(..))
+    }
+
+    fn loading(&self) -> MutexGuard<'_, Loading> {
+        self.loading.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A vector for each phrase of a query. With no phrase, the model is not even looked for.

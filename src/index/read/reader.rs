@@ -116,7 +116,7 @@ impl Index {
     /// Finds and loads the model now, so that a server fails at its start and not at a query.
     pub fn warm_up(&self) -> Result<()> {
         let model = self.snapshot().model;
-        if model.encodes() { model.get()?.warm_up() } else { Ok(()) }
+        if model.encodes() { model.load() } else { Ok(()) }
     }
 }
 

@@ -10,8 +10,9 @@ const STALE_SHARE: usize = 8;
 /// A ranking gains little from more records than these. Well past them, an index may grow by half
 /// before it is learned afresh, so a stream of additions rewrites each record about three times.
 const WELL_LEARNED: usize = 30_000;
-/// A commit without learning rewrites no more earlier records than this.
+/// A commit without learning rewrites no more earlier records than this, or than so many times its own.
 const MOST_REWRITTEN_QUICKLY: usize = 256;
+const REWRITTEN_TIMES: usize = 8;
 /// Each segment slows every lookup a little.
 const MOST_SEGMENTS: usize = 32;
 /// Up to this many languages, every pair is ranked by default.
@@ -40,7 +41,8 @@ impl Plan {
     pub fn quick(commit: &Commit, pending: &Pending) -> Plan {
         let sizes = commit.segment_sizes();
         let mut kept = kept(&sizes, pending.size()).max(commit.learned_segments());
-        while sizes[kept..].iter().sum::<usize>() > MOST_REWRITTEN_QUICKLY {
+        let most = MOST_REWRITTEN_QUICKLY.max(REWRITTEN_TIMES * pending.size());
+        while sizes[kept..].iter().sum::<usize>() > most {
             kept += 1;
         }
         Plan { kept, may_learn: false }

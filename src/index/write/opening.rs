@@ -64,7 +64,7 @@ impl WriterOptions {
     }
 
     /// Opens an index to change its model. The next commit encodes every stored term with the new
-    /// model, and keeps all concepts and decisions. It [drops](crate::CommitReport::dropped_passages)
+    /// model, and keeps all concepts and decisions. It [drops](crate::CommitReport::losses)
     /// any passages.
     pub fn rebuild(self, path: impl AsRef<Path>, model: Model) -> Result<Writer> {
         self.open_with(path.as_ref(), Some(model))

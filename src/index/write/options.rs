@@ -26,7 +26,7 @@ pub struct WriterOptions {
     pub(super) wait: Duration,
     pub(super) model: ModelSource,
     pub(super) progress: Reporter,
-    pub(super) threads: Threads,
+    pub(in crate::index) threads: Threads,
 }
 
 impl WriterOptions {

@@ -21,7 +21,7 @@ pub(crate) struct PassageSet {
     pub(in crate::index) collection: Collection,
     /// Whether these are all of the collection's documents, and not an update.
     pub(super) is_whole: bool,
-    /// The layers whose vectors still serve.
+    /// The layers in which an update looks for each document's vectors.
     stored: Vec<Arc<PassageTable>>,
     /// A new passage has no vector here until it is encoded.
     rows: PassageRows,
@@ -29,23 +29,30 @@ pub(crate) struct PassageSet {
 }
 
 impl PassageSet {
-    pub(in crate::index) fn new(
+    pub(in crate::index) fn update(
         collection: Collection,
-        is_whole: bool,
+        stored: Vec<Arc<PassageTable>>,
+        budget: &Budget,
+    ) -> PassageSet {
+        let (rows, new) = (PassageRows::default(), ScratchLists::new(budget));
+        PassageSet { collection, is_whole: false, stored, rows, new }
+    }
+
+    pub(in crate::index) fn whole(
+        collection: Collection,
         stored: Vec<Arc<PassageTable>>,
         budget: &Budget,
     ) -> PassageSet {
         let mut rows = PassageRows::default();
-        if is_whole {
-            stored.iter().for_each(|layer| rows.recall(layer, None));
-        }
-        PassageSet { collection, is_whole, stored, rows, new: ScratchLists::new(budget) }
+        stored.iter().for_each(|layer| rows.recall(layer, None));
+        PassageSet { is_whole: true, rows, ..PassageSet::update(collection, Vec::new(), budget) }
     }
 
-    /// Documents that share an id share their passages.
+    /// Documents that share an id share their passages. In an update, the later replaces the earlier.
     pub fn add(&mut self, id: &str, title: &str, body: &str) {
         let id = vector_key(&self.collection.lang, id);
         if !self.is_whole {
+            self.rows.documents.remove(&id);
             self.stored.iter().for_each(|layer| self.rows.recall(layer, Some(id)));
         }
         let keys = passages(title, body)

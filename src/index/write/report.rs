@@ -13,7 +13,7 @@ pub struct CommitReport {
     pub(super) removed: usize,
     pub(super) encoded: usize,
     pub(super) encoded_passages: usize,
-    pub(super) dropped_passages: Vec<String>,
+    pub(super) losses: Vec<String>,
     pub(super) truncated: Vec<Term>,
     pub(super) unknown: Vec<Term>,
 }
@@ -44,10 +44,10 @@ impl CommitReport {
         self.encoded_passages
     }
 
-    /// The names of the collections whose passages were dropped, because the model changed. No text
-    /// is stored to encode again, so those collections must be harvested again.
-    pub fn dropped_passages(&self) -> &[String] {
-        &self.dropped_passages
+    /// What the index had for search, and no longer has, in words. Another model cannot use stored
+    /// passages, and no text is stored to encode them again.
+    pub fn losses(&self) -> &[String] {
+        &self.losses
     }
 
     /// Terms longer than the model's window. They are stored whole, and their start was encoded.

@@ -1,12 +1,13 @@
 //! What a commit changes in the files that belong to no segment.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::encoding::Encoding;
 use super::merge_policy;
 use super::passages::PassageSet;
 use super::report::CommitReport;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::model::slot::ModelSlot;
 use crate::math::VectorRef;
 use crate::progress::Reporter;
@@ -22,15 +23,15 @@ pub(crate) struct SideChanges {
     pub tallies: BTreeMap<Collection, TallyChange>,
     /// The background to store under each name. `None` removes it.
     pub background: BTreeMap<String, Option<BackgroundRows>>,
-    /// The languages whose common words are to have vectors.
-    pub prepared: BTreeSet<Lang>,
+    /// The words to give vectors in each language: a spelling under each folded word.
+    pub prepared: BTreeMap<Lang, BTreeMap<String, String>>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct TallyChange {
     /// Whether the rows take the place of the stored ones, and are not added to them.
     pub is_whole: bool,
-    pub rows: TallyRows,
+    pub rows: Arc<TallyRows>,
 }
 
 impl SideChanges {
@@ -75,13 +76,10 @@ impl<'a> SideWriter<'a> {
         keeps_model: bool,
         report: &mut CommitReport,
     ) -> Result<SideFiles> {
-        let mut languages = changes.prepared.clone();
+        let mut outdated = Vec::new();
         if !keeps_model {
-            languages.extend(self.files.prepared.drain(..).map(|entry| entry.lang));
-            let mut lost =
-                BTreeSet::from_iter(self.files.passages.drain(..).map(|own| own.collection));
-            lost.retain(|own| !changes.passages.get(own).is_some_and(|set| set.is_whole));
-            report.dropped_passages = lost.into_iter().map(|own| own.name).collect();
+            self.files.passages.clear();
+            outdated.extend(self.files.prepared.drain(..).map(|entry| entry.lang));
         }
         for set in changes.passages.values() {
             self.write_passages(set, keeps_model)?;
@@ -97,22 +95,44 @@ impl<'a> SideWriter<'a> {
                 self.files.background.push(entry);
             }
         }
-        for lang in &languages {
-            let words = self.model.get()?.common_words(lang)?;
-            if !words.is_empty() {
-                self.write_prepared(lang, &words)?;
-            } else if changes.prepared.contains(lang) {
-                let message = format!("the model has no list of words in {lang}; check the tag");
-                return Err(Error::invalid(message));
+        for (lang, words) in &changes.prepared {
+            self.write_prepared(lang, words)?;
+        }
+        for lang in outdated.iter().filter(|lang| !changes.prepared.contains_key(lang)) {
+            self.write_prepared(lang, &self.model.get()?.common_words(lang)?)?;
+        }
+        report.losses = self.losses();
+        Ok(self.files)
+    }
+
+    /// What the earlier commit had, and the new one lacks.
+    fn losses(&self) -> Vec<String> {
+        let (before, mut losses) = (&self.before.manifest.side_files, BTreeSet::new());
+        for LayerEntry { collection, .. } in &before.passages {
+            if self.files.passages.iter().all(|kept| kept.collection != *collection) {
+                let name = format!("{} {}", collection.name, collection.lang);
+                losses.insert(format!(
+                    "the passages in {} are gone; harvest with passages to have them again",
+                    name.trim()
+                ));
             }
         }
-        Ok(self.files)
+        for lang in before.prepared.iter().map(|entry| &entry.lang) {
+            if self.files.prepared.iter().all(|kept| kept.lang != *lang) {
+                losses.insert(format!(
+                    "the prepared words in {lang} are gone, since the model has no list of words"
+                ));
+            }
+        }
+        losses.into_iter().collect()
     }
 
     fn write_passages(&mut self, set: &PassageSet, keeps_model: bool) -> Result<()> {
         let mut rows = set.encode(&self.encoding(set.new.len()))?;
         let mut layers = self.before.side.passages.of(&set.collection);
-        layers.retain(|_| keeps_model && !set.is_whole);
+        if set.is_whole || !keeps_model {
+            layers.clear();
+        }
         let sizes = Vec::from_iter(layers.iter().map(|layer| layer.len()));
         let kept = merge_policy::kept(&sizes, rows.documents.len());
         layers[kept..].iter().rev().try_for_each(|older| rows.absorb(older))?;
@@ -128,11 +148,14 @@ impl<'a> SideWriter<'a> {
     }
 
     fn write_tally(&mut self, collection: &Collection, change: &TallyChange) -> Result<()> {
-        let (mut rows, mut layers) = (change.rows.clone(), self.before.side.tallies.of(collection));
-        layers.retain(|_| !change.is_whole);
+        let (mut rows, mut layers) =
+            (Arc::clone(&change.rows), self.before.side.tallies.of(collection));
+        if change.is_whole {
+            layers.clear();
+        }
         let sizes = Vec::from_iter(layers.iter().map(|layer| layer.len()));
         let kept = merge_policy::kept(&sizes, rows.counts.len());
-        layers[kept..].iter().rev().try_for_each(|older| rows.absorb(older))?;
+        layers[kept..].iter().rev().try_for_each(|older| Arc::make_mut(&mut rows).absorb(older))?;
         keep_layers(&mut self.files.tallies, collection, kept);
         if rows.totals.counted > 0 {
             let entry = rows.write(self.folder.path(), self.number(), collection)?;
@@ -141,8 +164,10 @@ impl<'a> SideWriter<'a> {
         Ok(())
     }
 
-    /// `words` has the spelling to encode under each folded word.
     fn write_prepared(&mut self, lang: &Lang, words: &BTreeMap<String, String>) -> Result<()> {
+        if words.is_empty() {
+            return Ok(());
+        }
         let (mut spellings, mut vectors) = (ScratchLists::new(self.budget), Vec::new());
         words.values().for_each(|spelling| spellings.push(spelling.as_bytes()));
         self.encoding(words.len()).stream(

@@ -43,7 +43,7 @@ pub struct Writer {
     pub(crate) model: Arc<ModelSlot>,
     /// The model of the last commit, which is `model` unless the next commit changes it.
     pub(super) committed_model: Arc<ModelSlot>,
-    pub(super) options: WriterOptions,
+    pub(in crate::index) options: WriterOptions,
     pub(crate) pending: Pending,
     pub(crate) side: SideChanges,
     /// Whether the next commit must have the centre that search needs.

@@ -1,7 +1,7 @@
 //! The boosts by which an engine's own BM25 comes near to that of a span's pooled alternatives.
 
 use super::leaves::Leaf;
-use crate::search::scoring::{Scoring, idf};
+use crate::search::scoring::{SLOP, Scoring, idf};
 use crate::term::words::is_unspaced;
 
 /// One span's leaves, taken together.
@@ -52,4 +52,14 @@ impl Pooled {
         };
         self.weight(leaf) * trade
     }
+}
+
+/// Rounds a boost to three digits.
+pub(super) fn rounded(boost: f32) -> f64 {
+    format!("{boost:.2e}").parse().unwrap_or(0.0)
+}
+
+/// Lucene's slop for a phrase whose words may come in any order. Each word that moves costs two.
+pub(super) fn loose_slop(phrase: &str) -> usize {
+    SLOP as usize + 2 * phrase.matches(' ').count()
 }

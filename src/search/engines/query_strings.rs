@@ -2,6 +2,7 @@
 //!
 //! Every text is inside quotes, and has lost the signs that could end them.
 
+use super::boosts::{loose_slop, rounded};
 use super::formula::{BoostedText, Formula};
 use crate::search::expansion::Expansion;
 use crate::search::scoring::{DEMOTION, SLOP};
@@ -73,18 +74,13 @@ impl Expansion {
 fn lucene(formula: &Formula) -> String {
     match formula {
         Formula::Phrase(text) => format!("\"{text}\""),
-        // Swapping two words costs two more.
-        Formula::Near(text) => format!("\"{text}\"~{}", SLOP + 2),
+        Formula::Near(text) => format!("\"{text}\"~{}", loose_slop(text)),
         Formula::Any(parts) => group(parts.iter().map(lucene), " OR "),
         Formula::All { all, none } => {
             let all = all.iter().map(|part| format!("+{}", lucene(part)));
             group(all.chain(none.iter().map(|part| format!("-{}", lucene(part)))), " ")
         }
-        // Lucene's numbers have no exponent.
-        Formula::Boosted(part, boost) => {
-            let rounded: f64 = format!("{boost:.2e}").parse().unwrap_or(0.0);
-            format!("{}^{rounded}", lucene(part))
-        }
+        Formula::Boosted(part, boost) => format!("{}^{}", lucene(part), rounded(*boost)),
     }
 }
 
@@ -92,7 +88,18 @@ fn tsquery(formula: &Formula) -> String {
     let quoted = |text: &str| format!("'{}'", text.replace('\'', "''"));
     match formula {
         Formula::Phrase(text) => quoted(text),
-        Formula::Near(text) => group(text.split(' ').map(quoted), " & "),
+        Formula::Near(text) => {
+            // PostgreSQL has only exact distances, so each is listed, in both orders.
+            let words = Vec::from_iter(text.split(' ').map(quoted));
+            let near_first = |word: &String| {
+                let (first, gaps) = (&words[0], 1..words.len() + SLOP as usize);
+                group(
+                    gaps.map(|gap| format!("{first} <{gap}> {word} | {word} <{gap}> {first}")),
+                    " | ",
+                )
+            };
+            group(words[1..].iter().map(near_first), " & ")
+        }
         Formula::Any(parts) => group(parts.iter().map(tsquery), " | "),
         Formula::All { all, none } => {
             let none = none.iter().map(|part| format!("!{}", tsquery(part)));

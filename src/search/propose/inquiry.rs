@@ -32,6 +32,8 @@ pub(crate) struct Inquiry<'a> {
     pub context: Option<Axis>,
     /// Whether the model has run for this query, so that asking it more costs little.
     pub has_model: bool,
+    /// Whether neither the model nor the index knows the piece, so that any vector is a guess.
+    pub is_unknown: bool,
     /// Whether the piece is as it was typed, and may have been meant otherwise.
     pub may_be_mended: bool,
 }
@@ -64,6 +66,7 @@ impl<'a> Inquiry<'a> {
                 direction: None,
                 context: None,
                 has_model: false,
+                is_unknown: false,
                 may_be_mended,
             });
         }
@@ -74,6 +77,8 @@ impl<'a> Inquiry<'a> {
                 None if one.piece.is_unit() => stand_in::vector(search, &one.piece.text, one.held)?,
                 None => None,
             };
+            one.is_unknown = one.vector.is_none()
+                || one.held.is_none() && !stand_in::is_known(search, &one.part.keys().folded)?;
         }
         if search.centres.get().is_none()
             && let Some(vector) = all.iter().find_map(|one| one.vector.as_ref())

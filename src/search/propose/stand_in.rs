@@ -9,9 +9,11 @@ use crate::search::centres::plus;
 use crate::search::lookups::{Neighbour, SearchPair};
 use crate::term::key;
 
-/// The likeness from which a prepared word passes for a form of a word, or of its second part.
+/// The likeness from which a prepared word may be a form of a word, and from which it surely is.
 const LEAST_FORM: f32 = 0.6;
-const LEAST_PART: f32 = 0.85;
+const CLOSE_FORM: f32 = 0.85;
+/// The likeness from which a word of the host passes for the same word. A name is less like any.
+const LEAST_COGNATE: f32 = 0.5;
 /// A vector counts by a power of its likeness, so that a close form outweighs all else. Two
 /// languages spell a word less alike than one language spells its forms.
 const FORM_POWER: f32 = 6.0;
@@ -39,7 +41,7 @@ pub(super) fn vector(
     }
     blend.extend(parts(search, &folded)?.into_iter().map(|part| (part, PART_WEIGHT)));
     let cognate = search.spelt_like(word)?.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    if let Some((Neighbour { vector: Some(cognate), .. }, likeness)) = cognate {
+    if let Some((Neighbour { vector: Some(cognate), .. }, likeness @ LEAST_COGNATE..)) = cognate {
         blend.push((cognate, likeness.powf(COGNATE_POWER)));
     }
     let mut sum = Vec::new();
@@ -50,12 +52,17 @@ pub(super) fn vector(
     Ok(Vector::quantise(&sum))
 }
 
+/// Whether the index has the word or a close form of it, so that its vector is more than a guess.
+pub(super) fn is_known(search: &SearchPair, folded: &str) -> Result<bool> {
+    Ok(matches!(search.prepared.nearest_form(folded)?, Some((_, CLOSE_FORM..))))
+}
+
 /// The longest prepared word that the word starts with and a form of the rest, or else nothing.
 fn parts<'a>(search: &'a SearchPair, word: &str) -> Result<Vec<VectorRef<'a>>> {
     let cuts = Vec::from_iter(word.char_indices().map(|(at, _)| at).take(LONGEST_WORD));
     for &cut in cuts.iter().skip(SHORTEST_PART).rev().skip(SHORTEST_PART - 1) {
         if let Some(first) = search.prepared.vector(&word[..cut])?
-            && let Some((second, LEAST_PART..)) = search.prepared.nearest_form(&word[cut..])?
+            && let Some((second, CLOSE_FORM..)) = search.prepared.nearest_form(&word[cut..])?
         {
             return Ok(vec![first, second]);
         }

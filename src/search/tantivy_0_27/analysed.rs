@@ -1,5 +1,6 @@
 //! One text as a field's analyser sees it, in which patterns are found with no index.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -7,6 +8,9 @@ use tantivy::Term;
 use tantivy::tokenizer::TextAnalyzer;
 
 use super::pattern::Pattern;
+
+/// A longer phrase is known by its start, which bounds the time for a text that repeats one word.
+const MOST_TERMS: usize = 16;
 
 /// A token's position, and its bytes in the text.
 type Place = (u32, Range<usize>);
@@ -29,25 +33,44 @@ impl AnalysedText {
         AnalysedText { places, length }
     }
 
-    /// For each occurrence of a pattern, the bytes of its words.
-    pub fn occurrences(&self, pattern: &Pattern) -> Vec<Vec<Range<usize>>> {
-        let terms =
-            pattern.terms.iter().map(|(offset, term)| Some((*offset, self.places_of(term)?)));
-        let Some(terms) = terms.collect::<Option<Vec<_>>>() else { return Vec::new() };
+    /// How often the text has a pattern.
+    pub fn count(&self, pattern: &Pattern) -> u32 {
+        let mut count = 0;
+        self.for_each_occurrence(pattern, |_| count += 1);
+        count
+    }
+
+    /// Adds the start and the end of each word that is part of an occurrence.
+    pub fn mark(&self, pattern: &Pattern, words: &mut BTreeSet<(usize, usize)>) {
+        self.for_each_occurrence(pattern, |own| {
+            words.extend(own.iter().map(|word| (word.start, word.end)))
+        });
+    }
+
+    fn for_each_occurrence(&self, pattern: &Pattern, mut visit: impl FnMut(&[Range<usize>])) {
+        let terms = pattern.terms.iter().take(MOST_TERMS);
+        let terms = terms.map(|(offset, term)| Some((*offset, self.places_of(term)?)));
+        let Some(terms) = terms.collect::<Option<Vec<_>>>() else { return };
         let Some(&(anchor, places)) = terms.iter().min_by_key(|(_, places)| places.len()) else {
-            return Vec::new();
+            return;
         };
+        let reach = pattern.reach();
         let partner = |position: u32, &(offset, places): &(u32, &[Place])| {
             let (first, last) = match pattern.is_loose {
-                true => (position.saturating_sub(pattern.reach()), position + pattern.reach()),
+                true => (position.saturating_sub(reach), position + reach),
                 false => (position + offset).checked_sub(anchor).map(|at| (at, at))?,
             };
             let (at, bytes) = places.get(places.partition_point(|(at, _)| *at < first))?;
             (*at <= last).then(|| bytes.clone())
         };
-        let occurrence =
-            |(position, _): &Place| terms.iter().map(|term| partner(*position, term)).collect();
-        places.iter().filter_map(occurrence).collect()
+        let mut words = Vec::new();
+        for (position, _) in places {
+            words.clear();
+            words.extend(terms.iter().map_while(|term| partner(*position, term)));
+            if words.len() == terms.len() {
+                visit(&words);
+            }
+        }
     }
 
     fn places_of(&self, term: &Term) -> Option<&[Place]> {

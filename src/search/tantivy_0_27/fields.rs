@@ -1,12 +1,9 @@
 //! An expansion as pools of patterns, through the analysers of the fields that are searched.
 
-use std::ops::Range;
-
 use tantivy::schema::Field;
 use tantivy::tokenizer::TextAnalyzer;
 use tantivy::{Index, Term};
 
-use super::analysed::AnalysedText;
 use super::pattern::Pattern;
 use super::pool::{Bar, Conditions, Pool, PoolRole};
 use super::query::ExpandedQuery;
@@ -105,13 +102,8 @@ impl Searched {
         Searched { field, analyser, has_positions: true, is_stored: true, boost: 1.0 }
     }
 
-    /// The bytes of a text's words that make up an alternative, in order.
-    pub fn find(&mut self, alternative: &Alternative, text: &AnalysedText) -> Vec<Range<usize>> {
-        let pattern = self.pattern(&alternative.text, alternative.basis == Basis::WordByWord);
-        let mut words = pattern.map_or(Vec::new(), |pattern| text.occurrences(&pattern).concat());
-        words.sort_unstable_by_key(|word| word.start);
-        words.dedup();
-        words
+    pub fn pattern_of(&mut self, alternative: &Alternative) -> Option<Pattern> {
+        self.pattern(&alternative.text, alternative.basis == Basis::WordByWord)
     }
 
     /// `None` if the analyser leaves nothing of any alternative.
@@ -124,7 +116,7 @@ impl Searched {
     ) -> Option<Pool> {
         let mut patterns: Vec<(Pattern, f32)> = Vec::new();
         for alternative in alternatives {
-            let analysed = self.pattern(&alternative.text, alternative.basis == Basis::WordByWord);
+            let analysed = self.pattern_of(alternative);
             // From a field that stores no text, stems were harvested, and stemming one again may change it.
             let is_stem = !self.is_stored
                 && alternative.basis != Basis::Original

@@ -10,7 +10,9 @@ use tantivy::{DocSet, Searcher, TantivyDocument};
 use super::{host_error, id_of, require, require_indexed_text, require_stored};
 use crate::error::Result;
 use crate::index::Writer;
-use crate::search::vocabulary::{Commonest, HarvestCounts, MOST_TERMS, is_word};
+use crate::search::vocabulary::{
+    Commonest, HarvestCounts, HarvestSettings, MOST_TERMS, as_title, is_word,
+};
 use crate::store::Collection;
 use crate::term::key;
 
@@ -123,12 +125,16 @@ impl Harvest {
 
     /// Gives the vocabulary to a writer, for its next commit, and returns the number of terms.
     pub fn run(&self, host: &Searcher, writer: &mut Writer) -> Result<usize> {
-        let mut counts =
-            HarvestCounts::new(Collection::new(&self.collection, &self.lang)?, self.max_terms);
         self.require_fields(host.schema())?;
-        if self.id.is_some() && self.has_stored_text(host.schema()) {
-            counts.start_passages(writer, self.passages, true)?;
-        }
+        let settings = HarvestSettings {
+            collection: Collection::new(&self.collection, &self.lang)?,
+            min_documents: self.min_documents,
+            max_terms: self.max_terms,
+            has_ids: self.id.is_some() && self.has_stored_text(host.schema()),
+            passages: self.passages,
+            replace: self.replace,
+        };
+        let mut counts = HarvestCounts::new(settings, writer)?;
         self.read_documents(host, &mut counts).map_err(host_error)?;
         let spellings = counts.spellings.finish();
         let mut most_documents = BTreeMap::<String, u64>::new();
@@ -148,7 +154,7 @@ impl Harvest {
                 }
             }
         }
-        counts.store(most_documents, host.num_docs(), self.replace, writer)
+        counts.store(most_documents, host.num_docs(), writer)
     }
 
     fn require_fields(&self, schema: &Schema) -> Result<()> {
@@ -179,7 +185,9 @@ impl Harvest {
             let store = segment.get_store_reader(1)?;
             for document in store.iter::<TantivyDocument>(segment.alive_bitset()) {
                 let document = document?;
-                texts(&document, &self.titles).for_each(|title| counts.titles.add_title(title, 1));
+                texts(&document, &self.titles)
+                    .filter_map(as_title)
+                    .for_each(|title| counts.titles.add(&title, 1));
                 let is_gap = |c: char| !c.is_alphanumeric() && !key::is_attached(c);
                 let words = texts(&document, &self.words).flat_map(|text| text.split(is_gap));
                 words.filter(|word| is_word(word)).for_each(|word| counts.spellings.add(word, 1));

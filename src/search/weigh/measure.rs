@@ -29,6 +29,8 @@ pub(crate) struct Measured<'a> {
     pub features: SearchFeatures,
     pub proposals: Vec<Proposal<'a>>,
     pub guesses: Vec<Proposal<'a>>,
+    /// Whether the piece is a word that neither the model, the index nor a dictionary knows.
+    pub is_unknown: bool,
 }
 
 /// Proposes the candidates of each piece, and measures them.
@@ -65,14 +67,15 @@ pub(crate) fn measure<'a>(
         of_guesses(&inquiries, at, &mut guesses)?;
         features[BestGuess] = greatest(guesses.iter().map(|guess| guess.features[GuessCosine]));
         of_coverage(&pieces[at], pieces, &all, search, &mut proposals);
-        all.push(Measured { features, proposals, guesses });
+        let is_unknown = inquiry.is_unknown && inquiry.piece.kind == PieceKind::Word && senses == 0;
+        all.push(Measured { features, proposals, guesses, is_unknown });
     }
 
     let wholes =
         all.iter().filter(|one| one.features[IsWhole] > 0.0).flat_map(|one| &one.proposals);
     let titles = wholes.filter(|one| one.features[IsPhrase] > 0.0);
     let best_title = greatest(titles.map(|title| title.features[Cosine]));
-    for Measured { features, proposals, guesses } in &mut all {
+    for Measured { features, proposals, guesses, .. } in &mut all {
         features[BestTitle] = best_title;
         let shared = ..IsOwn as usize;
         for proposal in proposals.iter_mut().chain(guesses) {

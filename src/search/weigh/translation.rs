@@ -8,8 +8,7 @@ use super::model::SearchModel;
 use crate::error::Result;
 use crate::search::expansion::{Alternative, Basis};
 use crate::search::features::SearchFeature::{
-    Capitalised, HasBackground, HasVector, Held, HostIsUnspaced, PartLength, SenseShift,
-    TermIsStopWord,
+    Capitalised, Held, HostIsUnspaced, PartLength, SenseShift, TermIsStopWord,
 };
 use crate::search::lookups::SearchPair;
 use crate::search::options::ExpandOptions;
@@ -44,7 +43,7 @@ pub(crate) struct Translation {
     pub boost: f32,
     /// What the piece adds to the log-odds that the query is in the documents' language.
     pub native_log_odds: f32,
-    /// Whether the piece is a word that has neither a vector nor a known translation.
+    /// Whether the piece is a word that nothing knows, in any likely spelling.
     pub is_unknown: bool,
     /// The other spellings that may have been meant, likeliest first.
     guesses: Vec<(String, f32)>,
@@ -100,7 +99,9 @@ impl Translator<'_> {
     ) -> Result<Vec<Translation>> {
         let measured = measure(pieces, self.search, self.options, may_be_mended)?;
         let mut all: Vec<Translation> = Vec::with_capacity(pieces.len());
-        for (piece, Measured { features, proposals, guesses }) in pieces.iter().zip(measured) {
+        for (piece, Measured { features, proposals, guesses, is_unknown }) in
+            pieces.iter().zip(measured)
+        {
             let (mut alternatives, mut boost) =
                 (self.weigh(piece, proposals), self.model.boost(&features));
             let words = || piece.words.clone().filter(|&word| !pieces[word].is_stop_word());
@@ -134,10 +135,7 @@ impl Translator<'_> {
             // A word that the host lacks, or that the termbase translates, is no sign of the host's language.
             let most = if features[Held] > 0.0 && !is_approved { f32::MAX } else { 0.0 };
             let native_log_odds = self.model.language.evaluate(&features.0).min(most);
-            let is_unknown = piece.kind == PieceKind::Word
-                && piece.wants_suggestions(self.options)
-                && features[HasVector] + features[HasBackground] == 0.0
-                && guesses.is_empty();
+            let is_unknown = is_unknown && guesses.is_empty();
             all.push(Translation { alternatives, boost, native_log_odds, is_unknown, guesses });
         }
         Ok(all)

@@ -12,7 +12,7 @@ use crate::search::{Degradation, ExpandOptions, Expansion, Reranked};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::serve::wire::values::{self, JsonText};
-use crate::serve::work::service::{Service, Workload};
+use crate::serve::work::service::{AskedQuery, Service, Workload};
 use crate::term::ByteRange;
 
 /// A document's text, with any title as its first line.
@@ -77,7 +77,7 @@ pub async fn rerank(
         return Err(RefusalKind::InvalidInput.because(message));
     };
     let order = move |expansion: Expansion| answer(expansion.rerank(&texts)?, expansion.degraded);
-    service.search([from, to, query], options, order).await
+    service.search(AskedQuery { from, to, text: query, options }, order).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -115,7 +115,7 @@ pub async fn highlight(
             texts.iter().map(|text| expansion.highlight(text)).collect::<Result<_, _>>()?;
         JsonText::of(&Highlights { highlights, degraded: expansion.degraded })
     };
-    service.search([from, to, query], options, mark).await
+    service.search(AskedQuery { from, to, text: query, options }, mark).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -145,5 +145,5 @@ pub async fn match_document(
     let search = move |expansion: Expansion| {
         JsonText::of(&DocumentTrial::run(&expansion, expansion.analyser()?, &text)?)
     };
-    service.search([from, to, q], options, search).await
+    service.search(AskedQuery { from, to, text: q, options }, search).await
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::State;
+use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::AnyOfBuilder;
 use utoipa::openapi::{ObjectBuilder, Ref, RefOr, Schema};
@@ -12,7 +13,7 @@ use crate::search::{Degradation, ExpandOptions, Expansion};
 use crate::serve::http::extract::Parameters;
 use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::serve::wire::values::JsonText;
-use crate::serve::work::service::Service;
+use crate::serve::work::service::{AskedQuery, Service};
 
 /// Each field multiplies the size of the answer.
 const MOST_FIELDS: usize = 64;
@@ -98,17 +99,24 @@ impl PartialSchema for ExpansionOrQuery {
 impl ToSchema for ExpansionOrQuery {}
 
 /// Expand a search query
+///
+/// An answer that was made without the model has the header `Termbridge-Degraded: true`.
 #[utoipa::path(get, path = "/v1/expand", tag = "search", params(ExpandParameters, ExpandOptions),
     responses((status = OK, description = "The expansion, in the format asked for.", body = ExpansionOrQuery)))]
 pub async fn expand(
     State(service): State<Arc<Service>>,
     Parameters(asked): Parameters<ExpandParameters>,
     Parameters(options): Parameters<ExpandOptions>,
-) -> Served<JsonText> {
+) -> Served<impl IntoResponse> {
     if asked.field.len() > MOST_FIELDS || asked.field.concat().len() > MOST_FIELD_BYTES {
         let message = "past the limit of 64 fields, and 4 KiB for their names; use a wildcard";
         return Err(RefusalKind::LimitExceeded.because(message));
     }
-    let query = [&asked.from, &asked.to, &asked.q].map(String::clone);
-    service.search(query, options, move |expansion| asked.answer(expansion)).await
+    let (from, to, text) = (asked.from.clone(), asked.to.clone(), asked.q.clone());
+    let answer = move |expansion: Expansion| {
+        // A request for OpenSearch has no place to say so.
+        let degraded = expansion.degraded.as_ref().map(|_| [("termbridge-degraded", "true")]);
+        Ok((degraded, asked.answer(expansion)?))
+    };
+    service.search(AskedQuery { from, to, text, options }, answer).await
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use crate::host::Host;
+use crate::host::{Host, UpdateReport};
 use crate::index::{Writer, language};
 use crate::serve::http::extract::Payload;
 use crate::serve::http::refusal::Served;
@@ -50,21 +50,15 @@ enum DocumentId {
     Number(serde_json::Number),
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct HarvestReceipt {
-    /// The number of documents that were read.
-    documents: usize,
-}
-
 /// Add documents' words to the vocabulary
 ///
 /// The collection's other documents are left alone, as with `termbridge harvest --update`.
 #[utoipa::path(post, path = "/v1/harvest", tag = "search", request_body = ChangedDocuments,
-    responses((status = OK, description = "The change is on the disk.", body = HarvestReceipt)))]
+    responses((status = OK, description = "The change is on the disk.", body = UpdateReport)))]
 pub async fn harvest(
     State(service): State<Arc<Service>>,
     Payload(changed): Payload<ChangedDocuments>,
-) -> Served<Json<HarvestReceipt>> {
+) -> Served<Json<UpdateReport>> {
     let ChangedDocuments { lang, id, documents, fields, titles, collection, passages, delete } =
         changed;
     let host = Host::of_documents(documents, language(&lang)?)?.fields(fields)?.titles(titles);
@@ -75,10 +69,7 @@ pub async fn harvest(
     };
     let deleted = Vec::from_iter(delete.into_iter().map(text));
     let update = move |writer: &mut Writer| {
-        // Without the model the commit would fail, and with it every other change that it holds.
-        writer.model()?;
-        let documents = host.update(writer, &Vec::from_iter(deleted.iter().map(String::as_str)))?;
-        Ok(Json(HarvestReceipt { documents }))
+        Ok(Json(host.update(writer, &Vec::from_iter(deleted.iter().map(String::as_str)))?))
     };
-    service.write(update).await
+    service.write_apart(update).await
 }

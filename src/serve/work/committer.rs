@@ -1,5 +1,6 @@
 //! Makes changes durable. Those that wait together share one commit.
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
@@ -24,6 +25,8 @@ type Amendment = Box<dyn FnOnce(&mut Writer) + Send>;
 
 struct Submission {
     apply: Amendment,
+    /// Whether the change may run the model for long, or fail in it, and so shares no commit.
+    is_apart: bool,
     since: Instant,
     committed: oneshot::Sender<Served<()>>,
 }
@@ -41,13 +44,17 @@ impl Committer {
     ) -> (Committer, JoinHandle<()>) {
         let (sender, mut waiting) = mpsc::channel::<Submission>(queue.clamp(1, 1 << 20));
         let thread = thread::spawn(move || {
-            let mut batch = Vec::new();
-            while waiting.blocking_recv_many(&mut batch, MOST_IN_A_COMMIT) > 0 {
-                batch.retain(|one| !one.committed.is_closed());
-                let Some(oldest) = batch.first() else { continue };
+            let (mut arrived, mut queue) = (Vec::new(), VecDeque::<Submission>::new());
+            while !queue.is_empty()
+                || waiting.blocking_recv_many(&mut arrived, MOST_IN_A_COMMIT) > 0
+            {
+                queue.extend(arrived.drain(..));
+                queue.retain(|one| !one.committed.is_closed());
+                let Some(oldest) = queue.front() else { continue };
                 let wait = LOCK_WAIT.saturating_sub(oldest.since.elapsed());
+                let together = queue.iter().take_while(|one| !one.is_apart).count().max(1);
                 let (changes, callers): (Vec<_>, Vec<_>) =
-                    batch.drain(..).map(|one| (one.apply, one.committed)).unzip();
+                    queue.drain(..together).map(|one| (one.apply, one.committed)).unzip();
                 let outcome = match catch_unwind(AssertUnwindSafe(|| commit(&live, wait, changes)))
                 {
                     Ok(outcome) => outcome.map_err(Refusal::from),
@@ -71,12 +78,13 @@ impl Committer {
     /// Returns once the change is on the disk, and in the view that the next request gets.
     pub async fn submit<T: Send + 'static>(
         &self,
+        is_apart: bool,
         change: impl FnOnce(&mut Writer) -> Served<T> + Send + 'static,
     ) -> Served<T> {
         let ((applied, outcome), (committed, durable)) = (oneshot::channel(), oneshot::channel());
         let apply = Box::new(move |writer: &mut Writer| _ = applied.send(change(writer)));
         self.0
-            .try_send(Submission { apply, since: Instant::now(), committed })
+            .try_send(Submission { apply, is_apart, since: Instant::now(), committed })
             .map_err(|_| Refusal::overloaded())?;
         durable.await.map_err(Refusal::internal)??;
         outcome.await.map_err(Refusal::internal)?

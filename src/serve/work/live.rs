@@ -25,8 +25,6 @@ pub struct LiveIndex {
 /// One commit. A request keeps to one view.
 pub struct CommitView {
     pub snapshot: Snapshot,
-    /// Why the commit's model could not be loaded.
-    pub model_failure: Option<String>,
     directions: Mutex<LruCache<DirectionKey, Arc<ServedPair>>>,
 }
 
@@ -45,20 +43,9 @@ impl ServedPair {
 }
 
 impl LiveIndex {
-    /// Loads the model. Only an index that serves search can do without.
-    pub fn start(index: Index) -> Result<LiveIndex> {
-        let snapshot = index.snapshot();
-        let model_failure = match index.warm_up() {
-            Err(error) if snapshot.commit.settings().general_centre.is_none() => return Err(error),
-            loaded => loaded.err().map(|error| error.to_string()),
-        };
-        let view = RwLock::new(CommitView::new(snapshot, model_failure));
-        Ok(LiveIndex {
-            index,
-            view,
-            reloading: Mutex::default(),
-            is_behind: AtomicBool::new(false),
-        })
+    pub fn new(index: Index) -> LiveIndex {
+        let view = RwLock::new(CommitView::new(index.snapshot()));
+        LiveIndex { index, view, reloading: Mutex::default(), is_behind: AtomicBool::new(false) }
     }
 
     /// Whether the last reload failed, so that an earlier commit is being served.
@@ -79,23 +66,16 @@ impl LiveIndex {
             return Ok(());
         }
         let (old, snapshot) = (self.view(), self.index.snapshot());
-        let mut failure = old.model_failure.clone();
-        if snapshot.model() != old.snapshot.model() || failure.is_some() {
-            failure = self.index.warm_up().err().map(|error| error.to_string());
-        }
-        *self.view.write().unwrap_or_else(PoisonError::into_inner) =
-            CommitView::new(snapshot, failure);
-        Ok(())
+        let warmed =
+            if snapshot.model() == old.snapshot.model() { Ok(()) } else { self.index.warm_up() };
+        *self.view.write().unwrap_or_else(PoisonError::into_inner) = CommitView::new(snapshot);
+        warmed
     }
 }
 
 impl CommitView {
-    fn new(snapshot: Snapshot, model_failure: Option<String>) -> Arc<CommitView> {
-        Arc::new(CommitView {
-            snapshot,
-            model_failure,
-            directions: Mutex::new(LruCache::new(MOST_DIRECTIONS)),
-        })
+    fn new(snapshot: Snapshot) -> Arc<CommitView> {
+        Arc::new(CommitView { snapshot, directions: Mutex::new(LruCache::new(MOST_DIRECTIONS)) })
     }
 
     pub fn pair(&self, from: &str, to: &str, subject: Option<&str>) -> Result<Arc<ServedPair>> {

@@ -1,6 +1,6 @@
 //! All that the routes share.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use super::lane::Lane;
 use super::learner::Learner;
 use super::live::{CommitView, LiveIndex};
 use crate::error::Result;
-use crate::index::{ReviewQueue, Writer};
+use crate::index::{Index, ReviewQueue, Writer};
 use crate::search::{ExpandOptions, Expansion, Reranked};
 use crate::serve::http::log::Log;
 use crate::serve::http::metrics::ServerMetrics;
@@ -34,6 +34,14 @@ pub enum Workload {
 /// Orders texts for a query, best first.
 pub type TextReranker = Arc<dyn Fn(&str, &[String]) -> Result<Vec<Reranked>> + Send + Sync>;
 
+/// A search query as a caller gave it.
+pub struct AskedQuery {
+    pub from: String,
+    pub to: String,
+    pub text: String,
+    pub options: ExpandOptions,
+}
+
 pub struct Service {
     live: Arc<LiveIndex>,
     /// In the order of [`Workload`].
@@ -43,6 +51,8 @@ pub struct Service {
     pub review: ReviewQueue,
     pub metrics: Arc<ServerMetrics>,
     pub log: Log,
+    /// The model's last failure, so that one that lasts is logged once.
+    model_failure: Mutex<String>,
 }
 
 /// The threads of a writable server.
@@ -58,14 +68,14 @@ impl Writing {
 
 impl Service {
     pub fn start(
-        live: LiveIndex,
+        index: Index,
         cores: usize,
         queue: usize,
         is_writable: bool,
         reranker: Option<TextReranker>,
         log: Log,
     ) -> Result<(Arc<Service>, Option<Writing>)> {
-        let (live, metrics) = (Arc::new(live), Arc::new(ServerMetrics::new()));
+        let (live, metrics) = (Arc::new(LiveIndex::new(index)), Arc::new(ServerMetrics::new()));
         let start_writing = || {
             let (learner, changed) =
                 Learner::start(live.clone(), metrics.clone(), log.clone(), cores)?;
@@ -81,7 +91,19 @@ impl Service {
             ("bulk", Lane::new(2, queue)),
         ];
         let review = ReviewQueue::default();
-        Ok((Arc::new(Service { live, lanes, committer, reranker, review, metrics, log }), writing))
+        Ok((
+            Arc::new(Service {
+                live,
+                lanes,
+                committer,
+                reranker,
+                review,
+                metrics,
+                log,
+                model_failure: Mutex::default(),
+            }),
+            writing,
+        ))
     }
 
     pub fn view(&self) -> Arc<CommitView> {
@@ -104,26 +126,36 @@ impl Service {
 
     /// Expands a query, and has `answer` make something of the expansion, on a thread for the model.
     pub async fn search<T: Send + 'static>(
-        &self,
-        [from, to, query]: [String; 3],
-        options: ExpandOptions,
+        self: Arc<Self>,
+        AskedQuery { from, to, text, options }: AskedQuery,
         answer: impl FnOnce(Expansion) -> Served<T> + Send + 'static,
     ) -> Served<T> {
-        let metrics = self.metrics.clone();
+        let service = self.clone();
         let work = move |view: &CommitView| {
             let expansion =
-                view.search_pair(&from, &to)?.expander().options(options).expand(&query)?;
-            metrics.degraded.inc_by(expansion.degraded.is_some().into());
+                view.search_pair(&from, &to)?.expander().options(options).expand(&text)?;
+            if let Some(degraded) = &expansion.degraded {
+                service.metrics.degraded.inc();
+                service.log_model_failure(&degraded.cause);
+            }
             answer(expansion)
         };
         self.read(Workload::Model, work).await
+    }
+
+    pub fn log_model_failure(&self, cause: &str) {
+        let mut last = self.model_failure.lock().unwrap_or_else(PoisonError::into_inner);
+        if *last != cause {
+            self.log.write(json!({"event": "no model", "error": cause}));
+            cause.clone_into(&mut last);
+        }
     }
 
     /// Each thing that may be wrong with a server that still answers, and whether it is.
     pub fn problems(&self) -> [(&'static str, bool); 2] {
         [
             ("reload_failed", self.live.is_behind()),
-            ("no_model", self.view().model_failure.is_some()),
+            ("no_model", self.view().snapshot.model.has_failed()),
         ]
     }
 
@@ -132,10 +164,21 @@ impl Service {
         &self,
         change: impl FnOnce(&mut Writer) -> Served<T> + Send + 'static,
     ) -> Served<T> {
-        match &self.committer {
-            Some(committer) => committer.submit(change).await,
-            None => Err(RefusalKind::ReadOnly.because("this server is read-only")),
-        }
+        self.committer()?.submit(false, change).await
+    }
+
+    /// As [`write`](Self::write), in a commit of its own, whose failure is then no other caller's.
+    pub async fn write_apart<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&mut Writer) -> Served<T> + Send + 'static,
+    ) -> Served<T> {
+        self.committer()?.submit(true, change).await
+    }
+
+    fn committer(&self) -> Served<&Committer> {
+        self.committer
+            .as_ref()
+            .ok_or_else(|| RefusalKind::ReadOnly.because("this server is read-only"))
     }
 
     /// How many requests wait or run in each queue.
@@ -146,23 +189,18 @@ impl Service {
 
     /// Picks up other processes' commits for ever. While that fails, the last commit is served.
     pub async fn follow_commits(self: Arc<Self>) {
-        let (mut reload_failure, mut model_failure) = (None, None);
+        let mut last_failure = None;
         loop {
-            self.log_change("no model", &mut model_failure, self.view().model_failure.clone());
             tokio::time::sleep(POLL).await;
             let live = self.live.clone();
-            if let Ok(reloaded) = tokio::task::spawn_blocking(move || live.reload()).await {
-                let failure = reloaded.err().map(|error| error.to_string());
-                self.log_change("not reloaded", &mut reload_failure, failure);
+            let Ok(reloaded) = tokio::task::spawn_blocking(move || live.reload()).await else {
+                continue;
+            };
+            let failure = reloaded.err().map(|error| error.to_string());
+            if failure.is_some() && failure != last_failure {
+                self.log.write(json!({"event": "not reloaded", "error": failure}));
             }
+            last_failure = failure;
         }
-    }
-
-    /// Logs a failure once, however long it lasts.
-    fn log_change(&self, event: &str, last: &mut Option<String>, failure: Option<String>) {
-        if failure.is_some() && failure != *last {
-            self.log.write(json!({"event": event, "error": failure}));
-        }
-        *last = failure;
     }
 }

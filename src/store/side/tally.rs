@@ -19,6 +19,8 @@ pub(crate) struct DocumentTotals {
     pub counted: u64,
     /// What `counted` was when every term's rarity was last worked out.
     pub settled: u64,
+    /// The fewest documents that the last whole harvest asked of a word.
+    pub least: u64,
 }
 
 /// A layer of a tally, before it is written.

@@ -72,7 +72,7 @@ fn a_word_of_next_to_no_weight_is_not_highlighted() {
     assert!(!light.is_empty() && all[0].text == "Kaffee");
     let (text, right) = (format!("Kaffee {light}"), 0..6);
     assert_eq!(expansion.highlight(&text).unwrap(), std::slice::from_ref(&right));
-    assert_eq!(expansion.highlight(&light).unwrap(), []);
+    assert!(expansion.highlight(&light).unwrap().is_empty());
 
     let host = Host::new(SimpleTokenizer::default().into(), true, &[&text]);
     let query = host.parser(SHOP.pair.clone()).query(&expansion).unwrap();

@@ -39,15 +39,9 @@ pub fn shortfalls(expansion: &Expansion) {
     }
 }
 
-/// Warns of the passages that were dropped, and of the terms that the model could not encode whole.
+/// Warns of what a commit lost, and of the terms that the model could not encode whole.
 pub fn warn(report: &CommitReport) {
-    for name in report.dropped_passages() {
-        let collection = if name.is_empty() { String::new() } else { format!(" of {name}") };
-        report!(
-            "warning: the passages{collection} were of the old model, and are gone; store them \
-             again with `termbridge harvest --passages`"
-        );
-    }
+    report.losses().iter().for_each(|loss| report!("warning: {loss}"));
     for (terms, fate) in [
         (report.truncated(), "truncated for encoding, and stored whole"),
         (report.unknown(), "unknown to the model, and found by spelling alone"),

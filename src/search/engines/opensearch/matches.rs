@@ -2,15 +2,14 @@
 
 use serde_json::{Value, json};
 
+use crate::search::engines::boosts::loose_slop;
 use crate::search::expansion::{Alternative, Basis};
-use crate::search::scoring::SLOP;
 
 /// The settings of a `multi_match` for an alternative.
 pub(super) fn alternative(alternative: &Alternative, fields: &[&str]) -> Value {
     let mut query = phrase(&alternative.text, fields);
     if alternative.basis == Basis::WordByWord {
-        // Swapping two words costs two more.
-        query["slop"] = (SLOP + 2).into();
+        query["slop"] = loose_slop(&alternative.text).into();
     }
     query
 }

@@ -1,23 +1,22 @@
 //! An expansion in the query language of OpenSearch and Elasticsearch.
 
+mod budget;
 mod matches;
 mod nested;
 mod scoring;
 
 use serde_json::{Value, json};
 
+use self::budget::ClauseBudget;
 use self::matches::{alternative, phrase, whole};
 use self::scoring::Fields;
-use super::leaves::{self, Room, is_one_word};
-use crate::search::expansion::{Alternative, Basis, Expansion, Span};
+use super::boosts::rounded;
+use super::leaves;
+use crate::search::expansion::{Alternative, Basis, Expansion};
 use crate::search::scoring::{DEMOTION, FALLBACK};
 
 /// The engines allow 1,024 by default, and the host's own filters need some.
 const MOST_CLAUSES: usize = 960;
-/// The engine repeats each clause for each field, and cannot be asked here how many it has.
-const ASSUMED_FIELDS: usize = 32;
-/// The clauses of all tiers together, which keeps a body to about ten kilobytes.
-const TIERED: usize = 72;
 
 /// The request that a host would send for a query without termbridge.
 #[cfg(feature = "hosts")]
@@ -38,7 +37,7 @@ impl Expansion {
     /// With no fields, the request searches the index's default ones. A field inside a `nested`
     /// object is written as `variants[].name`.
     ///
-    /// The body keeps the heaviest alternatives that fit a few kilobytes and 960 clauses. Where the
+    /// The body keeps the heaviest alternatives that fit about ten kilobytes and 960 clauses. Where the
     /// fields are not named, or have wildcards, it counts on 32 of them.
     ///
     /// No text is ever parsed as syntax. The JSON is a string, so that no JSON crate is imposed.
@@ -71,27 +70,11 @@ impl Expansion {
         clauses: Option<usize>,
     ) -> Value {
         let fields: Vec<&str> = fields.iter().map(F::as_ref).collect();
-        let is_counted = !fields.is_empty() && fields.iter().all(|field| !field.contains('*'));
-        let width = if is_counted { fields.len() } else { fields.len().max(ASSUMED_FIELDS) };
-        let mut clauses = (clauses.unwrap_or(MOST_CLAUSES) / width).min(128);
-        let typed = &self.untranslated[..self.untranslated.len().min(clauses.div_ceil(2))];
-        let mut alternatives = self.spans.iter().flat_map(|span| &span.alternatives);
-        let has_harvest = alternatives.any(|one| one.rarity.is_some() && is_one_word(&one.text));
-        let has_tiers = has_harvest && clauses > 64 && self.spans.len() <= 8;
-        let (scored_fields, scored) = (Fields::new(&fields), if has_tiers { 16 } else { 60 });
-        if has_tiers {
-            clauses = clauses.min(scored + TIERED / scored_fields.boosts());
-        }
-        // What says the opposite takes two clauses each, so only the likeliest few are sent.
-        let negations = Vec::from_iter(self.spans.iter().filter(|span| !span.opposites.is_empty()));
-        let each = (clauses / 6 / negations.len().max(1)).max(1);
-        let texts = |span: &&Span| {
-            span.opposites.len().min(each)
-                + if span.excluded { 0 } else { span.alternatives.len().min(each) }
-        };
-        let clauses =
-            clauses.saturating_sub(typed.len() + 2 * negations.iter().map(texts).sum::<usize>());
-        let leaves = leaves::choose(self, Room { clauses, scored, has_tiers });
+        let scored_fields = Fields::new(&fields);
+        let ClauseBudget { typed, opposites: each, room } =
+            ClauseBudget::new(self, &scored_fields, clauses.unwrap_or(MOST_CLAUSES));
+        let (typed, has_tiers) = (&self.untranslated[..typed], room.has_tiers);
+        let leaves = leaves::choose(self, room);
         let of_span = |at: usize| leaves.iter().filter(move |leaf| leaf.span == at);
 
         let scale = if typed.is_empty() { 1.0 } else { FALLBACK };
@@ -113,15 +96,13 @@ impl Expansion {
 
         let present = |one: &Alternative| json!({"multi_match": alternative(one, &fields)});
         let required = |spans: &Vec<usize>| {
-            let any = spans.iter().flat_map(|&at| of_span(at)).map(|leaf| {
-                let mut clause = present(leaf.alternative);
-                // As in tantivy, a word that the analyser drops is not required.
-                if leaf.alternative.basis == Basis::Original {
-                    clause["multi_match"]["zero_terms_query"] = "all".into();
-                }
-                clause
-            });
-            json!({"bool": {"should": any.collect::<Vec<_>>()}})
+            let leaves = Vec::from_iter(spans.iter().flat_map(|&at| of_span(at)));
+            let mut any = Vec::from_iter(leaves.iter().map(|leaf| present(leaf.alternative)));
+            // As in tantivy, a word that has no translation, and that the analyser drops, is not required.
+            if matches!(leaves[..], [only] if only.alternative.basis == Basis::Original) {
+                any[0]["multi_match"]["zero_terms_query"] = "all".into();
+            }
+            json!({"bool": {"should": any}})
         };
         let any_of = |spans: &[usize]| -> Vec<Value> {
             spans.iter().flat_map(|&at| of_span(at)).map(|leaf| present(leaf.alternative)).collect()
@@ -147,7 +128,7 @@ impl Expansion {
                     span.alternatives.iter().take(each).map(|one| whole(one, &fields)),
                 );
                 let negative = json!({"bool": {"should": opposites_of(&[at]), "must_not": absent}});
-                query = json!({"boosting": {"positive": query, "negative": negative, "negative_boost": scoring::rounded(DEMOTION)}});
+                query = json!({"boosting": {"positive": query, "negative": negative, "negative_boost": rounded(DEMOTION)}});
             }
         }
         body(query, &fields)

@@ -8,7 +8,7 @@
 use serde_json::{Value, json};
 
 use super::matches::{alternative, phrase};
-use crate::search::engines::boosts::Pooled;
+use crate::search::engines::boosts::{Pooled, rounded};
 use crate::search::engines::leaves::Leaf;
 use crate::search::scoring::{Scoring, idf};
 
@@ -98,9 +98,4 @@ pub(super) fn boosted(mut query: Value, boost: f32) -> Value {
         query["tie_breaker"] = 1.into();
     }
     json!({"multi_match": query})
-}
-
-/// Rounds a boost to three digits.
-pub(super) fn rounded(boost: f32) -> f64 {
-    format!("{boost:.2e}").parse().unwrap_or(0.0)
 }

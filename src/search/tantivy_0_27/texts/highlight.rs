@@ -3,6 +3,7 @@
 //! An expansion has many light alternatives, and a long document has some of them by chance. So only
 //! those are marked that come near the strongest that the document has.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::search::expansion::{Alternative, Basis, Expansion, Span};
@@ -38,19 +39,21 @@ pub(in crate::search::tantivy_0_27) fn in_field(
     let (mut found, mut in_query, mut in_text) = (Vec::new(), 0f32, 0f32);
     for (_, span) in expansion.wanted_spans() {
         for one in &span.alternatives {
-            let (strength, words) = (strength_of(span, one), field.find(one, &text));
+            let Some(pattern) = field.pattern_of(one) else { continue };
+            let (strength, is_there) = (strength_of(span, one), text.count(&pattern) > 0);
             // A phrase is far stronger than its words, which should be marked where they stand apart.
             if !span.text.contains(' ') {
                 in_query = in_query.max(strength);
-                in_text = in_text.max(if words.is_empty() { 0.0 } else { strength });
+                in_text = in_text.max(if is_there { strength } else { 0.0 });
             }
-            found.push((strength, words));
+            found.extend(is_there.then_some((strength, pattern)));
         }
     }
-    let least = f32::max(NOTABLE * in_text, PERCEPTIBLE * in_query);
-    found.retain(|(strength, _)| *strength >= least);
-    let mut ranges = Vec::from_iter(found.into_iter().flat_map(|(_, words)| words));
-    ranges.sort_unstable_by_key(|range| range.start);
+    let (least, mut words) = (f32::max(NOTABLE * in_text, PERCEPTIBLE * in_query), BTreeSet::new());
+    for (_, pattern) in found.iter().filter(|(strength, _)| *strength >= least) {
+        text.mark(pattern, &mut words);
+    }
+    let mut ranges = Vec::from_iter(words.into_iter().map(|(start, end)| start..end));
     ranges.dedup_by(|later, earlier| {
         let overlaps = later.start < earlier.end;
         if overlaps {

@@ -63,9 +63,9 @@ pub(crate) fn scores(
 fn score_pool(pool: &PoolWeight, text: &AnalysedText) -> Option<f32> {
     let mut all = Occurrences::default();
     for (pattern, [share, ceiling]) in pool.members() {
-        match text.occurrences(pattern).len() {
+        match text.count(pattern) {
             0 => {}
-            count => all.add(share, ceiling, count as u32),
+            count => all.add(share, ceiling, count),
         }
     }
     (all.ceiling > 0.0).then(|| pool.curve(1.0).score(all, || text.length))

@@ -1,5 +1,6 @@
 //! Whether a search finds one document, and by which alternatives.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::Serialize;
@@ -43,8 +44,12 @@ impl DocumentTrial {
             (Searched::of_text(scores::BODY, analyser.clone()), Vec::new());
         for (span, own) in expansion.spans.iter().enumerate() {
             for (alternative, one) in own.alternatives.iter().enumerate() {
-                let ranges = field.find(one, &analysed);
-                if !ranges.is_empty() {
+                let mut words = BTreeSet::new();
+                if let Some(pattern) = field.pattern_of(one) {
+                    analysed.mark(&pattern, &mut words);
+                }
+                if !words.is_empty() {
+                    let ranges = words.into_iter().map(|(start, end)| start..end).collect();
                     matches.push(MatchedAlternative { span, alternative, ranges });
                 }
             }

@@ -84,12 +84,17 @@ pub fn run(args: Args) -> Outcome {
     })?;
     let harvested = if args.update {
         let deleted = Vec::from_iter(deleted.iter().flatten().map(String::as_str));
-        print::counted(host.update(&mut writer, &deleted)?, "document")
+        let read = host.update(&mut writer, &deleted)?;
+        for field in read.missing_fields {
+            report!("note: none of these documents has the field {field}");
+        }
+        print::counted(read.documents, "document")
     } else {
         print::counted(host.harvest(&mut writer)?, "term")
     };
     args.from.iter().try_for_each(|lang| writer.prepare_queries(lang))?;
     let report = writer.commit()?;
+    print::warn(&report);
     let encoded = print::counted(report.encoded(), "term");
     let pair = writer.snapshot().pair(&args.lang, &args.lang);
     let has_passages = pair.is_ok_and(|pair| Passages::of(pair, &args.host.collection).is_some());
@@ -99,9 +104,7 @@ pub fn run(args: Args) -> Outcome {
     } else {
         report!("Harvested {harvested}, encoded {encoded}");
         if has_passages {
-            report!(
-                "note: the stored passages are as they were; --passages brings them up to date"
-            );
+            report!("note: the stored passages are as they were; --id brings them up to date");
         }
     }
     print::summarise("Now in", &args.index)
