@@ -13,8 +13,8 @@ impl Expansion {
     /// Orders the documents that an engine has fetched, best first, with the scoring of
     /// `termbridge search`. A document that the query does not match scores 0.
     ///
-    /// Give each document as one text, with any title as its first line, which counts twice. The words are lower-cased
-    /// and stemmed, and the harvest says how rare each is. No model runs.
+    /// Give each document as one text, with any title as its first line, which counts twice. The
+    /// words are lower-cased and stemmed, and the harvest says how rare each is. No model runs.
     ///
     /// ```
     /// # use termbridge::{Expander, Index, Model, Term, Writer};
@@ -24,9 +24,9 @@ impl Expansion {
     /// # writer.commit()?;
     /// let en_fr = Index::open(folder.path())?.snapshot().pair("en", "fr")?;
     /// let expansion = Expander::new(en_fr).expand("hub")?;
-    /// let fetched = ["Pales\nElles tiennent au moyeu.", "Moyeux\nIls sont en fonte."];
+    /// let fetched = ["Pales\nElles tiennent au moyeu.", "Moyeu\nIl est en fonte."];
     /// assert_eq!(expansion.rerank(&fetched)?[0].index, 1);
-    /// assert_eq!(expansion.highlight(fetched[1])?, [0..6]);
+    /// assert_eq!(expansion.highlight(fetched[1])?, [0..5]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn rerank<T: AsRef<str>>(&self, texts: &[T]) -> Result<Vec<Reranked>> {

@@ -110,7 +110,7 @@ impl Expander {
     /// # writer.accept(Term::new("en", "hub")?, Term::new("fr", "moyeu")?)?;
     /// # writer.commit()?;
     /// # let expander = Expander::new(Index::open(folder.path())?.snapshot().pair("en", "fr")?);
-    /// # let engine_count = |_: String| termbridge::Result::Ok(12);
+    /// # let engine_count = |_: String| Ok::<_, termbridge::Error>(12);
     /// let counted = expander.expand_counted("V90 hubs", 10, |query| engine_count(query.to_fts5()))?;
     /// assert_eq!((counted.count, counted.relaxed), (12, false));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -35,7 +35,7 @@ pub fn shortfalls(expansion: &Expansion) {
     let Some(Degradation { unknown, cause, .. }) = &expansion.degraded else { return };
     FAILURE.call_once(|| report!("note: queries are expanded without the model: {cause}"));
     if !unknown.is_empty() {
-        report!("note: searched for as written: {}", one_line(&unknown.join(", ")));
+        report!("note: words that the index does not know: {}", one_line(&unknown.join(", ")));
     }
 }
 

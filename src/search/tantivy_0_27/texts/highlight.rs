@@ -13,7 +13,7 @@ use crate::search::tantivy_0_27::fields::Searched;
 
 /// How strong a marked alternative must be beside the strongest in the query, even in a document that
 /// has nothing better.
-const PERCEPTIBLE: f32 = 0.1;
+const PERCEPTIBLE: f32 = 0.15;
 
 #[cfg(feature = "hosts")]
 pub(crate) fn in_text(
