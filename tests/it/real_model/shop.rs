@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 use tantivy::snippet::SnippetGenerator;
-use tantivy::tokenizer::SimpleTokenizer;
+use tantivy::tokenizer::Language;
 use termbridge::{Basis, ExpandOptions, Expander, HostSearch, Pair, Snapshot};
 
 use super::MINILM;
@@ -74,7 +74,7 @@ fn a_word_of_next_to_no_weight_is_not_highlighted() {
     assert_eq!(expansion.highlight(&text).unwrap(), std::slice::from_ref(&right));
     assert!(expansion.highlight(&light).unwrap().is_empty());
 
-    let host = Host::new(SimpleTokenizer::default().into(), true, &[&text]);
+    let host = Host::of(Language::German, &[&text]);
     let query = host.parser(SHOP.pair.clone()).query(&expansion).unwrap();
     let snippets = SnippetGenerator::create(&host.searcher(), &*query, host.body).unwrap();
     assert_eq!(snippets.snippet(&text).highlighted(), [right]);
