@@ -24,6 +24,9 @@ BODIES = {
     "GivenTerm",
     "SegmentBatch",
     "DocumentToMatch",
+    "DocumentsToRerank",
+    "DocumentsToHighlight",
+    "ChangedDocuments",
 }
 # What no schema can say, such as that a term is not blank, is refused with a 400.
 CONFIGURATION = """
