@@ -4,9 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
-use termbridge::{
-    Basis, Encoder, Error, ErrorKind, Expander, Index, Lang, Model, Passages, Result, Writer,
-};
+use termbridge::{Basis, Error, ErrorKind, Expander, Index, Model, Passages, Writer};
 
 use crate::support::*;
 
@@ -68,33 +66,16 @@ fn a_model_that_is_absent_is_looked_for_once_and_only_where_it_is_needed() {
     assert_eq!(looks.load(Ordering::Relaxed), 1);
 }
 
-struct Failing(Toy, Arc<AtomicBool>);
-
-impl Encoder for Failing {
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
-    fn fingerprint(&self) -> &str {
-        self.0.fingerprint()
-    }
-
-    fn dimensions(&self) -> usize {
-        self.0.dimensions()
-    }
-
-    fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
-        match self.1.load(Ordering::Relaxed) {
-            true => Err(Error::new(ErrorKind::Io, "out of memory")),
-            false => self.0.encode(lang, phrases),
-        }
-    }
-}
-
 #[test]
 fn a_model_that_fails_degrades_only_the_queries_that_meet_it() {
     let (scratch, is_failing) = (harvested(), Arc::new(AtomicBool::new(true)));
-    let model = Model::custom(Failing(Toy::new(), is_failing.clone()));
+    let fails = is_failing.clone();
+    let model = Model::custom(Intercepted(Toy::new(), move |encode: Encode<'_>| {
+        match fails.load(Ordering::Relaxed) {
+            true => Err(Error::new(ErrorKind::Io, "out of memory")),
+            false => encode(),
+        }
+    }));
     let pair = Index::options()
         .model(model)
         .open(scratch.index())

@@ -6,38 +6,23 @@ use std::sync::{Arc, RwLock};
 use std::thread;
 
 use serde_json::{Value, json};
-use termbridge::{Encoder, Index, Lang, Model, Result, Server};
+use termbridge::{Index, Model, Server};
 
 use super::client::*;
 use crate::support::*;
 
-/// Encodes only while nobody holds its gate.
-#[derive(Clone)]
-struct Gated(Toy, Arc<RwLock<()>>);
-
-impl Encoder for Gated {
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
-    fn fingerprint(&self) -> &str {
-        self.0.fingerprint()
-    }
-
-    fn dimensions(&self) -> usize {
-        self.0.dimensions()
-    }
-
-    fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
-        let _turn = self.1.read();
-        self.0.encode(lang, phrases)
-    }
+/// Encodes only while nobody holds the gate.
+fn gated(gate: Arc<RwLock<()>>) -> Model {
+    Model::custom(Intercepted(Toy::new(), move |encode: Encode<'_>| {
+        let _turn = gate.read();
+        encode()
+    }))
 }
 
 #[test]
 fn a_stalled_model_sheds_its_own_load_and_holds_up_no_stored_term() {
     let (scratch, gate) = (Scratch::new(), Arc::new(RwLock::new(())));
-    let model = Model::custom(Gated(Toy::new(), gate.clone()));
+    let model = gated(gate.clone());
     scratch.build(model.clone(), |writer| {
         writer.add_terms("en", numbered('e', 0..30)).unwrap();
         writer.add_terms("fr", numbered('f', 0..30)).unwrap();

@@ -14,7 +14,7 @@ pub use termbase::EXPORTS;
 use termbridge::{
     Answer, CommitReport, Concept, Field, Index, Input, Model, Origin, Pair, Snapshot, Term, Writer,
 };
-pub use toy::{Toy, numbered, phrases};
+pub use toy::{Encode, Intercepted, Toy, numbered, phrases};
 
 /// A temporary folder that may hold an index.
 pub struct Scratch(tempfile::TempDir);

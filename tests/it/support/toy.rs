@@ -99,3 +99,30 @@ pub fn phrases() -> Vec<[String; 2]> {
 pub fn numbered(letter: char, numbers: impl IntoIterator<Item = usize>) -> Vec<String> {
     numbers.into_iter().map(|number| format!("{letter}{number}")).collect()
 }
+
+/// The toy's own work on one batch.
+pub type Encode<'a> = &'a dyn Fn() -> Result<Vec<Option<Vec<f32>>>>;
+
+/// A toy whose every batch goes through a function, which may hold it up or fail it.
+pub struct Intercepted<F>(pub Toy, pub F);
+
+impl<F> Encoder for Intercepted<F>
+where
+    F: Fn(Encode<'_>) -> Result<Vec<Option<Vec<f32>>>> + Send + Sync + 'static,
+{
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn fingerprint(&self) -> &str {
+        self.0.fingerprint()
+    }
+
+    fn dimensions(&self) -> usize {
+        self.0.dimensions()
+    }
+
+    fn encode(&self, lang: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {
+        (self.1)(&|| self.0.encode(lang, phrases))
+    }
+}
