@@ -255,6 +255,8 @@ impl Concept {
             return Err(Error::invalid("a concept has no term; give it one"));
         }
         limits::SYNONYMS.check(self.terms.len())?;
+        limits::FIELDS.check(self.all_fields().count())?;
+        limits::RECORD.check(serde_json::to_vec(self).map_or(0, |json| json.len()))?;
         self.terms.iter().try_for_each(Term::validate)?;
         Field::validate_all(&self.fields)
     }

@@ -14,6 +14,10 @@ pub(crate) const TERM: Limit = Limit { name: "term length", most: 2_000, spelt: 
 /// A lookup of any one of them goes through them all.
 pub(crate) const SYNONYMS: Limit =
     Limit { name: "terms in a concept", most: 1_000, spelt: "1,000" };
+pub(crate) const FIELDS: Limit =
+    Limit { name: "fields in a concept", most: 10_000, spelt: "10,000" };
+/// Of a concept or a decision as JSON. A line of a backup may hold two, and must be read again.
+pub(crate) const RECORD: Limit = Limit { name: "concept size", most: 4 << 20, spelt: "4 MiB" };
 #[cfg(feature = "formats")]
 pub(crate) const COLUMNS: Limit = Limit { name: "columns", most: 4_096, spelt: "4,096" };
 pub(crate) const REVIEWER: Limit =
