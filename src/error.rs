@@ -19,7 +19,7 @@ pub enum ErrorKind {
     InvalidInput,
     /// Input goes past a documented limit.
     LimitExceeded,
-    /// The change goes against what the termbase says.
+    /// The change goes against what the termbase says, or against a change that its author had not seen.
     Conflict,
     /// There is no index at the path.
     NotAnIndex,
@@ -55,6 +55,7 @@ struct Inner {
     message: String,
     advice: Option<String>,
     remedies: Vec<Remedy>,
+    conflicts: Vec<String>,
     io: Option<io::Error>,
 }
 
@@ -62,7 +63,8 @@ impl Error {
     /// Makes an error, as a host's own [`Encoder`](crate::Encoder) must.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Inner { kind, message, advice: None, remedies: Vec::new(), io: None }))
+        let (remedies, conflicts) = Default::default();
+        Error(Box::new(Inner { kind, message, advice: None, remedies, conflicts, io: None }))
     }
 
     /// What went wrong.
@@ -74,6 +76,18 @@ impl Error {
     /// none, since their text says enough.
     pub fn remedies(&self) -> &[Remedy] {
         &self.0.remedies
+    }
+
+    /// Each conflict of a file that could not be imported, with its line and both values. The
+    /// error's text names only the first two.
+    pub fn conflicts(&self) -> &[String] {
+        &self.0.conflicts
+    }
+
+    #[cfg(feature = "formats")]
+    pub(crate) fn with_conflicts(mut self, conflicts: Vec<String>) -> Error {
+        self.0.conflicts = conflicts;
+        self
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Error {

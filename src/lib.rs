@@ -86,9 +86,9 @@ pub use index::ModelFinder;
 #[cfg(feature = "shards")]
 pub use index::Shard;
 pub use index::{
-    Alignment, Answer, Change, CheckReport, CommitReport, DecisionKind, Edit, Forbidden, Hit,
-    Index, NewDecision, OpenOptions, Origin, Pair, QueueOrder, QueuePage, QueueRow, Receipt,
-    RepairReport, ReviewQueue, Snapshot, Spot, Writer, WriterOptions,
+    Alignment, Answer, Change, CheckReport, CommitReport, DecisionKind, Edit, Excerpt, Forbidden,
+    History, HistoryEntry, Hit, Index, NewDecision, OpenOptions, Origin, Pair, QueueOrder,
+    QueuePage, QueueRow, Receipt, RepairReport, ReviewQueue, Snapshot, Spot, Writer, WriterOptions,
 };
 pub use probability::Probability;
 pub use progress::{Progress, Stage};
@@ -105,7 +105,9 @@ pub use search::{
 #[cfg(feature = "serve")]
 pub use serve::{Server, ServerOptions};
 pub use store::ModelInfo;
-pub use term::{Closeness, Concept, Decision, Field, Lang, Role, Status, Term, Verdict};
+pub use term::{
+    Action, Closeness, Concept, Decision, Field, Lang, Prefer, Role, Status, Term, Verdict,
+};
 pub use verify::{Finding, FindingKind, Verification, Verifier};
 
 #[cfg(all(doctest, feature = "cli"))]

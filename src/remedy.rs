@@ -32,6 +32,8 @@ pub enum Remedy {
     Source,
     /// Make a source's stored concepts those of the file.
     Sync,
+    /// Say whether the index or the file wins a conflict.
+    Prefer,
     /// Name the format to write.
     Format,
     /// Name other pairs of languages to rank.

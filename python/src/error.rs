@@ -8,7 +8,9 @@ mod exception {
 }
 
 pub fn raised(error: Error) -> PyErr {
-    exception::Error::new_err((advised(&error, error.remedies()), kind_name(error.kind())))
+    let mut lines = vec![advised(&error, error.remedies())];
+    lines.extend(error.conflicts().iter().skip(2).cloned());
+    exception::Error::new_err((lines.join("\n"), kind_name(error.kind())))
 }
 
 pub fn invalid(message: impl Into<String>) -> PyErr {
@@ -39,6 +41,7 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::TermList => "Writer.import_terms",
         Remedy::Source => "source=",
         Remedy::Sync => "sync=True",
+        Remedy::Prefer => "prefer=\"stored\" or prefer=\"file\"",
         Remedy::Format => "format=",
         Remedy::Pairs => "pairs=",
         Remedy::Ranking => "ranking=\"auto\"",

@@ -122,6 +122,23 @@ impl Index {
         record(py, "Decision", &decisions)
     }
 
+    /// The changes to the concepts and decisions, newest first: all, or those to one concept.
+    #[pyo3(signature = (id = None, *, limit = None))]
+    fn history(
+        &self,
+        py: Python<'_>,
+        id: Option<&str>,
+        limit: Option<usize>,
+    ) -> PyResult<Py<PyAny>> {
+        let snapshot = self.index.snapshot();
+        let entries = briefly(py, || {
+            let history =
+                id.map_or_else(|| Ok(snapshot.history()), |id| snapshot.history().of_concept(id))?;
+            history.take(limit.unwrap_or(usize::MAX)).collect::<termbridge::Result<Vec<_>>>()
+        })?;
+        record(py, "HistoryEntry", &entries)
+    }
+
     /// Every term of a language, in the order that they were added.
     fn terms(&self, py: Python<'_>, lang: &str) -> PyResult<Py<PyAny>> {
         record(py, "Term", &briefly(py, || self.index.snapshot().list_terms(lang, 0..usize::MAX))?)
@@ -186,8 +203,9 @@ impl Index {
 
     /// Writes the termbase to a file, whose ending tells the format unless `format` does.
     ///
-    /// `languages` keeps those alone, and `candidates` adds the unpaired terms.
-    #[pyo3(signature = (path, *, format = None, languages = None, candidates = false))]
+    /// `languages` keeps those alone, and `candidates` adds the unpaired terms. `reviews` adds
+    /// the reviewers' names, comments and decisions, which JSON Lines always has.
+    #[pyo3(signature = (path, *, format = None, languages = None, candidates = false, reviews = false))]
     fn export(
         &self,
         py: Python<'_>,
@@ -195,8 +213,10 @@ impl Index {
         format: Option<&str>,
         languages: Option<Each<String>>,
         candidates: bool,
+        reviews: bool,
     ) -> PyResult<Py<PyAny>> {
-        let mut output = Output::new(path).languages(all(languages)).candidates(candidates);
+        let mut output =
+            Output::new(path).languages(all(languages)).candidates(candidates).reviews(reviews);
         if let Some(format) = format {
             output = output.format(format);
         }

@@ -10,7 +10,7 @@ use serde_json::json;
 use termbridge::corpus::{ExtractedTerm, MinedPair};
 use termbridge::{
     Alignment, Answer, CommitReport, Concept, Decision, ExpandOptions, Expansion, ExportReport,
-    ImportReport, Reranked, Spot, Verification,
+    HistoryEntry, ImportReport, Reranked, Spot, Verification,
 };
 use utoipa::OpenApi;
 
@@ -28,6 +28,7 @@ use crate::error::{advised, invalid};
     Expansion,
     ExportReport,
     ExtractedTerm,
+    HistoryEntry,
     MinedPair,
     Reranked,
     Spot,

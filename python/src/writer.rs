@@ -121,7 +121,7 @@ impl Writer {
 
     /// Opens an index to change it, and waits `wait` seconds for another writer to finish.
     ///
-    /// Decisions are recorded under the name `reviewer`.
+    /// Changes are recorded under the name `reviewer`.
     #[staticmethod]
     #[pyo3(signature = (path, model = None, *, reviewer = None, wait = 3.0, memory = None, device = "auto", download = true, progress = None))]
     fn open(
@@ -163,8 +163,9 @@ impl Writer {
     ///
     /// `languages` are those of a file that names none. `source` names the termbase that its ids
     /// belong to. `columns` says what a header means, as in `{"id": "lang:id"}`, and `statuses`
-    /// what a status does. `sync` removes the concepts that the file no longer has.
-    #[pyo3(signature = (path, *, encoding = None, languages = None, source = None, columns = None, statuses = None, header = None, split_cells = true, sync = false))]
+    /// what a status does. `sync` removes the concepts that the file no longer has. If the file conflicts
+    /// with later changes the call fails, unless `prefer` names the winner: "stored" or "file".
+    #[pyo3(signature = (path, *, encoding = None, languages = None, source = None, columns = None, statuses = None, header = None, split_cells = true, sync = false, prefer = None))]
     fn import_file(
         &self,
         py: Python<'_>,
@@ -177,6 +178,7 @@ impl Writer {
         header: Option<bool>,
         split_cells: bool,
         sync: bool,
+        prefer: Option<&str>,
     ) -> PyResult<Py<PyAny>> {
         let mut input = arguments::input(path, encoding, &all(languages)).split_cells(split_cells);
         if let Some(source) = source {
@@ -184,6 +186,9 @@ impl Writer {
         }
         if let Some(header) = header {
             input = input.header(header);
+        }
+        if let Some(side) = prefer {
+            input = input.prefer(parsed(side)?);
         }
         for (header, meaning) in items(columns) {
             input = input.column(header, meaning);
@@ -372,6 +377,19 @@ impl Writer {
         self.concept(py, |writer| writer.merge(ids.0))
     }
 
+    /// Puts a new text in the place of a term in every concept, and forbids the old term there.
+    /// Returns those concepts.
+    fn replace_term(&self, py: Python<'_>, old: GivenTerm, new: &str) -> PyResult<Py<PyAny>> {
+        let concepts = self.with(py, |writer| {
+            let (concepts, snapshot) = (writer.replace_term(old.0, new)?, writer.snapshot());
+            concepts
+                .into_iter()
+                .map(|own| snapshot.with_unique_id(own))
+                .collect::<Result<Vec<_>, _>>()
+        })?;
+        record(py, "Concept", &concepts)
+    }
+
     /// Removes a concept, and returns it.
     fn remove_concept(&self, py: Python<'_>, id: &str) -> PyResult<Py<PyAny>> {
         self.concept(py, |writer| writer.remove_by_id(id))
@@ -380,6 +398,14 @@ impl Writer {
     /// Approves two terms as translations of each other.
     fn accept(&self, py: Python<'_>, source: GivenTerm, target: GivenTerm) -> PyResult<()> {
         self.with(py, |writer| writer.accept(source.0, target.0))
+    }
+
+    /// Approves many pairs of terms, as one change.
+    fn accept_all(&self, py: Python<'_>, pairs: Each<(GivenTerm, GivenTerm)>) -> PyResult<()> {
+        let accept = |writer: &mut termbridge::Writer| {
+            pairs.0.into_iter().try_for_each(|(source, target)| writer.accept(source.0, target.0))
+        };
+        self.with(py, |writer| writer.as_one_change(accept))
     }
 
     /// Records that two terms do not translate each other.
@@ -395,6 +421,24 @@ impl Writer {
     /// Takes back the decision on a pair, and returns whether there was one.
     fn withdraw(&self, py: Python<'_>, source: GivenTerm, target: GivenTerm) -> PyResult<bool> {
         self.with(py, |writer| writer.withdraw(source.0, target.0))
+    }
+
+    /// Takes back a change of the history, and returns its number. By default that is the latest
+    /// change that is neither an undo nor undone.
+    #[pyo3(signature = (change = None))]
+    fn undo(&self, py: Python<'_>, change: Option<u64>) -> PyResult<u64> {
+        self.with(py, |writer| writer.undo(change))
+    }
+
+    /// Commits, and forgets every change so far. The concepts and decisions stay.
+    fn purge_history(&self, py: Python<'_>) -> PyResult<()> {
+        self.with(py, termbridge::Writer::purge_history)
+    }
+
+    /// Commits, and takes a reviewer's name out of the history, the decisions and the concepts.
+    /// Returns the number of places that had it.
+    fn purge_reviewer(&self, py: Python<'_>, name: &str) -> PyResult<usize> {
+        self.with(py, |writer| writer.purge_reviewer(name))
     }
 
     /// Encodes the new terms and makes every change visible, all or nothing.

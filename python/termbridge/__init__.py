@@ -19,6 +19,7 @@ from ._records import (
     Concept,
     Decision,
     Degradation,
+    Excerpt,
     ExpandOptions,
     Expansion,
     Explanation,
@@ -27,6 +28,7 @@ from ._records import (
     Field,
     Finding,
     Forbidden,
+    HistoryEntry,
     Hit,
     MinedPair,
     Reason,
@@ -41,10 +43,11 @@ from ._records import (
 
 __all__ = [
     "Alignment", "Alternative", "Answer", "Answers", "CommitReport", "Concept", "CrossEncoder",
-    "Decision", "Degradation", "Encoder", "Error", "ExpandOptions", "Expansion", "Explanation",
-    "ExportReport", "ExtractedTerm", "Field", "Finding", "Forbidden", "Hit", "ImportReport",
-    "Index", "Info", "MinedPair", "Miner", "Pair", "Progress", "Reason", "Reranked", "Span",
-    "Spot", "Term", "Variant", "Verification", "WordMatch", "Writer",
+    "Decision", "Degradation", "Encoder", "Error", "Excerpt", "ExpandOptions", "Expansion",
+    "Explanation", "ExportReport", "ExtractedTerm", "Field", "Finding", "Forbidden",
+    "HistoryEntry", "Hit", "ImportReport", "Index", "Info", "MinedPair", "Miner", "Pair",
+    "Progress", "Reason", "Reranked", "Span", "Spot", "Term", "Variant", "Verification",
+    "WordMatch", "Writer",
 ]  # fmt: skip
 
 _runtime.prepare()

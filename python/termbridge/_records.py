@@ -11,6 +11,21 @@ from typing import Literal, TypedDict
 
 from . import _bases
 
+Action = Literal[
+    "import",
+    "add",
+    "edit",
+    "merge",
+    "remove",
+    "replace",
+    "accept",
+    "reject",
+    "forbid",
+    "withdraw",
+    "undo",
+    "purge",
+]
+
 Basis = Literal[
     "approved", "suggested", "compound", "word_by_word", "original", "corrected", "variant"
 ]
@@ -118,6 +133,18 @@ class Degradation:
     its spelling suggests a meaning."""
 
 
+@dataclass(slots=True)
+class Excerpt:
+    """A part of what an index held at one time."""
+
+    concepts: list[Concept]
+    """Concepts, each with an id."""
+    decisions: list[Decision]
+    """Decisions."""
+    terms: list[Term]
+    """Unpaired terms."""
+
+
 class ExpandOptions(TypedDict, total=False):
     """How an `Expander` translates a query. The default leaves nothing out."""
 
@@ -179,6 +206,7 @@ class ExportReport:
     concepts: int
     lines: int | None = field(default=None, kw_only=True)
     dropped: list[str]
+    left_out: int
 
 
 @dataclass(slots=True)
@@ -213,6 +241,8 @@ class Field:
     """The TBX element that held the field, where the name does not imply one."""
     details: list[Field] = field(default_factory=list)
     """Fields about this field. They have no details of their own."""
+    review: bool = field(default=False)
+    """The field is a reviewer's comment, which exports for others leave out."""
 
 
 @dataclass(slots=True)
@@ -249,6 +279,32 @@ class Forbidden:
 
     term: str
     preferred: str | None = field(default=None)
+
+
+@dataclass(slots=True)
+class HistoryEntry:
+    """One change to concepts and decisions, such as an edit or a whole import."""
+
+    change: int
+    """The change's number, which `undo` takes. Later changes have higher numbers."""
+    when: str
+    """The time in UTC, as in `2026-03-01T09:30:00Z`."""
+    who: str | None = field(default=None, kw_only=True)
+    """The reviewer, if one was named."""
+    action: Action
+    """What was done."""
+    files: list[str]
+    """The names of the files that an import read."""
+    undoes: int | None = field(default=None, kw_only=True)
+    """The change that an undo took back."""
+    undone: bool
+    """Whether a later change has taken this one back."""
+    size: int
+    """The number of concepts, decisions and terms of lists that changed."""
+    before: Excerpt
+    """Those of them that were there before, as they were."""
+    after: Excerpt
+    """Those of them that were there afterwards, as they became."""
 
 
 @dataclass(slots=True)

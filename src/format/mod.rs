@@ -13,8 +13,9 @@ pub(crate) mod vectors;
 mod write;
 
 pub(crate) use dictionary::read::read_translations;
+pub(crate) use exchange::backup::BackupLine;
 pub(crate) use exchange::imported::{Imported, ImportedConcept};
-pub(crate) use exchange::marks::{Mark, Review, Ruling};
+pub(crate) use exchange::marks::{Mark, Review, Ruling, TypedDefinition};
 pub use exchange::report::{ExportReport, ImportReport, Remark};
 pub use io::input::Input;
 pub use io::output::Output;
@@ -30,4 +31,4 @@ pub(crate) use termbase::jsonl::not_json;
 pub(crate) use termbase::review_sheet::{ReviewRow, write_review, write_sheet};
 #[cfg(feature = "hosts")]
 pub(crate) use termbase::synonyms::stemmed_language;
-pub(crate) use write::export;
+pub(crate) use write::{Exported, export};

@@ -37,6 +37,7 @@ pub(super) fn read_whole(bytes: Bytes) -> Result<Imported> {
     }
     for entry in &imported.concepts {
         limits::SYNONYMS.check(entry.concept.terms.len()).at_line(entry.line)?;
+        limits::FIELDS.check(entry.concept.all_fields().count()).at_line(entry.line)?;
     }
     Ok(imported)
 }
@@ -131,7 +132,7 @@ pub(crate) fn read_terms(
         let cell = text::first_cell(line);
         if !crate::term::key::is_blank(cell) {
             imported.push(number, Record::Candidate(Term::in_lang(lang.clone(), cell)?));
-            imported.records.drain(..).for_each(&mut take);
+            imported.records.drain(..).for_each(|(_, record)| take(record));
         }
         Ok(())
     })?;

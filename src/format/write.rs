@@ -2,23 +2,30 @@
 
 use std::io::{self, Write};
 
-use super::exchange::export::Export;
+use super::exchange::export::{BackupLines, Export};
 use super::exchange::report::ExportReport;
 use super::io::output::Output;
 use super::memory::tmx;
-use super::termbase::{
-    delimited, jsonl, multiterm, skos, synonyms, table, tbx, two_column, workbook,
-};
+use super::termbase::table::Grid;
+use super::termbase::{delimited, jsonl, multiterm, skos, synonyms, tbx, two_column, workbook};
 use crate::error::{Error, IoContext, Result};
 use crate::remedy::Remedy;
 use crate::term::{Entry, Lang, Record};
 
 type WriteFormat = fn(&mut Export, &mut dyn Write) -> io::Result<()>;
 
+/// What an index hands to an export.
+#[derive(Default)]
+pub(crate) struct Exported<'a> {
+    pub entries: Vec<Entry>,
+    /// Decisions and unpaired terms.
+    pub others: Vec<Record>,
+    pub backup: Option<BackupLines<'a>>,
+}
+
 /// Writes to `sink` if there is one, and else to the output's own path.
 pub(crate) fn export(
-    mut entries: Vec<Entry>,
-    mut others: Vec<Record>,
+    Exported { mut entries, mut others, backup }: Exported<'_>,
     output: &Output,
     sink: Option<&mut dyn Write>,
 ) -> Result<ExportReport> {
@@ -42,14 +49,31 @@ pub(crate) fn export(
     }
     languages.sort_by_key(|held| chosen.iter().position(|lang| lang.accepts(held)));
 
-    let mut export = Export { entries, others, chosen, languages, ..Export::default() };
-    let fill = |out: &mut dyn Write| write(&mut export, out);
-    match sink {
-        Some(sink) => output.pack(sink, fill).cannot("write", &output.path)?,
-        None => output.write_as(&output.format_name(), fill)?,
+    let has_reviews = output.reviews || ["jsonl", "ndjson"].contains(&&*output.format_name());
+    let mut left_out = 0;
+    if !has_reviews {
+        entries.iter_mut().for_each(|entry| entry.concept = entry.concept.without_reviews());
+        left_out = others.iter().filter_map(Record::as_decision).count();
     }
+    // The history speaks of every language.
+    let backup = backup.filter(|_| chosen.is_empty());
+    let mut export =
+        Export { has_reviews, backup, entries, others, chosen, languages, ..Export::default() };
+    // A writer hands back the library's own errors inside those of I/O.
+    let mut refusal = None;
+    let fill = |out: &mut dyn Write| {
+        write(&mut export, out).map_err(|error| match error.downcast::<Error>() {
+            Ok(own) => io::Error::other(refusal.insert(own).to_string()),
+            Err(other) => other,
+        })
+    };
+    let written = match sink {
+        Some(sink) => output.pack(sink, fill).cannot("write", &output.path),
+        None => output.write_as(&output.format_name(), fill),
+    };
+    refusal.map_or(written, Err)?;
     let dropped = export.losses.0.iter().map(|(what, count)| format!("{what}: {count}")).collect();
-    Ok(ExportReport { concepts: export.concepts, lines: export.lines, dropped })
+    Ok(ExportReport { concepts: export.concepts, lines: export.lines, dropped, left_out })
 }
 
 fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {
@@ -60,10 +84,10 @@ fn writer(output: &Output, chosen: &[Lang]) -> Result<WriteFormat> {
         "skos" | "ttl" => skos::write,
         "tmx" => tmx::write,
         "jsonl" | "ndjson" => jsonl::write,
-        "csv" => |export, out| delimited::write_csv(&table::rows(export), out),
-        "tsv" => |export, out| delimited::write(&table::rows(export), b'\t', out),
+        "csv" => |export, out| delimited::write_csv(Grid::of(export)?.rows(), out),
+        "tsv" => |export, out| delimited::write(Grid::of(export)?.rows(), b'\t', out),
         "xlsx" => |export, out| {
-            let bytes = workbook::to_bytes(&table::rows(export), &[], None, &mut export.losses);
+            let bytes = workbook::to_bytes(Grid::of(export)?.rows(), &[], None, &mut export.losses);
             out.write_all(&bytes.map_err(io::Error::other)?)
         },
         "synonyms" | "txt" if chosen.len() == 2 || chosen.is_empty() => synonyms::write,

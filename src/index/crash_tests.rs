@@ -58,14 +58,15 @@ fn two_segments(folder: &Path) {
     assert_eq!(writer.commit.segment_sizes().len(), 2);
 }
 
-/// The records of an index that passes its check, or `None` where there is no index.
-fn content(folder: &Path) -> Option<Vec<Record>> {
+/// The records and the last change of an index that passes its check, or `None` where there is no index.
+fn content(folder: &Path) -> Option<(Vec<Record>, u64)> {
     match Index::check(folder.join(INDEX)) {
         Err(error) if error.kind() == ErrorKind::NotAnIndex => return None,
         report => assert_eq!(report.unwrap().faults(), [""; 0]),
     }
     let commit = Commit::open(&folder.join(INDEX), None).unwrap();
-    Some(commit.records(0).map(|record| record.unwrap().1).collect())
+    let records = commit.records(0).map(|record| record.unwrap().1).collect();
+    Some((records, commit.history().last_change().unwrap()))
 }
 
 fn copy(from: &Path, to: &Path) {
@@ -174,6 +175,20 @@ fn a_removal() {
         writer
     };
     survives(two_segments, remove, Writer::commit);
+}
+
+#[test]
+fn the_first_change_to_an_index_of_format_1() {
+    let frozen = |folder: &Path| {
+        let index = Path::new(env!("CARGO_MANIFEST_DIR")).join("index/format-1-commented");
+        copy(&index, &folder.join(INDEX));
+    };
+    let edit = |folder: &Path| {
+        let mut writer = Writer::open(folder.join(INDEX)).unwrap();
+        writer.edit("2", [super::Edit::Definition("It catches the wind.".into())]).unwrap();
+        writer
+    };
+    survives(frozen, edit, Writer::commit);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod crash_tests;
 #[cfg(feature = "formats")]
 mod files;
 mod harvest;
+mod history;
 pub(crate) mod lookup;
 pub(crate) mod matching;
 pub(crate) mod model;
@@ -22,15 +23,16 @@ pub use answer::{Answer, Forbidden, Hit, Origin};
 pub(crate) use background::senses::Background;
 #[cfg(feature = "fit")]
 pub(crate) use background::senses::Sense;
-#[cfg(feature = "corpus")]
-pub(crate) use files::review_sheet::write_review;
 #[cfg(feature = "shards")]
 pub use files::shard::Shard;
+#[cfg(feature = "corpus")]
+pub(crate) use files::sheets::writing::write_review;
 #[cfg(feature = "tantivy-0-27")]
 pub(crate) use harvest::census::{Census, id_key};
 pub(crate) use harvest::prepared::PreparedWords;
 #[cfg(feature = "hosts")]
 pub(crate) use harvest::update::Sightings;
+pub use history::listing::{Excerpt, History, HistoryEntry};
 pub use lookup::align::Alignment;
 #[cfg(feature = "fit")]
 pub(crate) use lookup::align::LEAST_ALIGNED;

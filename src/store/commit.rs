@@ -16,7 +16,7 @@ use super::segment::{LanguageSlice, Segment};
 use super::side::tables::SideTables;
 use super::side_files::SideFiles;
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::{BlockFile, BlockWriter, Lexicon, Readout, RecordId, TermId};
+use crate::store::{BlockFile, BlockWriter, HistoryView, Lexicon, Readout, RecordId, TermId};
 use crate::term::{Identity, Lang, Record};
 
 /// One state of an index, which never changes.
@@ -163,6 +163,10 @@ impl Commit {
         prefix.rankings.truncate(count);
         prefix.deleted = tombstones(&prefix.segments);
         prefix
+    }
+
+    pub fn history(&self) -> HistoryView<'_> {
+        HistoryView::new(&self.side.history, None)
     }
 
     pub fn settings(&self) -> &Settings {

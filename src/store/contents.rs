@@ -8,7 +8,7 @@ use std::path::Path;
 use super::file::disk;
 use super::file::kind::FileKind;
 use super::manifest::{
-    MAGIC, MANIFEST, Manifest, NEXT_MANIFEST, check_format, not_an_index, unframe,
+    FORMAT, MAGIC, MANIFEST, Manifest, NEXT_MANIFEST, check_format, not_an_index, unframe,
 };
 use super::segment::records::HEADER_LABEL;
 use crate::error::{IoContext, Result};
@@ -84,6 +84,7 @@ impl Manifest {
             });
         };
         check_format(format, index)?;
-        serde_json::from_str(json).map_err(|error| disk::damaged(&path, error))
+        let read: Manifest = serde_json::from_str(json).map_err(|why| disk::damaged(&path, why))?;
+        Ok(Manifest { upgraded: read.upgraded && format == FORMAT, ..read })
     }
 }

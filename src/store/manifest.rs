@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
 use crate::term::Lang;
 
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
 pub(super) const MANIFEST: &str = "manifest";
 pub(super) const NEXT_MANIFEST: &str = "manifest.next";
 pub(super) const MAGIC: &str = "termbridge index format ";

@@ -38,6 +38,7 @@ pub(crate) use segment::words::{WordRow, WordTable};
 #[cfg(feature = "formats")]
 pub(crate) use side::background::SenseRow;
 pub(crate) use side::background::{BackgroundRows, SenseTable, key_hash};
+pub(crate) use side::history::{HistoryRows, HistoryView};
 pub(crate) use side::passages::{PassageRows, PassageTable};
 pub(crate) use side::prepared::PreparedTable;
 #[cfg(feature = "tantivy-0-27")]

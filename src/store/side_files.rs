@@ -26,6 +26,9 @@ pub(crate) struct SideFiles {
     pub background: Vec<BackgroundEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub prepared: Vec<PreparedEntry>,
+    /// Oldest first. Each holds the changes that follow those of the one before.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<SideFile>,
 }
 
 impl SideFiles {
@@ -34,7 +37,8 @@ impl SideFiles {
         let tallies = self.tallies.iter().map(|entry| (FileKind::Tally, entry.file));
         let background = self.background.iter().map(|entry| (FileKind::Background, entry.file));
         let prepared = self.prepared.iter().map(|entry| (FileKind::Prepared, entry.file));
-        passages.chain(tallies).chain(background).chain(prepared)
+        let history = self.history.iter().map(|&file| (FileKind::History, file));
+        passages.chain(tallies).chain(background).chain(prepared).chain(history)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The one migration, which [`Commit::open`] applies for readers and writers alike.
 //!
-//! An index may hold acceptances that have no date and are in no concept. Each gets its concept
-//! here, in memory, so opening writes nothing. The next commit stores those concepts and marks the
-//! manifest as upgraded, after which opening has nothing to look for.
+//! An index of format 1 may hold acceptances that have no date and are in no concept. Each gets its
+//! concept here. Its terms may carry reviewers' comments that look like any other field, and those
+//! are marked here. Both happen in memory, so opening writes nothing. The next commit stores the
+//! concepts and marks the manifest as upgraded, after which opening has nothing to look for.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use super::ids::RecordId;
 use super::segment::LanguageSlice;
 use super::segment::terms::{TermTable, Use};
 use crate::error::{ErrorKind, Result};
-use crate::term::{Concept, Decision, Identity, Lang, Record, Term, Verdict, hexadecimal};
+use crate::term::{Concept, Decision, Field, Identity, Lang, Record, Term, Verdict, hexadecimal};
 
 impl Concept {
     /// The source of the concepts that reviews make.
@@ -28,7 +29,7 @@ impl Concept {
         let mut concept = Concept::new().with_source(Concept::REVIEWS);
         concept.add_reviewed(&decision.terms[0], &[]);
         concept.add_reviewed(&decision.terms[1], &decision.fields);
-        let identity = Record::Decision(decision.clone()).identity();
+        let identity = Decision::identity_of(&decision.terms);
         let mut id = format!("r{}", hexadecimal(&identity[..6]));
         // The concept that this pair once made may live on with other terms.
         while is_stored(concept.clone().with_id(&id).identity())? {
@@ -41,58 +42,90 @@ impl Concept {
 impl Commit {
     pub(super) fn upgrade(mut self) -> Result<Commit> {
         if !self.manifest.upgraded && self.manifest.totals.decisions > 0 {
-            let (mut concepts, mut made) = (Vec::new(), FxHashMap::<_, Vec<Concept>>::default());
-            for acceptance in self.acceptances_without_concept()? {
-                // One concept serves a pair that was accepted under both `en` and `en-GB`.
-                let mut pair = acceptance.terms.each_ref().map(Term::folded);
-                pair.sort();
-                let alike = made.entry(pair).or_default();
-                if !alike.iter().any(|concept| concept.holds(&acceptance.terms)) {
-                    let is_stored = |identity| Ok(self.find(identity)?.is_some());
-                    let concept = Concept::of_decision(&acceptance, is_stored)?;
-                    concepts.push(Record::Concept(concept.clone()));
-                    alike.push(concept);
-                }
-            }
-            self.manifest.totals.concepts += concepts.len();
+            let decisions = self.readable_decisions()?;
+            let (marked, new) = (self.mark_comments(&decisions)?, self.house(&decisions)?);
+            self.manifest.totals.concepts += new.len();
+            Arc::make_mut(&mut self.deleted).extend(marked.keys());
+            let concepts = marked.into_values().chain(new).map(Record::Concept).collect();
             self.unwritten = Arc::new(Unwritten::after(&self, concepts)?);
         }
         self.manifest.upgraded = true;
         Ok(self)
     }
 
+    /// A damaged record fails only the queries that need it. A repair migrates again.
+    fn readable(&self, id: RecordId) -> Result<Option<Record>> {
+        match self.record(id) {
+            Err(error) if error.kind() == ErrorKind::Corrupt => Ok(None),
+            record => record.map(Some),
+        }
+    }
+
     /// Goes by the tables of uses, since parsing every record of a large index takes seconds.
-    fn acceptances_without_concept(&self) -> Result<Vec<Decision>> {
+    fn readable_decisions(&self) -> Result<Vec<Decision>> {
         let mut decided = BTreeSet::new();
         for lang in self.languages() {
             let uses = self.lexicon(&lang)?.uses_since(0)?.into_iter();
             decided.extend(uses.filter(|used| used.is_decided()).map(|used| used.record));
         }
-        let mut acceptances = Vec::new();
-        for id in decided {
-            let record = match self.record(id) {
-                // A damaged record fails only the queries that need it. A repair migrates again.
-                Err(error) if error.kind() == ErrorKind::Corrupt => continue,
-                record => record?,
-            };
-            if let Record::Decision(decision) = record
-                && decision.verdict == Verdict::Accepted
-                && !decision.is_dated()
-                && !self.has_concept_of(&decision)?
-            {
-                acceptances.push(decision);
-            }
-        }
-        Ok(acceptances)
+        let read = |id| Ok(self.readable(id)?.and_then(Record::into_decision));
+        decided.into_iter().map(read).filter_map(Result::transpose).collect()
     }
 
-    fn has_concept_of(&self, Decision { terms, .. }: &Decision) -> Result<bool> {
-        for id in self.lexicon(terms[0].lang())?.records_with(terms[0].text(), |_| true)? {
-            if self.record(id)?.into_concept().is_some_and(|concept| concept.holds(terms)) {
-                return Ok(true);
+    /// The concepts that have a term, in any letter case.
+    fn concepts_with(&self, term: &Term) -> Result<Vec<(RecordId, Concept)>> {
+        let way = |used: Use| used.is_in_concept() || used.is_forbidden();
+        let ids = self.lexicon(term.lang())?.records_with(term.text(), way)?;
+        let read = |id| Ok(self.readable(id)?.and_then(Record::into_concept).map(|own| (id, own)));
+        ids.into_iter().map(read).filter_map(Result::transpose).collect()
+    }
+
+    /// The concepts whose terms carry a copy of a decision's comment, with those copies marked.
+    fn mark_comments(&self, decisions: &[Decision]) -> Result<BTreeMap<RecordId, Concept>> {
+        let mut marked = BTreeMap::new();
+        for Decision { terms, fields, .. } in decisions {
+            let is_comment = |field: &Field| !field.is_review() && fields.contains(field);
+            let has_one = |term: &Term| {
+                term.fields.iter().any(Field::is_stamp) && term.fields.iter().any(is_comment)
+            };
+            if !fields.iter().any(is_comment) {
+                continue;
+            }
+            for (id, stored) in self.concepts_with(&terms[1])? {
+                if stored.terms.iter().any(has_one) {
+                    let Concept { terms, versions, .. } = marked.entry(id).or_insert(stored);
+                    let earlier = versions.iter_mut().flat_map(|own| &mut own.concept.terms);
+                    for term in terms.iter_mut().chain(earlier).filter(|term| has_one(term)) {
+                        term.fields.iter_mut().for_each(|own| own.review |= is_comment(own));
+                    }
+                }
             }
         }
-        Ok(false)
+        Ok(marked)
+    }
+
+    /// A concept for each undated acceptance that is in none.
+    fn house(&self, decisions: &[Decision]) -> Result<Vec<Concept>> {
+        let (mut concepts, mut made) = (Vec::new(), FxHashMap::<_, Vec<Concept>>::default());
+        for decision @ Decision { verdict, terms, .. } in decisions {
+            let holds = |concept: &Concept| concept.holds(terms);
+            if *verdict != Verdict::Accepted
+                || decision.is_dated()
+                || self.concepts_with(&terms[0])?.iter().any(|(_, own)| holds(own))
+            {
+                continue;
+            }
+            // One concept serves a pair that was accepted under both `en` and `en-GB`.
+            let mut pair = terms.each_ref().map(Term::folded);
+            pair.sort();
+            let alike = made.entry(pair).or_default();
+            if !alike.iter().any(holds) {
+                let is_stored = |identity| Ok(self.find(identity)?.is_some());
+                alike.push(Concept::of_decision(decision, is_stored)?);
+                concepts.extend(alike.last().cloned());
+            }
+        }
+        Ok(concepts)
     }
 }
 
@@ -132,7 +165,7 @@ mod tests {
         let (_folder, mut writer) = committed([concept("1", "en:yaw fr:lacet")]);
         for [a, b] in [["en:hub", "fr:moyeu"], ["fr:moyeu", "en-GB:hub"], ["en:hub", "fr:Moyeu"]] {
             let undated = Record::Decision(decision(Verdict::Accepted, a, b));
-            writer.amend(|ledger| ledger.put(undated)).unwrap();
+            writer.amend(crate::term::Action::Add, |ledger| ledger.put(undated)).unwrap();
         }
         writer.commit().unwrap();
         let mut commit = super::Commit::clone(&writer.snapshot().commit);

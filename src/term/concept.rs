@@ -1,5 +1,6 @@
 //! A concept and the terms that name it.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::field::{Field, Role};
@@ -94,13 +95,13 @@ impl Term {
 
     /// Whether the two are one spelling under one tag, whatever is said about them.
     pub(crate) fn is_spelt_as(&self, other: &Term) -> bool {
-        self.lang == other.lang && key::canonical(&self.text) == key::canonical(&other.text)
+        self.lang == other.lang && key::is_one_spelling(&self.text, &other.text)
     }
 
     /// Like [`is_spelt_as`](Self::is_spelt_as), but a bare tag such as `en` also stands for its
     /// variants.
     pub(crate) fn is_same_as(&self, other: &Term) -> bool {
-        self.lang.accepts(&other.lang) && key::canonical(&self.text) == key::canonical(&other.text)
+        self.lang.accepts(&other.lang) && key::is_one_spelling(&self.text, &other.text)
     }
 
     /// The text in any letter case.
@@ -110,13 +111,14 @@ impl Term {
 
     /// The language and the text alone.
     pub(crate) fn bare(&self) -> Term {
-        Term { status: None, fields: Vec::new(), reviewed: false, ..self.clone() }
+        let (lang, text) = (self.lang.clone(), self.text.clone());
+        Term { lang, text, status: None, fields: Vec::new(), reviewed: false }
     }
 
     /// Another spelling in this one's place. A review vouched only for the old one.
-    pub(crate) fn respelt(&self, text: &str) -> Result<Term> {
-        let fields = self.fields.iter().filter(|field| !field.is_stamp()).cloned().collect();
-        Ok(Term { status: self.status, fields, ..Term::in_lang(self.lang.clone(), text)? })
+    pub(crate) fn respelt_as(&self, other: &Term) -> Term {
+        let fields = self.fields.iter().filter(|field| !field.is_review()).cloned().collect();
+        Term { status: self.status, fields, ..other.bare() }
     }
 
     /// Sets the status, and drops the fields that stated the earlier one in a termbase's own words.
@@ -159,19 +161,19 @@ pub struct Concept {
     pub(crate) terms: Vec<Term>,
     #[serde(default)]
     pub(crate) fields: Vec<Field>,
-    /// Earlier versions, which are kept once a person has changed the concept. They are stored, but
-    /// never shown or exported.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// The concept as its files have it, which is kept once a person has changed the concept. It is
+    /// stored and backed up, but never shown.
+    #[serde(default, rename = "history", skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "schema", schema(ignore, value_type = ()))]
-    pub(crate) history: Vec<Version>,
+    pub(crate) versions: Vec<Version>,
 }
 
 /// A file's copy of a concept. When that file is imported again, only what differs from this copy
 /// counts as a change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Version {
-    /// The key that exports gave this version, followed by the file's name once the export has been
-    /// imported again. `None` marks the row of the termbase that the concept came from.
+    /// `None` marks a row of the termbase that the concept came from. Format 1 had no history, and
+    /// kept here each version that an export may hold, under its key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub export: Option<String>,
     pub concept: Concept,
@@ -256,7 +258,6 @@ impl Concept {
         }
         limits::SYNONYMS.check(self.terms.len())?;
         limits::FIELDS.check(self.all_fields().count())?;
-        limits::RECORD.check(serde_json::to_vec(self).map_or(0, |json| json.len()))?;
         self.terms.iter().try_for_each(Term::validate)?;
         Field::validate_all(&self.fields)
     }
@@ -295,6 +296,15 @@ impl Concept {
         self.terms.iter().position(|own| own.is_same_as(term))
     }
 
+    /// The terms that another concept does not have.
+    pub(crate) fn terms_lacking_in(&self, other: &Concept) -> Vec<&Term> {
+        let kept = FxHashSet::from_iter(other.terms.iter().map(|own| (&own.lang, &own.text)));
+        let is_lacking = |term: &&Term| {
+            !kept.contains(&(&term.lang, &term.text)) && other.position(term).is_none()
+        };
+        self.terms.iter().filter(is_lacking).collect()
+    }
+
     pub(crate) fn holds(&self, terms: &[Term]) -> bool {
         terms.iter().all(|term| self.position(term).is_some())
     }
@@ -305,8 +315,31 @@ impl Concept {
         let is_first = self.recommended(&term.lang).is_empty();
         let status =
             term.status.unwrap_or(if is_first { Status::Preferred } else { Status::Admitted });
-        let fields = [&term.fields, notes].concat();
+        let fields =
+            term.fields.iter().cloned().chain(notes.iter().map(Field::of_review)).collect();
         self.terms.push(Term { status: Some(status), fields, reviewed: true, ..term.clone() });
+    }
+
+    /// The concept without what reviewers left on it: their names, the dates and their comments.
+    pub(crate) fn without_reviews(&self) -> Concept {
+        let mut clean = self.without_versions();
+        clean.fields.retain(|field| !field.is_review());
+        for term in &mut clean.terms {
+            term.fields.retain(|field| !field.is_review());
+            term.reviewed = false;
+        }
+        clean
+    }
+
+    /// Whether the two have the same terms and fields, whatever they are called.
+    pub(crate) fn says_the_same_as(&self, other: &Concept) -> bool {
+        (&self.terms, &self.fields) == (&other.terms, &other.fields)
+    }
+
+    /// The concept's id or else its first term, for a message.
+    pub(crate) fn label(&self) -> String {
+        let first = || format!("{:?}", self.terms.first().map_or("", Term::text));
+        format!("the concept {:.80}", self.id.clone().unwrap_or_else(first))
     }
 
     /// Groups the terms and fields by language, as most formats do. A concept that is stored so

@@ -18,7 +18,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub fn new(concept: Concept, rejected: Vec<[usize; 2]>, overruled: Vec<usize>) -> Entry {
-        let (key, concept) = (concept.key(), Concept { history: Vec::new(), ..concept });
+        let (key, concept) = (concept.key(), Concept { versions: Vec::new(), ..concept });
         let mut entry = Entry { concept, key, rejected, overruled };
         for at in 0..entry.concept.terms.len() {
             if entry.withholds(at) {
@@ -42,7 +42,8 @@ impl Entry {
     /// The concept without the terms that are withheld.
     pub fn approved(&self) -> Concept {
         let terms = self.concept.terms.iter().enumerate().filter(|&(at, _)| !self.withholds(at));
-        Concept { terms: terms.map(|(_, term)| term.clone()).collect(), ..self.concept.clone() }
+        let terms = terms.map(|(_, term)| term.clone()).collect();
+        Concept { terms, ..self.concept.without_versions() }
     }
 
     #[cfg(feature = "formats")]

@@ -69,6 +69,9 @@ pub struct Field {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "schema", schema(no_recursion))]
     pub(crate) details: Vec<Field>,
+    /// The field is a reviewer's comment, which exports for others leave out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) review: bool,
 }
 
 impl Field {
@@ -83,6 +86,7 @@ impl Field {
             target: None,
             element: None,
             details: Vec::new(),
+            review: false,
         }
     }
 
@@ -97,7 +101,27 @@ impl Field {
 
     /// Whether the field says who reviewed something, or when.
     pub(crate) fn is_stamp(&self) -> bool {
-        [Field::REVIEWED_BY, Field::REVIEWED_ON].contains(&&*self.name)
+        [Field::REVIEWED_BY, Field::REVIEWED_ON]
+            .iter()
+            .any(|own| self.name.eq_ignore_ascii_case(own))
+    }
+
+    /// Whether the field is part of the internal record of a review.
+    pub(crate) fn is_review(&self) -> bool {
+        self.review || self.is_stamp()
+    }
+
+    /// A field of a decision, as the term that the decision added carries it.
+    pub(crate) fn of_review(&self) -> Field {
+        Field { review: !self.is_stamp(), ..self.clone() }
+    }
+
+    /// Every text of the field and of its details.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &String> {
+        let all = [self].into_iter().chain(&self.details);
+        all.flat_map(|own| {
+            [&own.name, &own.value].into_iter().chain(&own.target).chain(&own.element)
+        })
     }
 
     pub(crate) fn holds_status(&self) -> bool {
@@ -143,7 +167,7 @@ impl Field {
         let ticked = match &*key::bare(&self.name) {
             "donottranslate" | "donttranslate" | "dnt" | "untranslatable" | "nontranslatable"
             | "nichtubersetzen" | "nepastraduire" | "notraducir" => true,
-            "translatable" | "translate" => false,
+            "translatable" | "translate" | "translationneeded" | "translationnote" => false,
             _ => return false,
         };
         key::tick(&self.value) == Some(ticked)

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 /// Records with one identity replace each other. At 128 bits, collisions need no handling.
 pub(crate) type Identity = [u8; 16];
 
-pub(super) fn digest(parts: impl Serialize) -> Identity {
+pub(crate) fn digest(parts: impl Serialize) -> Identity {
     let json = serde_json::to_vec(&parts).expect("strings always serialise");
     let hash = Sha256::digest(json);
     std::array::from_fn(|n| hash[n])

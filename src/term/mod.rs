@@ -13,10 +13,15 @@ pub(crate) mod spelling;
 mod status;
 pub(crate) mod words;
 
+pub(crate) use concept::Version;
 pub use concept::{Concept, Term};
 pub(crate) use entry::Entry;
 pub use field::{Field, Role};
-pub(crate) use identity::{Identity, handle, hexadecimal};
+pub use history::lines::Action;
+pub(crate) use history::lines::{Heading, HistoryLine, Reminder, Step};
+pub use history::merge::Prefer;
+pub(crate) use history::merge::{Conflict, merge};
+pub(crate) use identity::{Identity, digest, handle, hexadecimal};
 pub use key::Closeness;
 pub use lang::Lang;
 pub use record::{Decision, Verdict};

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::concept::{Concept, Term};
 use super::field::Field;
-use super::identity::{Identity, digest};
-use super::key;
+use super::identity::{Identity, digest, handle};
+use super::lang::Lang;
+use super::{key, limits};
 use crate::error::{Error, Result};
 
 /// One unit of users' data. Everything else in an index is derived from these.
@@ -86,6 +87,27 @@ impl Decision {
         self.verdict == Verdict::Rejected && self.terms[1].is_forbidden()
     }
 
+    /// What the decision says of its pair, in a word.
+    pub(crate) fn outcome(&self) -> &'static str {
+        match self.verdict {
+            Verdict::Accepted => "accepted",
+            Verdict::Rejected if self.forbids() => "forbidden",
+            Verdict::Rejected => "rejected",
+        }
+    }
+
+    /// The identity of any decision on these two terms.
+    pub(crate) fn identity_of(pair: &[Term; 2]) -> Identity {
+        let mut pair = pair.each_ref().map(named);
+        pair.sort();
+        digest(("decision", pair))
+    }
+
+    /// The two terms, for a message.
+    pub(crate) fn label_of([source, target]: &[Term; 2]) -> String {
+        format!("the pair {:?} and {:?}", source.text(), target.text())
+    }
+
     /// Whether the decision says when it was made.
     pub(crate) fn is_dated(&self) -> bool {
         self.fields.iter().any(Field::is_stamp)
@@ -117,6 +139,14 @@ impl Record {
         matches!(self, Record::Candidate(_) | Record::Harvested(_))
     }
 
+    pub fn as_concept(&self) -> Option<&Concept> {
+        if let Record::Concept(concept) = self { Some(concept) } else { None }
+    }
+
+    pub fn as_decision(&self) -> Option<&Decision> {
+        if let Record::Decision(decision) = self { Some(decision) } else { None }
+    }
+
     pub fn into_concept(self) -> Option<Concept> {
         if let Record::Concept(concept) = self { Some(concept) } else { None }
     }
@@ -137,25 +167,66 @@ impl Record {
             }
             (Record::Harvested(own), Record::Harvested(other)) => own.rarity == other.rarity,
             (Record::Concept(own @ Concept { id: None, .. }), Record::Concept(other)) => {
-                (&own.terms, &own.history) == (&other.terms, &other.history)
+                (&own.terms, &own.versions) == (&other.terms, &other.versions)
             }
             _ => self == other,
         }
     }
 
     pub fn identity(&self) -> Identity {
-        let named = |term: &Term| (term.lang().clone(), key::canonical(term.text()));
         match self {
             Record::Concept(concept) => concept.identity(),
             Record::Candidate(term) => digest(("candidate", named(term))),
             Record::Harvested(Harvested { collection, term, .. }) => {
                 digest(("harvested", collection, named(term)))
             }
-            Record::Decision(decision) => {
-                let mut pair = decision.terms.each_ref().map(named);
-                pair.sort();
-                digest(("decision", pair))
-            }
+            Record::Decision(decision) => Decision::identity_of(&decision.terms),
         }
     }
+
+    /// What the history finds the record by.
+    pub fn names(&self) -> Vec<String> {
+        self.as_concept().map_or_else(|| vec![handle(self.identity())], Concept::names)
+    }
+
+    /// What the record is, for a message.
+    pub fn label(&self) -> String {
+        match self {
+            Record::Concept(concept) => concept.label(),
+            Record::Decision(decision) => Decision::label_of(&decision.terms),
+            _ => format!("the term {:?}", self.terms()[0].text()),
+        }
+    }
+
+    /// The number of bytes that the record takes as JSON.
+    pub fn size(&self) -> usize {
+        serde_json::to_vec(self).map_or(0, |json| json.len())
+    }
+
+    /// Checks that every export of the record could be read again.
+    pub fn validate(&self) -> Result<()> {
+        let (names, fields) = match self {
+            Record::Concept(concept) => {
+                concept.validate()?;
+                ([concept.id(), concept.source()], concept.fields())
+            }
+            Record::Decision(decision) => {
+                decision.validate().map(|()| ([None; 2], &decision.fields[..]))?
+            }
+            _ => self.terms()[0].validate().map(|()| ([None; 2], &[][..]))?,
+        };
+        let fields = fields.iter().chain(self.terms().iter().flat_map(Term::fields));
+        let terms = self.terms().iter().map(Term::text).chain(names.into_iter().flatten());
+        let mut texts = terms.chain(fields.flat_map(Field::texts).map(String::as_str));
+        if texts.any(|text| text.contains('\0')) {
+            return Err(Error::invalid(
+                "a text has a NUL character, which no file can hold; take it out",
+            ));
+        }
+        limits::RECORD.check(self.size())
+    }
+}
+
+fn named(term: &Term) -> (&Lang, String) {
+    (term.lang(), key::canonical(term.text()))
 }

@@ -71,7 +71,10 @@ fn any_damage_is_caught_never_misleads_and_is_repaired() {
                 let report = Writer::options().model(toy.model()).repair(scratch.index()).unwrap();
                 scratch.assert_sound();
                 assert!(toy.take_count() == 0 || name.ends_with("vectors"));
-                if !name.ends_with("records") {
+                if name.ends_with("history") {
+                    assert!(round == 2 || report.losses().concat().contains(&name));
+                    assert_whole(&scratch);
+                } else if !name.ends_with("records") {
                     assert_eq!(report.losses(), [""; 0]);
                     assert_whole(&scratch);
                 } else if round < 2 {

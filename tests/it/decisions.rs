@@ -9,8 +9,10 @@ use crate::support::*;
 const WIND: &str = "id,en,fr,de\n1,hub,moyeu,Nabe\n2,blade,,Blatt\n";
 
 fn exported(scratch: &Scratch, name: &str) -> String {
-    scratch.run(&format!("export terms.tb {name}"));
-    fs::read_to_string(scratch.path(name)).unwrap()
+    scratch.run(&format!("export terms.tb {name} --reviews"));
+    let text = fs::read_to_string(scratch.path(name)).unwrap();
+    // A backup ends with the history.
+    text.split("{\"history\"").next().unwrap().to_owned()
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn an_edit_keeps_its_id_and_outlasts_the_file_that_it_came_from() {
             scratch.run("add terms.tb glossary.csv");
         }
         scratch.replace_in("glossary.csv", "Old", "New");
-        scratch.run("add terms.tb glossary.csv");
+        scratch.run("add terms.tb glossary.csv --prefer file");
         assert_mentions(
             scratch.run(&format!("show terms.tb --id {hub}")),
             &["boss (forbidden)", "New", "Centre"],

@@ -21,6 +21,7 @@ fn jsonl(scratch: &Scratch) -> Vec<String> {
     let mut lines: Vec<String> = scratch
         .run("export terms.tb - --format jsonl --candidates")
         .lines()
+        .filter(|line| !line.starts_with("{\"history\""))
         .map(String::from)
         .collect();
     lines.sort();
@@ -28,7 +29,7 @@ fn jsonl(scratch: &Scratch) -> Vec<String> {
 }
 
 #[test]
-fn tbx_and_json_lines_keep_everything() {
+fn json_lines_and_tbx_with_reviews_keep_every_record() {
     let scratch = Scratch::new();
     scratch.build(Model::none(), |writer| {
         let table = "id,en,status,French definition,fr\nc1,mill,forbidden,Un bâtiment,moulin\n";
@@ -49,7 +50,7 @@ fn tbx_and_json_lines_keep_everything() {
         writer.reject(term("en", "blade"), term("fr", "lame")).unwrap();
     });
     for (name, format) in [("a.tbx", "tbx"), ("b.tbx.gz", "tbx2"), ("a.jsonl", "jsonl")] {
-        let output = Output::new(scratch.path(name)).format(format).candidates(true);
+        let output = Output::new(scratch.path(name)).format(format).candidates(true).reviews(true);
         assert_eq!(scratch.snapshot().export(output.clone()).unwrap().dropped(), [""; 0]);
         assert_eq!(jsonl(&exported(&scratch, output, name)), jsonl(&scratch), "{name}");
     }

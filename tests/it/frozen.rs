@@ -224,7 +224,7 @@ fn a_reviewed_index_opens_whole_and_can_be_updated() {
         scratch.run(line);
         if line.starts_with("withdraw") {
             assert_eq!(scratch.french("rotor"), ["rotor"]);
-            scratch.review("rotor,rotor,reject,");
+            scratch.run("reject terms.tb --from en --to fr rotor rotor");
         } else if !line.starts_with("compact") {
             assert_eq!(scratch.run("export terms.tb - --format jsonl"), exported);
         }
@@ -255,6 +255,54 @@ fn a_reviewed_index_opens_whole_and_can_be_updated() {
         assert_mentions(scratch.run("find terms.tb --lang de wanderstifel"), &["tiefel"]);
     }
     assert_eq!(exported.matches("reviewer-1").count(), 7);
+}
+
+/// The index has three concepts, the decisions of `exports/f803265-sheet.csv` with its comments, and
+/// an edit. `exports/f803265-commented.tbx` is from before the edit.
+#[test]
+fn an_index_of_format_1_leaks_no_comment_and_has_a_history_from_its_first_change() {
+    let scratch = frozen("format-1-commented");
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/exports");
+    for name in ["f803265-sheet.csv", "f803265-commented.tbx"] {
+        fs::copy(data.join(name), scratch.path(name)).unwrap();
+    }
+    let first = contents(&scratch.snapshot());
+    assert_eq!(scratch.spellings(), ["blade pale", "hub moyeu pivot", "tower pylône", "yaw lacet"]);
+    assert!(history(&scratch.snapshot()).is_empty());
+    assert_restores(&scratch.snapshot());
+    for line in ["check terms.tb", "edit terms.tb --id 1 --rename fr=pivot axe", "compact terms.tb"]
+    {
+        scratch.run(line);
+        scratch.changes_nothing(
+            "add terms.tb f803265-sheet.csv f803265-commented.tbx --languages en,fr",
+        );
+        let clean = scratch.run("export terms.tb - --format tbx");
+        assert!(
+            clean.contains("lacet") && !clean.contains("Aside") && !clean.contains("reviewer-1")
+        );
+    }
+    assert_mentions(scratch.read("terms.tb/manifest"), &["index format 2"]);
+    scratch.run("undo terms.tb");
+    assert_eq!(contents(&scratch.snapshot()), first);
+    assert_mentions(
+        scratch.run("export terms.tb - --format csv --reviews"),
+        &["Aside", "reviewer-1"],
+    );
+}
+
+/// The index has the same glossary and sheet, and then an edit, a removal and its undo.
+#[test]
+fn format_2_opens_with_its_history() {
+    let scratch = frozen("format-2");
+    let listed = history(&scratch.snapshot());
+    let actions = Vec::from_iter(listed.iter().map(|entry| entry.action.to_string()));
+    assert_eq!(actions, ["undo", "remove", "edit", "import", "import"]);
+    assert_eq!((listed[3].who.as_deref(), listed[3].size), (Some("reviewer-1"), 5));
+    assert_eq!(scratch.spellings(), ["blade pale", "hub moyeu pivot", "tower pylône", "yaw lacet"]);
+    scratch.run("undo terms.tb");
+    scratch.run("undo terms.tb");
+    assert_eq!(scratch.spellings(), ["blade pale", "hub moyeu", "tower mât"]);
+    scratch.assert_sound();
 }
 
 #[test]

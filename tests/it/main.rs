@@ -23,6 +23,7 @@ mod glossaries;
 mod graphs;
 mod harvest_updates;
 mod harvesting;
+mod history;
 mod hostile;
 mod hosts;
 mod hurting;

@@ -121,7 +121,10 @@ fn an_earlier_output_or_an_empty_file_is_overwritten() {
 fn a_sheet_informs_its_reviewer_and_keeps_their_columns() {
     let scratch = with_sheet();
     let sheet = fs::read_to_string(scratch.path("sheet.csv")).unwrap();
-    assert_mentions(&sheet, &[",definition,example\n", "It measures wind,The anemometer spins"]);
+    assert_mentions(
+        &sheet,
+        &[",definition,example,row key\n", "It measures wind,The anemometer spins"],
+    );
     let cell = |row: &str| match row.split(',').next() {
         Some("rotor") => "Ask the engineers",
         Some("anemometer") => "",

@@ -29,7 +29,7 @@ impl Entry {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Plain {
     entries: Vec<Entry>,
     /// Whether each pair was accepted, and the suggestion of the row that said so.
@@ -110,6 +110,7 @@ impl Plain {
                 .filter(|&at| self.entries[at].holds(&pair[side..=side]))
                 .collect();
             let [at] = holders[..] else { return None };
+            self.entries.iter().find(|entry| entry.holds(&pair[..1]))?;
             let synonyms: Vec<_> = self.entries[at].of(&pair[side][..1]).collect();
             (synonyms.len() == 1 || synonyms.iter().all(|&term| !self.entries[at].terms[term]))
                 .then_some((at, side))
@@ -174,8 +175,22 @@ fn download(snapshot: &Snapshot, output: Output) -> Vec<u8> {
     bytes
 }
 
+/// What a sequence has left behind.
+#[derive(Default)]
+struct Past {
+    /// Each change that stands, with the model as it was before.
+    changes: Vec<(u64, Plain)>,
+    /// The sheets and exports so far. A sheet is old only while the change that read it stands.
+    files: Vec<(u64, Input)>,
+}
+
 /// Does one thing to both, and says what.
-fn step(plain: &mut Plain, writer: &mut Writer, rng: &mut fastrand::Rng) -> String {
+fn step(
+    plain: &mut Plain,
+    past: &mut Past,
+    writer: &mut Writer,
+    rng: &mut fastrand::Rng,
+) -> String {
     let [en, fr, other] = ['e', 'f', 'f'].map(|letter| format!("{letter}{}", rng.usize(..WORDS)));
     let (pair, snapshot) = ([en.clone(), fr.clone()], writer.snapshot());
     // A concept that no other has the terms of, as the model and the index know it.
@@ -186,7 +201,8 @@ fn step(plain: &mut Plain, writer: &mut Writer, rng: &mut fastrand::Rng) -> Stri
         (same.len() == 1).then(|| (at, snapshot.id_of(&same[0]).unwrap()))
     };
     let picked = [pick(), pick()];
-    match (rng.u8(..12), picked) {
+    let last = snapshot.last_change().unwrap();
+    match (rng.u8(..16), picked) {
         (0..=1, _) => {
             let table = format!("id,en,fr\n{},{en},{fr}\n", &en[1..]);
             writer.import(upload("glossary.csv", table.as_bytes())).unwrap();
@@ -201,9 +217,12 @@ fn step(plain: &mut Plain, writer: &mut Writer, rng: &mut fastrand::Rng) -> Stri
                 if accept { "accept" } else { "reject" },
                 correction.map_or("", |term| term)
             );
-            let sheet = format!("source,target,decision,correction\n{en},{fr},{marks}\n");
+            let sheet = format!(
+                "source,target,decision,correction,row key\n{en},{fr},{marks},c{last}-0-0\n"
+            );
+            past.files.push((last + 1, upload("sheet.csv", sheet.as_bytes())));
             writer.import(upload("sheet.csv", sheet.as_bytes())).unwrap();
-            for earlier in plain.accepted() {
+            for earlier in plain.accepted().into_iter().filter(|_| correction.is_some()) {
                 let is_wanted = Some(&earlier[1]) == correction || accept && earlier == pair;
                 if earlier[0] == en && plain.decisions[&earlier].1 == fr && !is_wanted {
                     plain.withdraw(&earlier);
@@ -249,8 +268,25 @@ fn step(plain: &mut Plain, writer: &mut Writer, rng: &mut fastrand::Rng) -> Stri
             writer.compact().unwrap();
             "compact".to_owned()
         }
+        (11..=12, _) if !past.files.is_empty() => {
+            let (_, old) = rng.choice(&past.files).unwrap();
+            writer.import(old.clone()).unwrap();
+            format!("add again {old:?}")
+        }
+        (13, _) if !past.changes.is_empty() => {
+            let undone = writer.undo(None).unwrap();
+            let (change, before) = past.changes.pop().unwrap();
+            assert_eq!(undone, change);
+            *plain = before;
+            past.files.retain(|&(own, _)| own != change);
+            format!("undo {change}")
+        }
         _ => {
             let name = rng.choice(EXPORTS).unwrap();
+            past.files.push((
+                0,
+                upload(name, &download(&snapshot, Output::new(name).reviews(rng.bool()))),
+            ));
             writer.import(upload(name, &download(&snapshot, name.into()))).unwrap();
             format!("export and import {name}")
         }
@@ -311,12 +347,11 @@ fn compare(plain: &Plain, snapshot: &Snapshot, log: &[String]) {
         "mt after {log:#?}"
     );
 
-    // TBX and JSON Lines give back the rejected pairs of a concept, with their rejections.
+    // JSON Lines gives back the rejected pairs of a concept, with their rejections.
     let (reader, mut whole) = (Scratch::new(), pairs);
     whole.extend(plain.decisions.keys().filter(|pair| plain.is_housed(pair)).cloned());
     for name in EXPORTS {
-        let expected =
-            if ["a.tbx", "a.jsonl"].contains(&name) { whole.clone() } else { plain.pairs(true) };
+        let expected = if name == "a.jsonl" { whole.clone() } else { plain.pairs(true) };
         assert_eq!(offered(snapshot, name, &reader), expected, "{name} after {log:#?}");
     }
 }
@@ -332,13 +367,21 @@ fn lookup_search_and_every_export_agree_with_a_plain_model() {
         writer.add_terms("en", ["unpaired"]).unwrap();
         writer.add_terms("fr", ["seul"]).unwrap();
         writer.commit().unwrap();
-        let mut log = vec![format!("seed {seed}")];
-        for _ in 0..40 {
-            log.push(step(&mut plain, &mut writer, &mut rng));
+        let (mut log, mut past) = (vec![format!("seed {seed}")], Past::default());
+        for _ in 0..44 {
+            let (before, last) = (plain.clone(), writer.snapshot().last_change().unwrap());
+            log.push(step(&mut plain, &mut past, &mut writer, &mut rng));
             plain.entries.retain(|entry| !entry.terms.is_empty());
             writer.commit().unwrap();
+            let latest = writer.snapshot().history().next().map(Result::unwrap);
+            let made = latest.filter(|entry| entry.change > last && entry.undoes.is_none());
+            past.changes.extend(made.map(|entry| (entry.change, before)));
             compare(&plain, &writer.snapshot(), &log);
         }
+        assert_restores(&writer.snapshot());
+        past.changes.iter().for_each(|_| _ = writer.undo(None).unwrap());
+        writer.commit().unwrap();
+        compare(&Plain::default(), &writer.snapshot(), &log);
         scratch.assert_sound();
     }
 }

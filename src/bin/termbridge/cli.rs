@@ -11,10 +11,14 @@ use crate::commands::{
 use crate::outcome::Outcome;
 
 /// The heading of each job, with its commands.
-const JOBS: [(&str, &[&str]); 7] = [
+const JOBS: [(&str, &[&str]); 8] = [
     ("Translate terms", &["demo", "lookup", "find", "align", "serve"]),
     ("Keep an index", &["build", "add", "remove", "export", "info", "compact", "check", "shard"]),
-    ("Keep a termbase", &["show", "edit", "merge", "accept", "reject", "forbid", "withdraw"]),
+    (
+        "Keep a termbase",
+        &["show", "edit", "merge", "replace", "accept", "reject", "forbid", "withdraw", "approve"],
+    ),
+    ("Look back", &["history", "undo", "purge"]),
     ("Search documents in another language", &["harvest", "search", "expand"]),
     ("Find and check terms in texts", &["extract", "mine", "glossary", "verify"]),
     ("Measure and experiment", &["eval", "dataset", "baseline", "map", "vectors"]),
@@ -58,6 +62,7 @@ enum Command {
     Show(concepts::show::Args),
     Edit(concepts::edit::Args),
     Merge(concepts::merge::Args),
+    Replace(concepts::replace::Args),
     /// Approve a translation
     #[command(after_help = "Example:\n  termbridge accept wind.tb --from en --to fr hub moyeu")]
     Accept(concepts::decide::Args),
@@ -70,6 +75,10 @@ enum Command {
     /// Take back the decision on a pair, as if it had never been reviewed
     #[command(after_help = "Example:\n  termbridge withdraw wind.tb --from en --to fr hub pivot")]
     Withdraw(concepts::decide::Args),
+    Approve(concepts::approve::Args),
+    History(concepts::history::Args),
+    Undo(concepts::undo::Args),
+    Purge(concepts::purge::Args),
     Harvest(host::harvest::Args),
     Search(host::search::Args),
     Expand(host::expand::Args),
@@ -108,6 +117,11 @@ pub fn run() -> Outcome {
         Command::Reject(args) => concepts::decide::run(DecisionKind::Reject, args),
         Command::Forbid(args) => concepts::decide::run(DecisionKind::Forbid, args),
         Command::Withdraw(args) => concepts::decide::run(DecisionKind::Withdraw, args),
+        Command::Replace(args) => concepts::replace::run(args),
+        Command::Approve(args) => concepts::approve::run(args),
+        Command::History(args) => concepts::history::run(args),
+        Command::Undo(args) => concepts::undo::run(args),
+        Command::Purge(args) => concepts::purge::run(args),
         Command::Harvest(args) => host::harvest::run(args),
         Command::Search(args) => host::search::run(args),
         Command::Expand(args) => host::expand::run(args),

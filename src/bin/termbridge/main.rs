@@ -33,6 +33,10 @@ fn main() -> ExitCode {
         _ if outcome::is_broken_pipe(&*error) => return ExitCode::SUCCESS,
         _ if error.is::<io::Error>() => report!("error: cannot write the output: {error}"),
         _ => {
+            let conflicts = error.downcast_ref().map_or(&[][..], termbridge::Error::conflicts);
+            if conflicts.len() > 2 {
+                conflicts.iter().for_each(|conflict| report!("  {}", print::one_line(conflict)));
+            }
             let remedies = error.downcast_ref().map_or(&[][..], termbridge::Error::remedies);
             report!("error: {}", print::one_line(&print::with_remedies(&error, remedies)));
         }

@@ -1,13 +1,21 @@
 //! What an export holds, as each format's writer takes it.
 
+use super::backup::BackupLine;
+use crate::error::Result;
 use crate::format::io::losses::Losses;
 use crate::term::{Concept, Entry, Field, Lang, Record, Verdict};
 
 /// The field by which an edited export finds its concept again. No index stores this field.
 pub(crate) const KEY: &str = "concept key";
 
+/// The lines of a backup, which are read as they are written.
+pub(crate) type BackupLines<'a> = Box<dyn Iterator<Item = Result<BackupLine>> + 'a>;
+
 #[derive(Default)]
-pub(crate) struct Export {
+pub(crate) struct Export<'a> {
+    /// Whether the reviewers' names, comments and rejections are written too.
+    pub has_reviews: bool,
+    pub backup: Option<BackupLines<'a>>,
     pub entries: Vec<Entry>,
     /// Decisions and unpaired terms.
     pub others: Vec<Record>,
@@ -22,7 +30,7 @@ pub(crate) struct Export {
     pub lines: Option<usize>,
 }
 
-impl Export {
+impl Export<'_> {
     /// Takes the records for a format that has nothing but concepts, and counts them as written.
     pub fn take_concepts(&mut self) -> Vec<Concept> {
         let mut concepts = Vec::new();

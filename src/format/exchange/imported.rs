@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::backup::Backup;
 use super::export::KEY;
 use super::marks::Review;
 use super::report::{ImportReport, Remark};
@@ -10,19 +11,22 @@ use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::io::text::AtLine;
 use crate::remedy::Remedy;
-use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key};
+use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key, limits};
 
 pub(crate) struct ImportedConcept {
     pub line: u64,
     pub concept: Concept,
     /// The key of the stored concept that this entry was exported from.
     pub key: Option<String>,
+    /// Whether the entry names its source, and does not just take the file's name.
+    pub has_source: bool,
 }
 
 pub(crate) struct Imported {
     pub concepts: Vec<ImportedConcept>,
-    /// Unpaired terms, and the decisions of an export.
-    pub records: Vec<Record>,
+    /// Unpaired terms and the decisions of an export, each with its line.
+    pub records: Vec<(u64, Record)>,
+    pub backup: Option<Backup>,
     /// What people wrote, if the file is a review sheet.
     pub review: Option<Review>,
     /// The name of the export format that loses the same details as the file's format does, or
@@ -43,12 +47,15 @@ pub(crate) struct Imported {
     /// Parsing a tag costs more than the rest of a term.
     tags: HashMap<String, Lang>,
     remarked: HashSet<String>,
+    /// The bytes of the names that the file has once, and its fields each repeat.
+    repeated: usize,
 }
 
 impl Imported {
     pub(crate) fn new(input: &Input) -> Result<Imported> {
         Ok(Imported {
             records: Vec::new(),
+            backup: None,
             concepts: Vec::new(),
             review: None,
             lossy_format: None,
@@ -61,6 +68,7 @@ impl Imported {
             contents: HashSet::new(),
             tags: HashMap::new(),
             remarked: HashSet::new(),
+            repeated: 0,
         })
     }
 
@@ -70,7 +78,13 @@ impl Imported {
             Record::Decision(_) => self.report.decisions += 1,
             _ => self.report.terms += 1,
         }
-        self.records.push(record);
+        self.records.push((line, record));
+    }
+
+    /// Counts memory that a short file can ask for many times over, as a header does for each row.
+    pub(crate) fn repeat(&mut self, bytes: usize) -> Result<()> {
+        self.repeated = self.repeated.saturating_add(bytes);
+        limits::UNPACKED.check(self.repeated)
     }
 
     pub(crate) fn concept(&mut self, line: u64, mut concept: Concept) {
@@ -83,6 +97,7 @@ impl Imported {
         // Formats that demand an id were given the key's first part.
         concept.id.take_if(|id| key.as_ref().is_some_and(|key| key.split('-').next() == Some(id)));
         let source = self.input.source.clone().or(concept.source.take());
+        let has_source = source.is_some();
         let mut source = source.unwrap_or_else(|| self.input.source_name());
         if let Some(id) = &concept.id {
             let count = self.ids.entry((source.clone(), id.clone())).or_default();
@@ -99,7 +114,7 @@ impl Imported {
         if concept.id.is_none() && !self.contents.insert(concept.identity()) && key.is_none() {
             return self.remark(line, "it repeats an earlier entry, and is stored once");
         }
-        self.concepts.push(ImportedConcept { line, concept, key });
+        self.concepts.push(ImportedConcept { line, concept, key, has_source });
     }
 
     pub(crate) fn remark(&mut self, line: u64, text: impl Into<String>) {

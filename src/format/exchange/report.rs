@@ -89,6 +89,7 @@ pub struct ExportReport {
     pub(crate) concepts: usize,
     pub(crate) lines: Option<usize>,
     pub(crate) dropped: Vec<String>,
+    pub(crate) left_out: usize,
 }
 
 impl ExportReport {
@@ -100,6 +101,12 @@ impl ExportReport {
     /// The lines written, in the formats that have one for each source term: `mt` and `synonyms`.
     pub fn lines(&self) -> Option<usize> {
         self.lines
+    }
+
+    /// The number of decisions whose record was left out, since the export was not asked for
+    /// [reviews](crate::Output::reviews). The terms that they approved or forbade are written.
+    pub fn left_out(&self) -> usize {
+        self.left_out
     }
 
     /// Each kind of thing that the format has no place for, with its count.

@@ -11,7 +11,7 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::remedy::Remedy;
-use crate::term::{Status, limits};
+use crate::term::{Prefer, Status, limits};
 
 /// A file to import, and how to read it. A path alone converts into one, and `-` is standard input.
 ///
@@ -40,6 +40,7 @@ pub struct Input {
     pub(crate) columns: Vec<(String, String)>,
     pub(crate) header: Option<bool>,
     pub(crate) splits_cells: bool,
+    pub(crate) prefer: Option<Prefer>,
 }
 
 impl Input {
@@ -55,6 +56,7 @@ impl Input {
             columns: Vec::new(),
             header: None,
             splits_cells: true,
+            prefer: None,
         }
     }
 
@@ -121,6 +123,13 @@ impl Input {
     /// Says what one of the termbase's own status values means, such as `OFFICIAL` or `à éviter`.
     pub fn status(mut self, value: impl Into<String>, status: Status) -> Input {
         self.statuses.push((value.into(), status));
+        self
+    }
+
+    /// Settles the conflicts between the file and later changes to the index, which otherwise stop
+    /// the import. The report still names each.
+    pub fn prefer(mut self, side: Prefer) -> Input {
+        self.prefer = Some(side);
         self
     }
 

@@ -34,6 +34,7 @@ pub struct Output {
     format: Option<String>,
     pub(crate) languages: Vec<String>,
     pub(crate) candidates: bool,
+    pub(crate) reviews: bool,
     pub(crate) is_review_sheet: bool,
 }
 
@@ -45,6 +46,7 @@ impl Output {
             format: None,
             languages: Vec::new(),
             candidates: false,
+            reviews: false,
             is_review_sheet: false,
         }
     }
@@ -66,6 +68,13 @@ impl Output {
     /// Whether to write the unpaired terms too.
     pub fn candidates(mut self, candidates: bool) -> Output {
         self.candidates = candidates;
+        self
+    }
+
+    /// Whether to write the internal record too: reviewers' names, their comments and, in TBX, the
+    /// decisions. JSON Lines always has those.
+    pub fn reviews(mut self, reviews: bool) -> Output {
+        self.reviews = reviews;
         self
     }
 

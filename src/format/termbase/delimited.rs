@@ -42,15 +42,22 @@ pub(crate) fn best_separator<F: Copy + Default + Ord>(
     separators.iter().map(fit).max_by_key(|&(fitness, _)| fitness).unwrap_or_default()
 }
 
-pub(crate) fn write(rows: &[Vec<String>], separator: u8, out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(out);
+pub(crate) fn write(
+    rows: impl IntoIterator<Item: AsRef<[String]>>,
+    separator: u8,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).flexible(true).from_writer(out);
     let guarded = |cell: &String| if needs_guard(cell) { format!("'{cell}") } else { cell.clone() };
-    rows.iter().try_for_each(|row| writer.write_record(row.iter().map(guarded)))?;
+    rows.into_iter().try_for_each(|row| writer.write_record(row.as_ref().iter().map(guarded)))?;
     writer.flush()
 }
 
 /// The byte-order mark tells Excel that the text is UTF-8.
-pub(crate) fn write_csv(rows: &[Vec<String>], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_csv(
+    rows: impl IntoIterator<Item: AsRef<[String]>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     out.write_all("\u{feff}".as_bytes())?;
     write(rows, b',', out)
 }

@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 use super::table::Table;
 use super::table::row::Row;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::Imported;
 use crate::format::exchange::export::Export;
 use crate::format::io::bytes::Bytes;
-use crate::term::{Concept, Decision, Entry, Field, Record, Role, Term, key};
+use crate::format::{BackupLine, Imported};
+use crate::term::{Concept, Decision, Entry, Field, Record, Role, Term, key, limits};
 
 type Object = Map<String, Value>;
 
@@ -23,8 +23,22 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
             return Ok(());
         }
         let mut object: Object = serde_json::from_str(text).map_err(not_json)?;
+        if let (1, Some((name, Value::Object(_)))) = (object.len(), object.iter().next())
+            && ["history", "origin"].contains(&&**name)
+        {
+            let backup = imported.backup.get_or_insert_default();
+            match object.remove("history") {
+                Some(history) => backup.history.push((line, history.to_string())),
+                None => {
+                    if let BackupLine::Origin { of, rows } = parse(object.into())? {
+                        backup.rows.insert(of, rows);
+                    }
+                }
+            }
+            return Ok(());
+        }
         let Some(record) = record(&mut object, line, imported)? else {
-            let (names, cells) = pairs(object).unzip();
+            let (names, cells) = pairs(object, imported)?.into_iter().unzip();
             return flat.read_keyed(names, Row { line, cells }, imported);
         };
         imported.push(line, record);
@@ -68,7 +82,7 @@ fn record(object: &mut Object, line: u64, imported: &mut Imported) -> Result<Opt
     let terms = parse::<Vec<Value>>(terms)?.into_iter().map(|value| term(value, line, imported));
     let [source, id] = ["source", "id"].map(|key| object.remove(key).and_then(text));
     let (terms, mut fields) = (terms.collect::<Result<_>>()?, listed_fields(object)?);
-    fields.extend(other_fields(std::mem::take(object)));
+    fields.extend(other_fields(std::mem::take(object), imported)?);
     Ok(Some(Record::Concept(Concept { source, id, terms, fields, ..Concept::new() })))
 }
 
@@ -81,11 +95,12 @@ fn term(value: Value, line: u64, imported: &mut Imported) -> Result<Term> {
     let mut term = Term::in_lang(imported.lang(&required("lang")?)?, &required("text")?)?;
     term.reviewed = object.remove("reviewed") == Some(Value::Bool(true));
     term.fields = listed_fields(&mut object)?;
-    Ok(imported.annotate(term, other_fields(object), line))
+    let fields = other_fields(object, imported)?;
+    Ok(imported.annotate(term, fields, line))
 }
 
-fn other_fields(object: Object) -> Vec<Field> {
-    pairs(object).map(|(name, value)| Field::new(name, value)).collect()
+fn other_fields(object: Object, imported: &mut Imported) -> Result<Vec<Field>> {
+    Ok(pairs(object, imported)?.into_iter().map(|(name, value)| Field::new(name, value)).collect())
 }
 
 fn listed_fields(object: &mut Object) -> Result<Vec<Field>> {
@@ -96,11 +111,15 @@ fn listed_fields(object: &mut Object) -> Result<Vec<Field>> {
 }
 
 /// Each key with its text, once for each item of a list.
-fn pairs(object: Object) -> impl Iterator<Item = (String, String)> {
-    object.into_iter().flat_map(|(name, value)| {
+fn pairs(object: Object, imported: &mut Imported) -> Result<Vec<(String, String)>> {
+    let mut pairs = Vec::new();
+    for (name, value) in object {
         let items = if let Value::Array(items) = value { items } else { vec![value] };
-        items.into_iter().filter_map(text).map(move |text| (name.clone(), text))
-    })
+        limits::FIELDS.check(pairs.len() + items.len())?;
+        imported.repeat(items.len().saturating_sub(1) * (name.len() + size_of::<Field>()))?;
+        pairs.extend(items.into_iter().filter_map(text).map(|text| (name.clone(), text)));
+    }
+    Ok(pairs)
 }
 
 fn text(value: Value) -> Option<String> {
@@ -119,13 +138,15 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         #[serde(rename = "concept key")]
         key: &'a str,
     }
+    fn line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    }
     for Entry { concept, key, .. } in &export.entries {
-        serde_json::to_writer(&mut *out, &Keyed { concept, key })?;
-        writeln!(out)?;
+        line(&Keyed { concept, key }, out)?;
     }
     export.concepts = export.entries.len();
-    export.others.iter().try_for_each(|record| {
-        serde_json::to_writer(&mut *out, record)?;
-        writeln!(out)
-    })
+    export.others.iter().try_for_each(|record| line(record, out))?;
+    let mut backup = export.backup.take().into_iter().flatten();
+    backup.try_for_each(|read| line(&read.map_err(io::Error::other)?, out))
 }

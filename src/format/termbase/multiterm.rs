@@ -6,12 +6,12 @@ use std::io::{self, Write};
 use super::tbx::{self, Level};
 use crate::error::Result;
 use crate::format::Imported;
-use crate::format::exchange::export::Export;
+use crate::format::exchange::export::{Export, KEY};
 use crate::format::exchange::status;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::AtLine;
 use crate::format::io::xml::{self, Element, XmlWriter};
-use crate::term::{Concept, Field, Lang, Term, key};
+use crate::term::{Concept, Field, Lang, Term, digest, key};
 
 /// MultiTerm numbers its concepts, so any other id is a field.
 const GIVEN_ID: &str = "termbridge id";
@@ -62,17 +62,8 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
     let concepts = export.take_concepts();
     let mut document = XmlWriter::new(out, &mut export.losses)?;
     document.open(&Element::new("mtf"))?;
-    let own_number = |concept: &Concept| {
-        let id = concept.id()?;
-        id.parse::<i32>().ok().filter(|&number| number > 0 && id == number.to_string())
-    };
-    let reserved: HashSet<i32> = concepts.iter().filter_map(own_number).collect();
-    let (mut free, mut used) = ((1..).filter(|number| !reserved.contains(number)), HashSet::new());
-    for concept in &concepts {
-        let own = own_number(concept).filter(|&number| used.insert(number));
-        let number = own.or_else(|| free.next()).unwrap_or_default();
-        let key = concept.fields.last().and_then(|key| key.value().split('-').next());
-        let given = if own.is_some() { None } else { concept.id().or(key) };
+    for (concept, number) in concepts.iter().zip(entry_numbers(&concepts)) {
+        let given = name(concept).filter(|&name| name != number.to_string());
         let links = concept.all_fields().filter(|field| field.target.is_some());
         document.losses.count("the targets of links", links.count());
         let languages = concept.languages();
@@ -86,6 +77,40 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         document.write(&entry)?;
     }
     document.finish()
+}
+
+/// A concept's id or, if it has none, the handle in its key.
+fn name(concept: &Concept) -> Option<&str> {
+    let key = concept.fields.last().filter(|field| field.name() == KEY);
+    concept.id().or_else(|| key?.value().split('-').next())
+}
+
+/// The number of each entry, which MultiTerm updates it by. It is the id where that is a number,
+/// and else a hash, so that it does not depend on which other concepts there are.
+fn entry_numbers(concepts: &[Concept]) -> Vec<u32> {
+    /// Leaves room for the numbers that MultiTerm gives to its own new entries.
+    const HASHES: u32 = 1_000_000_000;
+    let own_number = |concept: &Concept| {
+        let id = concept.id()?;
+        id.parse::<i32>().ok().filter(|&number| number > 0 && id == number.to_string())
+    };
+    let mut order = Vec::from_iter(0..concepts.len());
+    order.sort_by_cached_key(|&at| {
+        (own_number(&concepts[at]).is_none(), concepts[at].source(), name(&concepts[at]))
+    });
+    let (mut numbers, mut used) = (vec![0; concepts.len()], HashSet::new());
+    for at in order {
+        let concept = &concepts[at];
+        let first = concept.terms.first().filter(|_| name(concept).is_none());
+        let hash = |attempt: u32| {
+            let [a, b, c, d, ..] = digest((concept.source(), name(concept), first, attempt));
+            1 + u32::from_le_bytes([a, b, c, d]) % HASHES
+        };
+        let mut choices =
+            own_number(concept).map(i32::unsigned_abs).into_iter().chain((0..).map(hash));
+        numbers[at] = choices.find(|&number| used.insert(number)).unwrap_or_default();
+    }
+    numbers
 }
 
 fn language_group(concept: &Concept, lang: &Lang) -> Element {

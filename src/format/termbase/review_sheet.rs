@@ -4,8 +4,9 @@ use super::table::decisions::comment_name;
 use super::{delimited, workbook};
 use crate::error::{Error, Result};
 use crate::format::Output;
+use crate::format::exchange::marks::RowKey;
 use crate::format::io::losses::Losses;
-use crate::term::{Concept, Field, Lang, hexadecimal};
+use crate::term::{Concept, Field, Lang, Term, hexadecimal};
 
 const RUNNERS_UP: usize = 3;
 
@@ -58,10 +59,12 @@ type Cell<'a> = &'a dyn Fn(&ReviewRow<'_>) -> Option<String>;
 
 const DECISIONS: [&str; 4] = ["accept", "reject", "forbid", "withdraw"];
 
-/// Writes a review sheet. `own_columns` are the columns that reviewers added to the earlier sheet.
+/// Writes a review sheet. `own_columns` are the columns that reviewers added to the earlier sheet,
+/// and `as_of` is the latest change of the index that the rows come from.
 pub(crate) fn write_review(
     rows: &[ReviewRow<'_>],
     own_columns: &[String],
+    as_of: Option<u64>,
     output: &Output,
 ) -> Result<()> {
     let mut table = vec![Vec::new(); rows.len() + 1];
@@ -87,8 +90,9 @@ pub(crate) fn write_review(
     let is_mined = rows.iter().any(|row| row.evidence.is_some());
     column("id", has_gaps, &|row| row.concept?.id.clone());
     if !is_mined {
-        column("definition", has_gaps, &|row| row.definition.clone());
+        column("definition", true, &|row| row.definition.clone());
     }
+    column("all terms", false, &|row| Some(all_terms(row.concept?)));
     // The letter keeps a spreadsheet from taking it for a number.
     column("concept key", false, &|row| {
         Some(format!("k{}", hexadecimal(&row.concept?.identity())))
@@ -97,12 +101,15 @@ pub(crate) fn write_review(
     column("source example", false, &|row| Some(row.evidence?.1[0].clone()));
     column("target example", false, &|row| Some(row.evidence?.1[1].clone()));
     if is_mined {
-        column("definition", false, &|row| row.definition.clone());
+        column("definition", true, &|row| row.definition.clone());
     } else {
         column("example", false, &|row| row.example.clone());
         column("frequency", false, &|row| row.frequency.clone());
     }
     column("target definition", false, &|row| row.target_definition.clone());
+    column("row key", false, &|row| {
+        Some(RowKey::write(as_of?, [&row.definition, &row.target_definition].map(Option::as_deref)))
+    });
     let shown = own_columns.iter().map(|header| (header.clone(), comment_name(header).to_owned()));
     let mut own: Vec<(String, String)> = shown.collect();
     for comment in rows.iter().flat_map(|row| &row.comments) {
@@ -121,6 +128,16 @@ pub(crate) fn write_review(
     let is_number = |&at: &usize| ["confidence", "segments", "frequency"].contains(&&*table[0][at]);
     let numbers: Vec<usize> = (0..table[0].len()).filter(is_number).collect();
     write_sheet(&table, &numbers, Some((3, &DECISIONS)), output)
+}
+
+/// A concept's terms in every language, best first, as in `en: hub, boss; de: Nabe`.
+fn all_terms(concept: &Concept) -> String {
+    let of_language = |lang: &Lang| {
+        let terms = concept.recommended(lang).into_iter().filter(|term| term.lang() == lang);
+        let texts = Vec::from_iter(terms.map(Term::text));
+        (!texts.is_empty()).then(|| format!("{lang}: {}", texts.join(", ")))
+    };
+    Vec::from_iter(concept.languages().into_iter().filter_map(of_language)).join("; ")
 }
 
 /// Writes rows under their header, as a workbook or as CSV. [`workbook::to_bytes`] says what

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use crate::format::exchange::export::Export;
-use crate::term::{Status, Term};
+use crate::term::{Lang, Status, Term};
 
 const MOST_BYTES: usize = 1024;
 
@@ -15,8 +15,10 @@ pub(crate) fn write_tsv(export: &mut Export, out: &mut dyn Write) -> io::Result<
     rows(export).iter().try_for_each(|[source, target]| writeln!(out, "{source}\t{target}"))
 }
 
+/// Amazon Translate asks for a header of the two languages' tags.
 pub(crate) fn write_csv(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(export.chosen.iter().map(Lang::as_str))?;
     rows(export).iter().try_for_each(|row| writer.write_record(row))?;
     writer.flush()
 }

@@ -8,9 +8,12 @@ use crate::index::Snapshot;
 use crate::term::Record;
 
 impl Snapshot {
-    /// Writes the concepts and decisions to a file. TBX and JSON Lines keep everything, and the
-    /// report says what any other format drops. An export [never harms](Output::check) an index or a
-    /// review sheet.
+    /// Writes the termbase to a file, and reports what its format has no place for. An export
+    /// [never harms](Output::check) an index or a review sheet.
+    ///
+    /// JSON Lines is the backup, and holds the decisions and the history too. Every other format is
+    /// for others to read, so it has no reviewer's name, comment or rejection unless
+    /// [that is asked for](Output::reviews).
     ///
     /// ```
     /// # use termbridge::{Model, Output, Term, Writer};
@@ -62,6 +65,7 @@ impl Snapshot {
                 _ => {}
             }
         }
-        format::export(self.entries()?, others, output, sink)
+        let backup = Some(Box::new(self.backup_lines()) as _);
+        format::export(format::Exported { entries: self.entries()?, others, backup }, output, sink)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::reading::FileReading;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{self, Output, Review};
+use crate::format::{self, Input, Output, Review};
 use crate::index::{Index, Snapshot};
 use crate::remedy::Remedy;
 
@@ -63,9 +64,14 @@ impl Output {
         }
         let review = format::read_review(&path).map_err(|_| self.refusal(UNREADABLE))?;
         let is_saved = |index: &Snapshot| {
-            index.consult(|ledger| ledger.review(&review.marks).map(|_| ledger.pending.is_empty()))
+            index.consult(|ledger| {
+                let mut reading = FileReading::new(&Input::new(&path));
+                ledger.review(&review, &mut reading)?;
+                reading.finish().map(|_| ledger.pending.is_empty())
+            })
         };
-        if review.marks.is_empty() || index.is_some_and(|index| is_saved(index).unwrap_or(false)) {
+        let is_blank = review.marks.is_empty() && review.definitions.is_empty();
+        if is_blank || index.is_some_and(|index| is_saved(index).unwrap_or(false)) {
             return Ok(review);
         }
         let unsaved = "has decisions that are not in the index; remove it, or import it first";

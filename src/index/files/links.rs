@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::format::{Imported, ImportedConcept};
 use crate::index::review::editing::add_new;
 use crate::index::review::ledger::Ledger;
+use crate::index::review::past::Fate;
 use crate::index::rules::is_any_case_of;
 use crate::remedy::Remedy;
 use crate::term::{Concept, Identity, Lang, Term, handle};
@@ -18,8 +19,16 @@ pub(super) struct Link {
     pub stored: Identity,
     /// The concept as the file had it, before any change there.
     pub version: Concept,
-    /// For an entry of an export, the label under which its later versions are kept.
+    /// Whether the entry was exported from the concept.
+    pub is_keyed: bool,
+    /// The entry's key, if `version` is the one that it names. An export of a version that this
+    /// index never had is read as a new edition of the concept's row.
     pub export: Option<String>,
+}
+
+/// The handle of the concept that a key names.
+pub(super) fn handle_in(key: &str) -> &str {
+    key.split('-').next().unwrap_or(key)
 }
 
 pub(super) struct Linkage<'a, 'b> {
@@ -98,15 +107,15 @@ impl<'a, 'b> Linkage<'a, 'b> {
         let named_source = file.input.source.as_ref();
         let mut best = FxHashMap::<&str, (usize, usize, Concept)>::default();
         for (at, ImportedConcept { concept: row, key, .. }) in file.concepts.iter().enumerate() {
-            let Some(name) = key.as_deref().and_then(|key| key.split('-').next()) else { continue };
-            let mut named = self.ledger.named(name)?;
-            named.sort_by_key(|stored| stored.handle() == name);
+            let Some(name) = key.as_deref().map(handle_in) else { continue };
             let is_it = |stored: &Concept| {
                 row.id.as_ref().is_none_or(|id| stored.id.is_none() || stored.names().contains(id))
                     && named_source.is_none_or(|source| stored.sources().contains(source))
             };
             // A person may copy a row, with its key, to start a new one.
-            if let Some(stored) = named.pop().filter(is_it) {
+            if let Fate::Stored(stored) = self.ledger.fate(name)?
+                && is_it(&stored)
+            {
                 let likeness = shared(row, &stored);
                 if best.get(name).is_none_or(|&(_, most, _)| likeness > most) {
                     best.insert(name, (at, likeness, stored));
@@ -116,20 +125,24 @@ impl<'a, 'b> Linkage<'a, 'b> {
         for (at, _, stored) in best.into_values() {
             let ImportedConcept { concept: row, key, .. } = &file.concepts[at];
             let key = key.as_deref().and_then(|key| key.split("-x").next()).unwrap_or_default();
-            let label = format!("{key} {}", file.input.source_name());
-            let kept = |label: &str| {
-                stored.history.iter().find(|version| version.export.as_deref() == Some(label))
-            };
-            let version = kept(&label).or(kept(key)).map(|version| version.concept.clone());
-            let version = version.unwrap_or_else(|| {
-                let mut version = stored.without_history();
-                if stored.key() != key {
-                    version.terms.retain(|term| !term.reviewed || row.position(term).is_some());
-                }
+            let pick = |own: &Concept| own.has_key(key).then(|| own.without_versions());
+            let exported = self.ledger.find_in_versions((&stored, handle_in(key)), pick)?;
+            let (export, rows) = (exported.as_ref().map(|_| key.to_owned()), stored.rows());
+            let version = exported.unwrap_or_else(|| {
+                let mut version = rows
+                    .iter()
+                    .min_by_key(|own| own.handle() != handle_in(key))
+                    .unwrap_or(&stored)
+                    .clone();
+                let shown =
+                    stored.terms.iter().filter(|own| own.reviewed && row.position(own).is_some());
+                version.terms.extend(shown.cloned());
+                version.group_by_language();
                 version
             });
-            self.linked.extend(stored.rows().iter().map(Concept::identity));
-            self.found[at] = Some(Link { stored: stored.identity(), version, export: Some(label) });
+            self.linked.extend(rows.iter().map(Concept::identity));
+            self.found[at] =
+                Some(Link { stored: stored.identity(), version, is_keyed: true, export });
         }
         Ok(())
     }
@@ -334,6 +347,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
 
     fn link(&mut self, at: usize, stored: &Concept, version: Concept) {
         self.linked.insert(version.identity());
-        self.found[at] = Some(Link { stored: stored.identity(), version, export: None });
+        self.found[at] =
+            Some(Link { stored: stored.identity(), version, is_keyed: false, export: None });
     }
 }

@@ -1,7 +1,7 @@
-//! A three-way merge: what a file changed in its copy of a concept is done to the stored one.
+//! Carries a file's changes over to the whole concept, which has more than the file's format shows.
 
-use crate::error::Result;
-use crate::index::review::editing::add_new;
+use rustc_hash::FxHashMap;
+
 use crate::term::{Concept, Field, Lang, Term};
 
 /// Whether two concepts say the same, in whatever order of columns.
@@ -25,24 +25,19 @@ fn only_in<'a>(a: &'a Concept, b: &Concept, lang: &Lang) -> Vec<&'a Term> {
     a.terms.iter().filter(|term| term.lang() == lang && find(b, term).is_none()).collect()
 }
 
-/// The stored concept with the file's changes. `row` is what the file says, and `base` is what the
+/// A concept with the file's changes. `row` is what the file says, and `base` is what the
 /// file would say if nobody had edited the row. In an export, a term that stands where another
 /// stood is taken for a new spelling of that term.
-pub(super) fn revise(
-    stored: &Concept,
-    base: &Concept,
-    row: &Concept,
-    is_export: bool,
-) -> Result<Concept> {
+pub(super) fn revise(stored: &Concept, base: &Concept, row: &Concept, is_export: bool) -> Concept {
     let mut new = stored.clone();
     if are_alike(base, row) {
-        return Ok(new);
+        return new;
     }
     let own_terms = stored.terms.iter().filter(|term| !term.reviewed);
     if !is_export && own_terms.eq(&base.terms) && stored.fields == base.fields {
         (new.terms, new.fields) = (row.terms.clone(), row.fields.clone());
         new.inherit(stored);
-        return Ok(new);
+        return new;
     }
     let respelling = |lang| match (&only_in(base, row, lang)[..], &only_in(row, base, lang)[..]) {
         ([_], &[term]) if find(stored, term).is_none() => Some(term),
@@ -55,7 +50,7 @@ pub(super) fn revise(
             is = respelling(own.lang());
         }
         match (was, is) {
-            (Some(was), Some(is)) => new.terms.push(revise_term(own, was, is)?),
+            (Some(was), Some(is)) => new.terms.push(revise_term(own, was, is)),
             (Some(_), None) => {}
             // The termbase itself now has what a review gave it.
             (None, Some(is)) if !is_export => new.terms.push(is.clone()),
@@ -87,29 +82,33 @@ pub(super) fn revise(
     for (was, is) in changed_kinds(&base.fields, &row.fields) {
         revise_field(&mut new, base, &was, &is);
     }
-    Ok(new)
+    new
 }
 
-fn revise_term(own: &Term, was: &Term, is: &Term) -> Result<Term> {
-    let mut term = if was.text() == is.text() { own.clone() } else { own.respelt(is.text())? };
+fn revise_term(own: &Term, was: &Term, is: &Term) -> Term {
+    let mut term = if was.text() == is.text() { own.clone() } else { own.respelt_as(is) };
     if was.status() != is.status() {
         term.set_status(is.status());
     }
     for (was, is) in changed_kinds(&was.fields, &is.fields) {
-        replace(&mut term.fields, &was, &is);
+        if !was.iter().any(Field::is_review) {
+            replace(&mut term.fields, &was, &is);
+        }
     }
-    Ok(term)
+    term
 }
 
 /// For each kind of field that differs, those of the base and those of the row.
 fn changed_kinds(base: &[Field], row: &[Field]) -> Vec<(Vec<Field>, Vec<Field>)> {
-    let mut kinds = Vec::new();
-    add_new(&mut kinds, base.iter().chain(row).filter(|field| !field.is_stamp()).map(Field::kind));
-    let of_kind = |fields: &[Field], kind: &_| -> Vec<Field> {
-        fields.iter().filter(|field| field.kind() == *kind).cloned().collect()
-    };
-    let both = kinds.iter().map(|kind| (of_kind(base, kind), of_kind(row, kind)));
-    both.filter(|(was, is)| was != is).collect()
+    let (mut kinds, mut places) = (Vec::<[Vec<Field>; 2]>::new(), FxHashMap::default());
+    for (side, fields) in [base, row].into_iter().enumerate() {
+        for field in fields.iter().filter(|field| !field.is_stamp()) {
+            let at = *places.entry(field.kind()).or_insert(kinds.len());
+            kinds.resize_with(places.len(), Default::default);
+            kinds[at][side].push(field.clone());
+        }
+    }
+    kinds.into_iter().filter(|[was, is]| was != is).map(Into::into).collect()
 }
 
 /// A format that has no fields on terms shows those as fields of the term's language.

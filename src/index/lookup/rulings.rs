@@ -123,7 +123,7 @@ impl Consultation<'_> {
     ) -> Result<()> {
         let (from, to) = (&self.source.lang, &self.target.lang);
         let Record::Concept(concept) = self.commit.record(used.record)? else { return Ok(()) };
-        let concept = Arc::new(Concept { history: Vec::new(), ..concept });
+        let concept = Arc::new(Concept { versions: Vec::new(), ..concept });
         let terms = concept.terms();
         if used.is_forbidden() && is_nearest {
             let preferred = concept.recommended(from).first().map(|term| term.text().to_owned());

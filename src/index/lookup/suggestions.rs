@@ -59,7 +59,7 @@ impl Pair {
             let mut concept = None;
             if used.is_in_concept() {
                 let stored = snapshot.commit.record(used.record)?.into_concept();
-                concept = stored.map(|stored| Arc::new(Concept { history: Vec::new(), ..stored }));
+                concept = stored.map(|stored| Arc::new(Concept { versions: Vec::new(), ..stored }));
             }
             let lang = target.tag(used);
             let mut terms = concept.iter().flat_map(|concept| concept.terms());

@@ -25,7 +25,7 @@ impl Snapshot {
     pub fn list_concepts(&self, positions: Range<usize>) -> Result<Vec<Concept>> {
         let ids = self.commit.catalogued(|all| Some(&all.concepts))?;
         let records = self.page(ids, positions)?.into_iter().filter_map(Record::into_concept);
-        Ok(records.map(|concept| concept.without_history()).collect())
+        Ok(records.map(|concept| concept.without_versions()).collect())
     }
 
     /// The decisions at these positions, oldest first. Of those on one pair, only the last is kept.

@@ -127,7 +127,7 @@ impl Snapshot {
     pub fn concepts(&self) -> impl Iterator<Item = Result<Concept>> {
         let records = self.commit.records(0).map(|record| Ok(record?.1.into_concept()));
         let concepts = records.filter_map(Result::transpose);
-        concepts.map(|concept| Ok(Concept { history: Vec::new(), ..concept? }))
+        concepts.map(|concept| Ok(Concept { versions: Vec::new(), ..concept? }))
     }
 }
 

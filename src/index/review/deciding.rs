@@ -3,6 +3,7 @@
 use tantivy::time::OffsetDateTime;
 
 use super::ledger::{Ledger, Orphans};
+use super::past::Fate;
 use crate::error::{Error, Result};
 use crate::index::rules::{self, Verdicts};
 use crate::remedy::Remedy;
@@ -18,7 +19,7 @@ impl Ledger<'_> {
     fn stamped(&self, mut fields: Vec<Field>) -> Vec<Field> {
         let today = OffsetDateTime::now_utc().date().to_string();
         for (name, value) in
-            [(Field::REVIEWED_BY, self.reviewer), (Field::REVIEWED_ON, Some(&today))]
+            [(Field::REVIEWED_BY, self.reviewer.as_deref()), (Field::REVIEWED_ON, Some(&today))]
         {
             let is_missing = |_: &&str| fields.iter().all(|field| field.name() != name);
             fields.extend(value.filter(is_missing).map(|value| Field::new(name, value)));
@@ -29,7 +30,10 @@ impl Ledger<'_> {
     /// The concept that a review was about, though it may have been edited or merged since.
     pub fn reviewed_concept(&self, identity: Identity) -> Result<Concept> {
         let found = match self.concept(identity)? {
-            None => self.named(&handle(identity))?.pop(),
+            None => match self.fate(&handle(identity))? {
+                Fate::Stored(later) => Some(later),
+                Fate::Removed(..) | Fate::Unknown => None,
+            },
             found => found,
         };
         let message = "the concept is not in this index, or has changed; clear that row, or list the missing terms again";
@@ -38,7 +42,7 @@ impl Ledger<'_> {
 
     /// The decisions on a pair. Those in another letter case count if it is not stored as given.
     fn standing(&self, pair @ [a, b]: &[Term; 2]) -> Result<Vec<Decision>> {
-        let verdicts = Verdicts::from_iter(self.decisions_with(a)?);
+        let verdicts = Verdicts::from_iter(self.decisions_with(self.rarest(pair)?)?);
         let (exact, others): (Vec<_>, Vec<_>) =
             verdicts.on(a, b).partition(|&(_, is_exact)| is_exact);
         let is_loose = exact.is_empty() && !others.is_empty() && !self.are_stored(pair)?;
@@ -100,14 +104,16 @@ impl Ledger<'_> {
         if fields == standing.fields {
             return Ok(());
         }
+        let carried = |fields: &[Field]| Vec::from_iter(fields.iter().map(Field::of_review));
         for old in self.holders(&standing.terms)? {
             let mut new = old.clone();
-            let is_its = |term: &&mut Term| term.reviewed && term.fields == standing.fields;
+            let is_its =
+                |term: &&mut Term| term.reviewed && term.fields == carried(&standing.fields);
             let own = new
                 .terms
                 .iter_mut()
                 .filter(|own| standing.terms.iter().any(|term| own.is_same_as(term)));
-            own.filter(is_its).for_each(|term| term.fields = fields.clone());
+            own.filter(is_its).for_each(|term| term.fields = carried(&fields));
             self.replace(&old, new, Orphans::Kept)?;
         }
         self.put(Record::Decision(Decision { fields, ..standing.clone() }))
@@ -125,7 +131,7 @@ impl Ledger<'_> {
             match new.position(target) {
                 None => new.add_reviewed(target, &decision.fields),
                 Some(at) if decision.forbids() => {
-                    new.begin_edit();
+                    new = self.begin_edit(old)?;
                     new.terms[at].set_status(Some(Status::Forbidden));
                 }
                 Some(_) => continue,
@@ -138,7 +144,11 @@ impl Ledger<'_> {
         if !homes.is_empty() {
             return Ok(());
         }
-        let of_target = if decision.forbids() { Vec::new() } else { self.holders(&pair[1..])? };
+        // A term that is on no list and no sheet was typed as a query. It may be misspelt or unrelated.
+        let mut of_target = if decision.forbids() { Vec::new() } else { self.holders(&pair[1..])? };
+        if !of_target.is_empty() && decision.row.is_none() && !self.is_listed(source)? {
+            of_target.clear();
+        }
         let holders = [self.holders(&pair[..1])?, of_target];
         let Some(old) = rules::home(pair, &holders) else { return self.found_concept(decision) };
         let mut new = old.clone();
@@ -146,7 +156,7 @@ impl Ledger<'_> {
             if old.position(source).is_some() { target } else { source },
             &decision.fields,
         );
-        self.replace(old, new, Orphans::Kept)
+        self.replace(old, new, Orphans::Kept).map(drop)
     }
 
     /// Putting a term into a concept by name overrules its earlier rejections there.
@@ -176,12 +186,16 @@ impl Ledger<'_> {
         if decision.forbids() {
             for old in self.holders(&decision.terms)? {
                 let (mut new, target) = (old.clone(), &decision.terms[1]);
-                let mut versions = old.history.iter().rev().map(|version| &version.concept);
-                let earlier = versions.find_map(|own| {
-                    Some(&own.terms[own.position(target)?]).filter(|term| !term.is_forbidden())
-                });
-                if let Some((at, earlier)) = old.position(target).zip(earlier) {
-                    new.terms[at].set_status(earlier.status());
+                let allowed = |own: &Concept| {
+                    let term = &own.terms[own.position(target)?];
+                    (!term.is_forbidden()).then(|| term.status())
+                };
+                let earlier = self.find_in_versions((&old, &old.handle()), allowed)?;
+                // A term that only this decision put there goes with it.
+                if let Some(at) = old.position(target)
+                    && (earlier.is_some() || !old.terms[at].reviewed)
+                {
+                    new.terms[at].set_status(earlier.flatten());
                 }
                 self.replace(&old, new, Orphans::Kept)?;
             }
@@ -218,7 +232,6 @@ impl Ledger<'_> {
                 continue;
             };
             let mut new = old.clone();
-            new.remember_export(old.key(), old.without_history());
             new.terms.remove(at);
             self.replace(&old, new, if is_gap { Orphans::Withdrawn } else { Orphans::Kept })?;
             is_released = true;
@@ -232,6 +245,7 @@ mod tests {
     use super::*;
     use crate::index::Writer;
     use crate::index::tests::*;
+    use crate::term::Action;
 
     /// The concepts have their positions as ids.
     fn termbase(concepts: &[&str]) -> (tempfile::TempDir, Writer) {
@@ -247,7 +261,9 @@ mod tests {
             _ => return writer.withdraw(term(words[1]), term(words[2])).map(drop),
         };
         let gap = words.get(3).map(|&id| Concept::new().with_id(id).identity());
-        writer.amend(|ledger| ledger.decide(decision(verdict, words[1], words[2]), gap))
+        writer.amend(Action::Import, |ledger| {
+            ledger.decide(decision(verdict, words[1], words[2]), gap)
+        })
     }
 
     fn written(terms: &[Term]) -> String {
@@ -283,7 +299,8 @@ mod tests {
     fn an_accepted_pair_joins_the_concept_of_either_term_or_becomes_one() {
         let accepted = |concepts| after(concepts, &["accept en:hub fr:axe"]).0;
         assert_eq!(accepted(&["en:hub de:Nabe"]), ["en:hub de:Nabe fr:axe+"]);
-        assert_eq!(accepted(&["fr:axe"]), ["fr:axe en:hub+"]);
+        assert_eq!(accepted(&["fr:axe"]), ["en:hub+ fr:axe+", "fr:axe"]);
+        assert_eq!(accepted(&["fr:axe", "en:hub", "en:hub de:Nabe"])[2], "fr:axe en:hub+");
         assert_eq!(accepted(&["en:hub fr:axe"]), ["en:hub fr:axe"]);
         assert_eq!(accepted(&["en:yaw"]), ["en:hub+ fr:axe+", "en:yaw"]);
     }
@@ -343,7 +360,7 @@ mod tests {
         ] {
             let (_folder, mut writer) = termbase(&["en:hub fr:axe"]);
             take(&mut writer, step).unwrap();
-            let found = writer.amend(|ledger| ledger.decisions_with(&term("en:hub"))).unwrap();
+            let found = writer.ledger().decisions_with(&term("en:hub")).unwrap();
             assert_eq!(found[0].exact, is_exact, "{step}");
         }
     }
@@ -407,7 +424,9 @@ mod tests {
         for fields in [first[..2].to_vec(), again] {
             let gap = Some(Concept::new().with_id("0").identity());
             writer
-                .amend(|ledger| ledger.decide(Decision { fields, ..accepted.clone() }, gap))
+                .amend(Action::Import, |ledger| {
+                    ledger.decide(Decision { fields, ..accepted.clone() }, gap)
+                })
                 .unwrap();
         }
         writer.commit().unwrap();
@@ -415,7 +434,8 @@ mod tests {
             (writer.snapshot(), [field("note", "New"), on, by, field("page", "7")]);
         assert_eq!(snapshot.list_decisions(0..9).unwrap()[0].fields, kept);
         let terms = |id| snapshot.concepts_with_id(id).unwrap().remove(0).terms;
-        assert_eq!([terms("0")[0].fields(), terms("0")[1].fields()], [&first[..], &kept]);
+        let carried = kept.each_ref().map(Field::of_review);
+        assert_eq!([terms("0")[0].fields(), terms("0")[1].fields()], [&first[..], &carried]);
         assert_eq!(terms("1")[1].fields, []);
     }
 }

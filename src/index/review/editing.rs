@@ -3,7 +3,7 @@
 use super::ledger::{Ledger, Orphans};
 use crate::error::{Error, Result};
 use crate::index::Writer;
-use crate::term::{Concept, Field, Record, Role, Status, Term, key};
+use crate::term::{Action, Concept, Field, Record, Role, Status, Term, key};
 
 /// One step of [`Writer::edit`]. A term that is to be changed is found by its language and text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,16 +36,16 @@ pub struct Change {
 }
 
 /// These calls take the ids that [`Snapshot::id_of`](crate::Snapshot::id_of) gives. An edit outlasts
-/// a new import of the concept's file, unless the file has changed the same part.
+/// a new import of the concept's file. If the file has changed the same part, that is a conflict.
 impl Writer {
     /// Adds an approved concept. A stored concept with the same source and id is replaced, but the
     /// terms that reviews gave to it are kept.
     pub fn add_concept(&mut self, mut concept: Concept) -> Result<()> {
         concept.validate()?;
-        self.amend(|ledger| match ledger.concept(concept.identity())? {
+        self.amend(Action::Add, |ledger| match ledger.concept(concept.identity())? {
             Some(earlier) if earlier != concept => {
                 concept.inherit(&earlier);
-                ledger.replace(&earlier, concept, Orphans::Kept)
+                ledger.replace(&earlier, concept, Orphans::Kept).map(drop)
             }
             _ => ledger.put(Record::Concept(concept)),
         })
@@ -64,17 +64,15 @@ impl Writer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn edit(&mut self, id: &str, edits: impl IntoIterator<Item = Edit>) -> Result<Concept> {
-        self.amend(|ledger| {
+        self.amend(Action::Edit, |ledger| {
             let old = ledger.only(id)?;
-            let mut new = old.clone();
-            new.begin_edit();
+            let mut new = ledger.begin_edit(&old)?;
             edits.into_iter().try_for_each(|edit| edit.apply(&mut new))?;
             if new.terms.is_empty() {
                 return Err(Error::invalid("that would leave no term; remove the concept instead"));
             }
-            new.validate()?;
             new.group_by_language();
-            for term in new.terms.iter().filter(|term| old.position(term).is_none()) {
+            for term in new.terms_lacking_in(&old) {
                 ledger.lift_rejections(&new, term)?;
             }
             ledger.edited(&old, new)
@@ -94,7 +92,7 @@ impl Writer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn merge<I: AsRef<str>>(&mut self, ids: impl IntoIterator<Item = I>) -> Result<Concept> {
-        self.amend(|ledger| {
+        self.amend(Action::Merge, |ledger| {
             let mut parts: Vec<Concept> = Vec::new();
             for id in ids {
                 add_new(&mut parts, [ledger.only(id.as_ref())?]);
@@ -102,30 +100,27 @@ impl Writer {
             let [first, _, ..] = &parts[..] else {
                 return Err(Error::invalid("a merge needs two different concepts; name another"));
             };
-            let mut merged = first.clone();
-            merged.begin_edit();
+            let mut merged = ledger.begin_edit(first)?;
             for part in &parts[1..] {
                 ledger.remove(Record::Concept(part.clone()))?;
                 absorb(&mut merged, part.clone());
             }
-            merged.group_by_language();
-            ledger.replace(first, merged.clone(), Orphans::Kept)?;
-            Ok(merged.without_history())
+            Ok(ledger.replace(first, merged, Orphans::Kept)?.without_versions())
         })
     }
 
     /// Removes a concept with the acceptances of its pairs, and returns it.
     pub fn remove_by_id(&mut self, id: &str) -> Result<Concept> {
-        self.amend(|ledger| {
+        self.amend(Action::Remove, |ledger| {
             let old = ledger.only(id)?;
-            ledger.replace(&old, Concept::new(), Orphans::Withdrawn).map(|()| old.without_history())
+            ledger.replace(&old, Concept::new(), Orphans::Withdrawn).map(|_| old.without_versions())
         })
     }
 
     /// What the next commit would do to the concepts.
     pub fn changes(&self) -> Vec<Change> {
         let concept = |record: Option<&Record>| match record {
-            Some(Record::Concept(concept)) => Some(concept.without_history()),
+            Some(Record::Concept(concept)) => Some(concept.without_versions()),
             _ => None,
         };
         let changes = self.pending.changes().into_iter().map(|records| records.map(concept));
@@ -137,16 +132,26 @@ impl Writer {
 }
 
 impl Ledger<'_> {
+    /// A copy of a concept for a person to change. It keeps its row, and the id that it is shown by.
+    pub fn begin_edit(&self, stored: &Concept) -> Result<Concept> {
+        let mut concept = stored.clone();
+        concept.keep_row();
+        if concept.id.is_none() {
+            concept.id = Some(self.id_of(stored)?);
+        }
+        Ok(concept)
+    }
+
     /// Stores a person's version of a concept, unless it says what the old one does.
     fn edited(&mut self, old: &Concept, mut new: Concept) -> Result<Concept> {
-        if (&new.terms, &new.fields) == (&old.terms, &old.fields) {
-            return Ok(old.without_history());
+        if new.says_the_same_as(old) {
+            return Ok(old.without_versions());
         }
         // A person chose to leave it so, and it is no longer half of a pair.
         if let [last] = &mut new.terms[..] {
             last.reviewed = false;
         }
-        self.replace(old, new.clone(), Orphans::Withdrawn).map(|()| new.without_history())
+        Ok(self.replace(old, new, Orphans::Withdrawn)?.without_versions())
     }
 }
 
@@ -163,7 +168,7 @@ pub(in crate::index) fn add_new<T: PartialEq>(
 }
 
 fn absorb(merged: &mut Concept, mut part: Concept) {
-    part.begin_edit();
+    part.keep_row();
     for term in part.terms {
         match merged.terms.iter_mut().find(|own| own.is_spelt_as(&term)) {
             Some(own) => {
@@ -177,7 +182,7 @@ fn absorb(merged: &mut Concept, mut part: Concept) {
         }
     }
     add_new(&mut merged.fields, part.fields);
-    merged.history.extend(part.history);
+    merged.versions.extend(part.versions);
 }
 
 impl Edit {
@@ -202,7 +207,8 @@ impl Edit {
             Edit::Remove(term) => _ = concept.terms.remove(find(concept, &term)?),
             Edit::Rename(term, text) => {
                 let at = find(concept, &term)?;
-                let respelt = concept.terms.remove(at).respelt(&text)?;
+                let old = concept.terms.remove(at);
+                let respelt = old.respelt_as(&Term::in_lang(old.lang().clone(), &text)?);
                 require_new(concept, &respelt)?;
                 concept.terms.insert(at, respelt);
             }
@@ -337,7 +343,7 @@ mod tests {
             writer.reject(term("en:hub"), term(target)).unwrap();
         }
         writer.edit("1", [Edit::Add(term("fr:noyau"))]).unwrap();
-        let left = writer.amend(|ledger| ledger.decisions_with(&term("en:hub"))).unwrap();
+        let left = writer.ledger().decisions_with(&term("en:hub")).unwrap();
         assert_eq!(Vec::from_iter(left.iter().map(|one| one.terms[1].text())), ["moyeu"]);
     }
 

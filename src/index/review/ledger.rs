@@ -1,18 +1,16 @@
 //! The concepts and decisions as the next commit would have them, to be read and changed in steps.
 
-use rustc_hash::FxHashSet;
-
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use crate::index::Snapshot;
 use crate::index::rules::is_any_case_of;
 use crate::index::write::pending::{Pending, Replacement};
-use crate::index::{Snapshot, Writer};
 use crate::store::{Commit, RecordId, Use};
 use crate::term::{Concept, Decision, Identity, Record, Term, Verdict};
 
 pub(crate) struct Ledger<'a> {
     pub commit: &'a Commit,
     pub pending: &'a mut Pending,
-    pub reviewer: Option<&'a str>,
+    pub reviewer: Option<String>,
 }
 
 /// What becomes of an acceptance when its concept no longer has both of its terms.
@@ -22,17 +20,6 @@ pub(crate) enum Orphans {
     Withdrawn,
     /// A file took the term out, and knows nothing of the review. The pair becomes a concept of its own.
     Kept,
-}
-
-impl Writer {
-    /// Changes concepts and decisions, all or nothing.
-    pub(crate) fn amend<T>(
-        &mut self,
-        steps: impl FnOnce(&mut Ledger<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let (commit, reviewer) = (&self.commit, self.reviewer.as_deref());
-        self.pending.all_or_nothing(|pending| steps(&mut Ledger { commit, pending, reviewer }))
-    }
 }
 
 impl Snapshot {
@@ -45,7 +32,26 @@ impl Snapshot {
 
 impl Ledger<'_> {
     pub fn put(&mut self, record: Record) -> Result<()> {
-        Replacement::new(self.commit, record).map(|replacement| self.pending.put(replacement))
+        self.store(record, None)
+    }
+
+    /// Every concept and decision comes this way, and is held to the limits. An old index may have
+    /// a concept that is past one. That `earlier` concept may be changed, but gain no term.
+    pub fn store(&mut self, record: Record, earlier: Option<&Concept>) -> Result<()> {
+        let is_no_larger = |earlier: &Concept| {
+            let earlier = Record::Concept(earlier.clone());
+            earlier.validate().is_err() && record.terms().len() <= earlier.terms().len()
+        };
+        match record.validate() {
+            Err(error)
+                if error.kind() != ErrorKind::LimitExceeded
+                    || !earlier.is_some_and(is_no_larger) =>
+            {
+                Err(error.within(record.label()))
+            }
+            _ => Replacement::new(self.commit, record)
+                .map(|replacement| self.pending.put(replacement)),
+        }
     }
 
     pub fn remove(&mut self, record: Record) -> Result<()> {
@@ -56,53 +62,82 @@ impl Ledger<'_> {
         Ok(self.pending.current(self.commit, identity)?.and_then(Record::into_concept))
     }
 
-    /// The committed records that still stand, and then the pending ones, each once.
+    /// The committed records that still stand, and then the pending ones.
     fn records<'r>(
         &self,
         committed: impl Iterator<Item = RecordId>,
         pending: impl Iterator<Item = &'r Record>,
     ) -> Result<Vec<Record>> {
         let standing = committed.filter(|id| !self.pending.removed.contains_key(id));
-        let mut seen = FxHashSet::default();
-        let pending = pending.filter(|&record| seen.insert(std::ptr::from_ref(record)));
         standing.map(|id| self.commit.record(id)).chain(pending.cloned().map(Ok)).collect()
     }
 
-    /// The records that have the term in any letter case. Of the committed records, only those that
-    /// use it in this way are read.
-    fn records_with(&self, term: &Term, way: fn(Use) -> bool) -> Result<Vec<Record>> {
+    /// The records of a kind that have the term in any letter case. Of the committed records, only
+    /// those that use it in this way are read.
+    fn records_with(
+        &self,
+        term: &Term,
+        way: fn(Use) -> bool,
+        kind: fn(&&Record) -> bool,
+    ) -> Result<Vec<Record>> {
         let ids = self.commit.lexicon(term.lang())?.records_with(term.text(), way)?;
-        let mut records = self.records(ids.into_iter(), self.pending.with_term(&term.folded()))?;
+        let folded = term.folded();
+        let pending = self.pending.with_term(&folded).filter(kind);
+        let mut records = self.records(ids.into_iter(), pending)?;
         records.retain(|record| record.terms().iter().any(|own| is_any_case_of(own, term)));
         Ok(records)
     }
 
     /// The concepts that have the term, in any letter case.
     pub fn concepts_with(&self, term: &Term) -> Result<Vec<Concept>> {
-        let records =
-            self.records_with(term, |used| used.is_in_concept() || used.is_forbidden())?;
+        let way = |used: Use| used.is_in_concept() || used.is_forbidden();
+        let records = self.records_with(term, way, |own| own.as_concept().is_some())?;
         Ok(records.into_iter().filter_map(Record::into_concept).collect())
     }
 
     /// The concepts that have all of these terms as they are spelt.
     pub fn holders(&self, terms: &[Term]) -> Result<Vec<Concept>> {
-        let mut concepts = self.concepts_with(&terms[0])?;
+        let mut concepts = self.concepts_with(self.rarest(terms)?)?;
         concepts.retain(|concept| concept.holds(terms));
         Ok(concepts)
     }
 
     /// The decisions that have the term, in any letter case.
     pub fn decisions_with(&self, term: &Term) -> Result<Vec<Decision>> {
-        let records = self.records_with(term, Use::is_decided)?;
+        let records =
+            self.records_with(term, Use::is_decided, |own| own.as_decision().is_some())?;
         Ok(records.into_iter().filter_map(Record::into_decision).collect())
+    }
+
+    /// The term that the fewest records have. A search for records with all the terms starts there,
+    /// since one term may have a thousand decisions.
+    pub fn rarest<'t>(&self, terms: &'t [Term]) -> Result<&'t Term> {
+        if let [only] = terms {
+            return Ok(only);
+        }
+        let count = |term: &Term| {
+            let stored = self.commit.lexicon(term.lang())?.records_with(term.text(), |_| true)?;
+            Ok(stored.len() + self.pending.count_with_term(&term.folded()))
+        };
+        let counts = terms.iter().map(count).collect::<Result<Vec<_>>>()?;
+        Ok(&terms[(0..terms.len()).min_by_key(|&at| counts[at]).unwrap_or(0)])
     }
 
     /// The term in each letter case that a list, a host or a concept has. Of the terms of lists,
     /// only the committed ones are seen.
     pub fn stored_as(&self, term: &Term) -> Result<Vec<Term>> {
-        let records = self.records_with(term, Use::is_listing)?;
+        let records =
+            self.records_with(term, Use::is_listing, |own| !own.listed_terms().is_empty())?;
         let terms = records.iter().flat_map(Record::listed_terms);
         Ok(terms.filter(|own| is_any_case_of(own, term)).cloned().collect())
+    }
+
+    /// Whether a list or a concept has this very term.
+    pub fn is_listed(&self, term: &Term) -> Result<bool> {
+        let records = self.records_with(term, Use::is_offered, |own| own.as_concept().is_some())?;
+        let listed = Record::Candidate(term.bare()).identity();
+        Ok(records.iter().flat_map(Record::terms).any(|own| own.is_same_as(term))
+            || self.pending.current(self.commit, listed)?.is_some())
     }
 
     /// The concepts that have or had this id or handle.
@@ -141,9 +176,14 @@ impl Ledger<'_> {
     }
 
     /// Puts one concept in the place of another, or just removes `old` if `new` has no terms.
-    pub fn replace(&mut self, old: &Concept, mut new: Concept, orphans: Orphans) -> Result<()> {
-        let lost: Vec<&Term> =
-            old.terms.iter().filter(|term| new.position(term).is_none()).collect();
+    /// Returns the new concept as it is stored.
+    pub fn replace(
+        &mut self,
+        old: &Concept,
+        mut new: Concept,
+        orphans: Orphans,
+    ) -> Result<Concept> {
+        let lost = old.terms_lacking_in(&new);
         // One half of a reviewed pair says nothing without the other.
         if !lost.is_empty()
             && new.fields.is_empty()
@@ -157,7 +197,7 @@ impl Ledger<'_> {
             self.pending.follows(new.identity(), old.identity());
         }
         if !new.terms.is_empty() {
-            self.put(Record::Concept(new))?;
+            self.store(Record::Concept(new.clone()), Some(old))?;
         }
         for term in lost {
             for decision in self.decisions_with(term)? {
@@ -169,7 +209,7 @@ impl Ledger<'_> {
                 }
             }
         }
-        Ok(())
+        Ok(new)
     }
 
     /// Makes a concept of a decision's two terms alone.
@@ -186,7 +226,7 @@ mod tests {
 
     fn with_ledger(concepts: &[Concept], test: impl FnOnce(&mut Ledger<'_>) -> Result<()>) {
         let (_folder, mut writer) = committed(concepts.to_vec());
-        writer.amend(test).unwrap();
+        writer.amend(crate::term::Action::Edit, test).unwrap();
     }
 
     fn all_spelt(concepts: Vec<Concept>) -> Vec<String> {
@@ -313,6 +353,6 @@ mod tests {
         let (_folder, mut writer) = committed([concept("1", "en:hub"), concept("2", "en:boss")]);
         writer.merge(["1", "2"]).unwrap();
         writer.add_concept(concept("1", "en:yaw")).unwrap();
-        assert_eq!(writer.amend(|ledger| ledger.named("2")).unwrap(), []);
+        assert_eq!(writer.ledger().named("2").unwrap(), []);
     }
 }

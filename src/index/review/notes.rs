@@ -49,7 +49,8 @@ impl Snapshot {
     }
 }
 
-fn definitions(concepts: &[Concept], term: &Term) -> Option<String> {
+/// The definitions that a sheet shows for a term of these concepts.
+pub(in crate::index) fn definitions(concepts: &[Concept], term: &Term) -> Option<String> {
     let all = Vec::from_iter(concepts.iter().filter_map(|own| own.definition(term.lang())));
     (!all.is_empty()).then(|| all.join("\n"))
 }

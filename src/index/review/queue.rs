@@ -12,7 +12,7 @@ use lru::LruCache;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::request::reviewer_name;
+use super::change::reviewer_name;
 use crate::error::{Error, Result};
 use crate::index::{Alignment, Hit, Origin, Pair};
 use crate::store::Commit;

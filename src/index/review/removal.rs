@@ -9,7 +9,7 @@ use super::ledger::Orphans;
 use crate::error::Result;
 use crate::index::Writer;
 use crate::store::Use;
-use crate::term::{Lang, Record, Term, key};
+use crate::term::{Action, Lang, Record, Term, key};
 
 impl Writer {
     /// Removes terms from the lists, the concepts and the accepted pairs that have them, and
@@ -53,16 +53,12 @@ impl Writer {
         let found = records.iter().flat_map(Record::terms).filter(|term| is_unwanted(term));
         let found: FxHashSet<String> = found.map(|term| key::canonical(term.text())).collect();
 
-        self.amend(|ledger| {
+        self.amend(Action::Remove, |ledger| {
             records.into_iter().try_for_each(|record| {
                 let Record::Concept(old) = record else { return ledger.remove(record) };
-                let mut rest = old.clone();
+                let mut rest = ledger.begin_edit(&old)?;
                 rest.terms.retain(|term| !is_unwanted(term));
-                // The earlier versions lose the terms too, so a file that has them brings them back.
-                for version in &mut rest.history {
-                    version.concept.terms.retain(|term| !is_unwanted(term));
-                }
-                ledger.replace(&old, rest, Orphans::Withdrawn)
+                ledger.replace(&old, rest, Orphans::Withdrawn).map(drop)
             })
         })?;
         terms.retain(|term| !found.contains(&key::canonical(term.as_ref())));
@@ -73,7 +69,6 @@ impl Writer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::Edit;
     use crate::index::tests::*;
 
     /// Commits, and gives the terms of each record.
@@ -113,14 +108,5 @@ mod tests {
             writer.remove_terms(lang, ["cubo"]).unwrap();
             assert_eq!(left(&mut writer), [expected]);
         }
-    }
-
-    #[test]
-    fn the_row_that_an_edited_concept_came_from_loses_the_term_too() {
-        let (_folder, mut writer) = committed([concept("1", "en:hub fr:axe")]);
-        writer.edit("1", [Edit::Add(term("de:Nabe"))]).unwrap();
-        writer.remove_terms("fr", ["axe"]).unwrap();
-        let rows = writer.amend(|ledger| ledger.only("1")).unwrap().rows();
-        assert_eq!(rows, [concept("1", "en:hub")]);
     }
 }

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::change::reviewer_name;
 use super::ledger::Ledger;
+use super::past::UNDECIDED;
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::Writer;
 use crate::index::read::snapshot::language;
 use crate::index::rules::Verdicts;
-use crate::term::{Decision, Status, Term, Verdict, limits};
+use crate::index::{Alignment, Origin, Writer};
+use crate::term::{Action, Concept, Decision, Status, Term, Verdict};
 
 /// What a person does with a pair of terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +25,27 @@ pub enum DecisionKind {
     Forbid,
     /// Takes back the decision on the pair.
     Withdraw,
+}
+
+impl DecisionKind {
+    fn action(self) -> Action {
+        match self {
+            DecisionKind::Accept => Action::Accept,
+            DecisionKind::Reject => Action::Reject,
+            DecisionKind::Forbid => Action::Forbid,
+            DecisionKind::Withdraw => Action::Withdraw,
+        }
+    }
+
+    /// The [outcome](Decision::outcome) that it gives a pair.
+    pub(crate) fn outcome(self) -> &'static str {
+        match self {
+            DecisionKind::Accept => "accepted",
+            DecisionKind::Reject => "rejected",
+            DecisionKind::Forbid => "forbidden",
+            DecisionKind::Withdraw => UNDECIDED,
+        }
+    }
 }
 
 /// A decision that is to be recorded.
@@ -51,6 +74,10 @@ pub struct NewDecision {
     #[cfg_attr(feature = "schema", schema(max_length = 200))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reviewer: Option<String>,
+    /// The latest change that the person had seen. If the pair has been decided otherwise since,
+    /// the decision fails with a conflict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<u64>,
 }
 
 impl NewDecision {
@@ -58,12 +85,21 @@ impl NewDecision {
     pub fn new(decision: DecisionKind, source: &Term, target: &Term) -> NewDecision {
         let [from, to] = [source, target].map(|term| term.lang().to_string());
         let [source, target] = [source, target].map(|term| term.text().to_owned());
-        NewDecision { from, to, source, target, decision, instead_of: None, reviewer: None }
+        NewDecision {
+            from,
+            to,
+            source,
+            target,
+            decision,
+            instead_of: None,
+            reviewer: None,
+            as_of: None,
+        }
     }
 }
 
 /// What a decision did, and how to undo it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Receipt {
@@ -71,19 +107,17 @@ pub struct Receipt {
     pub decision: DecisionKind,
     /// False for a `withdraw` that found nothing to take back.
     pub applied: bool,
+    /// The number of the change in the history, unless the pair stood so already.
+    pub change: Option<u64>,
     /// Decided in order, these bring back what stood before, which may be someone else's decision.
     pub undo: Vec<NewDecision>,
 }
 
 /// The later decision on a pair stands. Each is dated, and has the [reviewer](Writer::set_reviewer)'s name.
 impl Writer {
-    /// Names the person whose decisions follow.
-    pub fn set_reviewer(&mut self, name: impl Into<String>) {
-        self.reviewer = Some(name.into());
-    }
-
-    /// Approves two terms as translations of each other. The pair joins the concept that has one
-    /// of them, or becomes a concept. It fails if the termbase's own entries forbid the second term.
+    /// Approves two terms as translations of each other. The pair joins the concept that has the
+    /// first term. A first term from a list may also join the concept of the second. Otherwise the pair
+    /// becomes a concept. The call fails if the termbase's own entries forbid the second term.
     ///
     /// ```
     /// # use termbridge::{Model, Term, Writer};
@@ -96,23 +130,52 @@ impl Writer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn accept(&mut self, a: Term, b: Term) -> Result<()> {
-        self.amend(|ledger| ledger.apply(DecisionKind::Accept, [a, b])).map(drop)
+        self.amend(Action::Accept, |ledger| ledger.apply(DecisionKind::Accept, [a, b])).map(drop)
+    }
+
+    /// Approves the first suggestion of each row of [`align`](crate::Pair::align) or
+    /// [`missing`](crate::Pair::missing), as one change. Returns the number of pairs.
+    ///
+    /// ```
+    /// # use termbridge::{Model, Writer};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let mut writer = Writer::create(folder.path(), Model::none())?;
+    /// writer.add_terms("en", ["anemometer"])?;
+    /// writer.add_terms("fr", ["anémomètre"])?;
+    /// writer.commit()?;
+    /// let sure = writer.snapshot().pair("en", "fr")?.min_confidence(0.95).align()?;
+    /// assert_eq!(writer.accept_all(&sure)?, sure.len());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn accept_all(&mut self, rows: &[Alignment]) -> Result<usize> {
+        let open = rows.iter().filter(|row| row.origin != Some(Origin::Approved));
+        let suggested = Vec::from_iter(open.filter_map(|row| Some((row, row.hits.first()?))));
+        self.amend(Action::Accept, |ledger| {
+            for (row, hit) in &suggested {
+                let source = Term::in_lang(row.lang.clone(), &row.source)?;
+                let pair = [source, Term::in_lang(hit.lang().clone(), hit.term())?];
+                let gap = row.concept.as_ref().map(Concept::identity);
+                ledger.decide(Decision::new(Verdict::Accepted, pair)?, gap)?;
+            }
+            Ok(suggested.len())
+        })
     }
 
     /// Records that two terms do not translate each other, so that neither is given for the other
     /// again. An export that must leave one out of their concept leaves out the second.
     pub fn reject(&mut self, a: Term, b: Term) -> Result<()> {
-        self.amend(|ledger| ledger.apply(DecisionKind::Reject, [a, b])).map(drop)
+        self.amend(Action::Reject, |ledger| ledger.apply(DecisionKind::Reject, [a, b])).map(drop)
     }
 
     /// Rejects a translation, and lists it as a forbidden term of the source's concept.
     pub fn forbid(&mut self, source: Term, target: Term) -> Result<()> {
-        self.amend(|ledger| ledger.apply(DecisionKind::Forbid, [source, target])).map(drop)
+        self.amend(Action::Forbid, |ledger| ledger.apply(DecisionKind::Forbid, [source, target]))
+            .map(drop)
     }
 
     /// Takes back the decision on a pair, with what it did to concepts. Returns whether there was one.
     pub fn withdraw(&mut self, a: Term, b: Term) -> Result<bool> {
-        self.amend(|ledger| ledger.apply(DecisionKind::Withdraw, [a, b]))
+        self.amend(Action::Withdraw, |ledger| ledger.apply(DecisionKind::Withdraw, [a, b]))
     }
 
     /// Records a decision as a person entered it, all or nothing, and says how to undo it.
@@ -137,27 +200,33 @@ impl Writer {
         };
         let (source, target) = (term(&new.from, &new.source)?, term(&new.to, &new.target)?);
         let corrected = new.instead_of.map(|text| term(&new.to, &text)).transpose()?;
-        let reviewer = reviewer_name(new.reviewer.as_deref())?;
-        self.amend(|Ledger { commit, pending, reviewer: usual }| {
-            let mut ledger = Ledger { commit, pending, reviewer: reviewer.or(*usual) };
-            let mut undo = vec![ledger.restoring(&source, &target)?];
-            if let Some(wrong) = corrected
-                && decision == DecisionKind::Accept
-                && wrong != target
-            {
-                undo.push(ledger.restoring(&source, &wrong)?);
-                ledger.apply(DecisionKind::Reject, [source.clone(), wrong])?;
+        let reviewer = reviewer_name(new.reviewer.as_deref())?.map(str::to_owned);
+        let mut steps = vec![(decision, [source.clone(), target.clone()])];
+        let wrong = corrected.filter(|wrong| decision == DecisionKind::Accept && *wrong != target);
+        steps.extend(wrong.map(|wrong| (DecisionKind::Reject, [source, wrong])));
+        self.amend(decision.action(), |ledger| {
+            ledger.reviewer = reviewer.or(ledger.reviewer.take());
+            let (mut undo, mut applied) = (Vec::new(), false);
+            for (kind, pair) in &steps {
+                if let Some(seen) = new.as_of
+                    && let Some(now) = ledger.decided_since(pair, seen)?
+                    && now != kind.outcome()
+                {
+                    let pair = Decision::label_of(pair);
+                    let message =
+                        format!("{pair} was {now} meanwhile; look at it, and decide again");
+                    return Err(Error::new(ErrorKind::Conflict, message));
+                }
+                undo.push(ledger.restoring(pair)?);
             }
-            Ok(Receipt { decision, applied: ledger.apply(decision, [source, target])?, undo })
+            for (kind, pair) in steps.into_iter().rev() {
+                applied = ledger.apply(kind, pair)?;
+            }
+            let is_a_change = !ledger.pending.steps(ledger.commit)?.is_empty();
+            let change = is_a_change.then(|| ledger.next_change()).transpose()?;
+            Ok(Receipt { decision, applied, change, undo })
         })
     }
-}
-
-/// A name as a person typed it. A blank name is none.
-pub(super) fn reviewer_name(name: Option<&str>) -> Result<Option<&str>> {
-    let length = name.map_or(0, |name| name.chars().count());
-    limits::REVIEWER.check(length).map_err(|error| error.within("the reviewer"))?;
-    Ok(name.map(str::trim).filter(|name| !name.is_empty()))
 }
 
 impl Ledger<'_> {
@@ -184,8 +253,8 @@ impl Ledger<'_> {
     }
 
     /// The decision that would put a pair back as it now stands, in these very spellings.
-    fn restoring(&self, source: &Term, target: &Term) -> Result<NewDecision> {
-        let verdicts = Verdicts::from_iter(self.decisions_with(source)?);
+    fn restoring(&self, pair @ [source, target]: &[Term; 2]) -> Result<NewDecision> {
+        let verdicts = Verdicts::from_iter(self.decisions_with(self.rarest(pair)?)?);
         let Some((standing, _)) = verdicts.on(source, target).find(|&(_, is_exact)| is_exact)
         else {
             return Ok(NewDecision::new(DecisionKind::Withdraw, source, target));
@@ -213,9 +282,8 @@ mod tests {
     fn state(writer: &mut Writer) -> (Vec<NewDecision>, Vec<String>) {
         writer.commit().unwrap();
         let snapshot = writer.snapshot();
-        let restoring = |own: &Decision| {
-            snapshot.consult(|ledger| ledger.restoring(&own.terms[0], &own.terms[1])).unwrap()
-        };
+        let restoring =
+            |own: &Decision| snapshot.consult(|ledger| ledger.restoring(&own.terms)).unwrap();
         let mut decisions =
             Vec::from_iter(snapshot.list_decisions(0..9).unwrap().iter().map(restoring));
         decisions.sort_by_key(|own| own.target.clone());

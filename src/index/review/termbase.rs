@@ -44,11 +44,7 @@ impl Snapshot {
     /// The id that names this concept alone: the concept's own id, or `SOURCE:ID` if another source
     /// uses that id too. A concept without an id is named by a hash that starts with `tb`.
     pub fn id_of(&self, concept: &Concept) -> Result<String> {
-        Ok(match (concept.id(), concept.source()) {
-            (Some(id), _) if self.consult(|ledger| ledger.with_id(id))?.len() <= 1 => id.to_owned(),
-            (Some(id), Some(source)) => format!("{source}:{id}"),
-            _ => concept.handle(),
-        })
+        self.consult(|ledger| ledger.id_of(concept))
     }
 
     /// Gives a concept the id of [`id_of`](Snapshot::id_of), as the command and the server show it.
@@ -74,13 +70,41 @@ impl Snapshot {
     }
 }
 
+/// Stands between a handle and a number, where the handle alone is taken.
+const COPY: char = 'x';
+
 fn shown(concepts: Vec<Concept>) -> Vec<Concept> {
-    concepts.iter().map(Concept::without_history).collect()
+    concepts.iter().map(Concept::without_versions).collect()
 }
 
 impl Ledger<'_> {
-    fn with_id(&self, id: &str) -> Result<Vec<Concept>> {
+    pub fn id_of(&self, concept: &Concept) -> Result<String> {
+        Ok(match (concept.id(), concept.source()) {
+            (Some(id), _) if self.with_id(id)?.len() <= 1 => id.to_owned(),
+            (Some(id), Some(source)) => format!("{source}:{id}"),
+            (Some(_), None) => concept.handle(),
+            // A concept that once said the same has kept this handle as its id.
+            (None, _) => {
+                let (handle, mut copy) = (concept.handle(), 1);
+                let mut id = handle.clone();
+                while self.named(&id)?.iter().any(|other| other.id.is_some()) {
+                    copy += 1;
+                    id = format!("{handle}{COPY}{copy}");
+                }
+                id
+            }
+        })
+    }
+
+    pub fn with_id(&self, id: &str) -> Result<Vec<Concept>> {
         let mut found = self.named(id)?;
+        if let (true, Some((handle, _))) = (found.is_empty(), id.split_once(COPY)) {
+            for copy in self.named(handle)? {
+                if copy.id.is_none() && self.id_of(&copy)? == id {
+                    found.push(copy);
+                }
+            }
+        }
         // An id that a concept has comes before one that another had.
         if found.iter().any(|concept| concept.id() == Some(id)) {
             found.retain(|concept| concept.id() == Some(id));
@@ -94,7 +118,7 @@ impl Ledger<'_> {
         Ok(found)
     }
 
-    pub(super) fn only(&self, id: &str) -> Result<Concept> {
+    pub fn only(&self, id: &str) -> Result<Concept> {
         let mut found = self.with_id(id)?;
         if found.len() > 1 {
             let name = |concept: &Concept| {

@@ -1,14 +1,14 @@
 //! The changes that a writer has been given since its last commit.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::CommitReport;
 use crate::error::Result;
-use crate::store::{Budget, Commit, RecordId, Spool};
-use crate::term::{Identity, Record, Term};
+use crate::store::{Budget, Commit, HistoryRows, RecordId, Spool};
+use crate::term::{Action, Identity, Record, Reminder, Step, Term};
 
 /// A decision teaches the ranking about as much as this many unpaired terms.
 const DECISION_WEIGHT: usize = 8;
@@ -21,14 +21,38 @@ pub(crate) struct Pending {
     positions: FxHashMap<Identity, usize>,
     /// Committed records that are replaced or removed.
     pub removed: BTreeMap<RecordId, Record>,
-    /// Concepts and decisions by their terms, in any letter case. Some may have changed since.
-    by_term: FxHashMap<String, Vec<Identity>>,
-    /// Concepts by their ids and handles. Some may have changed since.
-    by_name: FxHashMap<String, Vec<Identity>>,
+    /// The positions of concepts and decisions by their terms, in any letter case. Some may have
+    /// changed since.
+    by_term: FxHashMap<String, BTreeSet<usize>>,
+    /// The same for concepts by their ids and handles.
+    by_name: FxHashMap<String, BTreeSet<usize>>,
     /// What a concept's identity was, where a change gave it another.
     earlier: FxHashMap<Identity, Identity>,
-    /// How to take back each step of the call that is under way.
-    undo: Option<Vec<Undo>>,
+    /// One for each call that is under way, the outermost first.
+    savepoints: Vec<Savepoint>,
+    pub open: OpenChange,
+    /// The changes that are complete.
+    pub history: HistoryRows,
+}
+
+/// What the history will say of the change that is under way, beside its steps.
+#[derive(Default)]
+pub(crate) struct OpenChange {
+    /// What the change's first call did, and who made it.
+    pub deed: Option<(Action, Option<String>)>,
+    pub files: Vec<String>,
+    pub undoes: Option<u64>,
+    pub reminders: Vec<Reminder>,
+    /// As [`Pending::earlier`], for this change alone.
+    earlier: FxHashMap<Identity, Identity>,
+}
+
+/// Each record that a call has touched, as it was before.
+#[derive(Default)]
+struct Savepoint {
+    records: Vec<Undo>,
+    touched: FxHashSet<Identity>,
+    reminders: usize,
 }
 
 #[derive(Clone)]
@@ -69,7 +93,11 @@ impl Added {
 
 impl Pending {
     pub fn new(budget: &Budget) -> Pending {
-        Pending { spool: Spool::new(budget), ..Pending::default() }
+        Pending {
+            spool: Spool::new(budget),
+            history: HistoryRows::new(budget),
+            ..Pending::default()
+        }
     }
 
     pub fn added(&self) -> impl Iterator<Item = Cow<'_, Record>> {
@@ -100,16 +128,24 @@ impl Pending {
 
     /// At least the added concepts and decisions that have a term with this folded key.
     pub fn with_term(&self, folded: &str) -> impl Iterator<Item = &Record> {
-        self.by_term.get(folded).into_iter().flatten().filter_map(|&identity| self.get(identity))
+        self.at(self.by_term.get(folded))
+    }
+
+    /// How many records [`with_term`](Self::with_term) may give.
+    pub fn count_with_term(&self, folded: &str) -> usize {
+        self.by_term.get(folded).map_or(0, BTreeSet::len)
     }
 
     /// At least the added concepts that have this id or handle.
     pub fn with_name(&self, name: &str) -> impl Iterator<Item = &Record> {
-        self.by_name.get(name).into_iter().flatten().filter_map(|&identity| self.get(identity))
+        self.at(self.by_name.get(name))
     }
 
-    fn get(&self, identity: Identity) -> Option<&Record> {
-        self.added[*self.positions.get(&identity)?].as_ref()?.entry()
+    fn at<'a>(
+        &'a self,
+        positions: Option<&'a BTreeSet<usize>>,
+    ) -> impl Iterator<Item = &'a Record> {
+        positions.into_iter().flatten().filter_map(|&at| self.added[at].as_ref()?.entry())
     }
 
     /// The records and tombstones that a commit would add.
@@ -158,35 +194,76 @@ impl Pending {
         report
     }
 
-    /// Runs `steps`, and takes them all back if one fails.
-    pub fn all_or_nothing<T>(
-        &mut self,
-        steps: impl FnOnce(&mut Pending) -> Result<T>,
-    ) -> Result<T> {
-        self.undo = Some(Vec::new());
-        let outcome = steps(self);
-        let undo = self.undo.take().unwrap_or_default();
-        if outcome.is_ok() {
-            return outcome;
-        }
-        for Undo { identity, added, removed } in undo.into_iter().rev() {
-            self.withdraw(identity);
-            if let Some((at, record)) = added {
-                self.positions.insert(identity, at);
-                self.added[at] = record;
-            }
-            match removed {
-                Some((id, Some(record))) => _ = self.removed.insert(id, record),
-                Some((id, None)) => _ = self.removed.remove(&id),
-                None => {}
-            }
-        }
-        outcome
+    /// The number of calls that are under way.
+    pub fn depth(&self) -> usize {
+        self.savepoints.len()
     }
 
-    /// Notes that one concept is a change of another, for the report.
+    /// Starts a call that can be taken back.
+    pub fn begin(&mut self) {
+        let reminders = self.open.reminders.len();
+        self.savepoints.push(Savepoint { reminders, ..Savepoint::default() });
+    }
+
+    /// Ends the innermost call, and keeps or takes back what it did.
+    pub fn end(&mut self, keeps: bool) {
+        let Savepoint { records, reminders, .. } = self.savepoints.pop().unwrap_or_default();
+        if !keeps {
+            self.open.reminders.truncate(reminders);
+            records.into_iter().for_each(|undo| self.restore(undo));
+        } else if let Some(Savepoint { records: outer, touched, .. }) = self.savepoints.last_mut() {
+            outer.extend(records.into_iter().filter(|undo| touched.insert(undo.identity)));
+        }
+        if self.savepoints.is_empty() {
+            self.open = OpenChange::default();
+        }
+    }
+
+    fn restore(&mut self, Undo { identity, added, removed }: Undo) {
+        self.withdraw(identity);
+        if let Some((at, record)) = added {
+            self.positions.insert(identity, at);
+            self.added[at] = record;
+        }
+        match removed {
+            Some((id, Some(record))) => _ = self.removed.insert(id, record),
+            Some((id, None)) => _ = self.removed.remove(&id),
+            None => {}
+        }
+    }
+
+    /// What the innermost call has done to people's records.
+    pub fn steps(&self, commit: &Commit) -> Result<Vec<Step>> {
+        let (mut steps, mut gone) = (Vec::<(Identity, Step)>::new(), FxHashMap::default());
+        for undo in self.savepoints.last().iter().flat_map(|savepoint| &savepoint.records) {
+            let before = match (&undo.added, &undo.removed) {
+                (Some((_, added)), _) => added.as_ref().map(|own| self.read(own).into_owned()),
+                (None, Some((id, None))) => Some(commit.record(*id)?),
+                (None, _) => None,
+            };
+            let step = Step { before, after: self.current(commit, undo.identity)? };
+            if step.before != step.after && step.records().all(|own| own.rarity().is_none()) {
+                gone.extend(step.after.is_none().then_some((undo.identity, steps.len())));
+                steps.push((undo.identity, step));
+            }
+        }
+        // A concept that got another identity is one step, and not a removal with an addition.
+        for at in 0..steps.len() {
+            let earlier =
+                self.open.earlier.get(&steps[at].0).filter(|_| steps[at].1.before.is_none());
+            if let Some(from) = earlier.and_then(|earlier| gone.remove(earlier)) {
+                steps[at].1.before = steps[from].1.before.take();
+            }
+        }
+        let steps = steps.into_iter().map(|(_, step)| step);
+        Ok(steps.filter(|step| step.records().next().is_some()).collect())
+    }
+
+    /// Notes that one concept is a change of another.
     pub fn follows(&mut self, identity: Identity, earlier: Identity) {
-        self.earlier.insert(identity, self.earlier.get(&earlier).copied().unwrap_or(earlier));
+        for known in [&mut self.earlier, &mut self.open.earlier] {
+            known.insert(identity, known.get(&earlier).copied().unwrap_or(earlier));
+        }
     }
 
     /// The record with this identity, as the next commit would have it.
@@ -216,8 +293,8 @@ impl Pending {
             }
             self.removed.insert(id, stored);
         }
-        self.index(identity, &record);
         let at = *self.positions.entry(identity).or_insert(self.added.len());
+        self.index(at, &record);
         let earlier = self.added.get(at).and_then(Option::as_ref);
         if earlier.is_some_and(|earlier| self.read(earlier).says_the_same_as(&record)) {
             return;
@@ -232,7 +309,7 @@ impl Pending {
         }
     }
 
-    fn index(&mut self, identity: Identity, record: &Record) {
+    fn index(&mut self, at: usize, record: &Record) {
         let names = match record {
             Record::Concept(concept) => concept.names(),
             Record::Decision(_) => Vec::new(),
@@ -240,20 +317,17 @@ impl Pending {
         };
         let terms = record.terms().iter().map(Term::folded).collect();
         for (map, keys) in [(&mut self.by_name, names), (&mut self.by_term, terms)] {
-            for key in keys {
-                let identities = map.entry(key).or_default();
-                if identities.last() != Some(&identity) {
-                    identities.push(identity);
-                }
-            }
+            keys.into_iter().for_each(|key| _ = map.entry(key).or_default().insert(at));
         }
     }
 
     fn prepare_undo(&mut self, Replacement { identity, stored, .. }: &Replacement) {
-        if let Some(undo) = &mut self.undo {
+        if let Some(Savepoint { records, touched, .. }) = self.savepoints.last_mut()
+            && touched.insert(*identity)
+        {
             let added = self.positions.get(identity).map(|&at| (at, self.added[at].clone()));
             let removed = stored.as_ref().map(|(id, _)| (*id, self.removed.get(id).cloned()));
-            undo.push(Undo { identity: *identity, added, removed });
+            records.push(Undo { identity: *identity, added, removed });
         }
     }
 

@@ -22,7 +22,7 @@ impl RepairReport {
         &self.found
     }
 
-    /// The concepts, terms and decisions that could not be saved, and where their remains are.
+    /// The concepts, terms, decisions and changes that could not be saved, and where their remains are.
     pub fn losses(&self) -> &[String] {
         &self.losses
     }
@@ -48,13 +48,14 @@ impl WriterOptions {
         if found.is_sound() {
             return Ok(RepairReport { found, losses: Vec::new() });
         }
-        let Salvage { settings, records, vectors, readout, side_files, losses } =
+        let Salvage { settings, records, vectors, readout, side_files, history, losses } =
             Salvage::read(&folder)?;
         let mut commit = Commit::empty(folder.path(), settings).with_side_files(side_files)?;
         // Salvaged records come straight from their files.
         commit.manifest.upgraded = false;
         let mut writer = self.start(folder, commit, None, path)?;
         writer.put(records.into_values().map(Ok))?;
+        history.values().flatten().for_each(|line| writer.pending.history.push(line));
         (writer.known, writer.carried_readout) = (vectors, readout);
         writer.compact()?;
         Ok(RepairReport { found, losses })

@@ -12,8 +12,8 @@ use crate::index::model::slot::ModelSlot;
 use crate::math::VectorRef;
 use crate::progress::Reporter;
 use crate::store::{
-    BackgroundRows, Budget, Collection, Commit, Folder, LayerEntry, PreparedTable, ScratchLists,
-    SideFiles, TallyRows,
+    BackgroundRows, Budget, Collection, Commit, Folder, HistoryRows, LayerEntry, PreparedTable,
+    ScratchLists, SideFiles, TallyRows,
 };
 use crate::term::Lang;
 
@@ -73,6 +73,7 @@ impl<'a> SideWriter<'a> {
     pub fn write(
         mut self,
         changes: &SideChanges,
+        history: &HistoryRows,
         keeps_model: bool,
         report: &mut CommitReport,
     ) -> Result<SideFiles> {
@@ -100,6 +101,10 @@ impl<'a> SideWriter<'a> {
         }
         for lang in outdated.iter().filter(|lang| !changes.prepared.contains_key(lang)) {
             self.write_prepared(lang, &self.model.get()?.common_words(lang)?)?;
+        }
+        if !history.is_empty() {
+            let stored = &self.before.side.history;
+            self.files.history = history.write(self.folder.path(), self.number(), stored)?;
         }
         report.losses = self.losses();
         Ok(self.files)

@@ -53,7 +53,7 @@ pub struct Writer {
     /// The readout that the known vectors came through, if the last commit lacks it.
     pub(super) carried_readout: Option<Readout>,
     pub(crate) budget: Budget,
-    /// The name that decisions are recorded under.
+    /// The name that changes are recorded under.
     pub(crate) reviewer: Option<String>,
     /// The file that each source's pending concepts came from.
     #[cfg(feature = "formats")]
@@ -95,7 +95,8 @@ impl Writer {
         terms: impl IntoIterator<Item = T>,
     ) -> Result<()> {
         let lang: Lang = lang.as_ref().parse()?;
-        self.put(Term::all_in_lang(&lang, terms).map(|term| term.map(Record::Candidate)))
+        let checked = |record: Record| record.validate().map(|()| record);
+        self.put(Term::all_in_lang(&lang, terms).map(|term| checked(Record::Candidate(term?))))
     }
 
     pub(crate) fn spool(&self) -> Spool {
@@ -204,7 +205,7 @@ impl Writer {
     fn commit_as(&mut self, plan: Plan) -> Result<CommitReport> {
         if !self.pending.is_empty() || self.commit.has_unwritten_records() {
             self.publish(Some(plan))
-        } else if !self.side.is_empty() {
+        } else if !self.side.is_empty() || !self.pending.history.is_empty() {
             self.publish(None)
         } else {
             Ok(CommitReport::default())
@@ -220,6 +221,9 @@ impl Writer {
 
     /// Writes a commit and makes it visible. With no plan, the commit has no new segment.
     pub(super) fn publish(&mut self, plan: Option<Plan>) -> Result<CommitReport> {
+        if self.pending.depth() > 0 {
+            return Err(Error::invalid("a change is still under way; commit once it has ended"));
+        }
         let first = self.folder.next_segment()?;
         let written = self.options.threads.run(|| self.write(plan, first));
         let published =
@@ -247,7 +251,8 @@ impl Writer {
         let (progress, files) = (&options.progress, before.manifest.side_files.clone());
         let side =
             SideWriter { folder, before, model, budget, progress, last_number: first, files };
-        let side_files = side.write(&self.side, self.keeps_model(), &mut report)?;
+        let side_files =
+            side.write(&self.side, &self.pending.history, self.keeps_model(), &mut report)?;
         options.progress.start(Stage::Publish, "", Some(0))?;
         Ok((commit.with_side_files(side_files)?, report))
     }

@@ -17,7 +17,7 @@ const LONGEST_WINDOW: u32 = 4096;
 const ROUNDING: f32 = 1.0001;
 
 /// Stops scanning some of a pool's members.
-struct Step {
+struct PruningStep {
     pool: usize,
     /// The members that are still scanned afterwards.
     essential: usize,
@@ -49,7 +49,7 @@ pub(super) struct MaxScore {
     pools: Vec<PoolScorer>,
     conditions: Conditions,
     /// The steps that a threshold may allow, most worthwhile first.
-    steps: Vec<Step>,
+    steps: Vec<PruningStep>,
     /// How many of each pool's members are scanned, for `threshold`.
     essential: Vec<usize>,
     threshold: Score,
@@ -69,7 +69,7 @@ pub(super) struct MaxScore {
 
 impl MaxScore {
     pub fn new(pools: Vec<PoolScorer>, conditions: Conditions, documents: DocId) -> MaxScore {
-        let mut steps: Vec<Step> = pools.iter().enumerate().flat_map(steps_of).collect();
+        let mut steps: Vec<PruningStep> = pools.iter().enumerate().flat_map(steps_of).collect();
         steps.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         let mut order: Vec<usize> = (0..pools.len()).collect();
         order.sort_by(|&a, &b| bound(&pools[b], 0).total_cmp(&bound(&pools[a], 0)));
@@ -145,7 +145,7 @@ impl MaxScore {
         };
         self.essential = self.pools.iter().map(scanned).collect();
         let mut room = self.threshold / ROUNDING;
-        for &Step { pool, essential, .. } in &self.steps {
+        for &PruningStep { pool, essential, .. } in &self.steps {
             let cost = bound(&self.pools[pool], essential)
                 - bound(&self.pools[pool], self.essential[pool]);
             if essential < self.essential[pool] && cost <= room {
@@ -253,19 +253,20 @@ fn bound(pool: &PoolScorer, from: usize) -> Score {
 }
 
 /// A step for each member. A step that pays only together with later steps takes on their worth.
-fn steps_of((at, pool): (usize, &PoolScorer)) -> Vec<Step> {
+fn steps_of((at, pool): (usize, &PoolScorer)) -> Vec<PruningStep> {
     let (mut steps, mut end) = (Vec::new(), pool.members.len());
     while end > 0 && pool.role != PoolRole::Unwanted {
         let mut saved = 0.0;
         let step = |essential: usize| {
             saved += pool.members[essential].matches.size_hint() as f32;
             let cost = (bound(pool, essential) - bound(pool, end)).max(1e-9);
-            Step { pool: at, essential, worth: saved / cost }
+            PruningStep { pool: at, essential, worth: saved / cost }
         };
         let Some(best) = (0..end).rev().map(step).max_by(|a, b| a.worth.total_cmp(&b.worth)) else {
             break;
         };
-        steps.extend((best.essential..end).rev().map(|essential| Step { essential, ..best }));
+        steps
+            .extend((best.essential..end).rev().map(|essential| PruningStep { essential, ..best }));
         end = best.essential;
     }
     steps

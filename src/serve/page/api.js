@@ -86,15 +86,14 @@ export async function get(route, parameters, signal) {
 
 /**
  * A change resolves once it is on the disk.
- * @param {"POST" | "PATCH"} method
  * @param {string} route
  * @param {object} body
  * @param {Parameters} parameters
  * @param {AbortSignal} [signal]
  */
-function send(method, route, body, parameters = {}, signal) {
+function post(route, body, parameters = {}, signal) {
   const headers = { "Content-Type": "application/json" };
-  return request(route, parameters, { method, headers, body: JSON.stringify(body), signal });
+  return request(route, parameters, { method: "POST", headers, body: JSON.stringify(body), signal });
 }
 
 /**
@@ -105,14 +104,32 @@ function send(method, route, body, parameters = {}, signal) {
  * @returns {Promise<Trial>}
  */
 export async function match(body, options, signal) {
-  return (await send("POST", "match", body, options, signal)).json();
+  return (await post("match", body, options, signal)).json();
 }
 
 /**
+ * Reads a concept, with the version that an edit of it must name.
  * @param {string} id
+ * @returns {Promise<{ concept: Concept, version: string }>}
+ */
+export async function readConcept(id) {
+  const response = await request("concepts", { id });
+  const [concept] = (await response.json()).concepts;
+  if (!concept) throw new Refusal("not_found", "someone has removed this concept");
+  return { concept, version: response.headers.get("ETag") ?? "*" };
+}
+
+/**
+ * Is refused as `stale` if the concept no longer has this version.
+ * @param {string} id
+ * @param {string} version
  * @param {object[]} edits
  */
-export const editConcept = (id, edits) => send("PATCH", "concepts", { edits }, { id });
+export function editConcept(id, version, edits) {
+  const headers = { "Content-Type": "application/json", "If-Match": version };
+  const init = { method: "PATCH", headers, body: JSON.stringify({ edits }) };
+  return request("concepts", { id, reviewer: reviewerName() }, init);
+}
 
 export const reviewerName = () => localStorage.getItem(REVIEWER) ?? "";
 
@@ -127,7 +144,7 @@ export function keepReviewerName(name) {
  * @returns {Promise<Decision[]>}
  */
 export async function record(decision) {
-  const response = await send("POST", "decisions", { ...decision, reviewer: reviewerName() });
+  const response = await post("decisions", { ...decision, reviewer: reviewerName() });
   return (await response.json()).undo;
 }
 

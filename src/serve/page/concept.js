@@ -1,8 +1,8 @@
 // A concept's card, and the form that edits it.
 
-import { editConcept } from "./api.js";
+import { Refusal, editConcept, readConcept } from "./api.js";
 import { badge, fill, h, languageName, onSubmit, quoted } from "./dom.js";
-import { announce, failure } from "./notices.js";
+import { announce, caution, failure } from "./notices.js";
 
 /**
  * @typedef {import("./api.js").Concept} Concept
@@ -29,12 +29,18 @@ export function conceptCard(concept, place, onSaved) {
     fill(card, h("header", {}, heading(), place.writable && edit), ...details(concept, place));
   }
 
-  function showForm() {
+  async function showForm() {
     const cancel = () => {
       showConcept();
       edit.focus();
     };
-    fill(card, h("header", {}, heading()), editForm(concept, place.to, onSaved, cancel));
+    try {
+      const form = editForm(await readConcept(concept.id), place, onSaved, cancel);
+      fill(card, h("header", {}, heading()), form);
+    } catch (error) {
+      showConcept();
+      card.append(failure(error));
+    }
     card.querySelector("textarea")?.focus();
   }
 
@@ -133,13 +139,14 @@ function newTermEditor(usual) {
 }
 
 /**
- * The form sends only what was changed, so another person's edits to the rest stay.
- * @param {Concept} concept
- * @param {string} to
+ * The form sends only what was changed. If another person has saved meanwhile, it shows their
+ * version and keeps what was typed, so that saving again is a choice.
+ * @param {{ concept: Concept, version: string }} read
+ * @param {import("./api.js").Place} place
  * @param {() => unknown} onSaved
  * @param {() => unknown} onCancel
  */
-function editForm({ id, terms, fields }, to, onSaved, onCancel) {
+function editForm({ concept: { id, terms, fields }, version }, place, onSaved, onCancel) {
   // Setting a field replaces all of its name and language, so one that is repeated is left alone.
   const isSingle = (/** @type {Field} */ field) =>
     fields.filter((other) => fieldName(other) === fieldName(field)).length === 1;
@@ -150,7 +157,7 @@ function editForm({ id, terms, fields }, to, onSaved, onCancel) {
   const editors = [
     ...[...blank, ...editable].map(fieldEditor),
     ...terms.map(termEditor),
-    newTermEditor(to),
+    newTermEditor(place.to),
   ];
   const problem = h("div");
   const save = h("button", { class: "primary" }, "Save");
@@ -166,11 +173,15 @@ function editForm({ id, terms, fields }, to, onSaved, onCancel) {
     const changes = editors.flatMap(({ edits }) => edits());
     save.disabled = true;
     try {
-      await editConcept(id, changes);
+      await editConcept(id, version, changes);
       announce("Saved.");
       onSaved();
     } catch (error) {
-      fill(problem, failure(error));
+      const isStale = error instanceof Refusal && error.kind === "stale";
+      const now = isStale && (await readConcept(id).catch(() => null));
+      if (now) version = now.version;
+      const warning = "Someone else has changed this concept, as below. Save again to apply yours.";
+      fill(problem, ...(now ? [caution(warning), ...details(now.concept, place)] : [failure(error)]));
       save.disabled = false;
     }
   });

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::response::IntoResponse;
+use axum::http::HeaderName;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
+use axum::response::{AppendHeaders, IntoResponse};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -15,6 +16,7 @@ use crate::format::Output;
 use crate::index::{Snapshot, Writer};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
+use crate::serve::wire::changes::{ChangeParameters, IfMatch};
 use crate::serve::wire::edits::{ConceptEdits, NewConcept};
 use crate::serve::wire::values::{JsonText, PageParameters};
 use crate::serve::work::live::CommitView;
@@ -39,7 +41,7 @@ pub struct ConceptParameters {
 }
 
 impl ConceptParameters {
-    fn answer(self, positions: Range<usize>, snapshot: &Snapshot) -> Served<JsonText> {
+    fn answer(self, positions: Range<usize>, snapshot: &Snapshot) -> Served<Tagged> {
         let page = |all: Vec<Concept>| {
             (all.len(), Vec::from_iter(all.into_iter().take(positions.end).skip(positions.start)))
         };
@@ -54,19 +56,29 @@ impl ConceptParameters {
                 return Err(RefusalKind::InvalidInput.because(message));
             }
         };
+        let only = found.first().filter(|_| self.id.is_some() && total == 1).cloned();
         let concepts = found.into_iter().map(|concept| snapshot.with_unique_id(concept));
-        JsonText::of(&ConceptList { concepts: concepts.collect::<Result<_>>()?, total })
+        tagged(&ConceptList { concepts: concepts.collect::<Result<_>>()?, total }, only.as_ref())
     }
+}
+
+/// An answer, with an `ETag` if it is about one concept.
+type Tagged = (AppendHeaders<Option<(HeaderName, String)>>, JsonText);
+
+fn tagged(body: &impl Serialize, concept: Option<&Concept>) -> Served<Tagged> {
+    let tag = concept.map(|concept| (ETAG, format!("\"{}\"", concept.version())));
+    Ok((AppendHeaders(tag), JsonText::of(body)?))
 }
 
 /// Find or list concepts
 #[utoipa::path(get, path = "/v1/concepts", tag = "termbase", params(ConceptParameters, PageParameters),
-    responses((status = OK, description = "The concepts.", body = ConceptList)))]
+    responses((status = OK, description = "The concepts.", body = ConceptList,
+        headers(("ETag" = String, description = "With `id`, the version of that concept.")))))]
 pub async fn concepts(
     State(service): State<Arc<Service>>,
     Parameters(asked): Parameters<ConceptParameters>,
     Parameters(page): Parameters<PageParameters>,
-) -> Served<JsonText> {
+) -> Served<Tagged> {
     service.read(Workload::Stored, move |view| asked.answer(page.positions(), &view.snapshot)).await
 }
 
@@ -79,63 +91,87 @@ pub struct ConceptId {
 }
 
 /// Add a concept
-#[utoipa::path(post, path = "/v1/concepts", tag = "termbase", request_body = NewConcept,
+#[utoipa::path(post, path = "/v1/concepts", tag = "termbase", params(ChangeParameters), request_body = NewConcept,
     responses((status = OK, description = "It is on the disk.", body = Concept)))]
 pub async fn create(
     State(service): State<Arc<Service>>,
+    change: ChangeParameters,
     Payload(new): Payload<NewConcept>,
-) -> Served<JsonText> {
+) -> Served<Tagged> {
     let concept = new.into_concept(&service.view().snapshot)?;
-    change(&service, None, move |writer| writer.add_concept(concept.clone()).map(|()| concept))
-        .await
+    let body = concept.version();
+    let add = |writer: &mut Writer| {
+        writer.add_concept(concept.clone())?;
+        // A concept that is posted again keeps the terms that reviews gave it.
+        let stored = writer.ledger().concept(concept.identity())?.unwrap_or(concept);
+        Ok(stored.without_versions().with_id(writer.ledger().id_of(&stored)?))
+    };
+    let added = service.write(move |writer| Ok(change.apply(writer, &body, add)?)).await?;
+    tagged(&added, Some(&added))
 }
 
 /// Change a concept
 ///
 /// All edits are made, in order, or none. What they do not name stays as other people left it.
-#[utoipa::path(patch, path = "/v1/concepts", tag = "termbase", params(ConceptId), request_body = ConceptEdits,
+#[utoipa::path(patch, path = "/v1/concepts", tag = "termbase", request_body = ConceptEdits,
+    params(ConceptId, ChangeParameters, ("If-Match" = Option<String>, Header, description = "The `ETag` that the concept must still have.")),
     responses((status = OK, description = "The concept as it now is on the disk.", body = Concept)))]
 pub async fn edit(
     State(service): State<Arc<Service>>,
     Parameters(ConceptId { id }): Parameters<ConceptId>,
+    (change, expected): (ChangeParameters, IfMatch),
     Payload(edits): Payload<ConceptEdits>,
-) -> Served<JsonText> {
+) -> Served<Tagged> {
     let edits = edits.into_edits(&service.view().snapshot)?;
-    change(&service, Some(id.clone()), move |writer| writer.edit(&id, edits)).await
+    let (body, edit) =
+        (format!("{edits:?}"), |writer: &mut Writer, id: &str| writer.edit(id, edits));
+    let edited =
+        service.write(move |writer| alter(writer, &id, (change, expected), &body, edit)).await?;
+    tagged(&edited, Some(&edited))
 }
 
 /// Remove a concept
-#[utoipa::path(delete, path = "/v1/concepts", tag = "termbase", params(ConceptId),
+#[utoipa::path(delete, path = "/v1/concepts", tag = "termbase",
+    params(ConceptId, ChangeParameters, ("If-Match" = Option<String>, Header, description = "The `ETag` that the concept must still have.")),
     responses((status = OK, description = "The concept that is gone.", body = Concept)))]
 pub async fn remove(
     State(service): State<Arc<Service>>,
     Parameters(ConceptId { id }): Parameters<ConceptId>,
+    conditions: (ChangeParameters, IfMatch),
 ) -> Served<JsonText> {
-    change(&service, Some(id.clone()), move |writer| writer.remove_by_id(&id)).await
+    let remove =
+        move |writer: &mut Writer| alter(writer, &id, conditions, "", Writer::remove_by_id);
+    JsonText::of(&service.write(remove).await?)
 }
 
-/// Commits a change to the concept `id`, or a new one, and shows the concept that it gives.
-async fn change(
-    service: &Service,
-    id: Option<String>,
-    apply: impl FnOnce(&mut Writer) -> Result<Concept> + Send + 'static,
-) -> Served<JsonText> {
-    let commit = move |writer: &mut Writer| {
-        if let Some(id) = id
-            && writer.snapshot().concepts_with_id(&id)?.is_empty()
-        {
-            return Err(RefusalKind::NotFound.because(format!("no concept has the id {id:?}")));
+/// Changes the concept `id`, if it is there and has the version that the caller expects.
+fn alter(
+    writer: &mut Writer,
+    id: &str,
+    (change, expected): (ChangeParameters, IfMatch),
+    body: &str,
+    apply: impl FnOnce(&mut Writer, &str) -> Result<Concept>,
+) -> Served<Concept> {
+    let mut refusal = RefusalKind::Conflict;
+    let altered = change.apply(writer, body, |writer| {
+        if writer.ledger().with_id(id)?.is_empty() {
+            refusal = RefusalKind::NotFound;
         }
-        let concept = apply(writer).map_err(|error: Error| match error.kind() {
-            ErrorKind::InvalidInput => RefusalKind::Conflict.because(error.to_string()),
-            _ => Refusal::from(error),
-        })?;
-        JsonText::of(&writer.snapshot().with_unique_id(concept)?)
-    };
-    service.write(commit).await
+        let stored = writer.ledger().only(id)?;
+        if !expected.allows(&stored) {
+            refusal = RefusalKind::Stale;
+            return Err(Error::invalid("someone else has changed the concept; read it again"));
+        }
+        let id = writer.ledger().id_of(&stored)?;
+        Ok(apply(writer, &id)?.with_id(id))
+    });
+    altered.map_err(|error| match error.kind() {
+        ErrorKind::InvalidInput => refusal.because(error.to_string()),
+        _ => Refusal::from(error),
+    })
 }
 
-/// TBX and JSON Lines keep everything.
+/// JSON Lines is the backup, and holds the decisions and the history too.
 #[derive(Clone, Copy, Default, Deserialize, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
@@ -162,6 +198,9 @@ impl fmt::Display for ExportFormat {
 pub struct ExportParameters {
     #[serde(default)]
     format: ExportFormat,
+    /// Adds the internal record: reviewers' names, their comments and, in TBX, the decisions.
+    #[serde(default)]
+    reviews: bool,
 }
 
 /// Download the termbase
@@ -169,7 +208,7 @@ pub struct ExportParameters {
     responses((status = OK, description = "The file.", content_type = "application/octet-stream")))]
 pub async fn export(
     State(service): State<Arc<Service>>,
-    Parameters(ExportParameters { format }): Parameters<ExportParameters>,
+    Parameters(ExportParameters { format, reviews }): Parameters<ExportParameters>,
 ) -> Served<impl IntoResponse> {
     let name = match format {
         ExportFormat::Tbx2 => "termbase.tbx".to_owned(),
@@ -183,7 +222,8 @@ pub async fn export(
     ];
     let write = move |view: &CommitView| {
         let mut file = Vec::new();
-        view.snapshot.export_to(&mut file, Output::new(name).format(format.to_string()))?;
+        view.snapshot
+            .export_to(&mut file, Output::new(name).format(format.to_string()).reviews(reviews))?;
         Ok(file)
     };
     Ok((headers, service.read(Workload::Bulk, write).await?))

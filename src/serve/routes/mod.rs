@@ -4,6 +4,7 @@ mod concepts;
 mod documents;
 mod expand;
 mod harvest;
+mod history;
 mod lookup;
 mod review;
 mod router;

@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::index::{NewDecision, QueueOrder, QueuePage, Receipt};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
+use crate::serve::wire::changes::ChangeParameters;
 use crate::serve::wire::values::{JsonText, PageParameters};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
@@ -47,15 +48,17 @@ pub async fn review(
 
 /// Accept, reject or forbid a pair, or withdraw that
 ///
-/// It answers once the decision is on the disk, and the next lookup shows it. Sending it again
-/// does no harm.
-#[utoipa::path(post, path = "/v1/decisions", tag = "review", request_body = NewDecision,
+/// It answers once the decision is on the disk, and the next lookup shows it. Sent again with
+/// its `Idempotency-Key`, it does not overrule what has been decided meanwhile.
+#[utoipa::path(post, path = "/v1/decisions", tag = "review", params(ChangeParameters), request_body = NewDecision,
     responses((status = OK, description = "It is on the disk.", body = Receipt)))]
 pub async fn decide(
     State(service): State<Arc<Service>>,
+    change: ChangeParameters,
     Payload(new): Payload<NewDecision>,
 ) -> Served<Json<Receipt>> {
-    service.write(|writer| Ok(Json(writer.decide(new)?))).await
+    let body = format!("{new:?}");
+    service.write(move |writer| Ok(Json(change.apply(writer, &body, |own| own.decide(new))?))).await
 }
 
 #[derive(Serialize, ToSchema)]

@@ -14,7 +14,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{
-    concepts, documents, expand, harvest, lookup, review, specification, status, terms, verify,
+    concepts, documents, expand, harvest, history, lookup, review, specification, status, terms,
+    verify,
 };
 use crate::serve::http::connections::Peer;
 use crate::serve::http::extract::MOST_BODY_BYTES;
@@ -39,6 +40,8 @@ pub fn router(service: Arc<Service>, guard: Guard) -> Router {
         .routes(routes!(verify::verify))
         .routes(routes!(concepts::concepts, concepts::create, concepts::edit, concepts::remove))
         .routes(routes!(concepts::export))
+        .routes(routes!(history::history))
+        .routes(routes!(history::undo))
         .routes(routes!(review::decisions, review::decide))
         .routes(routes!(review::review))
         .split_for_parts();

@@ -13,19 +13,23 @@ use crate::serve::http::refusal::RefusalBody;
 use crate::serve::wire::values::Count;
 
 /// The statuses that any route may give, and then those of a route with a body or a change.
-const REFUSALS: [(&str, &str); 10] = [
+const REFUSALS: [(&str, &str); 11] = [
     ("400", "A parameter or the body is not valid, or is past a limit."),
     ("401", "The token is missing or wrong."),
     ("403", "The Host or the Origin is another site's, or the server is read-only."),
-    ("404", "The index has no such language or concept."),
+    ("404", "The index has no such language, concept or change."),
     ("500", "The server failed. Its log has the cause."),
     ("503", "Too many requests are waiting, or another writer has the index. Try again."),
     ("408", "The body came too slowly."),
     ("409", "The change does not fit the termbase as it now is."),
+    ("412", "The concept no longer has the version in If-Match."),
     ("413", "The body is over 1 MiB."),
     ("415", "The body is not declared as JSON."),
 ];
 const REFUSALS_OF_A_GET: usize = 6;
+/// What the header `Idempotency-Key` does, on each route that takes a reviewer's change.
+const REPEATS: &str = "Any text that is new for each change. A request that is sent again with it \
+    changes nothing, and gets the first answer.";
 
 /// The schemas that only parameters and refusals use are not found from the routes.
 #[derive(OpenApi)]
@@ -59,6 +63,12 @@ pub fn finish(described: utoipa::openapi::OpenApi, has_token: bool) -> String {
             for &(status, description) in &REFUSALS[..count] {
                 operation["responses"][status] =
                     json!({"description": description, "content": content});
+            }
+            if let Some(parameters) = operation.get_mut("parameters").and_then(Value::as_array_mut)
+                && method != "get"
+                && parameters.iter().any(|own| own["name"] == "reviewer")
+            {
+                parameters.push(json!({"name": "Idempotency-Key", "in": "header", "schema": {"type": "string"}, "description": REPEATS}));
             }
             if has_token && path != "/health" {
                 operation["security"] = json!([{"token": []}]);

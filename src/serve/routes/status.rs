@@ -10,6 +10,7 @@ use axum::response::IntoResponse;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::serve::http::refusal::Served;
 use crate::serve::work::service::Service;
 
 #[derive(Serialize, ToSchema)]
@@ -60,6 +61,8 @@ pub struct IndexSummary {
     terms: BTreeMap<String, usize>,
     concepts: usize,
     decisions: usize,
+    /// The number of the latest change, which a decision may give as `as_of`.
+    last_change: u64,
     /// The pairs of languages whose ranking was learned. Each serves both directions.
     pairs: Vec<Vec<String>>,
     /// The model's name, if there is one.
@@ -71,14 +74,15 @@ pub struct IndexSummary {
 /// Describe the index
 #[utoipa::path(get, path = "/v1/index", tag = "status",
     responses((status = OK, description = "Its languages and counts.", body = IndexSummary)))]
-pub async fn index(State(service): State<Arc<Service>>) -> Json<IndexSummary> {
+pub async fn index(State(service): State<Arc<Service>>) -> Served<Json<IndexSummary>> {
     let snapshot = &service.view().snapshot;
-    Json(IndexSummary {
+    Ok(Json(IndexSummary {
         terms: snapshot.term_counts().map(|(lang, count)| (lang.to_string(), count)).collect(),
         concepts: snapshot.concept_count(),
         decisions: snapshot.decision_count(),
+        last_change: snapshot.last_change()?,
         pairs: snapshot.ranked_pairs().map(|(a, b)| vec![a.to_string(), b.to_string()]).collect(),
         model: snapshot.model().map(|model| model.name().to_owned()),
         writable: service.is_writable(),
-    })
+    }))
 }

@@ -1,4 +1,5 @@
 //! The values that requests and answers carry, with their schemas.
 
+pub mod changes;
 pub mod edits;
 pub mod values;

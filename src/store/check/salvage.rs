@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::error::{ErrorKind, Result};
-use crate::store::file::disk;
 use crate::store::file::kind::FileKind;
+use crate::store::file::{disk, framing};
 use crate::store::manifest::{self, Manifest, Settings};
 use crate::store::segment::records::{self, RecordsHeader};
+use crate::store::side::history::labelled;
 use crate::store::side_files::{LayerEntry, SideFile, SideFiles};
 use crate::store::{Array, BlockFile, Folder, KnownVectors, Readout, RecordId};
-use crate::term::Record;
+use crate::term::{HistoryLine, Record};
 
 /// The numbered files in the folder.
 type Files = BTreeSet<(u64, FileKind)>;
@@ -30,8 +31,10 @@ pub(crate) struct Salvage {
     pub records: Records,
     pub vectors: KnownVectors,
     pub readout: Option<Readout>,
-    /// Those that are whole.
+    /// Those that are whole, apart from the history's.
     pub side_files: SideFiles,
+    /// The lines of each change that is whole.
+    pub history: BTreeMap<u64, Vec<HistoryLine>>,
     /// What could not be saved, in words.
     pub losses: Vec<String>,
 }
@@ -43,11 +46,11 @@ fn remains(index: &Path, number: u64) -> Result<(Option<RecordsHeader>, Records)
         Err(error) if error.kind() == ErrorKind::Corrupt => return Ok((None, Records::new())),
         mapped => mapped?,
     };
-    let header = records::lines(&bytes).next().and_then(records::parse_header);
+    let header = framing::lines(&bytes).next().and_then(records::parse_header);
     if let Some(header) = &header {
         manifest::check_format(header.format, &path)?;
     }
-    Ok((header, records::lines(&bytes).filter_map(records::parse_record).collect()))
+    Ok((header, framing::lines(&bytes).filter_map(records::parse_record).collect()))
 }
 
 impl Salvage {
@@ -56,6 +59,7 @@ impl Salvage {
         let (index, present) = (folder.path(), folder.parts()?);
         let mut salvage = Salvage::default();
         let (segments, unused) = salvage.read_manifest(index, &present)?;
+        salvage.read_history(folder, &present)?;
         let mut troubles = Vec::new();
         for number in segments {
             troubles.extend(salvage.read_records(index, number)?.map(|trouble| (number, trouble)));
@@ -129,6 +133,47 @@ impl Salvage {
         self.side_files = files;
     }
 
+    /// Reads the files that the manifest names or, without one, all that are there.
+    fn read_history(&mut self, folder: &Folder, present: &Files) -> Result<()> {
+        let index = folder.path();
+        let files = match Manifest::read(index) {
+            Ok(_) => self.side_files.history.drain(..).map(|file| file.number).collect(),
+            Err(_) => numbers(present, FileKind::History),
+        };
+        for number in files {
+            let path = FileKind::History.path(index, number);
+            let bytes = match disk::map(&path, None) {
+                Err(error) if error.kind() == ErrorKind::Corrupt => {
+                    self.losses
+                        .push(format!("{}: this part of the history is lost", path.display()));
+                    continue;
+                }
+                mapped => mapped?,
+            };
+            let (mut changes, mut length) = (BTreeMap::<u64, Vec<HistoryLine>>::new(), 0);
+            for line in framing::lines(&bytes) {
+                if let Some((change, json)) = labelled(line) {
+                    changes.entry(change).or_default().extend(serde_json::from_str(json).ok());
+                    length += line.len();
+                }
+            }
+            changes.retain(|_, lines| is_whole(lines));
+            self.history.extend(changes);
+            // Without its list of sections, nothing says how many lines the file had.
+            let section = BlockFile::open(path.clone(), None).and_then(|file| file.locate("lines"));
+            if section.as_ref().map_or(true, |section| section.len() != length) {
+                let place = folder.set_aside(&path)?;
+                let fate = if section.is_ok() { "are" } else { "may be" };
+                self.losses.push(format!(
+                    "{}: changes {fate} missing from the history; what is left is in {}",
+                    path.display(),
+                    place.display()
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// Applies a segment's tombstones and adds its records. Returns what was lost, if anything.
     fn read_records(&mut self, index: &Path, number: u64) -> Result<Option<String>> {
         let (header, records) = remains(index, number)?;
@@ -154,6 +199,12 @@ impl Salvage {
             self.readout = self.readout.take().or(readout);
         }
     }
+}
+
+/// Whether the lines of a change are its heading and all of its steps.
+fn is_whole(lines: &[HistoryLine]) -> bool {
+    let steps = lines.iter().filter(|line| matches!(line, HistoryLine::Step(_))).count();
+    matches!(lines.first(), Some(HistoryLine::Heading(heading)) if heading.steps == steps)
 }
 
 fn numbers(present: &Files, wanted: FileKind) -> Vec<u64> {

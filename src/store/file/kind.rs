@@ -17,6 +17,7 @@ pub(crate) enum FileKind {
     Tally,
     Background,
     Prepared,
+    History,
 }
 
 impl FileKind {
@@ -25,8 +26,13 @@ impl FileKind {
         [FileKind::Records, FileKind::Terms, FileKind::Vectors, FileKind::Graph, FileKind::Ranking];
 
     /// The files that have a number of their own, and outlive the segments.
-    pub const SIDE: [FileKind; 4] =
-        [FileKind::Passages, FileKind::Tally, FileKind::Background, FileKind::Prepared];
+    pub const SIDE: [FileKind; 5] = [
+        FileKind::Passages,
+        FileKind::Tally,
+        FileKind::Background,
+        FileKind::Prepared,
+        FileKind::History,
+    ];
 
     fn extension(self) -> &'static str {
         match self {
@@ -39,6 +45,7 @@ impl FileKind {
             FileKind::Tally => "tally",
             FileKind::Background => "background",
             FileKind::Prepared => "prepared",
+            FileKind::History => "history",
         }
     }
 

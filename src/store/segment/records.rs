@@ -1,6 +1,4 @@
 //! The records file: users' own data, as lines of JSON that each carry a checksum.
-//!
-//! The file can be read without any other, and damage to it costs only the lines that were hit.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -10,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::store::file::disk::{self, Seal, SealedFile};
+use crate::store::file::framing::{frame, lines, unframe};
 use crate::store::file::kind::FileKind;
 use crate::store::manifest::{FORMAT, Manifest, SegmentEntry, Settings};
 use crate::store::{Budget, RecordId, Scratch};
@@ -115,23 +114,6 @@ impl RecordFile {
             _ => Err(disk::damaged(&self.path, format_args!("record {id} fails its checksum"))),
         }
     }
-}
-
-fn frame(label: &str, value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("strings and numbers always serialise");
-    let content = format!("{label}\t{json}");
-    format!("{:08x}\t{content}\n", crc32fast::hash(content.as_bytes()))
-}
-
-/// A line's label and JSON, if its checksum holds.
-fn unframe(line: &[u8]) -> Option<(&str, &str)> {
-    let (checksum, content) = str::from_utf8(line).ok()?.strip_suffix('\n')?.split_once('\t')?;
-    let is_whole = checksum == format!("{:08x}", crc32fast::hash(content.as_bytes()));
-    if is_whole { content.split_once('\t') } else { None }
-}
-
-pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
 pub(crate) fn parse_header(line: &[u8]) -> Option<RecordsHeader> {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::background::SenseTable;
+use super::history::HistoryLayer;
 use super::passages::PassageTable;
 use super::prepared::PreparedTable;
 use super::tally::TallyTable;
@@ -17,12 +18,14 @@ pub(crate) struct SideTables {
     /// Each direction of each file.
     pub background: Vec<Arc<SenseTable>>,
     pub prepared: Vec<Arc<PreparedTable>>,
+    pub history: Vec<HistoryLayer>,
 }
 
 impl SideTables {
     pub fn open(index: &Path, files: &SideFiles, dimensions: usize) -> Result<SideTables> {
         let background = files.background.iter().map(|entry| SenseTable::open_all(index, entry));
         let prepared = |entry| PreparedTable::open(index, entry, dimensions).map(Arc::new);
+        let layer = |&file| HistoryLayer::open(index, file);
         Ok(SideTables {
             passages: Layers::open(&files.passages, |entry| {
                 PassageTable::open(index, entry, dimensions)
@@ -30,6 +33,7 @@ impl SideTables {
             tallies: Layers::open(&files.tallies, |entry| TallyTable::open(index, entry))?,
             background: background.collect::<Result<Vec<_>>>()?.concat(),
             prepared: files.prepared.iter().map(prepared).collect::<Result<_>>()?,
+            history: files.history.iter().map(layer).collect::<Result<_>>()?,
         })
     }
 }

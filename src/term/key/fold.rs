@@ -55,6 +55,14 @@ pub(crate) fn canonical(text: &str) -> String {
     single_spaced(&Composer::new_nfc().normalize(&visible.collect::<String>()))
 }
 
+/// Whether two texts have the same canonical form. Most are told without making it.
+pub(crate) fn is_one_spelling(a: &str, b: &str) -> bool {
+    match a.is_ascii() && b.is_ascii() {
+        true => a.split_whitespace().eq(b.split_whitespace()),
+        false => a == b || canonical(a) == canonical(b),
+    }
+}
+
 fn single_spaced(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     for word in text.split_whitespace() {

@@ -9,7 +9,7 @@ mod languages;
 
 pub(crate) use fold::{
     bare, canonical, common_prefix, folded, is_attached, is_blank, is_camel_case, is_dash,
-    is_ideograph, is_letter, tick, unaccented,
+    is_ideograph, is_letter, is_one_spelling, tick, unaccented,
 };
 pub use keys::Closeness;
 #[cfg(feature = "corpus")]

@@ -3,6 +3,7 @@
 mod client;
 mod durability;
 mod guards;
+mod history;
 mod load;
 mod production;
 mod routes;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use host::Host;
-pub use termbase::EXPORTS;
+pub use termbase::{EXPORTS, assert_restores, contents, history};
 use termbridge::{
     Answer, CommitReport, Concept, Field, Index, Input, Model, Origin, Pair, Snapshot, Term, Writer,
 };
@@ -92,6 +92,18 @@ impl Scratch {
     /// The command, in this folder. `line` is split at its spaces.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_termbridge"));
+        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command
+    }
+
+    /// The command, with 2 GB of memory.
+    pub fn capped(&self, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            r#"ulimit -d 2000000 && exec "$0" "$@""#,
+            env!("CARGO_BIN_EXE_termbridge"),
+        ]);
         command.current_dir(self.0.path()).args(line.split_whitespace());
         command
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use termbridge::{Concept, Term};
+use termbridge::{Concept, HistoryEntry, Model, Snapshot, Term, Writer};
 
 use super::{Scratch, approved, concepts};
 
@@ -35,6 +35,20 @@ impl Scratch {
         self.write(name, text.replace(old, new));
     }
 
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap()).into_owned()
+    }
+
+    /// Runs a command that must leave the concepts, the decisions and the history as they are, and
+    /// returns what it reports.
+    #[track_caller]
+    pub fn changes_nothing(&self, line: &str) -> String {
+        let state = || (contents(&self.snapshot()), history(&self.snapshot()));
+        let (before, report) = (state(), self.report(line));
+        assert_eq!(state(), before, "{line}: {report}");
+        report
+    }
+
     /// The approved French translations of an English term.
     pub fn french(&self, query: &str) -> Vec<String> {
         self.snapshot().pair("en", "fr").map_or(Vec::new(), |pair| approved(&pair, query))
@@ -48,6 +62,30 @@ impl Scratch {
         all.sort();
         all
     }
+}
+
+pub fn history(snapshot: &Snapshot) -> Vec<HistoryEntry> {
+    snapshot.history().collect::<Result<_, _>>().unwrap()
+}
+
+/// The concepts and decisions in full, in a fixed order.
+pub fn contents(snapshot: &Snapshot) -> Vec<String> {
+    let decisions = snapshot.list_decisions(0..usize::MAX).unwrap();
+    let mut all = Vec::from_iter(decisions.iter().map(|decision| format!("{decision:?}")));
+    all.extend(concepts(snapshot).iter().map(|concept| format!("{concept:?}")));
+    all.sort();
+    all
+}
+
+/// Requires that a backup gives a new index the same termbase and history, and returns that index.
+#[track_caller]
+pub fn assert_restores(snapshot: &Snapshot) -> Scratch {
+    let scratch = Scratch::new();
+    snapshot.export(scratch.path("backup.jsonl")).unwrap();
+    let import = |writer: &mut Writer| _ = writer.import(scratch.path("backup.jsonl")).unwrap();
+    let restored = scratch.build(Model::none(), import);
+    assert_eq!((contents(&restored), history(&restored)), (contents(snapshot), history(snapshot)));
+    scratch
 }
 
 /// The names of an export in each format that has whole concepts.

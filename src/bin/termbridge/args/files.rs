@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use termbridge::{Input, Lang, Preset, Result, Shard, Status, Writer};
+use termbridge::{Input, Lang, Prefer, Preset, Result, Shard, Status, Writer};
 
+use super::changes::ChangeArgs;
 use super::values::{assignment, language_and_file, status};
 use crate::print;
 
@@ -58,9 +59,12 @@ pub struct InputArgs {
     /// The termbase that the concepts' ids belong to [default: the file's name]
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
-    /// Who made the decisions of a review sheet that does not say [default: your login name]
-    #[arg(long, value_name = "NAME", env = "TERMBRIDGE_REVIEWER")]
-    reviewer: Option<String>,
+    /// Which side wins where a file and the index have both changed one thing [default: stop and
+    /// list the conflicts]
+    #[arg(long, value_name = "stored|file")]
+    prefer: Option<Prefer>,
+    #[command(flatten)]
+    change: ChangeArgs,
     #[command(flatten)]
     text: TextArgs,
 }
@@ -87,6 +91,9 @@ impl InputArgs {
         if let Some(source) = &self.source {
             input = input.source(source);
         }
+        if let Some(side) = self.prefer {
+            input = input.prefer(side);
+        }
         for (header, meaning) in &self.column {
             input = input.column(header, meaning);
         }
@@ -98,11 +105,7 @@ impl InputArgs {
 
     /// Hands every file to the writer, and says what each held.
     pub fn import(&self, writer: &mut Writer, sync: bool) -> Result<()> {
-        let login =
-            || ["USER", "USERNAME", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
-        if let Some(name) = self.reviewer.clone().or_else(login) {
-            writer.set_reviewer(name);
-        }
+        self.change.sign(writer);
         let inputs = self.files.iter().map(|path| self.input(path));
         if sync {
             writer.sync(inputs)?.iter().for_each(print::imported);

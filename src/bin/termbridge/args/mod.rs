@@ -3,6 +3,7 @@
 //! These structs have no doc comments: clap would make one the description of each command that
 //! flattens it.
 
+mod changes;
 mod files;
 mod formats;
 mod host;
@@ -14,6 +15,7 @@ mod queries;
 mod texts;
 mod values;
 
+pub use changes::ChangeArgs;
 pub use files::{InputArgs, TextArgs};
 pub use formats::{Destination, Format, ReportFormat, check_output, is_sheet};
 pub use host::HostArgs;

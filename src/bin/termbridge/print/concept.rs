@@ -1,9 +1,14 @@
 //! Concepts, and changes to them.
 
+use std::collections::HashSet;
+
 use termbridge::{Change, Concept, Field, Snapshot, Term};
 
 use super::cells::{self, counted};
 use crate::outcome::Outcome;
+
+/// The most characters that a line shows of a field, or of a concept's terms.
+const MOST_SHOWN: usize = 80;
 
 pub fn table(concepts: &[Concept], snapshot: &Snapshot) -> Outcome {
     for (at, concept) in concepts.iter().enumerate() {
@@ -44,32 +49,35 @@ fn with_status(term: &Term) -> String {
 
 /// Each term and field, in a few words.
 fn parts(concept: &Concept) -> Vec<String> {
-    let field = |field: &Field| format!("{}: {:.60}", name(field), field.value());
+    let field = |field: &Field| format!("{}: {}", name(field), field.value());
     let terms = concept.terms().iter().map(|term| format!("{} {}", term.lang(), with_status(term)));
     let of_terms = concept.terms().iter().flat_map(Term::fields);
     terms.chain(concept.fields().iter().chain(of_terms).map(field)).collect()
 }
 
-/// Prints a line for each changed concept, with the terms and fields that are gained and lost.
+/// The cells that show a changed concept, with the terms and fields that it gains and loses.
+pub fn change(Change { before, after, .. }: &Change) -> Option<Vec<String>> {
+    let concept = before.as_ref().or(after.as_ref())?;
+    let terms = concept.terms().iter().map(Term::text).collect::<Vec<_>>().join(", ");
+    let (verb, difference) = match (before.as_ref().map(parts), after.as_ref().map(parts)) {
+        (None, _) => ("add", String::new()),
+        (_, None) => ("remove", String::new()),
+        (Some(was), Some(is)) => {
+            let only = |sign: char, own: &[String], other: &[String]| {
+                let other = HashSet::<&String>::from_iter(other);
+                let own = own.iter().filter(|part| !other.contains(part));
+                Vec::from_iter(own.map(|part| format!("{sign}{part:.MOST_SHOWN$}")))
+            };
+            ("change", [only('-', &was, &is), only('+', &is, &was)].concat().join("; "))
+        }
+    };
+    let id = concept.id().unwrap_or_default();
+    Some(vec![verb.to_owned(), id.to_owned(), format!("{terms:.MOST_SHOWN$}"), difference])
+}
+
+/// Prints a line for each concept that would change.
 pub fn changes(changes: &[Change]) -> Outcome {
-    let mut rows = Vec::new();
-    for Change { before, after, .. } in changes {
-        let Some(concept) = before.as_ref().or(after.as_ref()) else { continue };
-        let terms = concept.terms().iter().map(Term::text).collect::<Vec<_>>().join(", ");
-        let (verb, difference) = match (before.as_ref().map(parts), after.as_ref().map(parts)) {
-            (None, _) => ("add", String::new()),
-            (_, None) => ("remove", String::new()),
-            (Some(was), Some(is)) => {
-                let lost =
-                    was.iter().filter(|part| !is.contains(part)).map(|part| format!("-{part}"));
-                let gained =
-                    is.iter().filter(|part| !was.contains(part)).map(|part| format!("+{part}"));
-                ("change", lost.chain(gained).collect::<Vec<_>>().join("; "))
-            }
-        };
-        let id = concept.id().unwrap_or_default();
-        rows.push(vec![verb.to_owned(), id.to_owned(), terms, difference]);
-    }
+    let rows = Vec::from_iter(changes.iter().filter_map(change));
     cells::table(&[], &rows)?;
     let count = |verb| counted(rows.iter().filter(|row| row[0] == verb).count(), "concept");
     let [added, changed, removed] = ["add", "change", "remove"].map(count);

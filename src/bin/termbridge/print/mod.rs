@@ -3,6 +3,7 @@
 pub mod answer;
 mod cells;
 pub mod concept;
+pub mod history;
 pub mod plot;
 mod progress;
 mod remedies;

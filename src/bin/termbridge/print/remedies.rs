@@ -29,6 +29,7 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::TermList => "--terms LANG=FILE".to_owned(),
         Remedy::Source => "--source".to_owned(),
         Remedy::Sync => "--sync".to_owned(),
+        Remedy::Prefer => "--prefer stored or --prefer file".to_owned(),
         Remedy::Format => "--format".to_owned(),
         Remedy::Pairs => "--pairs".to_owned(),
         Remedy::Ranking => "--rank auto".to_owned(),

@@ -4,7 +4,7 @@ use super::column::naming;
 use super::label;
 use super::row::Row;
 use crate::error::{Error, Result};
-use crate::format::exchange::marks::{Mark, Ruling};
+use crate::format::exchange::marks::{Mark, RowKey, Ruling, TypedDefinition};
 use crate::format::io::text::{AtLine, at_line, is_among};
 use crate::format::{Imported, Input};
 use crate::term::key::{self, bare};
@@ -21,7 +21,7 @@ const REJECTING: &str = "reject rejected no n non nein \
 const UNCLEAR: &str = "x a r maybe skip unsure todo check wrong right correct good bad";
 
 /// The columns that a decision is read from, without spaces.
-const READ: [&str; 7] = [
+const READ: [&str; 10] = [
     "source",
     "target",
     "decision",
@@ -29,9 +29,12 @@ const READ: [&str; 7] = [
     "sourcelanguage",
     "targetlanguage",
     "conceptkey",
+    "rowkey",
+    "definition",
+    "targetdefinition",
 ];
 /// The columns that only inform the reviewer. Any other column is the reviewer's own.
-const SHOWN: &str = "confidence runnerup id definition targetdefinition example frequency segments \
+const SHOWN: &str = "confidence runnerup id allterms example frequency segments \
     sourceexample targetexample";
 
 fn name(header: &str, input: &Input) -> String {
@@ -105,23 +108,53 @@ pub(super) fn read(
         let comments: Vec<Field> =
             row.filled().filter(|&(at, _)| is_own(at)).map(comment).collect();
         let cells = columns.map(|at| at.map_or("", |at| row.cell(at)));
-        let [source, _, decision, correction, from, to, _] = cells;
-        if !key::is_blank(decision) || !key::is_blank(correction) {
-            let from = imported.lang_or_given(Some(from), 0, row.line)?;
-            let to = imported.lang_or_given(Some(to), 1, row.line)?;
-            let mark = mark(row.line, cells, [from, to], comments).at_line(row.line)?;
-            imported.review.get_or_insert_default().marks.push(mark);
-        } else if !comments.is_empty() {
-            let undecided = (row.line, source.to_owned(), comments);
+        let [source, target, decision, correction, from, to, concept, key, definitions @ ..] =
+            cells;
+        let (line, key) = (row.line, RowKey::read(key));
+        let is_marked = !key::is_blank(decision) || !key::is_blank(correction);
+        let is_typed = |&side: &usize| {
+            let is_shown =
+                |key: &RowKey| key.shown[side] == TypedDefinition::mark(definitions[side]);
+            !key::is_blank(definitions[side]) && !key.as_ref().is_some_and(is_shown)
+        };
+        let typed = Vec::from_iter([0, 1].into_iter().filter(is_typed));
+        if !is_marked && !comments.is_empty() {
+            let undecided = (line, source.to_owned(), comments.clone());
             imported.review.get_or_insert_default().undecided.push(undecided);
         }
+        if !is_marked && typed.is_empty() {
+            continue;
+        }
+        let languages = [
+            imported.lang_or_given(Some(from), 0, line)?,
+            imported.lang_or_given(Some(to), 1, line)?,
+        ];
+        let read = mark(line, [source, target, decision, correction, concept], languages, comments);
+        let mark = Mark { as_of: key.as_ref().map(|key| key.as_of), ..read.at_line(line)? };
+        let review = imported.review.get_or_insert_default();
+        let terms = [Some(&mark.source), mark.correction.as_ref().or(mark.suggestion.as_ref())];
+        for side in typed {
+            // A target's definition that a sheet may have shown is that of the suggestion.
+            let suggestion = mark.suggestion.as_ref().filter(|_| side == 1 && key.is_none());
+            review.definitions.extend(suggestion.or(terms[side]).map(|term| TypedDefinition {
+                line,
+                term: term.clone(),
+                is_of_target: side == 1,
+                partner: terms[1 - side].cloned(),
+                concept: mark.concept.filter(|_| side == 0),
+                text: definitions[side].to_owned(),
+                as_of: mark.as_of,
+                shown: key.as_ref().map(|key| key.shown[side].clone()),
+            }));
+        }
+        review.marks.extend(is_marked.then_some(mark));
     }
     Ok(())
 }
 
 /// A correction rejects the suggestion, unless that is accepted.
-fn mark(line: u64, cells: [&str; 7], [from, to]: [Lang; 2], comments: Vec<Field>) -> Result<Mark> {
-    let [source, target, decision, correction, _, _, concept] = cells;
+fn mark(line: u64, cells: [&str; 5], [from, to]: [Lang; 2], comments: Vec<Field>) -> Result<Mark> {
+    let [source, target, decision, correction, concept] = cells;
     let word = bare(decision);
     let may_be_term = !is_among(&word, UNCLEAR) && word.contains(char::is_alphabetic);
     let ruling = match &*word {
@@ -150,6 +183,7 @@ fn mark(line: u64, cells: [&str; 7], [from, to]: [Lang; 2], comments: Vec<Field>
         is_in_doubt: ruling.is_none(),
         concept: (!concept.is_empty()).then(|| identity(concept)).transpose()?,
         comments,
+        as_of: None,
     })
 }
 

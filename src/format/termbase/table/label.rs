@@ -130,7 +130,7 @@ impl Label {
 
 /// The status of all of a column's terms, as in `lang:en forbidden`.
 pub(super) fn status_of_column(name: &str) -> Option<Status> {
-    name.strip_prefix("lang:")?.split_once(' ')?.1.parse().ok()
+    name.strip_prefix("lang:")?.split(' ').nth(1)?.parse().ok()
 }
 
 /// The one language that a header of a few words names.

@@ -15,7 +15,7 @@ use std::collections::{HashMap, HashSet};
 pub(in crate::format) use header::cells_in;
 pub(super) use header::names_no_language;
 pub(crate) use row::MOST_TITLE_ROWS;
-pub(crate) use write::rows;
+pub(crate) use write::Grid;
 
 use self::column::{Column, ColumnLanguage, Holds};
 use self::header::Header;
@@ -153,6 +153,7 @@ impl Table {
         row: Row,
         imported: &mut Imported,
     ) -> Result<()> {
+        limits::COLUMNS.check(keys.len())?;
         if !self.keyed.contains_key(&keys) {
             self.keyed.insert(keys.clone(), Header::of_keys(&keys, imported)?);
         }
@@ -237,6 +238,7 @@ fn concept(row: &Row, header: &Header, imported: &mut Imported) -> Result<Concep
         if let Some(status) = label::status_of_column(name) {
             terms[at].iter_mut().for_each(|term| term.set_status(Some(status)));
         }
+        imported.repeat(name.len())?;
         let mut field = Field::new(label::field_name(name), cell);
         match holds {
             Holds::Term(_) | Holds::Nothing => {}

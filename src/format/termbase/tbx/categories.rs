@@ -3,6 +3,8 @@
 use crate::term::Role;
 
 pub(super) const STATUS: &str = "administrativeStatus";
+/// Weblate's category, whose value `No` says that a term is not translated.
+pub(super) const TRANSLATION_NEEDED: &str = "Translation needed";
 /// The kind of back matter that holds rejected pairs. As entries, other tools would offer them.
 pub(super) const REJECTED: &str = "rejectedPairs";
 /// The kind of back matter that holds accepted pairs, which are in their entries too.

@@ -27,6 +27,12 @@ pub(super) struct EntryExtras {
     /// Terms that other tools must not offer, each with its position.
     #[serde(skip_serializing_if = "is_default")]
     pub withheld: Vec<(usize, Term)>,
+    /// The stored position of each term that is shown, where the best terms were put first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub order: Vec<usize>,
+    /// Weblate's mark of a term that is not translated only repeats another field.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marked: bool,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +64,15 @@ pub(super) fn is_note(element: &Element) -> bool {
 pub(super) fn read<T: DeserializeOwned>(parent: &Element) -> Option<T> {
     let text = parent.children().find(|child| is_note(child))?.text();
     serde_json::from_str(&text[MARK.len() - 1..]).ok()
+}
+
+/// Puts items back in their stored order, unless a person has added or deleted one.
+pub(super) fn reorder<T>(items: &mut Vec<T>, order: Vec<usize>) {
+    if order.len() == items.len() {
+        let mut placed: Vec<_> = order.into_iter().zip(items.drain(..)).collect();
+        placed.sort_by_key(|&(at, _)| at);
+        items.extend(placed.into_iter().map(|(_, item)| item));
+    }
 }
 
 /// A text without the characters that XML forbids.

@@ -1,6 +1,6 @@
 //! TBX to records.
 
-use super::categories::{ACCEPTED, Level, REJECTED};
+use super::categories::{ACCEPTED, Level, REJECTED, TRANSLATION_NEEDED};
 use super::extras::{self, EntryExtras, TermExtras, legible};
 use super::fields::{fields, restored, term_id};
 use crate::error::Result;
@@ -36,7 +36,7 @@ pub(crate) fn read(bytes: Bytes, imported: &mut Imported) -> Result<()> {
 
 fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
     let text = |name| entry.attribute(name).map(str::to_owned);
-    let EntryExtras { source, id, key, unpaired, withheld } =
+    let EntryExtras { source, id, key, unpaired, withheld, order, marked } =
         extras::read(entry).unwrap_or_default();
     let (source, id) = (source.or(text("termbase")), id.or(text("givenId")).or(text("id")));
     let mut concept = Concept { source, id, ..Concept::new() };
@@ -53,6 +53,14 @@ fn record(entry: &Element, imported: &mut Imported) -> Result<Record> {
     let sections = entry.children().flat_map(|section| section.children().chain([section]));
     let flags = sections.chain([entry]).filter_map(|part| part.attribute("weblate-flags"));
     status::apply_weblate_flags(&mut concept, flags);
+    if marked {
+        let is_mark = |field: &mut Field| field.name() == TRANSLATION_NEEDED;
+        // A person may have taken the mark off in Weblate.
+        if !concept.fields.extract_if(.., is_mark).any(|mark| mark.forbids_translation()) {
+            concept.fields.retain(|field| !field.forbids_translation());
+        }
+    }
+    extras::reorder(&mut concept.terms, order);
     for (at, term) in withheld {
         term.validate().at_line(entry.line)?;
         concept.terms.insert(at.min(concept.terms.len()), term);
@@ -129,11 +137,7 @@ fn term(section: &Element, lang: &Lang, imported: &mut Imported) -> Result<Optio
             _ => imported.annotate(term, fields(part, Level::Term), part.line),
         };
     }
-    if order.len() == term.fields.len() {
-        let mut placed: Vec<_> = order.into_iter().zip(term.fields).collect();
-        placed.sort_by_key(|&(at, _)| at);
-        term.fields = placed.into_iter().map(|(_, field)| field).collect();
-    }
+    extras::reorder(&mut term.fields, order);
     // The status that other tools see may have been edited.
     if let Some(exact) = status
         && term.status().map(status::in_tbx) == Some(status::in_tbx(exact))

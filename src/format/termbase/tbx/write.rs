@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::categories::{ACCEPTED, Level, REJECTED, STATUS};
+use super::categories::{ACCEPTED, Level, REJECTED, STATUS, TRANSLATION_NEEDED};
 use super::extras::{self, EntryExtras, TermExtras, legible};
 use super::{fields, grammar};
 use crate::format::exchange::export::Export;
@@ -16,10 +16,14 @@ struct Names {
     entry: &'static str,
     language: &'static str,
     term: &'static str,
+    /// Whether its tools may take a language's first term, whatever its status.
+    takes_first: bool,
 }
 
-const VERSION_2: Names = Names { entry: "termEntry", language: "langSet", term: "tig" };
-const VERSION_3: Names = Names { entry: "conceptEntry", language: "langSec", term: "termSec" };
+const VERSION_2: Names =
+    Names { entry: "termEntry", language: "langSet", term: "tig", takes_first: true };
+const VERSION_3: Names =
+    Names { entry: "conceptEntry", language: "langSec", term: "termSec", takes_first: false };
 
 /// Writes TBX in version 2 or 3.
 pub(crate) fn write(export: &mut Export, version: u8, out: &mut dyn Write) -> io::Result<()> {
@@ -56,7 +60,7 @@ pub(crate) fn write(export: &mut Export, version: u8, out: &mut dyn Write) -> io
         });
         lists.push(Element::new(list).with("type", kind).holding(pairs));
     }
-    lists.retain(|list| !list.content.is_empty());
+    lists.retain(|list| export.has_reviews && !list.content.is_empty());
     if !lists.is_empty() {
         document.write(&Element::new("back").holding(lists))?;
     }
@@ -69,6 +73,39 @@ fn pair(decision: &Decision) -> Element {
     };
     let whole = extras::write("item", decision).with("type", "note");
     Element::new("refObject").holding(decision.terms.iter().map(item)).holding([whole])
+}
+
+/// A concept as other tools are to see it, with each language's best term first, and the extras
+/// that restore the stored one.
+fn arranged(entry: &Entry, names: &Names, has_reviews: bool) -> (EntryExtras, Concept) {
+    let is_written = |&(at, _): &(usize, &Term)| has_reviews || !entry.withholds(at);
+    let terms = entry.concept.terms.iter().enumerate().filter(is_written).enumerate();
+    let terms = Vec::from_iter(terms.map(|(place, (at, term))| (place, term, entry.withholds(at))));
+    let allowed =
+        terms.iter().filter(|(_, term, is_withheld)| !is_withheld && !term.is_forbidden());
+    let allowed: HashSet<&Lang> = allowed.map(|(_, term, _)| term.lang()).collect();
+    let (mut shown, mut withheld) = (Vec::new(), Vec::new());
+    for (place, term, is_withheld) in terms {
+        match is_withheld
+            || names.takes_first && !allowed.is_empty() && !allowed.contains(term.lang())
+        {
+            true => withheld.push((place, term.clone())),
+            false => shown.push((shown.len(), term)),
+        }
+    }
+    let languages = entry.concept.languages();
+    let place = |term: &Term| languages.iter().position(|&lang| lang == term.lang());
+    shown.sort_by_cached_key(|(_, term)| (place(term), Status::precedence(term.status())));
+    let (order, terms): (Vec<usize>, _) =
+        shown.into_iter().map(|(at, term)| (at, term.clone())).unzip();
+    let extras = EntryExtras {
+        source: entry.concept.source.clone(),
+        key: Some(entry.key.clone()),
+        withheld,
+        order: if order.is_sorted() { Vec::new() } else { order },
+        ..EntryExtras::default()
+    };
+    (extras, Concept { terms, ..entry.concept.clone() })
 }
 
 struct Body<'a> {
@@ -85,10 +122,17 @@ fn own_id(term: &Term) -> Option<usize> {
 
 impl Body<'_> {
     fn entries(export: &mut Export, names: &Names) -> Vec<Element> {
-        let mut shown: Vec<(&Entry, Concept)> =
-            export.entries.iter().map(|entry| (entry, entry.approved())).collect();
+        let mut shown = Vec::from_iter(
+            export.entries.iter().map(|entry| arranged(entry, names, export.has_reviews)),
+        );
         shown.retain(|(_, concept)| !concept.terms.is_empty());
         export.concepts = shown.len();
+        let withheld = shown.iter().flat_map(|(extras, _)| &extras.withheld);
+        let hidden = withheld.filter(|(_, term)| term.is_forbidden()).count();
+        export.losses.count(
+            "forbidden terms of a language that has no other, which only termbridge reads back",
+            hidden,
+        );
         let ruled_out = export.entries.len() - shown.len();
         export.losses.count("concepts whose every term was ruled out", ruled_out);
 
@@ -100,17 +144,15 @@ impl Body<'_> {
             body.ids.extend(ids.filter(|id| grammar::is_id(id)).map(String::from));
         }
         let mut entries = Vec::new();
-        for (entry, concept) in &shown {
-            let own = concept.id().filter(|id| body.give(id));
-            let terms = entry.concept.terms.iter().cloned().enumerate();
-            let extras = EntryExtras {
-                source: concept.source.clone(),
-                id: if own.is_some() { None } else { concept.id.clone() },
-                key: Some(entry.key.clone()),
-                withheld: terms.filter(|&(at, _)| entry.withholds(at)).collect(),
-                unpaired: false,
-            };
-            entries.push(body.entry(concept, own.or(entry.key.split('-').next()), &extras));
+        for (mut extras, mut concept) in shown {
+            let own = concept.id.clone().filter(|id| body.give(id));
+            extras.id = if own.is_some() { None } else { concept.id.clone() };
+            let is_kept = concept.terms.first().is_some_and(|term| concept.keeps(term.text()));
+            extras.marked =
+                is_kept && concept.all_fields().all(|own| own.name() != TRANSLATION_NEEDED);
+            concept.fields.extend(extras.marked.then(|| Field::new(TRANSLATION_NEEDED, "No")));
+            let handle = extras.key.as_deref().and_then(|key| key.split('-').next());
+            entries.push(body.entry(&concept, own.as_deref().or(handle), &extras));
         }
         for record in export.others.iter().filter(|record| matches!(record, Record::Candidate(_))) {
             let concept = Concept { terms: record.terms().to_vec(), ..Concept::new() };

@@ -61,7 +61,7 @@ fn shown(value: &DataRef<'_>, format: &str) -> String {
 /// Makes a workbook of one sheet, whose first row is a bold header. `numbers` are the columns that
 /// hold no text, and `choices` is a column with a drop-down, and what that offers.
 pub(crate) fn to_bytes(
-    rows: &[Vec<String>],
+    rows: impl IntoIterator<Item: AsRef<[String]>>,
     numbers: &[usize],
     choices: Option<(u16, &[&str])>,
     losses: &mut Losses,
@@ -70,12 +70,19 @@ pub(crate) fn to_bytes(
     let sheet = workbook.add_worksheet().set_name("Terms")?.set_freeze_panes(1, 0)?;
     // With the format of text, what a person types into a cell stays text too.
     let (text, bold) = (Format::new().set_num_format("@"), Format::new().set_bold());
+    let mut last = 1;
     for (row, cells) in (0..).zip(rows) {
-        for (at, cell) in cells.iter().enumerate() {
+        last = last.max(row);
+        for (at, cell) in
+            cells.as_ref().iter().enumerate().filter(|(_, cell)| row == 0 || !cell.is_empty())
+        {
             let (column, kept) = (u16::try_from(at).unwrap_or(u16::MAX), shortened(cell));
             losses.count("ends of cells that are too long for Excel", (kept != cell).into());
             if row == 0 {
                 sheet.set_column_width(column, 24)?.write_with_format(row, column, kept, &bold)?;
+                if !numbers.contains(&at) {
+                    sheet.set_column_format(column, &text)?;
+                }
             } else if let (Ok(number), true) = (cell.parse::<f64>(), numbers.contains(&at)) {
                 sheet.write_number(row, column, number)?;
             } else {
@@ -86,7 +93,7 @@ pub(crate) fn to_bytes(
     if let Some((column, choices)) = choices {
         // No alert, since a term may be typed there too.
         let list = DataValidation::new().allow_list_strings(choices)?.show_error_message(false);
-        sheet.add_data_validation(1, column, rows.len().max(2) as u32 - 1, column, &list)?;
+        sheet.add_data_validation(1, column, last, column, &list)?;
     }
     workbook.save_to_buffer()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::{DecisionKind, Lang, NewDecision, Term};
 
-use crate::args::ModelArgs;
+use crate::args::{ChangeArgs, ModelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -22,18 +22,16 @@ pub struct Args {
     source: String,
     /// The target term
     target: String,
-    /// The name to record the decision under
-    #[arg(long, value_name = "NAME", env = "TERMBRIDGE_REVIEWER")]
-    reviewer: Option<String>,
+    #[command(flatten)]
+    change: ChangeArgs,
     #[command(flatten)]
     model: ModelArgs,
 }
 
 pub fn run(kind: DecisionKind, args: Args) -> Outcome {
-    let Args { index, from, to, source, target, reviewer, model } = args;
-    let mut decision = NewDecision::new(kind, &Term::new(from, &source)?, &Term::new(to, &target)?);
-    decision.reviewer = reviewer;
-    let mut writer = model.writer_options(&index)?.open(&index)?;
+    let Args { index, from, to, source, target, change, model } = args;
+    let decision = NewDecision::new(kind, &Term::new(from, &source)?, &Term::new(to, &target)?);
+    let mut writer = change.open(&index, &model)?;
     if !writer.decide(decision)?.applied {
         let advice = "a pair that a glossary gave is changed with `termbridge edit`";
         return Err(format!("there is no decision on {source:?} and {target:?}; {advice}").into());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use termbridge::{Edit, Field, Term};
 
-use crate::args::ModelArgs;
+use crate::args::{ChangeArgs, ModelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -45,6 +45,8 @@ pub struct Args {
     /// The same for a field of a term
     #[arg(long, num_args = 2, value_names = ["LANG=TERM", "NAME=VALUE"])]
     term_field: Vec<String>,
+    #[command(flatten)]
+    change: ChangeArgs,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -95,7 +97,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut writer = args.model.writer_options(&args.index)?.open(&args.index)?;
+    let mut writer = args.change.open(&args.index, &args.model)?;
     let concept = writer.edit(&args.id, args.edits()?)?;
     print::warn(&writer.commit()?);
     print::concept::table(&[concept], &writer.snapshot())

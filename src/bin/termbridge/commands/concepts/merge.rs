@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::args::ModelArgs;
+use crate::args::{ChangeArgs, ModelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -16,11 +16,13 @@ pub struct Args {
     #[arg(value_name = "ID", num_args = 2.., required = true)]
     ids: Vec<String>,
     #[command(flatten)]
+    change: ChangeArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
-pub fn run(Args { index, ids, model }: Args) -> Outcome {
-    let mut writer = model.writer_options(&index)?.open(&index)?;
+pub fn run(Args { index, ids, change, model }: Args) -> Outcome {
+    let mut writer = change.open(&index, &model)?;
     let concept = writer.merge(&ids)?;
     writer.commit()?;
     print::concept::table(&[concept], &writer.snapshot())

@@ -8,11 +8,11 @@ use crate::outcome::Outcome;
 use crate::print;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum ConceptFormat {
+pub enum ConceptFormat {
     /// Aligned columns, for people
     #[default]
     Table,
-    /// One JSON object for each concept
+    /// One JSON object on each line
     Jsonl,
 }
 

@@ -7,7 +7,9 @@ use termbridge::{Index, Lang, Output};
 use crate::outcome::Outcome;
 use crate::print;
 
-/// Write an index's concepts and decisions to a file
+/// Write the termbase to a file
+///
+/// JSON Lines is the backup, and holds the decisions and the history too.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,10 +31,16 @@ pub struct Args {
     /// Write the unreviewed terms of the lists too
     #[arg(long)]
     candidates: bool,
+    /// Write the internal record too: reviewers' names, their comments and, in TBX, the decisions
+    #[arg(long)]
+    reviews: bool,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut output = Output::new(&args.file).languages(&args.languages).candidates(args.candidates);
+    let mut output = Output::new(&args.file)
+        .languages(&args.languages)
+        .candidates(args.candidates)
+        .reviews(args.reviews);
     if let Some(format) = args.format {
         output = output.format(format);
     }
@@ -42,8 +50,14 @@ pub fn run(args: Args) -> Outcome {
         .lines()
         .map_or(String::new(), |lines| format!("{}, from ", print::counted(lines, "line")));
     report!("{}: wrote {lines}{concepts}", args.file.display());
+    if report.left_out() > 0 {
+        let decisions = print::counted(report.left_out(), "decision");
+        report!(
+            "Left out the record of {decisions}, with any names and comments; --reviews adds it"
+        );
+    }
     if !report.dropped().is_empty() {
-        report!("This format drops what TBX and JSON Lines would keep:");
+        report!("This format drops what JSON Lines would keep:");
         print::list(report.dropped(), ToString::to_string);
     }
     Ok(())

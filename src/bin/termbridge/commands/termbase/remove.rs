@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use termbridge::Lang;
 
-use crate::args::{ModelArgs, TextArgs};
+use crate::args::{ChangeArgs, ModelArgs, TextArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
@@ -36,6 +36,8 @@ pub struct Args {
     #[command(flatten)]
     text: TextArgs,
     #[command(flatten)]
+    change: ChangeArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
@@ -43,7 +45,7 @@ pub fn run(mut args: Args) -> Outcome {
     if let Some(path) = &args.input {
         args.terms.extend(args.text.input(path).queries()?);
     }
-    let mut writer = args.model.writer_options(&args.index)?.open(&args.index)?;
+    let mut writer = args.change.open(&args.index, &args.model)?;
     if !args.background.is_empty() {
         args.background.iter().try_for_each(|name| writer.remove_background(name))?;
         writer.commit()?;
@@ -52,7 +54,9 @@ pub fn run(mut args: Args) -> Outcome {
     }
     let Some(lang) = &args.lang else {
         let ids = BTreeSet::from_iter(&args.id);
-        ids.iter().try_for_each(|id| writer.remove_by_id(id).map(drop))?;
+        writer.as_one_change(|writer| {
+            ids.iter().try_for_each(|id| writer.remove_by_id(id).map(drop))
+        })?;
         writer.commit()?;
         report!("Removed {}", print::counted(ids.len(), "concept"));
         return print::summarise("Now in", &args.index);

@@ -52,7 +52,8 @@ pub(crate) fn write_review(
     if let Some(index) = index {
         rows.iter_mut().try_for_each(|row| inform(row, index))?;
     }
-    format::write_review(&rows, &earlier.own_columns, output).map(|()| rows.len())
+    let as_of = index.map(Snapshot::last_change).transpose()?;
+    format::write_review(&rows, &earlier.own_columns, as_of, output).map(|()| rows.len())
 }
 
 /// Fills in the definitions, and an example of the source term.

@@ -1,0 +1,5 @@
+//! Listing, undoing and purging the changes to a termbase.
+
+pub(super) mod listing;
+mod purge;
+mod undo;
