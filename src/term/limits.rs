@@ -24,6 +24,12 @@ pub(crate) const REVIEWER: Limit =
     Limit { name: "name length", most: 200, spelt: "200 characters" };
 pub(crate) const QUERY: Limit = Limit { name: "query length", most: 64 << 10, spelt: "64 KiB" };
 pub(crate) const SEGMENT: Limit = Limit { name: "segment length", most: 64 << 10, spelt: "64 KiB" };
+/// Each is sought in the whole translation.
+pub(crate) const SEGMENT_TERMS: Limit =
+    Limit { name: "different terms in a segment", most: 500, spelt: "500" };
+/// Of the findings that follow the first of their segment. Each has the segment's text again.
+pub(crate) const REPEATED: Limit =
+    Limit { name: "repeated text", most: 256 << 20, spelt: "256 MiB" };
 /// The words of a search query that are required or excluded, none of which may be left out.
 pub(crate) const SIGNED_WORDS: Limit =
     Limit { name: "required and excluded words", most: 256, spelt: "256" };
@@ -32,6 +38,16 @@ pub(crate) const LINE: Limit = Limit { name: "line length", most: 16 << 20, spel
 
 #[cfg(feature = "formats")]
 pub(crate) const NESTING: Limit = Limit { name: "nesting", most: 256, spelt: "256 levels" };
+/// Of the markup that is held at once. The largest concept takes under half as many in TBX.
+#[cfg(feature = "formats")]
+pub(crate) const ENTRY_NODES: Limit =
+    Limit { name: "elements and attributes in an entry", most: 1_000_000, spelt: "1,000,000" };
+#[cfg(feature = "formats")]
+pub(crate) const ENTRY_TEXT: Limit = Limit { name: "entry size", most: 32 << 20, spelt: "32 MiB" };
+/// Every entry searches those of its ancestors.
+#[cfg(feature = "formats")]
+pub(crate) const ATTRIBUTES: Limit =
+    Limit { name: "attributes of an element", most: 1_000, spelt: "1,000" };
 /// What one archive, or one file's entities and repeats, may grow to.
 #[cfg(feature = "formats")]
 pub(crate) const UNPACKED: Limit =

@@ -25,6 +25,8 @@ pub(super) fn read_markdown(text: &str, visit: Visit<'_>) -> Result<()> {
 }
 
 pub(super) fn read_html(text: &str, visit: Visit<'_>) -> Result<()> {
+    // The whole page is held, as one entry of XML is.
+    limits::ENTRY_NODES.check(text.matches('<').count() - text.matches("</").count())?;
     require_shallow(text)?;
     let mut prose = String::new();
     gather(Html::parse_document(text).root_element(), 1, &mut prose)?;

@@ -5,6 +5,8 @@ mod markup;
 mod pages;
 mod paragraphs;
 mod pdf;
+mod pdf_objects;
+mod pdf_streams;
 mod wrapped;
 
 use std::path::Path;

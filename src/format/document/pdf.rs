@@ -5,14 +5,14 @@
 
 use std::cell::Cell;
 use std::collections::HashMap;
-use std::io::{self, Read};
 use std::panic;
 
-use flate2::read::DeflateDecoder;
 use pdf_extract::content::Content;
 use pdf_extract::{Dictionary, Document, Object, PlainTextOutput, Stream};
 
 use super::paragraphs::Fault;
+use super::pdf_objects;
+use super::pdf_streams::{Checked, unpacked_size};
 use crate::term::limits;
 
 /// The greatest depth of forms in forms, and of a page's parents.
@@ -21,12 +21,7 @@ const DEEPEST: usize = 32;
 const MOST_DRAWN: usize = 8 << 20;
 /// What starting a form costs, as if it were so many bytes.
 const FORM_COST: usize = 256;
-/// LZW packs up to about 2,000 to one.
-const MOST_LZW: usize = 128 << 10;
 const MOST_CODES: u64 = 1 << 20;
-
-/// The error is the reason for which the file is skipped.
-type Checked<T> = Result<T, Box<dyn std::error::Error>>;
 
 thread_local! {
     static IS_READING: Cell<bool> = const { Cell::new(false) };
@@ -51,11 +46,7 @@ pub(super) fn pages(bytes: &[u8]) -> Result<Vec<String>, Fault> {
 }
 
 fn read(bytes: &[u8]) -> Checked<Vec<String>> {
-    check_tables(bytes)?;
-    let mut document = Document::load_mem(bytes)?;
-    if document.is_encrypted() {
-        document.decrypt("")?;
-    }
+    let mut document = pdf_objects::load(bytes)?;
     let mut unpacked = 0;
     for stream in document.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
         if stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Image")
@@ -108,59 +99,6 @@ fn dictionary<'a>(
     key: &[u8],
 ) -> Option<&'a Dictionary> {
     own.get_deref(key, document).and_then(Object::as_dict).ok()
-}
-
-/// Unpacks a zlib stream as far as it is sound, and up to the limit.
-fn inflate(packed: &[u8], sink: &mut impl io::Write) -> usize {
-    let mut unpacked = DeflateDecoder::new(packed.get(2..).unwrap_or_default());
-    _ = io::copy(&mut unpacked.by_ref().take(limits::UNPACKED.most as u64 + 1), sink);
-    unpacked.total_out() as usize
-}
-
-/// Loading unpacks the streams that hold objects and their places, so those are found in the bytes.
-fn check_tables(bytes: &[u8]) -> Checked<()> {
-    let has = |text: &[u8], word: &[u8]| text.windows(word.len()).any(|own| own == word);
-    let (mut size, mut last) = (0, 0);
-    for at in (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"stream")) {
-        let header = &bytes[std::mem::replace(&mut last, at)..at];
-        let packed = bytes[at + 6..].trim_ascii_start();
-        if (has(header, b"/ObjStm") || has(header, b"/XRef")) && !header.ends_with(b"end") {
-            if header.windows(6).filter(|own| own == b"Decode").count() > 2 || has(header, b"/LZW")
-            {
-                return Err("its table of objects is packed in an unusual way".into());
-            }
-            size += inflate(packed, &mut io::sink());
-            limits::UNPACKED.check(size)?;
-        }
-    }
-    Ok(())
-}
-
-fn unpacked_size(stream: &Stream) -> Checked<usize> {
-    let parameters = stream.dict.get(b"DecodeParms").and_then(Object::as_dict);
-    let number = |key: &[u8]| parameters.as_ref().ok()?.get(key).and_then(Object::as_i64).ok();
-    let row = [&b"Columns"[..], b"Colors", b"BitsPerComponent"]
-        .map(|key| number(key).unwrap_or(1).max(1) as usize);
-    limits::UNPACKED.check(row.into_iter().fold(1, usize::saturating_mul))?;
-
-    let (filters, mut content) = (stream.filters().unwrap_or_default(), stream.content.clone());
-    for (at, &filter) in filters.iter().enumerate() {
-        let packed = std::mem::take(&mut content);
-        match filter {
-            b"FlateDecode" if at + 1 == filters.len() => {
-                return Ok(inflate(&packed, &mut io::sink()));
-            }
-            b"FlateDecode" => limits::UNPACKED.check(inflate(&packed, &mut content))?,
-            b"LZWDecode" if packed.len() > MOST_LZW => {
-                return Err(limits::UNPACKED.exceeded().into());
-            }
-            _ => {
-                let step = Dictionary::from_iter([("Filter", Object::Name(filter.to_vec()))]);
-                content = Stream::new(step, packed).decompressed_content().unwrap_or_default();
-            }
-        }
-    }
-    Ok(content.len())
 }
 
 /// A font's map of characters is made a code at a time, however long its ranges are.

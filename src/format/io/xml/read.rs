@@ -60,7 +60,14 @@ pub(crate) fn read_where(
     let position = lines.position();
     let mut reader = Reader::from_reader(lines);
     reader.config_mut().expand_empty_elements = true;
-    let mut tree = Tree { is_entry, open: Vec::new(), entry: None, entities: Entities::default() };
+    let mut tree = Tree {
+        is_entry,
+        open: Vec::new(),
+        entry: None,
+        entities: Entities::default(),
+        held: Held::default(),
+        held_before: Vec::new(),
+    };
     let mut buffer = Vec::new();
     loop {
         buffer.clear();
@@ -96,6 +103,25 @@ struct Tree<'a> {
     /// The depth of the entry that is open.
     entry: Option<usize>,
     entities: Entities,
+    held: Held,
+    /// What was held before each open element started.
+    held_before: Vec<Held>,
+}
+
+/// The size of an entry and its ancestors. A node takes a hundred times the four bytes of `<x/>`.
+#[derive(Clone, Copy, Default)]
+struct Held {
+    nodes: usize,
+    bytes: usize,
+}
+
+impl Held {
+    fn add(&mut self, nodes: usize, bytes: usize) -> Result<()> {
+        self.nodes += nodes;
+        self.bytes += bytes;
+        limits::ENTRY_NODES.check(self.nodes)?;
+        limits::ENTRY_TEXT.check(self.bytes)
+    }
 }
 
 impl Tree<'_> {
@@ -104,6 +130,7 @@ impl Tree<'_> {
         match event {
             Event::Start(tag) => {
                 limits::NESTING.check(self.open.len() + 1)?;
+                self.held_before.push(self.held);
                 let element = self.element(&tag, line)?;
                 if self.entry.is_none() && (self.is_entry)(&element, self.open.len()) {
                     self.entry = Some(self.open.len());
@@ -111,22 +138,24 @@ impl Tree<'_> {
                 self.open.push(element);
             }
             Event::End(_) => {
-                let closed = self.open.pop();
-                if self.entry.take_if(|depth| *depth == self.open.len()).is_some() {
-                    return Ok(closed);
-                }
-                if let Some(content) = self.content() {
-                    content.extend(closed.map(Node::Element));
+                let (closed, before) = (self.open.pop(), self.held_before.pop());
+                let is_entry = self.entry.take_if(|depth| *depth == self.open.len()).is_some();
+                match self.content() {
+                    Some(content) => content.extend(closed.map(Node::Element)),
+                    None => {
+                        self.held = before.unwrap_or_default();
+                        return Ok(closed.filter(|_| is_entry));
+                    }
                 }
             }
-            Event::Text(text) => self.say(&text.xml10_content()),
-            Event::CData(text) => self.say(&text.xml10_content()),
+            Event::Text(text) => self.say(&text.xml10_content())?,
+            Event::CData(text) => self.say(&text.xml10_content())?,
             Event::GeneralRef(name) => {
                 self.entities.admit(1)?;
                 let character = name.resolve_char_ref().map_err(malformed)?.map(String::from);
                 let text = character.or_else(|| self.entities.resolve(&name).map(String::from));
                 let undeclared = || malformed(format_args!("&{}; is not declared", &*name));
-                self.say(&text.ok_or_else(undeclared)?);
+                self.say(&text.ok_or_else(undeclared)?)?;
             }
             Event::DocType(doctype) => self.entities.declare(&doctype)?,
             Event::Eof => {
@@ -142,13 +171,16 @@ impl Tree<'_> {
     fn element(&mut self, tag: &BytesStart<'_>, line: u64) -> Result<Element> {
         let mut element = Element { line, ..Element::new(local(tag.name().as_ref())) };
         self.entities.admit(tag.attributes_raw().matches('&').count())?;
-        for attribute in tag.attributes() {
+        self.held.add(1, element.name.len())?;
+        for (count, attribute) in (1..).zip(tag.attributes()) {
+            limits::ATTRIBUTES.check(count)?;
             let attribute = attribute.map_err(malformed)?;
             let resolve = |name: &str| self.entities.resolve(name);
             let value = attribute
                 .normalized_value_with(XmlVersion::Implicit1_0, 2, resolve)
                 .map_err(malformed)?;
             if attribute.key.as_namespace_binding().is_none() {
+                self.held.add(1, attribute.key.as_ref().len() + value.len())?;
                 element = element.with(local(attribute.key.as_ref()), &*value);
             }
         }
@@ -160,11 +192,12 @@ impl Tree<'_> {
         self.entry.and(self.open.last_mut()).map(|parent| &mut parent.content)
     }
 
-    fn say(&mut self, text: &str) {
-        let Some(content) = self.content() else { return };
+    fn say(&mut self, text: &str) -> Result<()> {
+        let Some(content) = self.content() else { return Ok(()) };
         match content.last_mut() {
             Some(Node::Text(earlier)) => earlier.push_str(text),
             _ => content.push(Node::Text(text.to_owned())),
         }
+        self.held.add(0, text.len())
     }
 }
