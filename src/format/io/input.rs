@@ -9,6 +9,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 
+use super::charset;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::remedy::Remedy;
 use crate::term::{Status, limits};
@@ -161,10 +162,9 @@ impl Input {
         let Some(label) = &self.encoding else {
             // A label that could be read without a byte-order mark is not in UTF-16, whatever it
             // says.
-            let declared = declared.and_then(|label| Encoding::for_label(label.as_bytes()));
-            return Ok(declared.map_or(UTF_8, Encoding::output_encoding));
+            return Ok(declared.and_then(charset::named).map_or(UTF_8, Encoding::output_encoding));
         };
-        Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+        charset::named(label).ok_or_else(|| {
             Error::invalid(format!("{label:?} is not an encoding; name one such as windows-1252"))
                 .with_remedy(Remedy::Encoding)
         })

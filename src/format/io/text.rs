@@ -89,6 +89,11 @@ impl Lines {
         Lines { delimiter: b'>', ..self }
     }
 
+    /// The encoding, which a byte-order mark may change until a line has been read.
+    pub fn encoding(&self) -> &'static Encoding {
+        self.decoder.encoding()
+    }
+
     /// The number of the last line read, for when a parser owns the reader.
     pub fn position(&self) -> Rc<Cell<u64>> {
         self.number.clone()
@@ -131,7 +136,7 @@ impl Lines {
         }
         self.taken = self.line.len();
         if self.line.contains('\0') {
-            return Err(at_line(misencoded("the text", self.decoder.encoding()), number));
+            return Err(at_line(misencoded("the text", self.encoding()), number));
         }
         Ok((!self.line.is_empty()).then_some((number, &self.line)))
     }

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::io::bytes::Bytes;
+use crate::format::io::charset;
 use crate::format::io::text::misencoded;
 use crate::term::limits;
 
@@ -27,8 +28,7 @@ pub(super) fn read(
     };
     let header = string(12, 0).filter(|original| original.is_empty()).and_then(|_| string(16, 0));
     let header = String::from_utf8_lossy(header.unwrap_or_default());
-    let stated = header.split_once("charset=").and_then(|(_, rest)| rest.lines().next());
-    let encoding = input.text_encoding(stated)?;
+    let encoding = input.text_encoding(charset::declared(&header))?;
 
     // Every entry may point at one long string.
     let mut size = 0;

@@ -6,6 +6,7 @@ mod mo;
 #[cfg(feature = "corpus")]
 pub(crate) mod parallel;
 mod po;
+mod po_tokens;
 pub(super) mod recognise;
 mod segment;
 pub(super) mod tmx;

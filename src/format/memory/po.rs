@@ -1,11 +1,13 @@
 //! gettext's PO files. The crates that parse them panic on damaged input, and name no line.
 
 use super::mo;
+use super::po_tokens::{self, PoToken, not_po};
 use super::segment::{self, Emit};
 use crate::error::{Error, Result};
 use crate::format::Imported;
 use crate::format::exchange::{language, status};
 use crate::format::io::bytes::Bytes;
+use crate::format::io::charset;
 use crate::format::io::text::{AtLine, at_line};
 use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Lang, Role};
@@ -54,23 +56,25 @@ pub(super) fn messages(
         });
     }
     let start = bytes.start();
-    let charset = start.split_once("charset=").and_then(|(_, rest)| rest.split(['\\', '"']).next());
-    let mut lines = bytes.lines_declared(charset)?;
+    let charset = start.lines().filter(|line| !line.starts_with('#')).find_map(charset::declared);
     let mut entry = Message::default();
-    while let Some((number, line)) = lines.next_line()? {
-        let line = line.trim();
-        if entry.is_complete() && !line.starts_with('"') && !line.starts_with("msgstr") {
+    po_tokens::read(bytes.lines_declared(charset)?, |line, token| {
+        let is_translation =
+            matches!(&token, PoToken::Text { keyword, .. } if keyword.starts_with("msgstr"));
+        if entry.is_complete() && !is_translation {
             take(std::mem::take(&mut entry))?;
         }
-        if line.starts_with("#~") {
-            if line.contains("msgid ") && !line.starts_with("#~|") {
-                take(Message { line: number, is_obsolete: true, ..Message::default() })?;
+        match token {
+            PoToken::Comment(text) if text.starts_with('~') => {
+                if text.contains("msgid ") && !text.starts_with("~|") {
+                    take(Message { line, is_obsolete: true, ..Message::default() })?;
+                }
+                entry = Message::default();
+                Ok(())
             }
-            entry = Message::default();
-        } else if !line.is_empty() {
-            entry.add(number, line).at_line(number)?;
+            token => entry.add(line, token).at_line(line),
         }
-    }
+    })?;
     if entry.is_complete() {
         take(entry)?;
     } else if !entry.strings.is_empty() {
@@ -96,25 +100,21 @@ impl Message {
         self.strings.last().is_some_and(|(keyword, _)| keyword.starts_with("msgstr"))
     }
 
-    fn add(&mut self, number: u64, line: &str) -> Result<()> {
-        if let Some(comment) = line.strip_prefix('#') {
-            let mut characters = comment.chars();
-            let kind = characters.next().unwrap_or(' ');
-            self.comments.push((kind, characters.as_str().trim().to_owned()));
-            return Ok(());
-        }
-        let advice = "start the line with msgid, msgstr, # or a quoted string";
-        let malformed = || Error::invalid(format!("this is not PO; {advice}"));
-        let (keyword, quoted) = line.split_once('"').ok_or_else(malformed)?;
-        let text = quoted.strip_suffix('"').and_then(unescaped).ok_or_else(malformed)?;
-        let is_new = self.get(keyword.trim()).is_none() && self.strings.len() < MOST_STRINGS;
-        match (keyword.trim(), self.strings.last_mut()) {
-            ("", Some((_, earlier))) => earlier.push_str(&text),
-            (keyword, _) if keyword.starts_with("msg") && is_new => {
-                self.line = if self.strings.is_empty() { number } else { self.line };
-                self.strings.push((keyword.to_owned(), text));
+    fn add(&mut self, line: u64, token: PoToken) -> Result<()> {
+        match token {
+            PoToken::Comment(comment) => {
+                let mut characters = comment.chars();
+                let kind = characters.next().unwrap_or(' ');
+                self.comments.push((kind, characters.as_str().trim().to_owned()));
             }
-            _ => return Err(malformed()),
+            PoToken::Text { keyword, .. } if keyword == "domain" => {}
+            PoToken::Text { keyword, text } => {
+                if self.get(&keyword).is_some() || self.strings.len() == MOST_STRINGS {
+                    return Err(not_po());
+                }
+                self.line = if self.strings.is_empty() { line } else { self.line };
+                self.strings.push((keyword, text));
+            }
         }
         Ok(())
     }
@@ -138,27 +138,14 @@ impl Message {
         own.map(|(_, text)| text.as_str()).collect()
     }
 
-    pub fn has_flag(&self, flag: &str) -> bool {
-        self.comments(',').iter().flat_map(|flags| flags.split(',')).any(|held| held.trim() == flag)
+    /// The lines of flags. gettext once started them with `#!`, and now also with `#=`.
+    fn flags(&self) -> impl Iterator<Item = &str> {
+        [',', '=', '!'].into_iter().flat_map(|kind| self.comments(kind))
     }
-}
 
-fn unescaped(quoted: &str) -> Option<String> {
-    let (mut text, mut characters) = (String::new(), quoted.chars());
-    while let Some(c) = characters.next() {
-        text.push(match c {
-            '\\' => match characters.next()? {
-                'n' => '\n',
-                't' => '\t',
-                'r' => '\r',
-                'a' | 'b' | 'f' | 'v' => ' ',
-                own @ ('\\' | '"' | '\'' | '?') => own,
-                _ => return None,
-            },
-            _ => c,
-        });
+    pub fn is_fuzzy(&self) -> bool {
+        self.flags().flat_map(|line| line.split([',', ' ', '\t'])).any(|flag| flag == "fuzzy")
     }
-    Some(text)
 }
 
 /// The source's and the translation's language, as far as a header states them.
@@ -181,10 +168,10 @@ fn concept(message: &Message, header: &str, imported: &mut Imported) -> Result<C
             Some(given) if target.is_none_or(|tag| language::stated(tag).is_err()) => given.clone(),
             _ => imported.lang_or_given(target, 1, line)?,
         };
-        let is_draft = message.has_flag("fuzzy");
+        let is_draft = message.is_fuzzy();
         segment::add_translation(&mut concept, (&target, translation), is_draft, line, imported);
     }
-    status::apply_weblate_flags(&mut concept, message.comments(','));
+    status::apply_weblate_flags(&mut concept, message.flags());
     for (keyword, text) in &message.strings {
         if !["msgid", "msgstr", "msgstr[0]"].contains(&&**keyword) && !text.is_empty() {
             concept.fields.push(Field::new(keyword, text));

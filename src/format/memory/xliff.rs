@@ -22,6 +22,21 @@ pub(super) fn inherited<'a>(
     elements.rev().find_map(|element| names.iter().find_map(|name| element.attribute(name)))
 }
 
+/// Whether a target, a segment or Trados's definition of one says that a reviewer rejected the
+/// translation. XLIFF 2 has no word for that, and leaves it to a tool's own `subState`.
+pub(super) fn is_rejected(element: &Element) -> bool {
+    let states = ["state", "state-qualifier", "subState", "conf"].into_iter();
+    states.filter_map(|name| element.attribute(name)).any(|state| {
+        let own = state.rsplit(':').next().unwrap_or(state).to_ascii_lowercase();
+        own.trim_start_matches("x-").starts_with("rejected")
+    })
+}
+
+/// Trados keeps the states of a unit's segments in elements of its own.
+pub(super) fn trados_segments(unit: &Element) -> impl Iterator<Item = &Element> {
+    unit.all("seg-defs").flat_map(|all| all.all("seg"))
+}
+
 pub(super) fn entries(bytes: Bytes, imported: &mut Imported, emit: Emit<'_>) -> Result<()> {
     xml::read(xml::lines(bytes)?, &["trans-unit", "unit"], |ancestors, unit| {
         let [source, target] = LANGUAGES.map(|names| inherited(names, ancestors.iter()));
@@ -60,9 +75,9 @@ fn read_unit(
     let side = |name| {
         let text = |&part: &&Element| {
             let fallback = if part.name == "ignorable" { part.child("source") } else { None };
-            part.child(name).or(fallback).cloned()
+            part.child(name).or(fallback).map(Element::raw_text)
         };
-        Element::new(name).holding(parts.iter().filter_map(text)).phrase()
+        xml::collapsed(&String::from_iter(parts.iter().filter_map(text)))
     };
 
     let mut concept = Concept { id: unit.attribute("id").map(str::to_owned), ..Concept::new() };
@@ -81,15 +96,15 @@ fn read_unit(
             (None, [only]) => only.clone(),
             (tag, _) => imported.lang_or_given(tag, 1, first.line)?,
         };
-        let mut states = parts.iter().chain([&first]).filter_map(|part| part.attribute("state"));
         let is_open =
             |state: &str| ["new", "initial"].contains(&state) || state.starts_with("needs-");
-        // Trados keeps its states in elements of its own.
-        let mut levels =
-            unit.all("seg-defs").flat_map(|all| all.all("seg")).map(|seg| seg.attribute("conf"));
-        let is_draft = states.any(is_open)
-            || levels
-                .any(|level| level.is_none_or(|own| own == "Draft" || own.starts_with("Rejected")));
+        let is_unfinished =
+            |part: &Element| is_rejected(part) || part.attribute("state").is_some_and(is_open);
+        let is_unconfirmed = |seg: &Element| {
+            is_rejected(seg) || seg.attribute("conf").is_none_or(|level| level == "Draft")
+        };
+        let is_draft = parts.iter().copied().chain([first]).any(is_unfinished)
+            || trados_segments(unit).any(is_unconfirmed);
         segment::add_translation(
             &mut concept,
             (&lang, &translation),

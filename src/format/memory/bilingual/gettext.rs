@@ -20,7 +20,7 @@ pub(super) fn read(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
             }
         }
         // A fuzzy translation is that of another message, and gettext never shows it.
-        if texts.is_empty() || message.has_flag("fuzzy") {
+        if texts.is_empty() || message.is_fuzzy() {
             return sink.push(BilingualSegment { line, ..BilingualSegment::default() });
         }
         let [source, target] = po::stated_languages(header);

@@ -1,13 +1,13 @@
 //! The units of TMX and XLIFF as segments.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::segment::{BilingualSegment, SegmentSink, unsettled};
 use crate::error::Result;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::AtLine;
 use crate::format::io::xml::{self, CODES, Element};
-use crate::format::memory::xliff::{LANGUAGES, inherited};
+use crate::format::memory::xliff::{LANGUAGES, inherited, is_rejected, trados_segments};
 use crate::term::{Lang, key};
 
 /// The codes that stand alone, as for a line break or a picture. Those in pairs are formatting.
@@ -89,23 +89,26 @@ pub(super) fn read_xliff(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()>
     })
 }
 
-/// The id, the source and the target of each segment of an XLIFF unit.
+/// The id, the source and the target of each segment of an XLIFF unit. A rejected target is left
+/// out, as it is no translation.
 fn segments(unit: &Element) -> Vec<(Option<&str>, &Element, Option<&Element>)> {
     let id = unit.attribute("id");
     if unit.name == "unit" {
-        let sides = unit
-            .all("segment")
-            .filter_map(|part| Some((id, part.child("source")?, part.child("target"))));
+        let sides = unit.all("segment").filter_map(|part| {
+            Some((id, part.child("source")?, part.child("target").filter(|_| !is_rejected(part))))
+        });
         return sides.collect();
     }
-    let target = unit.child("target");
+    let target = unit.child("target").filter(|target| !is_rejected(target));
     let [sources, targets] =
         [unit.child("seg-source"), target].map(|side| side.map_or(Vec::new(), marked));
     if sources.is_empty() || targets.is_empty() && target.is_some() {
         return Vec::from_iter(unit.child("source").map(|source| (id, source, target)));
     }
-    let targets: FxHashMap<_, _> =
-        targets.into_iter().map(|mark| (mark.attribute("mid"), mark)).collect();
+    let rejected = trados_segments(unit).filter(|seg| is_rejected(seg));
+    let rejected: FxHashSet<_> = rejected.map(|seg| seg.attribute("id")).collect();
+    let targets = targets.into_iter().map(|mark| (mark.attribute("mid"), mark));
+    let targets: FxHashMap<_, _> = targets.filter(|(mid, _)| !rejected.contains(mid)).collect();
     // Trados shows the number of a segment, and never its unit's id.
     let is_trados = unit.child("seg-defs").is_some();
     let pairs = sources.into_iter().map(|source| {
