@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::finding::{Finding, Verification};
 use super::verifier::{Audit, SegmentOrigin, Verifier};
 use crate::error::{ErrorKind, Result};
+use crate::format::findings_sheet::{self, FindingRow};
 use crate::format::memory::bilingual::{self, BilingualSegment};
-use crate::format::{self, Input, Output};
+use crate::format::{Input, Output};
 use crate::progress::Stage;
 
 impl Verifier {
@@ -35,40 +36,40 @@ impl Verifier {
                 let checker = languages.map(|languages| audit.checker(&languages)).transpose()?;
                 let origin =
                     SegmentOrigin { file: Some(file.clone()), segment, line: Some(line), id };
-                audit.add(origin, checker, texts).map_err(|error| format::at_line(error, line))?;
+                audit.add(origin, checker, texts)?;
                 audit.check_if_due(&tally)
             };
-            bilingual::read(&input, &mut add).map_err(|error| {
-                if error.kind() == ErrorKind::Cancelled { error } else { input.blame(error) }
-            })?;
-            audit.check(&tally)?;
+            bilingual::read(&input, &mut add).and_then(|()| audit.check(&tally)).map_err(
+                |error| {
+                    if error.kind() == ErrorKind::Cancelled { error } else { input.blame(error) }
+                },
+            )?;
         }
         audit.finish()
     }
 }
 
-/// A column of a sheet: its header, and its cell for a finding.
-type Column = (&'static str, fn(&Finding) -> String);
-
-const COLUMNS: [Column; 10] = [
-    ("file", |finding| finding.file.clone().unwrap_or_default()),
-    ("segment", |finding| finding.segment.to_string()),
-    ("line", |finding| finding.line.map(|line| line.to_string()).unwrap_or_default()),
-    ("id", |finding| finding.id.clone().unwrap_or_default()),
-    ("kind", |finding| finding.kind.to_string()),
-    ("term", |finding| finding.term.clone()),
-    ("expected", |finding| finding.expected.join(" | ")),
-    ("found", |finding| finding.found.clone().unwrap_or_default()),
-    ("source text", |finding| finding.source.clone()),
-    ("target text", |finding| finding.target.clone()),
-];
-
 impl Verification {
     /// Writes a row for each finding, as a workbook or as CSV. The name's ending says which.
+    ///
+    /// What people wrote beside the findings of an earlier sheet at that path is carried over to
+    /// the same findings. If some of it has no place, the call fails and that sheet stays.
     pub fn write_sheet(&self, output: impl Into<Output>) -> Result<()> {
-        let header = COLUMNS.map(|(name, _)| name.to_owned()).to_vec();
-        let row = |finding: &Finding| COLUMNS.map(|(_, cell)| cell(finding)).to_vec();
-        let rows = [header].into_iter().chain(self.findings.iter().map(row));
-        format::write_sheet(&Vec::from_iter(rows), &[1, 2], None, &output.into())
+        findings_sheet::write(self.findings.iter().map(row).collect(), &output.into())
     }
+}
+
+fn row(finding: &Finding) -> FindingRow {
+    [
+        finding.file.clone().unwrap_or_default(),
+        finding.segment.to_string(),
+        finding.line.map(|line| line.to_string()).unwrap_or_default(),
+        finding.id.clone().unwrap_or_default(),
+        finding.kind.to_string(),
+        finding.term.clone(),
+        finding.expected.join(" | "),
+        finding.found.clone().unwrap_or_default(),
+        finding.source.clone(),
+        finding.target.clone(),
+    ]
 }

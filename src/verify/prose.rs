@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::term::words;
 
 /// Both sides without their markup, placeholders and the marks of shortcut keys.
@@ -40,12 +42,12 @@ fn is_emphasis(tag: &str) -> bool {
 /// Blanks out addresses, variables, and the names of files and the like that `other` has too.
 /// Every word that is left stays at its place.
 pub(super) fn without_code(text: &str, other: &str) -> String {
-    let mut kept = text.to_owned();
+    let (mut kept, mut known) = (text.to_owned(), FxHashMap::default());
     let is_outside = |c: char| !c.is_ascii_graphic() || "\"'<>[]|".contains(c);
     for run in text.split(is_outside).filter(|run| run.contains(|c: char| c.is_ascii_punctuation()))
     {
         let start = run.as_ptr().addr() - text.as_ptr().addr();
-        for code in code_in(run, other) {
+        for code in known.entry(run).or_insert_with(|| code_in(run, other)) {
             let blank = format!("|{}", " ".repeat(code.len() - 1));
             kept.replace_range(start + code.start..start + code.end, &blank);
         }

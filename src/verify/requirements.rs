@@ -1,6 +1,7 @@
 //! What the termbase asks of a translation: for a term of the source, and about one of the target.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::finding::FindingKind;
 use super::forms::Lexer;
@@ -21,6 +22,8 @@ pub(super) struct Requirement {
     pub is_kept: bool,
     /// The translations, best first.
     pub renderings: Vec<Rendering>,
+    /// The approved translations, each once.
+    pub expected: Arc<[String]>,
 }
 
 pub(super) struct Rendering {
@@ -65,14 +68,10 @@ impl Requirement {
             concept: hit.concept().map(Concept::handle),
         };
         let is_kept = hits.first().is_some_and(|hit| is_kept(hit));
-        let renderings = hits.iter().map(rendering).collect();
-        Ok(Some(Requirement { term, records, is_kept, renderings }))
-    }
-
-    /// The approved translations, each once.
-    pub fn expected(&self) -> Vec<String> {
-        let approved = self.renderings.iter().filter(|rendering| rendering.is_approved());
-        distinct(approved.map(|rendering| &*rendering.text))
+        let renderings = Vec::from_iter(hits.iter().map(rendering));
+        let approved = renderings.iter().filter(|rendering| rendering.is_approved());
+        let expected = distinct(approved.map(|rendering| &*rendering.text));
+        Ok(Some(Requirement { term, records, is_kept, renderings, expected }))
     }
 }
 
@@ -81,7 +80,7 @@ fn is_kept(hit: &Hit) -> bool {
     stored == Some(hit.term()) && hit.concept().is_some_and(|concept| concept.keeps(hit.term()))
 }
 
-fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
+fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Arc<[String]> {
     let mut seen = HashSet::new();
     texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
 }
@@ -100,7 +99,7 @@ pub(super) struct Objection {
     pub record: RecordId,
     pub kind: FindingKind,
     /// The concept's approved terms.
-    pub expected: Vec<String>,
+    pub expected: Arc<[String]>,
 }
 
 impl Ban {

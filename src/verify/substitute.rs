@@ -56,11 +56,11 @@ pub(super) fn guess(findings: &mut [&mut Finding], checker: &Checker) -> Result<
         let vectors = [source.get(&finding.term), expected.and_then(|text| target.get(text))];
         let sought = Vector::sum(vectors.into_iter().flatten().map(Vector::view));
         let nearness = |&at: &usize| cosine(target.get(passage.text(at..at + 1)), sought.as_ref());
-        let mut anchors = passage.content.clone();
-        anchors.sort_by(|a, b| nearness(b).total_cmp(&nearness(a)));
+        let mut anchors = Vec::from_iter(passage.content.iter().map(|at| (nearness(at), *at)));
+        anchors.sort_by(|a, b| b.0.total_cmp(&a.0));
         let longest =
             LONGEST.min(expected.map_or(1, |text| words::split(text).len()) + EXTRA_WORDS);
-        let around = anchors.iter().take(ANCHORS).flat_map(|&at| passage.around(at, longest));
+        let around = anchors.iter().take(ANCHORS).flat_map(|&(_, at)| passage.around(at, longest));
         shortlists.push((sought, Vec::from_iter(around.map(|words| passage.text(words)))));
     }
     target.encode(shortlists.iter().flat_map(|(_, phrases)| phrases).copied())?;

@@ -8,15 +8,20 @@ use rayon::prelude::*;
 use super::checker::{Checked, Checker, Departure, SynonymChoice};
 use super::finding::{Finding, FindingKind, Verification};
 use super::{consistency, substitute};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::Snapshot;
 use crate::progress::{Progress, Reporter, Stage, Tally};
 use crate::term::{Lang, key, limits};
 
 /// The segments that are held at once, and shared among the threads.
 const BATCH: usize = 1024;
+/// A batch of long segments ends sooner, so that progress is still reported often.
+const BATCH_BYTES: usize = 256 << 10;
 /// The findings whose phrases go to the model together.
 const GUESSES: usize = 32;
+/// A guess reads its whole segment, so only the first findings of a short segment get one.
+const GUESSES_IN_A_SEGMENT: usize = 16;
+const LONGEST_GUESSED: usize = 4 << 10;
 
 /// Checks translations against a termbase. A verifier is `Send`, `Sync` and cheap to clone.
 ///
@@ -86,9 +91,9 @@ impl Verifier {
 
     /// Checks segments, each a source and its translation of up to 64 KiB, in parallel.
     ///
-    /// The time grows with the length of the text. Only the concepts whose terms occur are read.
-    /// The model is loaded at the first finding that needs it, and encodes some 30 short phrases
-    /// for each.
+    /// A source may have up to 500 different terms. The time grows with the length of the text.
+    /// Only the concepts whose terms occur are read. The model is loaded at the first finding that
+    /// needs it, and encodes some 30 short phrases for each.
     ///
     /// ```no_run
     /// use termbridge::{FindingKind, Index};
@@ -115,8 +120,7 @@ impl Verifier {
         let tally = self.progress.start(Stage::Verify, &subject, total)?;
         for (segment, (source, target)) in (1..).zip(segments) {
             let origin = SegmentOrigin { segment, ..SegmentOrigin::default() };
-            let added = audit.add(origin, Some(checker), vec![[source.into(), target.into()]]);
-            added.map_err(|error| error.within(format_args!("segment {segment}")))?;
+            audit.add(origin, Some(checker), vec![[source.into(), target.into()]])?;
             audit.check_if_due(&tally)?;
         }
         audit.check(&tally)?;
@@ -130,6 +134,16 @@ pub(super) struct SegmentOrigin {
     pub segment: usize,
     pub line: Option<u64>,
     pub id: Option<String>,
+}
+
+impl SegmentOrigin {
+    /// Puts the segment's place in its file or list before an error.
+    fn blame(&self, error: Error) -> Error {
+        match self.line {
+            Some(line) => error.within(format_args!("line {line}")),
+            None => error.within(format_args!("segment {}", self.segment)),
+        }
+    }
 }
 
 /// One translation of a segment, which has several if it has plural forms.
@@ -146,6 +160,7 @@ pub(super) struct Audit<'a> {
     verifier: &'a Verifier,
     checkers: Vec<Checker>,
     pending: Vec<TranslatedText>,
+    pending_bytes: usize,
     /// The segments since the last report of progress.
     unreported: usize,
     departures: Vec<(Arc<TranslatedText>, Departure)>,
@@ -159,6 +174,7 @@ impl Audit<'_> {
             verifier,
             checkers: Vec::new(),
             pending: Vec::new(),
+            pending_bytes: 0,
             unreported: 0,
             departures: Vec::new(),
             choices: Vec::new(),
@@ -184,12 +200,14 @@ impl Audit<'_> {
         checker: Option<usize>,
         mut texts: Vec<[String; 2]>,
     ) -> Result<()> {
-        texts.iter().flatten().try_for_each(|text| limits::SEGMENT.check(text.len()))?;
+        let longest = texts.iter().flatten().map(String::len).max().unwrap_or(0);
+        limits::SEGMENT.check(longest).map_err(|error| origin.blame(error))?;
         texts.retain(|[source, target]| !key::is_blank(target) && source.trim() != target.trim());
         self.report.segments += 1;
         self.report.untranslated += usize::from(texts.is_empty());
         self.unreported += 1;
         if let Some(checker) = checker {
+            self.pending_bytes += texts.iter().flatten().map(String::len).sum::<usize>();
             let ordinal = self.report.segments;
             let text = |texts| TranslatedText { ordinal, origin: origin.clone(), checker, texts };
             self.pending.extend(texts.into_iter().map(text));
@@ -198,17 +216,22 @@ impl Audit<'_> {
     }
 
     pub fn check_if_due(&mut self, tally: &Tally<'_>) -> Result<()> {
-        if self.unreported < BATCH { Ok(()) } else { self.check(tally) }
+        let is_due = self.unreported >= BATCH || self.pending_bytes >= BATCH_BYTES;
+        if is_due { self.check(tally) } else { Ok(()) }
     }
 
     pub fn check(&mut self, tally: &Tally<'_>) -> Result<()> {
         let check = |text: &TranslatedText| {
-            self.checkers[text.checker].check(text.texts.each_ref().map(String::as_str))
+            let checked =
+                self.checkers[text.checker].check(text.texts.each_ref().map(String::as_str));
+            checked.map_err(|error| text.origin.blame(error))
         };
-        let checked: Result<Vec<Checked>> =
+        self.pending_bytes = 0;
+        let checked: Vec<Result<Checked>> =
             self.verifier.snapshot.threads.run(|| self.pending.par_iter().map(check).collect());
         let (mut last, ignored) = (0, &self.verifier.ignored);
-        for (text, checked) in self.pending.drain(..).map(Arc::new).zip(checked?) {
+        for (text, checked) in self.pending.drain(..).map(Arc::new).zip(checked) {
+            let checked = checked?;
             let is_first_form = std::mem::replace(&mut last, text.ordinal) != text.ordinal;
             self.report.terms += if is_first_form { checked.terms } else { 0 };
             self.departures.extend(checked.departures.into_iter().map(|own| (text.clone(), own)));
@@ -233,14 +256,17 @@ impl Audit<'_> {
                 && seen.insert((text.ordinal, own.kind, own.term.clone()))
         });
 
-        let checker_of = Vec::from_iter(departures.iter().map(|(text, _)| text.checker));
+        let segments = || departures.chunk_by(|(a, _), (b, _)| a.ordinal == b.ordinal);
+        let repeated = segments().flat_map(|own| &own[1..]).map(|(text, own)| text.copied(own));
+        limits::REPEATED.check(repeated.sum()).map_err(|error| error.within("the findings"))?;
+
+        let guessers = Vec::from_iter(segments().flat_map(guessers));
         let mut findings =
             Vec::from_iter(departures.into_iter().map(|(text, own)| text.finding(own)));
         if verifier.uses_model && verifier.snapshot.model.encodes() {
             for (at, checker) in checkers.iter().enumerate() {
-                let own = findings.iter_mut().zip(&checker_of).filter(|&(_, &own)| own == at);
+                let own = findings.iter_mut().zip(&guessers).filter(|&(_, &own)| own == Some(at));
                 let mut open = Vec::from_iter(own.map(|(finding, _)| finding));
-                open.retain(|finding| finding.found.is_none());
                 let (lang, total) = (checker.pair.target().as_str(), open.len() as u64);
                 let tally = verifier.progress.start(Stage::Encode, lang, Some(total))?;
                 for batch in open.chunks_mut(GUESSES) {
@@ -253,10 +279,29 @@ impl Audit<'_> {
     }
 }
 
+/// For each of a segment's departures that is to get a guess, the position of its checker.
+fn guessers(
+    departures: &[(Arc<TranslatedText>, Departure)],
+) -> impl Iterator<Item = Option<usize>> {
+    let mut open = 0;
+    departures.iter().map(move |(text, own)| {
+        open += usize::from(own.found.is_none());
+        let is_short = text.texts.iter().all(|side| side.len() <= LONGEST_GUESSED);
+        (own.found.is_none() && is_short && open <= GUESSES_IN_A_SEGMENT).then_some(text.checker)
+    })
+}
+
 impl TranslatedText {
+    /// The bytes that a departure's finding would copy.
+    fn copied(&self, departure: &Departure) -> usize {
+        let texts = self.texts.iter().chain(&self.origin.id).chain(&*departure.expected);
+        texts.map(String::len).sum()
+    }
+
     fn finding(&self, Departure { kind, term, expected, found }: Departure) -> Finding {
         let SegmentOrigin { file, segment, line, id } = self.origin.clone();
         let (file, [source, target]) = (file.as_deref().map(str::to_owned), self.texts.clone());
+        let expected = expected.to_vec();
         Finding { file, segment, line, id, kind, term, expected, found, source, target }
     }
 }

@@ -2,13 +2,44 @@
 
 use std::fs;
 use std::io::Write;
+use std::process::Command;
 
 use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use flate2::write::{GzEncoder, ZlibEncoder};
+use pdf_extract::{Dictionary, Document, EncryptionState, EncryptionVersion, Object, Stream};
+use serde_json::json;
 use termbridge::corpus::Miner;
-use termbridge::{ErrorKind, Index, Model, Ranking};
+use termbridge::{ErrorKind, Field, Index, Model, Ranking};
 
 use crate::support::*;
+
+/// The command with 2 GB of memory, where the system can cap that.
+pub fn capped(scratch: &Scratch, line: &str) -> Command {
+    let plain = scratch.command(line);
+    if !cfg!(target_os = "linux") {
+        return plain;
+    }
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"ulimit -v 2000000 && exec "$0" "$@""#]);
+    command.arg(plain.get_program()).args(plain.get_args()).current_dir(scratch.path(""));
+    // Each thread reserves addresses that it never uses.
+    command.env("MALLOC_ARENA_MAX", "2").env("RAYON_NUM_THREADS", "2");
+    command
+}
+
+fn zlib(parts: &[&[u8]]) -> Vec<u8> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+    parts.iter().for_each(|part| packer.write_all(part).unwrap());
+    packer.finish().unwrap()
+}
+
+/// A zlib stream of so many MiB of spaces, which repeats one packed block and never ends.
+fn bomb(mebibytes: usize) -> Vec<u8> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::best());
+    packer.write_all(&vec![b' '; 1 << 20]).and_then(|()| packer.flush()).unwrap();
+    let (header, block) = packer.get_ref().split_at(2);
+    [header, &block.repeat(mebibytes)].concat()
+}
 
 fn stream(entries: &str, content: &[u8]) -> Vec<u8> {
     [
@@ -45,9 +76,7 @@ fn a_pdf_that_would_never_end_is_skipped_with_its_reason() {
     let form = |next, content: &str| {
         stream(&format!("/Subtype /Form {}", with_form(next)), content.as_bytes())
     };
-    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
-    (0..260).for_each(|_| packer.write_all(&[b' '; 1 << 20]).unwrap());
-    let bomb = packer.finish().unwrap();
+    let bomb = bomb(260);
 
     let scratch = Scratch::new();
     scratch.write("texts/good.txt", "The gearbox turns.");
@@ -78,6 +107,139 @@ fn a_pdf_that_would_never_end_is_skipped_with_its_reason() {
         .lines()
         .zip(files)
         .for_each(|(line, (_, reason))| assert_mentions(line, &["skipped", reason]));
+}
+
+/// An encrypted page that needs no password. The first of these streams holds the objects 5 and 6,
+/// which are its font and the length of its text.
+fn encrypted_pdf(containers: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut document = Document::new();
+    document.trailer.set("ID", vec![Object::string_literal("id"); 2]);
+    let (document, permissions) = (&document, Default::default());
+    let version =
+        EncryptionVersion::V1 { document, owner_password: "o", user_password: "", permissions };
+    let key = EncryptionState::try_from(version).unwrap();
+    let sealed = |number, content: &[u8]| {
+        let mut object = Object::Stream(Stream::new(Dictionary::new(), content.to_vec()));
+        pdf_extract::encryption::encrypt_object(&key, (number, 0), &mut object).unwrap();
+        object.as_stream().unwrap().content.clone()
+    };
+    let hex = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
+    let [owner, user] = [key.owner_value(), key.user_value()].map(hex);
+    let allowed = key.encode().unwrap().get(b"P").unwrap().as_i64().unwrap();
+    let text = sealed(4, b"BT /F 9 Tf (The gearbox turns.) Tj ET");
+    let mut objects: Vec<Vec<u8>> = vec![
+        b"<< /Type /Catalog /Pages 2 0 R >>".into(),
+        b"<< /Type /Pages /Kids [3 0 R] /Count 1 /MediaBox [0 0 99 99] >>".into(),
+        b"<< /Type /Page /Parent 2 0 R /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>"
+            .into(),
+        [b"<< /Length 6 0 R >>\nstream\n", &*text, b"\nendstream"].concat(),
+        Vec::new(),
+        Vec::new(),
+        format!("<< /Filter /Standard /V 1 /R 2 /P {allowed} /O <{owner}> /U <{user}> >>").into(),
+    ];
+    let container = |(number, (entries, content)): (u32, &(&str, &[u8]))| {
+        stream(&format!("/N 2 /First 8 {entries}"), &sealed(number, content))
+    };
+    objects.extend((8..).zip(containers).map(container));
+
+    let (mut bytes, mut table) = (b"%PDF-1.5\n".to_vec(), Vec::new());
+    for (number, object) in (1..).zip(&objects) {
+        let (kind, place) = if object.is_empty() { (2, 8) } else { (1, bytes.len() as u32) };
+        table.extend([&[kind][..], &place.to_be_bytes(), &[u8::from(number == 6)]].concat());
+        bytes.extend([format!("{number} 0 obj\n").as_bytes(), object, b"\nendobj\n"].concat());
+    }
+    let (count, start) = (objects.len(), bytes.len());
+    let entries = format!(
+        "/Type /XRef /Size {} /Index [1 {count}] /W [1 4 1] /Root 1 0 R /Encr#79pt 7 0 R /ID [(id) (id)] /Filter /FlateDecode",
+        count + 1
+    );
+    bytes.extend([&b"99 0 obj\n"[..], &stream(&entries, &zlib(&[&table]))].concat());
+    write!(bytes, "\nendobj\nstartxref\n{start}\n%%EOF").unwrap();
+    bytes
+}
+
+#[test]
+fn an_encrypted_pdf_is_read_unless_its_objects_are_a_bomb() {
+    let usual = "/Type /ObjStm /Filter /FlateDecode";
+    let objects = zlib(&[b"6 0 5 3 37 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"]);
+    let (huge, twice) = (bomb(3000), zlib(&[&bomb(3000)]));
+    let numbers = zlib(&[b"6 0 5 3 37 [", &b"0 ".repeat(20 << 20), b"]"]);
+    let bombs = [
+        (usual, &huge, "256 MiB"),
+        ("/Type /Obj#53tm /#46ilter [/FlateDecode /FlateDecode]", &twice, "256 MiB"),
+        ("/Filter /FlateDecode", &huge, "256 MiB"),
+        (usual, &numbers, "4 MiB"),
+    ];
+    let scratch = Scratch::new();
+    scratch.write("texts/good.pdf", encrypted_pdf(&[(usual, &objects)]));
+    for (at, (entries, content, _)) in bombs.iter().enumerate() {
+        scratch.write(&format!("texts/{at}.pdf"), encrypted_pdf(&[(entries, content)]));
+    }
+    let line = "extract --lang en texts --model none --min-frequency 1";
+    let output = capped(&scratch, line).output().unwrap();
+    let report = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(report.lines().count(), bombs.len(), "{report}");
+    for (line, (.., limit)) in report.lines().zip(bombs) {
+        assert_mentions(line, &["skipped", limit]);
+    }
+    assert_mentions(String::from_utf8(output.stdout).unwrap(), &["gearbox"]);
+}
+
+#[test]
+fn an_entry_of_xml_that_would_fill_memory_is_refused() {
+    let gzip = |text: &str| {
+        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+        packer.write_all(text.as_bytes()).unwrap();
+        packer.finish().unwrap()
+    };
+    let scratch = Scratch::with_table("en,fr\nhub,moyeu\n");
+    let unit = "<xliff><file source-language='en' target-language='fr'><trans-unit><source>";
+    let attributes = numbered('a', 0..2000).join("='' ") + "=''";
+    for (line, start, (part, times), limit) in [
+        ("add terms.tb a.xlf.gz", unit, ("<x/>", 20), "1,000,000"),
+        ("add terms.tb a.tbx.gz", "<tbx><termEntry>", ("<x a='' b='' c=''/>", 1), "1,000,000"),
+        ("verify terms.tb a.tmx.gz", "<tmx><tu>", ("a a a a a a a a a a<!---->", 4), "32 MiB"),
+        ("verify terms.tb a.xlf.gz", &format!("<xliff {attributes}>"), ("", 0), "1,000;"),
+        ("extract --lang en --model none a.xhtml.gz", "<html>", ("<br/>", 20), "1,000,000"),
+    ] {
+        // The members of a gzip file are read as one text.
+        let packed = [gzip(start), gzip(&part.repeat(10_000)).repeat(100 * times)].concat();
+        scratch.write(line.rsplit(' ').next().unwrap(), packed);
+        assert_mentions(fails(&mut capped(&scratch, line)), &["limit of", limit]);
+    }
+}
+
+#[test]
+fn the_largest_concept_reads_back_from_tbx() {
+    // Nothing else makes so many elements of so little JSON as a field's details do.
+    let details = vec![json!({"name": "d", "value": ""}); 15];
+    let field = |at| {
+        let field = json!({"name": format!("f{at}"), "value": "", "details": details});
+        serde_json::from_value::<Field>(field).unwrap()
+    };
+    let terms = numbered('e', 0..1000);
+    let largest = concept(terms.iter().map(|text| ("en", &**text)));
+    let largest = (0..10_000).map(field).fold(largest, |all, own| all.with_field(own));
+    assert!(serde_json::to_vec(&largest).unwrap().len() > 3_900_000);
+    let scratch = Scratch::new();
+    scratch.glossary([largest.clone()]).export(scratch.path("a.tbx")).unwrap();
+    let back = read("a.tbx", fs::read(scratch.path("a.tbx")).unwrap(), |input| input).unwrap();
+    assert!(back[0].terms() == largest.terms() && back[0].fields() == largest.fields());
+}
+
+#[test]
+fn a_segment_of_very_many_terms_is_checked_or_refused_at_a_stated_limit() {
+    let terms = numbered('e', 0..600);
+    let scratch = Scratch::with_table(&format!("en,fr\n{},x\n", terms.join(",x\n")));
+    let verify = |count: usize, filler: usize, segments| {
+        let row = format!("{}\t{}\n", terms[..count].join(", "), "y".repeat(filler));
+        scratch.write("a.tsv", format!("en\tfr\n{}", row.repeat(segments)));
+        capped(&scratch, "verify terms.tb a.tsv --format tsv")
+    };
+    let found = verify(500, 1, 2).output().unwrap();
+    assert_eq!(String::from_utf8(found.stdout).unwrap().matches("\tmissing\t").count(), 1000);
+    assert_mentions(fails(&mut verify(600, 1, 2)), &["a.tsv: line 2", "different terms", "500"]);
+    assert_mentions(fails(&mut verify(500, 60_000, 80)), &["the findings", "256 MiB"]);
 }
 
 #[test]
@@ -120,7 +282,7 @@ fn gaps_are_found_among_many_homonyms_and_by_the_ranking_that_is_asked_for() {
     let snapshot = scratch.build(Toy::new().model(), |writer| {
         for n in 0..18 {
             let homonym = concept([("en", "e1"), ("fr", "f1")])
-                .with_field(termbridge::Field::new("definition", n.to_string()));
+                .with_field(Field::new("definition", n.to_string()));
             writer.add_concept(homonym).unwrap();
         }
         writer.add_concept(concept([("en", "e1")])).unwrap();

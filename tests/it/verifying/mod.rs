@@ -1,6 +1,8 @@
 //! Checking translations against a termbase.
 
+mod catalogues;
 mod files;
+mod marks;
 mod rules;
 
 use termbridge::{Finding, Snapshot, Verification};

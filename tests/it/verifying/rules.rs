@@ -329,6 +329,21 @@ fn a_model_says_what_the_translator_wrote_and_runs_only_for_findings() {
     assert_eq!(check(&stored_only.snapshot().verifier(), wrong), [finding]);
 }
 
+#[test]
+fn the_model_guesses_only_for_the_first_findings_of_a_short_segment() {
+    let (scratch, terms) = (Scratch::new(), ['e', 'f', 'g'].map(|own| numbered(own, 100..120)));
+    let snapshot = scratch.build(Toy::new().model(), |writer| {
+        for (en, fr) in terms[0].iter().zip(&terms[1]) {
+            writer.add_concept(concept([("en", &**en), ("fr", &**fr)])).unwrap();
+        }
+    });
+    let segment = (terms[0].join(", "), terms[2].join(", "));
+    let long = (segment.0.clone(), format!("{}, ", segment.1).repeat(50));
+    let report = snapshot.verifier().verify("en", "fr", [segment, long]).unwrap();
+    let guesses = report.findings.iter().filter_map(|finding| finding.found.clone());
+    assert_eq!((report.findings.len(), &Vec::from_iter(guesses)[..]), (40, &terms[2][..16]));
+}
+
 mod real_model {
     use super::*;
     use crate::real_model::MINILM;
