@@ -7,11 +7,13 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::error::Result;
 use crate::search::tantivy_0_27::texts::trial::DocumentTrial;
 use crate::search::{Degradation, ExpandOptions, Expansion, Reranked};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::serve::wire::values::{self, JsonText};
+use crate::serve::work::lane::Caller;
 use crate::serve::work::service::{AskedQuery, Service, Workload};
 use crate::term::ByteRange;
 
@@ -27,6 +29,20 @@ fn texts(documents: Vec<DocumentText>) -> Served<Vec<String>> {
     values::check_batch(&documents)?;
     let text = |(DocumentText::Plain(text) | DocumentText::Wrapped { text })| text;
     Ok(documents.into_iter().map(text).collect())
+}
+
+/// Orders texts a few at a time, which is sound as no score depends on another text.
+fn reranked(
+    texts: &[String],
+    caller: &Caller,
+    rerank: impl Fn(&[String]) -> Result<Vec<Reranked>>,
+) -> Result<Vec<Reranked>> {
+    let scores = caller.in_steps(texts, |step| {
+        let mut scored = rerank(step)?;
+        scored.sort_by_key(|text| text.index);
+        Ok(scored)
+    })?;
+    Ok(Reranked::best_first(scores.iter().map(|text| text.relevance_score)))
 }
 
 /// Other keys, such as the `model` that Cohere's and Jina's clients send, are ignored.
@@ -69,14 +85,19 @@ pub async fn rerank(
         JsonText::of(&RerankedDocuments { results, degraded })
     };
     if let Some(rerank) = service.reranker.clone() {
-        return service.read(Workload::Bulk, move |_| answer(rerank(&query, &texts)?, None)).await;
+        let order = service.read_long(Workload::Bulk, move |_, caller| {
+            answer(reranked(&texts, caller, |step| rerank(&query, step))?, None)
+        });
+        return order.await;
     }
     let Some((from, to)) = from.zip(to) else {
         let message =
             "this server has no cross-encoder, so it needs the languages; give `from` and `to`";
         return Err(RefusalKind::InvalidInput.because(message));
     };
-    let order = move |expansion: Expansion| answer(expansion.rerank(&texts)?, expansion.degraded);
+    let order = move |expansion: Expansion, caller: &Caller| {
+        answer(reranked(&texts, caller, |step| expansion.rerank(step))?, expansion.degraded)
+    };
     service.search(AskedQuery { from, to, text: query, options }, order).await
 }
 
@@ -110,9 +131,9 @@ pub async fn highlight(
     Payload(DocumentsToHighlight { from, to, query, documents }): Payload<DocumentsToHighlight>,
 ) -> Served<JsonText> {
     let texts = texts(documents)?;
-    let mark = move |expansion: Expansion| {
-        let highlights =
-            texts.iter().map(|text| expansion.highlight(text)).collect::<Result<_, _>>()?;
+    let mark = move |expansion: Expansion, caller: &Caller| {
+        let mark = |text: &String| expansion.highlight(text);
+        let highlights = caller.in_steps(&texts, |step| step.iter().map(mark).collect())?;
         JsonText::of(&Highlights { highlights, degraded: expansion.degraded })
     };
     service.search(AskedQuery { from, to, text: query, options }, mark).await
@@ -142,7 +163,7 @@ pub async fn match_document(
     Parameters(options): Parameters<ExpandOptions>,
     Payload(DocumentToMatch { from, to, q, text }): Payload<DocumentToMatch>,
 ) -> Served<JsonText> {
-    let search = move |expansion: Expansion| {
+    let search = move |expansion: Expansion, _: &Caller| {
         JsonText::of(&DocumentTrial::run(&expansion, expansion.analyser()?, &text)?)
     };
     service.search(AskedQuery { from, to, text: q, options }, search).await

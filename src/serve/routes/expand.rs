@@ -13,6 +13,7 @@ use crate::search::{Degradation, ExpandOptions, Expansion};
 use crate::serve::http::extract::Parameters;
 use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::serve::wire::values::JsonText;
+use crate::serve::work::lane::Caller;
 use crate::serve::work::service::{AskedQuery, Service};
 
 /// Each field multiplies the size of the answer.
@@ -113,7 +114,7 @@ pub async fn expand(
         return Err(RefusalKind::LimitExceeded.because(message));
     }
     let (from, to, text) = (asked.from.clone(), asked.to.clone(), asked.q.clone());
-    let answer = move |expansion: Expansion| {
+    let answer = move |expansion: Expansion, _: &Caller| {
         // A request for OpenSearch has no place to say so.
         let degraded = expansion.degraded.as_ref().map(|_| [("termbridge-degraded", "true")]);
         Ok((degraded, asked.answer(expansion)?))

@@ -12,6 +12,7 @@ use crate::rank::Ranking;
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
 use crate::serve::wire::values::{self, Count, JsonText};
+use crate::serve::work::lane::Caller;
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 
@@ -104,8 +105,10 @@ pub async fn lookup_many(
     values::check_batch(&queries)?;
     let (q, explain) = (String::new(), false);
     let asked = LookupParameters { from, to, q, k, min_confidence, rank, subject, explain };
-    let answer = move |view: &CommitView| {
-        JsonText::of(&Answers { answers: asked.pair(view)?.lookup_batch(&queries)? })
+    let answer = move |view: &CommitView, caller: &Caller| {
+        let pair = asked.pair(view)?;
+        let answers = caller.in_steps(&queries, |step| pair.lookup_batch(step))?;
+        JsonText::of(&Answers { answers })
     };
-    service.read(Workload::Bulk, answer).await
+    service.read_long(Workload::Bulk, answer).await
 }

@@ -6,13 +6,20 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::index::Spot;
+use crate::error::Result;
+use crate::index::{Snapshot, Spot};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
 use crate::serve::wire::values::{Count, JsonText};
+use crate::serve::work::lane::Caller;
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
-use crate::term::Term;
+use crate::term::{Lang, Term, limits};
+
+/// The bytes of a text that are searched before the caller is looked for again.
+const STRETCH: usize = 64 << 10;
+/// Nothing farther from a term's start than this bears on whether it is spotted.
+const MARGIN: usize = 2 * limits::TERM.most;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -67,8 +74,25 @@ pub async fn spot(
     State(service): State<Arc<Service>>,
     Payload(TextToSpot { lang, text }): Payload<TextToSpot>,
 ) -> Served<JsonText> {
-    let find = move |view: &CommitView| {
-        JsonText::of(&Spots { spots: view.snapshot.spot(view.snapshot.held(&lang)?, &text)? })
+    let find = move |view: &CommitView, caller: &Caller| {
+        let lang = view.snapshot.held(&lang)?;
+        JsonText::of(&Spots { spots: spots(&view.snapshot, &lang, &text, caller)? })
     };
-    service.read(Workload::Bulk, find).await
+    service.read_long(Workload::Bulk, find).await
+}
+
+/// Spots a stretch at a time, for as long as the caller waits.
+fn spots(snapshot: &Snapshot, lang: &Lang, text: &str, caller: &Caller) -> Result<Vec<Spot>> {
+    let mut spots = Vec::new();
+    for start in (0..text.len()).step_by(STRETCH) {
+        caller.check()?;
+        let own = start..start + STRETCH;
+        let [from, to] =
+            [start.saturating_sub(MARGIN), own.end + MARGIN].map(|at| text.floor_char_boundary(at));
+        for mut spot in snapshot.spot(lang, &text[from..to])? {
+            spot.range = from + spot.range.start..from + spot.range.end;
+            spots.extend(own.contains(&spot.range.start).then_some(spot));
+        }
+    }
+    Ok(spots)
 }

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use crate::serve::http::extract::Payload;
 use crate::serve::http::refusal::Served;
 use crate::serve::wire::values::{self, JsonText};
+use crate::serve::work::lane::Caller;
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 use crate::verify::Verification;
@@ -40,14 +41,14 @@ pub async fn verify(
     Payload(SegmentBatch { from, to, segments, use_model }): Payload<SegmentBatch>,
 ) -> Served<JsonText> {
     values::check_batch(&segments)?;
-    let check = move |view: &CommitView| {
+    let check = move |view: &CommitView, caller: &Caller| {
         let segments = segments.into_iter().map(|segment| (segment.source, segment.target));
-        let verifier = view.snapshot.verifier().use_model(use_model);
+        let verifier = view.snapshot.verifier().use_model(use_model).progress(caller.progress());
         JsonText::of(&verifier.verify(
             view.snapshot.held(&from)?,
             view.snapshot.held(&to)?,
             segments,
         )?)
     };
-    service.read(Workload::Bulk, check).await
+    service.read_long(Workload::Bulk, check).await
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::committer::Committer;
-use super::lane::Lane;
+use super::lane::{Caller, Lane};
 use super::learner::Learner;
 use super::live::{CommitView, LiveIndex};
 use crate::error::Result;
@@ -120,27 +120,36 @@ impl Service {
         workload: Workload,
         work: impl FnOnce(&CommitView) -> Served<T> + Send + 'static,
     ) -> Served<T> {
+        self.read_long(workload, |view, _| work(view)).await
+    }
+
+    /// As [`read`](Self::read), for work that is long enough to stop when its caller leaves.
+    pub async fn read_long<T: Send + 'static>(
+        &self,
+        workload: Workload,
+        work: impl FnOnce(&CommitView, &Caller) -> Served<T> + Send + 'static,
+    ) -> Served<T> {
         let live = self.live.clone();
-        self.lanes[workload as usize].1.run(move || work(&live.view())).await
+        self.lanes[workload as usize].1.run(move |caller| work(&live.view(), caller)).await
     }
 
     /// Expands a query, and has `answer` make something of the expansion, on a thread for the model.
     pub async fn search<T: Send + 'static>(
         self: Arc<Self>,
         AskedQuery { from, to, text, options }: AskedQuery,
-        answer: impl FnOnce(Expansion) -> Served<T> + Send + 'static,
+        answer: impl FnOnce(Expansion, &Caller) -> Served<T> + Send + 'static,
     ) -> Served<T> {
         let service = self.clone();
-        let work = move |view: &CommitView| {
+        let work = move |view: &CommitView, caller: &Caller| {
             let expansion =
                 view.search_pair(&from, &to)?.expander().options(options).expand(&text)?;
             if let Some(degraded) = &expansion.degraded {
                 service.metrics.degraded.inc();
                 service.log_model_failure(&degraded.cause);
             }
-            answer(expansion)
+            answer(expansion, caller)
         };
-        self.read(Workload::Model, work).await
+        self.read_long(Workload::Model, work).await
     }
 
     pub fn log_model_failure(&self, cause: &str) {
