@@ -44,6 +44,10 @@ pub(crate) const ENTRY_NODES: Limit =
     Limit { name: "elements and attributes in an entry", most: 1_000_000, spelt: "1,000,000" };
 #[cfg(feature = "formats")]
 pub(crate) const ENTRY_TEXT: Limit = Limit { name: "entry size", most: 32 << 20, spelt: "32 MiB" };
+/// Of a document that is held whole, as RDF is. An element then takes up to 700 bytes.
+#[cfg(feature = "formats")]
+pub(crate) const DOCUMENT_NODES: Limit =
+    Limit { name: "elements and attributes in a document", most: 2_000_000, spelt: "2,000,000" };
 /// Every entry searches those of its ancestors.
 #[cfg(feature = "formats")]
 pub(crate) const ATTRIBUTES: Limit =

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::finding::FindingKind;
 use super::forms::Lexer;
 use super::memo::TextMemo;
-use super::prose;
+use super::prose::{self, OtherSide};
 use super::requirements::{Ban, Rendering, Requirement};
 use super::spotter;
 use crate::error::Result;
@@ -163,7 +163,7 @@ impl Checker {
 
     /// The source's terms that have a translation, each once.
     fn source_terms(&self, source: &str, target: &str) -> Result<Vec<SourceTerm>> {
-        let (mut terms, mut copied) = (Vec::<SourceTerm>::new(), FxHashMap::default());
+        let (mut terms, target) = (Vec::<SourceTerm>::new(), OtherSide::new(target));
         for spot in spotter::spot(&self.pair.shared.source, source, &self.may_start[0])? {
             let text = &source[spot.range.clone()];
             let read = || Ok(Requirement::of(text, &self.pair, &self.lexer)?.map(Arc::new));
@@ -171,7 +171,7 @@ impl Checker {
             // A `filename` that the translator has copied is a parameter, and no `file name`.
             let is_joined = requirement.term.contains(' ')
                 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
-            if is_joined && *copied.entry(text).or_insert_with(|| target.contains(text)) {
+            if is_joined && target.has(text) {
                 continue;
             }
             match terms.iter_mut().find(|term| term.requirement.term == requirement.term) {

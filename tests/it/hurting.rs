@@ -198,6 +198,7 @@ fn an_entry_of_xml_that_would_fill_memory_is_refused() {
     for (line, start, (part, times), limit) in [
         ("add terms.tb a.xlf.gz", unit, ("<x/>", 20), "1,000,000"),
         ("add terms.tb a.tbx.gz", "<tbx><termEntry>", ("<x a='' b='' c=''/>", 1), "1,000,000"),
+        ("add terms.tb a.rdf.gz", "<RDF>", ("<x a='' b='' c=''/>", 1), "2,000,000"),
         ("verify terms.tb a.tmx.gz", "<tmx><tu>", ("a a a a a a a a a a<!---->", 4), "32 MiB"),
         ("verify terms.tb a.xlf.gz", &format!("<xliff {attributes}>"), ("", 0), "1,000;"),
         ("extract --lang en --model none a.xhtml.gz", "<html>", ("<br/>", 20), "1,000,000"),

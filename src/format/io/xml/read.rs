@@ -40,21 +40,33 @@ pub(crate) fn lines(bytes: Bytes) -> Result<Lines> {
 }
 
 /// Calls `visit` with each element of one of these names, and its ancestors without their content.
+///
+/// With no names, the document is only checked for another parser, which will hold all of it.
 pub(crate) fn read(
     lines: Lines,
     entries: &[&str],
     visit: impl FnMut(&[Element], Element) -> Result<()>,
 ) -> Result<()> {
-    read_where(lines, &|element, _| entries.contains(&&*element.name), visit)
+    parse(lines, &|element, _| entries.contains(&&*element.name), entries.is_empty(), visit)
 }
 
 /// Whether an element at a depth is handed over whole. The root is at depth 0.
 type IsEntry<'a> = &'a dyn Fn(&Element, usize) -> bool;
 
 /// Calls `visit` with each entry, and its ancestors without their content.
+#[cfg(feature = "corpus")]
 pub(crate) fn read_where(
     lines: Lines,
     is_entry: IsEntry<'_>,
+    visit: impl FnMut(&[Element], Element) -> Result<()>,
+) -> Result<()> {
+    parse(lines, is_entry, false, visit)
+}
+
+fn parse(
+    lines: Lines,
+    is_entry: IsEntry<'_>,
+    is_held_whole: bool,
     mut visit: impl FnMut(&[Element], Element) -> Result<()>,
 ) -> Result<()> {
     let position = lines.position();
@@ -67,6 +79,7 @@ pub(crate) fn read_where(
         entities: Entities::default(),
         held: Held::default(),
         held_before: Vec::new(),
+        nodes: 0,
     };
     let mut buffer = Vec::new();
     loop {
@@ -81,6 +94,9 @@ pub(crate) fn read_where(
         let is_last = event == Event::Eof;
         if let Some(entry) = tree.take(event, line).at_line(line)? {
             visit(&tree.open, entry)?;
+        }
+        if is_held_whole {
+            limits::DOCUMENT_NODES.check(tree.nodes).at_line(line)?;
         }
         if is_last {
             return Ok(());
@@ -106,6 +122,8 @@ struct Tree<'a> {
     held: Held,
     /// What was held before each open element started.
     held_before: Vec<Held>,
+    /// The elements and attributes of the whole document so far.
+    nodes: usize,
 }
 
 /// The size of an entry and its ancestors. A node takes a hundred times the four bytes of `<x/>`.
@@ -132,6 +150,7 @@ impl Tree<'_> {
                 limits::NESTING.check(self.open.len() + 1)?;
                 self.held_before.push(self.held);
                 let element = self.element(&tag, line)?;
+                self.nodes += 1 + element.attributes.len();
                 if self.entry.is_none() && (self.is_entry)(&element, self.open.len()) {
                     self.entry = Some(self.open.len());
                 }
