@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Outcome {
 fn verify(args: Args) -> Outcome<Verification> {
     args.destination.check(&args.files, Some(&args.index), true)?;
     let snapshot = args.model.snapshot(&args.index)?;
-    // Unlike a review sheet, this one takes over no comments from the file that it replaces.
+    // This sheet takes over the marks of an earlier one of findings, but not those of a review sheet.
     let sheet = args.destination.sheet();
     if let Some(path) = sheet {
         Output::new(path).check(&[], Some(&snapshot))?;
