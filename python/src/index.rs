@@ -173,7 +173,7 @@ impl Index {
     ) -> PyResult<Py<PyAny>> {
         let (verifier, watch) = self.verifier(py, ignore, use_model)?;
         let inputs = arguments::inputs(&files.0, encoding, &all(languages));
-        let output = output.map(Output::new);
+        let output = output.map(|path| Output::new(path).findings_sheet());
         let output = arguments::output(output, &files.0, Some(&self.index.snapshot()))?;
         let verification = watch.run(py, || {
             let verification = verifier.verify_files(inputs)?;

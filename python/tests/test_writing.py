@@ -110,3 +110,39 @@ def test_terms_are_extracted_and_mined(root, tmp_path):
     with termbridge.Writer.create(tmp_path / "texts.tb", "none") as writer:
         rows = miner.glossary(writer, ("en", texts / "en"), ("fr", texts / "fr"))
     assert ("rotor", "rotor") in [(row.source, row.target) for row in rows]
+
+
+def test_changes_are_listed_undone_and_purged(path, tmp_path):
+    with termbridge.Writer.open(path, reviewer="Reviewer A") as writer:
+        pairs = [(("en", "yaw"), ("fr", "lacet")), (("en", "gust"), ("fr", "rafale"))]
+        writer.accept_all(pairs)
+        assert len(writer.replace_term(("fr", "lacet"), "azimut")) == 1
+    replaced, accepted = termbridge.Index(path).history(limit=2)
+    assert (replaced.action, replaced.who) == ("replace", "Reviewer A")
+    assert len(accepted.after.decisions) == 2
+    assert len(termbridge.Index(path).history(replaced.after.concepts[0].id)) == 2
+    for reviews in [False, True]:
+        termbridge.Index(path).export(tmp_path / "terms.tbx", reviews=reviews)
+        assert ("Reviewer A" in (tmp_path / "terms.tbx").read_text()) == reviews
+
+    with termbridge.Writer.open(path) as writer:
+        with pytest.raises(termbridge.Error, match="stand in the way"):
+            writer.undo(accepted.change)
+        assert writer.undo() == replaced.change
+        assert writer.purge_reviewer("Reviewer A") > 0
+        writer.purge_history()
+    assert (approved(path, "yaw"), termbridge.Index(path).history()) == (["lacet"], [])
+
+
+def test_a_conflict_names_both_values_until_a_side_is_preferred(path, tmp_path):
+    copy = tmp_path / "copy.tbx"
+    termbridge.Index(path).export(copy)
+    copy.write_text(copy.read_text().replace(">moyeu<", ">pivot<"))
+    with termbridge.Writer.open(path) as writer:
+        hub = termbridge.Index(path).concepts(("en", "hub"))[0]
+        writer.edit(hub.id, rename={("fr", "moyeu"): "axe"})
+        with pytest.raises(termbridge.Error, match=r"axe.*pivot.*prefer=") as raised:
+            writer.import_file(copy)
+        assert raised.value.kind == "conflict"
+        writer.import_file(copy, prefer="file")
+    assert approved(path, "hub") == ["pivot"]

@@ -71,7 +71,6 @@ pub(crate) fn write(findings: Vec<FindingRow>, output: &Output) -> Result<()> {
 
 /// Whether the file is a sheet of findings on which a person has written. Fails for one that may be
 /// such a sheet, and cannot be read.
-#[allow(dead_code)]
 pub(crate) fn has_marks(path: &Path) -> Result<bool> {
     let sheet = MarkedSheet::read(path)?;
     Ok(!sheet.own_columns.is_empty() || sheet.stray.is_some())

@@ -24,7 +24,7 @@ pub use io::output::Output;
 pub(crate) use io::output::require_vacant;
 #[cfg(feature = "corpus")]
 pub(crate) use io::text::is_among;
-pub(crate) use io::text::unquoted;
+pub(crate) use io::text::{at_line, unquoted};
 pub(crate) use judgements::read_judgements;
 pub(crate) use read::{read_glossary, read_review, read_terms};
 #[cfg(feature = "hosts")]

@@ -76,7 +76,7 @@ fn what_is_committed_meanwhile_is_kept_and_not_encoded_again() {
     let pair = scratch.snapshot().pair("en", "fr").unwrap();
     let found = ["e1", "e2", "e3", "hub"].map(|query| approved(&pair, query).concat());
     assert_eq!(found, ["", "f2", "fnew", "moyeu"]);
-    assert_eq!(scratch.list("terms.tb").len(), 2 * 5 + 1, "{:?}", scratch.list("terms.tb"));
+    assert_eq!(scratch.list("terms.tb").len(), 2 * 5 + 2, "{:?}", scratch.list("terms.tb"));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn it_gives_way_to_a_writer_that_compacted_first() {
         writer.accept(term("en", "e3"), term("fr", "f3")).unwrap();
         writer.compact().unwrap();
     }));
-    assert_eq!((scratch.snapshot().decision_count(), scratch.list("terms.tb").len()), (3, 5 + 1));
+    assert_eq!((scratch.snapshot().decision_count(), scratch.list("terms.tb").len()), (3, 5 + 2));
 }
 
 #[test]

@@ -51,7 +51,9 @@ fn json_lines_and_tbx_with_reviews_keep_every_record() {
     });
     for (name, format) in [("a.tbx", "tbx"), ("b.tbx.gz", "tbx2"), ("a.jsonl", "jsonl")] {
         let output = Output::new(scratch.path(name)).format(format).candidates(true).reviews(true);
-        assert_eq!(scratch.snapshot().export(output.clone()).unwrap().dropped(), [""; 0]);
+        // TBX 2 hides from other tools the forbidden term that is alone in its language.
+        let report = scratch.snapshot().export(output.clone()).unwrap();
+        assert_eq!(report.dropped().len(), usize::from(format == "tbx2"));
         assert_eq!(jsonl(&exported(&scratch, output, name)), jsonl(&scratch), "{name}");
     }
     assert!(!scratch.run("export terms.tb - --format jsonl").contains("candidate"));

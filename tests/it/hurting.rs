@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::Write;
-use std::process::Command;
 
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
@@ -12,20 +11,6 @@ use termbridge::corpus::Miner;
 use termbridge::{ErrorKind, Field, Index, Model, Ranking};
 
 use crate::support::*;
-
-/// The command with 2 GB of memory, where the system can cap that.
-pub fn capped(scratch: &Scratch, line: &str) -> Command {
-    let plain = scratch.command(line);
-    if !cfg!(target_os = "linux") {
-        return plain;
-    }
-    let mut command = Command::new("sh");
-    command.args(["-c", r#"ulimit -v 2000000 && exec "$0" "$@""#]);
-    command.arg(plain.get_program()).args(plain.get_args()).current_dir(scratch.path(""));
-    // Each thread reserves addresses that it never uses.
-    command.env("MALLOC_ARENA_MAX", "2").env("RAYON_NUM_THREADS", "2");
-    command
-}
 
 fn zlib(parts: &[&[u8]]) -> Vec<u8> {
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
@@ -176,7 +161,7 @@ fn an_encrypted_pdf_is_read_unless_its_objects_are_a_bomb() {
         scratch.write(&format!("texts/{at}.pdf"), encrypted_pdf(&[(entries, content)]));
     }
     let line = "extract --lang en texts --model none --min-frequency 1";
-    let output = capped(&scratch, line).output().unwrap();
+    let output = scratch.capped(line).output().unwrap();
     let report = String::from_utf8(output.stderr).unwrap();
     assert_eq!(report.lines().count(), bombs.len(), "{report}");
     for (line, (.., limit)) in report.lines().zip(bombs) {
@@ -206,7 +191,7 @@ fn an_entry_of_xml_that_would_fill_memory_is_refused() {
         // The members of a gzip file are read as one text.
         let packed = [gzip(start), gzip(&part.repeat(10_000)).repeat(100 * times)].concat();
         scratch.write(line.rsplit(' ').next().unwrap(), packed);
-        assert_mentions(fails(&mut capped(&scratch, line)), &["limit of", limit]);
+        assert_mentions(fails(&mut scratch.capped(line)), &["limit of", limit]);
     }
 }
 
@@ -235,7 +220,7 @@ fn a_segment_of_very_many_terms_is_checked_or_refused_at_a_stated_limit() {
     let verify = |count: usize, filler: usize, segments| {
         let row = format!("{}\t{}\n", terms[..count].join(", "), "y".repeat(filler));
         scratch.write("a.tsv", format!("en\tfr\n{}", row.repeat(segments)));
-        capped(&scratch, "verify terms.tb a.tsv --format tsv")
+        scratch.capped("verify terms.tb a.tsv --format tsv")
     };
     let found = verify(500, 1, 2).output().unwrap();
     assert_eq!(String::from_utf8(found.stdout).unwrap().matches("\tmissing\t").count(), 1000);

@@ -139,7 +139,7 @@ fn multiterm_numbers_every_concept_once() {
     let distinct = std::collections::BTreeSet::from_iter(
         numbers.iter().map(|own| own.parse::<i32>().unwrap()),
     );
-    assert_eq!((&*numbers[1], distinct.len(), distinct.first()), ("1", 6, Some(&1)));
+    assert_eq!((numbers[1], distinct.len(), distinct.first()), ("1", 6, Some(&1)));
 }
 
 #[test]

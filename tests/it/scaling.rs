@@ -84,7 +84,7 @@ fn a_merge_keeps_the_assignment_of_a_concept_that_an_absorbed_segment_changed() 
     scratch.update(toy.model(), |writer| writer.add_concept(renamed).unwrap());
     assert_eq!(competitor().as_deref(), Some("hub"));
     scratch.update(toy.model(), |writer| add(writer, &all[500..503]));
-    assert_eq!((competitor().as_deref(), scratch.list("terms.tb").len()), (Some("hub"), 2 * 5 + 1));
+    assert_eq!((competitor().as_deref(), scratch.list("terms.tb").len()), (Some("hub"), 2 * 5 + 2));
 }
 
 #[test]

@@ -110,7 +110,6 @@ impl Plain {
                 .filter(|&at| self.entries[at].holds(&pair[side..=side]))
                 .collect();
             let [at] = holders[..] else { return None };
-            self.entries.iter().find(|entry| entry.holds(&pair[..1]))?;
             let synonyms: Vec<_> = self.entries[at].of(&pair[side][..1]).collect();
             (synonyms.len() == 1 || synonyms.iter().all(|&term| !self.entries[at].terms[term]))
                 .then_some((at, side))

@@ -70,6 +70,19 @@ test("a concept is edited, and a faulty edit loses nothing that was typed", asyn
   );
 });
 
+test("the second of two editors is shown the first one's work, and keeps their own", async (t) => {
+  const { page, index } = await visit(t, "#lookup?from=en&to=fr&q=wind+turbine");
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByRole("textbox", { name: "definition" }).fill("Mine.");
+  run("edit", index, "--id", "W001", "--definition", "Theirs.");
+  await page.getByRole("button", { name: "Save" }).click();
+  await sees(page.locator(".definition"), "Theirs.");
+  await inspect(page, "lookup-conflict");
+  assert.match(run("show", index, "--id", "W001"), /Theirs/);
+  await page.getByRole("button", { name: "Save" }).click();
+  await sees(page.locator(".definition"), "Mine.");
+});
+
 test("markup stays text in every view", async (t) => {
   const { page } = await visit(t, "");
   await page.getByRole("combobox", { name: "Term" }).fill("<img");

@@ -13,6 +13,9 @@ use crate::format::io::text::AtLine;
 use crate::remedy::Remedy;
 use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key, limits};
 
+/// A small packed file can hold millions of empty entries.
+const MOST_REMARKS: usize = 100_000;
+
 pub(crate) struct ImportedConcept {
     pub line: u64,
     pub concept: Concept,
@@ -118,8 +121,12 @@ impl Imported {
     }
 
     pub(crate) fn remark(&mut self, line: u64, text: impl Into<String>) {
-        let remark = Remark { sheet: self.sheet.clone(), line, text: text.into(), remedy: None };
-        self.report.remarks.push(remark);
+        let text = match self.report.remarks.len() {
+            ..MOST_REMARKS => text.into(),
+            MOST_REMARKS => "there are too many remarks, so the rest are left out".to_owned(),
+            _ => return,
+        };
+        self.report.remarks.push(Remark { sheet: self.sheet.clone(), line, text, remedy: None });
     }
 
     /// Makes a remark that would be made of many lines alike, on the first of them.

@@ -36,6 +36,7 @@ pub struct Output {
     pub(crate) candidates: bool,
     pub(crate) reviews: bool,
     pub(crate) is_review_sheet: bool,
+    pub(crate) is_findings_sheet: bool,
 }
 
 impl Output {
@@ -48,6 +49,7 @@ impl Output {
             candidates: false,
             reviews: false,
             is_review_sheet: false,
+            is_findings_sheet: false,
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::reading::FileReading;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{self, Input, Output, Review};
+use crate::format::{self, Input, Output, Review, findings_sheet};
 use crate::index::{Index, Snapshot};
 use crate::remedy::Remedy;
 
@@ -16,7 +16,7 @@ const UNREADABLE: &str = "cannot be read, and may be a review sheet with decisio
 impl Output {
     /// Checks that writing to this output would do no harm. Call this before long work. The check
     /// refuses one of the job's `inputs`, a file inside an index, a workbook's name for an output
-    /// that is no workbook, and a review sheet with marks that `index` lacks. A file that may be a
+    /// that is no workbook, a review sheet with marks that `index` lacks, and a marked sheet of findings. A file that may be a
     /// review sheet and cannot be read is refused too.
     ///
     /// ```
@@ -35,6 +35,13 @@ impl Output {
     /// that it replaces.
     pub fn review_sheet(mut self) -> Output {
         self.is_review_sheet = true;
+        self
+    }
+
+    /// Says that the output will be a sheet of findings, which takes over the marks of the one that
+    /// it replaces.
+    pub fn findings_sheet(mut self) -> Output {
+        self.is_findings_sheet = true;
         self
     }
 
@@ -63,6 +70,13 @@ impl Output {
             return Err(self.refusal("is one of the inputs; write to another place"));
         }
         let review = format::read_review(&path).map_err(|_| self.refusal(UNREADABLE))?;
+        if !self.is_findings_sheet
+            && findings_sheet::has_marks(&path).map_err(|_| self.refusal(UNREADABLE))?
+        {
+            return Err(
+                self.refusal("is a sheet of findings that has marks; write to another file")
+            );
+        }
         let is_saved = |index: &Snapshot| {
             index.consult(|ledger| {
                 let mut reading = FileReading::new(&Input::new(&path));

@@ -1,8 +1,8 @@
 //! The termbase: reading, changing and exporting its concepts.
 
-use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use axum::extract::State;
 use axum::http::HeaderName;
@@ -19,6 +19,7 @@ use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
 use crate::serve::wire::changes::{ChangeParameters, IfMatch};
 use crate::serve::wire::edits::{ConceptEdits, NewConcept};
 use crate::serve::wire::values::{JsonText, PageParameters};
+use crate::serve::work::lane::Caller;
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
 use crate::term::Concept;
@@ -220,11 +221,28 @@ pub async fn export(
         (CONTENT_TYPE, "application/octet-stream".to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
     ];
-    let write = move |view: &CommitView| {
-        let mut file = Vec::new();
-        view.snapshot
-            .export_to(&mut file, Output::new(name).format(format.to_string()).reviews(reviews))?;
-        Ok(file)
+    let write = move |view: &CommitView, caller: &Caller| {
+        let output = Output::new(name).format(format.to_string()).reviews(reviews);
+        let mut download = Download { bytes: Vec::new(), caller };
+        view.snapshot.export_to(&mut download, output)?;
+        Ok(download.bytes)
     };
-    Ok((headers, service.read(Workload::Bulk, write).await?))
+    Ok((headers, service.read_long(Workload::Bulk, write).await?))
+}
+
+/// A file in memory, whose writing stops once its caller has left.
+struct Download<'a> {
+    bytes: Vec<u8>,
+    caller: &'a Caller,
+}
+
+impl io::Write for Download<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.caller.check().map_err(io::Error::other)?;
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

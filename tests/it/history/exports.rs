@@ -48,6 +48,21 @@ fn no_export_for_others_has_a_reviewers_name_comment_or_rejection() {
 }
 
 #[test]
+fn no_export_replaces_a_marked_sheet_of_findings() {
+    let scratch = wind();
+    scratch.write("ui.tsv", "Oil the hub.\tHuilez l'axe.\n");
+    let verify =
+        || scratch.command("verify terms.tb ui.tsv --from en --to fr --output a.csv").output();
+    verify().unwrap();
+    fill(&scratch, "a.csv", "hub", &[("verdict", "Fine here")]);
+    assert_eq!(verify().unwrap().status.code(), Some(3));
+    for line in ["export terms.tb a.csv", &format!("align {EN_FR} --output a.csv")] {
+        assert_mentions(scratch.refuse(line), &["findings that has marks"]);
+    }
+    assert_mentions(scratch.read("a.csv"), &["Fine here"]);
+}
+
+#[test]
 fn a_login_name_is_never_recorded() {
     let scratch = wind();
     let sheet = scratch.write("login/sheet.csv", "source,target,decision\nhub,pivot,accept\n");

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use termbridge::{Index, Model, Server};
 
 use super::client::*;
-use crate::hurting::capped;
 use crate::support::*;
 
 /// Encodes only while nobody holds the gate.
@@ -96,7 +95,7 @@ fn work_stops_once_its_caller_has_left() {
 #[test]
 fn segments_that_repeat_a_term_thousands_of_times_give_one_finding_each() {
     let scratch = Scratch::with_table("en,fr,fr,status:fr\nhub,moyeu,axe,forbidden\n");
-    let mut command = capped(&scratch, "serve terms.tb --listen 127.0.0.1:0 --quiet");
+    let mut command = scratch.capped("serve terms.tb --listen 127.0.0.1:0 --quiet");
     let mut child =
         command.env("TOKIO_WORKER_THREADS", "2").stdout(Stdio::piped()).spawn().unwrap();
     let line = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();

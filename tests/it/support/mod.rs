@@ -98,13 +98,16 @@ impl Scratch {
 
     /// The command, with 2 GB of memory.
     pub fn capped(&self, line: &str) -> Command {
-        let mut command = Command::new("sh");
-        command.args([
-            "-c",
-            r#"ulimit -d 2000000 && exec "$0" "$@""#,
-            env!("CARGO_BIN_EXE_termbridge"),
-        ]);
-        command.current_dir(self.0.path()).args(line.split_whitespace());
+        if !cfg!(target_os = "linux") {
+            return self.command(line);
+        }
+        let (mut command, limit) = (Command::new("sh"), r#"ulimit -v 2000000 && exec "$0" "$@""#);
+        command.args(["-c", limit, env!("CARGO_BIN_EXE_termbridge")]).args(line.split_whitespace());
+        // Each thread reserves addresses that it never uses.
+        command
+            .current_dir(self.0.path())
+            .env("MALLOC_ARENA_MAX", "2")
+            .env("RAYON_NUM_THREADS", "2");
         command
     }
 

@@ -65,7 +65,7 @@ impl Wish {
 }
 
 /// What is known of a whole sheet while its rows are taken.
-struct MarkedSheet<'a> {
+struct SheetState<'a> {
     reading: &'a mut FileReading,
     /// The pairs that any row approves.
     wanted: FxHashSet<Identity>,
@@ -89,7 +89,7 @@ impl Ledger<'_> {
                 accepted.map(|(_, term)| Decision::identity_of(&[mark.source.clone(), term])),
             );
         }
-        let mut sheet = MarkedSheet { reading, wanted, earlier: FxHashMap::default() };
+        let mut sheet = SheetState { reading, wanted, earlier: FxHashMap::default() };
         for mark in &review.marks {
             self.take_mark(mark, &mut sheet).map_err(|error| format::at_line(error, mark.line))?;
         }
@@ -104,7 +104,7 @@ impl Ledger<'_> {
         Ok(decisions)
     }
 
-    fn take_mark(&mut self, mark: &Mark, sheet: &mut MarkedSheet<'_>) -> Result<()> {
+    fn take_mark(&mut self, mark: &Mark, sheet: &mut SheetState<'_>) -> Result<()> {
         let key = row_key(("mark", mark.as_of, &mark.source, label(mark)));
         let recalled = sheet.reading.recall::<RowMarks>(self, &key)?;
         let source = match self.speaker(mark) {
@@ -193,7 +193,7 @@ impl Ledger<'_> {
         mark: &Mark,
         (source, said): (&Term, &RowMarks),
         is_own: bool,
-        sheet: &mut MarkedSheet<'_>,
+        sheet: &mut SheetState<'_>,
     ) -> Result<Vec<Wish>> {
         if mark.as_of.is_some()
             && !is_own

@@ -63,12 +63,11 @@ pub fn run(args: Args) -> Outcome {
 
 /// Checks the files and writes the findings. The model is released when this returns.
 fn verify(args: Args) -> Outcome<Verification> {
-    args.destination.check(&args.files, Some(&args.index), true)?;
-    let snapshot = args.model.snapshot(&args.index)?;
-    // This sheet takes over the marks of an earlier one of findings, but not those of a review sheet.
-    let sheet = args.destination.sheet();
-    if let Some(path) = sheet {
-        Output::new(path).check(&[], Some(&snapshot))?;
+    let (snapshot, sheet) = (args.model.snapshot(&args.index)?, args.destination.sheet());
+    let inputs = Vec::from_iter(args.files.iter().map(PathBuf::as_path));
+    match sheet {
+        Some(path) => Output::new(path).findings_sheet().check(&inputs, Some(&snapshot))?,
+        None => args.destination.check(&args.files, Some(&args.index), false)?,
     }
 
     let verifier = snapshot.verifier().use_model(!args.no_model).progress(print::progress_bars());
