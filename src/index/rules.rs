@@ -1,5 +1,7 @@
 //! What decisions mean. docs/review.md has the same rules as a table.
 
+use std::borrow::Borrow;
+
 use rustc_hash::FxHashMap;
 
 use crate::term::key::Keys;
@@ -98,8 +100,8 @@ pub(crate) fn covers(rejected: &Keys, form: &Keys, is_stored: bool) -> bool {
 
 /// Whether a termbase's own entries forbid a term that only a review approved. `entries` are at
 /// least those that have the term in any letter case.
-pub(crate) fn is_overruled(term: &Term, entries: &[Concept]) -> bool {
-    let own = || entries.iter().flat_map(|entry| &entry.terms).filter(|own| !own.reviewed);
+pub(crate) fn is_overruled(term: &Term, entries: &[impl Borrow<Concept>]) -> bool {
+    let own = || entries.iter().flat_map(|entry| &entry.borrow().terms).filter(|own| !own.reviewed);
     own().any(|own| own.is_forbidden() && is_any_case_of(own, term))
         && !own().any(|own| !own.is_forbidden() && own.is_same_as(term))
 }
@@ -108,12 +110,18 @@ pub(crate) fn is_overruled(term: &Term, entries: &[Concept]) -> bool {
 ///
 /// Among homonyms no concept is chosen. Nor is a concept whose synonyms of the term came from
 /// reviews, since two translations of one word need not mean the same.
-pub(super) fn home<'a>(pair: &[Term; 2], holders: &'a [Vec<Concept>; 2]) -> Option<&'a Concept> {
+pub(super) fn home<'a>(
+    pair: &[Term; 2],
+    holders: &'a [Vec<impl Borrow<Concept>>; 2],
+) -> Option<&'a Concept> {
     pair.iter().zip(holders).find_map(|(term, holders)| {
         let allows = |concept: &&Concept| {
             concept.terms.iter().any(|own| own.is_same_as(term) && !own.is_forbidden())
         };
-        let [concept] = holders.iter().filter(allows).collect::<Vec<_>>()[..] else { return None };
+        let [concept] = holders.iter().map(Borrow::borrow).filter(allows).collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
         let synonyms = concept.recommended(&term.lang().base());
         (synonyms.len() == 1 || synonyms.iter().all(|own| !own.reviewed)).then_some(concept)
     })
@@ -202,7 +210,7 @@ mod tests {
     #[test]
     fn an_accepted_pair_joins_the_one_concept_that_is_sure_to_mean_it() {
         let chosen = |of_source: &[&str], of_target: &[&str]| {
-            let holders =
+            let holders: [Vec<Concept>; 2] =
                 [of_source, of_target].map(|all| all.iter().map(|one| concept("1", one)).collect());
             home(&[term("en:bank"), term("fr:rive")], &holders).map_or(String::new(), spelt)
         };

@@ -306,18 +306,26 @@ impl Concept {
     }
 
     pub(crate) fn holds(&self, terms: &[Term]) -> bool {
-        terms.iter().all(|term| self.position(term).is_some())
+        let has_exactly = |term: &Term| {
+            self.terms.iter().any(|own| own.text == term.text && own.lang == term.lang)
+        };
+        terms.iter().all(|term| has_exactly(term) || self.position(term).is_some())
     }
 
-    /// Adds a term from a review. A term with no status becomes preferred if its language has no
-    /// other term to recommend, and admitted otherwise.
-    pub(crate) fn add_reviewed(&mut self, term: &Term, notes: &[Field]) {
-        let is_first = self.recommended(&term.lang).is_empty();
+    /// A term as a review adds it to this concept. One with no status becomes preferred if its
+    /// language has no other term to recommend, and admitted otherwise.
+    pub(crate) fn reviewed_term(&self, term: &Term, notes: &[Field]) -> Term {
+        let has_another =
+            self.terms.iter().any(|own| term.lang.accepts(&own.lang) && !own.is_forbidden());
         let status =
-            term.status.unwrap_or(if is_first { Status::Preferred } else { Status::Admitted });
+            term.status.unwrap_or(if has_another { Status::Admitted } else { Status::Preferred });
         let fields =
             term.fields.iter().cloned().chain(notes.iter().map(Field::of_review)).collect();
-        self.terms.push(Term { status: Some(status), fields, reviewed: true, ..term.clone() });
+        Term { status: Some(status), fields, reviewed: true, ..term.bare() }
+    }
+
+    pub(crate) fn add_reviewed(&mut self, term: &Term, notes: &[Field]) {
+        self.terms.push(self.reviewed_term(term, notes));
     }
 
     /// The concept without what reviewers left on it: their names, the dates and their comments.

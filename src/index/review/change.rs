@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Writer;
 use crate::index::write::pending::OpenChange;
-use crate::term::{Action, Heading, HistoryLine, Step, limits};
+use crate::term::{Action, Heading, HistoryLine, Record, Step, limits};
 
 impl Writer {
     /// Names the person whose changes follow. Without a name, a change has no author.
@@ -72,6 +72,9 @@ impl Writer {
             let mut ledger = writer.ledger();
             ledger.reviewer = reviewer_name(ledger.reviewer.as_deref())?.map(str::to_owned);
             let value = steps(&mut ledger)?;
+            let validate =
+                |grown: &Record| grown.validate().map_err(|why| why.within(grown.label()));
+            ledger.pending.grown().try_for_each(validate)?;
             ledger.pending.open.deed.get_or_insert((action, ledger.reviewer));
             Ok(value)
         })

@@ -12,7 +12,7 @@ use crate::term::{Concept, Decision, Field, Identity, Record, Status, Term, Verd
 impl Ledger<'_> {
     /// Whether a termbase's own entries forbid a term, so that accepting it would have no effect.
     pub fn is_overruled(&self, term: &Term) -> Result<bool> {
-        Ok(rules::is_overruled(term, &self.concepts_with(term)?))
+        Ok(rules::is_overruled(term, &self.borrow_concepts_with(term)?))
     }
 
     /// Adds who and when, unless the fields say so.
@@ -145,18 +145,15 @@ impl Ledger<'_> {
             return Ok(());
         }
         // A term that is on no list and no sheet was typed as a query. It may be misspelt or unrelated.
-        let mut of_target = if decision.forbids() { Vec::new() } else { self.holders(&pair[1..])? };
+        let mut of_target =
+            if decision.forbids() { Vec::new() } else { self.borrow_holders(&pair[1..])? };
         if !of_target.is_empty() && decision.row.is_none() && !self.is_listed(source)? {
             of_target.clear();
         }
-        let holders = [self.holders(&pair[..1])?, of_target];
+        let holders = [self.borrow_holders(&pair[..1])?, of_target];
         let Some(old) = rules::home(pair, &holders) else { return self.found_concept(decision) };
-        let mut new = old.clone();
-        new.add_reviewed(
-            if old.position(source).is_some() { target } else { source },
-            &decision.fields,
-        );
-        self.replace(old, new, Orphans::Kept).map(drop)
+        let lacking = if old.holds(&pair[..1]) { target } else { source };
+        self.append(old.identity(), old.reviewed_term(lacking, &decision.fields))
     }
 
     /// Putting a term into a concept by name overrules its earlier rejections there.

@@ -1,5 +1,7 @@
 //! The concepts and decisions as the next commit would have them, to be read and changed in steps.
 
+use std::borrow::Cow;
+
 use crate::error::{ErrorKind, Result};
 use crate::index::Snapshot;
 use crate::index::rules::is_any_case_of;
@@ -67,9 +69,10 @@ impl Ledger<'_> {
         &self,
         committed: impl Iterator<Item = RecordId>,
         pending: impl Iterator<Item = &'r Record>,
-    ) -> Result<Vec<Record>> {
+    ) -> Result<Vec<Cow<'r, Record>>> {
         let standing = committed.filter(|id| !self.pending.removed.contains_key(id));
-        standing.map(|id| self.commit.record(id)).chain(pending.cloned().map(Ok)).collect()
+        let read = standing.map(|id| self.commit.record(id).map(Cow::Owned));
+        read.chain(pending.map(|record| Ok(Cow::Borrowed(record)))).collect()
     }
 
     /// The records of a kind that have the term in any letter case. Of the committed records, only
@@ -79,34 +82,49 @@ impl Ledger<'_> {
         term: &Term,
         way: fn(Use) -> bool,
         kind: fn(&&Record) -> bool,
-    ) -> Result<Vec<Record>> {
+    ) -> Result<Vec<Cow<'_, Record>>> {
         let ids = self.commit.lexicon(term.lang())?.records_with(term.text(), way)?;
-        let folded = term.folded();
-        let pending = self.pending.with_term(&folded).filter(kind);
+        let pending = self.pending.with_term(&term.folded()).filter(kind);
         let mut records = self.records(ids.into_iter(), pending)?;
-        records.retain(|record| record.terms().iter().any(|own| is_any_case_of(own, term)));
+        let is_exact = |own: &Term| own.text() == term.text() && own.lang() == term.lang();
+        records.retain(|record| {
+            let terms = record.terms();
+            terms.iter().any(is_exact) || terms.iter().any(|own| is_any_case_of(own, term))
+        });
         Ok(records)
     }
 
-    /// The concepts that have the term, in any letter case.
-    pub fn concepts_with(&self, term: &Term) -> Result<Vec<Concept>> {
+    /// The concepts that have the term, in any letter case. Those that are pending are not copied.
+    pub fn borrow_concepts_with(&self, term: &Term) -> Result<Vec<Cow<'_, Concept>>> {
         let way = |used: Use| used.is_in_concept() || used.is_forbidden();
         let records = self.records_with(term, way, |own| own.as_concept().is_some())?;
-        Ok(records.into_iter().filter_map(Record::into_concept).collect())
+        let concept = |record| match record {
+            Cow::Borrowed(record) => Record::as_concept(record).map(Cow::Borrowed),
+            Cow::Owned(record) => record.into_concept().map(Cow::Owned),
+        };
+        Ok(records.into_iter().filter_map(concept).collect())
+    }
+
+    pub fn concepts_with(&self, term: &Term) -> Result<Vec<Concept>> {
+        Ok(self.borrow_concepts_with(term)?.into_iter().map(Cow::into_owned).collect())
     }
 
     /// The concepts that have all of these terms as they are spelt.
-    pub fn holders(&self, terms: &[Term]) -> Result<Vec<Concept>> {
-        let mut concepts = self.concepts_with(self.rarest(terms)?)?;
+    pub fn borrow_holders(&self, terms: &[Term]) -> Result<Vec<Cow<'_, Concept>>> {
+        let mut concepts = self.borrow_concepts_with(self.rarest(terms)?)?;
         concepts.retain(|concept| concept.holds(terms));
         Ok(concepts)
+    }
+
+    pub fn holders(&self, terms: &[Term]) -> Result<Vec<Concept>> {
+        Ok(self.borrow_holders(terms)?.into_iter().map(Cow::into_owned).collect())
     }
 
     /// The decisions that have the term, in any letter case.
     pub fn decisions_with(&self, term: &Term) -> Result<Vec<Decision>> {
         let records =
             self.records_with(term, Use::is_decided, |own| own.as_decision().is_some())?;
-        Ok(records.into_iter().filter_map(Record::into_decision).collect())
+        Ok(records.into_iter().filter_map(|own| own.into_owned().into_decision()).collect())
     }
 
     /// The term that the fewest records have. A search for records with all the terms starts there,
@@ -128,7 +146,7 @@ impl Ledger<'_> {
     pub fn stored_as(&self, term: &Term) -> Result<Vec<Term>> {
         let records =
             self.records_with(term, Use::is_listing, |own| !own.listed_terms().is_empty())?;
-        let terms = records.iter().flat_map(Record::listed_terms);
+        let terms = records.iter().flat_map(|record| record.listed_terms());
         Ok(terms.filter(|own| is_any_case_of(own, term)).cloned().collect())
     }
 
@@ -136,7 +154,7 @@ impl Ledger<'_> {
     pub fn is_listed(&self, term: &Term) -> Result<bool> {
         let records = self.records_with(term, Use::is_offered, |own| own.as_concept().is_some())?;
         let listed = Record::Candidate(term.bare()).identity();
-        Ok(records.iter().flat_map(Record::terms).any(|own| own.is_same_as(term))
+        Ok(records.iter().flat_map(|record| record.terms()).any(|own| own.is_same_as(term))
             || self.pending.current(self.commit, listed)?.is_some())
     }
 
@@ -145,7 +163,7 @@ impl Ledger<'_> {
         let ids = self.commit.catalogued(|all| all.by_name.get(name))?;
         let records = self.records(ids, self.pending.with_name(name))?.into_iter();
         let has_it = |concept: &Concept| concept.names().iter().any(|own| own == name);
-        Ok(records.filter_map(Record::into_concept).filter(has_it).collect())
+        Ok(records.filter_map(|own| own.into_owned().into_concept()).filter(has_it).collect())
     }
 
     #[cfg(feature = "formats")]
@@ -172,7 +190,15 @@ impl Ledger<'_> {
                 _ => false,
             }),
         )?;
-        Ok(records.into_iter().filter_map(Record::into_concept).collect())
+        Ok(records.into_iter().filter_map(|own| own.into_owned().into_concept()).collect())
+    }
+
+    /// Adds a term that a review gave to a concept. A sheet may give one concept hundreds, so the
+    /// concept is copied only for the first, and is held to the limits again when the call ends.
+    pub fn append(&mut self, identity: Identity, term: Term) -> Result<()> {
+        let Some(term) = self.pending.append(identity, term) else { return Ok(()) };
+        let Some(old) = self.concept(identity)? else { return Ok(()) };
+        self.replace(&old, old.clone().with_term(term), Orphans::Kept).map(drop)
     }
 
     /// Puts one concept in the place of another, or just removes `old` if `new` has no terms.

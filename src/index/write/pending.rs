@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::report::CommitReport;
 use crate::error::Result;
 use crate::store::{Budget, Commit, HistoryRows, RecordId, Spool};
-use crate::term::{Action, Identity, Record, Reminder, Step, Term};
+use crate::term::{Action, Concept, Identity, Record, Reminder, Step, Term, limits};
 
 /// A decision teaches the ranking about as much as this many unpaired terms.
 const DECISION_WEIGHT: usize = 8;
@@ -53,6 +53,8 @@ struct Savepoint {
     records: Vec<Undo>,
     touched: FxHashSet<Identity>,
     reminders: usize,
+    /// The concepts that have grown in place.
+    grown: FxHashSet<Identity>,
 }
 
 #[derive(Clone)]
@@ -127,7 +129,7 @@ impl Pending {
     }
 
     /// At least the added concepts and decisions that have a term with this folded key.
-    pub fn with_term(&self, folded: &str) -> impl Iterator<Item = &Record> {
+    pub fn with_term<'a>(&'a self, folded: &str) -> impl Iterator<Item = &'a Record> + use<'a> {
         self.at(self.by_term.get(folded))
     }
 
@@ -307,6 +309,31 @@ impl Pending {
             Some(earlier) => *earlier = Some(added),
             None => self.added.push(Some(added)),
         }
+    }
+
+    /// Adds a review's term to a concept that the innermost call has already changed. Gives the
+    /// term back if there is no such concept, or if it is full or would get another identity.
+    pub fn append(&mut self, identity: Identity, term: Term) -> Option<Term> {
+        let savepoint = self.savepoints.last_mut().filter(|own| own.touched.contains(&identity));
+        if let Some((savepoint, &at)) = savepoint.zip(self.positions.get(&identity))
+            && let Some(Added::Entry(record)) = &mut self.added[at]
+            && let Record::Concept(Concept { id, terms, .. }) = &mut **record
+            && terms.len() < limits::SYNONYMS.most
+            && (id.is_some() || terms.iter().any(|own| !own.reviewed))
+            && let Some(last) = terms.iter().rposition(|own| own.lang() == term.lang())
+        {
+            self.by_term.entry(term.folded()).or_default().insert(at);
+            terms.insert(last + 1, term);
+            savepoint.grown.insert(identity);
+            return None;
+        }
+        Some(term)
+    }
+
+    /// The concepts that the innermost call has [appended](Self::append) to.
+    pub fn grown(&self) -> impl Iterator<Item = &Record> {
+        let grown = self.savepoints.last().into_iter().flat_map(|savepoint| &savepoint.grown);
+        grown.filter_map(|identity| self.added[*self.positions.get(identity)?].as_ref()?.entry())
     }
 
     fn index(&mut self, at: usize, record: &Record) {

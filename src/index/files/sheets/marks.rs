@@ -251,12 +251,16 @@ impl Ledger<'_> {
         }
         self.decide(decision, mark.concept)?;
         if is_acceptance {
-            let (concepts, text) = (self.concepts_with(term)?, term.text());
+            let (concepts, text) = (self.borrow_concepts_with(term)?, term.text());
             let allows = |concept: &Concept| {
                 concept.holds(&pair)
-                    && concept.terms.iter().any(|own| !own.is_forbidden() && own.is_same_as(term))
+                    && concept
+                        .terms
+                        .iter()
+                        .rev()
+                        .any(|own| !own.is_forbidden() && own.is_same_as(term))
             };
-            if !concepts.iter().any(allows) || rules::is_overruled(term, &concepts) {
+            if !concepts.iter().any(|own| allows(own)) || rules::is_overruled(term, &concepts) {
                 let remark =
                     format!("the termbase forbids {text:?}, so it is not offered; edit that entry");
                 reading.remarks.push((mark.line, remark));
