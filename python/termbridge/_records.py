@@ -297,6 +297,8 @@ class HistoryEntry:
     """The names of the files that an import read."""
     undoes: int | None = field(default=None, kw_only=True)
     """The change that an undo took back."""
+    conflicts: int
+    """The number of conflicts that an import was told how to settle."""
     undone: bool
     """Whether a later change has taken this one back."""
     size: int

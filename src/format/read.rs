@@ -14,7 +14,7 @@ use super::termbase::table::{self, row::Row};
 use super::termbase::{delimited, jsonl, markdown, multiterm, omegat, skos, tbx, workbook};
 use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
-use crate::term::{Lang, Record, Term, limits};
+use crate::term::{Comments, Lang, Record, Term, limits};
 
 /// Formats that hold terms or look like tables, and would be misread as CSV.
 const UNREAD: &str = "toml ini properties strings stringsdict resx arb ts html htm rtf doc docx odt pptx pdf zip \
@@ -35,7 +35,9 @@ pub(super) fn read_whole(bytes: Bytes) -> Result<Imported> {
         })?,
         None => termbase_reader(&bytes)?(bytes, &mut imported)?,
     }
-    for entry in &imported.concepts {
+    let comments = Comments::of(imported.records.iter().filter_map(|(_, own)| own.as_decision()));
+    for entry in &mut imported.concepts {
+        comments.mark(&mut entry.concept);
         limits::SYNONYMS.check(entry.concept.terms.len()).at_line(entry.line)?;
         limits::FIELDS.check(entry.concept.all_fields().count()).at_line(entry.line)?;
     }

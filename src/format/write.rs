@@ -20,12 +20,14 @@ pub(crate) struct Exported<'a> {
     pub entries: Vec<Entry>,
     /// Decisions and unpaired terms.
     pub others: Vec<Record>,
+    /// The mark of the index's latest change.
+    pub as_of: Option<String>,
     pub backup: Option<BackupLines<'a>>,
 }
 
 /// Writes to `sink` if there is one, and else to the output's own path.
 pub(crate) fn export(
-    Exported { mut entries, mut others, backup }: Exported<'_>,
+    Exported { mut entries, mut others, as_of, backup }: Exported<'_>,
     output: &Output,
     sink: Option<&mut dyn Write>,
 ) -> Result<ExportReport> {
@@ -49,14 +51,23 @@ pub(crate) fn export(
     }
     languages.sort_by_key(|held| chosen.iter().position(|lang| lang.accepts(held)));
 
-    let has_reviews = output.reviews || ["jsonl", "ndjson"].contains(&&*output.format_name());
+    let is_json = ["jsonl", "ndjson"].contains(&&*output.format_name());
+    let has_reviews = output.reviews || is_json;
     let mut left_out = 0;
     if !has_reviews {
         entries.iter_mut().for_each(|entry| entry.concept = entry.concept.without_reviews());
         left_out = others.iter().filter_map(Record::as_decision).count();
     }
     // The history speaks of every language.
-    let backup = backup.filter(|_| chosen.is_empty());
+    let backup = backup.filter(|_| is_json && chosen.is_empty());
+    // Two entries say when the export was made, so that one may be deleted. A backup has the history.
+    if let Some(mark) = as_of.filter(|_| backup.is_none()) {
+        let mut ends = entries.iter_mut();
+        ends.next()
+            .into_iter()
+            .chain(ends.next_back())
+            .for_each(|entry| entry.key += &format!("-{mark}"));
+    }
     let mut export =
         Export { has_reviews, backup, entries, others, chosen, languages, ..Export::default() };
     // A writer hands back the library's own errors inside those of I/O.

@@ -15,7 +15,9 @@ use super::ids::RecordId;
 use super::segment::LanguageSlice;
 use super::segment::terms::{TermTable, Use};
 use crate::error::{ErrorKind, Result};
-use crate::term::{Concept, Decision, Field, Identity, Lang, Record, Term, Verdict, hexadecimal};
+use crate::term::{
+    Comments, Concept, Decision, Field, Identity, Lang, Record, Term, Verdict, hexadecimal,
+};
 
 impl Concept {
     /// The source of the concepts that reviews make.
@@ -82,24 +84,12 @@ impl Commit {
 
     /// The concepts whose terms carry a copy of a decision's comment, with those copies marked.
     fn mark_comments(&self, decisions: &[Decision]) -> Result<BTreeMap<RecordId, Concept>> {
-        let mut marked = BTreeMap::new();
-        for Decision { terms, fields, .. } in decisions {
-            let is_comment = |field: &Field| !field.is_review() && fields.contains(field);
-            let has_one = |term: &Term| {
-                term.fields.iter().any(Field::is_stamp) && term.fields.iter().any(is_comment)
-            };
-            if !fields.iter().any(is_comment) {
-                continue;
-            }
-            for (id, stored) in self.concepts_with(&terms[1])? {
-                if stored.terms.iter().any(has_one) {
-                    let Concept { terms, versions, .. } = marked.entry(id).or_insert(stored);
-                    let earlier = versions.iter_mut().flat_map(|own| &mut own.concept.terms);
-                    for term in terms.iter_mut().chain(earlier).filter(|term| has_one(term)) {
-                        term.fields.iter_mut().for_each(|own| own.review |= is_comment(own));
-                    }
-                }
-            }
+        let (comments, mut marked) = (Comments::of(decisions), BTreeMap::new());
+        for decision in decisions.iter().filter(|own| !own.fields.iter().all(Field::is_review)) {
+            let concepts = self.concepts_with(&decision.terms[1])?.into_iter();
+            marked.extend(
+                concepts.filter_map(|(id, mut own)| comments.mark(&mut own).then_some((id, own))),
+            );
         }
         Ok(marked)
     }

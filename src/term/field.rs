@@ -98,6 +98,8 @@ impl Field {
 
     pub(crate) const REVIEWED_BY: &str = "reviewed by";
     pub(crate) const REVIEWED_ON: &str = "reviewed on";
+    /// Starts the name of a reviewer's comment, in a format that has no other way to mark one.
+    pub(crate) const REVIEW_MARK: &str = "review: ";
 
     /// Whether the field says who reviewed something, or when.
     pub(crate) fn is_stamp(&self) -> bool {
@@ -108,7 +110,7 @@ impl Field {
 
     /// Whether the field is part of the internal record of a review.
     pub(crate) fn is_review(&self) -> bool {
-        self.review || self.is_stamp()
+        self.review || self.is_stamp() || self.name.starts_with(Field::REVIEW_MARK)
     }
 
     /// A field of a decision, as the term that the decision added carries it.
@@ -117,7 +119,7 @@ impl Field {
     }
 
     /// Every text of the field and of its details.
-    pub(super) fn texts(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &String> {
         let all = [self].into_iter().chain(&self.details);
         all.flat_map(|own| {
             [&own.name, &own.value].into_iter().chain(&own.target).chain(&own.element)

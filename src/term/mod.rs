@@ -17,6 +17,7 @@ pub(crate) use concept::Version;
 pub use concept::{Concept, Term};
 pub(crate) use entry::Entry;
 pub use field::{Field, Role};
+pub(crate) use history::comments::Comments;
 pub use history::lines::Action;
 pub(crate) use history::lines::{Heading, HistoryLine, Reminder, Step};
 pub use history::merge::Prefer;

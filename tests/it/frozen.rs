@@ -270,6 +270,8 @@ fn an_index_of_format_1_leaks_no_comment_and_has_a_history_from_its_first_change
     assert_eq!(scratch.spellings(), ["blade pale", "hub moyeu pivot", "tower pylône", "yaw lacet"]);
     assert!(history(&scratch.snapshot()).is_empty());
     assert_restores(&scratch.snapshot());
+    scratch.run("build other.tb f803265-commented.tbx --model none");
+    assert!(!scratch.run("export other.tb - --format csv").contains("Aside"));
     for line in ["check terms.tb", "edit terms.tb --id 1 --rename fr=pivot axe", "compact terms.tb"]
     {
         scratch.run(line);

@@ -35,7 +35,12 @@ impl Export<'_> {
     pub fn take_concepts(&mut self) -> Vec<Concept> {
         let mut concepts = Vec::new();
         for entry in std::mem::take(&mut self.entries) {
-            let concept = entry.approved().with_field(Field::new(KEY, &entry.key));
+            let mut concept = entry.approved().with_field(Field::new(KEY, &entry.key));
+            let fields = concept.terms.iter_mut().flat_map(|term| &mut term.fields);
+            for comment in fields.filter(|field| field.review) {
+                (comment.name, comment.role) =
+                    (format!("{}{}", Field::REVIEW_MARK, comment.name), None);
+            }
             let withheld = entry.concept.terms.len() - concept.terms.len();
             self.losses.count("terms that were ruled out in their concept", withheld);
             if !concept.terms.is_empty() {

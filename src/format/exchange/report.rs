@@ -19,7 +19,7 @@ pub struct Remark {
 }
 
 impl Remark {
-    /// The line or row, counted from 1.
+    /// The line or row, counted from 1. A remark on the whole file has 0.
     pub fn line(&self) -> u64 {
         self.line
     }
@@ -34,6 +34,7 @@ impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.sheet {
             Some(sheet) => write!(f, "sheet {sheet}, row {}: {}", self.line, self.text),
+            None if self.line == 0 => f.write_str(&self.text),
             None => write!(f, "line {}: {}", self.line, self.text),
         }
     }
@@ -43,7 +44,7 @@ impl fmt::Display for Remark {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct ImportReport {
     pub(super) path: PathBuf,
-    pub(super) concepts: usize,
+    pub(crate) concepts: usize,
     pub(super) terms: usize,
     pub(crate) decisions: usize,
     pub(crate) remarks: Vec<Remark>,

@@ -60,11 +60,11 @@ type Cell<'a> = &'a dyn Fn(&ReviewRow<'_>) -> Option<String>;
 const DECISIONS: [&str; 4] = ["accept", "reject", "forbid", "withdraw"];
 
 /// Writes a review sheet. `own_columns` are the columns that reviewers added to the earlier sheet,
-/// and `as_of` is the latest change of the index that the rows come from.
+/// and `as_of` is the latest change of the index that the rows come from, or 0.
 pub(crate) fn write_review(
     rows: &[ReviewRow<'_>],
     own_columns: &[String],
-    as_of: Option<u64>,
+    as_of: u64,
     output: &Output,
 ) -> Result<()> {
     let mut table = vec![Vec::new(); rows.len() + 1];
@@ -108,7 +108,7 @@ pub(crate) fn write_review(
     }
     column("target definition", false, &|row| row.target_definition.clone());
     column("row key", false, &|row| {
-        Some(RowKey::write(as_of?, [&row.definition, &row.target_definition].map(Option::as_deref)))
+        Some(RowKey::write(as_of, [&row.definition, &row.target_definition].map(Option::as_deref)))
     });
     let shown = own_columns.iter().map(|header| (header.clone(), comment_name(header).to_owned()));
     let mut own: Vec<(String, String)> = shown.collect();

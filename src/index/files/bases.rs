@@ -1,6 +1,7 @@
 //! What a file would say of each concept if nobody had edited the file. An entry's changes are its
 //! differences from that base.
 
+use super::linked::Edition;
 use super::links::Link;
 use super::revision::are_alike;
 use crate::error::Result;
@@ -9,13 +10,13 @@ use crate::index::review::ledger::Ledger;
 use crate::term::{Concept, Entry, Field, Lang, Term};
 
 /// A base for each entry. It lacks the languages and the columns that the file lacks, and all that
-/// the format cannot hold. `is_copy` says that the file is another source's, under a new name.
+/// the format cannot hold.
 pub(super) fn bases(
     ledger: &Ledger<'_>,
     file: &Imported,
     links: &[Option<Link>],
     languages: &[Lang],
-    [sync, is_copy]: [bool; 2],
+    Edition { overrules: sync, is_copy }: Edition,
 ) -> Result<Vec<Concept>> {
     let (mut bases, mut entries) = (Vec::new(), Vec::new());
     for (at, (link, entry)) in links.iter().zip(&file.concepts).enumerate() {
@@ -24,7 +25,7 @@ pub(super) fn bases(
             continue;
         };
         let mut base = link.version.clone();
-        if link.is_keyed && !entry.concept.all_fields().any(Field::is_stamp) {
+        if link.is_keyed && !entry.concept.all_fields().any(Field::is_review) {
             base = base.without_reviews();
         }
         // The file has the last word on a concept that it alone gave.
@@ -81,6 +82,26 @@ pub(super) fn bases(
         }
     }
     Ok(bases)
+}
+
+/// Takes the record of reviews out of an entry, since an export cannot change it. An export of
+/// format 1 has the comments as plain fields, which are known by the version that it shows.
+pub(super) fn strip_reviews(row: &mut Concept, version: &Concept) {
+    let comments = version.all_fields().filter(|field| field.review);
+    let lines = Vec::from_iter(
+        comments.flat_map(|own| own.value().lines().map(move |line| (own.name(), line))),
+    );
+    *row = row.without_reviews();
+    for fields in row.terms.iter_mut().map(|term| &mut term.fields).chain([&mut row.fields]) {
+        fields.retain_mut(|Field { name, value, .. }| {
+            let is_comment = |line: &&str| lines.contains(&(name, line));
+            if !value.lines().any(|line| is_comment(&line)) {
+                return true;
+            }
+            *value = Vec::from_iter(value.lines().filter(|line| !is_comment(line))).join("\n");
+            !value.is_empty()
+        });
+    }
 }
 
 /// The entries as they come back from a file of this format, without what the format cannot hold.

@@ -65,7 +65,13 @@ impl Snapshot {
                 _ => {}
             }
         }
+        let history = self.commit.history();
+        let as_of = history.heading(history.last_change()?)?.map(|heading| heading.mark());
         let backup = Some(Box::new(self.backup_lines()) as _);
-        format::export(format::Exported { entries: self.entries()?, others, backup }, output, sink)
+        format::export(
+            format::Exported { entries: self.entries()?, others, as_of, backup },
+            output,
+            sink,
+        )
     }
 }

@@ -81,7 +81,7 @@ impl Output {
             index.consult(|ledger| {
                 let mut reading = FileReading::new(&Input::new(&path));
                 ledger.review(&review, &mut reading)?;
-                reading.finish().map(|_| ledger.pending.is_empty())
+                reading.finish(ledger).map(|_| ledger.pending.is_empty())
             })
         };
         let is_blank = review.marks.is_empty() && review.definitions.is_empty();

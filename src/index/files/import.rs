@@ -99,12 +99,13 @@ fn take(
     is_last: bool,
 ) -> Result<()> {
     let (mut reading, input) = (FileReading::new(&file.input), file.input.clone());
+    reading.date(ledger, file)?;
     let earlier = sources.insert(input.source_name(), input.path().to_owned());
     let namesake = earlier.filter(|earlier| earlier != input.path() && input.source.is_none());
     match file.review.take() {
         None => {
             let companions = Vec::from_iter(sources.keys().cloned());
-            entries.take(ledger, file, &mut reading, namesake, &companions)?;
+            entries.take(ledger, file, &mut reading, namesake.as_deref(), &companions)?;
         }
         Some(_) if !file.concepts.is_empty() => {
             let message = "it has both a review sheet and a glossary; save them apart";
@@ -122,8 +123,7 @@ fn take(
     if is_last {
         entries.finish(ledger, &mut reading)?;
     }
-    ledger.pending.open.files.push(reading.name.clone());
-    reading.finish()?.into_iter().for_each(|(line, remark)| file.remark(line, remark));
+    reading.finish(ledger)?.into_iter().for_each(|(line, remark)| file.remark(line, remark));
     Ok(())
 }
 

@@ -26,9 +26,26 @@ pub(super) struct Link {
     pub export: Option<String>,
 }
 
-/// The handle of the concept that a key names.
-pub(super) fn handle_in(key: &str) -> &str {
-    key.split('-').next().unwrap_or(key)
+/// The parts of an exported entry's key, such as `tb95a7b6f9701d60-365d76-x03ab-c12y5e`. Those that
+/// start with `x` are the [marks](crate::term::Entry::mark) of withheld terms.
+pub(super) struct EntryKey<'a> {
+    pub handle: &'a str,
+    /// The handle with the hash of the version, as [`Concept::key`] gives them.
+    pub version: &'a str,
+    /// The [mark](crate::term::Heading::mark) of the index's latest change, which only the first and
+    /// the last entry have. The other rows of two exports then differ only where the concepts do.
+    pub as_of: Option<&'a str>,
+}
+
+impl EntryKey<'_> {
+    pub fn of(key: &str) -> EntryKey<'_> {
+        let end = key.match_indices('-').nth(1).map_or(key.len(), |(at, _)| at);
+        EntryKey {
+            handle: key.split('-').next().unwrap_or(key),
+            version: &key[..end],
+            as_of: key[end..].split('-').find(|part| part.starts_with('c')),
+        }
+    }
 }
 
 pub(super) struct Linkage<'a, 'b> {
@@ -107,7 +124,7 @@ impl<'a, 'b> Linkage<'a, 'b> {
         let named_source = file.input.source.as_ref();
         let mut best = FxHashMap::<&str, (usize, usize, Concept)>::default();
         for (at, ImportedConcept { concept: row, key, .. }) in file.concepts.iter().enumerate() {
-            let Some(name) = key.as_deref().map(handle_in) else { continue };
+            let Some(name) = key.as_deref().map(|key| EntryKey::of(key).handle) else { continue };
             let is_it = |stored: &Concept| {
                 row.id.as_ref().is_none_or(|id| stored.id.is_none() || stored.names().contains(id))
                     && named_source.is_none_or(|source| stored.sources().contains(source))
@@ -124,16 +141,14 @@ impl<'a, 'b> Linkage<'a, 'b> {
         }
         for (at, _, stored) in best.into_values() {
             let ImportedConcept { concept: row, key, .. } = &file.concepts[at];
-            let key = key.as_deref().and_then(|key| key.split("-x").next()).unwrap_or_default();
+            let EntryKey { handle, version: key, .. } =
+                EntryKey::of(key.as_deref().unwrap_or_default());
             let pick = |own: &Concept| own.has_key(key).then(|| own.without_versions());
-            let exported = self.ledger.find_in_versions((&stored, handle_in(key)), pick)?;
+            let exported = self.ledger.find_in_versions((&stored, handle), pick)?;
             let (export, rows) = (exported.as_ref().map(|_| key.to_owned()), stored.rows());
             let version = exported.unwrap_or_else(|| {
-                let mut version = rows
-                    .iter()
-                    .min_by_key(|own| own.handle() != handle_in(key))
-                    .unwrap_or(&stored)
-                    .clone();
+                let mut version =
+                    rows.iter().min_by_key(|own| own.handle() != handle).unwrap_or(&stored).clone();
                 let shown =
                     stored.terms.iter().filter(|own| own.reviewed && row.position(own).is_some());
                 version.terms.extend(shown.cloned());

@@ -6,8 +6,10 @@ mod entries;
 mod export;
 mod guard;
 mod import;
+mod linked;
 mod links;
 mod reading;
+mod removals;
 mod revision;
 #[cfg(feature = "shards")]
 pub(super) mod shard;

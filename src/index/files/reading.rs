@@ -1,21 +1,30 @@
 //! One reading of one file: what its rows said the last time, and the conflicts that it meets.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::links::EntryKey;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::Input;
+use crate::format::{Imported, Input};
 use crate::index::review::ledger::Ledger;
 use crate::remedy::Remedy;
-use crate::term::{Action, Conflict, HistoryLine, Prefer, digest, hexadecimal};
+use crate::term::{Action, Conflict, Heading, HistoryLine, Prefer, Reminder, digest, hexadecimal};
+
+/// Stands for the line of a remark that is about no one line.
+pub(super) const WHOLE_FILE: u64 = 0;
 
 pub(super) struct FileReading {
     /// The file's name, without its folder.
-    pub name: String,
+    name: String,
     /// Tells the file from other people's copies of it. An upload has nothing that does.
     place: Option<String>,
     prefer: Option<Prefer>,
+    /// If the file is an export of this index that says so, the latest change when it was made.
+    pub as_of: Option<u64>,
     conflicts: Vec<(u64, Conflict)>,
+    reminders: Vec<(u64, Reminder)>,
     /// What the person should know of a line.
     pub remarks: Vec<(u64, String)>,
 }
@@ -53,11 +62,30 @@ impl FileReading {
             name: input.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             place: place.map(|path| row_key(path.to_string_lossy())),
             prefer: input.prefer,
+            as_of: None,
             conflicts: Vec::new(),
+            reminders: Vec::new(),
             remarks: Vec::new(),
         }
     }
 
+    /// Learns when an export was made. The mark of another index's change counts for nothing.
+    pub fn date(&mut self, ledger: &Ledger<'_>, file: &Imported) -> Result<()> {
+        let keyed = file.concepts.iter().find_map(|entry| EntryKey::of(entry.key.as_ref()?).as_of);
+        let mut backed_up = file.backup.iter().flat_map(|backup| backup.history.iter().rev());
+        let latest = backed_up.find_map(|(_, json)| match serde_json::from_str(json) {
+            Ok(HistoryLine::Heading(heading)) => Some(heading.mark()),
+            _ => None,
+        });
+        let mark = keyed.or(latest.as_deref()).unwrap_or_default();
+        let heading = Heading::change_in(mark).map(|change| ledger.history().heading(change));
+        self.as_of =
+            heading.transpose()?.flatten().filter(|own| own.mark() == mark).map(|own| own.change);
+        Ok(())
+    }
+
+    /// A reading from before the file was made was of another file. One that lost its conflicts does
+    /// not count once the file is to win them.
     pub fn recall<T: DeserializeOwned>(
         &self,
         ledger: &Ledger<'_>,
@@ -67,6 +95,8 @@ impl FileReading {
             (ledger.history(), Recalled { own: None, others: Vec::new() });
         for line in history.find(key)? {
             if let (change, HistoryLine::Reminder(reminder)) = line?
+                && Some(change) > self.as_of
+                && !(reminder.has_lost && self.side() == Prefer::File)
                 && !history.is_undone(change)?
                 && let Ok(said) = serde_json::from_value(reminder.said)
             {
@@ -82,8 +112,10 @@ impl FileReading {
         Ok(recalled)
     }
 
-    pub fn remember(&self, ledger: &mut Ledger<'_>, key: String, said: &impl Serialize) {
-        ledger.remember(key, self.place.clone(), said);
+    /// Has the history keep what the row on this line says.
+    pub fn remember(&mut self, line: u64, key: String, said: &impl Serialize) {
+        let (file, said) = (self.place.clone(), serde_json::json!(said));
+        self.reminders.push((line, Reminder { key, file, said, has_lost: false }));
     }
 
     /// Whether a change is an import of this file that was undone, or that undo. The person may
@@ -92,7 +124,9 @@ impl FileReading {
         let history = ledger.history();
         let undone = history.heading(change)?.and_then(|own| own.undoes).unwrap_or(change);
         let import = history.heading(undone)?.filter(|own| own.action == Action::Import);
-        Ok(import.is_some_and(|own| own.files.contains(&self.name)) && history.is_undone(undone)?)
+        Ok(import
+            .is_some_and(|own| own.files.contains(&self.name) && Some(own.change) > self.as_of)
+            && history.is_undone(undone)?)
     }
 
     /// The side that settles conflicts. With none named, nothing of the file will be kept anyway.
@@ -107,12 +141,19 @@ impl FileReading {
     }
 
     /// Fails if there is a conflict that nobody has settled. Returns the remarks, in their order.
-    pub fn finish(mut self) -> Result<Vec<(u64, String)>> {
+    pub fn finish(mut self, ledger: &mut Ledger<'_>) -> Result<Vec<(u64, String)>> {
         let outcome = match self.prefer {
             None if !self.conflicts.is_empty() => return Err(self.refusal()),
             Some(Prefer::File) => "the file wins",
             _ => "the index stays as it is",
         };
+        let lost = BTreeSet::from_iter(
+            self.conflicts.iter().map(|&(line, _)| line).filter(|_| self.side() == Prefer::Stored),
+        );
+        let mark = |(line, reminder)| Reminder { has_lost: lost.contains(&line), ..reminder };
+        ledger.pending.open.reminders.extend(self.reminders.into_iter().map(mark));
+        ledger.pending.open.conflicts += self.conflicts.len();
+        ledger.pending.open.files.push(self.name);
         let settled = |(line, conflict)| (line, format!("a conflict, where {outcome}: {conflict}"));
         self.remarks.extend(self.conflicts.into_iter().map(settled));
         self.remarks.sort_by_key(|&(line, _)| line);

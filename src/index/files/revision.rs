@@ -91,9 +91,7 @@ fn revise_term(own: &Term, was: &Term, is: &Term) -> Term {
         term.set_status(is.status());
     }
     for (was, is) in changed_kinds(&was.fields, &is.fields) {
-        if !was.iter().any(Field::is_review) {
-            replace(&mut term.fields, &was, &is);
-        }
+        replace(&mut term.fields, &was, &is);
     }
     term
 }
@@ -102,7 +100,7 @@ fn revise_term(own: &Term, was: &Term, is: &Term) -> Term {
 fn changed_kinds(base: &[Field], row: &[Field]) -> Vec<(Vec<Field>, Vec<Field>)> {
     let (mut kinds, mut places) = (Vec::<[Vec<Field>; 2]>::new(), FxHashMap::default());
     for (side, fields) in [base, row].into_iter().enumerate() {
-        for field in fields.iter().filter(|field| !field.is_stamp()) {
+        for field in fields.iter().filter(|field| !field.is_review()) {
             let at = *places.entry(field.kind()).or_insert(kinds.len());
             kinds.resize_with(places.len(), Default::default);
             kinds[at][side].push(field.clone());
@@ -136,8 +134,11 @@ fn replace(fields: &mut Vec<Field>, was: &[Field], is: &[Field]) {
     let Some(kind) = was.first().or(is.first()).map(Field::kind) else { return };
     // The fields that a merge or another file gave stay.
     let has_all = was.iter().all(|field| fields.contains(field));
-    let is_replaced =
-        |own: &Field| own.kind() == kind && (!has_all || was.contains(own) || is.contains(own));
+    let is_replaced = |own: &Field| {
+        own.kind() == kind
+            && !own.is_review()
+            && (!has_all || was.contains(own) || is.contains(own))
+    };
     let at = fields.iter().position(is_replaced).unwrap_or(fields.len());
     let own: Vec<Field> = fields.extract_if(.., |own| is_replaced(own)).collect();
     // A new text alone leaves the details and the links that the file could not show.

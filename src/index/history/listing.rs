@@ -30,6 +30,8 @@ pub struct HistoryEntry {
     pub files: Vec<String>,
     /// The change that an undo took back.
     pub undoes: Option<u64>,
+    /// The number of conflicts that an import was told how to settle.
+    pub conflicts: usize,
     /// Whether a later change has taken this one back.
     pub undone: bool,
     /// The number of concepts, decisions and terms of lists that changed.
@@ -85,7 +87,7 @@ impl HistoryEntry {
             ];
             pairs.extend((pair != [None; 2]).then_some(pair));
         }
-        let Heading { change, when, who, action, files, undoes, steps: size } = heading;
+        let Heading { change, when, who, action, files, undoes, conflicts, steps: size } = heading;
         let undone = history.is_undone(change)?;
         Ok(HistoryEntry {
             change,
@@ -94,6 +96,7 @@ impl HistoryEntry {
             action,
             files,
             undoes,
+            conflicts,
             undone,
             size,
             before,

@@ -44,7 +44,7 @@ impl Writer {
 
     /// Takes a reviewer's name, in any letter case, out of the history, the decisions and the
     /// concepts. Returns the number of changes and records that had it. A name that is written
-    /// inside a comment stays.
+    /// inside a comment or a source's name stays.
     pub fn purge_reviewer(&mut self, name: &str) -> Result<usize> {
         let blank = || Error::invalid("the name is blank; give the reviewer's name");
         let name = reviewer_name(Some(name))?.ok_or_else(blank)?.to_lowercase();
@@ -53,6 +53,10 @@ impl Writer {
         for line in self.commit.history().lines() {
             let mut line = line?;
             if let HistoryLine::Heading(heading) = &mut line {
+                changes += heading
+                    .files
+                    .extract_if(.., |file| file.to_lowercase().contains(&name))
+                    .count();
                 changes +=
                     usize::from(heading.who.take_if(|who| who.to_lowercase() == name).is_some());
             }

@@ -40,7 +40,14 @@ impl Writer {
             let heading = change
                 .map_or_else(|| ledger.latest_standing(), |own| ledger.standing_change(own))?;
             let steps = ledger.history().steps(&heading, usize::MAX)?;
-            let obstacles = ledger.revert(&steps)?;
+            let mut obstacles = ledger.revert(&steps)?;
+            // If later changes have taken it all back, undoing one of those would bring it back.
+            if change.is_some()
+                && obstacles.is_empty()
+                && ledger.pending.steps(ledger.commit)?.is_empty()
+            {
+                obstacles.extend(steps.iter().filter_map(|step| step.records().next().cloned()));
+            }
             if !obstacles.is_empty() {
                 return Err(ledger.refusal(heading.change, &steps, &obstacles)?);
             }
@@ -48,6 +55,12 @@ impl Writer {
             Ok(heading.change)
         })
     }
+}
+
+/// The step that takes another back, or else the record that is in the way.
+enum Reversal {
+    Step(Step),
+    Obstacle(Record),
 }
 
 impl Ledger<'_> {
@@ -69,7 +82,7 @@ impl Ledger<'_> {
                 format!("change {change} is undone already"),
             ));
         }
-        let listed = self.history().heading(change)?.filter(|heading| heading.steps > 0);
+        let listed = self.history().heading(change)?.filter(Heading::is_listed);
         listed.ok_or_else(|| {
             Error::invalid(format!("the history has no change {change}; check the number"))
         })
@@ -80,8 +93,8 @@ impl Ledger<'_> {
         let (mut obstacles, mut in_doubt) = (Vec::new(), Vec::new());
         for step in steps.iter().rev() {
             let Step { before: now, after: restored } = match self.reversal(step)? {
-                Ok(reversal) => reversal,
-                Err(obstacle) => {
+                Reversal::Step(reversal) => reversal,
+                Reversal::Obstacle(obstacle) => {
                     obstacles.push(obstacle);
                     continue;
                 }
@@ -116,11 +129,10 @@ impl Ledger<'_> {
         Ok(obstacles)
     }
 
-    /// The step that takes another back, or else the record that is in the way.
-    fn reversal(&self, step: &Step) -> Result<Result<Step, Record>> {
+    fn reversal(&self, step: &Step) -> Result<Reversal> {
         let Step { before, after } = step;
         let current = |record: &Record| self.pending.current(self.commit, record.identity());
-        let Some(touched) = step.records().next() else { return Ok(Ok(step.clone())) };
+        let Some(touched) = step.records().next() else { return Ok(Reversal::Step(step.clone())) };
         let mut now = current(touched)?;
         if let (None, Some(Record::Concept(left))) = (&now, after)
             && let Fate::Stored(later) = self.fate(&left.handle())?
@@ -136,7 +148,7 @@ impl Ledger<'_> {
             ) => {
                 let (merged, conflicts) = merge([left, is, was], Prefer::Stored);
                 if !conflicts.is_empty() {
-                    return Ok(Err(Record::Concept(is.clone())));
+                    return Ok(Reversal::Obstacle(Record::Concept(is.clone())));
                 }
                 Some(Record::Concept(with_earlier_rows(merged, [left, was])))
             }
@@ -146,16 +158,16 @@ impl Ledger<'_> {
             {
                 None
             }
-            _ => return Ok(Err(touched.clone())),
+            _ => return Ok(Reversal::Obstacle(touched.clone())),
         };
         // Another concept may have taken the id that is to be restored.
         if let Some(restored) = &restored
             && now.as_ref().is_none_or(|now| now.identity() != restored.identity())
             && let Some(other) = current(restored)?
         {
-            return Ok(Err(other));
+            return Ok(Reversal::Obstacle(other));
         }
-        Ok(Ok(Step { before: now, after: restored }))
+        Ok(Reversal::Step(Step { before: now, after: restored }))
     }
 
     /// Names the later changes to the records that are in the way.

@@ -101,14 +101,24 @@ impl Writer {
         }
         self.as_one_change(|writer| {
             let answer = request(writer)?;
-            writer.ledger().remember(key, None, &answer);
+            let said = serde_json::json!(answer);
+            writer.pending.open.reminders.push(crate::term::Reminder {
+                key,
+                file: None,
+                said,
+                has_lost: false,
+            });
             Ok(answer)
         })
     }
 
     fn write_history(&mut self) -> Result<()> {
         let (steps, open) = (self.pending.steps(&self.commit)?, &self.pending.open);
-        if !steps.is_empty() || !open.reminders.is_empty() || open.undoes.is_some() {
+        if !steps.is_empty()
+            || !open.reminders.is_empty()
+            || open.undoes.is_some()
+            || open.conflicts > 0
+        {
             let (change, open) =
                 (self.ledger().next_change()?, std::mem::take(&mut self.pending.open));
             lines(change, open, steps).for_each(|line| self.pending.history.push(&line));
@@ -123,11 +133,12 @@ pub(in crate::index) fn lines(
     open: OpenChange,
     steps: Vec<Step>,
 ) -> impl Iterator<Item = HistoryLine> {
-    let OpenChange { deed, files, undoes, reminders, .. } = open;
+    let OpenChange { deed, files, undoes, conflicts, reminders, .. } = open;
     let ((action, who), now) = (deed.unwrap_or((Action::Add, None)), OffsetDateTime::now_utc());
     let (hour, minute, second) = now.to_hms();
     let when = format!("{}T{hour:02}:{minute:02}:{second:02}Z", now.date());
-    let heading = Heading { change, when, who, action, files, undoes, steps: steps.len() };
+    let heading =
+        Heading { change, when, who, action, files, undoes, conflicts, steps: steps.len() };
     let steps = steps.into_iter().map(|step| HistoryLine::Step(Box::new(step)));
     let reminders = reminders.into_iter().map(HistoryLine::Reminder);
     [HistoryLine::Heading(heading)].into_iter().chain(steps).chain(reminders)

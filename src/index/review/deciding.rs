@@ -71,7 +71,7 @@ impl Ledger<'_> {
             && has_pair(same)
             && (same.verdict, same.forbids()) == (decision.verdict, decision.forbids())
         {
-            self.annotate(same, &decision)?;
+            self.annotate(same, &decision.fields, false)?;
         } else {
             decision.exact = !is_acceptance && self.are_stored(&decision.terms)?;
             earlier.iter().try_for_each(|earlier| self.retract(earlier))?;
@@ -92,13 +92,32 @@ impl Ledger<'_> {
         Ok(())
     }
 
-    /// A decision that comes again keeps its date, and takes any new comments.
-    fn annotate(&mut self, standing: &Decision, again: &Decision) -> Result<()> {
-        let mut fields = standing.fields.clone();
-        for comment in again.fields.iter().filter(|field| !field.is_stamp()) {
-            match fields.iter_mut().find(|own| own.kind() == comment.kind()) {
-                Some(own) => *own = comment.clone(),
-                None => fields.push(comment.clone()),
+    /// A decision that comes again keeps its date and its author, and takes any new comments. Another
+    /// reviewer's have their name. Only a comment that `is_revised` takes the place of an earlier one.
+    pub fn annotate(
+        &mut self,
+        standing: &Decision,
+        given: &[Field],
+        is_revised: bool,
+    ) -> Result<()> {
+        let (mut fields, stamps) = (standing.fields.clone(), self.stamped(given.to_vec()));
+        let author = stamps
+            .iter()
+            .find(|own| own.name() == Field::REVIEWED_BY && !standing.fields.contains(own));
+        for comment in given.iter().filter(|field| !field.is_stamp()) {
+            let comment = Field { details: Vec::from_iter(author.cloned()), ..comment.clone() };
+            if fields
+                .iter()
+                .any(|own| (own.kind(), own.value()) == (comment.kind(), comment.value()))
+            {
+                continue;
+            }
+            let earlier = fields
+                .iter_mut()
+                .filter(|own| (own.kind(), &own.details) == (comment.kind(), &comment.details));
+            match &mut Vec::from_iter(earlier)[..] {
+                [only] if is_revised => **only = comment,
+                _ => fields.push(comment),
             }
         }
         if fields == standing.fields {
@@ -427,8 +446,14 @@ mod tests {
                 .unwrap();
         }
         writer.commit().unwrap();
-        let (snapshot, kept) =
-            (writer.snapshot(), [field("note", "New"), on, by, field("page", "7")]);
+        let of_b = |name, value| Field {
+            details: vec![field(Field::REVIEWED_BY, "B")],
+            ..field(name, value)
+        };
+        let (snapshot, kept) = (
+            writer.snapshot(),
+            [field("note", "Old"), on, by, of_b("note", "New"), of_b("page", "7")],
+        );
         assert_eq!(snapshot.list_decisions(0..9).unwrap()[0].fields, kept);
         let terms = |id| snapshot.concepts_with_id(id).unwrap().remove(0).terms;
         let carried = kept.each_ref().map(Field::of_review);

@@ -26,13 +26,6 @@ impl Ledger<'_> {
         Ok(self.history().last_change()? + 1)
     }
 
-    /// Has the history keep what a row of a file or a request said.
-    #[cfg(feature = "formats")]
-    pub fn remember(&mut self, key: String, file: Option<String>, said: &impl serde::Serialize) {
-        let said = serde_json::json!(said);
-        self.pending.open.reminders.push(crate::term::Reminder { key, file, said });
-    }
-
     /// Follows the concept that had this handle through its changes.
     pub fn fate(&self, handle: &str) -> Result<Fate> {
         let (mut handle, mut since) = (handle.to_owned(), 0);

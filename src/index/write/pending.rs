@@ -42,6 +42,7 @@ pub(crate) struct OpenChange {
     pub deed: Option<(Action, Option<String>)>,
     pub files: Vec<String>,
     pub undoes: Option<u64>,
+    pub conflicts: usize,
     pub reminders: Vec<Reminder>,
     /// As [`Pending::earlier`], for this change alone.
     earlier: FxHashMap<Identity, Identity>,

@@ -199,11 +199,11 @@ impl<'a> HistoryView<'a> {
         })
     }
 
-    /// The heading of the latest change before this one that has a step.
+    /// The heading of the latest change before this one that is listed.
     pub fn heading_before(self, mut change: u64) -> Result<Option<Heading>> {
         while let Some(at) = self.start_of(change)?.checked_sub(1) {
             change = self.change_at(at)?;
-            if let Some(heading) = self.heading(change)?.filter(|heading| heading.steps > 0) {
+            if let Some(heading) = self.heading(change)?.filter(Heading::is_listed) {
                 return Ok(Some(heading));
             }
         }
@@ -280,6 +280,7 @@ mod tests {
                 action: Action::Add,
                 files,
                 undoes: None,
+                conflicts: 0,
                 steps: 1,
             };
             let after = Some(Record::Concept(Concept::new().with_id(id(change))));

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::term::concept::Concept;
+#[cfg(feature = "formats")]
+use crate::term::identity;
 use crate::term::record::Record;
 
 /// What a person did in one change.
@@ -67,7 +69,9 @@ pub(crate) struct Heading {
     pub files: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undoes: Option<u64>,
-    /// A change with no step is kept for its reminders, and is not listed.
+    /// The conflicts that an import settled.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub conflicts: usize,
     pub steps: usize,
 }
 
@@ -87,9 +91,34 @@ pub(crate) struct Reminder {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     pub said: Value,
+    /// The row was in conflict with the index, and the index won.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_lost: bool,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Heading {
+    /// Whether a person would see a change here. Any other is kept only for its reminders.
+    pub fn is_listed(&self) -> bool {
+        self.steps + self.conflicts > 0 || self.undoes.is_some()
+    }
+
+    /// Names the change in an export. The hash tells it from another index's change of that number.
+    #[cfg(feature = "formats")]
+    pub fn mark(&self) -> String {
+        let hash = identity::digest((&self.when, self.action, self.steps));
+        format!("c{}y{}", self.change, identity::hexadecimal(&hash[..3]))
+    }
+
+    /// The number in a [mark](Heading::mark).
+    #[cfg(feature = "formats")]
+    pub fn change_in(mark: &str) -> Option<u64> {
+        mark.strip_prefix('c')?.split_once('y')?.0.parse().ok()
+    }
+
     /// The key under which the changes that undo this one are found.
     pub fn undo_key(change: u64) -> String {
         format!("\tundo {change}")

@@ -124,37 +124,20 @@ impl Merge {
         ours.retain(|item| !is_aside(item));
         let is_vacated = |item: &K| !in_stored.contains(item) && !in_given.contains(item);
         let only_removes = given.iter().all(|item| in_base.contains(item));
-        let collide = match (!ours.is_empty(), !theirs.is_empty()) {
-            (has_ours, has_theirs) if base.is_empty() => has_ours && has_theirs,
-            (has_ours, has_theirs) => {
-                (has_theirs || has_ours && only_removes) && base.iter().any(is_vacated)
-            }
-        };
+        let both_fill = base.is_empty() && !ours.is_empty() && !theirs.is_empty();
+        // If the given list has brought just what the stored one has, the rest of that is more synonyms.
+        let replaces_otherwise = !theirs.is_empty() || !ours.is_empty() && only_removes;
         let mut beaten = FxHashSet::default();
-        if collide {
+        if both_fill || replaces_otherwise && base.iter().any(is_vacated) {
             let show = |items: &Vec<&K>| Conflict::quoted(items.iter().map(|item| text(item)));
             let winner = self.settle(what(), [&ours, &theirs], show);
             beaten.extend(if *winner == ours { theirs.iter() } else { ours.iter() }.copied());
-        }
-
-        // The stored order holds, unless the given list has its old items in another order.
-        let is_reordered = !(base.iter().filter(|item| in_given.contains(item)))
-            .eq(given.iter().filter(|item| in_base.contains(item)));
-        let (first, second) = if is_reordered { (given, stored) } else { (stored, given) };
-        let mut places = FxHashMap::from_iter(first.iter().zip((1..).map(|at| (at, 0))));
-        // A new first item stands where the one that it replaces stood.
-        let replaced = base.first().filter(|item| !second.contains(item));
-        let mut last = replaced.and_then(|item| places.get(item).copied()).unwrap_or((0, 0));
-        for item in second {
-            last = *places.entry(item).or_insert((last.0, last.1 + 1));
         }
         let stays = |item: &&K| {
             let is_kept = in_stored.contains(item) && in_given.contains(item);
             (is_kept || !in_base.contains(item)) && !beaten.contains(item)
         };
-        let mut items = Vec::from_iter(places.keys().copied().filter(stays));
-        items.sort_by_key(|item| places[item]);
-        items.into_iter().cloned().collect()
+        interleaved([base, stored, given]).into_iter().filter(stays).cloned().collect()
     }
 
     /// `owner` ends the name of a field in a conflict.
@@ -279,6 +262,25 @@ impl Merge {
             merged[at].set_status(Some(Status::Admitted));
         }
     }
+}
+
+/// The items of both sides, each once. The stored order holds, unless the given list has its old items
+/// in another order. An item that only the other side has follows the one that it follows there.
+fn interleaved<K: Eq + Hash>([base, stored, given]: Three<&[K]>) -> Vec<&K> {
+    let [in_base, in_given] = [base, given].map(FxHashSet::from_iter);
+    let kept = base.iter().filter(|item| in_given.contains(item));
+    let is_reordered = kept.ne(given.iter().filter(|item| in_base.contains(item)));
+    let (first, second) = if is_reordered { (given, stored) } else { (stored, given) };
+    let mut places = FxHashMap::from_iter(first.iter().zip((1..).map(|at| (at, 0))));
+    // A new first item stands where the one that it replaces stood.
+    let replaced = base.first().filter(|item| !second.contains(item));
+    let mut last = replaced.and_then(|item| places.get(item).copied()).unwrap_or((0, 0));
+    for item in second {
+        last = *places.entry(item).or_insert((last.0, last.1 + 1));
+    }
+    let mut items = Vec::from_iter(places.keys().copied());
+    items.sort_by_key(|item| places[item]);
+    items
 }
 
 type BySpelling<'a> = FxHashMap<String, &'a Term>;

@@ -123,8 +123,9 @@ fn an_edit_of_a_concept_that_was_removed_meanwhile_is_a_conflict() {
     let scratch = wind();
     scratch.run("export terms.tb a.csv");
     scratch.replace_in("a.csv", "pale", "aile");
-    scratch.run("remove terms.tb --id 2");
-    assert_mentions(scratch.refuse("add terms.tb a.csv"), &["removed", "aile"]);
+    scratch.replace_in("a.csv", "It holds", "It bears");
+    scratch.run("remove terms.tb --id 1 2");
+    assert_mentions(scratch.refuse("add terms.tb a.csv"), &["removed", "aile", "It bears"]);
     add(&scratch, "a.csv --prefer file");
     assert_eq!(scratch.french("blade"), ["aile"]);
 }
@@ -141,6 +142,67 @@ fn syncing_an_old_export_removes_only_what_its_author_deleted() {
     add(&scratch, "glossary.csv");
     assert_mentions(add(&scratch, "a.csv --sync"), &["the concept 4 is kept"]);
     assert_eq!(scratch.spellings(), ["blade pale", "hub moyeu", "yaw lacet"]);
+}
+
+#[test]
+fn a_fresh_export_is_told_from_an_old_one_of_the_same_content() {
+    for name in ["a.csv", "a.tbx", "a.jsonl"] {
+        let scratch = wind();
+        for term in ["noyau", "noyau", "pivot"] {
+            scratch.run(&format!("export terms.tb {name}"));
+            scratch.write(name, scratch.read(name).replacen("moyeu", term, 1));
+            add(&scratch, name);
+            assert_eq!(scratch.french("hub"), [term], "{name}");
+            scratch.run(&format!("edit terms.tb --id 1 --rename fr={term} moyeu"));
+        }
+        scratch
+            .write(&format!("copy-{name}"), scratch.read(name).replacen("It holds", "It bears", 1));
+        add(&scratch, &format!("copy-{name}"));
+        assert_eq!(shown(&scratch, "1"), "1: en hub, fr moyeu / definition=It bears the blades.");
+    }
+}
+
+#[test]
+fn rows_that_two_people_add_under_one_id_conflict_and_each_counts_once() {
+    let scratch = wind();
+    let table = scratch.run("export terms.tb - --format csv");
+    scratch.write("a.csv", format!("{table}4,yaw,lacet,,\n"));
+    scratch.write("b.csv", format!("{table}4,pitch,calage,,\n"));
+    add(&scratch, "a.csv");
+    assert_mentions(scratch.refuse("add terms.tb b.csv"), &["yaw", "pitch"]);
+    scratch.replace_in("a.csv", "lacet", "azimut");
+    add(&scratch, "a.csv");
+    assert_eq!(scratch.french("yaw"), ["azimut"]);
+
+    // The row of the latest change is deleted from an export that shows it.
+    let later = scratch.run("export terms.tb - --format csv");
+    scratch.write(
+        "c.csv",
+        Vec::from_iter(later.lines().filter(|row| !row.contains("yaw"))).join("\n"),
+    );
+    add(&scratch, "c.csv --sync");
+    assert_eq!(scratch.french("yaw"), [""; 0]);
+    scratch.changes_nothing("add terms.tb a.csv");
+
+    add(&scratch, "b.csv");
+    scratch.run("export terms.tb b.csv");
+    scratch.run("undo terms.tb");
+    scratch.changes_nothing("add terms.tb b.csv");
+}
+
+#[test]
+fn a_conflict_that_the_index_won_is_listed_and_can_be_settled_the_other_way() {
+    let scratch = wind();
+    scratch.run("export terms.tb a.csv");
+    scratch.replace_in("a.csv", "moyeu", "pivot");
+    scratch.run("edit terms.tb --id 1 --rename fr=moyeu noyau");
+    add(&scratch, "a.csv --prefer stored");
+    assert_mentions(
+        scratch.run("history terms.tb --limit 1"),
+        &["import a.csv", "settled 1 conflict"],
+    );
+    add(&scratch, "a.csv --prefer file");
+    assert_eq!(scratch.french("hub"), ["pivot"]);
 }
 
 #[test]

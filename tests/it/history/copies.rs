@@ -75,9 +75,9 @@ impl World {
         let edited = text.replace(&seen[column], value);
         let input = Input::from_reader(format!("{value}.{format}"), edited.as_bytes()).unwrap();
         let stored = self.table.get(id).map(|row| row[column].clone());
-        let mut is_taken = stored.is_some();
+        let mut is_taken = true;
         match self.writer.import(input.clone()) {
-            Ok(_) => assert!(stored.as_ref().map_or(column == 2, |own| *own == seen[column])),
+            Ok(_) => assert_eq!(stored.as_ref(), Some(&seen[column])),
             Err(error) => {
                 assert!(
                     error.kind() == ErrorKind::Conflict && stored.as_ref() != Some(&seen[column]),
@@ -96,14 +96,12 @@ impl World {
             self.set(id, Some(column), value);
         }
         let change = self.commit();
-        self.sent.extend(stored.map(|_| (change, input)));
+        self.sent.push((change, input));
     }
 
     fn undo(&mut self, at: usize) {
         let Made { change, id, column, before, value } = self.made[at].clone();
-        let is_free = |column: usize| {
-            self.table.get(&id).is_some_and(|row| [&value, &before[column]].contains(&&row[column]))
-        };
+        let is_free = |column: usize| self.table.get(&id).is_some_and(|row| row[column] == value);
         if !column.is_none_or(is_free) {
             return assert_eq!(self.writer.undo(change).unwrap_err().kind(), ErrorKind::Conflict);
         }
@@ -172,8 +170,11 @@ fn two_writers_with_stale_copies_lose_nothing_and_all_can_be_undone() {
             assert_eq!(table(&world.writer.snapshot()), world.table, "seed {seed}, step {step}");
         }
         assert_restores(&world.writer.snapshot());
-        for made in world.made.iter().rev() {
-            assert_eq!(world.writer.undo(None).unwrap(), made.change, "seed {seed}");
+        let standing = history(&world.writer.snapshot())
+            .into_iter()
+            .filter(|own| !own.undone && own.undoes.is_none());
+        for entry in standing.filter(|own| own.change > 1) {
+            assert_eq!(world.writer.undo(None).unwrap(), entry.change, "seed {seed}");
         }
         world.commit();
         assert_eq!(contents(&world.writer.snapshot()), contents(&first), "seed {seed}");

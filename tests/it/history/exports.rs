@@ -2,6 +2,8 @@
 
 use std::io::{Cursor, Read};
 
+use termbridge::Model;
+
 use super::*;
 
 /// A file's text, or that of a workbook's cells.
@@ -39,6 +41,13 @@ fn no_export_for_others_has_a_reviewers_name_comment_or_rejection() {
         scratch.changes_nothing(&format!("add terms.tb {name}"));
         scratch.run(&format!("export terms.tb {format} --reviews"));
         assert_mentions(text(&scratch, name), &["Reviewer-A", "Reviewer-B", "Aside-1"]);
+        let other = Scratch::new();
+        other.build(Model::none(), |writer| _ = writer.import(scratch.path(name)).unwrap());
+        let passed_on = other.run("export terms.tb - --format tbx");
+        assert!(
+            !passed_on.contains("Aside") && !passed_on.contains("Reviewer"),
+            "{name}: {passed_on}"
+        );
         scratch.changes_nothing(&format!("add terms.tb {name}"));
     }
     assert_mentions(

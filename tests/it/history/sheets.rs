@@ -68,6 +68,22 @@ fn two_reviewers_who_disagree_on_a_row_conflict() {
 }
 
 #[test]
+fn two_reviewers_who_agree_keep_their_own_comments() {
+    let scratch = wind();
+    let mut sheets = [("a.csv", "A", "First"), ("b.csv", "B", "Second")].to_vec();
+    sheets.iter().for_each(|(name, ..)| align(&scratch, name));
+    sheets.push(("b.csv", "B", "Third"));
+    for (name, reviewer, comment) in sheets {
+        fill(&scratch, name, "generator", &[("decision", "accept"), ("comment", comment)]);
+        scratch.run(&format!("add terms.tb {name} --reviewer {reviewer}"));
+    }
+    let shown =
+        outline(&scratch.snapshot().concepts_with_term("en", "generator").unwrap()).concat();
+    assert_mentions(&shown, &["comment=First / reviewed by=A", "comment=Third(reviewed by=B)"]);
+    assert!(!shown.contains("Second"));
+}
+
+#[test]
 fn a_typed_definition_is_the_concepts() {
     let scratch = wind();
     scratch.write("gaps.csv", "id,en,de,definition\n8,transformer,Trafo,Old\n");

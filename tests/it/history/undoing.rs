@@ -107,6 +107,8 @@ fn an_undo_leaves_later_changes_alone_or_names_those_in_its_way() {
     scratch.run("edit terms.tb --id 2 --add fr=aile");
     scratch.run(&format!("accept {EN_FR} blade aile"));
     assert_mentions(scratch.refuse("undo terms.tb 7"), &["\"aile\"", "undo change 8 first"]);
+    scratch.run(&format!("withdraw {EN_FR} blade aile"));
+    assert_mentions(scratch.refuse("undo terms.tb 8"), &["undo change 9 first"]);
 }
 
 #[test]

@@ -21,6 +21,9 @@ pub fn write(out: &mut impl Write, entry: &HistoryEntry) -> Outcome {
     words.push(Vec::from_iter([action.to_string()].into_iter().chain(objects)).join(" "));
     words.extend(who.as_ref().map(|who| format!("by {who}")));
     words.extend((*size > MOST_RECORDS).then(|| counted(*size, "record")));
+    words.extend(
+        (entry.conflicts > 0).then(|| format!("settled {}", counted(entry.conflicts, "conflict"))),
+    );
     words.extend(undone.then(|| "(undone)".to_owned()));
     writeln!(out, "{}", one_line(&words.join("  ")))?;
 
@@ -64,10 +67,8 @@ fn verb(decision: &Decision) -> &'static str {
 
 /// Prints the change that a command has just made.
 pub fn latest(snapshot: &Snapshot) -> Outcome {
-    let (latest, mut out) = (snapshot.history().most_records(MOST_RECORDS).next(), cells::stdout());
-    match latest.transpose()? {
-        Some(entry) if entry.change == snapshot.last_change()? => write(&mut out, &entry)?,
-        _ => report!("That changed nothing"),
-    }
+    let (mut latest, mut out) =
+        (snapshot.history().most_records(MOST_RECORDS).take(1), cells::stdout());
+    latest.try_for_each(|entry| write(&mut out, &entry?))?;
     Ok(out.flush()?)
 }

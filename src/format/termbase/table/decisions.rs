@@ -118,6 +118,20 @@ pub(super) fn read(
             !key::is_blank(definitions[side]) && !key.as_ref().is_some_and(is_shown)
         };
         let typed = Vec::from_iter([0, 1].into_iter().filter(is_typed));
+        let is_cleared = |side: usize| {
+            let was_shown =
+                key.as_ref().is_some_and(|key| key.shown[side] != TypedDefinition::mark(""));
+            was_shown
+                && columns[READ.len() - 2 + side].is_some()
+                && key::is_blank(definitions[side])
+        };
+        if is_cleared(0) || is_cleared(1) {
+            imported.remark(
+                line,
+                "an empty cell leaves the definition as it is; edit the concept to clear it",
+            );
+        }
+        imported.report.concepts += usize::from(!typed.is_empty() && key.is_some());
         if !is_marked && !comments.is_empty() {
             let undecided = (line, source.to_owned(), comments.clone());
             imported.review.get_or_insert_default().undecided.push(undecided);

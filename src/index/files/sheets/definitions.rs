@@ -45,7 +45,7 @@ impl Ledger<'_> {
         let mut field = Field::new("definition", text);
         field.lang = typed.is_of_target.then(|| term.lang().clone());
         let Some(old) = concepts.pop() else {
-            reading.remember(self, key, text);
+            reading.remember(*line, key, text);
             let concept = Concept::new().with_source(Concept::REVIEWS).with_term(term.clone());
             return self.put(Record::Concept(concept.with_field(field)));
         };
@@ -56,7 +56,7 @@ impl Ledger<'_> {
         {
             return Ok(());
         }
-        reading.remember(self, key, text);
+        reading.remember(*line, key, text);
         let mut new = self.begin_edit(&old)?;
         let is_its = |own: &&mut Field| {
             own.role() == Some(Role::Definition)

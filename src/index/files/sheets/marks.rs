@@ -127,27 +127,35 @@ impl Ledger<'_> {
         };
         let is_repeated = recalled.known().iter().any(|known| known.said == said);
         if !is_repeated {
-            sheet.reading.remember(self, key, &said);
+            sheet.reading.remember(mark.line, key, &said);
         }
         let mut new = Vec::new();
         if recalled.known().iter().all(|known| known.said.outcomes != said.outcomes) {
             new = self.outdated_by(mark, (&source, &said), recalled.own.is_some(), sheet)?;
         }
         for wish in wishes {
-            let stands = self.decision_on(&wish.pair)?.map_or(UNDECIDED, |own| own.outcome())
-                == wish.outcome();
-            match self.read_before(&wish, mark, &recalled)? {
-                None => new.push(wish),
-                Some(_) if stands && is_repeated => {}
-                // The row has new comments.
-                Some(_) if stands => wish.decision.map_or(Ok(()), |own| self.decide(own, None))?,
-                Some(change) => {
-                    let (pair, outcome) = (Decision::label_of(&wish.pair), wish.outcome());
-                    let remark = format!(
-                        "{pair} was {outcome} before, and what came after change {change} stands"
-                    );
-                    sheet.reading.remarks.push((mark.line, remark));
+            let standing = self.decision_on(&wish.pair)?;
+            let outcome = standing.as_ref().map_or(UNDECIDED, Decision::outcome);
+            let (pair, wanted) = (Decision::label_of(&wish.pair), wish.outcome());
+            if !self.was_read_before(&wish, mark, &recalled)? {
+                // A row with no key cannot conflict, but it should not overrule in silence.
+                if mark.as_of.is_none()
+                    && standing.is_some()
+                    && ![outcome, UNDECIDED].contains(&wanted)
+                {
+                    sheet
+                        .reading
+                        .remarks
+                        .push((mark.line, format!("{pair} was {outcome}, and is now {wanted}")));
                 }
+                new.push(wish);
+            } else if outcome != wanted {
+                let remark = format!(
+                    "{pair} was {wanted} when this row was first read, and has been {outcome} since, which stands"
+                );
+                sheet.reading.remarks.push((mark.line, remark));
+            } else if let Some(standing) = standing.filter(|_| !is_repeated) {
+                self.annotate(&standing, &mark.comments, recalled.own.is_some())?;
             }
         }
         let since = mark.as_of.map(|as_of| recalled.own.map_or(as_of, |own| own.change));
@@ -159,31 +167,22 @@ impl Ledger<'_> {
         new.into_iter().try_for_each(|wish| self.grant(wish, mark, sheet.reading))
     }
 
-    /// The change in which a row has already asked for this, if any. For a row that was read before
-    /// the history began, that is the last change before its decision was replaced.
-    fn read_before(
+    /// Whether a row has asked for this before. If that was before the history began, the first step
+    /// of the pair shows the row's decision.
+    fn was_read_before(
         &self,
         wish: &Wish,
         mark: &Mark,
         recalled: &Recalled<RowMarks>,
-    ) -> Result<Option<u64>> {
-        let asks = |said: &RowMarks| {
-            said.outcomes.get(&wish.target()).is_some_and(|own| own == wish.outcome())
-        };
+    ) -> Result<bool> {
         if !recalled.known().is_empty() || mark.as_of.is_some() {
-            return Ok(recalled
-                .known()
-                .iter()
-                .find(|known| asks(&known.said))
-                .map(|known| known.change));
+            let mut asked =
+                recalled.known().iter().filter_map(|known| known.said.outcomes.get(&wish.target()));
+            return Ok(asked.any(|own| own == wish.outcome()));
         }
         let oldest = self.history().steps_of(&handle(Decision::identity_of(&wish.pair)))?.last();
-        let is_it =
-            |own: &Decision| own.row == Some(label(mark)) && own.outcome() == wish.outcome();
-        let oldest = oldest.transpose()?.filter(|(_, step)| {
-            step.before.as_ref().and_then(Record::as_decision).is_some_and(is_it)
-        });
-        Ok(oldest.map(|(change, _)| change - 1))
+        let first = oldest.transpose()?.and_then(|(_, step)| step.before?.into_decision());
+        Ok(first.is_some_and(|own| own.row == Some(label(mark)) && own.outcome() == wish.outcome()))
     }
 
     /// Withdraws what a row approved when it said something else. Another reviewer's copy of the row
@@ -225,10 +224,13 @@ impl Ledger<'_> {
             let now = self.decided_since(&wish.pair, since)?.filter(|&now| now != wish.outcome());
             stored.extend(now.map(|now| show(wish, now)));
         }
+        // A correction withdraws another reviewer's, but the row does not say so.
+        let decides = wishes.iter().any(|own| own.decision.is_some());
+        let said = wishes.iter().filter(|own| own.decision.is_some() || !decides);
         Ok(wishes.first().filter(|_| !stored.is_empty()).map(|first| Conflict {
             what: format!("the row of {:?}", first.pair[0].text()),
             stored: stored.join(" and "),
-            given: Vec::from_iter(wishes.iter().map(|own| show(own, own.outcome()))).join(" and "),
+            given: Vec::from_iter(said.map(|own| show(own, own.outcome()))).join(" and "),
         }))
     }
 

@@ -52,7 +52,7 @@ pub(crate) fn write_review(
     if let Some(index) = index {
         rows.iter_mut().try_for_each(|row| inform(row, index))?;
     }
-    let as_of = index.map(Snapshot::last_change).transpose()?;
+    let as_of = index.map_or(Ok(0), Snapshot::last_change)?;
     format::write_review(&rows, &earlier.own_columns, as_of, output).map(|()| rows.len())
 }
 

@@ -9,7 +9,6 @@ use crate::print;
 /// Accept every suggestion of `align` that is sure enough or passes a filter, as one change
 #[derive(clap::Args)]
 #[command(mut_arg("from", |from| from.required(false).required_unless_present("missing")))]
-#[command(group(clap::ArgGroup::new("choice").args(["min_confidence", "containing", "subject"]).required(true).multiple(true)))]
 #[command(after_help = "\
 Examples:
   termbridge approve wind.tb --from en --to fr --min-confidence 0.95 --dry-run
