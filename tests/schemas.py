@@ -1,8 +1,9 @@
 """Exports termbases to TBX 3, TBX 2 and TMX, and checks each export against its schema.
 
-Both TBX versions must also read back whole. An index with decisions and awkward fields is always
-checked. The folder of schemas has TBXcoreStructV03.rng, TBX-Basic_DCA.sch, TBXcoreStructV02.dtd and
-tmx14.dtd. It needs lxml and elementpath.
+Each is checked with its reviews and without. With them, both TBX versions must also read back whole.
+An index with decisions and awkward fields is always checked. The folder of schemas has
+TBXcoreStructV03.rng, TBX-Basic_DCA.sch, TBXcoreStructV02.dtd and tmx14.dtd. It needs lxml and
+elementpath.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import elementpath
@@ -47,6 +49,7 @@ def awkward_concepts() -> Iterator[dict[str, object]]:
         field("status", "OFFICIAL"),
         field("id", "7", element="@"),
         field("pos", "noun"),
+        field("DNT", "yes"),
     ]
     terms = [
         {"lang": "en", "text": "hub", "status": "deprecated", "fields": fields},
@@ -81,22 +84,24 @@ def faults(program: str, schemas: Path, inputs: list[str], folder: Path) -> Iter
         return done.stdout
 
     def records(index: Path) -> list[str]:
-        return sorted(run("export", index, "-", "--format=jsonl", "--candidates").split("\n"))
+        lines = run("export", index, "-", "--format=jsonl", "--candidates").split("\n")
+        return sorted(line for line in lines if not line.startswith(('{"history"', '{"origin"')))
 
     index, again, export = folder / "first.tb", folder / "again.tb", folder / "export"
     run("build", index, *inputs, "--model=none", "--no-adapt", "--force")
-    for form, schema in [
+    formats = [
         ("tbx", etree.RelaxNG(file=str(schemas / "TBXcoreStructV03.rng"))),
         ("tbx2", etree.DTD(str(schemas / "TBXcoreStructV02.dtd"))),
         ("tmx", etree.DTD(str(schemas / "tmx14.dtd"))),
-    ]:
-        run("export", index, export, "--format", form, "--candidates")
+    ]
+    for (form, schema), reviews in product(formats, [[], ["--reviews"]]):
+        run("export", index, export, "--format", form, "--candidates", *reviews)
         document = etree.parse(export)
         if not schema.validate(document):
             yield f"{form}: {schema.error_log[0]}"
         if document.getroot().get("type") == "TBX-Basic":
             yield from basic_faults(document, etree.parse(schemas / "TBX-Basic_DCA.sch"))
-        if form != "tmx":
+        if form != "tmx" and reviews:
             run("build", again, export, "--model=none", "--no-adapt", "--force")
             for before, after in zip(records(index), records(again), strict=True):
                 if before != after:

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use termbridge::{Basis, Concept, Edit, Expander, Input, Model, Output, Snapshot, Term, Writer};
+use termbridge::{
+    Basis, Concept, Edit, Expander, Input, Model, Output, Prefer, Snapshot, Term, Writer,
+};
 
 use crate::support::*;
 
@@ -204,7 +206,8 @@ fn step(
     match (rng.u8(..16), picked) {
         (0..=1, _) => {
             let table = format!("id,en,fr\n{},{en},{fr}\n", &en[1..]);
-            writer.import(upload("glossary.csv", table.as_bytes())).unwrap();
+            // A merge may have given the old term a status, which its removal then conflicts with.
+            writer.import(upload("glossary.csv", table.as_bytes()).prefer(Prefer::File)).unwrap();
             plain.import(en[1..].parse().unwrap(), &fr);
             table
         }

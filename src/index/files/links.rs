@@ -67,6 +67,12 @@ pub(super) fn shared(a: &Concept, b: &Concept) -> usize {
     a.terms.iter().filter(|term| b.terms.iter().any(|own| is_any_case_of(own, term))).count()
 }
 
+/// A spreadsheet may write the id `007` as `7`, or as `7.0`.
+fn is_one_id(a: &str, b: &str) -> bool {
+    let number = |id: &str| id.trim_end_matches(".0").parse::<u64>().ok();
+    a == b || number(a).is_some_and(|a| Some(a) == number(b))
+}
+
 /// Whether a concept has no id but the one that an edit gave it.
 fn is_unnumbered(concept: &Concept) -> bool {
     concept.rows().iter().all(|row| row.id.is_none())
@@ -126,8 +132,9 @@ impl<'a, 'b> Linkage<'a, 'b> {
         for (at, ImportedConcept { concept: row, key, .. }) in file.concepts.iter().enumerate() {
             let Some(name) = key.as_deref().map(|key| EntryKey::of(key).handle) else { continue };
             let is_it = |stored: &Concept| {
-                row.id.as_ref().is_none_or(|id| stored.id.is_none() || stored.names().contains(id))
-                    && named_source.is_none_or(|source| stored.sources().contains(source))
+                row.id.as_ref().is_none_or(|id| {
+                    stored.id.is_none() || stored.names().iter().any(|own| is_one_id(own, id))
+                }) && named_source.is_none_or(|source| stored.sources().contains(source))
             };
             // A person may copy a row, with its key, to start a new one.
             if let Fate::Stored(stored) = self.ledger.fate(name)?

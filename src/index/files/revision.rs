@@ -65,8 +65,11 @@ pub(super) fn revise(stored: &Concept, base: &Concept, row: &Concept, is_export:
     // Among synonyms, the first is the one that is recommended.
     for lang in row.languages() {
         let kept = |a: &'_ Concept, b: &Concept| -> Vec<String> {
-            let terms =
-                a.terms.iter().filter(|term| term.lang() == lang && find(b, term).is_some());
+            let terms = a.terms.iter().filter(|term| {
+                term.lang() == lang
+                    && !term.is_forbidden()
+                    && find(b, term).is_some_and(|own| !own.is_forbidden())
+            });
             terms.map(|term| term.text().to_owned()).collect()
         };
         if kept(base, row) != kept(row, base) {
@@ -103,7 +106,10 @@ fn changed_kinds(base: &[Field], row: &[Field]) -> Vec<(Vec<Field>, Vec<Field>)>
         for field in fields.iter().filter(|field| !field.is_review()) {
             let at = *places.entry(field.kind()).or_insert(kinds.len());
             kinds.resize_with(places.len(), Default::default);
-            kinds[at][side].push(field.clone());
+            // A header in another letter case renames nothing.
+            let known = kinds[at][0].iter().find(|own| own.name.eq_ignore_ascii_case(&field.name));
+            let name = known.filter(|_| side == 1).unwrap_or(field).name.clone();
+            kinds[at][side].push(Field { name, ..field.clone() });
         }
     }
     kinds.into_iter().filter(|[was, is]| was != is).map(Into::into).collect()

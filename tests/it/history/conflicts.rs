@@ -206,6 +206,20 @@ fn a_conflict_that_the_index_won_is_listed_and_can_be_settled_the_other_way() {
 }
 
 #[test]
+fn an_export_that_a_spreadsheet_has_respelt_changes_nothing() {
+    let scratch = Scratch::with_table(
+        "id,en,fr,status,note\n007,hub,noyau,forbidden,Cast\n007,hub,moyeu,,\n",
+    );
+    let table = scratch.run("export terms.tb - --format csv");
+    let (header, row) = table.split_once('\n').unwrap();
+    for id in ["7", "7.0"] {
+        scratch
+            .write("a.csv", format!("{}\n{}", header.to_uppercase(), row.replacen("007", id, 1)));
+        scratch.changes_nothing("add terms.tb a.csv");
+    }
+}
+
+#[test]
 fn a_query_that_no_list_has_joins_no_concept() {
     let scratch = wind();
     scratch.run(&format!("accept {EN_FR} hubb moyeu"));

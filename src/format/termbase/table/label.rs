@@ -68,11 +68,11 @@ impl Label {
             return Label::UNKNOWN;
         }
         if let Some(lang) =
-            name.strip_prefix("lang:").and_then(|rest| rest.split(' ').next()?.parse().ok())
+            after_mark(name, LANG_MARK).and_then(|rest| rest.split(' ').next()?.parse().ok())
         {
             return Label::Term(lang);
         }
-        if name.starts_with(FIELD_MARK) {
+        if after_mark(name, FIELD_MARK).is_some() {
             let lang = name.rsplit_once('@').and_then(|(_, tag)| language::stated(tag).ok());
             return Label::Field(lang, Role::of_name(field_name(name)));
         }
@@ -130,7 +130,7 @@ impl Label {
 
 /// The status of all of a column's terms, as in `lang:en forbidden`.
 pub(super) fn status_of_column(name: &str) -> Option<Status> {
-    name.strip_prefix("lang:")?.split(' ').nth(1)?.parse().ok()
+    after_mark(name, LANG_MARK)?.split(' ').nth(1)?.parse().ok()
 }
 
 /// The one language that a header of a few words names.
@@ -160,10 +160,18 @@ pub(super) fn is_word_for_terms(word: &str) -> bool {
 
 /// Marks a field whose name could be misread, or that needs a language: `field:gender@fr`.
 pub(super) const FIELD_MARK: &str = "field:";
+/// Marks the terms of a language, whatever else its tag could mean: `lang:id`.
+const LANG_MARK: &str = "lang:";
+
+/// The rest of a header that starts with a mark, in any letter case.
+pub(super) fn after_mark<'a>(header: &'a str, mark: &str) -> Option<&'a str> {
+    let (start, rest) = header.split_at_checked(mark.len())?;
+    start.eq_ignore_ascii_case(mark).then_some(rest)
+}
 
 /// The name of the field that a header stands for.
 pub(super) fn field_name(header: &str) -> &str {
-    let Some(marked) = header.strip_prefix(FIELD_MARK) else { return header };
+    let Some(marked) = after_mark(header, FIELD_MARK) else { return header };
     let tagged = marked.rsplit_once('@').filter(|(_, tag)| language::stated(tag).is_ok());
     tagged.map_or(marked, |(name, _)| name)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 
-use super::label::{FIELD_MARK, Label};
+use super::label::{FIELD_MARK, Label, after_mark};
 use crate::error::{Error, ErrorKind};
 use crate::format::exchange::export::{Export, KEY};
 use crate::format::exchange::language;
@@ -207,7 +207,9 @@ fn term_header(lang: &Lang, nth: usize, is_status: bool) -> String {
 fn field_header(field: &Field, lang: Option<&Lang>) -> String {
     let name = field.name();
     match (Label::parse(name), lang) {
-        (Label::Field(read, _), _) if read.as_ref() == lang && !name.starts_with(FIELD_MARK) => {
+        (Label::Field(read, _), _)
+            if read.as_ref() == lang && after_mark(name, FIELD_MARK).is_none() =>
+        {
             name.to_owned()
         }
         (_, Some(lang)) => format!("{FIELD_MARK}{name}@{lang}"),

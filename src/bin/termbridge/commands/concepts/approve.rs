@@ -39,7 +39,6 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     // The lock comes first, so that nobody decides on a pair while it is being ranked.
     let mut writer = args.change.open(&args.pair.index, &args.pair.model)?;
-    let index = args.pair.index.clone();
     let pair = args.pair.open()?.progress(print::progress_bars());
     let pair = pair.min_confidence(args.min_confidence.get());
     let mut rows = if args.missing { pair.missing() } else { pair.align() }?;
@@ -67,13 +66,13 @@ pub fn run(args: Args) -> Outcome {
             format!("{:.2}", row.confidence),
         ]
     };
-    print::table(&["source", "target", "confidence"], &Vec::from_iter(rows.iter().map(cells)))?;
+    // The commit comes before the table, since a reader such as `head` ends the command.
     if args.dry_run {
         report!("Would approve {}", print::counted(rows.len(), "pair"));
-        return Ok(());
+    } else {
+        let count = writer.accept_all(&rows)?;
+        print::warn(&writer.commit()?);
+        report!("Approved {}", print::counted(count, "pair"));
     }
-    let count = writer.accept_all(&rows)?;
-    print::warn(&writer.commit()?);
-    report!("Approved {}", print::counted(count, "pair"));
-    print::summarise("Now in", &index)
+    print::table(&["source", "target", "confidence"], &Vec::from_iter(rows.iter().map(cells)))
 }
