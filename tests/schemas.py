@@ -1,7 +1,7 @@
 """Exports termbases to TBX 3, TBX 2 and TMX, and checks each export against its schema.
 
-Each is checked with its reviews and without. With them, both TBX versions must also read back whole.
-An index with decisions and awkward fields is always checked. The folder of schemas has
+Each is checked with its reviews and without. With them, both TBX versions must also read back
+whole. An index with decisions and awkward fields is always checked. The folder of schemas has
 TBXcoreStructV03.rng, TBX-Basic_DCA.sch, TBXcoreStructV02.dtd and tmx14.dtd. It needs lxml and
 elementpath.
 """

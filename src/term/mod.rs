@@ -20,8 +20,10 @@ pub use field::{Field, Role};
 pub(crate) use history::comments::Comments;
 pub use history::lines::Action;
 pub(crate) use history::lines::{Heading, HistoryLine, Reminder, Step};
+#[cfg(feature = "formats")]
+pub(crate) use history::merge::Conflict;
 pub use history::merge::Prefer;
-pub(crate) use history::merge::{Conflict, merge};
+pub(crate) use history::merge::merge;
 pub(crate) use identity::{Identity, digest, handle, hexadecimal};
 pub use key::Closeness;
 pub use lang::Lang;

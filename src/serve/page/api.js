@@ -93,7 +93,12 @@ export async function get(route, parameters, signal) {
  */
 function post(route, body, parameters = {}, signal) {
   const headers = { "Content-Type": "application/json" };
-  return request(route, parameters, { method: "POST", headers, body: JSON.stringify(body), signal });
+  return request(route, parameters, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+    signal,
+  });
 }
 
 /**

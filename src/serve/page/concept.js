@@ -181,7 +181,10 @@ function editForm({ concept: { id, terms, fields }, version }, place, onSaved, o
       const now = isStale && (await readConcept(id).catch(() => null));
       if (now) version = now.version;
       const warning = "Someone else has changed this concept, as below. Save again to apply yours.";
-      fill(problem, ...(now ? [caution(warning), ...details(now.concept, place)] : [failure(error)]));
+      fill(
+        problem,
+        ...(now ? [caution(warning), ...details(now.concept, place)] : [failure(error)]),
+      );
       save.disabled = false;
     }
   });
