@@ -61,7 +61,12 @@ fn a_pdf_that_would_never_end_is_skipped_with_its_reason() {
     let form = |next, content: &str| {
         stream(&format!("/Subtype /Form {}", with_form(next)), content.as_bytes())
     };
-    let bomb = bomb(260);
+    let table = |entries: &str, content: &[u8]| {
+        let table = stream(&format!("/Size 4 /Index [0 4000000000] {entries}"), content);
+        [&b"%PDF-1.5\n1 0 obj\n"[..], &table, b"\nendobj\nstartxref\n9\n%%EOF"].concat()
+    };
+    let predicted = "/Filter /FlateDecode /DecodeParms << /Predictor 12 /Columns 40000000000 >>";
+    let (rows, bomb) = (bomb(20), bomb(260));
 
     let scratch = Scratch::new();
     scratch.write("texts/good.txt", "The gearbox turns.");
@@ -82,9 +87,13 @@ fn a_pdf_that_would_never_end_is_skipped_with_its_reason() {
             "256 MiB",
         ),
         (pdf("", draw(), vec![]), "not supported"),
+        (table("/W [0 0 0]", b""), "unusual form"),
+        (table("/Type /XRef /W [1 40000000000 1]", b"abc"), "unusual form"),
+        (table(&format!("/W [1 2 1] {predicted}"), &zlib(&[b"abc"])), "unusual form"),
+        (table("/W [0 1 0] /Filter /FlateDecode", &rows), "two million objects"),
     ];
     for (at, (bytes, _)) in files.iter().enumerate() {
-        scratch.write(&format!("texts/{at}.pdf"), bytes);
+        scratch.write(&format!("texts/{at:02}.pdf"), bytes);
     }
     let report = scratch.report("extract --lang en texts --model none");
     assert_eq!(report.lines().count(), files.len(), "{report}");

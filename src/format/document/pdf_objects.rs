@@ -20,6 +20,7 @@ const FILTER: Disguise = [b"Filter", b"filter"];
 const ENCRYPT: Disguise = [b"Encrypt", b"encrypt"];
 const OBJECT_STREAM: Disguise = [b"ObjStm", b"objStm"];
 
+const MOST_OBJECTS: usize = 2_000_000;
 /// Of one packed object, or the list of a stream's objects. Parsing may take 200 times as much.
 const LONGEST_OBJECT: usize = 4 << 20;
 /// The memory that the packed objects may take, once they are parsed.
@@ -75,18 +76,21 @@ fn key(document: &Document) -> Checked<Option<EncryptionState>> {
 /// The file with its names disguised. Only the streams that give the objects' places keep their
 /// filter, since loading needs those. They are never encrypted, and so can be measured here.
 fn disguised(bytes: &[u8]) -> Checked<Vec<u8>> {
-    let (mut copy, mut start, mut size) = (bytes.to_vec(), 0, 0);
+    let (mut copy, mut start, mut rows) = (bytes.to_vec(), 0, 0);
     let keywords = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"stream"));
     for end in keywords.chain([bytes.len()]) {
         let (header, packed) = (&bytes[start..end], bytes.get(end + 6..).unwrap_or_default());
-        let count = |wanted: &[u8]| names(header).filter(|(name, _)| name == wanted).count();
-        let is_table = !header.ends_with(b"end") && count(b"XRef") > 0;
+        let own = &header[header.windows(6).rposition(|own| own == b"endobj").unwrap_or(0)..];
+        // lopdf takes any stream with these two names for a table, whatever its type.
+        let is_table = !own.ends_with(b"end") && count(own, b"W") > 0 && count(own, b"Size") > 0;
         if is_table {
-            if count(b"FlateDecode") > 1 || count(b"LZWDecode") + count(b"ASCII85Decode") > 0 {
-                return Err("its table of objects is packed in an unusual way".into());
-            }
-            size += inflate(packed.trim_ascii_start(), &mut io::sink());
+            let width = row_width(header, own).ok_or("its table of objects has an unusual form")?;
+            let size = inflate(packed.trim_ascii_start(), &mut io::sink());
             limits::UNPACKED.check(size)?;
+            rows += size.div_ceil(width);
+            if rows > MOST_OBJECTS {
+                return Err("it has over two million objects".into());
+            }
         }
         let disguises = &[FILTER, ENCRYPT, OBJECT_STREAM][usize::from(is_table)..];
         for (name, range) in names(header) {
@@ -99,6 +103,33 @@ fn disguised(bytes: &[u8]) -> Checked<Vec<u8>> {
         start = end;
     }
     Ok(copy)
+}
+
+/// The bytes in a row of a table of objects, if it is packed and laid out as writers do it.
+/// `header` is all that keeps its filters, and `own` the table's dictionary.
+fn row_width(header: &[u8], own: &[u8]) -> Option<usize> {
+    let [flate, lzw, ascii] =
+        [&b"FlateDecode"[..], b"LZWDecode", b"ASCII85Decode"].map(|name| count(header, name));
+    let widths = numbers_after(own, &[b"W"])?;
+    let predictor = numbers_after(header, &[b"Columns", b"Colors", b"BitsPerComponent"])?;
+    let width = widths.iter().map(|&width| usize::from(width)).sum();
+    (flate <= 1 && lzw + ascii == 0 && widths.len() == 3 && predictor.len() <= 3 && width > 0)
+        .then_some(width)
+}
+
+/// The numbers that follow some names, if each fits a byte.
+fn numbers_after(bytes: &[u8], wanted: &[&[u8]]) -> Option<Vec<u8>> {
+    names(bytes)
+        .filter(|(name, _)| wanted.contains(&&name[..]))
+        .filter_map(|(_, name)| bytes[name.end..].split(|byte| b"/>".contains(byte)).next())
+        .flat_map(|value| value.split(|byte| !byte.is_ascii_digit()))
+        .filter(|digits| !digits.is_empty())
+        .map(|digits| str::from_utf8(digits).ok()?.parse().ok())
+        .collect()
+}
+
+fn count(bytes: &[u8], wanted: &[u8]) -> usize {
+    names(bytes).filter(|(name, _)| name == wanted).count()
 }
 
 /// Each name of letters and digits, and where it is spelt. `#46` is a way to spell `F`.
