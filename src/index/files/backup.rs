@@ -32,20 +32,7 @@ impl Writer {
     /// Takes over a backup's records and history as they are, so no change is made.
     pub(super) fn restore(&mut self, file: &mut Imported) -> Result<ImportReport> {
         let mut backup = file.backup.take().unwrap_or_default();
-        let (mut history, mut last) = (HistoryRows::new(&self.budget), 0);
-        for (line, json) in backup.history {
-            let read: HistoryLine = serde_json::from_str(&json).map_err(|_| out_of_place(line))?;
-            match &read {
-                HistoryLine::Heading(heading)
-                    if heading.change > last && heading.change < 1 << 53 =>
-                {
-                    last = heading.change
-                }
-                HistoryLine::Step(_) | HistoryLine::Reminder(_) if last > 0 => {}
-                _ => return Err(out_of_place(line)),
-            }
-            history.push(&read);
-        }
+        let history = whole_history(backup.history, HistoryRows::new(&self.budget))?;
         let concepts = file.concepts.drain(..).map(|entry| {
             let ImportedConcept { line, mut concept, has_source, .. } = entry;
             concept.source.take_if(|_| !has_source);
@@ -63,7 +50,27 @@ impl Writer {
     }
 }
 
-fn out_of_place(line: u64) -> Error {
-    let message = "this line of the history is damaged or out of order; export the backup again";
+/// Reads the lines of a history. Each change must have all of its steps, or an undo would take those
+/// of the next for its own.
+fn whole_history(lines: Vec<(u64, String)>, mut history: HistoryRows) -> Result<HistoryRows> {
+    let (mut last, mut steps_due, end) = (0, 0, lines.last().map_or(0, |(line, _)| *line));
+    for (line, json) in lines {
+        let read: HistoryLine = serde_json::from_str(&json).map_err(|_| damaged(line))?;
+        match (&read, steps_due) {
+            (HistoryLine::Heading(heading), 0) if (last + 1..1 << 53).contains(&heading.change) => {
+                (last, steps_due) = (heading.change, heading.steps);
+            }
+            (HistoryLine::Step(_), 1..) => steps_due -= 1,
+            (HistoryLine::Reminder(_), 0) if last > 0 => {}
+            _ => return Err(damaged(line)),
+        }
+        history.push(&read);
+    }
+    if steps_due > 0 { Err(damaged(end)) } else { Ok(history) }
+}
+
+fn damaged(line: u64) -> Error {
+    let message = "the history is damaged or cut off here; export the backup again, or delete its \
+        lines that start with {\"history\" to restore the rest";
     format::at_line(Error::invalid(message), line)
 }

@@ -166,3 +166,29 @@ fn the_csv_for_machine_translation_has_amazons_header() {
     scratch.run("export terms.tb a.csv --format mt --languages en,fr-CA");
     assert_eq!(scratch.read("a.csv"), "en,fr-CA\nhub,moyeu\n");
 }
+
+#[test]
+fn a_backup_whose_history_lacks_a_line_is_refused() {
+    let scratch = Scratch::with_table("id,en,fr\n1,hub,moyeu\n2,blade,pale\n");
+    scratch.run("accept terms.tb --from en --to fr tower mât");
+    scratch.run("export terms.tb whole.jsonl");
+    let whole = scratch.read("whole.jsonl");
+    let restore = |name: &str, keep: &dyn Fn(usize, &str) -> bool| {
+        let lines = whole.split_inclusive('\n').enumerate().filter(|&(at, line)| keep(at, line));
+        scratch.write(name, String::from_iter(lines.map(|(_, line)| line)));
+        format!("build restored.tb {name} --model none")
+    };
+    let steps = whole.lines().enumerate().filter(|(_, line)| line.contains(r#"{"step""#));
+    let steps = Vec::from_iter(steps.map(|(at, _)| at));
+    assert_eq!(steps.len(), 4);
+    for step in steps {
+        for line in
+            [restore("gap.jsonl", &|at, _| at != step), restore("cut.jsonl", &|at, _| at < step)]
+        {
+            assert_mentions(scratch.refuse(&line), &["history is damaged or cut off"]);
+        }
+    }
+    scratch.run(&restore("rest.jsonl", &|_, line| !line.starts_with(r#"{"history""#)));
+    let restored = termbridge::Index::open(scratch.path("restored.tb")).unwrap();
+    assert_eq!(contents(&restored.snapshot()), contents(&scratch.snapshot()));
+}
