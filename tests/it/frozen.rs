@@ -32,13 +32,6 @@ impl Encoder for Letters {
     }
 }
 
-/// A copy of a folder of `index/`.
-fn frozen(name: &str) -> Scratch {
-    let scratch = Scratch::new();
-    scratch.copy_index(&Path::new(env!("CARGO_MANIFEST_DIR")).join("index").join(name));
-    scratch
-}
-
 /// The concept that the undated acceptance of `format-1` is given.
 const HUB: &str = "rd7368b0a5137: en hub!preferred, fr moyeu!preferred";
 

@@ -61,3 +61,30 @@ fn two_hundred_kills_lose_no_acknowledged_commit() {
         }
     }
 }
+
+#[test]
+fn a_kill_in_the_commit_that_makes_format_2_loses_nothing() {
+    let edit = "edit terms.tb --id 1 --rename fr=pivot axe";
+    let state = |scratch: &Scratch| {
+        let is_new = scratch.read("terms.tb/manifest").contains("index format 2");
+        (contents(&scratch.snapshot()), history(&scratch.snapshot()).len(), is_new)
+    };
+    let whole = frozen("format-1-commented");
+    let (before, start) = (state(&whole), Instant::now());
+    whole.run(edit);
+    let (span, after) = (start.elapsed(), state(&whole));
+    assert!(before.0 != after.0 && !before.2 && after.2);
+
+    for step in 0..40 {
+        let scratch = frozen("format-1-commented");
+        let mut child =
+            scratch.command(edit).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(span * step / 32);
+        child.kill().unwrap();
+        if !child.wait().unwrap().success() && state(&scratch) == before {
+            scratch.run(edit);
+        }
+        scratch.assert_sound();
+        assert_eq!(state(&scratch), after);
+    }
+}

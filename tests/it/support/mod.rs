@@ -164,6 +164,13 @@ pub fn outline(concepts: &[Concept]) -> Vec<String> {
     concepts.iter().map(concept).collect()
 }
 
+/// A copy of a folder of `index/`.
+pub fn frozen(name: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.copy_index(&Path::new(env!("CARGO_MANIFEST_DIR")).join("index").join(name));
+    scratch
+}
+
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
