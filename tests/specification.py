@@ -29,9 +29,10 @@ BODIES = {
     "ChangedDocuments",
 }
 # What no schema can say, such as that a term is not blank, is refused with a 400.
+# A made-up If-Match is never a concept's version, and gets a 412.
 CONFIGURATION = """
 [checks.positive_data_acceptance]
-expected-statuses = ["2xx", "400", "404", "409"]
+expected-statuses = ["2xx", "400", "404", "409", "412"]
 """
 
 
