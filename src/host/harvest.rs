@@ -1,6 +1,5 @@
 //! Harvesting all of a host's documents.
 
-use rustc_hash::FxHashMap;
 use tantivy::Index;
 
 use super::{Host, Location, tantivy_host};
@@ -8,7 +7,6 @@ use crate::error::Result;
 use crate::index::{Census, Writer};
 use crate::search::tantivy_0_27::Harvest;
 use crate::search::vocabulary::{HarvestCounts, HarvestSettings};
-use crate::term::key;
 
 impl Host {
     /// Gives the documents' vocabulary to a writer, for its next commit, in place of what an earlier
@@ -50,16 +48,12 @@ impl Host {
         })?;
         watch.finish().map_err(|error| self.blame(error))?;
 
-        // A word is kept in its commonest letter case, with the documents of all its spellings.
-        let mut cased = FxHashMap::<String, (String, u64)>::default();
-        for (spelling, count) in counts.spellings.finish() {
-            cased.entry(key::folded(&spelling, &self.lang)).or_insert((spelling, 0)).1 += count;
-        }
-        cased.retain(|_, (_, count)| *count >= min_documents.into());
+        let mut cased = self.in_commonest_case(counts.spellings.finish());
+        cased.retain(|(_, count)| *count >= min_documents.into());
         if cased.is_empty() {
             return Err(self.blame(Census::no_words()));
         }
-        counts.store(cased.into_values(), watch.documents, writer)
+        counts.store(cased, watch.documents, writer)
     }
 
     fn harvest_tantivy(&self, index: &Index, writer: &mut Writer) -> Result<usize> {

@@ -1,6 +1,7 @@
 //! Reads a host's documents for a harvest: which fields, and what is taken of each.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::AddAssign;
 
 use super::document::{self, Document, FieldWatch, is_source_of};
 use super::opensearch::unmarked;
@@ -148,6 +149,20 @@ impl Host {
             },
         };
         Ok(selection)
+    }
+
+    /// Each word in its commonest letter case, with the counts of all its spellings. `spellings` has
+    /// the commonest first.
+    pub(super) fn in_commonest_case<C: AddAssign + Default>(
+        &self,
+        spellings: Vec<(String, C)>,
+    ) -> Vec<(String, C)> {
+        let mut cased = BTreeMap::new();
+        for (spelling, count) in spellings {
+            let word = cased.entry(key::folded(&spelling, &self.lang));
+            word.or_insert((spelling, C::default())).1 += count;
+        }
+        cased.into_values().collect()
     }
 
     /// Says which host an error is about.

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::Host;
 use crate::error::Result;
 use crate::index::{Sightings, Writer};
-use crate::term::key;
 
 /// What [`Host::update`] read.
 #[derive(Clone, Debug, Serialize)]
@@ -62,8 +61,8 @@ impl Host {
             watch.finish().map_err(|error| self.blame(error))?;
         }
 
-        for (word, sightings) in self.in_commonest_case(spellings).into_iter().take(self.max_terms)
-        {
+        let cased = self.in_commonest_case(commonest_first(spellings.into_iter().collect()));
+        for (word, sightings) in commonest_first(cased).into_iter().take(self.max_terms) {
             update.add_word(&word, sightings, self.min_documents)?;
         }
         for (title, sightings) in titles.into_iter().take(self.max_terms) {
@@ -77,21 +76,9 @@ impl Host {
         let missing_fields = if watch.documents > 0 { watch.missing } else { Vec::new() };
         Ok(UpdateReport { documents: watch.documents as usize, missing_fields })
     }
+}
 
-    /// Each word in its commonest letter case, with the sightings of all its spellings, commonest first.
-    fn in_commonest_case(
-        &self,
-        spellings: BTreeMap<String, Sightings>,
-    ) -> Vec<(String, Sightings)> {
-        let commonest_first = |mut all: Vec<(String, Sightings)>| {
-            all.sort_by_key(|(_, sightings)| Reverse(sightings.all));
-            all
-        };
-        let mut cased = BTreeMap::new();
-        for (spelling, sightings) in commonest_first(spellings.into_iter().collect()) {
-            let word = cased.entry(key::folded(&spelling, &self.lang));
-            word.or_insert((spelling, Sightings::default())).1 += sightings;
-        }
-        commonest_first(cased.into_values().collect())
-    }
+fn commonest_first(mut words: Vec<(String, Sightings)>) -> Vec<(String, Sightings)> {
+    words.sort_by_key(|(_, sightings)| Reverse(sightings.all));
+    words
 }

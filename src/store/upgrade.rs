@@ -76,8 +76,7 @@ impl Commit {
 
     /// The concepts that have a term, in any letter case.
     fn concepts_with(&self, term: &Term) -> Result<Vec<(RecordId, Concept)>> {
-        let way = |used: Use| used.is_in_concept() || used.is_forbidden();
-        let ids = self.lexicon(term.lang())?.records_with(term.text(), way)?;
+        let ids = self.lexicon(term.lang())?.records_with(term.text(), Use::is_of_concept)?;
         let read = |id| Ok(self.readable(id)?.and_then(Record::into_concept).map(|own| (id, own)));
         ids.into_iter().map(read).filter_map(Result::transpose).collect()
     }

@@ -93,6 +93,11 @@ impl Term {
         &self.fields
     }
 
+    /// Whether the two have one tag and the very same text, which is quicker to tell than a spelling.
+    pub(crate) fn is_written_as(&self, other: &Term) -> bool {
+        self.text == other.text && self.lang == other.lang
+    }
+
     /// Whether the two are one spelling under one tag, whatever is said about them.
     pub(crate) fn is_spelt_as(&self, other: &Term) -> bool {
         self.lang == other.lang && key::is_one_spelling(&self.text, &other.text)
@@ -306,9 +311,7 @@ impl Concept {
     }
 
     pub(crate) fn holds(&self, terms: &[Term]) -> bool {
-        let has_exactly = |term: &Term| {
-            self.terms.iter().any(|own| own.text == term.text && own.lang == term.lang)
-        };
+        let has_exactly = |term: &Term| self.terms.iter().any(|own| own.is_written_as(term));
         terms.iter().all(|term| has_exactly(term) || self.position(term).is_some())
     }
 

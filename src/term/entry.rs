@@ -28,6 +28,12 @@ impl Entry {
         entry
     }
 
+    /// The concept's handle, with which a key starts.
+    #[cfg(feature = "formats")]
+    pub fn handle_in(key: &str) -> &str {
+        key.split('-').next().unwrap_or(key)
+    }
+
     /// Tells a term that an export left out from one that a person deleted.
     pub fn mark(term: &Term) -> String {
         format!("-x{}", hexadecimal(&digest((term.lang(), term.text()))[..2]))

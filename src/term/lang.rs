@@ -40,8 +40,11 @@ impl Lang {
     /// Whether a term stored under `stored` serves someone who asks for this tag: the language
     /// is the same, and the two disagree on nothing that both state.
     pub(crate) fn accepts(&self, stored: &Lang) -> bool {
-        if self == stored || self.language() != stored.language() {
-            return self == stored;
+        if self == stored {
+            return true;
+        }
+        if self.language() != stored.language() {
+            return false;
         }
         let (asked, stored) = (self.identifier(), stored.identifier());
         agree(script(&asked), script(&stored))

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::io::text::AtLine;
 use crate::remedy::Remedy;
-use crate::term::{Concept, Field, Identity, Lang, Record, Status, Term, key, limits};
+use crate::term::{Concept, Entry, Field, Identity, Lang, Record, Status, Term, key, limits};
 
 /// A small packed file can hold millions of empty entries.
 const MOST_REMARKS: usize = 100_000;
@@ -98,7 +98,7 @@ impl Imported {
             concept.fields.extract_if(.., |field| field.name().eq_ignore_ascii_case(KEY)).last();
         let key = key.map(|field| field.value);
         // Formats that demand an id were given the key's first part.
-        concept.id.take_if(|id| key.as_ref().is_some_and(|key| key.split('-').next() == Some(id)));
+        concept.id.take_if(|id| key.as_ref().is_some_and(|key| Entry::handle_in(key) == id));
         let source = self.input.source.clone().or(concept.source.take());
         let has_source = source.is_some();
         let mut source = source.unwrap_or_else(|| self.input.source_name());

@@ -11,7 +11,7 @@ use crate::format::exchange::status;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::AtLine;
 use crate::format::io::xml::{self, Element, XmlWriter};
-use crate::term::{Concept, Field, Lang, Term, digest, key};
+use crate::term::{Concept, Entry, Field, Lang, Term, digest, key};
 
 /// MultiTerm numbers its concepts, so any other id is a field.
 const GIVEN_ID: &str = "termbridge id";
@@ -82,7 +82,7 @@ pub(crate) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
 /// A concept's id or, if it has none, the handle in its key.
 fn name(concept: &Concept) -> Option<&str> {
     let key = concept.fields.last().filter(|field| field.name() == KEY);
-    concept.id().or_else(|| key?.value().split('-').next())
+    concept.id().or_else(|| key.map(|key| Entry::handle_in(key.value())))
 }
 
 /// The number of each entry, which MultiTerm updates it by. It is the id where that is a number,

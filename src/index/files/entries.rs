@@ -186,6 +186,9 @@ impl Entries {
 
     /// With `sync`, removes the concepts of the files' sources that none of the files has.
     pub fn finish(&self, ledger: &mut Ledger<'_>, reading: &mut FileReading) -> Result<()> {
+        if !self.sync {
+            return Ok(());
+        }
         let is_from_the_files =
             |row: &Concept| row.source().is_some_and(|own| self.sources.contains(own));
         let is_reviewed = |row: &Concept| row.source() == Some(Concept::REVIEWS);
@@ -194,7 +197,7 @@ impl Entries {
         let of_reviews = self.exported.map(|_| Concept::REVIEWS);
         let sources =
             BTreeSet::from_iter(self.sources.iter().map(String::as_str).chain(of_reviews));
-        for source in sources.into_iter().filter(|_| self.sync) {
+        for source in sources {
             for old in ledger.of_source(source)? {
                 let (rows, is_covered) =
                     (old.rows(), old.terms.iter().any(|term| self.languages.contains(term.lang())));

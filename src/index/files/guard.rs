@@ -16,8 +16,8 @@ const UNREADABLE: &str = "cannot be read, and may be a review sheet with decisio
 impl Output {
     /// Checks that writing to this output would do no harm. Call this before long work. The check
     /// refuses one of the job's `inputs`, a file inside an index, a workbook's name for an output
-    /// that is no workbook, a review sheet with marks that `index` lacks, and a marked sheet of findings. A file that may be a
-    /// review sheet and cannot be read is refused too.
+    /// that is no workbook, a review sheet with marks that `index` lacks, and a marked sheet of
+    /// findings. A file that may be a review sheet and cannot be read is refused too.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;

@@ -12,7 +12,7 @@ use crate::index::review::ledger::Ledger;
 use crate::index::review::past::Fate;
 use crate::index::rules::is_any_case_of;
 use crate::remedy::Remedy;
-use crate::term::{Concept, Identity, Lang, Term, handle};
+use crate::term::{Concept, Entry, Identity, Lang, Term, handle};
 
 /// The stored concept that an entry is.
 pub(super) struct Link {
@@ -41,7 +41,7 @@ impl EntryKey<'_> {
     pub fn of(key: &str) -> EntryKey<'_> {
         let end = key.match_indices('-').nth(1).map_or(key.len(), |(at, _)| at);
         EntryKey {
-            handle: key.split('-').next().unwrap_or(key),
+            handle: Entry::handle_in(key),
             version: &key[..end],
             as_of: key[end..].split('-').find(|part| part.starts_with('c')),
         }

@@ -26,6 +26,9 @@ pub(super) fn stays_removed(
                 && row.source().is_some_and(|own| was.sources().contains(own))
         }
     };
+    if !counts {
+        return Ok(false);
+    }
     let mut versions = vec![was.clone()];
     versions.extend(was.versions.iter().map(|version| version.concept.clone()));
     for step in ledger.history().steps_of(&handle)? {
@@ -33,7 +36,7 @@ pub(super) fn stays_removed(
     }
     let had = |term: &&Term| versions.iter().any(|own| own.position(term).is_some());
     let (known, new): (Vec<&Term>, Vec<&Term>) = row.terms.iter().partition(had);
-    if !counts || known.is_empty() {
+    if known.is_empty() {
         return Ok(false);
     }
     let news = Vec::from_iter(new.into_iter().map(Term::text).chain(new_lines(row, &versions)));

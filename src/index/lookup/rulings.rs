@@ -163,7 +163,7 @@ impl Consultation<'_> {
         if self.target.lexicon.may_forbid() {
             for id in self.target.spellings_of(term.text())? {
                 let uses = self.target.uses(id)?.into_iter();
-                for used in uses.filter(|used| used.is_in_concept() || used.is_forbidden()) {
+                for used in uses.filter(|used| used.is_of_concept()) {
                     entries.extend(self.commit.record(used.record)?.into_concept());
                 }
             }

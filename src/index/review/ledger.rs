@@ -86,18 +86,18 @@ impl Ledger<'_> {
         let ids = self.commit.lexicon(term.lang())?.records_with(term.text(), way)?;
         let pending = self.pending.with_term(&term.folded()).filter(kind);
         let mut records = self.records(ids.into_iter(), pending)?;
-        let is_exact = |own: &Term| own.text() == term.text() && own.lang() == term.lang();
         records.retain(|record| {
             let terms = record.terms();
-            terms.iter().any(is_exact) || terms.iter().any(|own| is_any_case_of(own, term))
+            terms.iter().any(|own| own.is_written_as(term))
+                || terms.iter().any(|own| is_any_case_of(own, term))
         });
         Ok(records)
     }
 
     /// The concepts that have the term, in any letter case. Those that are pending are not copied.
     pub fn borrow_concepts_with(&self, term: &Term) -> Result<Vec<Cow<'_, Concept>>> {
-        let way = |used: Use| used.is_in_concept() || used.is_forbidden();
-        let records = self.records_with(term, way, |own| own.as_concept().is_some())?;
+        let records =
+            self.records_with(term, Use::is_of_concept, |own| own.as_concept().is_some())?;
         let concept = |record| match record {
             Cow::Borrowed(record) => Record::as_concept(record).map(Cow::Borrowed),
             Cow::Owned(record) => record.into_concept().map(Cow::Owned),

@@ -52,6 +52,14 @@ impl RefusalKind {
     pub fn because(self, message: impl Into<String>) -> Refusal {
         Refusal { kind: self, message: message.into(), cause: None }
     }
+
+    /// Refuses invalid input as this kind, and any other error as usual.
+    pub fn for_invalid(self, error: Error) -> Refusal {
+        match error.kind() {
+            ErrorKind::InvalidInput => self.because(error.to_string()),
+            _ => Refusal::from(error),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

@@ -11,11 +11,11 @@ use axum::response::{AppendHeaders, IntoResponse};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::format::Output;
 use crate::index::{Snapshot, Writer};
 use crate::serve::http::extract::{Parameters, Payload};
-use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
+use crate::serve::http::refusal::{RefusalKind, Served};
 use crate::serve::wire::changes::{ChangeParameters, IfMatch};
 use crate::serve::wire::edits::{ConceptEdits, NewConcept};
 use crate::serve::wire::values::{JsonText, PageParameters};
@@ -166,10 +166,7 @@ fn alter(
         let id = writer.ledger().id_of(&stored)?;
         Ok(apply(writer, &id)?.with_id(id))
     });
-    altered.map_err(|error| match error.kind() {
-        ErrorKind::InvalidInput => refusal.because(error.to_string()),
-        _ => Refusal::from(error),
-    })
+    altered.map_err(|error| refusal.for_invalid(error))
 }
 
 /// JSON Lines is the backup, and holds the decisions and the history too.

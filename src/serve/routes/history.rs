@@ -7,7 +7,7 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::{HistoryEntry, Writer};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
@@ -39,10 +39,7 @@ struct ChangeList {
 
 /// What names no concept or change is not found.
 fn not_found(error: Error) -> Refusal {
-    match error.kind() {
-        ErrorKind::InvalidInput => RefusalKind::NotFound.because(error.to_string()),
-        _ => Refusal::from(error),
-    }
+    RefusalKind::NotFound.for_invalid(error)
 }
 
 /// List the changes, newest first

@@ -59,6 +59,11 @@ impl Use {
         self.kind == Use::IN_CONCEPT
     }
 
+    /// Whether a concept has the term, with any status.
+    pub fn is_of_concept(self) -> bool {
+        self.is_in_concept() || self.is_forbidden()
+    }
+
     /// Whether the term may be recommended.
     pub fn is_offered(self) -> bool {
         self.is_candidate() || self.is_approved()

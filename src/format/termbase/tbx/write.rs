@@ -151,7 +151,7 @@ impl Body<'_> {
             extras.marked =
                 is_kept && concept.all_fields().all(|own| own.name() != TRANSLATION_NEEDED);
             concept.fields.extend(extras.marked.then(|| Field::new(TRANSLATION_NEEDED, "No")));
-            let handle = extras.key.as_deref().and_then(|key| key.split('-').next());
+            let handle = extras.key.as_deref().map(Entry::handle_in);
             entries.push(body.entry(&concept, own.as_deref().or(handle), &extras));
         }
         for record in export.others.iter().filter(|record| matches!(record, Record::Candidate(_))) {
