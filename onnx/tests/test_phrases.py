@@ -13,8 +13,7 @@ from gensim.models.fasttext import load_facebook_vectors
 from torch.nn.functional import normalize
 
 from termbridge_onnx.command import encode, termbridge
-from termbridge_onnx.phrases import cooccurrence, embeddings
-from termbridge_onnx.phrases.causes import cross_validated
+from termbridge_onnx.phrases import choice, cooccurrence, embeddings
 from termbridge_onnx.phrases.encoders import TreeFree
 from termbridge_onnx.phrases.examples import END, MARKER, START, cropped, wrapped
 from termbridge_onnx.phrases.experiments import Bench, phrase_table
@@ -29,8 +28,9 @@ from termbridge_onnx.phrases.files import (
     write_vectors,
 )
 from termbridge_onnx.phrases.prepare import Lemmatiser, prepare, seeds
-from termbridge_onnx.phrases.settings import KINDS, PAPER, SMALL, TIED
+from termbridge_onnx.phrases.settings import KINDS, PAPER, SMALL, TIED, Recipe
 from termbridge_onnx.phrases.train import has_risen, train
+from termbridge_onnx.phrases.words import candidates, cross_validated
 
 NOUNS = {"blade": "pale", "hub": "moyeu", "tower": "mât", "brake": "frein", "shaft": "arbre"}
 TOY = replace(SMALL, outputs=24, decoder_width=16, batch=20, epochs=2, negatives=8)
@@ -234,3 +234,45 @@ def test_cmcbp_is_scored_with_the_whole_dictionary(work, tmp_path, capsys):
     scores = {row[0]: row[-1] for row in rows}
     assert scores["CMCBP"] == "1.000"
     assert float(scores["CMCBP, without the references' words"]) < 0.5
+
+
+def test_a_climb_comes_back_to_a_setting_and_scores_each_point_once(tmp_path):
+    # The lower share helps only once the seeds have changed.
+    scores = {(0.5, 50): 2, (0.25, 50): 1, (0.5, 2): 3, (0.25, 2): 4}
+    score = choice.remembered(tmp_path / "s.tsv", lambda r: scores.pop((r.share, r.min_frequency)))
+    options = {"share": (0.5, 0.25), "min_frequency": (50, 2)}
+    for _ in range(2):
+        assert choice.climb(Recipe(), options, score) == Recipe(share=0.25, min_frequency=2)
+
+
+def test_joined_vectors_give_the_domain_its_share(tmp_path):
+    domain = write_lines(tmp_path / "domain.vec", ["2 1", "hub 3", "blade -2"])
+    general = write_lines(tmp_path / "general.vec", ["2 2", "blade 0 5", "hub 7 0"])
+    words, table = read_vectors(embeddings.joined(tmp_path / "out.vec", domain, general, 0.36))
+    assert words == ["hub", "blade"]
+    np.testing.assert_allclose(table, [[0.6, 0.8, 0], [-0.6, 0, 0.8]], atol=1e-6)
+
+
+def test_quoted_words_are_no_candidates_but_shared_ones_are(tmp_path):
+    write_pairs(tmp_path / "en.counts.tsv", [("the", 9), ("blade", 5), ("rotor", 5)])
+    write_lines(tmp_path / "fr.txt", ["le pale", "le rotor"] * 3 + ["the rotor blade"])
+    counts = {"le": 6, "rotor": 4, "pale": 3, "the": 1, "blade": 1}
+    write_pairs(tmp_path / "fr.counts.tsv", counts.items())
+    bench = Bench(tmp_path, ["en", "fr"], "none", 1)
+    assert candidates(bench) == list(counts)
+    assert candidates(replace(bench, recipe=Recipe(quoted_words=False))) == ["le", "rotor", "pale"]
+
+
+def test_the_choice_needs_nothing_of_the_scored_language(work, tmp_path, monkeypatch):
+    monkeypatch.setattr(choice, "MAPS", {})
+    monkeypatch.setattr(choice, "RATES", {})
+    monkeypatch.setattr(choice, "LEAST_CONFIDENCE", 0.01)
+    shutil.copytree(work, tmp_path / "en-fr")
+    model = word_model(tmp_path / "pretrained", work, mapped(work))
+    scored = Bench(tmp_path, ["en", "de"], str(model), 1)
+    preset = replace(TOY, epochs=1)
+    chosen = choice.choose(scored, "fr", tmp_path / "absent", work / "dictionary.tsv", preset)
+    assert chosen.training == preset
+    for recipe, name in ((chosen.words, "word"), (chosen.phrases, "phrase")):
+        scores = dict(read_pairs(tmp_path / "en-fr" / f"{name}-scores.tsv"))
+        assert float(scores[repr(recipe)]) == max(map(float, scores.values())) > 0

@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from .settings import KINDS, PHRASES, PRESETS, SEED_FREQUENCY, Settings
+from .settings import KINDS, PHRASES, PRESETS, Recipe, Settings
 
 VECTOR_EPOCHS = 20
 
@@ -54,14 +54,20 @@ def parse_arguments() -> argparse.Namespace:
     experiments.add_argument("--task", type=Path, help="a task folder; else samples are shown")
     experiments.add_argument("--mine", type=Path, help="a mining task's folder")
     experiments.add_argument("--baseline-epochs", type=int, help="0 leaves the four out")
-    experiments.add_argument("--domain", choices=["skip-gram", "ppmi"], default="skip-gram")
+    experiments.add_argument("--domain", choices=["skip-gram", "ppmi"], default=Recipe.domain)
     experiments.add_argument(
-        "--min-frequency", type=positive, default=SEED_FREQUENCY, help="of a seed's source word"
+        "--min-frequency", type=positive, default=Recipe.min_frequency, help="of a seed's source"
     )
     experiments.add_argument(
         "--whole-dictionary", action="store_true", help="for phrases, keep their words as seeds"
     )
-    experiments.add_argument("--causes", action="store_true", help="also vary one thing at a time")
+    experiments.add_argument(
+        "--choose-on",
+        nargs=2,
+        metavar=("LANG", "DICTIONARY"),
+        help="choose the settings with this target language, and score ADD and TF-RNN with them",
+    )
+    experiments.add_argument("--causes", action="store_true", help="vary one thing at a time")
 
     for command in (prepare, vectors, experiments):
         command.add_argument("--model", default="labse", help="the pretrained encoder")
@@ -73,6 +79,8 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.command == "experiments" and args.causes and not args.task:
         experiments.error("--causes needs --task")
+    if args.command == "experiments" and args.choose_on and args.choose_on[0] in args.lang:
+        experiments.error("--choose-on needs a third language")
     return args
 
 
@@ -81,9 +89,33 @@ def settings(args: argparse.Namespace) -> Settings:
     return replace(preset, epochs=args.epochs or preset.epochs)
 
 
+def run_experiments(args: argparse.Namespace) -> None:
+    from . import causes, choice, experiments
+
+    recipe = Recipe(args.domain, min_frequency=args.min_frequency, stop_words=False)
+    words = experiments.Bench(args.work, args.lang, args.model, args.vector_epochs, recipe)
+    phrases = replace(words, seeds=experiments.WHOLE) if args.whole_dictionary else words
+    lists = experiments.references(words, args.corpora)
+    held_out = [*lists, args.task / "lookup-gold.tsv"] if args.task else []
+    words.prepare([args.corpora / lang for lang in args.lang], args.dictionary, held_out)
+    if args.choose_on:
+        lang, dictionary = args.choose_on
+        chosen = choice.choose(words, lang, args.corpora, Path(dictionary), settings(args))
+        words = replace(words, recipe=chosen.words)
+        phrases = replace(phrases, recipe=chosen.phrases)
+        if args.task:
+            choice.report(words, phrases, chosen.training, lists[1], args.task)
+    else:
+        experiments.run(phrases, args.corpora, settings(args), args.baseline_epochs, args.task)
+    if args.mine:
+        experiments.mining_table(words, args.dictionary, args.mine)
+    if args.causes:
+        causes.run(words, lists[1])
+
+
 def run(args: argparse.Namespace) -> None:
     # PyTorch and gensim take seconds to import, which --help should not wait for.
-    from . import causes, embeddings, experiments, export, prepare, train
+    from . import embeddings, export, prepare, train
 
     match args.command:
         case "prepare":
@@ -99,14 +131,7 @@ def run(args: argparse.Namespace) -> None:
         case "export":
             export.export(args.checkpoint, args.out, args.skip_stop_words)
         case "experiments":
-            bench = experiments.Bench(args.work, args.lang, args.model, args.vector_epochs)
-            bench = replace(bench, domain=args.domain, min_frequency=args.min_frequency)
-            if args.whole_dictionary:
-                bench = replace(bench, seeds=experiments.WHOLE)
-            given = (args.corpora, args.dictionary, settings(args), args.baseline_epochs)
-            experiments.run(bench, *given, args.task, args.mine)
-            if args.causes:
-                causes.run(bench, args.task)
+            run_experiments(args)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from gensim.models.fasttext import save_facebook_model
 
 from ..command import encode
 from . import cooccurrence
-from .files import read_lines, read_pairs, write_vectors
+from .files import read_lines, read_pairs, read_vectors, write_vectors
 
 # One worker, since several make the result depend on their timing.
 SKIP_GRAM = {"sg": 1, "window": 5, "min_count": 1, "seed": 1, "workers": 1}
@@ -51,6 +51,14 @@ def stand_in(work: Path, languages: list[str], model: str) -> None:
     axes = np.linalg.svd(np.concatenate(tables) - mean, full_matrices=False)[2][:STAND_IN_WIDTH]
     for lang, own, table in zip(languages, words, tables, strict=True):
         write_vectors(work / f"{lang}.stand-in.vec", own, (table - mean) @ axes.T)
+
+
+def joined(out: Path, domain: Path, general: Path, share: float) -> Path:
+    """Concatenates two sets of the same words. The first gets `share` of the squared length."""
+    (words, own), (others, theirs) = read_vectors(domain), read_vectors(general)
+    rows = {word: row for row, word in enumerate(others)}
+    parts = ((own, share), (theirs[[rows[word] for word in words]], 1 - share))
+    return write_vectors(out, words, np.hstack([part * size**0.5 for part, size in parts if size]))
 
 
 def make(kind: str, work: Path, languages: list[str], model: str, epochs: int) -> None:

@@ -1,7 +1,11 @@
 """Redoes both papers' experiments. A step whose result is in the work folder is not run again."""
 
 import json
-from dataclasses import dataclass, replace
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..command import termbridge
@@ -9,21 +13,26 @@ from . import embeddings
 from .export import export, word_model
 from .files import read_lines, read_pairs, write_lines, write_pairs
 from .prepare import prepare, seeds
-from .settings import KINDS, PHRASES, SEED_FREQUENCY, Settings
+from .settings import KINDS, PHRASES, Recipe, Settings
 from .train import train
 
 # The hits that MAP looks at. One further down would add under 0.001.
 DEPTH = 1000
-# Each kind of domain vectors, concatenated with the stand-in.
-BOTH = {"skip-gram": "both", "ppmi": "ppmi-both"}
 # The seeds with the references' words left in.
 WHOLE = "seeds.whole"
 
+Pairs = list[tuple[str, str]]
 Report = dict[str, dict[str, float]]
 
 
 def show(name: str, *figures: float) -> None:
     print(name, *(f"{figure:.3f}" for figure in figures), sep="\t", flush=True)
+
+
+def map_vectors(vectors: list[Path], seeds: Pairs, method: str, outs: list[Path]) -> None:
+    dictionary = write_pairs(outs[0].with_name("used-seeds.tsv"), seeds)
+    written = ("--out-source", outs[0], "--out-target", outs[1])
+    termbridge("map", *vectors, *written, "--dictionary", dictionary, "--method", method)
 
 
 @dataclass(frozen=True)
@@ -35,19 +44,23 @@ class Bench:
     # The pretrained encoder: it helps to extract phrases, and stands in for general vectors.
     model: str
     vector_epochs: int
-    domain: str = "skip-gram"
-    min_frequency: int = SEED_FREQUENCY
+    recipe: Recipe = field(default_factory=Recipe)
     seeds: str = "seeds"
+    # Where maps and models go, if not into the work folder.
+    scratch: Path | None = None
 
-    @property
-    def both(self) -> str:
-        return BOTH[self.domain]
+    @contextmanager
+    def trial(self, recipe: Recipe) -> Iterator["Bench"]:
+        """The bench with another recipe, whose maps and models are not kept."""
+        with tempfile.TemporaryDirectory() as scratch:
+            yield replace(self, recipe=recipe, scratch=Path(scratch))
 
-    @property
-    def seeding(self) -> str:
-        """The suffix of the files that come from other seeds than the usual ones."""
-        least = "" if self.min_frequency == SEED_FREQUENCY else f".{self.min_frequency}"
-        return least + self.seeds.removeprefix("seeds")
+    def output(self, name: str) -> Path:
+        """The path of a map or a model, which names all that its word vectors depend on."""
+        own = self.recipe
+        parts = (own.domain, own.share, own.method, own.min_frequency, self.seeds)
+        folder = "-".join(map(str, parts)) + ("" if own.identical_seeds else "-translated")
+        return (self.scratch or self.work) / folder / name
 
     def prepare(self, texts: list[Path], dictionary: Path, references: list[Path]) -> None:
         for lang, own in zip(self.languages, texts, strict=True):
@@ -56,63 +69,69 @@ class Bench:
         seeds(self.work, self.languages, dictionary, references)
         seeds(self.work, self.languages, dictionary, [], WHOLE)
 
-    def vectors(self, lang: str, name: str) -> Path:
-        path = self.work / f"{lang}.{name}.vec"
-        if path.exists():
-            return path
-        if name == self.both:
-            parts = (self.vectors(lang, part) for part in (self.domain, "stand-in"))
-            termbridge("vectors", *parts, "--output", path)
-        else:
+    def counts(self, lang: str) -> Counter[str]:
+        return Counter({word: int(n) for word, n in read_pairs(self.work / f"{lang}.counts.tsv")})
+
+    def vectors(self, lang: str, kind: str) -> Path:
+        path = self.work / f"{lang}.{kind}.vec"
+        if not path.exists():
             # The stand-in's axes are of both languages together.
-            languages = self.languages if name == "stand-in" else [lang]
-            embeddings.make(name, self.work, languages, self.model, self.vector_epochs)
+            languages = self.languages if kind == "stand-in" else [lang]
+            embeddings.make(kind, self.work, languages, self.model, self.vector_epochs)
         return path
 
-    def mapped(self, name: str, method: str) -> dict[str, Path]:
-        suffix = f"{name}.{method}{self.seeding}.vec"
-        outs = {lang: self.work / f"{lang}.{suffix}" for lang in self.languages}
-        source, target = outs.values()
-        if not target.exists():
-            counts = self.work / f"{self.languages[0]}.counts.tsv"
-            termbridge(
-                "map",
-                *(self.vectors(lang, name) for lang in self.languages),
-                *("--out-source", source, "--out-target", target, "--method", method),
-                *("--dictionary", self.work / f"{self.seeds}.tsv"),
-                *("--counts", counts, "--min-frequency", self.min_frequency),
-            )
+    def joined(self, lang: str) -> Path:
+        """The recipe's vectors, before they are mapped."""
+        domain, share = self.recipe.domain, self.recipe.share
+        if share == 1:
+            return self.vectors(lang, domain)
+        path = self.work / f"{lang}.{domain}-{share}.vec"
+        if not path.exists():
+            parts = self.vectors(lang, domain), self.vectors(lang, "stand-in")
+            embeddings.joined(path, *parts, share)
+        return path
+
+    def seed_pairs(self) -> Pairs:
+        counts, own = self.counts(self.languages[0]), self.recipe
+        return [
+            (a, b)
+            for a, b in read_pairs(self.work / f"{self.seeds}.tsv")
+            if counts[a] >= own.min_frequency and (own.identical_seeds or a != b)
+        ]
+
+    def mapped(self) -> dict[str, Path]:
+        outs = {lang: self.output(f"{lang}.vec") for lang in self.languages}
+        if not outs[self.languages[1]].exists():
+            vectors = [self.joined(lang) for lang in self.languages]
+            map_vectors(vectors, self.seed_pairs(), self.recipe.method, list(outs.values()))
         return outs
 
-    def summed(self, name: str, mapped: dict[str, Path], *options: str | Path) -> Path:
+    def summed(self, name: str, *options: str | Path) -> Path:
         """A model in which a phrase is the sum of its words."""
-        out = self.work / name
-        return out if out.exists() else word_model(out, self.work, mapped, *options)
+        out = self.output(name)
+        return out if out.exists() else word_model(out, self.work, self.mapped(), *options)
 
-    def additive(self, name: str, method: str) -> Path:
-        mapped = self.mapped(name, method)
-        return self.summed(f"add-{name}-{method}{self.seeding}", mapped, "--skip-stop-words")
+    def additive(self) -> Path:
+        if self.recipe.stop_words:
+            return self.summed("add-plain")
+        return self.summed("add", "--skip-stop-words")
 
     def cmwep(self) -> Path:
-        mapped = replace(self, seeds="seeds", min_frequency=1).mapped("fasttext", "orthogonal")
+        recipe = Recipe("fasttext", share=1, min_frequency=1, method="orthogonal")
         options: list[str | Path] = ["--skip-stop-words", "--dictionary", self.work / "seeds.tsv"]
         for lang in self.languages:
             options += ["--subwords", f"{lang}={self.work / lang}.fasttext.bin"]
-        return self.summed("cmwep", mapped, *options)
+        return replace(self, recipe=recipe, seeds="seeds").summed("cmwep", *options)
 
-    def trained(self, kind: str, settings: Settings, variant: str = "") -> Path:
-        name = f"{kind}{variant}{self.seeding}"
-        out, checkpoint = self.work / name, self.work / f"{name}.pt"
+    def trained(self, kind: str, settings: Settings) -> Path:
+        """Trains an encoder, going on from a shorter run at the same rate if there was one."""
+        name = f"{kind}-{settings.rate(kind)}"
+        out = self.output(f"{name}-{settings.epochs}{'-plain' * self.recipe.stop_words}")
         if not out.exists():
-            train(self.work, self.mapped(self.both, "multi-step"), kind, checkpoint, settings)
-            export(checkpoint, out, skip_stop_words=True)
+            checkpoint = self.output(f"{name}.pt")
+            train(self.work, self.mapped(), kind, checkpoint, settings)
+            export(checkpoint, out, skip_stop_words=not self.recipe.stop_words)
         return out
-
-    def exported(self, kind: str, variant: str, **options: bool) -> Path:
-        """Another model from a trained encoder's checkpoint."""
-        out = self.work / f"{kind}{variant}{self.seeding}"
-        checkpoint = self.work / f"{kind}{self.seeding}.pt"
-        return out if out.exists() else export(checkpoint, out, **options)
 
     @property
     def direction(self) -> list[str]:
@@ -132,44 +151,32 @@ class Bench:
         )
         return report
 
-    def cosine(self, model: str | Path, candidates: Path, gold: Path) -> Report:
-        index = self.index(model, [candidates], "--no-adapt")
-        return self.score("eval", index, gold, "--rank", "cosine", "--exact")
+    def ranked(self, model: str | Path, lists: list[Path], gold: Path) -> Report:
+        """Scores a model by the recipe's ranking. Only CSLS needs the source language's list."""
+        rank = self.recipe.rank
+        index = self.index(model, lists[1:] if rank == "cosine" else lists, "--no-adapt")
+        return self.score("eval", index, gold, "--rank", rank, "--exact")
+
+
+def phrase_row(name: str, report: Report) -> None:
+    groups = ("same-length", "different-length", "all")
+    show(name, *(report.get(group, {}).get("map", 0) for group in groups))
 
 
 def phrase_table(bench: Bench, models: dict[str, Path], task: Path) -> None:
     gold, lists = task / "lookup-gold.tsv", [task / "source.txt", task / "target.txt"]
-
-    def row(name: str, report: Report) -> None:
-        groups = ("same-length", "different-length", "all")
-        show(name, *(report.get(group, {}).get("map", 0) for group in groups))
-
     print("\nMAP of phrases\tsame length\tdifferent length\tall")
     for name, own in (("CMCBP", WHOLE), ("CMCBP, without the references' words", "seeds")):
         options = ["--dictionary", f"{bench.work / own}.tsv", "--candidates", str(lists[1])]
-        row(name, bench.score("baseline", bench.work, gold, *options))
+        phrase_row(name, bench.score("baseline", bench.work, gold, *options))
     for name, model in models.items():
-        row(name, bench.cosine(model, lists[1], gold))
-    row(f"{bench.model}, cosine", bench.cosine(bench.model, lists[1], gold))
-    row(f"{bench.model}, learned", bench.score("eval", bench.index(bench.model, lists), gold))
+        phrase_row(name, bench.ranked(model, lists, gold))
+    phrase_row(f"{bench.model}, cosine", bench.ranked(bench.model, lists, gold))
+    learned = bench.score("eval", bench.index(bench.model, lists), gold)
+    phrase_row(f"{bench.model}, learned", learned)
 
 
-def word_table(bench: Bench, tree_free: Path, words: list[tuple[str, str]]) -> None:
-    counted = read_pairs(bench.work / f"{bench.languages[1]}.counts.tsv")
-    candidates = write_lines(bench.work / "words.txt", (word for word, _ in counted))
-    gold = write_pairs(bench.work / "words-gold.tsv", words)
-    print("\nMAP of single words")
-    models: dict[str, str | Path] = {
-        f"{method}{note}": bench.additive(name, method)
-        for name, note in ((bench.both, ""), (bench.domain, ", domain vectors alone"))
-        for method in ("least-squares", "multi-step")
-    }
-    models["tf-rnn"], models[bench.model] = tree_free, bench.model
-    for name, model in models.items():
-        show(name, bench.cosine(model, candidates, gold)["all"]["map"])
-
-
-def retrieval_table(bench: Bench, *references: list[tuple[str, str]]) -> None:
+def retrieval_table(bench: Bench, *references: Pairs) -> None:
     """Scores the first reference, with the terms of all the references as candidates."""
     gold = write_pairs(bench.work / "phrases-gold.tsv", references[0])
     sides = zip(*(pair for reference in references for pair in reference), strict=True)
@@ -211,44 +218,21 @@ def samples(bench: Bench, models: dict[str, Path]) -> None:
         print(termbridge("lookup", index, *bench.direction, "-k", 1, "--format=tsv", *phrases))
 
 
-def run(
-    bench: Bench,
-    corpora: Path,
-    dictionary: Path,
-    settings: Settings,
-    baseline_epochs: int | None,
-    task: Path | None,
-    mining: Path | None,
-) -> None:
+def references(bench: Bench, corpora: Path) -> list[Path]:
+    """The lists of phrases and of single words. Their first lines name the languages."""
     pair = "-".join(bench.languages)
-    lists = [corpora / f"reference-{kind}-word.{pair}.tsv" for kind in ("multi", "single")]
-    references = [*lists, task / "lookup-gold.tsv"] if task else []
-    bench.prepare([corpora / lang for lang in bench.languages], dictionary, references)
-    models = {
-        "ADD": bench.additive(bench.both, "multi-step"),
-        "ADD, domain vectors alone": bench.additive(bench.domain, "multi-step"),
-    }
+    return [corpora / f"reference-{kind}-word.{pair}.tsv" for kind in ("multi", "single")]
+
+
+def run(
+    bench: Bench, corpora: Path, settings: Settings, baseline_epochs: int | None, task: Path | None
+) -> None:
+    models = {"ADD": bench.additive()}
     brief = settings if baseline_epochs is None else replace(settings, epochs=baseline_epochs)
     for kind in KINDS if brief.epochs else KINDS[:1]:
         models[kind] = bench.trained(kind, settings if kind == "tf-rnn" else brief)
-        if task:
-            untrained = bench.exported(kind, "-untrained", skip_stop_words=True, trained=False)
-            models[f"{kind}, untrained"] = untrained
-    mapped = bench.mapped(bench.both, "multi-step")
-    models["ADD, with stop words"] = bench.summed(f"add-plain{bench.seeding}", mapped)
-    models["tf-rnn, with stop words"] = bench.exported("tf-rnn", "-plain")
     if task:
-        # Their first lines name the languages.
-        phrases, words = (read_pairs(path)[1:] for path in lists)
-        # A single word that is a seed would be given its answer.
-        held_out = replace(bench, seeds="seeds")
-        tree_free = held_out.trained("tf-rnn", settings)
-        if held_out != bench:
-            models["tf-rnn, without the references' words"] = tree_free
         phrase_table(bench, models, task)
-        word_table(held_out, tree_free, words)
-        retrieval_table(bench, phrases, words)
+        retrieval_table(bench, *(read_pairs(path)[1:] for path in references(bench, corpora)))
     else:
         samples(bench, models)
-    if mining:
-        mining_table(bench, dictionary, mining)

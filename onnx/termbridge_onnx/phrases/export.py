@@ -28,9 +28,7 @@ def load_encoder(checkpoint: Path, trained: bool = True) -> encoders.Encoder:
     return encoder
 
 
-def export(
-    checkpoint: Path, out: Path, skip_stop_words: bool = False, trained: bool = True
-) -> Path:
+def export(checkpoint: Path, out: Path, skip_stop_words: bool = False) -> Path:
     state = torch.load(checkpoint, map_location="cpu")
     vectors = {lang: Path(path) for lang, path in state["run"]["vectors"].items()}
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
@@ -38,7 +36,7 @@ def export(
         graph = Path(scratch, "phrases.onnx")
         # The newer exporter unrolls a recurrent network for one length.
         torch.onnx.export(
-            load_encoder(checkpoint, trained),
+            load_encoder(checkpoint),
             (torch.zeros(1, 3, state["width"]),),
             graph,
             input_names=["words"],

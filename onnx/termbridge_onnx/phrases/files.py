@@ -40,9 +40,9 @@ def write_pairs(path: Path, pairs: Iterable[tuple[str, object]]) -> Path:
 
 def read_vectors(path: Path) -> tuple[list[str], Floats]:
     """Reads a .vec that termbridge wrote, and scales each row to unit length, as lookups do."""
-    rows = [line.split(" ") for line in read_lines(path)[1:]]
-    vectors = np.array([row[1:] for row in rows], dtype=np.float32)
-    return [row[0] for row in rows], unit(vectors)
+    rows = [line.split(" ", 1) for line in read_lines(path)[1:]]
+    vectors = np.loadtxt([numbers for _, numbers in rows], dtype=np.float32, ndmin=2)
+    return [word for word, _ in rows], unit(vectors)
 
 
 def write_vectors(path: Path, words: list[str], vectors: Floats) -> Path:

@@ -31,6 +31,13 @@ def lemma(form: str, lang: str) -> str:
     return found[0] if len(found) == 1 else form
 
 
+def is_word(word: str, lang: str) -> bool:
+    try:
+        return simplemma.is_known(word, lang)
+    except ValueError:  # It has no data for the language.
+        return False
+
+
 def prepare(work: Path, lang: str, texts: Path, model: str, phrases: int) -> None:
     """Writes LANG.txt, LANG.lemmas.tsv, LANG.counts.tsv and LANG.phrases.txt."""
     files = sorted(texts.rglob("*.txt")) if texts.is_dir() else [texts]

@@ -1,12 +1,28 @@
-"""How an encoder is trained."""
+"""How word vectors are made and mapped, and how an encoder is trained."""
 
 from dataclasses import dataclass, replace
 
 KINDS = ("tf-rnn", "rnn", "cnn", "lstm", "transformer")
 # The phrases that are extracted from each corpus.
 PHRASES = 6000
-# How often a seed's source word must occur, in the first paper.
-SEED_FREQUENCY = 50
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """From word vectors to a ranking. The defaults are the first paper's."""
+
+    domain: str = "skip-gram"
+    # The domain vectors' share of a word's squared length. The general vectors have the rest.
+    share: float = 0.5
+    # How often a seed's source word must occur.
+    min_frequency: int = 50
+    # Whether a word that the dictionary translates as itself is a seed.
+    identical_seeds: bool = True
+    method: str = "multi-step"
+    rank: str = "cosine"
+    # Whether single words are also sought among those that the target texts only quote.
+    quoted_words: bool = True
+    stop_words: bool = True
 
 
 @dataclass(frozen=True)
