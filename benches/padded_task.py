@@ -1,6 +1,7 @@
 """Pads the two lists of a task with other phrases, to measure accuracy in a large index.
 
 Each list's padding is one file of phrases, or gettext catalogues, whose short translations serve.
+padding.txt lists what was added, since nothing is known of those phrases' partners.
 """
 
 import argparse
@@ -8,7 +9,7 @@ import random
 import shutil
 from pathlib import Path
 
-from ranking_tasks import messages
+from ranking_tasks import messages, save
 
 
 def lines(path: Path) -> list[str]:
@@ -42,9 +43,12 @@ def main() -> None:
     args = parser.parse_args()
     shutil.copytree(args.task, args.out, copy_function=shutil.copyfile)
     asked = lines(args.task / "queries.txt") + lines(args.task / "absent.txt")
+    padding: set[str] = set()
     for name, files, barred in [("source", args.source, asked), ("target", args.target, [])]:
-        terms = padded(lines(args.task / f"{name}.txt"), phrases(files), barred, args.size)
-        (args.out / f"{name}.txt").write_text("\n".join(terms) + "\n", encoding="utf-8")
+        own = lines(args.task / f"{name}.txt")
+        terms = set(padded(own, phrases(files), barred, args.size))
+        padding |= terms.difference(own)
+        save(args.out, {f"{name}.txt": terms, "padding.txt": padding})
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@ list that differ as little. The two count as equally common. It needs numpy and 
 """
 
 import argparse
+import json
+import random
+import subprocess
 import zlib
 from pathlib import Path
 
@@ -12,8 +15,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 EDITS = ["swap", "doubling", "added", "missing", "wrong", "at the start", "at the end"]
-VOCABULARY = ["one token", "more tokens"]
+OF_MODEL = ["one token", "more tokens", "cosine"]
 SHORTEST = 6
+SAMPLE = 4000
 
 Pair = tuple[str, str]
 
@@ -47,49 +51,61 @@ def near_words(words: set[str]) -> list[Pair]:
     return sorted(p for p in pairs if not any(word.endswith(endings) for word in p))
 
 
-def fit(rows: np.ndarray, labels: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def fit(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     weights = np.zeros(rows.shape[1])
     for _ in range(25):
         p = 1 / (1 + np.exp(-rows @ weights))
-        curvature = (rows.T * (counts * p * (1 - p))) @ rows + 1e-4 * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, rows.T @ (counts * (labels - p)) - 1e-4 * weights)
+        curvature = (rows.T * (p * (1 - p))) @ rows + 1e-4 * np.eye(len(weights))
+        weights += np.linalg.solve(curvature, rows.T @ (labels - p) - 1e-4 * weights)
     return weights
+
+
+def views(termbridge: str, model: Path, pairs: list[Pair]) -> np.ndarray:
+    """What a model makes of each pair."""
+    words = [word for pair in pairs for word in pair]
+    command = [termbridge, "model", "encode", "-", "--model", str(model)]
+    lines = subprocess.check_output(command, input="\n".join(words), text=True).splitlines()
+    vectors = np.array([json.loads(line) for line in lines])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    tokenizer = Tokenizer.from_file(str(model / "tokenizer.json"))
+    counts = np.array([len(tokenizer.encode(word, add_special_tokens=False)) for word in words])
+    typed, meant = counts[::2], counts[1::2]
+    cosines = (vectors[::2] * vectors[1::2]).sum(axis=1)
+    return np.column_stack([typed == 1, np.clip(typed - meant, -2, 2), cosines])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("termbridge")
     parser.add_argument("misspellings", type=Path)
     parser.add_argument("words", type=Path)
-    parser.add_argument("tokenizers", nargs="+", help="the tokenizer.json of each model")
+    parser.add_argument("models", type=Path, nargs="+", help="the folder of each model")
+    parser.add_argument("--tested", type=Path, help="write the pairs that were left out here")
     args = parser.parse_args()
     words = {w for w in args.words.read_text("utf-8").split() if w.isalpha() and w.islower()}
     listed = (line.split("->") for line in args.misspellings.read_text("utf-8").splitlines())
     typos = [(typed, meant) for typed, meant in listed if meant in words and typed not in words]
-    tokenizers = [Tokenizer.from_file(path) for path in args.tokenizers]
 
-    table = []
-    for label, pairs in enumerate([near_words(words), typos]):
-        for pair in pairs:
-            if len(pair[0]) >= SHORTEST and (features := edit(*pair)):
-                is_tested = zlib.crc32(pair[1].encode()) % 2
-                for tokenizer in tokenizers:
-                    typed, meant = (
-                        len(tokenizer.encode(w, add_special_tokens=False)) for w in pair
-                    )
-                    more = np.clip(typed - meant, -2, 2)
-                    table.append([label, is_tested, *features, typed == 1, more])
-    data = np.array(table, dtype=float)
-    labels, tested = data[:, 0], data[:, 1] == 1
-    counts = np.where(labels == 1, 1 / labels.sum(), 1 / (1 - labels).sum())
-    print(labels.sum() // len(tokenizers), "typos,", (1 - labels).sum() // len(tokenizers), "words")
-    for names in [EDITS, EDITS + VOCABULARY]:
-        rows = data[:, 2 : 2 + len(names)]
-        weights = fit(rows[~tested], labels[~tested], counts[~tested])
+    pairs: list[Pair] = []
+    for kind in [near_words(words), typos]:
+        near = [pair for pair in kind if len(pair[0]) >= SHORTEST and edit(*pair)]
+        pairs += random.Random(1).sample(near, SAMPLE)
+    edits = np.array([edit(*pair) for pair in pairs], dtype=float)
+    data = np.vstack([np.hstack([edits, views(args.termbridge, m, pairs)]) for m in args.models])
+    labels = np.tile(np.repeat([0, 1], SAMPLE), len(args.models))
+    tested = np.tile([zlib.crc32(meant.encode()) % 2 == 1 for _, meant in pairs], len(args.models))
+    for names in [EDITS, EDITS + OF_MODEL]:
+        rows = data[:, : len(names)]
+        weights = fit(rows[~tested], labels[~tested])
         print({name: round(float(weight), 1) for name, weight in zip(names, weights, strict=True)})
-        is_evident = rows[:, -1] >= 2 if len(names) > len(EDITS) else False
-        taken = (rows @ weights >= 0) & ((rows[:, EDITS.index("wrong")] == 0) | is_evident)
-        shares = [taken[tested & (labels == label)].mean() for label in (1, 0)]
-        print("taken for typos: {:.2f} of typos, {:.2f} of words".format(*shares))
+        for least in [0.5, 0.9]:
+            taken = rows @ weights >= np.log(least / (1 - least))
+            shares = [taken[tested & (labels == label)].mean() for label in (1, 0)]
+            print("from {}: {:.3f} of typos, {:.3f} of words".format(least, *shares))
+    if args.tested:
+        table = zip(pairs, labels, tested, strict=False)
+        lines = (f"{a}\t{b}\t{label}\n" for (a, b), label, is_tested in table if is_tested)
+        args.tested.write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ use termbridge::{Model, Preset};
 struct Args {
     #[command(subcommand)]
     search: Option<SearchArgs>,
-    /// Folders named like terms-en-fr, with source.txt, target.txt, queries.txt, lookup-gold.tsv
-    /// and align-gold.tsv, and perhaps absent.txt. The first word of a name is the task's family
+    /// Folders named like terms-en-fr, with source.txt, target.txt, queries.txt and lookup-gold.tsv, and
+    /// perhaps align-gold.tsv, absent.txt, padding.txt and concepts.jsonl.
+    /// The first word of a name is the task's family
     #[arg(required = true)]
     tasks: Vec<PathBuf>,
     /// The presets to fit with, or none for the weights of lexical indexes

@@ -105,7 +105,7 @@ impl Hit {
     }
 
     /// The probability that the hit is right. Confidence is low when the translation is not in the
-    /// index, and is shared among near-duplicates.
+    /// index, and is shared among near-duplicates that are not of one concept.
     pub fn confidence(&self) -> f32 {
         self.confidence
     }

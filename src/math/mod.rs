@@ -15,8 +15,8 @@ mod top;
 mod vector;
 
 pub(crate) use matching::{Edge, assignment_odds};
-pub(crate) use perceptron::{FeatureList, Perceptron, features, logistic};
+pub(crate) use perceptron::{FeatureList, Perceptron, features, logistic, read_weights};
 pub(crate) use ridge::{dense_ridge, sparse_ridge};
 pub(crate) use scatter::Scatter;
 pub(crate) use top::{Packed, Scored, Top};
-pub(crate) use vector::{Vector, VectorRef, inner, padded};
+pub(crate) use vector::{LARGE_ENCODER, Vector, VectorRef, inner, padded};

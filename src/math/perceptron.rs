@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-use serde::de::Error;
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) const HIDDEN: usize = 32;
@@ -107,6 +107,14 @@ impl<F> Perceptron<F> {
     pub fn evaluate(&self, features: &[f32]) -> f32 {
         self.output(&self.activations(features))
     }
+}
+
+/// Reads the shipped weights. With the feature `fit`, a file that `variable` names takes their place,
+/// so that a benchmark can try weights that were fitted without the task that it scores.
+pub(crate) fn read_weights<T: DeserializeOwned>(shipped: &str, variable: &str) -> T {
+    let path = std::env::var_os(variable).filter(|_| cfg!(feature = "fit"));
+    let other = path.map(|path| std::fs::read_to_string(path).expect("the variable names a file"));
+    serde_json::from_str(other.as_deref().unwrap_or(shipped)).expect("termbridge-fit wrote it")
 }
 
 /// The probability that has these log-odds.

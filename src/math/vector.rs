@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use super::dot::{LANES, dot};
 
+/// The fewest dimensions of a large encoder's vectors.
+pub(crate) const LARGE_ENCODER: usize = 768;
+
 /// The number of bytes that a vector of so many dimensions takes.
 pub(crate) fn padded(dimensions: usize) -> usize {
     dimensions.next_multiple_of(LANES)

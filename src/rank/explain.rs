@@ -1,18 +1,23 @@
 //! Why a term was suggested.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::features::catalogue::{Feature, Features};
-use super::features::word_overlap::WordOverlap;
+use super::features::word_overlap::{WordOverlap, mean};
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use super::shortlist::Shortlist;
 use crate::error::Result;
 use crate::store::TermId;
-use crate::term::{Spelling, key, spelling};
+use crate::term::spelling::{self, MOST_WORDS};
+use crate::term::{Spelling, key};
 
 /// Weaker ties between two words are mostly chance.
 const NOTABLE: f32 = 0.3;
+/// A tie is in doubt if one of its words has another of this share of its strength.
+const CLEAR: f32 = 0.85;
 const MOST_SUPPORTING_PAIRS: usize = 3;
 
 /// Why a term was suggested. It is for people: the features may differ from release to release.
@@ -108,57 +113,70 @@ impl Ranker {
         reasons
     }
 
+    /// The words that are each other's best match, and clearly so. Words that always come together
+    /// are tied to the same words of the other language, and then none of them is named.
     fn word_matches(&self, query: &Phrase, id: TermId) -> Result<Vec<WordMatch>> {
-        let (from, to, term) = (self.source.lang(), self.target.lang(), self.target.text(id)?);
-        let folded = [key::folded(&query.text, from), key::folded(term, to)];
-        let [sources, targets] =
-            folded.each_ref().map(|text| spelling::words(text).collect::<Vec<_>>());
-        let matched = |source: &str, target: &str, strength, taught_by| WordMatch {
-            source: source.to_owned(),
-            target: target.to_owned(),
-            strength,
-            taught_by,
-        };
-        let Some(adaptation) = &self.adaptation else {
-            let spelt_alike = |source: &&str| {
-                let own = Spelling::new(source, from);
-                let all = targets
-                    .iter()
-                    .map(|target| (own.similarity(&Spelling::new(target, to)), target));
-                let (strength, target) = all.max_by(|a, b| a.0.total_cmp(&b.0))?;
-                (strength >= NOTABLE).then(|| matched(source, target, strength, Vec::new()))
-            };
-            return Ok(sources.iter().take(query.spelling.words).filter_map(spelt_alike).collect());
-        };
-
-        let (overlap, other) =
-            (WordOverlap::new(&query.spelling, query.id, adaptation)?, Spelling::new(term, to));
-        let partner = adaptation.target.partner(Some(id))?;
-        let comparison = overlap.compare(id, &other, partner.is_some() && partner != query.id)?;
+        let (from, to) = (self.source.lang(), self.target.lang());
+        let folded = [key::folded(&query.text, from), key::folded(self.target.text(id)?, to)];
+        let [sources, targets] = folded.each_ref().map(|text| {
+            let mut seen = BTreeSet::new();
+            Vec::from_iter(spelling::words(text).filter(|&word| seen.insert(word)).take(MOST_WORDS))
+        });
+        let rows = sources.iter().map(|source| self.ties(query, source, id, &targets));
+        let rows = rows.collect::<Result<Vec<_>>>()?;
         let mut matches = Vec::new();
-        for (at, (word, link)) in comparison.words[0].iter().zip(comparison.links).enumerate() {
-            let Some(link) = link.filter(|_| word.explained() >= NOTABLE) else { continue };
-            let mut taught_by = Vec::new();
-            for supporter in overlap
-                .supporting(at, &other, link)?
-                .into_iter()
-                .filter(|&supporter| supporter != id)
-            {
-                if let Some(source) = adaptation.target.partner(Some(supporter))?
-                    && word.associated >= NOTABLE
-                    && taught_by.len() < MOST_SUPPORTING_PAIRS
-                    && self.source.is_live(source)?
-                    && self.target.is_live(supporter)?
-                {
-                    taught_by.push(
-                        [self.source.text(source)?, self.target.text(supporter)?]
-                            .map(str::to_owned),
-                    );
+        for row in &rows {
+            for (link, tie) in row.iter().enumerate().filter(|(_, tie)| tie.strength >= NOTABLE) {
+                let rivals = row.iter().chain(rows.iter().map(|row| &row[link]));
+                // The tie itself is in its row and in its column.
+                if rivals.filter(|rival| rival.strength > CLEAR * tie.strength).count() == 2 {
+                    matches.push(tie.clone());
                 }
             }
-            matches.push(matched(sources[at], targets[link], word.explained().min(1.0), taught_by));
         }
         Ok(matches)
+    }
+
+    /// How strongly a word of the query is tied to each word of a candidate.
+    fn ties(
+        &self,
+        query: &Phrase,
+        word: &str,
+        id: TermId,
+        words: &[&str],
+    ) -> Result<Vec<WordMatch>> {
+        let own = Spelling::new(word, self.source.lang());
+        let overlap = self.adaptation.as_ref().map(|all| WordOverlap::new(&own, query.id, all));
+        let learned = self.adaptation.as_ref().zip(overlap.transpose()?);
+        let tie = |&target: &&str| {
+            let other = Spelling::new(target, self.target.lang());
+            let (mut strength, mut taught_by) = (own.similarity(&other), Vec::new());
+            if let Some((adaptation, overlap)) = &learned {
+                let partner = adaptation.target.partner(Some(id))?;
+                let found =
+                    overlap.compare(id, &other, partner.is_some() && partner != query.id)?;
+                let [a, b] = found.words.map(|words| mean(&words, |word| word.associated));
+                strength = strength.max(a.midpoint(b)).min(1.0);
+                for target in overlap.supporting(&other)?.into_iter().filter(|&own| own != id) {
+                    if a.midpoint(b) >= NOTABLE
+                        && taught_by.len() < MOST_SUPPORTING_PAIRS
+                        && let Some(source) = adaptation.target.partner(Some(target))?
+                        && self.source.is_live(source)?
+                        && self.target.is_live(target)?
+                    {
+                        let pair = [self.source.text(source)?, self.target.text(target)?];
+                        taught_by.push(pair.map(str::to_owned));
+                    }
+                }
+            }
+            Ok(WordMatch {
+                source: word.to_owned(),
+                target: target.to_owned(),
+                strength,
+                taught_by,
+            })
+        };
+        words.iter().map(tie).collect()
     }
 }
 

@@ -12,6 +12,7 @@ mod phrase;
 mod ranker;
 mod ranking;
 mod reranker;
+mod setting;
 mod shortlist;
 #[cfg(test)]
 mod tests;

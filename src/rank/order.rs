@@ -1,8 +1,10 @@
 //! Orders a query's shortlist, and gives each candidate its probability.
 
+use rustc_hash::FxHashMap;
+
 use super::features::catalogue::{self, Feature, Features};
 use super::phrase::Phrase;
-use super::ranker::{LONG_LIST, Ranker};
+use super::ranker::Ranker;
 use super::ranking::Ranking;
 use super::reranker;
 use super::shortlist::{Reach, Retrieval, Shortlist};
@@ -14,10 +16,13 @@ use crate::store::{Search, TermId};
 /// Discounting hubs can lift a term from far down the list of neighbours.
 const NEAREST: usize = 96;
 
-/// Long lists have more wrong training pairs than any in the fit, and more rivals for a right
-/// answer. So there the plain network gets this share of the log-odds, and those are lifted.
-const PLAIN_SHARE: f32 = 0.25;
-const LONG_LIST_LIFT: f32 = 1.25;
+/// The novelty from which a query's spelling is strange. Only a learned pair measures it.
+const STRANGE: f32 = 0.7;
+/// A query that is spelt this much like a stored term is no nonsense.
+const FAMILIAR: f32 = 0.35;
+/// The confidence that some candidate must have, or the query is taken for nonsense.
+const LEAST_FOR_A_STRANGE_QUERY: f32 = 0.15;
+const LEAST_FOR_ANY_QUERY: f32 = 0.01;
 
 /// What a lookup asks of the ranking.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +52,7 @@ impl Ranker {
         let judge = |reach| -> Result<_> {
             let retrieval = Retrieval { accept, rejected, reach, prepared: None };
             let mut shortlist = self.shortlist(query, &retrieval)?;
+            self.add_setting(query, &mut shortlist)?;
             Ok((self.probabilities(query, &mut shortlist), shortlist))
         };
         let (mut confidences, mut shortlist) = judge(Reach::usual(ef))?;
@@ -58,6 +64,9 @@ impl Ranker {
         let mut ranked: Vec<Ranked> =
             scored.map(|(&id, confidence)| Ranked { id, score: confidence, confidence }).collect();
         let is_learned = request.ranking == Ranking::Auto && self.adaptation.is_some();
+        if is_learned {
+            ranked = self.by_concept(ranked)?;
+        }
         if !is_learned || ranked.len() < request.limit {
             // Where hubness has to be measured on the spot, a longer list costs too much.
             let nearest = if self.hubness.is_empty() { 10 } else { NEAREST };
@@ -70,9 +79,57 @@ impl Ranker {
             if !is_learned {
                 self.rescore(query, request.ranking, &neighbours, &mut ranked)?;
             }
+            if request.ranking == Ranking::Auto {
+                ranked = self.by_concept(ranked)?;
+            }
+        }
+        if is_learned {
+            ranked.iter_mut().for_each(|own| own.score = own.confidence);
         }
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
         Ok((ranked, shortlist))
+    }
+
+    /// Whether the query is spelt like nothing that is stored, and has no likely candidate.
+    pub fn takes_for_nonsense(
+        &self,
+        query: &Phrase,
+        ranked: &[Ranked],
+        shortlist: &Shortlist,
+    ) -> Result<bool> {
+        let least = match (&self.adaptation, shortlist.features.first()) {
+            (Some(_), Some(features)) if features[Feature::Novelty] < STRANGE => return Ok(false),
+            (Some(_), _) => LEAST_FOR_A_STRANGE_QUERY,
+            (None, _) => LEAST_FOR_ANY_QUERY,
+        };
+        if ranked.iter().any(|candidate| candidate.confidence >= least) {
+            return Ok(false);
+        }
+        // In a short list most n-grams are rare, so novelty alone would not spare a known word.
+        let spelt = Phrase { vector: None, ..query.clone() };
+        let search = Search { limit: 4, ef: None };
+        let alike = spelt.neighbours(&self.source, search, &|id| self.source.is_live(id))?;
+        Ok(alike.iter().all(|term| term.score < FAMILIAR))
+    }
+
+    /// Keeps the best term of each concept, with the probability that any of its terms is right.
+    fn by_concept(&self, mut ranked: Vec<Ranked>) -> Result<Vec<Ranked>> {
+        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let (mut kept, mut places) = (Vec::<Ranked>::new(), FxHashMap::<_, usize>::default());
+        for candidate in ranked {
+            let mut uses = self.target.uses(candidate.id)?;
+            uses.retain(|used| used.is_in_concept());
+            match uses.iter().filter_map(|used| places.get(&used.record)).min() {
+                Some(&at) => {
+                    kept[at].confidence = (kept[at].confidence + candidate.confidence).min(1.0)
+                }
+                None => {
+                    places.extend(uses.iter().map(|used| (used.record, kept.len())));
+                    kept.push(candidate);
+                }
+            }
+        }
+        Ok(kept)
     }
 
     fn rescore(
@@ -95,53 +152,25 @@ impl Ranker {
         Ok(())
     }
 
-    /// From 0 for a pair whose shorter list is not long, to 1 at twice that length.
-    fn length_past_the_fit(&self) -> f32 {
-        (self.source.len().min(self.target.len()) as f32 / LONG_LIST as f32 - 1.0).clamp(0.0, 1.0)
-    }
-
     /// The probability that each candidate is the translation.
-    pub fn probabilities(&self, query: &Phrase, shortlist: &mut Shortlist) -> Vec<f32> {
+    fn probabilities(&self, query: &Phrase, shortlist: &mut Shortlist) -> Vec<f32> {
         let (reranker, shortlist) = (self.reranker(query), &mut shortlist.features);
-        // In a learned pair these odds serve for paraphrases, of which the overlap says nothing.
-        let prior =
-            if self.adaptation.is_some() { 0.0 } else { self.assumed_overlap().log_prior() };
-        let mut plain: Vec<f32> =
-            shortlist.iter().map(|features| reranker.plain.log_odds(features) + prior).collect();
-        reranker::softmax_with_none(&mut plain);
-        let Some(adaptation) = &self.adaptation else { return plain };
-
-        catalogue::add_assignment(shortlist);
-        let length = if query.vector.is_some() { self.length_past_the_fit() } else { 0.0 };
-        let log_odds = |features: &Features| {
-            let learned = reranker.final_log_odds(features);
-            let plain = || reranker.plain.log_odds(features) + features[Feature::Prior];
-            match length > 0.0 {
-                true => learned + length * (PLAIN_SHARE * (plain() - learned) + LONG_LIST_LIFT),
-                false => learned,
-            }
+        if self.adaptation.is_some() {
+            catalogue::add_assignment(shortlist);
+        }
+        let log_odds = |features: &Features| match self.adaptation {
+            Some(_) => reranker.final_log_odds(features),
+            None => reranker.plain.log_odds(features) + self.assumed_overlap().log_prior(),
         };
-        let mut learned: Vec<f32> = shortlist.iter().map(log_odds).collect();
-        reranker::softmax_with_none(&mut learned);
-        // The assignment gives a term one source. But where nearly every target is taken, as in
-        // a glossary, an unseen query is most likely another way to say a stored term.
-        let paraphrase = if query.id.is_some() {
-            0.0
-        } else {
-            0.9 * adaptation.target.statistics.matched.powi(8)
-        };
-        learned
-            .iter()
-            .zip(plain)
-            .map(|(learned, plain)| learned + paraphrase * (plain - learned))
-            .collect()
+        let mut shares: Vec<f32> = shortlist.iter().map(log_odds).collect();
+        reranker::softmax_with_none(&mut shares);
+        shares
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Model;
     use crate::rank::tests::*;
 
     #[test]
@@ -191,32 +220,20 @@ mod tests {
     }
 
     #[test]
-    fn competition_lowers_the_odds_of_a_stored_term_and_hardly_those_of_a_paraphrase() {
-        let (_folder, [mut ranker, _]) = glossary();
+    fn a_concept_is_suggested_once_with_the_probability_of_all_its_terms() {
+        let (_folder, [mut ranker, _]) = rankers(angles(), false, |writer| {
+            writer.add_terms("fr", ["vers 20"]).unwrap();
+            add_synonyms(writer, &["vers 40", "vers 30"]);
+        });
         score_by(&mut ranker, &[Feature::Similarity]);
-        let probability = |query: &Phrase| {
-            let features = vec![features(&[
-                (Feature::Similarity, 9f32.ln()),
-                (Feature::Odds, 2f32.ln()),
-                (Feature::CompetingOdds, 8f32.ln()),
-            ])];
-            ranker.probabilities(query, &mut Shortlist { ids: vec![0], features })
+        let query = Phrase::new("new", ranker.source.lang(), Some(direction(0.0)));
+        let rank = |ranking| {
+            let request = Request { ranking, limit: 10, exact: true };
+            ranker.rank(&query, request, &[], &|_| Ok(true)).unwrap().0
         };
-        assert_near(probability(&Phrase::stored(&ranker.source, 0).unwrap()), [0.2]);
-        // Every target term is taken, so nine tenths come from the plain network.
-        let unseen = Phrase::new("other", ranker.source.lang(), None);
-        assert_near(probability(&unseen), [0.1 * 0.2 + 0.9 * 0.9]);
-    }
-
-    #[test]
-    fn fewer_taken_targets_make_a_paraphrase_less_likely() {
-        let (_folder, [mut ranker, _]) = glossary();
-        score_by(&mut ranker, &[Feature::Similarity]);
-        ranker.adaptation.as_mut().unwrap().target.statistics.matched = 0.5f32.powf(1.0 / 8.0);
-        let query = Phrase::new("other", ranker.source.lang(), None);
-        let features = vec![features(&[(Feature::Similarity, 9f32.ln())])];
-        let found = ranker.probabilities(&query, &mut Shortlist { ids: vec![0], features });
-        assert_near(found, [0.55 * 0.5 + 0.45 * 0.9]);
+        let (terms, concepts) = (rank(Ranking::Cosine), rank(Ranking::Auto));
+        assert_eq!(Vec::from_iter(concepts.iter().map(|hit| hit.id)), [terms[0].id, terms[1].id]);
+        assert_near([concepts[1].confidence], [terms[1].confidence + terms[2].confidence]);
     }
 
     #[test]
@@ -235,26 +252,5 @@ mod tests {
         assert!(all.iter().all(|hit| hit.score == hit.confidence));
         assert_eq!(all.partition_point(|hit| hit.confidence > 0.0), 40);
         assert_near([rank(Ranking::Cosine, 1)[9].score], [cos(30.0)]);
-    }
-
-    #[test]
-    fn long_lists_lean_toward_the_plain_network_and_are_lifted() {
-        use Feature::*;
-        let (_long_folder, [long, _]) = rankers(Model::none(), false, |writer| {
-            writer.add_terms("en", (0..LONG_LIST * 5 / 4).map(|n| n.to_string())).unwrap();
-        });
-        let (_folder, [mut ranker, _]) = glossary();
-        score_by(&mut ranker, &[Similarity]);
-        (ranker.source, ranker.target) = (long.source.clone(), long.source);
-        assert!(ranker.is_long());
-        let log_odds = |vector| {
-            let query = Phrase { id: Some(0), ..Phrase::new("0", ranker.source.lang(), vector) };
-            let features = vec![features(&[(Similarity, 4.0), (Odds, -1.0), (Prior, 2.0)])];
-            let found = ranker.probabilities(&query, &mut Shortlist { ids: vec![0], features })[0];
-            (found / (1.0 - found)).ln()
-        };
-        // The learned log-odds are 1 and the plain ones 6. These lists are a quarter past the fit.
-        assert_near([log_odds(Some(direction(0.0)))], [1.0 + (5.0 / 4.0 + 1.25) / 4.0]);
-        assert_near([log_odds(None)], [1.0]);
     }
 }

@@ -1,6 +1,6 @@
 //! Ranks the terms of one language for phrases of another.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::features::catalogue::{Feature, Features};
 use super::learned::overlap::Overlap;
@@ -8,12 +8,14 @@ use super::learned::word_space::WordSpace;
 use super::phrase::Phrase;
 use super::reranker::{RankingModel, RankingModels};
 use crate::error::Result;
+use crate::math::LARGE_ENCODER;
 use crate::store::ranking::{Adaptation, Hubness, RankingTables};
 use crate::store::{Commit, Lexicon, Overlay, TermId};
 use crate::term::Lang;
+use crate::term::words::StopWords;
 
-/// A pair is long if both of its lists have more terms. The networks were fitted on none such.
-pub(super) const LONG_LIST: u32 = 10_000;
+/// A pair is long if both of its lists have more terms.
+const LONG_LIST: u32 = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct Ranker {
@@ -23,6 +25,8 @@ pub(crate) struct Ranker {
     pub(super) adaptation: Option<Adaptation>,
     /// What a user has said of the shorter list's overlap.
     pub(super) stated_overlap: Option<f32>,
+    pub(super) has_large_encoder: bool,
+    pub(super) stop_words: Arc<OnceLock<StopWords>>,
     pub rerankers: Arc<RankingModels>,
 }
 
@@ -31,8 +35,16 @@ impl Ranker {
         let (source, target) = (commit.lexicon(from)?, commit.lexicon(to)?);
         let RankingTables { hubness, adaptation } = commit.ranking(source.lang(), target.lang())?;
         let stated_overlap = commit.settings().stated_overlap(source.lang(), target.lang());
-        let rerankers = RankingModels::fitted();
-        Ok(Ranker { source, target, hubness, adaptation, stated_overlap, rerankers })
+        Ok(Ranker {
+            source,
+            target,
+            hubness,
+            adaptation,
+            stated_overlap,
+            has_large_encoder: commit.settings().dimensions() >= LARGE_ENCODER,
+            stop_words: Arc::default(),
+            rerankers: RankingModels::fitted(),
+        })
     }
 
     /// Both directions of a pair of languages.

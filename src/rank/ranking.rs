@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ranking {
-    /// What the index has learned from its own terms, or CSLS for a pair that was not learned.
+    /// What the index has learned from its own terms, or CSLS for a pair that was not learned. A
+    /// concept is suggested once, by its best term.
     #[default]
     Auto,
     /// The cosine of the two vectors.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 use super::features::catalogue::{Feature, Features};
-use crate::math::Perceptron;
+use crate::math::{Perceptron, read_weights};
 
 pub(crate) type RankingNetwork = Perceptron<Feature>;
 
@@ -25,7 +25,7 @@ pub(crate) struct RankingModel {
     pub learned: RankingNetwork,
     /// Reads the finalists' features too, and corrects their odds.
     pub contrast: RankingNetwork,
-    /// Reads every feature, and corrects the odds that are left after the assignment.
+    /// Reads the setting too, and calibrates the odds that are left after the assignment.
     pub assignment: RankingNetwork,
 }
 
@@ -52,9 +52,7 @@ pub(crate) struct RankingModels {
 impl RankingModels {
     pub fn fitted() -> Arc<RankingModels> {
         static FITTED: LazyLock<Arc<RankingModels>> = LazyLock::new(|| {
-            Arc::new(
-                serde_json::from_str(include_str!("weights.json")).expect("every test reads it"),
-            )
+            Arc::new(read_weights(include_str!("weights.json"), "TERMBRIDGE_RANKING_WEIGHTS"))
         });
         FITTED.clone()
     }
@@ -132,7 +130,7 @@ mod tests {
                 Adapted as usize,
                 QueryWordsMatched as usize,
                 CompetingOdds as usize,
-                TrainingPairs as usize
+                Feature::NAMES.len()
             ]
         );
     }

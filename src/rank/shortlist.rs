@@ -1,5 +1,9 @@
 //! A query's candidates, each with its features.
 
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
 use super::features::catalogue::{self, Feature, Features};
 use super::features::word_overlap::WordOverlap;
 use super::learned::prepared::PreparedTerms;
@@ -7,7 +11,7 @@ use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
 use crate::math::{Edge, Scored};
-use crate::store::{Search, TermId};
+use crate::store::{Lexicon, Search, TermId};
 use crate::term::Spelling;
 
 const LEAST_EF: usize = 64;
@@ -18,8 +22,10 @@ const UNLIKELY: f32 = 0.2;
 /// A scan of this many vectors takes as long as a walk with the widest `ef`.
 const MOST_SCANNED: u32 = 2_000_000;
 const WIDEST_EF: usize = 16_384;
-/// Past this many terms, more make a wrong neighbour hardly likelier.
-const MANY_TERMS: u32 = 4000;
+/// Synonyms crowd other concepts out of the nearest terms, so up to so many times more are drawn.
+const MOST_WIDENED: f32 = 2.5;
+/// No list in the fit is longer, so the networks are told of no greater length.
+const LONGEST_FITTED: u32 = 100_000;
 
 /// A query's candidates, in the order of their ids. The list does not depend on how many hits are
 /// asked for, and so neither does their confidence.
@@ -102,12 +108,16 @@ impl Ranker {
         }
 
         let Retrieval { reach, accept, rejected, prepared } = *retrieval;
+        let synonyms = adaptation.map(|adaptation| &adaptation.target.synonyms);
         let mut found: Vec<Scored> = Vec::new();
         let probe = view.as_ref().map(|view| &view.probe).or(query.vector.as_ref());
         if let Some(probe) = probe
             && reach.nearest.limit > 0
         {
-            found.extend(target.nearest(probe.view(), reach.nearest, accept)?);
+            let crowding = synonyms.map_or(1.0, |all| all.terms_per_concept()).min(MOST_WIDENED);
+            let limit = (crowding * reach.nearest.limit as f32) as usize;
+            let search = Search { limit, ef: reach.nearest.ef.map(|ef| ef.max(limit)) };
+            found.extend(target.nearest(probe.view(), search, accept)?);
         }
         let more = if probe.is_some() { 1 } else { 3 };
         if reach.spelt_alike > 0 {
@@ -125,8 +135,10 @@ impl Ranker {
         ids.dedup();
         ids.retain(|id| !rejected.contains(id));
 
-        let mut shortlist = Vec::with_capacity(ids.len());
-        for &id in &ids {
+        let concepts = ids.iter().map(|&id| synonyms.map_or(Ok(None), |all| all.row(id)));
+        let concepts = concepts.collect::<Result<Vec<_>>>()?;
+        let (mut shortlist, mut cosines) = (Vec::with_capacity(ids.len()), FxHashMap::default());
+        for (&id, &concept) in ids.iter().zip(&concepts) {
             let spelling = match prepared {
                 Some([_, targets]) => targets.spelling(id),
                 None => Spelling::new(target.text(id)?, target.lang()),
@@ -141,30 +153,26 @@ impl Ranker {
                 features[Feature::Foreign] = state.map_or(0.0, |state| state.foreign);
                 if let Some(view) = &view {
                     features[Feature::Adapted] = match target.vector(id)?.zip(state) {
-                        Some((vector, state)) => view.cosine(vector, state.squared_length),
+                        Some((vector, state)) => view.cosine(&[vector], state.squared_length),
                         None => features[Feature::Similarity],
                     };
                 }
-                let (odds, competitor) = self.competition(query, id)?;
-                features[Feature::CompetingOdds] = odds.ln_1p();
-                features[Feature::Matched] = adaptation.source.statistics.matched;
-                if let Some(competitor) = competitor
-                    && let Some(own) = &query.vector
-                    && let Some(other) = self.source.vector(competitor)?
-                {
-                    features[Feature::CompetitorSimilarity] = own.view().dot(other);
+                if let Some((synonyms, row)) = synonyms.zip(concept) {
+                    features[Feature::Synonyms] = (synonyms.sets.get(row)?.len() as f32).ln();
+                    if let Some(view) = &view {
+                        let cosine = match cosines.entry(row) {
+                            Entry::Occupied(known) => *known.get(),
+                            Entry::Vacant(new) => *new.insert(synonyms.cosine(row, target, view)?),
+                        };
+                        features[Feature::WholeConcept] = cosine - features[Feature::Adapted];
+                    }
                 }
             }
             shortlist.push(features);
         }
-        catalogue::compare(&mut shortlist);
+        catalogue::compare(&mut shortlist, &concepts);
         if let Some(overlap) = &overlap {
-            let assumed = self.assumed_overlap();
-            let prior = assumed.log_prior();
             for features in &mut shortlist {
-                features[Feature::Stored] = query.id.is_some().into();
-                features[Feature::TargetOverlap] = assumed.target;
-                features[Feature::Prior] = prior;
                 features[Feature::Odds] = self.reranker(query).learned.log_odds(features);
             }
             let candidates = (&ids[..], &mut shortlist[..]);
@@ -181,7 +189,8 @@ impl Ranker {
             None => features[Feature::Spelling],
         };
         features[Feature::Similarity] = similarity;
-        features[Feature::TermCount] = (self.target.len().min(MANY_TERMS) as f32).ln();
+        features[Feature::TermCount] = log_length(&self.target);
+        features[Feature::LargeEncoder] = self.has_large_encoder.into();
         // Hubness by vectors says nothing of a match by spelling.
         if self.source.len() > 0 && own.is_some() == other.is_some() {
             let hubness = self.hubness_of(id)?;
@@ -191,16 +200,10 @@ impl Ranker {
         }
         Ok(features)
     }
+}
 
-    /// The odds that other source terms have for a candidate in the assignment, and the strongest of
-    /// those terms if the candidate is more likely taken than not.
-    pub(super) fn competition(&self, query: &Phrase, id: TermId) -> Result<(f32, Option<TermId>)> {
-        let Some(adaptation) = &self.adaptation else { return Ok((0.0, None)) };
-        let competes = |term| Ok(!query.is_variant(term) && self.source.is_live(term)?);
-        let all = adaptation.target.competition.get(id)?.unwrap_or_default();
-        let (odds, strongest) = all.among(competes)?;
-        Ok((odds, if odds > 1.0 { strongest } else { None }))
-    }
+pub(super) fn log_length(list: &Lexicon) -> f32 {
+    (list.len().clamp(1, LONGEST_FITTED) as f32).ln()
 }
 
 #[cfg(test)]
@@ -221,18 +224,6 @@ mod tests {
             [Similarity, BehindNearest, AboveHubness, HasHubness, TermCount].map(|own| far[own]),
             [0.5, 0.5 - cos(10.0), 0.5 - (cos(80.0) + cos(10.0)) / 2.0, 1.0, 2f32.ln()],
         );
-    }
-
-    #[test]
-    fn a_term_competes_for_its_translation_with_all_but_itself_and_its_variants() {
-        let (_folder, [ranker, _]) = glossary();
-        let (own, target) = (id(&ranker.source, "red car"), id(&ranker.target, "bus lil"));
-        let mut query = Phrase::new("red cars", ranker.source.lang(), None);
-        assert_eq!(ranker.competition(&query, target).unwrap(), (2e4, Some(own)));
-        query.variants.push(own);
-        assert_eq!(ranker.competition(&query, target).unwrap(), (0.0, None));
-        let stored = Phrase::stored(&ranker.source, own).unwrap();
-        assert_eq!(ranker.competition(&stored, target).unwrap(), (0.0, None));
     }
 
     #[test]
@@ -260,15 +251,22 @@ mod tests {
     }
 
     #[test]
-    fn a_learned_pair_adds_the_adapted_cosine_and_the_competing_term() {
+    fn a_term_is_measured_with_its_synonyms() {
         use Feature::*;
-        let (_folder, [ranker, _]) = circle();
+        let (_folder, [ranker, _]) = rankers(angles(), true, |writer| {
+            writer.add_terms("en", ["at 0", "at 180"]).unwrap();
+            writer.add_terms("fr", ["vers 160", "vers 200"]).unwrap();
+            add_synonyms(writer, &["vers 20", "vers 340"]);
+        });
         let query = Phrase::new("new", ranker.source.lang(), Some(direction(0.0)));
-        let found = measured(&ranker, &query, Reach::TRAINING, "vers 55");
-        assert_near(
-            [Adapted, CompetingOdds, CompetitorSimilarity, Matched, Stored].map(|own| found[own]),
-            [cos(55.0), 2e4f32.ln(), cos(45.0), 1.0, 0.0],
-        );
+        let found = |text| {
+            let own = measured(&ranker, &query, Reach::TRAINING, text);
+            [own[Synonyms], own[Adapted] + own[WholeConcept], own[WholeConcept]]
+        };
+        // The mean of the two lies in the query's direction.
+        assert_near(&found("vers 20")[..2], [2f32.ln(), 1.0]);
+        assert!(found("vers 20")[2] > 0.01);
+        assert_eq!([found("vers 160")[0], found("vers 160")[2]], [0.0; 2]);
     }
 
     #[test]

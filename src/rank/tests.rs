@@ -11,7 +11,7 @@ use super::reranker::{RankingModel, RankingModels, RankingNetwork};
 use super::shortlist::{Reach, Retrieval, Shortlist};
 use crate::math::Vector;
 use crate::store::{Commit, Lexicon, TermId};
-use crate::{Encoder, Lang, Model, Result, Term, Writer};
+use crate::{Concept, Encoder, Lang, Model, Result, Term, Writer};
 
 /// A phrase that ends in a number is the direction of so many degrees, in a plane.
 struct Angles;
@@ -67,6 +67,12 @@ pub fn rankers(
 
 pub fn accept(writer: &mut Writer, en: &str, fr: &str) {
     writer.accept(Term::new("en", en).unwrap(), Term::new("fr", fr).unwrap()).unwrap();
+}
+
+/// Adds a concept that has these French terms.
+pub fn add_synonyms(writer: &mut Writer, terms: &[&str]) {
+    let terms = terms.iter().map(|text| Term::new("fr", *text).unwrap());
+    writer.add_concept(terms.fold(Concept::new(), Concept::with_term)).unwrap();
 }
 
 /// Three approved pairs, in each of which `red` is `lil`, with the words the other way round. A word

@@ -10,13 +10,15 @@ use super::negation::Negators;
 use crate::error::Result;
 use crate::index::lookup::pair::PairState;
 use crate::index::lookup::query::Query;
-use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
 use crate::index::{Answer, Background, Pair, PreparedWords};
 use crate::math::{Vector, VectorRef};
 use crate::store::{Probe, Search, TermId};
 use crate::term::key::{self, Keys};
 use crate::term::words::StopWords;
 use crate::term::{Closeness, Lang, Record, Spelling};
+
+/// The least confidence of a typo that a search mends, and the most that it is given.
+const MENDED: [f32; 2] = [0.5, 0.85];
 
 /// All that the ranking has judged, since they are weighed anew.
 const HITS: usize = 48;
@@ -186,9 +188,9 @@ impl Pair {
         let (source, mut spellings) = (&self.shared.source, Vec::new());
         let matches = source.matches(word)?.into_iter();
         for found in matches.filter(|found| found.closeness == Closeness::Typo) {
-            let confidence = source.typo_confidence(word, found, &|_| None)?;
-            if confidence >= LEAST_TYPO_CONFIDENCE {
-                spellings.push((source.lexicon.text(found.id)?, confidence));
+            let confidence = source.misspelling(word, found.id)?.probability(None);
+            if confidence >= MENDED[0] {
+                spellings.push((source.lexicon.text(found.id)?, confidence.min(MENDED[1])));
             }
         }
         Ok(spellings)

@@ -7,7 +7,7 @@ use super::key::{self, is_ideograph, is_letter};
 use super::lang::Lang;
 
 /// Longer texts are compared by their start.
-const MOST_WORDS: usize = 48;
+pub(crate) const MOST_WORDS: usize = 48;
 const MOST_GRAMS: usize = 256;
 pub(crate) const MOST_PIECES: usize = 128;
 /// About as many Latin letters as one ideograph stands for.
@@ -73,6 +73,7 @@ impl Spelling {
             units.dedup_by_key(|unit| unit.key);
         }
         // In a term that is all capitals, they mark nothing.
+        let text = &*key::in_usual_case(text, lang);
         if all.len() == 1 || text.contains(char::is_lowercase) || text.contains(is_ideograph) {
             let capitals = words(text).filter(|word| word.chars().all(char::is_uppercase));
             spelling.acronyms = capitals.fold(0, |set, word| set | member(&padded(word.chars())));

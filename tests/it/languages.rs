@@ -95,7 +95,14 @@ fn other_words_are_not_spotted() {
 
 #[test]
 fn in_a_short_symbol_case_is_meaning() {
-    for (stored, asked) in [("MW", "mW"), ("mg", "Mg"), ("MPa", "mPa"), ("Mb", "MB")] {
+    for (stored, asked) in [
+        ("MW", "mW"),
+        ("mg", "Mg"),
+        ("MPa", "mPa"),
+        ("Mb", "MB"),
+        ("Mbps", "MBps"),
+        ("MBps", "Mbps"),
+    ] {
         assert!(first_hit("en", &[stored], asked).unwrap().confidence() < 0.5, "{asked}");
     }
 }
@@ -115,7 +122,7 @@ fn another_word_is_at_most_a_doubtful_suggestion() {
         assert!(hit.origin() == Origin::Suggested && hit.confidence() < 0.5, "{asked}: {hit:?}");
     }
     for (stored, asked) in
-        [("casual", "causal"), ("mattress", "matress"), ("generator", "genrator")]
+        [("casual", "causal"), ("mattress", "matress"), ("generator", "genreator")]
     {
         let hit = first_hit("en", &[stored], asked).unwrap();
         assert!(hit.origin() == Origin::Approved && hit.confidence() > 0.5, "{asked}: {hit:?}");

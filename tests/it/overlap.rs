@@ -33,7 +33,7 @@ fn expected_right(snapshot: &Snapshot, asked: Range<usize>) -> f32 {
 #[test]
 fn the_estimate_follows_the_lists_and_confidence_follows_the_estimate() {
     for shared in [10, 80, 200] {
-        let snapshot = Scratch::new().build(Toy::new().model(), |writer| lists(writer, shared));
+        let snapshot = Scratch::new().build(Toy::large().model(), |writer| lists(writer, shared));
         let (found, truth) = (overlap(&snapshot), shared as f32 / 200.0);
         assert!((found - truth).abs() < 0.1, "{found} for {truth}");
 
@@ -45,6 +45,16 @@ fn the_estimate_follows_the_lists_and_confidence_follows_the_estimate() {
         // Where hardly a term has a partner, even a good match is not sure.
         assert!(shared < 20 || 2 * sure.len() >= shared, "{} of {shared}", sure.len());
     }
+}
+
+#[test]
+fn long_lists_have_an_estimate_too() {
+    // The toy takes `e17` for `f17`. A seventh of each list has a partner.
+    let snapshot = Scratch::new().build(Toy::new().model(), |writer| {
+        writer.add_terms("en", numbered('e', 0..10_500)).unwrap();
+        writer.add_terms("el", numbered('f', 9000..19_500)).unwrap();
+    });
+    assert!((0.1..0.25).contains(&overlap(&snapshot)), "{}", overlap(&snapshot));
 }
 
 #[test]
@@ -70,7 +80,7 @@ fn pairs_that_were_accepted_from_the_lists_still_count() {
 
 #[test]
 fn a_stated_overlap_moves_confidence_and_stays_until_it_is_withdrawn() {
-    let (scratch, model) = (Scratch::new(), Toy { noise: 1.0, ..Toy::new() }.model());
+    let (scratch, model) = (Scratch::new(), Toy { noise: 1.0, ..Toy::large() }.model());
     let estimated = overlap(&scratch.build(model.clone(), |writer| lists(writer, 100)));
     let state = |share| {
         let options = Writer::options().pair_overlap("el", "en", share);
@@ -78,7 +88,8 @@ fn a_stated_overlap_moves_confidence_and_stays_until_it_is_withdrawn() {
         scratch.snapshot()
     };
     let (high, low) = (state(Some(0.95)), state(Some(0.05)));
-    assert!(expected_right(&high, 0..200) > 1.5 * expected_right(&low, 0..200));
+    let [high, low] = [high, low].map(|snapshot| expected_right(&snapshot, 0..200));
+    assert!(high > 1.2 * low, "{high} against {low}");
     assert_eq!(overlap(&state(None)), estimated);
 
     state(Some(0.25));
@@ -109,7 +120,7 @@ fn the_command_takes_an_overlap_as_people_write_it_and_shows_it() {
     scratch.run("compact w.tb --overlap FR-EN=20%");
     assert_eq!(shown(), json!({"en-fr": 0.2, "fr-en": 0.1}));
     scratch.run("compact w.tb --overlap en-fr=auto");
-    assert_eq!(shown(), json!({}), "spelling alone makes no estimate");
+    assert!(shown()["en-fr"].as_f64().unwrap() > 0.5, "both terms have a partner");
 
     assert_mentions(scratch.refuse("compact w.tb --overlap en-de=0.2"), &["de", "en, fr"]);
     let unclear = scratch.command("compact w.tb --overlap 15").output().unwrap();

@@ -65,7 +65,7 @@ fn a_term_whose_translation_is_absent_gets_no_sure_hit() {
 #[test]
 fn a_near_miss_shows_its_wrong_word_and_no_word_is_encoded() {
     // Each phrase has four words, and the nearest target of the last hundred differs in one.
-    let (toy, mut rng) = (Toy::new(), fastrand::Rng::with_seed(5));
+    let (toy, mut rng) = (Toy::large(), fastrand::Rng::with_seed(5));
     let mut sources: Vec<Vec<usize>> = (0..400).map(|_| rng.choose_multiple(0..39, 4)).collect();
     let targets = Vec::from_iter(sources.iter().map(|words| Toy::phrase("el", words)));
     sources[300..].iter_mut().for_each(|words| words[0] = 39);
@@ -103,6 +103,28 @@ fn near_duplicates_share_their_probability() {
         (confidences(&["anémomètre"]), confidences(&["anémomètre", "anemomètre"]));
     assert!(shared[0] < alone[0] && shared[1] > 0.8 * shared[0], "{alone:?} {shared:?}");
     assert!(shared.iter().sum::<f32>() <= 1.0);
+}
+
+#[test]
+fn many_terms_are_linked_to_one_concept_which_is_suggested_once() {
+    // Concept `n` has four phrases that share the word `n`. No query is the translation of one.
+    let phrase =
+        |lang, n: usize, other: usize| Toy::phrase(lang, &[n, n, 10 + (3 * n + other) % 30]);
+    let snapshot = Scratch::new().build(noisy(0.3), |writer| {
+        for n in 0..10 {
+            let terms = [0, 1, 2, 3].map(|other| phrase("el", n, other));
+            writer.add_concept(concept(terms.iter().map(|own| ("el", &**own)))).unwrap();
+            writer.add_terms("en", (4..10).map(|other| phrase("en", n, other))).unwrap();
+        }
+    });
+    for n in 0..10 {
+        for other in 4..10 {
+            let answer = en_el(&snapshot).lookup(&phrase("en", n, other)).unwrap();
+            let heads = Vec::from_iter(answer.iter().map(|hit| hit.term().split(' ').next()));
+            assert_eq!(heads[0], Some(&*Toy::phrase("el", &[n])));
+            assert!(!heads[1..].contains(&heads[0]));
+        }
+    }
 }
 
 #[test]

@@ -38,6 +38,11 @@ impl Memo {
         Model::custom(Memo { disguised: disguised.cloned(), ..self.clone() })
     }
 
+    /// The model itself, whose layers a fast index runs apart.
+    pub fn original(&self) -> Model {
+        self.model.clone()
+    }
+
     /// The memo as a model that keeps its original's tokenizer.
     pub fn with_tokenizer(&self) -> Model {
         self.model.standing_in(self.clone())

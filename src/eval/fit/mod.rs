@@ -8,10 +8,12 @@ mod task;
 mod trial;
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
+use std::thread::{self, ScopedJoinHandle};
+use std::{fs, panic};
 
-use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use self::memo::Memo;
 use self::task::Task;
@@ -19,6 +21,9 @@ use self::trial::{Evidence, Trial};
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
 use crate::rank::fit::{self, RankingModel, RankingModels};
+
+/// The share of the trials that are told their true overlap.
+const STATED: f32 = 0.2;
 
 /// What to fit.
 #[derive(Debug)]
@@ -42,6 +47,7 @@ impl Fit<'_> {
         };
         let (tasks, scored) = (read(self.tasks)?, read(self.scored)?);
         let families: BTreeSet<&str> = scored.iter().map(Task::family).collect();
+        let is_fitted_on = |family: &&str| tasks.iter().any(|task| task.family() == *family);
         let memos = Vec::from_iter(self.models.iter().map(|model| Memo::open(model, self.work)));
 
         // Evidence comes of self-training, which needs networks itself: those in use.
@@ -50,12 +56,25 @@ impl Fit<'_> {
         let mut evidence = Vec::new();
         for (at, memo) in memos.iter().enumerate() {
             // The first model matters most. The others need only show how encoders differ.
-            for task in tasks.iter().step_by(if at == 0 { 1 } else { 3 }) {
+            for task in tasks.iter().step_by(if at == 0 { 1 } else { 2 }) {
                 say(&format!("learning {}, with model {}", task.name, at + 1));
-                let mut rng = fastrand::Rng::with_seed(evidence.len() as u64);
-                for cut in task.cuts(&mut rng).iter().chain([task]) {
-                    evidence.push(Trial::new(cut, memo.as_ref(), self.work)?.evidence(own)?);
-                }
+                let mut rng = fastrand::Rng::with_seed(FxBuildHasher.hash_one((&task.name, at)));
+                let cuts = task.cuts(&mut rng);
+                let (own, memo) = (&*own, memo.as_ref());
+                // Much of a small trial runs on one thread, so a task's trials run at once.
+                let found = thread::scope(|scope| {
+                    let trials = Vec::from_iter(cuts.iter().chain([task]).map(|cut| {
+                        let is_stated = rng.f32() < STATED;
+                        scope.spawn(move || {
+                            Trial::new(cut, memo, self.work)?.evidence(own, is_stated)
+                        })
+                    }));
+                    let join = |trial: ScopedJoinHandle<'_, _>| {
+                        trial.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+                    };
+                    trials.into_iter().map(join).collect::<Result<Vec<Evidence>>>()
+                });
+                evidence.extend(found?);
             }
             if let Some(memo) = memo {
                 memo.save()?;
@@ -63,19 +82,19 @@ impl Fit<'_> {
         }
 
         say("fitting");
-        let left_out: Vec<Option<&str>> = families.into_iter().map(Some).chain([None]).collect();
-        let fitted = left_out.par_iter().map(|&family| fit_without(&evidence, family));
-        let mut fitted: Vec<RankingModel> = fitted.collect();
-        for (family, reranker) in left_out.iter().flatten().zip(&fitted) {
-            for task in scored.iter().filter(|task| task.family() == *family) {
-                for (model, memo) in self.models.iter().zip(&memos) {
-                    let name = model.encoder().map_or("none", |encoder| encoder.name());
-                    let mut trial = Trial::new(task, memo.as_ref(), self.work)?;
-                    trial.relearn(reranker, None)?;
-                    trial.write_runs(&self.work.join(format!("{}-{name}", task.name)))?;
-                    let [truth, found] = trial.overlaps();
-                    say(&format!("{}, {name}: overlap {found:.3} for {truth:.3}", task.name));
-                }
+        let left_out = Vec::from_iter(families.into_iter().filter(is_fitted_on));
+        // Each fit copies the evidence, which is gigabytes, so they take turns.
+        let folds = left_out.iter().copied().map(Some).chain([None]);
+        let mut fitted = Vec::from_iter(folds.map(|family| fit_without(&evidence, family)));
+        for task in &scored {
+            let fold = left_out.iter().position(|family| *family == task.family());
+            for (model, memo) in self.models.iter().zip(&memos) {
+                let name = model.encoder().map_or("none", |encoder| encoder.name());
+                let mut trial = Trial::new(task, memo.as_ref(), self.work)?;
+                trial.relearn(&fitted[fold.unwrap_or(left_out.len())], None)?;
+                trial.write_runs(&self.work.join(format!("{}-{name}", task.name)))?;
+                let [known, found] = trial.overlaps();
+                say(&format!("{}, {name}: overlap {found:.3} for {known:.3}", task.name));
             }
         }
         memos.iter().flatten().try_for_each(Memo::save)?;

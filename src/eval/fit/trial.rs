@@ -1,11 +1,13 @@
 //! One task, indexed with one model.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 use serde_json::json;
 
 use super::memo::Memo;
@@ -13,14 +15,18 @@ use super::task::Task;
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
 use crate::index::Writer;
+use crate::index::model::vectors;
 use crate::math::Vector;
 use crate::rank::fit::{self, Example, Question, RankingModel};
-use crate::rank::{Overlap, Phrase, Ranked, Ranker, Ranking, Request};
+use crate::rank::{Phrase, Ranked, Ranker, Ranking, Request};
 use crate::store::{Commit, TermId};
 use crate::term::key::{self, Keys};
+use crate::term::{Concept, Term};
 
 /// The most stored terms, and the most unseen ones, that a trial asks about in each direction.
 const MOST_ASKED: usize = 1200;
+/// The plain network has few features, and learns them from one example in so many.
+const PLAIN_STRIDE: usize = 3;
 
 /// The features that a trial gave before it was learned, and after.
 pub(super) struct Evidence {
@@ -33,47 +39,42 @@ pub(super) struct Trial<'a> {
     task: &'a Task,
     model: Model,
     rankers: [Ranker; 2],
-    questions: [Vec<Question>; 2],
-    /// The lists' true overlap.
-    overlap: Overlap,
 }
 
 impl<'a> Trial<'a> {
     /// Without a `memo`, the task is indexed by its spelling alone.
     pub fn new(task: &'a Task, memo: Option<&Memo>, work: &Path) -> Result<Trial<'a>> {
-        let disguised = task.is_disguised.then_some(&task.languages[1]);
+        let disguised = task.content.is_disguised.then_some(&task.languages[1]);
         let model = memo.map_or_else(Model::none, |memo| memo.model(disguised));
-        let folder = tempfile::tempdir_in(work).cannot("write to", work)?;
-        let mut writer = Writer::options().create(folder.path(), model.clone())?;
-        for (lang, terms) in task.languages.iter().zip(&task.lists) {
-            writer.add_terms(lang, terms)?;
-        }
-        writer.commit_without_learning()?;
-        let mut rankers = Ranker::open_both(&Commit::open(folder.path(), None)?, &task.languages)?;
+        let original = memo.filter(|_| task.content.is_fast).map(Memo::original);
+        let index = index(task, original.as_ref().unwrap_or(&model), work)?;
+        let mut rankers = Ranker::open_both(&Commit::open(&index, None)?, &task.languages)?;
         fit::measure_hubness(&mut rankers)?;
-        let reversed = task.reversed();
-        let overlap = match task.partnered().zip(reversed.partnered()) {
-            Some((source, target)) => Overlap { source, target },
-            None => Overlap::USUAL,
-        };
-
-        let rng = &mut fastrand::Rng::with_seed(1);
-        let questions = [
-            questions(task, &rankers[0], &model, MOST_ASKED, rng)?,
-            questions(&reversed, &rankers[1], &model, MOST_ASKED / 2, rng)?,
-        ];
-        Ok(Trial { task, model, rankers, questions, overlap })
+        Ok(Trial { task, model, rankers })
     }
 
-    /// Gathers the features that this reranker leads to, learning the pair at its true overlap.
-    pub fn evidence(mut self, reranker: &RankingModel) -> Result<Evidence> {
+    /// Gathers the features that this reranker leads to. The overlap is estimated, unless it is to
+    /// be stated and the task has a plain one.
+    pub fn evidence(mut self, reranker: &RankingModel, is_stated: bool) -> Result<Evidence> {
+        let Task { content, answers, padding, is_many_to_one, .. } = self.task;
+        let questions = [
+            self.questions(0, answers, MOST_ASKED)?,
+            self.questions(1, &self.task.answers_back(), MOST_ASKED / 2)?,
+        ];
+        let examples = |rankers: &[Ranker; 2]| -> Result<_> {
+            let mut all = fit::examples(&rankers[0], &questions[0])?;
+            all.extend(fit::examples(&rankers[1], &questions[1])?);
+            Ok(all)
+        };
         fit::reweigh(&mut self.rankers, reranker);
-        let (plain, mut learned) = (self.examples()?, Vec::new());
-        if self.task.lists.iter().all(|list| !list.is_empty()) {
-            let [source, target] = self.rankers.each_ref().map(|ranker| ranker.source.len());
-            let shorter = if source <= target { self.overlap.source } else { self.overlap.target };
-            self.relearn(reranker, Some(shorter))?;
-            learned = self.examples()?;
+        let (plain, mut learned) = (examples(&self.rankers)?, Vec::new());
+        let plain = plain.into_iter().step_by(PLAIN_STRIDE).collect();
+        let shorter = content.lists[0].len().min(content.lists[1].len());
+        if shorter > 0 {
+            let is_plain = content.concepts.is_empty() && padding.is_empty() && !is_many_to_one;
+            let share = (self.task.partnered().len() as f32 / shorter as f32).min(1.0);
+            self.relearn(reranker, (is_stated && is_plain).then_some(share))?;
+            learned = examples(&self.rankers)?;
         }
         Ok(Evidence { family: self.task.family().to_owned(), plain, learned })
     }
@@ -84,15 +85,40 @@ impl<'a> Trial<'a> {
         fit::relearn(&mut self.rankers, overlap, dimensions)
     }
 
-    /// The true share of the source terms that have a partner, and the estimated one.
+    /// The share of the source terms that are known to have a partner, and the estimated one.
     pub fn overlaps(&self) -> [f32; 2] {
-        [self.overlap.source, self.rankers[0].overlap().map_or(f32::NAN, |found| found.source)]
+        let known = self.task.partnered().len() as f32 / self.task.content.lists[0].len() as f32;
+        [known, self.rankers[0].overlap().map_or(f32::NAN, |found| found.source)]
     }
 
-    fn examples(&self) -> Result<Vec<Example>> {
-        let mut all = fit::examples(&self.rankers[0], &self.questions[0], self.overlap)?;
-        all.extend(fit::examples(&self.rankers[1], &self.questions[1], self.overlap.reversed())?);
-        Ok(all)
+    /// A random sample of one direction's queries: the `most` stored ones, and as many unseen ones.
+    fn questions(
+        &self,
+        side: usize,
+        answers: &BTreeMap<String, Vec<String>>,
+        most: usize,
+    ) -> Result<Vec<Question>> {
+        let (ranker, task) = (&self.rankers[side], self.task);
+        let id = |id| Ok((key::canonical(ranker.target.text(id)?), id));
+        let ids: HashMap<String, TermId> =
+            (0..ranker.target.len()).map(id).collect::<Result<_>>()?;
+        let mut asked = Vec::from_iter(answers.keys().cloned());
+        fastrand::Rng::with_seed(1).shuffle(&mut asked);
+        let (stored, mut counts) = (BTreeSet::from_iter(&task.content.lists[side]), [0, 0]);
+        asked.retain(|query| {
+            let count = &mut counts[usize::from(stored.contains(query))];
+            *count += 1;
+            *count <= most
+        });
+        let question = |query: Phrase| {
+            let right = answers[&query.text].iter().map(|term| key::canonical(term));
+            Question {
+                right: right.filter_map(|term| ids.get(&term).copied()).collect(),
+                is_one_to_one: !task.is_many_to_one && !task.rewordings.contains(&query.text),
+                query,
+            }
+        };
+        Ok(phrases(&asked, ranker, &self.model)?.into_iter().map(question).collect())
     }
 
     /// Writes what `lookup --format jsonl` and `align --format tsv` would print.
@@ -113,8 +139,9 @@ impl<'a> Trial<'a> {
             let hits = ranked.iter().take(request.limit).map(hit).collect::<Result<Vec<_>>>()?;
             let _ = writeln!(lookups, "{}", json!({"query": query, "hits": hits}));
         }
-        let (sources, mut pairs) = (&self.task.lists[0][..], Vec::new());
-        for (query, ranked) in sources.iter().zip(rank_all(sources)?) {
+        let (mut sources, mut pairs) = (self.task.content.lists[0].clone(), Vec::new());
+        sources.retain(|term| !self.task.padding.contains(term));
+        for (query, ranked) in sources.iter().zip(rank_all(&sources)?) {
             let kept =
                 ranked.into_iter().take_while(|hit| hit.confidence >= crate::index::LEAST_ALIGNED);
             pairs.extend(kept.map(|hit| (query, hit)));
@@ -132,38 +159,44 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// A random sample of a task's queries: the `most` stored ones, and as many unseen ones.
-fn questions(
-    task: &Task,
-    ranker: &Ranker,
-    model: &Model,
-    most: usize,
-    rng: &mut fastrand::Rng,
-) -> Result<Vec<Question>> {
-    let ids = (0..ranker.target.len()).map(|id| Ok((key::canonical(ranker.target.text(id)?), id)));
-    let ids: HashMap<String, TermId> = ids.collect::<Result<_>>()?;
-    let mut asked = Vec::from_iter(task.answers.keys().cloned());
-    rng.shuffle(&mut asked);
-    let (mut questions, mut counts) = (Vec::new(), [0, 0]);
-    for query in phrases(&asked, ranker, model)? {
-        let count = &mut counts[usize::from(query.id.is_some())];
-        *count += 1;
-        if *count <= most {
-            let right = task.answers[&query.text].iter().map(|term| key::canonical(term));
-            questions.push((query, right.filter_map(|term| ids.get(&term).copied()).collect()));
-        }
+/// The folder of a task's index, which is not learned. It is kept for the next fit.
+fn index(task: &Task, model: &Model, work: &Path) -> Result<PathBuf> {
+    let Task { content, languages, .. } = task;
+    let key = (content, languages, model.encoder().map(|encoder| encoder.fingerprint()));
+    let path = work.join(format!("{:016x}.tb", FxBuildHasher.hash_one(key)));
+    if path.exists() {
+        return Ok(path);
     }
-    Ok(questions)
+    let folder = tempfile::tempdir_in(work).cannot("write to", work)?;
+    let mut writer =
+        Writer::options().fast(content.is_fast).create(folder.path(), model.clone())?;
+    for sides in &content.concepts {
+        let mut concept = Concept::new();
+        for (lang, texts) in languages.iter().zip(sides) {
+            for text in texts {
+                concept = concept.with_term(Term::in_lang(lang.clone(), text)?);
+            }
+        }
+        writer.add_concept(concept)?;
+    }
+    for (side, (lang, terms)) in languages.iter().zip(&content.lists).enumerate() {
+        let in_concepts = BTreeSet::from_iter(content.concepts.iter().flat_map(|own| &own[side]));
+        writer.add_terms(lang, terms.iter().filter(|term| !in_concepts.contains(term)))?;
+    }
+    writer.commit_without_learning()?;
+    drop(writer);
+    fs::rename(folder.path(), &path).cannot("write", &path)?;
+    Ok(path)
 }
 
 fn phrases(texts: &[String], ranker: &Ranker, model: &Model) -> Result<Vec<Phrase>> {
-    let canonical: Vec<String> = texts.iter().map(|text| key::canonical(text)).collect();
-    let canonical: Vec<&str> = canonical.iter().map(String::as_str).collect();
+    let (lang, canonical) = (ranker.source.lang(), texts.iter().map(|text| key::canonical(text)));
+    let canonical = Vec::from_iter(canonical);
+    let canonical = Vec::from_iter(canonical.iter().map(String::as_str));
     let vectors = match model.encoder() {
-        Some(encoder) => encoder.encode(ranker.source.lang(), &canonical)?,
+        Some(encoder) => vectors::encode(encoder, lang, &canonical)?,
         None => vec![None; texts.len()],
     };
-    let vectors = vectors.iter().map(|vector| Vector::quantise(vector.as_ref()?));
     texts.iter().zip(vectors).map(|(text, vector)| phrase(text, vector, ranker)).collect()
 }
 

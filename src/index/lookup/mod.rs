@@ -6,3 +6,4 @@ pub(crate) mod pair;
 pub(crate) mod query;
 pub(crate) mod rulings;
 mod suggestions;
+mod typos;

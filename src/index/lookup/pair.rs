@@ -78,6 +78,8 @@ impl Pair {
     }
 
     /// Leaves out the hits that are less sure than this, so that an answer may be empty.
+    ///
+    /// Without it, a query that seems to be nonsense gets no suggestion. With 0 it does.
     #[must_use]
     pub fn min_confidence(mut self, confidence: f32) -> Pair {
         self.min_confidence = Some(confidence);

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use super::pair::{Pair, PairState};
 use super::rulings::{Consultation, Rulings};
+use super::typos::Typo;
 use crate::error::Result;
-use crate::index::answer::{Answer, Hit, Origin};
+use crate::index::answer::Answer;
 use crate::index::matching::stored_terms::Match;
 use crate::math::{Vector, VectorRef};
 use crate::rank::Phrase;
@@ -19,6 +20,8 @@ pub(crate) struct Query {
     /// Nearest first.
     pub matches: Vec<Match>,
     pub rulings: Rulings,
+    /// The stored terms that the query may be a typo for, if it matches none.
+    typos: Vec<Typo>,
 }
 
 impl Pair {
@@ -39,8 +42,9 @@ impl Pair {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn lookup(&self, query: &str) -> Result<Answer> {
-        let query = self.recognise(query)?;
-        let encoded = self.encode(std::slice::from_ref(&query))?;
+        let mut queries = [self.recognise(query)?];
+        let encoded = self.encode(&mut queries)?;
+        let [query] = queries;
         self.answer(query, encoded.into_iter().flatten().next())
     }
 
@@ -68,8 +72,8 @@ impl Pair {
     pub fn lookup_batch<Q: AsRef<str> + Sync>(&self, queries: &[Q]) -> Result<Vec<Answer>> {
         self.shared.snapshot.threads.run(|| {
             let queries = queries.par_iter().map(|query| self.recognise(query.as_ref()));
-            let queries = queries.collect::<Result<Vec<_>>>()?;
-            let encoded = self.encode(&queries)?;
+            let mut queries = queries.collect::<Result<Vec<_>>>()?;
+            let encoded = self.encode(&mut queries)?;
             let queries = queries.into_par_iter().zip(encoded);
             queries.map(|(query, vector)| self.answer(query, vector)).collect()
         })
@@ -86,15 +90,11 @@ impl Pair {
         self.require_source()?;
         limits::QUERY.check(text.len()).map_err(|error| error.within("the query"))?;
         let keys = Keys::new(text, self.source());
-        let mut matches = self.shared.source.matches(&keys)?;
-        // A model that cannot be had is no evidence, and fails later if it is needed.
-        let count = |words: &[&str]| self.token_counts(words).ok().flatten();
-        for found in matches.iter_mut().filter(|found| found.closeness == Closeness::Typo) {
-            if self.shared.source.uses(found.id)?.iter().any(|used| !used.is_candidate()) {
-                found.confidence = self.shared.source.typo_confidence(&keys, *found, &count)?;
-            }
-        }
+        let matches = self.shared.source.matches(&keys)?;
+        let (typos, matches) =
+            matches.into_iter().partition(|found| found.closeness == Closeness::Typo);
         let mut query = self.rule(keys, matches)?;
+        query.typos = self.typos(&query.keys, typos)?;
         query.rulings.answer.query = text.to_owned();
         Ok(query)
     }
@@ -103,7 +103,7 @@ impl Pair {
         let PairState { snapshot, source, target, .. } = &*self.shared;
         let (commit, subject) = (&*snapshot.commit, self.subject.as_deref());
         let rulings = Consultation { commit, source, target, subject }.rulings(&keys, &matches)?;
-        Ok(Query { keys, matches, rulings })
+        Ok(Query { keys, matches, rulings, typos: Vec::new() })
     }
 
     /// How many tokens the model cuts each word into, or `None` if there is no tokenizer.
@@ -131,8 +131,9 @@ impl Pair {
             && self.stand_in(query).is_none()
     }
 
-    /// A vector for each query that needs the model.
-    fn encode(&self, queries: &[Query]) -> Result<Vec<Option<Vector>>> {
+    /// A vector for each query that needs the model. The model looks at their typos too.
+    fn encode(&self, queries: &mut [Query]) -> Result<Vec<Option<Vector>>> {
+        self.view_typos(queries.iter_mut().flat_map(|query| &mut query.typos))?;
         let unseen = queries.iter().filter(|query| self.needs_model(query));
         let unseen: Vec<&str> = unseen.map(|query| &*query.keys.canonical).collect();
         let mut encoded = self.shared.snapshot.model.encode(self.source(), &unseen)?.into_iter();
@@ -140,19 +141,29 @@ impl Pair {
     }
 
     pub(crate) fn answer(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
+        let typos = std::mem::take(&mut query.typos);
+        let mut answer = if typos.is_empty() {
+            self.answer_as_typed(query, encoded)?
+        } else {
+            let (keys, has_vector) = (query.keys.clone(), encoded.is_some());
+            self.with_typos(
+                &keys,
+                &typos,
+                self.wide().answer_as_typed(query, encoded)?,
+                has_vector,
+            )?
+        };
+        answer.hits.retain(|hit| self.is_sure_enough(hit.confidence));
+        answer.hits.truncate(self.request.limit);
+        Ok(answer)
+    }
+
+    fn answer_as_typed(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
         if self.wants_suggestions(&query) {
             let phrase = self.phrase(&query, encoded)?;
             self.add_suggestions(&mut query, &phrase)?;
         }
-        let mut answer = query.rulings.answer;
-        for hit in query.rulings.doubtful {
-            let is_surer =
-                |own: &Hit| own.origin() == Origin::Approved || own.confidence >= hit.confidence;
-            answer.hits.insert(answer.iter().take_while(|own| is_surer(own)).count(), hit);
-        }
-        answer.hits.retain(|hit| self.is_sure_enough(hit.confidence));
-        answer.hits.truncate(self.request.limit);
-        Ok(answer)
+        Ok(query.rulings.answer)
     }
 
     fn phrase(&self, query: &Query, encoded: Option<Vector>) -> Result<Phrase> {

@@ -6,18 +6,15 @@ use crate::error::Result;
 use crate::index::answer::{Answer, Forbidden, Hit};
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::index::matching::subject::Subject;
-use crate::index::matching::typos::LEAST_TYPO_CONFIDENCE;
 use crate::index::rules::{self, Verdicts};
 use crate::store::{Commit, Use};
-use crate::term::key::Keys;
-use crate::term::{Closeness, Concept, Record, Status, Term, Verdict};
+use crate::term::key::{self, Keys};
+use crate::term::{Closeness, Concept, Lang, Record, Status, Term, Verdict};
 
 /// The approved translations of a query, and the terms that must not be suggested for it.
 #[derive(Default)]
 pub(crate) struct Rulings {
     pub answer: Answer,
-    /// The translations of the terms for which the query is a possible but unlikely typo.
-    pub doubtful: Vec<Hit>,
     /// The folded keys of the terms that must not be suggested.
     pub barred: Vec<String>,
     /// The folded keys of the barred terms that a person rejected.
@@ -82,8 +79,7 @@ impl Consultation<'_> {
             for found in level {
                 let matched =
                     (self.source.lexicon.text(found.id)?, found.closeness, found.confidence);
-                let is_nearest = found.closeness <= matches[0].closeness.max(Closeness::Case)
-                    && found.confidence >= LEAST_TYPO_CONFIDENCE;
+                let is_nearest = found.closeness <= matches[0].closeness.max(Closeness::Case);
                 for used in self.source.uses(found.id)? {
                     is_listed |= used.is_listing();
                     let is_in_subject = self.subject.is_none_or(|subject| subject.has(used));
@@ -92,19 +88,6 @@ impl Consultation<'_> {
                         seen.push(used.record);
                         self.apply(rulings, used, matched, is_nearest, verdicts)?;
                     }
-                }
-            }
-            if level[0].closeness == Closeness::Typo {
-                let is_doubtful = |hit: &mut Hit| hit.confidence < LEAST_TYPO_CONFIDENCE;
-                for hit in rulings.answer.hits.extract_if(before.., is_doubtful) {
-                    let confidence = hit.confidence;
-                    rulings.doubtful.push(hit.suggested(confidence, confidence));
-                }
-                // A typo that could be for several terms is for one of them only.
-                let likely =
-                    level.iter().filter(|found| found.confidence >= LEAST_TYPO_CONFIDENCE).count();
-                for hit in &mut rulings.answer.hits[before..] {
-                    hit.confidence /= likely as f32;
                 }
             }
             rulings.answer.hits[before..].sort_by_key(|hit| Status::precedence(hit.status));
@@ -173,6 +156,10 @@ impl Consultation<'_> {
 }
 
 impl Rulings {
+    pub fn bars(&self, term: &str, lang: &Lang) -> bool {
+        !self.barred.is_empty() && self.barred.contains(&key::folded(term, lang))
+    }
+
     fn approve(&mut self, term: &Term, matched: Matched<'_>, concept: &Arc<Concept>) {
         let (matched, closeness, confidence) = matched;
         // Homonyms stay apart, but a second hit must have something of its own to show.
@@ -306,30 +293,6 @@ mod tests {
         assert_eq!(approved(&ask(&mut writer, "apple")), ["pomme"]);
         assert_eq!(approved(&ask(&mut writer, "vestas")), ["Vestas"]);
         assert!(ask(&mut writer, "Appel").answer.is_empty());
-    }
-
-    #[test]
-    fn a_typo_shares_its_confidence_among_the_terms_that_it_may_be() {
-        let (_folder, mut writer) = committed([concept("1", "en:generator fr:génératrice")]);
-        let alone = ask(&mut writer, "generatxr").answer[0].confidence;
-        assert!((LEAST_TYPO_CONFIDENCE..1.0).contains(&alone));
-        writer.add_concept(concept("2", "en:generatur fr:alternateur")).unwrap();
-        let shared = ask(&mut writer, "generatxr").answer;
-        assert_eq!(Vec::from_iter(shared.iter().map(|hit| hit.confidence)), [alone / 2.0; 2]);
-    }
-
-    #[test]
-    fn the_translation_of_an_unlikely_typo_is_only_doubtful() {
-        let (_folder, mut writer) = committed([concept("1", "en:generator fr:génératrice")]);
-        let [source, target] = &["en", "fr"].map(|tag| stored(&mut writer, tag));
-        let consultation = Consultation { commit: &writer.commit, source, target, subject: None };
-        let keys = Keys::new("generatxr", &source.lang);
-        let mut matches = source.matches(&keys).unwrap();
-        for (confidence, expected) in [(0.4, [0, 1]), (LEAST_TYPO_CONFIDENCE, [1, 0])] {
-            matches[0].confidence = confidence;
-            let rulings = consultation.rulings(&keys, &matches).unwrap();
-            assert_eq!([rulings.answer.len(), rulings.doubtful.len()], expected);
-        }
     }
 
     #[test]

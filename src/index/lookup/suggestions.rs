@@ -4,39 +4,49 @@ use std::sync::Arc;
 
 use super::pair::{Pair, PairState};
 use super::query::Query;
-use super::rulings::Rulings;
 use crate::error::Result;
 use crate::index::answer::Hit;
-use crate::rank::{Explanation, Phrase, Ranked, Request};
-use crate::term::{Concept, Term, key};
+use crate::index::matching::stored_terms::Match;
+use crate::rank::{Explanation, Phrase, Ranked, Ranking, Request};
+use crate::term::{Concept, Term};
 
 impl Pair {
     pub(crate) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
         let PairState { target, ranker, .. } = &*self.shared;
-        let Rulings { answer, barred, rejected, .. } = &mut query.rulings;
-        let rejected = rejected.iter().map(|folded| target.spellings_of(folded));
+        let Query { rulings, matches, .. } = query;
+        let rejected = rulings.rejected.iter().map(|folded| target.spellings_of(folded));
         let rejected = rejected.collect::<Result<Vec<_>>>()?.concat();
         let is_offered = |id| target.lexicon.is_used(id, |used| self.offers(used));
-        let request =
-            Request { limit: self.request.limit.saturating_add(barred.len()), ..self.request };
+        let request = Request {
+            limit: self.request.limit.saturating_add(rulings.barred.len()),
+            ..self.request
+        };
         let (ranked, shortlist) = ranker.rank(phrase, request, &rejected, &is_offered)?;
+        let wants_all = self.min_confidence.is_some() || request.ranking != Ranking::Auto;
+        if matches.is_empty()
+            && !wants_all
+            && ranker.takes_for_nonsense(phrase, &ranked, &shortlist)?
+        {
+            return Ok(());
+        }
         // Beside an approved translation, another is at best a synonym.
-        let doubt = answer.first().map_or(1.0, |approved| 1.0 - 0.8 * approved.confidence);
+        let approved = rulings.answer.first().map_or(0.0, |approved| approved.confidence);
+        // `MBps` is ranked with the vector of `Mbps`, and may well be another term.
+        let is_symbol = |found: &&Match| phrase.id == Some(found.id) && found.confidence < 0.5;
+        let same = matches.first().filter(is_symbol).map_or(1.0, |found| found.confidence);
 
         for mut candidate in ranked {
-            if answer.len() >= self.request.limit {
+            if rulings.answer.len() >= self.request.limit {
                 break;
             }
-            candidate.confidence *= doubt;
-            let is_barred = !barred.is_empty()
-                && barred.contains(&key::folded(target.lexicon.text(candidate.id)?, &target.lang));
+            candidate.confidence *= same * (1.0 - 0.8 * approved);
             if self.is_sure_enough(candidate.confidence)
-                && !is_barred
+                && !rulings.bars(target.lexicon.text(candidate.id)?, &target.lang)
                 && !target.forbids(candidate.id)?
             {
                 let explain = || ranker.explain(phrase, &shortlist, candidate.id);
                 let explanation = self.explain.then(explain).transpose()?;
-                self.suggest(candidate, explanation.map(Box::new), &mut answer.hits)?;
+                self.suggest(candidate, explanation.map(Box::new), &mut rulings.answer.hits)?;
             }
         }
         Ok(())

@@ -26,7 +26,7 @@ pub(crate) struct Match {
     pub confidence: f32,
 }
 
-/// These are conventions, not measurements. `typos.rs` weighs a typo.
+/// These are conventions, not measurements. A lookup weighs a typo by its evidence.
 fn confidence(query: &Keys, stored: &Keys, closeness: Closeness) -> f32 {
     match closeness {
         Closeness::Exact => 1.0,

@@ -1,57 +1,72 @@
 //! Whether a query that is one letter from a stored term is a typo for it, or another word.
 
-use super::stored_terms::{Match, StoredTerms};
+use super::stored_terms::StoredTerms;
 use crate::error::Result;
+use crate::math::logistic;
+use crate::store::TermId;
 use crate::term::Spelling;
-use crate::term::key::Keys;
+use crate::term::key::{self, Keys};
 
-/// Below this, a near spelling is taken for another word.
-pub(crate) const LEAST_TYPO_CONFIDENCE: f32 = 0.5;
-const MOST_CONFIDENT: f32 = 0.85;
+/// Log-odds, which `benches/typos.py` fits: by the spelling alone, and with a model.
+const SWAP: [f32; 2] = [3.7, 1.2];
+const DOUBLING: [f32; 2] = [2.9, 0.7];
+const ADDED: [f32; 2] = [0.7, -2.1];
+const MISSING: [f32; 2] = [1.6, -0.2];
+const WRONG: [f32; 2] = [-0.4, -2.6];
+const AT_THE_START: [f32; 2] = [-3.6, -3.1];
+const AT_THE_END: [f32; 2] = [-2.6, -2.7];
+const ONE_TOKEN: f32 = -1.7;
+const MORE_TOKENS: f32 = 1.9;
+const COSINE: f32 = 2.1;
+
 /// For a word that another stored term has.
 const KNOWN_WORD: f32 = 0.05;
-/// For one letter in the place of another, with no sign that the result is no word.
-const UNPROVEN: f32 = 0.45;
+/// For a phrase that has only a space too many or too few, or a word that was cut short.
+const SLIP: f32 = 0.95;
 
-/// Log-odds, which `benches/typos.py` fits: without the model's vocabulary, and with it.
-const SWAP: [f32; 2] = [3.6, 2.4];
-const DOUBLING: [f32; 2] = [2.4, 1.6];
-const ADDED: [f32; 2] = [0.7, -0.5];
-const MISSING: [f32; 2] = [1.7, 1.3];
-const WRONG: [f32; 2] = [-0.5, -1.3];
-const AT_THE_START: [f32; 2] = [-3.3, -3.1];
-const AT_THE_END: [f32; 2] = [-2.5, -2.2];
-const ONE_TOKEN: f32 = -1.5;
-const MORE_TOKENS: f32 = 1.7;
+/// What the spelling says of a query that is one letter from a stored term.
+pub(crate) enum Misspelling {
+    /// The probability that the term was meant.
+    Settled(f32),
+    /// The word that was typed and the term's, which a model may know more about.
+    Open([String; 2]),
+}
 
-/// How many tokens the model cuts each word into, if there is one that does.
-pub(crate) type CountTokens<'a> = &'a dyn Fn(&[&str]) -> Option<Vec<usize>>;
+/// What a model makes of the word that was typed and the one that may have been meant.
+#[derive(Clone, Copy)]
+pub(crate) struct ModelView {
+    pub tokens: [usize; 2],
+    pub cosine: f32,
+}
+
+impl Misspelling {
+    /// The probability that the stored term was meant, where typos and other words are equally common.
+    pub fn probability(&self, view: Option<ModelView>) -> f32 {
+        match self {
+            Misspelling::Settled(probability) => *probability,
+            Misspelling::Open(words) => logistic(log_odds(words, view)),
+        }
+    }
+}
 
 impl StoredTerms {
-    /// The probability that a query was meant to be the term that it nearly matches.
-    pub fn typo_confidence(
-        &self,
-        query: &Keys,
-        found: Match,
-        count: CountTokens<'_>,
-    ) -> Result<f32> {
-        let stored = self.keys(found.id)?;
-        let Some((typed, meant)) = query.changed_words(&stored).next() else {
-            return Ok(found.confidence);
-        };
+    pub fn misspelling(&self, query: &Keys, id: TermId) -> Result<Misspelling> {
+        let stored = self.keys(id)?;
+        let words = [query, &stored].map(|keys| keys.plain.split(' ').count());
+        let changed = query.changed_words(&stored).next().filter(|_| words[0] == words[1]);
+        let Some((typed, meant)) = changed else { return Ok(Misspelling::Settled(SLIP)) };
         if self.has_word(typed)? {
-            return Ok(KNOWN_WORD);
+            return Ok(Misspelling::Settled(KNOWN_WORD));
         }
-        // In a phrase, a word that lacks only what the stemmer drops was cut short.
-        if query.plain.contains(' ') && query.stemmed == stored.stemmed && meant.starts_with(typed)
-        {
-            return Ok(found.confidence);
+        if words[0] > 1 && query.stemmed == stored.stemmed && meant.starts_with(typed) {
+            return Ok(Misspelling::Settled(SLIP));
         }
-        // The vocabulary knows a word with its accents.
+        // A model knows a word with its accents.
         let at = query.plain.split(' ').position(|word| word == typed).unwrap_or(0);
-        let spelt = [(query, typed), (&stored, meant)]
-            .map(|(keys, plain)| keys.folded.split([' ', '-']).nth(at).unwrap_or(plain));
-        Ok(probability(typed, meant, count(&spelt).and_then(|counts| counts.try_into().ok())))
+        let spelt = |(keys, plain): (&Keys, &str)| {
+            keys.folded.split([' ', '-']).nth(at).unwrap_or(plain).to_owned()
+        };
+        Ok(Misspelling::Open([(query, typed), (&stored, meant)].map(spelt)))
     }
 
     fn has_word(&self, word: &str) -> Result<bool> {
@@ -66,8 +81,8 @@ impl StoredTerms {
     }
 }
 
-fn probability(typed: &str, meant: &str, tokens: Option<[usize; 2]>) -> f32 {
-    let [typed, meant] = [typed, meant].map(|word| word.chars().collect::<Vec<_>>());
+fn log_odds(words: &[String; 2], view: Option<ModelView>) -> f32 {
+    let [typed, meant] = words.each_ref().map(|word| Vec::from_iter(key::unaccented(word).chars()));
     let at = typed.iter().zip(&meant).take_while(|(a, b)| a == b).count();
     let longer = if typed.len() > meant.len() { &typed } else { &meant };
     let is_wrong = typed.len() == meant.len() && typed.get(at + 1) == meant.get(at + 1);
@@ -78,12 +93,13 @@ fn probability(typed: &str, meant: &str, tokens: Option<[usize; 2]>) -> f32 {
         () if typed.len() > meant.len() => ADDED,
         () => MISSING,
     };
-    let column = usize::from(tokens.is_some());
+    let column = usize::from(view.is_some());
     let places = [(at == 0, AT_THE_START), (at + 1 == longer.len(), AT_THE_END)];
     let place: f32 =
         places.iter().filter(|(is_there, _)| *is_there).map(|(_, weight)| weight[column]).sum();
-    let more = tokens.map_or(0.0, |[typed, meant]| (typed as f32 - meant as f32).clamp(-2.0, 2.0));
-    let whole = if matches!(tokens, Some([1, _])) { ONE_TOKEN } else { 0.0 };
-    let odds = (edit[column] + place + whole + MORE_TOKENS * more).exp();
-    (odds / (1.0 + odds)).min(if is_wrong && more < 2.0 { UNPROVEN } else { MOST_CONFIDENT })
+    let of_model = view.map_or(0.0, |ModelView { tokens: [typed, meant], cosine }| {
+        let more = (typed as f32 - meant as f32).clamp(-2.0, 2.0);
+        ONE_TOKEN * f32::from(typed == 1) + MORE_TOKENS * more + COSINE * cosine
+    });
+    edit[column] + place + of_model
 }

@@ -3,7 +3,7 @@
 use crate::encode::Encoder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Vector;
-use crate::term::Lang;
+use crate::term::{Lang, key};
 
 /// Encodes and quantises phrases. The encoder may be the host's own, so its output is checked.
 pub(crate) fn encode(
@@ -11,7 +11,8 @@ pub(crate) fn encode(
     lang: &Lang,
     phrases: &[&str],
 ) -> Result<Vec<Option<Vector>>> {
-    let vectors = encoder.encode(lang, phrases)?;
+    let phrases = Vec::from_iter(phrases.iter().map(|phrase| key::in_usual_case(phrase, lang)));
+    let vectors = encoder.encode(lang, &Vec::from_iter(phrases.iter().map(AsRef::as_ref)))?;
     let (name, dimensions) = (encoder.name(), encoder.dimensions());
     let mut lengths = vectors.iter().flatten().map(Vec::len);
     let fault = if vectors.len() != phrases.len() {

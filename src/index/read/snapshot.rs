@@ -75,8 +75,7 @@ impl Snapshot {
     /// share.
     ///
     /// A glossary's own pairs do not count, so the share is `None` where they are all that a
-    /// language has. A share that was not stated is also `None` for an index with no model, for two
-    /// lists of over 10,000 terms, and for a pair whose stored ranking has no estimate.
+    /// language has. A share that was not stated is also `None` for a pair that was not learned.
     pub fn overlap(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> Result<Option<f32>> {
         let ranker = Ranker::open(&self.commit, &from.as_ref().parse()?, &to.as_ref().parse()?)?;
         Ok(ranker.overlap().map(|overlap| overlap.source))

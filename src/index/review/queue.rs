@@ -336,7 +336,9 @@ mod tests {
     #[test]
     fn each_term_is_in_one_stretch_and_only_stale_stretches_are_ranked_again() {
         let (_folder, mut writer) = committed([concept("1", "fr:rotor")]);
-        writer.add_terms("en", (0..STRETCH + 2).map(|n| format!("rotor {n}"))).unwrap();
+        for lang in ["en", "fr"] {
+            writer.add_terms(lang, (0..STRETCH + 2).map(|n| format!("rotor {n}"))).unwrap();
+        }
         let (mut queue, pair) = ranked(&mut writer, 2);
         let sizes = |queue: &PairQueue| [0, 1].map(|at| queue.stretches[at].open.len());
         assert_eq!(sizes(&queue), [STRETCH, 2]);

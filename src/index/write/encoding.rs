@@ -50,7 +50,7 @@ impl<'a> Encoding<'a> {
                     let rows =
                         (0..new.texts.len()).filter(|&row| self.recall(&new.keys[row]).is_none());
                     let count = rows.clone().count();
-                    let phrases = rows.map(|row| key::canonical(new.texts.text(row)));
+                    let phrases = rows.map(|row| phrase(new.texts.text(row), &new.lang));
                     Demand { lang: &new.lang, count, phrases }
                 });
                 Shortcut::fit(|| self.model.get(), demands.collect(), self.progress)?
@@ -121,7 +121,7 @@ impl<'a> Encoding<'a> {
         texts: &[&str],
         report: &mut CommitReport,
     ) -> Result<Vec<Option<Vector>>> {
-        let phrases = Vec::from_iter(texts.iter().map(|text| key::canonical(text)));
+        let phrases = Vec::from_iter(texts.iter().map(|text| phrase(text, lang)));
         let phrases = Vec::from_iter(phrases.iter().map(String::as_str));
         let quick = self.shortcut.as_ref().map(|shortcut| shortcut.vectors(model, lang, &phrases));
         let vectors = match quick.transpose()?.flatten() {
@@ -143,4 +143,9 @@ impl<'a> Encoding<'a> {
         report.encoded += texts.len();
         Ok(vectors)
     }
+}
+
+/// A term as the model reads it, whether in full or through a readout.
+fn phrase(text: &str, lang: &Lang) -> String {
+    key::in_usual_case(&key::canonical(text), lang).into_owned()
 }

@@ -3,13 +3,14 @@
 use super::candidates::BestEdges;
 use super::decided::DecidedPairs;
 use super::term_list::{Population, TermList};
-use crate::math::{self, Edge};
+use crate::math;
 use crate::rank::learned::overlap::Overlap;
 use crate::store::ranking::Competition;
 use crate::store::{Budget, Scratch, TermId};
 
-/// The probability at which a match becomes a pseudo-label.
-const LEAST_PSEUDO_LABEL: f32 = 0.3;
+/// The probability at which a match becomes a pseudo-label. It is low, since wrong pairs agree on
+/// little and so teach little.
+const LEAST_PSEUDO_LABEL: f32 = 0.15;
 /// Candidates with lower odds add nothing to the number of pairs, at any overlap.
 const LEAST_COUNTED_ODDS: f32 = 2e-3;
 /// The odds of a term for its approved translation: as high as the surest of the others.
@@ -39,7 +40,7 @@ impl SoftAssignment {
             competition[to as usize].set(from, APPROVED_ODDS);
             totals[to as usize] += APPROVED_ODDS;
         }
-        let pairs = |overlap| pairs(rows, &totals, overlap);
+        let pairs = |overlap| pairs(rows, &totals, overlap, budget);
         let overlap = population.and_then(|population| population.overlap(pairs));
         let assumed = overlap.unwrap_or(Overlap::USUAL);
         let mut weighed = Scratch::new(budget);
@@ -88,14 +89,11 @@ impl SoftAssignment {
 }
 
 /// The expected number of pairs in the assignment, at an overlap.
-fn pairs(rows: &[BestEdges], standing: &[f32], overlap: Overlap) -> f32 {
-    let counted = |edges: &BestEdges| -> Vec<Edge> {
-        let count = edges.as_ref().partition_point(|edge| edge.odds > LEAST_COUNTED_ODDS);
-        edges.at_overlap(overlap).as_ref().iter().copied().take(count).collect()
-    };
-    let (rows, mut offered): (Vec<_>, _) =
-        (rows.iter().map(counted).collect(), vec![0.0; standing.len()]);
-    for (edge, odds) in rows.iter().flatten().zip(math::assignment_odds(&rows, standing)) {
+fn pairs(rows: &[BestEdges], standing: &[f32], overlap: Overlap, budget: &Budget) -> f32 {
+    let (mut counted, mut offered) = (Scratch::new(budget), vec![0.0; standing.len()]);
+    rows.iter().for_each(|edges| counted.push(edges.above(LEAST_COUNTED_ODDS).at_overlap(overlap)));
+    let edges = counted.iter().flat_map(BestEdges::as_ref);
+    for (edge, odds) in edges.zip(math::assignment_odds(&counted, standing)) {
         offered[edge.to as usize] += odds;
     }
     offered.iter().zip(standing).map(|(offered, held)| offered / (1.0 + offered + held)).sum()
@@ -105,6 +103,7 @@ fn pairs(rows: &[BestEdges], standing: &[f32], overlap: Overlap) -> f32 {
 mod tests {
     use super::*;
     use crate::Model;
+    use crate::math::Edge;
     use crate::rank::tests::*;
 
     fn row(edges: &[(u32, f32)]) -> BestEdges {
@@ -118,18 +117,21 @@ mod tests {
         // The matchings weigh 1, 8, 4, 6 and 4 × 6, so the pairs have 8, 28 and 30 parts in 43.
         let rows = [row(&[(0, 8.0), (1, 4.0)]), row(&[(0, 6.0)])];
         let solved = SoftAssignment::solve(&rows, 2, &Default::default(), None, &Budget::default());
-        assert_eq!(solved.pseudo_labels, [[1, 0], [0, 1]]);
+        assert_eq!(solved.pseudo_labels, [[1, 0], [0, 1], [0, 0]]);
         let first = solved.competition[0];
         assert_eq!(first.terms[..2], [1, 0]);
         assert_near(first.odds, [6.0, 8.0 / 5.0, 0.0]);
-        assert_near([pairs(&rows, &[0.0; 2], Overlap::USUAL)], [66.0 / 43.0]);
+        assert_near([pairs(&rows, &[0.0; 2], Overlap::USUAL, &Budget::default())], [66.0 / 43.0]);
     }
 
     #[test]
     fn a_low_overlap_or_an_approved_pair_leaves_fewer_pairs() {
         let (rows, half) = ([row(&[(0, 4.0)])], Overlap { source: 0.5, target: 0.5 });
         let found = [(0.0, Overlap::USUAL), (0.0, half), (3.0, Overlap::USUAL)];
-        assert_near(found.map(|(held, overlap)| pairs(&rows, &[held], overlap)), [0.8, 0.5, 0.5]);
+        assert_near(
+            found.map(|(held, overlap)| pairs(&rows, &[held], overlap, &Budget::default())),
+            [0.8, 0.5, 0.5],
+        );
     }
 
     #[test]

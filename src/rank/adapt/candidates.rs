@@ -64,6 +64,11 @@ impl BestEdges {
         }
     }
 
+    /// The candidates that have higher odds than these.
+    pub fn above(self, least: f32) -> BestEdges {
+        BestEdges(self.0.map(|edge| if edge.odds > least { edge } else { Edge::zeroed() }))
+    }
+
     /// These candidates, with the odds that they have at this overlap.
     pub fn at_overlap(self, overlap: Overlap) -> BestEdges {
         let prior = overlap.log_prior().exp();

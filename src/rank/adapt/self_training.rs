@@ -83,7 +83,9 @@ pub(crate) fn learn(
     for _ in 0..if is_long { 1 } else { ROUNDS } {
         rows = pass(&forward, [source, target], decided, &rows)?;
         // Before any learning the odds are too rough to go by, and a low estimate would starve it.
-        let population = forward.adaptation.take().map(|_| population);
+        // By spelling alone, that holds until the last round.
+        let is_informed = dimensions > 0 || forward.stated_overlap.is_some();
+        let population = forward.adaptation.take().filter(|_| is_informed).map(|_| population);
         forward.adaptation =
             Some(fit(&SoftAssignment::solve(&rows, targets, decided, population, budget))?);
     }
@@ -132,10 +134,14 @@ fn fit_adaptation(
             vectors.push([a, b]);
         }
     }
+    let mut synonyms = Vec::new();
+    for list in lists {
+        synonyms.extend(list.synonyms.pairs(&list.lexicon)?);
+    }
     let terms = lists.each_ref().map(|list| &list.terms);
     let rarities = lists.each_ref().map(|list| &list.rarities[..]);
     let (metric, unit_tables) = rayon::join(
-        || Metric::learn(&vectors, lists.each_ref().map(|list| &list.centre[..])),
+        || Metric::learn(&vectors, &synonyms, lists.each_ref().map(|list| &list.centre[..])),
         || UnitTable::learn(terms, rarities, training_pairs),
     );
     let [source, target] = [0, 1].map(|side| AdaptedLanguage {
@@ -144,11 +150,13 @@ fn fit_adaptation(
         statistics: PairStatistics { pairs: training_pairs.len() as f32, ..Default::default() },
         overlap: None,
         words: words[side].clone(),
+        synonyms: Default::default(),
         states: std::iter::empty().collect(),
         competition: std::iter::empty().collect(),
     });
     let mut adaptation = Adaptation { source, target, metric };
-    for (side, TermList { lexicon, terms, .. }) in lists.iter().enumerate() {
+    for (side, TermList { lexicon, terms, centre, synonyms, .. }) in lists.iter().enumerate() {
+        adaptation.source.synonyms = synonyms.measured(lexicon, &adaptation.metric, centre)?;
         let mut partners = vec![None; terms.len()];
         training_pairs.iter().for_each(|pair| partners[pair[side] as usize] = Some(pair[1 - side]));
         let state =

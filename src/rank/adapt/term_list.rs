@@ -6,7 +6,7 @@ use crate::rank::learned::overlap::Overlap;
 use crate::rank::learned::prepared::PreparedTerms;
 use crate::rank::learned::word_space::WordSpace;
 use crate::rank::learned::{metric, units};
-use crate::rank::ranker::LONG_LIST;
+use crate::store::ranking::Synonyms;
 use crate::store::{Budget, Lexicon, TermId, Use};
 
 pub(super) struct TermList {
@@ -15,6 +15,7 @@ pub(super) struct TermList {
     pub terms: PreparedTerms,
     pub rarities: Vec<(u32, f32)>,
     pub centre: Vec<f32>,
+    pub synonyms: Synonyms,
 }
 
 impl TermList {
@@ -31,6 +32,7 @@ impl TermList {
         Ok(TermList {
             rarities: units::rarities(live.iter().map(|&id| terms.units(id))),
             centre: metric::centre(lexicon, &live, dimensions)?,
+            synonyms: Synonyms::gather(lexicon)?,
             lexicon: lexicon.clone(),
             is_live,
             terms,
@@ -52,9 +54,6 @@ pub(super) struct Population {
     sizes: [usize; 2],
     approved: usize,
     known: Option<Overlap>,
-    /// By spelling alone, or in long lists, so many partners go unrecognised that an estimate would
-    /// be far too low, and would starve the learning.
-    is_estimable: bool,
 }
 
 impl Population {
@@ -79,9 +78,7 @@ impl Population {
             }
         }
         let known = stated.map(|share| Overlap::of_shorter(share, sizes));
-        let is_estimable =
-            !lists[0].centre.is_empty() && sizes[0].min(sizes[1]) <= LONG_LIST as usize;
-        Ok(Population { sizes, approved: approved[0].min(approved[1]), known, is_estimable })
+        Ok(Population { sizes, approved: approved[0].min(approved[1]), known })
     }
 
     /// The population of the other direction, once this one's overlap has been `found`.
@@ -94,10 +91,7 @@ impl Population {
     pub fn overlap(self, pairs: impl Fn(Overlap) -> f32) -> Option<Overlap> {
         let estimate =
             || Overlap::estimate(self.sizes, |overlap| self.approved as f32 + pairs(overlap));
-        if self.sizes.contains(&0) {
-            return None;
-        }
-        self.known.or_else(|| self.is_estimable.then(estimate))
+        (!self.sizes.contains(&0)).then(|| self.known.unwrap_or_else(estimate))
     }
 }
 
@@ -119,20 +113,18 @@ mod tests {
             lexicons.map(|own| TermList::read(own, 2, (None, 0), &Budget::default()).unwrap());
         let decided = DecidedPairs::gather(lexicons, 0).unwrap();
         let found = Population::new(lists.each_ref(), decided.each_ref(), Some(0.75)).unwrap();
-        assert_eq!((found.sizes, found.approved, found.is_estimable), ([2, 3], 1, true));
+        assert_eq!((found.sizes, found.approved), ([2, 3], 1));
         assert_eq!(found.overlap(|_| 0.0), Some(Overlap { source: 0.75, target: 0.5 }));
     }
 
     #[test]
-    fn an_overlap_is_estimated_once_for_both_directions_and_only_where_that_is_possible() {
-        let population =
-            Population { sizes: [5, 10], approved: 2, known: None, is_estimable: true };
+    fn an_overlap_is_estimated_once_for_both_directions_if_both_lists_have_terms() {
+        let population = Population { sizes: [5, 10], approved: 2, known: None };
         let found = population.overlap(|_| 3.0).unwrap();
         // All five have a partner, and so have four fifths of three imagined terms.
         assert_near([found.source, found.target], [7.4 / 8.0, 3.7 / 8.0]);
         assert_eq!(population.reversed(Some(found)).overlap(|_| 0.0), Some(found.reversed()));
         assert_eq!(population.reversed(None).overlap(|_| 3.0), Some(found.reversed()));
-        assert_eq!(Population { is_estimable: false, ..population }.overlap(|_| 3.0), None);
         assert_eq!(Population { sizes: [0, 10], ..population }.overlap(|_| 0.0), None);
     }
 }

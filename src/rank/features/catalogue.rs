@@ -1,9 +1,11 @@
 //! The features by which the reranker scores a candidate.
 //!
-//! A new feature is a line in the list below, a measurement here or in `shortlist.rs`, and a run of
-//! `termbridge-fit`.
+//! A new feature is a line in the list below, a measurement here, in `shortlist.rs` or in
+//! `setting.rs`, and a run of `termbridge-fit`.
 
 use std::borrow::BorrowMut;
+
+use rustc_hash::FxHashSet;
 
 use self::Feature::*;
 use super::word_overlap::{Comparison, WordCoverage, mean};
@@ -33,10 +35,14 @@ crate::math::features! {
     AcronymsDiffer: "acronyms differ",
     PunctuationDiffers: "punctuation differs",
     TermCount: "the number of terms",
+    LargeEncoder: "the model is a large one",
     // What a learned pair adds.
     Adapted: "adapted cosine",
     BehindBestAdapted: "adapted cosine, against the best candidate's",
     AboveAdaptedNeighbours: "adapted cosine, against the ten best candidates'",
+    Synonyms: "the number of the concept's terms",
+    WholeConcept: "adapted cosine with all of the concept's terms, against that with this one",
+    BehindBestConcept: "adapted cosine with the term and its concept, against the best candidate's",
     RareSpelling: "spelling, weighted by rarity",
     QueryAssociated: "query words that training pairs account for",
     QueryImplied: "query words that training pairs hint at",
@@ -55,6 +61,7 @@ crate::math::features! {
     UnusualWordCountRatio: "word count ratio, against the training pairs'",
     Order: "word order",
     Foreign: "the candidate is spelt like the query's language",
+    Novelty: "how little the query is spelt like the stored terms",
     Copied: "the candidate repeats the query's words",
     // What words' vectors and analogies add, for the finalists.
     QueryWordsMatched: "query words' cosines with their nearest on the other side",
@@ -93,25 +100,37 @@ crate::math::features! {
     MeantRemainder: "cosine of what is left without the pairs that are meant alike",
     MeantSupport: "the query's cosine with the terms that are meant like it",
     BehindMeant: "the prediction of terms meant alike, against the best candidate's",
-    // What the soft assignment adds.
+    // What the soft assignment adds, and what is known of the lists.
     CompetingOdds: "competing terms' hold on the candidate",
     CompetitorSimilarity: "the query's likeness to the main competing term",
+    CompetitorWording: "the query has the words of the main competing term",
+    CompetitorApproved: "the main competing term is approved",
+    Contested: "several terms want the candidate",
+    NearbyTaken: "the share of the near candidates that have a partner",
+    NearbyApproved: "the share of the near candidates that have an approved partner",
+    NearbyContested: "the share of the near candidates that several terms want",
     HasWords: "the words were compared",
     Odds: "odds, after the assignment",
     Lead: "lead over the other candidates",
     BestOdds: "the best candidate's odds",
+    UnrivalledLead: "lead over the other candidates, if no term competed",
+    BehindBestUnrivalled: "odds if no term competed, against the best candidate's",
     Stored: "the query is stored",
+    SourceCount: "the number of terms in the query's language",
     Matched: "the share of terms that have a partner",
     TargetOverlap: "the share of candidates that have a partner",
     Prior: "what the overlap adds to the odds",
+    OverlapStated: "a user has stated the overlap",
     // The overlap is estimated from the earlier networks' odds, so they must read nothing that
-    // follows it, as these do: a low estimate would feed itself. The networks for spelling alone,
-    // which make no estimate, do read them.
+    // follows it, as these do: a low estimate would feed itself.
     UsualSpelling: "how alike the languages are spelt",
     UsualSimilarity: "the training pairs' usual cosine",
     TrainingPairs: "the number of training pairs",
     UsualAssociation: "how far training pairs usually account for words",
 }
+
+const NEIGHBOURS: usize = 10;
+const MOST_LOG_ODDS: f32 = 15.0;
 
 /// The log of `b` over `a`, steady at small counts.
 pub(crate) fn log_ratio(a: usize, b: usize) -> f32 {
@@ -152,6 +171,7 @@ impl Features {
         let copied =
             comparison.words[1].iter().filter(|word| word.spelt > 0.99 && word.weight > 0.0);
         self[Copied] = copied.count().min(3) as f32;
+        self[Novelty] = comparison.novelty;
         self[RareSpelling] = comparison.rare_spelling;
         self[UnusualLengthRatio] = (self[LengthRatio] - statistics.length_ratio).abs();
         self[UnusualWordCountRatio] = (self[WordCountRatio] - statistics.word_count_ratio).abs();
@@ -163,54 +183,78 @@ impl Features {
     }
 }
 
-/// Fills in the features that set each candidate against the others.
-pub(crate) fn compare(shortlist: &mut [Features]) {
-    against(shortlist, BehindNearest, 1, |features| features[Similarity]);
-    against(shortlist, AboveNeighbours, 10, |features| features[Similarity]);
-    against(shortlist, BehindBestSpelt, 1, |features| features[Spelling]);
-    against(shortlist, BehindBestAdapted, 1, |features| features[Adapted]);
-    against(shortlist, AboveAdaptedNeighbours, 10, |features| features[Adapted]);
+/// Fills in the features that set each candidate against the others. `concepts` numbers the
+/// concept of each candidate that has synonyms.
+pub(crate) fn compare(shortlist: &mut [Features], concepts: &[Option<usize>]) {
+    behind_best(shortlist, BehindNearest, |features| features[Similarity]);
+    above_neighbours(shortlist, concepts, AboveNeighbours, |features| features[Similarity]);
+    behind_best(shortlist, BehindBestSpelt, |features| features[Spelling]);
+    behind_best(shortlist, BehindBestAdapted, |features| features[Adapted]);
+    above_neighbours(shortlist, concepts, AboveAdaptedNeighbours, |features| features[Adapted]);
+    let with_concept = |features: &Features| 2.0 * features[Adapted] + features[WholeConcept];
+    behind_best(shortlist, BehindBestConcept, with_concept);
     let explained = |features: &Features| features[QueryExplained] + features[TermExplained];
-    against(shortlist, BehindBestExplained, 1, explained);
+    behind_best(shortlist, BehindBestExplained, explained);
 }
 
 /// Fills in the features that set each finalist against the others.
 pub(crate) fn compare_finalists(finalists: &mut [&mut Features]) {
-    against(finalists, BehindBestMatched, 1, |features| features[WordsMatched]);
-    against(finalists, BehindSpelt, 1, |features| features[SpeltPredicted]);
-    against(finalists, BehindMeant, 1, |features| features[MeantPredicted]);
+    behind_best(finalists, BehindBestMatched, |features| features[WordsMatched]);
+    behind_best(finalists, BehindSpelt, |features| features[SpeltPredicted]);
+    behind_best(finalists, BehindMeant, |features| features[MeantPredicted]);
     finalists.iter_mut().for_each(|features| features[HasWords] = 1.0);
 }
 
-/// Sets `feature` to how far each candidate's measure is above the mean of the `best` highest.
-fn against(
+/// Sets `feature` to each candidate's measure, less the highest.
+fn behind_best(
     candidates: &mut [impl BorrowMut<Features>],
     feature: Feature,
-    best: usize,
     measure: fn(&Features) -> f32,
 ) {
-    let mut values: Vec<f32> = candidates.iter().map(|one| measure(one.borrow())).collect();
-    values.sort_unstable_by(|a, b| b.total_cmp(a));
-    values.truncate(best);
-    let mean = values.iter().sum::<f32>() / values.len() as f32;
+    let best = candidates.iter().map(|one| measure(one.borrow())).fold(f32::MIN, f32::max);
     for features in candidates.iter_mut().map(BorrowMut::borrow_mut) {
-        features[feature] = measure(features) - mean;
+        features[feature] = measure(features) - best;
     }
+}
+
+/// Sets `feature` to each candidate's measure, less the mean of the highest few. Synonyms are no
+/// rivals, so each concept counts once.
+fn above_neighbours(
+    shortlist: &mut [Features],
+    concepts: &[Option<usize>],
+    feature: Feature,
+    measure: fn(&Features) -> f32,
+) {
+    let mut rivals = Vec::from_iter(shortlist.iter().map(measure).zip(concepts));
+    rivals.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    let mut seen = FxHashSet::default();
+    rivals.retain(|(_, concept)| concept.is_none_or(|own| seen.insert(own)));
+    rivals.truncate(NEIGHBOURS);
+    let mean = rivals.iter().map(|(value, _)| value).sum::<f32>() / rivals.len() as f32;
+    shortlist.iter_mut().for_each(|features| features[feature] = measure(features) - mean);
 }
 
 /// Fills in the features of the soft assignment. Until then, `Odds` are those before the
 /// assignment and at the usual overlap.
 pub(crate) fn add_assignment(shortlist: &mut [Features]) {
+    behind_best(shortlist, BehindBestUnrivalled, |features| features[Odds]);
+    lead(shortlist, UnrivalledLead);
     for features in &mut *shortlist {
         let shift = features[Prior] - features[CompetingOdds];
-        features[Odds] = (features[Odds] + shift).clamp(-15.0, 15.0);
+        features[Odds] = (features[Odds] + shift).clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS);
     }
-    let odds = |features: &Features| f64::from(features[Odds]).exp();
-    let total: f64 = 1.0 + shortlist.iter().map(odds).sum::<f64>();
+    lead(shortlist, Lead);
     let best = shortlist.iter().map(|features| features[Odds]).fold(f32::MIN, f32::max);
+    shortlist.iter_mut().for_each(|features| features[BestOdds] = best);
+}
+
+/// Sets `feature` to the log of each candidate's odds against all the others, and none.
+fn lead(shortlist: &mut [Features], feature: Feature) {
+    let odds = |features: &Features| f64::from(features[Odds].min(MOST_LOG_ODDS)).exp();
+    let total: f64 = 1.0 + shortlist.iter().map(odds).sum::<f64>();
     for features in shortlist {
-        features[Lead] = (odds(features) / (total - odds(features))).ln().max(-15.0) as f32;
-        features[BestOdds] = best;
+        let lead = (odds(features) / (total - odds(features))).ln() as f32;
+        features[feature] = lead.max(-MOST_LOG_ODDS);
     }
 }
 
@@ -264,7 +308,8 @@ mod tests {
         };
         let query = vec![word(3.0, 0.0, 0.8, 0.0), word(1.0, 0.2, 0.0, 0.6)];
         let words = [query, vec![word(2.0, 1.0, 0.4, 0.0)]];
-        let comparison = Comparison { words, links: vec![Some(0), None], rare_spelling: 0.7 };
+        let comparison =
+            Comparison { words, links: vec![Some(0), None], rare_spelling: 0.7, novelty: 0.0 };
         let mut found = features(&[(LengthRatio, 0.1), (WordCountRatio, 0.5)]);
         let usual =
             PairStatistics { length_ratio: 0.4, word_count_ratio: 0.3, ..Default::default() };
@@ -297,7 +342,11 @@ mod tests {
             ])
         };
         let mut all = Vec::from_iter((0..12).map(candidate));
-        compare(&mut all);
+        let synonyms = [[None; 9].as_slice(), &[Some(0); 3]].concat();
+        compare(&mut all, &synonyms);
+        // The three best are one concept, so the ten rivals have 11, and 8 down to 0.
+        assert_eq!(all[0][AboveNeighbours], -4.7);
+        compare(&mut all, &[None; 12]);
         let found = [BehindNearest, AboveNeighbours, BehindBestExplained].map(|own| all[1][own]);
         assert_eq!(found, [-10.0, -5.5, -30.0]);
         compare_finalists(&mut Vec::from_iter(&mut all[3..6]));
@@ -328,7 +377,8 @@ mod tests {
             word
         };
         let words = [vec![word(1.0, 1.0); 2], vec![word(1.0, 0.9), word(0.0, 1.0)]];
-        let reversed = Comparison { words, links: vec![Some(1), Some(0)], rare_spelling: 0.0 };
+        let reversed =
+            Comparison { words, links: vec![Some(1), Some(0)], rare_spelling: 0.0, novelty: 0.0 };
         let mut found = features(&[]);
         found.add_word_overlap(&reversed, PairStatistics { order: -0.5, ..Default::default() });
         assert_near([found[Order], found[Copied]], [0.5 / 1.05, 0.0]);

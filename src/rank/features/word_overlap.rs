@@ -62,6 +62,8 @@ pub(crate) struct Comparison {
     pub links: Vec<Option<usize>>,
     /// The cosine of the n-grams, weighted by rarity.
     pub rare_spelling: f32,
+    /// The mean squared rarity of the query's n-grams, which is near 1 for nonsense.
+    pub novelty: f32,
 }
 
 impl Comparison {
@@ -258,26 +260,18 @@ impl<'a> WordOverlap<'a> {
         Ok(Comparison {
             links: ties.chunks(other.words.max(1)).map(link).collect(),
             rare_spelling: product / (lengths[0] * lengths[1]).sqrt().max(f32::EPSILON),
+            novelty: lengths[0] / own.grams.len().max(1) as f32,
             words,
         })
     }
 
-    /// The target terms of the training pairs that best tie a word of the query to a word of a candidate.
-    pub fn supporting(
-        &self,
-        word: usize,
-        other: &Spelling,
-        other_word: usize,
-    ) -> Result<Vec<TermId>> {
-        let positions = self.spelling.pieces.iter().enumerate();
-        let of_word = positions.filter(|(_, piece)| usize::from(piece.word) == word);
-        let own: PieceSet = of_word.map(|(at, _)| 1 << at).sum();
+    /// The target terms of the training pairs that best tie the query to another phrase.
+    pub fn supporting(&self, other: &Spelling) -> Result<Vec<TermId>> {
         let mut found = Vec::new();
         for (&id, shared) in &self.supporting {
             let held = self.target.pieces(id)?;
-            let pieces = other.pieces.iter().filter(|piece| usize::from(piece.word) == other_word);
-            let opposite = pieces.filter(|piece| held.binary_search(&piece.key).is_ok()).count();
-            let in_common = opposite * (shared & own).count_ones() as usize;
+            let opposite = other.pieces.iter().filter(|own| held.binary_search(&own.key).is_ok());
+            let in_common = opposite.count() * shared.count_ones() as usize;
             if in_common > 0 {
                 found.push((std::cmp::Reverse(in_common), held.len(), id));
             }
@@ -372,7 +366,7 @@ mod tests {
         let word = WordCoverage { weight: 2.0, spelt: 0.5, ..Default::default() };
         let order = |links: &[Option<usize>]| {
             let words = [vec![word; links.len()], Vec::new()];
-            Comparison { words, links: links.to_vec(), rare_spelling: 0.0 }.order()
+            Comparison { words, links: links.to_vec(), rare_spelling: 0.0, novelty: 0.0 }.order()
         };
         assert_near(
             [order(&[Some(0), None, Some(1)]), order(&[Some(1), Some(0)])],
@@ -387,7 +381,13 @@ mod tests {
             let words =
                 [0.2, 0.25].map(|weight| WordCoverage { weight, spelt: 1.0, ..Default::default() });
             let links = links.map(Some).into();
-            Comparison { words: [words.into(), Vec::new()], links, rare_spelling: 0.0 }.order()
+            Comparison {
+                words: [words.into(), Vec::new()],
+                links,
+                rare_spelling: 0.0,
+                novelty: 0.0,
+            }
+            .order()
         };
         assert_near([order([0, 1]), order([0, 0])], [0.05 / (0.05 + 0.05), 0.0]);
     }
@@ -423,8 +423,7 @@ mod tests {
         let other = Spelling::new("bus lil", ranker.target.lang());
         let overlap = WordOverlap::new(&query, None, ranker.adaptation.as_ref().unwrap()).unwrap();
         let [long, short] = ["bus lil", "lil"].map(|text| id(&ranker.target, text));
-        assert_eq!(overlap.supporting(0, &other, 1).unwrap(), [short, long]);
-        assert_eq!(overlap.supporting(1, &other, 1).unwrap(), [long]);
+        assert_eq!(overlap.supporting(&other).unwrap(), [long, short]);
         // Without the candidate's pair, `red` and `lil` are in two pairs each, and together in one.
         assert_near(
             [overlap.compare(long, &other, true).unwrap().words[0][0].associated],

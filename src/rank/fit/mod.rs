@@ -21,17 +21,16 @@ use crate::error::Result;
 use crate::progress::{Reporter, Stage};
 use crate::store::{Budget, TermId};
 
-/// Of a query's candidates, training takes the best and a few of the others, which have next to no
-/// probability.
-const CONTENDERS: usize = 14;
-const STRAGGLERS: usize = 4;
-/// The candidates that the last network is trained on.
-const ASSIGNED: usize = 10;
 /// One in so many examples is shown to the last network as an index with no words' vectors has it.
 const WITHOUT_WORDS: usize = 5;
 
 /// A query, and the ids of its right answers.
-pub(crate) type Question = (Phrase, FxHashSet<TermId>);
+pub(crate) struct Question {
+    pub query: Phrase,
+    pub right: FxHashSet<TermId>,
+    /// False if a stored term may mean the same as the query.
+    pub is_one_to_one: bool,
+}
 
 /// Gives both directions other weights.
 pub(crate) fn reweigh(rankers: &mut [Ranker; 2], reranker: &RankingModel) {
@@ -56,20 +55,24 @@ pub(crate) fn relearn(
     self_training::learn(rankers, dimensions, &budget, &silent.start(Stage::Learn, "", None)?)
 }
 
-/// The features that a ranker finds for some questions, about lists whose true overlap is given.
-pub(crate) fn examples(
-    ranker: &Ranker,
-    questions: &[Question],
-    overlap: Overlap,
-) -> Result<Vec<Example>> {
-    let accept = &|_| Ok(true);
-    let retrieval = Retrieval { accept, rejected: &[], reach: Reach::TRAINING, prepared: None };
-    let example = |(query, right): &Question| {
-        let Shortlist { ids, features } = ranker.shortlist(query, &retrieval)?;
-        let right = ids.iter().map(|id| right.contains(id)).collect();
-        let offsets = vec![overlap.log_prior(); ids.len()];
-        let odds = |features: &Features| ranker.unassigned_log_odds(query, features);
-        Ok(Example { shortlist: features, right, offsets }.thinned(odds, CONTENDERS, STRAGGLERS))
+/// The features that a ranker finds for some questions.
+pub(crate) fn examples(ranker: &Ranker, questions: &[Question]) -> Result<Vec<Example>> {
+    let answerable = questions.iter().filter(|question| !question.right.is_empty()).count();
+    let share = (answerable + 1) as f32 / (questions.len() + 2) as f32;
+    let prior = Overlap { source: share, ..Overlap::USUAL }.log_prior();
+    let (accept, reach) = (&|_| Ok(true), Reach::usual(Some(ranker.lookup_ef())));
+    let retrieval = Retrieval { accept, rejected: &[], reach, prepared: None };
+    let example = |Question { query, right, is_one_to_one }: &Question| {
+        let mut shortlist = ranker.shortlist(query, &retrieval)?;
+        ranker.add_setting(query, &mut shortlist)?;
+        let Shortlist { ids, features } = shortlist;
+        let example = Example {
+            shortlist: features,
+            right: ids.iter().map(|id| right.contains(id)).collect(),
+            offsets: vec![prior; ids.len()],
+            is_one_to_one: *is_one_to_one,
+        };
+        Ok(example.thinned(|features| ranker.unassigned_log_odds(query, features)))
     };
     questions.par_iter().map(example).collect()
 }
@@ -81,9 +84,10 @@ pub(crate) fn plain_network(examples: &[Example]) -> RankingNetwork {
 
 /// Fits the networks for learned pairs, each to what those before it get wrong.
 ///
-/// The true overlap's prior is added to their output, so that their own odds are free of it.
+/// The first ones have the true share of answerable questions added to their output, so that their
+/// own odds are free of it. The last sees only what a lookup does, such as the estimated overlap.
 pub(crate) fn learned_reranker(plain: RankingNetwork, mut examples: Vec<Example>) -> RankingModel {
-    for example in &mut examples {
+    for example in examples.iter_mut().filter(|example| example.is_one_to_one) {
         example.shift(|features| -features[Feature::CompetingOdds]);
     }
     let learned = train(&examples, Feature::QueryWordsMatched as usize, 6);
@@ -113,9 +117,8 @@ pub(crate) fn learned_reranker(plain: RankingNetwork, mut examples: Vec<Example>
         catalogue::add_assignment(&mut example.shortlist);
         example.offsets =
             example.shortlist.iter().map(|features| features[Feature::Odds]).collect();
-        *example = example.thinned(|features| features[Feature::Odds], ASSIGNED, 0);
     }
-    RankingModel { assignment: train(&examples, Feature::NAMES.len(), 3), ..reranker }
+    RankingModel { assignment: train(&examples, Feature::NAMES.len(), 5), ..reranker }
 }
 
 impl RankingModels {

@@ -5,6 +5,10 @@ use crate::rank::features::catalogue::Features;
 use crate::rank::reranker::{self, RankingNetwork};
 
 const BATCH: usize = 128;
+/// A candidate whose log-odds are this far behind the best one's has next to no probability.
+const HOPELESSLY_BEHIND: f32 = 6.0;
+const FEWEST_CONTENDERS: usize = 10;
+const STRAGGLERS: usize = 4;
 
 /// One query's candidates. If none is right, the right answer is "none".
 #[derive(Clone)]
@@ -13,6 +17,8 @@ pub(crate) struct Example {
     pub right: Vec<bool>,
     /// The log-odds that the network's output is added to.
     pub offsets: Vec<f32>,
+    /// Whether a candidate that another term holds is thereby wrong, as the assignment supposes.
+    pub is_one_to_one: bool,
 }
 
 impl Example {
@@ -28,19 +34,21 @@ impl Example {
             shortlist: kept().map(|at| self.shortlist[at].clone()).collect(),
             right: kept().map(|at| self.right[at]).collect(),
             offsets: kept().map(|at| self.offsets[at]).collect(),
+            is_one_to_one: self.is_one_to_one,
         }
     }
 
-    /// Keeps the `best` by these odds, and about so many `others`.
-    pub fn thinned(&self, odds: impl Fn(&Features) -> f32, best: usize, others: usize) -> Example {
+    /// Keeps the candidates that have a chance by these log-odds, and a few of the others.
+    pub fn thinned(&self, odds: impl Fn(&Features) -> f32) -> Example {
         let odds: Vec<f32> = self.shortlist.iter().map(odds).collect();
         let mut order: Vec<usize> = (0..odds.len()).collect();
         order.sort_by(|&a, &b| odds[b].total_cmp(&odds[a]));
+        let least = order.first().map_or(0.0, |&best| odds[best]).max(0.0) - HOPELESSLY_BEHIND;
+        let best = order.partition_point(|&at| odds[at] > least).max(FEWEST_CONTENDERS);
         let rest = order.split_off(best.min(odds.len()));
-        let step = rest.len() / others.max(1) + 1;
-        order.extend(rest.iter().step_by(step).take(others));
+        order.extend(rest.iter().step_by(rest.len() / STRAGGLERS + 1));
         // A right answer that was far down shows what the odds have missed.
-        self.keeping(|at| order.contains(&at) || others > 0 && self.right[at])
+        self.keeping(|at| order.contains(&at) || self.right[at])
     }
 }
 
@@ -54,7 +62,7 @@ pub(super) fn train(examples: &[Example], inputs: usize, epochs: usize) -> Ranki
     for _ in 0..epochs {
         rng.shuffle(&mut order);
         for batch in order.chunks(BATCH) {
-            for Example { shortlist, right, offsets } in batch {
+            for Example { shortlist, right, offsets, .. } in batch {
                 let network = &descent.network;
                 let units = Vec::from_iter(shortlist.iter().map(|one| network.activations(&one.0)));
                 let scored = units.iter().zip(offsets);

@@ -57,8 +57,7 @@ impl Adaptation {
         let centre = self.source.centre.all()?;
         Ok(TermState {
             partner: partner.map_or(0, |id| id + 1),
-            squared_length: vector
-                .map_or(Ok(0.0), |own| self.metric.squared_length(own, centre))?,
+            squared_length: self.metric.squared_length(vector.as_slice(), centre)?,
             foreign: self.source.units.foreignness(units, &self.target.units)?,
         })
     }

@@ -4,6 +4,8 @@
 //! product is `M = (I + Σ d dᵀ / λ)⁻¹`: a Mahalanobis metric, as in relevant component analysis
 //! (Bar-Hillel et al. 2005). It serves both directions. Taking one training pair out again is a
 //! rank-one change, so a term can be scored exactly as if its own pair had not been learned.
+//!
+//! The differences between synonyms of one language count too, with a smaller weight.
 
 use crate::error::Result;
 use crate::math::{Scatter, Vector, VectorRef, inner, padded};
@@ -14,6 +16,8 @@ use crate::store::{Lexicon, TermId};
 const RIDGE: f32 = 2.0;
 /// Past this many training pairs λ grows too. Unchecked, they would flatten useful directions as well.
 const FULL_WEIGHT_PAIRS: f32 = 2500.0;
+/// All of the synonyms together count for at most so many training pairs.
+const SYNONYMS_WEIGHT: f32 = 300.0;
 
 /// The mean of a language's vectors.
 pub(crate) fn centre(lexicon: &Lexicon, ids: &[TermId], dimensions: usize) -> Result<Vec<f32>> {
@@ -39,16 +43,25 @@ fn difference(pair: [VectorRef<'_>; 2], centres: [&[f32]; 2]) -> Vec<f32> {
 }
 
 impl Metric {
-    pub fn learn(pairs: &[[VectorRef<'_>; 2]], centres: [&[f32]; 2]) -> Metric {
+    pub fn learn(
+        pairs: &[[VectorRef<'_>; 2]],
+        synonyms: &[[VectorRef<'_>; 2]],
+        centres: [&[f32]; 2],
+    ) -> Metric {
         let size = centres[0].len();
         let (mut ridge, mut rows) = (f32::INFINITY, None);
-        if !pairs.is_empty() {
+        let weight = (SYNONYMS_WEIGHT / synonyms.len() as f32).min(1.0);
+        let count = pairs.len() as f32 + weight * synonyms.len() as f32;
+        if count > 0.0 {
             let (mut scatter, mut spread) = (Scatter::new(size), 0.0);
-            for difference in pairs.iter().map(|&pair| difference(pair, centres)) {
+            let within = synonyms.iter().map(|&pair| {
+                Vec::from_iter(difference(pair, [centres[0]; 2]).iter().map(|x| x * weight.sqrt()))
+            });
+            for difference in pairs.iter().map(|&pair| difference(pair, centres)).chain(within) {
                 spread += inner(&difference, &difference);
                 scatter.add(difference);
             }
-            ridge = (RIDGE * spread / FULL_WEIGHT_PAIRS.min(pairs.len() as f32)).max(0.01);
+            ridge = (RIDGE * spread / FULL_WEIGHT_PAIRS.min(count)).max(0.01);
             rows = scatter.damped_inverse(ridge);
         }
         let identity =
@@ -72,9 +85,14 @@ impl Metric {
         Ok(own.zip(others).map(|(own, others)| own + others).collect())
     }
 
-    pub fn squared_length(&self, vector: VectorRef<'_>, centre: &[f32]) -> Result<f32> {
-        let centred = centred(vector, centre);
-        Ok(inner(&self.apply(&centred)?, &centred))
+    /// The squared length of the mean of some vectors, or zero if there are none.
+    pub fn squared_length(&self, vectors: &[VectorRef<'_>], centre: &[f32]) -> Result<f32> {
+        let mut mean = vec![0.0; centre.len()];
+        for &vector in vectors {
+            let shares = centred(vector, centre).into_iter().map(|x| x / vectors.len() as f32);
+            mean.iter_mut().zip(shares).for_each(|(mean, share)| *mean += share);
+        }
+        Ok(if vectors.is_empty() { 0.0 } else { inner(&self.apply(&mean)?, &mean) })
     }
 
     /// Readies a query. `partner` is the other half of its own training pair, which is taken out.
@@ -117,9 +135,13 @@ pub(crate) struct View {
 }
 
 impl View {
-    pub fn cosine(&self, term: VectorRef<'_>, squared_length: f32) -> f32 {
-        let lengths = self.squared_length * (squared_length + self.restored.dot(term).powi(2));
-        (self.mapped.dot(term) / lengths.max(f32::EPSILON).sqrt()).clamp(-1.0, 1.0)
+    /// The cosine with the mean of some terms, which has this squared length.
+    pub fn cosine(&self, terms: &[VectorRef<'_>], squared_length: f32) -> f32 {
+        let dot = |own: &Centring| {
+            terms.iter().map(|&term| own.dot(term)).sum::<f32>() / terms.len().max(1) as f32
+        };
+        let lengths = self.squared_length * (squared_length + dot(&self.restored).powi(2));
+        (dot(&self.mapped) / lengths.max(f32::EPSILON).sqrt()).clamp(-1.0, 1.0)
     }
 }
 
@@ -158,9 +180,9 @@ mod tests {
         let pairs: Vec<_> = vectors.iter().map(|pair| pair.each_ref().map(Vector::view)).collect();
         let ([query, partner], centres) = (pairs[0], [&[0.01; 64][..], &[0.0; 64]]);
         let cosine = |pairs, own| {
-            let metric = Metric::learn(pairs, centres);
-            let length = metric.squared_length(partner, centres[1]).unwrap();
-            metric.view(query, own, centres).unwrap().cosine(partner, length)
+            let metric = Metric::learn(pairs, &[], centres);
+            let length = metric.squared_length(&[partner], centres[1]).unwrap();
+            metric.view(query, own, centres).unwrap().cosine(&[partner], length)
         };
         let unlearned = cosine(&pairs[1..], None);
         assert!((cosine(&pairs, Some(partner)) - unlearned).abs() < 0.01);
@@ -179,11 +201,11 @@ mod tests {
     #[test]
     fn without_training_pairs_the_cosine_is_that_of_the_centred_vectors() {
         let centres = [&point(0.0, 0.5)[..], &point(0.5, 0.0)];
-        let (metric, term) = (Metric::learn(&[], centres), direction(90.0));
-        let length = metric.squared_length(term.view(), centres[1]).unwrap();
+        let (metric, term) = (Metric::learn(&[], &[], centres), direction(90.0));
+        let length = metric.squared_length(&[term.view()], centres[1]).unwrap();
         let view = metric.view(direction(0.0).view(), None, centres).unwrap();
         // They are (1, −0.5) and (−0.5, 1).
-        assert_near([length, view.cosine(term.view(), length)], [1.25, -1.0 / 1.25]);
+        assert_near([length, view.cosine(&[term.view()], length)], [1.25, -1.0 / 1.25]);
     }
 
     #[test]
@@ -191,9 +213,9 @@ mod tests {
         let (zero, ends) = (point(0.0, 0.0), [0.0, 180.0].map(direction));
         let centres = [&zero[..]; 2];
         // Each d is (2, 0) and λ is 8, so M is a half in that direction and one in the other.
-        let metric = Metric::learn(&[ends.each_ref().map(Vector::view); 2], centres);
+        let metric = Metric::learn(&[ends.each_ref().map(Vector::view); 2], &[], centres);
         let length =
-            |degrees| metric.squared_length(direction(degrees).view(), centres[0]).unwrap();
+            |degrees| metric.squared_length(&[direction(degrees).view()], centres[0]).unwrap();
         assert_near([length(0.0), length(90.0)], [0.5, 1.0]);
         // The query is mapped to the direction of (1, 2), and half of it is added for the probe.
         let view = metric.view(direction(45.0).view(), None, centres).unwrap();

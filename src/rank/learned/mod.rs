@@ -5,5 +5,6 @@ pub(super) mod hubness;
 pub(super) mod metric;
 pub(super) mod overlap;
 pub(super) mod prepared;
+mod synonyms;
 pub(super) mod units;
 pub(super) mod word_space;

@@ -1,7 +1,7 @@
 //! Works out the features of each piece of a query, and of its candidates.
 
-use super::model::LARGE;
 use crate::error::Result;
+use crate::math::LARGE_ENCODER;
 use crate::search::centres::{Axis, Centred};
 use crate::search::features::SearchFeature::*;
 use crate::search::features::SearchFeatures;
@@ -290,7 +290,7 @@ fn in_phrases(
     proposals: &mut [Proposal<'_>],
 ) -> Result<()> {
     let Inquiry { search, piece, vector, .. } = inquiry;
-    let is_small = vector.as_ref().is_some_and(|vector| vector.view().values.len() < LARGE);
+    let is_small = vector.as_ref().is_some_and(|vector| vector.view().values.len() < LARGE_ENCODER);
     if !(inquiry.has_model
         && is_small
         && piece.kind == PieceKind::Word

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Perceptron, logistic};
+use crate::math::{LARGE_ENCODER, Perceptron, logistic, read_weights};
 use crate::search::features::{SearchFeature, SearchFeatures};
 use crate::search::scoring::Scoring;
 
@@ -15,9 +15,6 @@ pub(crate) struct SearchModels {
     /// Also serves an index with no encoder.
     pub small: SearchModel,
 }
-
-/// The fewest dimensions of a large encoder's vectors.
-pub(crate) const LARGE: usize = 768;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SearchModel {
@@ -38,15 +35,9 @@ impl SearchModel {
     /// The model for an encoder with vectors of so many dimensions.
     pub fn fitted(dimensions: usize) -> &'static SearchModel {
         static FITTED: LazyLock<SearchModels> = LazyLock::new(|| {
-            // The benchmarks try weights that were fitted without the task that they score.
-            #[cfg(feature = "fit")]
-            if let Some(path) = std::env::var_os("TERMBRIDGE_SEARCH_WEIGHTS") {
-                let json = std::fs::read(path).expect("TERMBRIDGE_SEARCH_WEIGHTS names a file");
-                return serde_json::from_slice(&json).expect("termbridge-fit wrote it");
-            }
-            serde_json::from_str(include_str!("weights.json")).expect("every test reads it")
+            read_weights(include_str!("weights.json"), "TERMBRIDGE_SEARCH_WEIGHTS")
         });
-        if dimensions >= LARGE { &FITTED.large } else { &FITTED.small }
+        if dimensions >= LARGE_ENCODER { &FITTED.large } else { &FITTED.small }
     }
 
     pub fn log_odds(&self, candidate: &SearchFeatures) -> f32 {

@@ -163,6 +163,10 @@ impl<T: Pod> Lists<T> {
         self.starts.len().saturating_sub(1)
     }
 
+    pub fn item_count(&self) -> usize {
+        self.items.len()
+    }
+
     /// The items of all rows.
     pub fn items(&self) -> Result<&[T]> {
         self.items.all()

@@ -5,5 +5,5 @@ mod tables;
 
 pub(crate) use tables::{
     Adaptation, AdaptedLanguage, Competition, Hubness, Metric, PairRanking, PairStatistics,
-    RankingTables, TermState, UnitEntry, UnitTable, WordState,
+    RankingTables, Synonyms, TermState, UnitEntry, UnitTable, WordState,
 };

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::tables::{Adaptation, AdaptedLanguage, Metric, PairRanking, RankingTables, UnitTable};
+use super::tables::{
+    Adaptation, AdaptedLanguage, Metric, PairRanking, RankingTables, Synonyms, UnitTable,
+};
 use crate::error::Result;
 use crate::store::{Array, BlockFile, BlockWriter, Lists, Overlay};
 use crate::term::Lang;
@@ -67,6 +69,7 @@ impl PairRanking {
             for (language, name) in &languages {
                 language.centre.save(out, &format!("{name}/centre"))?;
                 language.units.save(out, &format!("{name}/vocabulary"))?;
+                language.synonyms.save(out, &format!("{name}/synonyms"))?;
                 out.section(format!("{name}/habits"), &[language.statistics])?;
                 if let Some(overlap) = language.overlap {
                     out.section(format!("{name}/overlap"), &[overlap])?;
@@ -93,6 +96,7 @@ impl AdaptedLanguage {
             words: Array::open_optional(&files[0], &format!("{name}/words"))?,
             centre: Array::open(&files[0], &format!("{name}/centre"))?,
             units: UnitTable::open(&files[0], &format!("{name}/vocabulary"))?,
+            synonyms: Synonyms::open(&files[0], &format!("{name}/synonyms"))?,
             statistics: Array::open(&files[0], &format!("{name}/habits"))?.get(0)?,
             states: Overlay::open(files, &format!("{name}/notes"))?,
             competition: Overlay::open(files, &format!("{name}/claims"))?,
@@ -115,6 +119,25 @@ impl Metric {
         self.scales.save(out, &format!("{name}.scales"))?;
         self.diagonal.save(out, &format!("{name}.diagonal"))?;
         self.ridge.save(out, &format!("{name}.ridge"))
+    }
+}
+
+impl Synonyms {
+    fn open(file: &Arc<BlockFile>, name: &str) -> Result<Synonyms> {
+        let Some(rows) = Array::open_optional(file, &format!("{name}.rows"))? else {
+            return Ok(Synonyms::default());
+        };
+        let squared_lengths = Array::open(file, &format!("{name}.lengths"))?;
+        Ok(Synonyms { sets: Lists::open(file, name)?, rows, squared_lengths })
+    }
+
+    fn save(&self, out: &mut BlockWriter, name: &str) -> Result<()> {
+        if self.sets.len() == 0 {
+            return Ok(());
+        }
+        self.sets.save(out, name)?;
+        self.rows.save(out, &format!("{name}.rows"))?;
+        self.squared_lengths.save(out, &format!("{name}.lengths"))
     }
 }
 

@@ -53,8 +53,20 @@ pub(crate) struct AdaptedLanguage {
     pub overlap: Option<f32>,
     /// A state for each row of the language's table of words. `None` unless both languages have one.
     pub words: Option<Array<WordState>>,
+    pub synonyms: Synonyms,
     pub states: Overlay<TermState>,
     pub competition: Overlay<Competition>,
+}
+
+/// The concepts that had several terms of a language when the pair was learned.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Synonyms {
+    /// The terms of each concept.
+    pub sets: Lists<TermId>,
+    /// For each term, one more than the row of its first set, or zero.
+    pub rows: Array<u32>,
+    /// The squared length of each set's mean vector, under the metric.
+    pub squared_lengths: Array<f32>,
 }
 
 /// How well a word is matched in the other language.

@@ -1,8 +1,10 @@
 //! Takes out of a text, step by step, the differences that do not make another term.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use icu_casemap::CaseMapper;
+use icu_locale::LanguageIdentifier;
 use icu_normalizer::{
     ComposingNormalizerBorrowed as Composer, DecomposingNormalizerBorrowed as Decomposer,
 };
@@ -13,6 +15,8 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 use rustc_hash::FxHashMap;
 
 use crate::term::lang::Lang;
+
+const LONGEST_ABBREVIATION: usize = 4;
 
 fn is_invisible(c: char) -> bool {
     !c.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
@@ -53,6 +57,22 @@ pub(crate) fn canonical(text: &str) -> String {
         _ => c,
     });
     single_spaced(&Composer::new_nfc().normalize(&visible.collect::<String>()))
+}
+
+/// A phrase in capitals as it would usually be written, which is how encoders know its words. One
+/// short word stays as it is, since that is mostly an abbreviation.
+pub(crate) fn in_usual_case<'a>(text: &'a str, lang: &Lang) -> Cow<'a, str> {
+    let capitals = |word: &str| word.chars().filter(|c| c.is_uppercase()).count();
+    let words = text.split(' ').map(capitals);
+    let is_shouted = !text.contains(char::is_lowercase)
+        && (words.clone().any(|count| count > LONGEST_ABBREVIATION)
+            || words.filter(|&count| count > 2).count() > 1);
+    if !is_shouted {
+        return Cow::Borrowed(text);
+    }
+    let language = lang.language().parse().unwrap_or(LanguageIdentifier::UNKNOWN);
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    Cow::Owned(first.to_owned() + &CaseMapper::new().lowercase_to_string(rest, &language))
 }
 
 /// Whether two texts have the same canonical form. Most are told without making it.

@@ -136,7 +136,7 @@ impl Keys {
     }
 
     /// Whether the query and the stored term may be two symbols that differ only in letter case, as
-    /// `mW` and `MW` do. A query in one case throughout is taken to be typed carelessly.
+    /// `mW` and `MW` do, or `MBps` and `Mbps`. A query in one case throughout is taken to be typed carelessly.
     pub fn may_be_another_symbol(&self, stored: &Keys) -> bool {
         let cases = |keys: &Keys| {
             [char::is_lowercase, char::is_uppercase].map(|case| keys.canonical.contains(case))
@@ -148,7 +148,14 @@ impl Keys {
             && self.canonical != stored.canonical
             && match self.canonical.chars().filter(|c| c.is_alphabetic()).count() {
                 ..=2 => cases(self) == [true; 2] || cases(stored) == [true; 2],
-                3..=4 => has_late_capital(self) && has_late_capital(stored),
+                // `Ipad` is a careless `iPad`, but what cannot be pronounced is a symbol.
+                3..=4 if self.plain.contains(['a', 'e', 'i', 'o', 'u']) => {
+                    has_late_capital(self) && has_late_capital(stored)
+                }
+                3..=4 => {
+                    [self, stored].map(cases) == [[true; 2]; 2]
+                        && (has_late_capital(self) || has_late_capital(stored))
+                }
                 _ => false,
             }
     }

@@ -8,8 +8,8 @@ mod keys;
 mod languages;
 
 pub(crate) use fold::{
-    bare, canonical, common_prefix, folded, is_attached, is_blank, is_camel_case, is_dash,
-    is_ideograph, is_letter, is_one_spelling, tick, unaccented,
+    bare, canonical, common_prefix, folded, in_usual_case, is_attached, is_blank, is_camel_case,
+    is_dash, is_ideograph, is_letter, is_one_spelling, tick, unaccented,
 };
 pub use keys::Closeness;
 #[cfg(feature = "corpus")]

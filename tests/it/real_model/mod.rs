@@ -1,5 +1,6 @@
 //! The tests that need minilm or ONNX Runtime. The first run downloads both into the user's cache.
 
+mod confidence;
 mod encoding;
 mod fast;
 mod guide;

@@ -24,12 +24,18 @@ pub struct Toy {
     pub fingerprint: &'static str,
     /// How far a word strays from its meaning.
     pub noise: f32,
+    /// Zeros fill a vector up to this length, by which the ranking tells a strong encoder.
+    pub dimensions: usize,
     pub encoded: Arc<AtomicUsize>,
 }
 
 impl Toy {
     pub fn new() -> Toy {
-        Toy { fingerprint: "toy-1", noise: 0.3, encoded: Arc::default() }
+        Toy { fingerprint: "toy-1", noise: 0.3, dimensions: DIMENSIONS, encoded: Arc::default() }
+    }
+
+    pub fn large() -> Toy {
+        Toy { dimensions: 768, ..Toy::new() }
     }
 
     pub fn model(&self) -> Model {
@@ -61,6 +67,7 @@ impl Toy {
                 sum.iter_mut().for_each(|x| *x += weight * (rng.f32() - 0.5));
             }
         }
+        sum.resize(self.dimensions, 0.0);
         sum
     }
 }
@@ -75,7 +82,7 @@ impl Encoder for Toy {
     }
 
     fn dimensions(&self) -> usize {
-        DIMENSIONS
+        self.dimensions
     }
 
     fn encode(&self, _: &Lang, phrases: &[&str]) -> Result<Vec<Option<Vec<f32>>>> {

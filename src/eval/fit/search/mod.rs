@@ -22,12 +22,13 @@ use super::memo::Memo;
 use crate::encode::Model;
 use crate::error::{IoContext, Result};
 use crate::index::{Background, Snapshot};
+use crate::math::LARGE_ENCODER;
 use crate::math::descent::weights_file;
 use crate::search::lookups::SearchPair;
 use crate::search::propose::inquiry::wanted_text;
 use crate::search::query::pieces::Cutter;
 use crate::search::query::syntax;
-use crate::search::weigh::model::{LARGE, SearchModel, SearchModels};
+use crate::search::weigh::model::{SearchModel, SearchModels};
 use crate::search::{ExpandOptions, Expander};
 
 /// What to fit.
@@ -64,7 +65,7 @@ impl Setup {
             Setup::StoredWords if dimensions > 0 && task.is_multiple_of(4) => 128,
             Setup::StoredWords => 0,
             _ if dimensions == 0 => 32,
-            Setup::Plain if dimensions >= LARGE => 500,
+            Setup::Plain if dimensions >= LARGE_ENCODER => 500,
             Setup::Plain => 224,
             Setup::WithBackground => 80,
         }
@@ -106,7 +107,7 @@ impl SearchFit<'_> {
                 mentions.for_each(|_| examples.extend(&one.examples));
             }
             if examples.is_empty() {
-                SearchModel::fitted(LARGE).clone()
+                SearchModel::fitted(LARGE_ENCODER).clone()
             } else {
                 train::train(&examples, is_large)
             }
@@ -173,7 +174,7 @@ impl SearchFit<'_> {
                     let examples = self.examples(task, &model, setup, count, &foreign)?;
                     all.push(TaskExamples {
                         task,
-                        is_large: dimensions >= LARGE,
+                        is_large: dimensions >= LARGE_ENCODER,
                         model: place,
                         setup,
                         examples,
