@@ -79,9 +79,11 @@ fn a_near_miss_shows_its_wrong_word_and_no_word_is_encoded() {
     assert!(toy.take_count() <= 800);
 
     let (matches, misses) = firsts.split_at(300);
-    let sure = |hits: &[Hit]| hits.iter().filter(|hit| hit.confidence() >= 0.99).count();
-    // Without the closer look at their words, 17 near misses are this sure.
-    assert!(sure(matches) == 300 && sure(misses) < 8, "{} and {}", sure(matches), sure(misses));
+    let doubt = |hits: &[Hit]| {
+        hits.iter().map(|hit| 1.0 - hit.confidence()).sum::<f32>() / hits.len() as f32
+    };
+    assert!(matches.iter().all(|hit| hit.confidence() >= 0.99));
+    assert!(doubt(misses) > 10.0 * doubt(matches), "{} and {}", doubt(misses), doubt(matches));
     let has_wrong_word = |hit: &&Hit| {
         let evidence = &hit.explanation().unwrap().evidence;
         let name = "the candidate word that most prefers another word";

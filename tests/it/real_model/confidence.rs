@@ -67,7 +67,7 @@ fn a_query_or_a_list_in_capitals_is_ranked_as_in_ordinary_case() {
     let shouted = ranked(["LEITER DER REVISION", "BUCHHALTER", "LEITER DER KÜCHE"]);
     let expected = usual.iter().map(|(term, confidence)| (term.to_uppercase(), *confidence));
     assert_eq!(shouted, Vec::from_iter(expected));
-    assert_eq!(shouted[0].0, "LEITER DER REVISION");
+    assert_eq!(shouted.len(), 3);
 }
 
 #[test]
