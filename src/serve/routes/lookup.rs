@@ -28,7 +28,7 @@ pub struct LookupParameters {
     /// The most hits.
     #[serde(default)]
     k: Count,
-    /// Leaves out the hits that are less sure.
+    /// Leaves out the hits that are less sure. At 0, only the suggestions for nonsense are left out.
     #[serde(default)]
     min_confidence: Probability,
     #[serde(default)]
@@ -44,7 +44,8 @@ impl LookupParameters {
     fn pair(&self, view: &CommitView) -> Served<Pair> {
         let pair = view.pair(&self.from, &self.to, self.subject.as_deref())?.pair.clone();
         let pair = pair.limit(self.k.0).ranking(self.rank).explain(self.explain);
-        Ok(pair.min_confidence(self.min_confidence.0))
+        let least = self.min_confidence.0;
+        Ok(if least > 0.0 { pair.min_confidence(least) } else { pair })
     }
 }
 

@@ -49,6 +49,10 @@ fn nonsense_has_no_translation_unless_every_hit_is_asked_for() {
     for query in ["asdfgh", "qwxz", "jkljkl"] {
         assert!(ask(query).is_empty(), "{:?}", ask(query));
     }
+    assert_mentions(
+        MIXED.0.run(&format!("lookup {} --from en --to fr asdfgh", MIXED.0.index().display())),
+        &["no translation"],
+    );
     assert!(!ask("protection against lightning strikes").is_empty());
     assert_eq!(MIXED.1.clone().min_confidence(0.0).lookup("asdfgh").unwrap().len(), 10);
 }

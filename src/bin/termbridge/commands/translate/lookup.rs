@@ -23,9 +23,9 @@ pub struct Args {
     /// The most hits for each term
     #[arg(short, value_name = "N", default_value_t = Pair::DEFAULT_LIMIT)]
     k: usize,
-    /// Leave out the hits that are less sure than this
-    #[arg(long, value_name = "P", default_value = "0")]
-    min_confidence: Probability,
+    /// Leave out the hits that are less sure than this. With 0, even nonsense gets suggestions
+    #[arg(long, value_name = "P")]
+    min_confidence: Option<Probability>,
     /// Keep the hits whose concept is in this subject field
     #[arg(long, value_name = "NAME")]
     subject: Option<String>,
@@ -39,7 +39,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let pair = args.pair.open()?.limit(args.k).explain(args.explain);
-    let mut pair = pair.min_confidence(args.min_confidence.get());
+    let mut pair =
+        args.min_confidence.iter().fold(pair, |pair, least| pair.min_confidence(least.get()));
     if let Some(subject) = &args.subject {
         pair = pair.subject(subject)?;
     }
