@@ -12,7 +12,7 @@ use crate::term::Status;
 /// Documents use a term that people advise against, but less often than the others.
 const ADVISED_AGAINST: f32 = 0.8;
 /// A listed term is searched for from this confidence on.
-const CONFIDENT: f32 = 0.1;
+const CONFIDENT: f32 = 0.15;
 
 pub(super) fn approved<'a>(inquiry: &Inquiry<'a>, found: &mut Proposals<'a>) -> Result<()> {
     let pair = &inquiry.search.pair;
