@@ -1,7 +1,8 @@
 """Measures `termbridge verify` beside plain string matching.
 
-DATA is a folder with corpus.tsv and its terms in mine-gold.tsv, or one with gettext catalogues.
-There the terms are the short messages that longer ones quote, and mostly translate alike.
+DATA is a folder with corpus.tsv and its terms in mine-gold.tsv, or a gettext catalogue, or a folder
+of those. There the terms are the short messages that longer ones quote, and mostly translate alike.
+--terms gives other terms, such as the accepted rows of a mined sheet.
 
 A term's translation is swapped for another's in some segments, to count how many are found. A
 sample of the findings on the untouched segments is written out, to be read for false alarms.
@@ -15,6 +16,7 @@ import re
 import resource
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,13 +41,13 @@ def read_pairs(path: Path) -> list[Segment]:
 
 def read_catalogues(folder: Path) -> list[Segment]:
     found = set()
-    for path in folder.rglob("*.mo"):
+    for path in [folder] if folder.is_file() else folder.rglob("*.mo"):
         with path.open("rb") as file:
             catalogue: dict[object, str] = vars(gettext.GNUTranslations(file))["_catalog"]
         for key, text in catalogue.items():
             if isinstance(key, str) and key:
                 sides = (key.split("\x04")[-1], text)
-                en, own = (" ".join(re.sub(r"\([~_]\w\)|[~_]", "", s).split()) for s in sides)
+                en, own = (" ".join(re.sub(r"\([~_&]\w\)|[~_]|&(?=\w)(?!\w+;)", "", s).split()) for s in sides)
                 found.add((en, own))
     return sorted(pair for pair in found if pair[0] != pair[1] and all(pair))
 
@@ -89,7 +91,7 @@ def string_matching(segments: list[Segment], termbase: Termbase) -> set[Finding]
         (number, term)
         for number, (source, target) in enumerate(segments, 1)
         for term in terms_in(source, termbase)
-        if source != target and not any(own in target.lower() for own in termbase[term])
+        if source != target and not any(own.lower() in target.lower() for own in termbase[term])
     }
 
 
@@ -183,6 +185,30 @@ def measure_scale(command: Command, segments: list[Segment], size: int) -> None:
     print(f"CPU time: {few:.1f} s for {size}, {all_:.1f} s for {10 * size}: {all_ / few:.1f} times")
 
 
+def measure_speed(command: Command, segments: list[Segment], size: int) -> None:
+    """Times one catalogue beside `msgfmt --check`, by the best of five runs each."""
+    header = f"Language: {command.lang}\nContent-Type: text/plain; charset=UTF-8\n"
+    entries = [("", header), *list(dict(segments).items())[:size]]
+    quoted = ([json.dumps(side, ensure_ascii=False) for side in entry] for entry in entries)
+    path = command.folder / "all.po"
+    path.write_text("".join(f"msgid {a}\nmsgstr {b}\n\n" for a, b in quoted), encoding="utf-8")
+    verify = [command.termbridge, "verify", f"{command.folder}/terms.tb", str(path), "--no-model"]
+
+    def seconds(line: list[str], codes: tuple[int, ...]) -> float:
+        start = time.perf_counter()
+        done = subprocess.run(line, capture_output=True)
+        if done.returncode not in codes:
+            raise SystemExit(done.stderr.decode())
+        return time.perf_counter() - start
+
+    msgfmt = ["msgfmt", "--check", "-o", f"{command.folder}/all.mo", str(path)]
+    peer = min(seconds(msgfmt, (0,)) for _ in range(5))
+    print(f"{len(entries) - 1} segments: msgfmt takes {peer:.3f} s")
+    for flags in ([], ["--consistency"]):
+        own = min(seconds([*verify, *flags], (0, 3)) for _ in range(5))
+        print(f"  {' '.join(['verify', *flags])}: {own:.3f} s, {own / peer:.1f} times as long")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("termbridge")
@@ -193,6 +219,8 @@ def main() -> None:
     parser.add_argument("--samples", type=Path, help="a folder for findings, and missed swaps")
     parser.add_argument("--seed", type=int, default=1, help="of the swaps and the samples")
     parser.add_argument("--scale", type=int, help="time so many segments, and ten times as many")
+    parser.add_argument("--speed", type=int, help="time so many segments beside msgfmt")
+    parser.add_argument("--terms", type=Path, help="a TSV file of terms and their translations")
     args = parser.parse_args()
     if (args.data / "corpus.tsv").exists():
         segments, termbase = read_pairs(args.data / "corpus.tsv")[1:], Termbase()
@@ -201,10 +229,14 @@ def main() -> None:
     else:
         segments = read_catalogues(args.data)
         termbase = quoted_messages(segments, range(1, 2) if args.single_words else range(2, 5))
+    if args.terms:
+        termbase = {term.lower(): [own] for term, own in read_pairs(args.terms)}
     with tempfile.TemporaryDirectory() as folder:
         command = Command(args.termbridge, args.lang, Path(folder))
         command.build(termbase, args.model)
-        if args.scale:
+        if args.speed:
+            measure_speed(command, segments, args.speed)
+        elif args.scale:
             measure_scale(command, segments, args.scale)
         else:
             measure(command, segments, termbase, args.samples, args.seed)

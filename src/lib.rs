@@ -108,7 +108,7 @@ pub use store::ModelInfo;
 pub use term::{
     Action, Closeness, Concept, Decision, Field, Lang, Prefer, Role, Status, Term, Verdict,
 };
-pub use verify::{Finding, FindingKind, Verification, Verifier};
+pub use verify::{Finding, FindingKind, TranslationCount, Verification, Verifier};
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]

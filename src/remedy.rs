@@ -88,4 +88,6 @@ pub enum Remedy {
     UpdateOrReplace,
     /// Name the certificate authority that a host's server is signed by.
     Authority,
+    /// Name the file that has the source texts of a file of keys.
+    SourceFile,
 }

@@ -36,6 +36,7 @@ fn means(remedy: &Remedy) -> Option<String> {
         }
         Remedy::Encoding => "encoding=, such as encoding=\"windows-1252\"",
         Remedy::Languages | Remedy::Direction => "languages=[\"en\", \"fr\"]",
+        Remedy::SourceFile => "source_file=",
         Remedy::NoHeader => "header=False",
         Remedy::WholeCells => "split_cells=False",
         Remedy::TermList => "Writer.import_terms",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use serde_json::json;
-use termbridge::{Concept, Output, Snapshot, Verifier};
+use termbridge::{Concept, Input, Output, Snapshot, Verifier};
 
 use crate::arguments::{self, Each, GivenSegment, GivenTerm, OneOrMore, all, parsed};
 use crate::error::invalid;
@@ -155,24 +155,40 @@ impl Index {
         record_in(text, py, "Spot", &briefly(py, || self.index.snapshot().spot(lang, text))?)
     }
 
-    /// Checks translated files against the termbase: XLIFF, sdlxliff, TMX, PO or two columns.
+    /// Checks translated files against the termbase: XLIFF, TMX, PO, Qt's .ts, .xcstrings or two
+    /// columns. With `source_file` they are JSON, ARB, Android's XML or .properties.
     ///
-    /// `languages` gives the source's and the target's, for a file that names none. `ignore` lists
-    /// kinds of finding to leave out. `use_model` has the model guess what the translator wrote
-    /// instead. `output` also writes the findings to an .xlsx or .csv file.
-    #[pyo3(signature = (files, *, languages = None, encoding = None, ignore = None, use_model = true, output = None))]
+    /// `languages` gives the source's and the target's, for a file that names none. `consistency`
+    /// also finds the terms that are translated in several ways. The findings that the file
+    /// `baseline` accepts are left out, and `update_baseline` writes all findings to it. `ignore`
+    /// lists kinds of finding to leave out. `use_model` has the model guess what the translator
+    /// wrote instead. `output` also writes the findings to an .xlsx or .csv file.
+    #[pyo3(signature = (files, *, source_file = None, languages = None, encoding = None, consistency = false, baseline = None, update_baseline = false, ignore = None, use_model = true, output = None))]
     fn verify(
         &self,
         py: Python<'_>,
         files: OneOrMore<PathBuf>,
+        source_file: Option<PathBuf>,
         languages: Option<Each<String>>,
         encoding: Option<&str>,
+        consistency: bool,
+        baseline: Option<PathBuf>,
+        update_baseline: bool,
         ignore: Option<Each<String>>,
         use_model: bool,
         output: Option<PathBuf>,
     ) -> PyResult<Py<PyAny>> {
-        let (verifier, watch) = self.verifier(py, ignore, use_model)?;
-        let inputs = arguments::inputs(&files.0, encoding, &all(languages));
+        let (verifier, watch) = self.verifier(py, consistency, ignore, use_model)?;
+        let verifier = match (baseline, update_baseline) {
+            (Some(path), true) => verifier.update_baseline(path),
+            (Some(path), false) => verifier.baseline(path),
+            (None, true) => return Err(invalid("update_baseline needs a baseline")),
+            (None, false) => verifier,
+        };
+        let source = arguments::inputs(source_file.as_slice(), encoding, &[]);
+        let inputs = arguments::inputs(&files.0, encoding, &all(languages)).into_iter();
+        let paired = |input| source.iter().cloned().fold(input, Input::translation_of);
+        let inputs = Vec::from_iter(inputs.map(paired));
         let output = output.map(|path| Output::new(path).findings_sheet());
         let output = arguments::output(output, &files.0, Some(&self.index.snapshot()))?;
         let verification = watch.run(py, || {
@@ -186,17 +202,18 @@ impl Index {
     }
 
     /// The same for pairs of a text in the language `source` and its translation in `target`.
-    #[pyo3(signature = (source, target, segments, *, ignore = None, use_model = true))]
+    #[pyo3(signature = (source, target, segments, *, consistency = false, ignore = None, use_model = true))]
     fn verify_segments(
         &self,
         py: Python<'_>,
         source: &str,
         target: &str,
         segments: Each<GivenSegment>,
+        consistency: bool,
         ignore: Option<Each<String>>,
         use_model: bool,
     ) -> PyResult<Py<PyAny>> {
-        let (verifier, watch) = self.verifier(py, ignore, use_model)?;
+        let (verifier, watch) = self.verifier(py, consistency, ignore, use_model)?;
         let segments = segments.0.into_iter().map(|segment| segment.0);
         record(py, "Verification", &watch.run(py, || verifier.verify(source, target, segments))?)
     }
@@ -250,11 +267,13 @@ impl Index {
     fn verifier(
         &self,
         py: Python<'_>,
+        consistency: bool,
         ignore: Option<Each<String>>,
         use_model: bool,
     ) -> PyResult<(Verifier, Arc<Watch>)> {
         let (verifier, watch) = (self.index.snapshot().verifier(), self.watch.for_one_call(py));
-        let mut verifier = verifier.use_model(use_model).progress(watch.callback());
+        let mut verifier =
+            verifier.consistency(consistency).use_model(use_model).progress(watch.callback());
         for kind in all(ignore) {
             verifier = verifier.ignore(parsed(&kind)?);
         }

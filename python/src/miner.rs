@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use termbridge::{Input, Output, Snapshot, corpus};
 
-use crate::arguments::{self, Each, OneOrMore, all};
+use crate::arguments::{self, Each, OneOrMore, all, parsed};
 use crate::index::Index;
 use crate::model::{GivenModel, Models};
 use crate::records::{self, record};
@@ -75,11 +75,12 @@ impl Miner {
         record(py, "ExtractedTerm", &found.items)
     }
 
-    /// The pairs of terms in TMX, XLIFF, PO, two-column TSV or two line-aligned files, the surest first.
+    /// The pairs of terms in a memory, a program's catalogue or two-column TSV. Files that are
+    /// line-aligned, or have one language's messages under keys, come in twos.
     ///
-    /// `terms` are translated in the place of extracted ones. `review` also writes the pairs as an
-    /// .xlsx or .csv sheet.
-    #[pyo3(signature = (source, target, paths, *, terms = None, encoding = None, languages = None, review = None))]
+    /// `order` is "importance" or "confidence". `terms` are translated in the place of extracted
+    /// ones. `review` also writes the pairs as an .xlsx or .csv sheet.
+    #[pyo3(signature = (source, target, paths, *, terms = None, order = "importance", encoding = None, languages = None, review = None))]
     fn mine(
         &self,
         py: Python<'_>,
@@ -87,6 +88,7 @@ impl Miner {
         target: &str,
         paths: OneOrMore<PathBuf>,
         terms: Option<Each<String>>,
+        order: &str,
         encoding: Option<&str>,
         languages: Option<Each<String>>,
         review: Option<PathBuf>,
@@ -94,10 +96,11 @@ impl Miner {
         let inputs = arguments::inputs(&paths.0, encoding, &all(languages));
         let review = review.map(|path| Output::new(path).review_sheet());
         let review = arguments::output(review, &paths.0, self.termbase.as_ref())?;
+        let miner = self.miner.clone().order(parsed(order)?);
         let found = self.watch.run(py, || {
             let found = match terms {
-                Some(Each(terms)) => self.miner.translate(source, target, inputs, &terms),
-                None => self.miner.mine(source, target, inputs),
+                Some(Each(terms)) => miner.translate(source, target, inputs, &terms),
+                None => miner.mine(source, target, inputs),
             }?;
             if let Some(sheet) = review {
                 self.miner.write_review(&found.items, sheet)?;

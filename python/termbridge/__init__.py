@@ -36,6 +36,7 @@ from ._records import (
     Span,
     Spot,
     Term,
+    TranslationCount,
     Variant,
     Verification,
     WordMatch,
@@ -46,8 +47,8 @@ __all__ = [
     "Decision", "Degradation", "Encoder", "Error", "Excerpt", "ExpandOptions", "Expansion",
     "Explanation", "ExportReport", "ExtractedTerm", "Field", "Finding", "Forbidden",
     "HistoryEntry", "Hit", "ImportReport", "Index", "Info", "MinedPair", "Miner", "Pair",
-    "Progress", "Reason", "Reranked", "Span", "Spot", "Term", "Variant", "Verification",
-    "WordMatch", "Writer",
+    "Progress", "Reason", "Reranked", "Span", "Spot", "Term", "TranslationCount", "Variant",
+    "Verification", "WordMatch", "Writer",
 ]  # fmt: skip
 
 _runtime.prepare()

@@ -116,6 +116,18 @@ def test_files_are_verified(path, tmp_path):
         index.verify(file, languages=["en", "fr"], output=file)
 
 
+def test_a_file_of_keys_is_checked_against_a_baseline(path, tmp_path):
+    source, french, baseline = (tmp_path / name for name in ["en.json", "fr.json", "ok.jsonl"])
+    source.write_text('{"oil": "Oil the hub."}', "utf-8")
+    french.write_text('{"oil": "Huilez l\'axe."}', "utf-8")
+    index = termbridge.Index(path)
+    [finding] = index.verify(french, source_file=source, consistency=True)
+    assert (finding.id, finding.counts) == ("oil", [])
+    index.verify(french, source_file=source, baseline=baseline, update_baseline=True)
+    report = index.verify(french, source_file=source, baseline=baseline)
+    assert (report.findings, report.accepted) == ([], 1)
+
+
 def test_a_data_frame_of_segments_is_not_read_by_its_column_names(path):
     frame = pandas.DataFrame({"en": ["Oil the hub."], "fr": ["Huilez l'axe."]})
     with pytest.raises(TypeError, match="values"):

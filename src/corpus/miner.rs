@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Serialize;
 
+use super::order::PairOrder;
 use super::text::sentences::{Text, TextBuilder};
 use crate::encode::Model;
 use crate::error::{Error, Result};
@@ -47,6 +48,7 @@ pub struct Miner {
     pub(super) min_frequency: u32,
     pub(super) limit: Option<usize>,
     pub(super) ranking: Ranking,
+    pub(super) order: PairOrder,
     pub(super) progress: Reporter,
     pub(super) threads: Threads,
 }
@@ -73,6 +75,7 @@ impl Miner {
             min_frequency: 1,
             limit: None,
             ranking: Ranking::default(),
+            order: PairOrder::default(),
             progress: Reporter::default(),
             threads: Threads::default(),
         }
@@ -112,6 +115,12 @@ impl Miner {
     /// Sets how mining orders a term's candidates. Other rankings than the default use only vectors.
     pub fn ranking(mut self, ranking: Ranking) -> Miner {
         self.ranking = ranking;
+        self
+    }
+
+    /// Sets which of the mined pairs come first.
+    pub fn order(mut self, order: PairOrder) -> Miner {
+        self.order = order;
         self
     }
 

@@ -15,6 +15,7 @@ mod extract;
 mod glossary;
 mod mine;
 mod miner;
+mod order;
 mod termbase;
 mod text;
 
@@ -22,6 +23,8 @@ pub use extract::terms::{ExtractedTerm, Variant};
 pub use glossary::Glossary;
 pub use mine::data_set::DataSet;
 pub use mine::pairs::MinedPair;
+pub(crate) use mine::uses::{TermUse, TermUses, term_uses};
 pub use miner::{Findings, Miner};
+pub use order::PairOrder;
 
 pub use crate::format::document::is_reading_pdf;

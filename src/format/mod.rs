@@ -18,6 +18,7 @@ pub(crate) use exchange::backup::BackupLine;
 pub(crate) use exchange::imported::{Imported, ImportedConcept};
 pub(crate) use exchange::marks::{Mark, Review, Ruling, TypedDefinition};
 pub use exchange::report::{ExportReport, ImportReport, Remark};
+pub(crate) use io::bytes::Bytes;
 pub use io::input::Input;
 pub use io::output::Output;
 #[cfg(any(feature = "corpus", feature = "words"))]

@@ -166,13 +166,17 @@ impl Field {
 
     /// Whether the field says `Translatable: no`, `Do not translate: yes` or the like.
     pub(crate) fn forbids_translation(&self) -> bool {
-        let ticked = match &*key::bare(&self.name) {
+        Field::tick_that_keeps(&self.name).is_some_and(|tick| key::tick(&self.value) == Some(tick))
+    }
+
+    /// If a field of this name says whether a term is translated, the answer that says it is not.
+    pub(crate) fn tick_that_keeps(name: &str) -> Option<bool> {
+        match &*key::bare(name) {
             "donottranslate" | "donttranslate" | "dnt" | "untranslatable" | "nontranslatable"
-            | "nichtubersetzen" | "nepastraduire" | "notraducir" => true,
-            "translatable" | "translate" | "translationneeded" | "translationnote" => false,
-            _ => return false,
-        };
-        key::tick(&self.value) == Some(ticked)
+            | "nichtubersetzen" | "nepastraduire" | "notraducir" => Some(true),
+            "translatable" | "translate" | "translationneeded" | "translationnote" => Some(false),
+            _ => None,
+        }
     }
 
     /// Ties the field to one of its concept's languages.

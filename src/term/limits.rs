@@ -52,6 +52,9 @@ pub(crate) const DOCUMENT_NODES: Limit =
 #[cfg(feature = "formats")]
 pub(crate) const ATTRIBUTES: Limit =
     Limit { name: "attributes of an element", most: 1_000, spelt: "1,000" };
+/// Of a file of messages in JSON or `.properties`, which is held whole with its tree.
+#[cfg(feature = "formats")]
+pub(crate) const KEYED_FILE: Limit = Limit { name: "file size", most: 64 << 20, spelt: "64 MiB" };
 /// What one archive, or one file's entities and repeats, may grow to.
 #[cfg(feature = "formats")]
 pub(crate) const UNPACKED: Limit =

@@ -8,6 +8,7 @@ mod identity;
 pub(crate) mod key;
 mod lang;
 pub(crate) mod limits;
+pub(crate) mod message;
 mod record;
 pub(crate) mod spelling;
 mod status;

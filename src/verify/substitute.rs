@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::checker::Checker;
-use super::finding::Finding;
-use super::forms::Lexer;
-use super::prose;
+use super::report::finding::Finding;
+use super::segment::checker::Checker;
+use super::segment::forms::Lexer;
 use crate::error::Result;
 use crate::index::model::slot::ModelSlot;
 use crate::math::Vector;
-use crate::term::{Lang, words};
+use crate::term::{Lang, message, words};
 
 /// Only the phrases around so many of the target's words are encoded.
 const ANCHORS: usize = 2;
@@ -34,13 +33,13 @@ struct Passage {
 /// Sets what each finding's target has in place of its term. The findings are in the checker's
 /// languages.
 pub(super) fn guess(findings: &mut [&mut Finding], checker: &Checker) -> Result<()> {
-    let (pair, source_lexer) = (&checker.pair, Lexer::new(checker.pair.source()));
+    let (pair, source_lexer) = (&checker.pair, &checker.source_lexer);
     let [mut source, mut target] = [pair.source(), pair.target()].map(|lang| PhraseVectors {
         model: &pair.shared.snapshot.model,
         lang,
         known: FxHashMap::default(),
     });
-    let lexers = [&source_lexer, &checker.lexer];
+    let lexers = [source_lexer, &checker.lexer];
     let passages = Vec::from_iter(findings.iter().map(|finding| Passage::new(finding, lexers)));
     let terms = findings.iter().map(|finding| &finding.term);
     source.encode(terms.chain(passages.iter().flat_map(|own| &own.context)).map(String::as_str))?;
@@ -71,7 +70,7 @@ pub(super) fn guess(findings: &mut [&mut Finding], checker: &Checker) -> Result<
     for ((finding, passage), (sought, phrases)) in
         findings.iter_mut().zip(&passages).zip(shortlists)
     {
-        let usual = length(&finding.term, &source_lexer);
+        let usual = length(&finding.term, source_lexer);
         let score = |phrase: &str| {
             let surplus = length(phrase, &checker.lexer).abs_diff(usual);
             cosine(target.get(phrase), sought.as_ref()) - COST_OF_A_WORD * surplus as f32
@@ -90,7 +89,7 @@ pub(super) fn guess(findings: &mut [&mut Finding], checker: &Checker) -> Result<
 
 impl Passage {
     fn new(finding: &Finding, [source, target]: [&Lexer; 2]) -> Passage {
-        let texts = prose::without_markup([&finding.source, &finding.target]);
+        let texts = message::prose([&finding.source, &finding.target]);
         let (words, own) = (split(&texts[1]), source.words(&finding.term));
         let content = (0..words.len())
             .filter(|&at| !target.forms(&texts[1][words[at].clone()]).is_minor())

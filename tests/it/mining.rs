@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use termbridge::corpus::Miner;
+use termbridge::corpus::{Miner, PairOrder};
 use termbridge::{Model, Origin, Ranking, Status};
 
 use crate::support::*;
@@ -82,6 +82,57 @@ fn every_kind_of_parallel_text_gives_the_same_pairs() {
     for files in ["b.tsv", "a.en a.fr", "a.fr a.en", "a.tmx", "a.xlf", "a.po"] {
         assert_eq!(mine(files), clean, "{files}");
     }
+}
+
+/// An image editor's messages, in which `layer` is the commonest term and has two translations.
+fn editor() -> Scratch {
+    let actions = [
+        ["Delete", "löschen"],
+        ["Move", "verschieben"],
+        ["Hide", "ausblenden"],
+        ["Lock", "sperren"],
+        ["Show", "zeigen"],
+    ];
+    let mut rows = String::new();
+    for (at, [en, de]) in actions.into_iter().enumerate() {
+        let layer = if at == 0 { "Schicht" } else { "Ebene" };
+        rows += &format!("{en} the layer\tDie {layer} {de}\n{en} this layer\tDiese Ebene {de}\n");
+        rows += &format!("{en} the layer of the brush\tDie Ebene mit dem Pinsel {de}\n");
+    }
+    rows += "Set the strength\tDie Stärke setzen\nLimit the strength\tDie Stärke begrenzen\nStrong\tStark\n\
+        Set the height\tDie Höhe setzen\nLimit the height\tDie Höhe begrenzen\nHigh contrast\tHoher Kontrast\n\
+        Layer and channel list\tEbenen- und Kanalliste\nThe BLUE is missing\tDas Blau fehlt\nBlue\tBlau\n\
+        Spacing:\tAbstand:\nSet the brush spacing\tDen Pinselabstand setzen\nLimit the brush spacing\tDen Pinselabstand begrenzen\n";
+    let scratch = Scratch::new();
+    scratch.write("a.tsv", rows);
+    scratch
+}
+
+#[test]
+fn the_main_terms_lead_unless_the_surest_are_asked_for() {
+    let scratch = editor();
+    let mine = |flags| {
+        scratch.run(&format!("mine --from en --to de a.tsv --model none --format tsv {flags}"))
+    };
+    assert!(mine("").starts_with("layer\tEbene\t"), "{}", mine(""));
+    assert_eq!(mine("--limit 1").lines().collect::<Vec<_>>(), [mine("").lines().next().unwrap()]);
+    let surest = mine("--order confidence");
+    let confidences = surest.lines().map(|line| line.rsplit('\t').next().unwrap());
+    assert!(confidences.rev().is_sorted() && surest != mine(""), "{surest}");
+}
+
+#[test]
+fn a_headword_is_a_whole_word_in_its_dictionary_form_and_usual_case() {
+    let scratch = editor();
+    let found = Miner::new(Model::none()).mine("en", "de", [scratch.path("a.tsv")]).unwrap().items;
+    let pairs = Vec::from_iter(found.iter().map(|pair| [&*pair.source, &*pair.target]));
+    for pair in
+        [["strength", "Stärke"], ["height", "Höhe"], ["blue", "Blau"], ["spacing", "Abstand"]]
+    {
+        assert!(pairs.contains(&pair), "{pair:?} is not in {pairs:?}");
+    }
+    let mut proposed = found.iter().flat_map(|pair| pair.runners_up.iter().chain([&pair.target]));
+    assert!(proposed.all(|target| !target.starts_with("Ebenen")), "{found:?}");
 }
 
 #[test]
@@ -174,6 +225,7 @@ fn a_termbase_outranks_the_evidence() {
     });
     let found = Miner::new(Model::none())
         .termbase(termbase)
+        .order(PairOrder::Confidence)
         .mine("en", "fr", [scratch.path("a.tsv")])
         .unwrap()
         .items;

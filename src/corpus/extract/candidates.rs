@@ -25,6 +25,8 @@ pub(super) struct RunCounts {
     pub all: u32,
     /// The occurrences with no noun or adjective just before the run, and those with none after it.
     pub free: [u32; 2],
+    /// The occurrences that are a whole noun phrase, after an article or the like.
+    pub determined: u32,
     /// The occurrences that are written as a proper name is.
     pub named: u32,
     /// A sentence that has the run, and the run's position there.
@@ -59,6 +61,7 @@ impl Candidates {
                     .entry(run)
                     .or_insert(RunCounts { misfit: u8::MAX, ..RunCounts::default() });
                 (held.all, held.named) = (held.all + 1, held.named + new.named);
+                held.determined += new.determined;
                 held.free = [0, 1].map(|side| held.free[side] + new.free[side]);
                 if new.misfit < held.misfit {
                     (held.example, held.misfit) = (new.example, new.misfit);
@@ -86,10 +89,15 @@ impl Candidates {
         let is_free = |at: usize| {
             words.get(at).is_none_or(|&word| self.tags[word as usize].0 != Tag::Nominal)
         };
+        let is_led = |at: usize| {
+            let class = words[..at].last().map(|&word| vocabulary[word].class);
+            matches!(class, Some(Class::Determiner | Class::Connector))
+        };
         let occurrence = |span: Range<usize>| {
             let counts = RunCounts {
                 all: 1,
                 free: [is_free(span.start.wrapping_sub(1)), is_free(span.end)].map(u32::from),
+                determined: u32::from(is_led(span.start) && is_free(span.end)),
                 named: is_name(vocabulary, tokens, span.clone()).into(),
                 example: (*place, span.start as u32),
                 misfit: (words.len().abs_diff(20) / 8).min(200) as u8,

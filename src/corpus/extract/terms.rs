@@ -39,6 +39,9 @@ pub struct ExtractedTerm {
     pub example: String,
     /// Whether the termbase approves the term.
     pub approved: bool,
+    /// How much a glossary needs the term, as a log.
+    #[serde(skip)]
+    pub(crate) importance: f32,
 }
 
 /// One spelling of an [`ExtractedTerm`].
@@ -112,8 +115,9 @@ impl Miner {
         groups.par_sort_unstable_by(|a, b| {
             b.score.total_cmp(&a.score).then(a.members[0].0.cmp(&b.members[0].0))
         });
-        let described =
-            groups.iter().filter_map(|group| describe(text, group, termbase).transpose());
+        let described = groups
+            .iter()
+            .filter_map(|group| describe(text, group, &termhood, termbase).transpose());
         described.take(limit).collect()
     }
 }
@@ -131,28 +135,57 @@ struct Termhood<'a> {
     keyness: &'a [f32],
 }
 
+/// What a run's words of substance say.
+struct WordEvidence {
+    /// The number of those words.
+    content: usize,
+    /// Their mean keyness, and the least.
+    mean: f32,
+    least: f32,
+    /// The highest share of verbal uses that one of them has.
+    verbal: f32,
+}
+
 impl Termhood<'_> {
+    fn evidence(&self, words: &[WordId]) -> WordEvidence {
+        let is_content = |word: &&WordId| self.vocabulary[**word].class == Class::Content;
+        let content = || words.iter().filter(is_content).map(|&word| word as usize);
+        let keys = || content().map(|word| self.keyness[word]);
+        WordEvidence {
+            content: content().count(),
+            mean: keys().sum::<f32>() / content().count() as f32,
+            least: keys().fold(f32::MAX, f32::min),
+            verbal: content().map(|word| self.tags[word].1).fold(0.0, f32::max),
+        }
+    }
+
     /// Log-odds, roughly. The weights are set by reasoning, not fitted.
     fn run(&self, words: &[WordId], counts: &RunCounts, frequency: u32) -> f32 {
-        let content: Vec<WordId> = words
-            .iter()
-            .copied()
-            .filter(|&word| self.vocabulary[word].class == Class::Content)
-            .collect();
-        let keys = || content.iter().map(|&word| self.keyness[word as usize]);
-        let (mean, least) =
-            (keys().sum::<f32>() / content.len() as f32, keys().fold(f32::MAX, f32::min));
-        let verbal = content.iter().map(|&word| self.tags[word as usize].1).fold(0.0, f32::max);
+        let WordEvidence { content, mean, least, verbal } = self.evidence(words);
         let free = counts.free.map(|free| (free as f32 + 0.5) / (counts.all as f32 + 1.0));
         let [head, tail] =
             if self.vocabulary.grammar.is_head_last { [free[1], free[0]] } else { free };
         // Words meet by chance, so a longer run must recur to show that it is a unit.
-        let joints = (content.len() - 1) as f32 + 0.5 * (words.len() - content.len()) as f32;
+        let joints = (content - 1) as f32 + 0.5 * (words.len() - content) as f32;
         let doubt = joints * (0.1 + 0.5 / frequency as f32);
         let tail = if words.len() > 1 { tail - 0.5 } else { 0.0 };
         0.75 * mean + 0.25 * least + 0.45 * (frequency as f32).ln() + 0.7 * (head + tail)
             - verbal
             - doubt
+    }
+
+    /// How much a glossary needs a term, as a log: by how often it is a whole noun phrase, and how
+    /// particular its words are to the texts. The weights are set by reading four programs' lists.
+    fn importance(&self, group: &VariantGroup) -> f32 {
+        let total = |count: &dyn Fn(&RunCounts) -> u32| {
+            group.members.iter().map(|(_, counts)| count(counts)).sum::<u32>() as f32
+        };
+        let heads = total(&|counts| counts.free[usize::from(self.vocabulary.grammar.is_head_last)]);
+        let WordEvidence { mean, least, verbal, .. } = self.evidence(group.members[0].0.words());
+        0.4 * (heads + 1.0).ln()
+            + 0.6 * (total(&|counts| counts.determined) + 0.5).ln()
+            + 0.35 * (mean + least)
+            - 2.0 * verbal
     }
 
     fn group(&self, group: &VariantGroup) -> f32 {
@@ -224,6 +257,7 @@ fn group(
 fn describe(
     text: &Text,
     group: &VariantGroup,
+    termhood: &Termhood<'_>,
     termbase: &Termbase,
 ) -> Result<Option<ExtractedTerm>> {
     let (mut variants, mut first) = (Vec::<Variant>::new(), None);
@@ -245,6 +279,7 @@ fn describe(
         frequency: variants.iter().map(|variant| variant.frequency).sum(),
         example: example(text, place, &variants[0].text)?,
         approved,
+        importance: termhood.importance(group),
         variants,
     }))
 }

@@ -6,9 +6,10 @@ pub(super) mod data_set;
 mod features;
 #[cfg(feature = "fit")]
 mod fit;
-mod forms;
+mod headword;
 pub(super) mod pairs;
 mod shortlist;
 mod similarity;
 mod target_phrases;
+pub(super) mod uses;
 mod word_alignment;

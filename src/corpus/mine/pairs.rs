@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::confidence::PhraseScorer;
-use super::forms::Forms;
-use super::shortlist::TermShortlist;
+use super::headword::Headwords;
+use super::shortlist::{DEFAULT_LIMIT, TermShortlist};
 use super::target_phrases::TargetPhrase;
 use crate::corpus::extract::terms::example;
 use crate::corpus::miner::{Findings, Miner, inputs};
+use crate::corpus::order::PairOrder;
 use crate::corpus::text::sentences::Text;
 use crate::error::{Error, Result};
 use crate::format::{Input, Output, ReviewRow};
@@ -15,6 +16,10 @@ use crate::index::{Origin, write_review};
 use crate::rank::Ranking;
 use crate::remedy::Remedy;
 use crate::term::{Lang, Term};
+
+/// How sure a pair is at least, if a translator wrote it as a whole segment. The weights cannot
+/// know of such pairs, since they are the answers of the fit.
+const LABEL_CONFIDENCE: f32 = 0.9;
 
 /// A term and its translation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,7 +51,8 @@ pub struct MinedPair {
 
 impl Miner {
     /// Extracts the source terms of parallel text, and translates each from the segments that are
-    /// aligned with its own. The files are TMX, XLIFF, PO, two-column TSV, or line-aligned in twos.
+    /// aligned with its own. The files are TMX, XLIFF, PO, Qt's `.ts`, `.xcstrings` or two-column
+    /// TSV. Files that are line-aligned, or that have one language's messages under keys, come in twos.
     ///
     /// ```no_run
     /// use termbridge::{Model, corpus::Miner};
@@ -128,45 +134,79 @@ impl Miner {
         let are_given = terms.is_some();
         let shortlists = self.shortlists(texts, terms)?;
         let scorer = PhraseScorer::new(texts, &self.model, self.ranking);
-        let forms = Forms::new(&texts[1].vocabulary);
-        let pair =
-            |list: &TermShortlist| best_pair(texts, list, scorer.rank(list), &forms, are_given);
-        let mut pairs = shortlists.iter().map(pair).collect::<Result<Vec<_>>>()?;
+        let headwords = Headwords::new(
+            &texts[1],
+            shortlists.iter().flat_map(|list| &list.phrases),
+            &self.progress,
+        )?;
+        let mut pairs = Vec::new();
+        for list in &shortlists {
+            let (pair, is_label) = best_pair(texts, list, scorer.rank(list), &headwords)?;
+            let score = match self.order {
+                PairOrder::Importance => importance(&pair, list, is_label),
+                PairOrder::Confidence => pair.confidence,
+            };
+            pairs.push((pair, score));
+        }
         // What is the same on both sides is mostly a name, or text that nobody translated.
         let is_copy = |pair: &MinedPair| {
             pair.origin != Origin::Approved
                 && pair.source.to_lowercase() == pair.target.to_lowercase()
         };
-        pairs.sort_by(|a, b| {
-            is_copy(a).cmp(&is_copy(b)).then(b.confidence.total_cmp(&a.confidence))
-        });
-        Ok(pairs)
+        pairs.sort_by(|(a, x), (b, y)| is_copy(a).cmp(&is_copy(b)).then(y.total_cmp(x)));
+        if !are_given {
+            pairs.truncate(self.limit.unwrap_or(DEFAULT_LIMIT));
+        }
+        Ok(pairs.into_iter().map(|(pair, _)| pair).collect())
     }
 }
 
-/// Pairs a term with its approved phrase, or else with the phrase that ranks first.
+/// How much a glossary needs a pair, as a log. A term that labels something is a concept of the
+/// program, and one that is not always translated alike needs a ruling most.
+fn importance(pair: &MinedPair, list: &TermShortlist, is_label: bool) -> f32 {
+    let segments = pair.source_count.max(1) as f32;
+    let variation = 1.0 - pair.joint_count as f32 / segments;
+    list.importance.unwrap_or(segments.ln())
+        + 1.5 * pair.confidence.ln()
+        + 0.5 * (f32::from(is_label) + variation)
+}
+
+/// Pairs a term with its approved phrase, or else with the phrase that ranks first. Also says whether
+/// that phrase is the term's label.
 fn best_pair(
     texts: &[Text; 2],
     list: &TermShortlist,
     mut ranked: Vec<(&TargetPhrase, f32)>,
-    forms: &Forms<'_>,
-    is_given: bool,
-) -> Result<MinedPair> {
+    headwords: &Headwords<'_>,
+) -> Result<(MinedPair, bool)> {
     let vocabulary = &texts[1].vocabulary;
     let is_approved =
         |phrase: &TargetPhrase| list.constraints.approves(&phrase.text, &vocabulary.lang);
-    ranked.sort_by_cached_key(|(phrase, _)| !is_approved(phrase));
+    // A label is the term's own translation. It yields only to a sure and
+    // different phrase, as the command `Gruppieren` does to the noun `Gruppe`.
+    let (first, first_share) = ranked[0];
+    let wins = |phrase: &TargetPhrase| {
+        phrase.is_label
+            && (first_share < 0.5
+                || first.lemmas(vocabulary) == phrase.lemmas(vocabulary)
+                || first.text.to_lowercase().contains(&phrase.text.to_lowercase()))
+    };
+    ranked.sort_by_cached_key(|(phrase, _)| (!is_approved(phrase), !wins(phrase)));
     let best = ranked[0].0;
     let approved = is_approved(best);
     // Its inflections are the same translation, and no rivals.
     let lemmas = best.lemmas(vocabulary);
     let inflections = ranked.iter().filter(|(phrase, _)| phrase.lemmas(vocabulary) == lemmas);
     let share: f32 = inflections.map(|(_, share)| share).sum();
-    let keeps_form = approved || list.term.ends_with(['s', 'x']) || is_given && !forms.has_cases();
-    let target = if keeps_form { &best.text } else { forms.dictionary_form(best, &list.phrases) };
-    Ok(MinedPair {
+    let share = if best.is_label { share.max(LABEL_CONFIDENCE) } else { share };
+    let keeps_form = approved
+        || list.term.ends_with(['s', 'x'])
+        || list.importance.is_none() && !headwords.has_cases();
+    let target =
+        if keeps_form { best.text.clone() } else { headwords.dictionary_form(best, &list.phrases) };
+    let pair = MinedPair {
         source: list.term.clone(),
-        target: target.to_owned(),
+        target,
         languages: texts.each_ref().map(|text| text.vocabulary.lang.clone()),
         confidence: if approved { 1.0 } else { share.min(1.0) },
         origin: if approved { Origin::Approved } else { Origin::Suggested },
@@ -178,5 +218,6 @@ fn best_pair(
             example(&texts[1], best.example[1], &best.text)?,
         ],
         runners_up: ranked[1..].iter().take(3).map(|(phrase, _)| phrase.text.clone()).collect(),
-    })
+    };
+    Ok((pair, best.is_label))
 }

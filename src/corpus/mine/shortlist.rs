@@ -9,6 +9,7 @@ use super::constraints::{MiningConstraints, approved_pairs};
 use super::target_phrases::{self, Shape, SourceSegments, TargetPhrase};
 use super::word_alignment::WordAlignment;
 use crate::corpus::miner::Miner;
+use crate::corpus::order::PairOrder;
 use crate::corpus::termbase::Termbase;
 use crate::corpus::text::phrases::Phrases;
 use crate::corpus::text::sentences::Text;
@@ -24,9 +25,12 @@ const COUNTED: usize = 32;
 const ENCODED: usize = 6;
 /// In so few segments, counts cannot tell a term's phrases apart.
 const RARE: u32 = 2;
+const DIAGONAL_PULL: f32 = 6.0;
 
 pub(super) struct TermShortlist {
     pub term: String,
+    /// How much a glossary needs the term, as far as the source alone tells. `None` for a given term.
+    pub importance: Option<f32>,
     pub segments: SourceSegments,
     pub constraints: MiningConstraints,
     /// A finished shortlist has at least one phrase.
@@ -49,7 +53,8 @@ impl TermShortlist {
             let score = phrase.strength(&self.segments);
             (!self.constraints.approves(&phrase.text, lang), Reverse(Scored { id: 0, score }))
         });
-        self.phrases.truncate(ENCODED);
+        let mut place = 0..;
+        self.phrases.retain(|phrase| place.next() < Some(ENCODED) || phrase.is_label);
     }
 }
 
@@ -65,17 +70,22 @@ impl Miner {
         let target = Termbase::new(self.termbase.as_ref(), to)?;
         // The dictionary form of an extracted term may be rare, and then its inflections stand in.
         let (terms, least) = match given {
-            Some(terms) => (terms, 1),
-            None => {
-                let found = self.terms(&texts[0], &source, self.limit.unwrap_or(DEFAULT_LIMIT))?;
-                (found.into_iter().map(|term| term.text).collect(), 3)
-            }
+            Some(terms) => (terms.into_iter().map(|term| (term, None)).collect(), 1),
+            None => (self.terms_to_translate(&texts[0], &source)?, 3),
         };
+        let (terms, importances): (Vec<String>, Vec<Option<f32>>) = terms.into_iter().unzip();
         let segments = target_phrases::locate(texts, &terms, least, &self.progress)?;
         let mut lists = Vec::new();
-        for (term, segments) in terms.into_iter().zip(segments) {
+        for ((term, importance), segments) in terms.into_iter().zip(importances).zip(segments) {
             let (constraints, phrases) = (MiningConstraints::new(&source, &target, &term)?, vec![]);
-            lists.push(TermShortlist { term, segments, constraints, phrases, has_vector: false });
+            lists.push(TermShortlist {
+                term,
+                importance,
+                segments,
+                constraints,
+                phrases,
+                has_vector: false,
+            });
         }
         self.gather_phrases(texts, [&source, &target], &mut lists)?;
         self.count_phrases(&texts[1], &mut lists)?;
@@ -87,6 +97,23 @@ impl Miner {
         Ok(lists)
     }
 
+    /// The extracted terms, each with its importance. Under a low limit there are more than will be
+    /// kept, since a term's place depends on its translation too.
+    fn terms_to_translate(
+        &self,
+        text: &Text,
+        termbase: &Termbase,
+    ) -> Result<Vec<(String, Option<f32>)>> {
+        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        let mut found = self.terms(text, termbase, limit.max(DEFAULT_LIMIT))?;
+        if self.order == PairOrder::Importance {
+            found.sort_by(|a, b| b.importance.total_cmp(&a.importance));
+        }
+        let spare = if self.order == PairOrder::Importance { limit.min(500) } else { 0 };
+        found.truncate(limit.saturating_add(spare));
+        Ok(found.into_iter().map(|term| (term.text, Some(term.importance))).collect())
+    }
+
     /// Gives each term its target phrases, apart from those that the termbase bars.
     fn gather_phrases(
         &self,
@@ -96,7 +123,7 @@ impl Miner {
     ) -> Result<()> {
         let shape = if self.ranking == Ranking::Auto {
             let approved = approved_pairs(source, target, texts)?;
-            Shape::Aligned(WordAlignment::train(texts, &approved, &self.progress)?)
+            Shape::Aligned(WordAlignment::train(texts, &approved, DIAGONAL_PULL, &self.progress)?)
         } else {
             Shape::Term(tagging::tag(&texts[1], &self.progress)?)
         };

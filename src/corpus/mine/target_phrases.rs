@@ -1,9 +1,10 @@
 //! A source term's possible translations: phrases of the segments that are aligned with its own.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::word_alignment::{LinkSums, WordAlignment, agreement};
 use crate::corpus::extract::candidates;
@@ -18,7 +19,9 @@ use crate::progress::Reporter;
 /// The segments of a term that are looked at.
 const SAMPLE: usize = 32;
 /// A longer segment is a page, in which every phrase meets every other.
-const LONGEST_SEGMENT: usize = 400;
+pub(super) const LONGEST_SEGMENT: usize = 400;
+/// The segments that are kept of those that are the term and nothing more.
+const MOST_LABELS: usize = 8;
 
 /// The segments that have a source term.
 #[derive(Clone, Default)]
@@ -28,6 +31,8 @@ pub(super) struct SourceSegments {
     pub free: f32,
     /// A few segments, spread evenly over all, with the term's place in each.
     pub sample: Vec<([Place; 2], Range<usize>)>,
+    /// The segments that are the term alone, as the label of a button or a field is.
+    labels: Vec<([Place; 2], Range<usize>)>,
 }
 
 impl SourceSegments {
@@ -57,6 +62,8 @@ pub(super) struct TargetPhrase {
     pub links: LinkSums,
     pub free: f32,
     pub example: [Place; 2],
+    /// Whether the phrase is the whole translation of a segment that is the term alone.
+    pub is_label: bool,
     /// The phrase's cosine with the source term, or its CSLS or ISF if that is the ranking.
     pub similarity: f32,
 }
@@ -91,9 +98,7 @@ pub(super) fn locate(
     progress: &Reporter,
 ) -> Result<Vec<SourceSegments>> {
     let vocabulary = &texts[0].vocabulary;
-    let lemmas = |words: &[WordId]| {
-        words.iter().filter_map(|&word| vocabulary[word].lemmas.last().copied()).collect::<Vec<_>>()
-    };
+    let lemmas = |words: &[WordId]| lemma_keys(vocabulary, words);
     let (mut exact, mut inflected) = (Phrases::default(), Phrases::default());
     for (number, term) in terms.iter().enumerate() {
         let Some(words) = vocabulary.find(term) else { continue };
@@ -111,12 +116,40 @@ pub(super) fn locate(
             if left.words.len().max(right.words.len()) <= LONGEST_SEGMENT {
                 for (number, span) in found {
                     let free = freedom(vocabulary, &left.words, &span);
+                    if is_whole(vocabulary, &left.words, &span)
+                        && all[number].labels.len() < MOST_LABELS
+                    {
+                        all[number].labels.push(([left.place, right.place], span.clone()));
+                    }
                     all[number].add([left.place, right.place], span, free);
                 }
             }
         }
     }
-    Ok(all.chunks(2).map(|both| both[usize::from(both[0].count < least)].clone()).collect())
+    let choose = |both: &[SourceSegments]| {
+        let mut own = both[usize::from(both[0].count < least)].clone();
+        own.labels.clone_from(&both[0].labels);
+        let unsampled = both[0].labels.iter().filter(|label| !own.sample.contains(label));
+        own.sample.extend(Vec::from_iter(unsampled.cloned()));
+        own
+    };
+    Ok(all.chunks(2).map(choose).collect())
+}
+
+/// A number for each word that all its inflections share.
+pub(super) fn lemma_keys(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<WordId> {
+    let key = |&word: &WordId| match &vocabulary[word].lemmas[..] {
+        [lemma] => *lemma,
+        // A hyphenated word has several lemmas. No single lemma has the highest bit.
+        parts => FxBuildHasher.hash_one(parts) as WordId | 1 << 31,
+    };
+    words.iter().map(key).collect()
+}
+
+/// Whether a span is all of a sentence, but for a colon or the like at its end.
+fn is_whole(vocabulary: &Vocabulary, words: &[WordId], span: &Range<usize>) -> bool {
+    let is_stop = |&word: &WordId| !vocabulary[word].folded.contains(char::is_alphanumeric);
+    span.start == 0 && words[span.end..].iter().all(is_stop)
 }
 
 /// What may be a target phrase.
@@ -139,6 +172,7 @@ pub(super) fn gather(
     let mut options: FxHashMap<Run, (TargetPhrase, Range<usize>, f32)> = FxHashMap::default();
     for (places, own) in &occurrences.sample {
         let [left, right] = [texts[0].sentence(places[0])?, texts[1].sentence(places[1])?];
+        let is_label = occurrences.labels.iter().any(|label| label.0 == *places);
         let (spans, links) = match shape {
             Shape::Aligned(alignment) => {
                 (runs(vocabulary, &right.words), alignment.links([&left, &right], own))
@@ -158,6 +192,7 @@ pub(super) fn gather(
                 let (option, first, best) =
                     options.entry(run).or_insert_with(|| (new(), span.clone(), aligned));
                 (option.together, option.aligned) = (option.together + 1, option.aligned + aligned);
+                option.is_label |= is_label && is_whole(vocabulary, &right.words, &span);
                 option.links.add(&links, span.clone());
                 option.free += freedom(vocabulary, &right.words, &span);
                 if aligned > *best {
@@ -166,7 +201,9 @@ pub(super) fn gather(
             }
         }
     }
-    let is_wanted = |option: &TargetPhrase| wanted.iter().any(|words| words == option.run.words());
+    let is_wanted = |option: &TargetPhrase| {
+        option.is_label || wanted.iter().any(|words| words == option.run.words())
+    };
     let promise = |option: &TargetPhrase| option.aligned + 0.1 * option.together as f32;
     let mut options: Vec<_> = options.into_values().collect();
     options.sort_by(|(a, ..), (b, ..)| {
@@ -185,7 +222,7 @@ pub(super) fn gather(
 }
 
 /// The runs without punctuation that start and end with a word of substance.
-fn runs(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<Range<usize>> {
+pub(super) fn runs(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<Range<usize>> {
     let word = |at: usize| &vocabulary[words[at]];
     let is_number = |at: usize| {
         word(at).folded.starts_with(char::is_alphanumeric) && word(at).class == Class::Mark

@@ -25,6 +25,7 @@ pub(super) struct WordAlignment<'a> {
     slots: FxHashMap<[WordId; 2], u32>,
     /// For each side, the probability of each slot's word on that side, given the other.
     odds: [Vec<f32>; 2],
+    pull: f32,
 }
 
 /// The positions and lemmas of the words that can be aligned.
@@ -35,9 +36,9 @@ fn content(vocabulary: &Vocabulary, words: &[WordId]) -> Vec<(usize, WordId)> {
         .collect()
 }
 
-fn nearness([i, j]: [usize; 2], [n, m]: [usize; 2]) -> f32 {
+fn nearness([i, j]: [usize; 2], [n, m]: [usize; 2], pull: f32) -> f32 {
     let distance = ((i as f32 + 0.5) / n as f32 - (j as f32 + 0.5) / m as f32).abs();
-    1.0 / (1.0 + 6.0 * distance).powi(2)
+    1.0 / (1.0 + pull * distance).powi(2)
 }
 
 /// Visits each pair of a word on `side` and a word on the other side, with the probability that the
@@ -45,6 +46,7 @@ fn nearness([i, j]: [usize; 2], [n, m]: [usize; 2]) -> f32 {
 fn posteriors(
     side: usize,
     size: [usize; 2],
+    pull: f32,
     odds: impl Fn([usize; 2]) -> f32,
     mut visit: impl FnMut([usize; 2], f32),
 ) {
@@ -53,16 +55,18 @@ fn posteriors(
         let cell = |other| if side == 0 { [own, other] } else { [other, own] };
         weights.clear();
         let cells = (0..size[1 - side]).map(cell);
-        weights.extend(cells.map(|cell| odds(cell) * nearness(cell, size)));
+        weights.extend(cells.map(|cell| odds(cell) * nearness(cell, size, pull)));
         let total = UNALIGNED + weights.iter().sum::<f32>();
         weights.iter().enumerate().for_each(|(other, weight)| visit(cell(other), weight / total));
     }
 }
 
 impl<'a> WordAlignment<'a> {
+    /// The higher `pull` is, the more a word's translation is expected at the word's own place.
     pub fn train(
         texts: &'a [Text; 2],
         approved: &[[Vec<WordId>; 2]],
+        pull: f32,
         progress: &Reporter,
     ) -> Result<WordAlignment<'a>> {
         let vocabularies = texts.each_ref().map(|text| &text.vocabulary);
@@ -97,7 +101,7 @@ impl<'a> WordAlignment<'a> {
                 for &size in &sizes {
                     let slot = |[i, j]: [usize; 2]| cells[start + i * size[1] + j] as usize;
                     let add = |cell, share| counts[slot(cell)] += share;
-                    posteriors(side, size, |cell| odds[slot(cell)], add);
+                    posteriors(side, size, pull, |cell| odds[slot(cell)], add);
                     start += size[0] * size[1];
                 }
                 // The head start keeps a rare word from collecting every word beside it.
@@ -112,7 +116,7 @@ impl<'a> WordAlignment<'a> {
             odds
         };
         let odds = rayon::join(|| train(0), || train(1)).into();
-        Ok(WordAlignment { vocabularies, slots, odds })
+        Ok(WordAlignment { vocabularies, slots, odds, pull })
     }
 
     /// Two numbers for each target word: the probability that the word translates a span of the
@@ -126,7 +130,7 @@ impl<'a> WordAlignment<'a> {
                 let slot = self.slots.get(&[left[i].1, right[j].1]);
                 slot.map_or(UNSEEN, |&slot| self.odds[side][slot as usize])
             };
-            posteriors(side, size, odds, |[i, j], share| {
+            posteriors(side, size, self.pull, odds, |[i, j], share| {
                 let link = links[right[j].0].get_or_insert([0.0; 2]);
                 if span.contains(&left[i].0) {
                     link[1 - side] += if side == 0 { share / inside } else { share };

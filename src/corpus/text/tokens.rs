@@ -57,7 +57,11 @@ pub(crate) fn split(text: &str, lang: &Lang) -> Vec<RawToken> {
     }
     spans.extend(marks(text, spans.last().map_or(0, |last| last.end)..text.len()));
     let token = |range: Range<usize>| {
-        let word = if range.len() > LONGEST_WORD { "…" } else { &text[range.clone()] };
+        let word = if range.len() > LONGEST_WORD || is_half(text, &range) {
+            "…"
+        } else {
+            &text[range.clone()]
+        };
         let folded = match word.split_once(LINE_END_HYPHEN) {
             Some((start, end)) => {
                 format!("{}{LINE_END_HYPHEN}{}", key::folded(start, lang), key::folded(end, lang))
@@ -68,6 +72,15 @@ pub(crate) fn split(text: &str, lang: &Lang) -> Vec<RawToken> {
         RawToken { range, folded, follows_space }
     };
     spans.into_iter().map(token).collect()
+}
+
+/// Whether a hyphen stands for the rest of a word, as in `Ebenen- und Kanalliste` and `Ebenenname
+/// und -größe`.
+fn is_half(text: &str, word: &Range<usize>) -> bool {
+    let rest = text[word.end..].strip_prefix('-');
+    text[word.clone()].starts_with(char::is_alphabetic)
+        && (rest.is_some_and(|rest| rest.starts_with([' ', ',', '/']))
+            || text[..word.start].ends_with(" -"))
 }
 
 fn marks(text: &str, gap: Range<usize>) -> impl Iterator<Item = Range<usize>> {

@@ -155,6 +155,15 @@ impl Vocabulary {
             self.mend(id);
         }
         for word in &mut self.words {
+            // A word that is ever written otherwise owes its capitals to emphasis, as `BLUE` does.
+            let is_shouted = |spelling: &str| spelling.len() > 2 && words::is_acronym(spelling);
+            if word.spellings.iter().any(|(own, _)| {
+                own.contains(char::is_lowercase)
+                    && !is_shouted(own)
+                    && own.starts_with(char::is_uppercase)
+            }) {
+                word.spellings.retain(|(own, _)| !is_shouted(own));
+            }
             word.spellings.sort_by(|a, b| b.1.total_cmp(&a.1));
             word.spellings.truncate(1);
             let Some((usual, votes)) = word.spellings.first_mut() else { continue };

@@ -4,10 +4,9 @@ use super::{ding, freedict};
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::io::bytes::Bytes;
-use crate::format::memory::interface;
 use crate::format::read::read_whole;
 use crate::remedy::Remedy;
-use crate::term::Lang;
+use crate::term::{Lang, message};
 
 /// A synonym past these says little, and would multiply the pairs.
 const MOST_SYNONYMS: usize = 12;
@@ -51,7 +50,7 @@ fn read_concepts(bytes: Bytes, visit: &mut dyn FnMut([&Lang; 2], [&str; 2])) -> 
                 for target in
                     targets.filter(|target| target.lang().language() != source.lang().language())
                 {
-                    let [a, b] = interface::stripped([source.text(), target.text()]);
+                    let [a, b] = message::prose([source.text(), target.text()]);
                     visit([source.lang(), target.lang()], [&a, &b]);
                 }
             }

@@ -42,6 +42,8 @@ pub struct Input {
     pub(crate) header: Option<bool>,
     pub(crate) splits_cells: bool,
     pub(crate) prefer: Option<Prefer>,
+    /// The file that has the source texts under the same keys.
+    pub(crate) original: Option<Box<Input>>,
 }
 
 impl Input {
@@ -58,6 +60,7 @@ impl Input {
             header: None,
             splits_cells: true,
             prefer: None,
+            original: None,
         }
     }
 
@@ -131,6 +134,17 @@ impl Input {
     /// the import. The report still names each.
     pub fn prefer(mut self, side: Prefer) -> Input {
         self.prefer = Some(side);
+        self
+    }
+
+    /// Pairs a file of one language with the file that it translates, by their keys. Checking and
+    /// mining read it so. Unless [`languages`](Input::languages) are given, the paths tell them.
+    ///
+    /// ```
+    /// let input = termbridge::Input::new("locales/de.json").translation_of("locales/en.json");
+    /// ```
+    pub fn translation_of(mut self, source: impl Into<Input>) -> Input {
+        self.original = Some(Box::new(source.into()));
         self
     }
 

@@ -1,7 +1,7 @@
 //! Translation memories, and other parallel text.
 
 pub(crate) mod bilingual;
-pub(super) mod interface;
+mod keyed;
 mod mo;
 #[cfg(feature = "corpus")]
 pub(crate) mod parallel;

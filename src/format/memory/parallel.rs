@@ -1,6 +1,8 @@
-//! Parallel text as a stream of segment pairs: memories, two-column TSV, and line-aligned files.
+//! Parallel text as a stream of segment pairs: memories, programs' catalogues, two-column TSV, and
+//! line-aligned files.
 
-use super::interface;
+use super::bilingual::{self, BilingualSegment};
+use super::keyed::language_in_path;
 use super::recognise::MemoryFormat;
 use crate::error::{Error, Result};
 use crate::format::exchange::language;
@@ -8,7 +10,7 @@ use crate::format::io::bytes::Bytes;
 use crate::format::io::text::{Lines, at_line};
 use crate::format::termbase::table::MOST_TITLE_ROWS;
 use crate::format::{Imported, Input};
-use crate::term::{Lang, Term, key};
+use crate::term::{Lang, Term, key, message};
 
 type VisitPair<'a> = &'a mut dyn FnMut([&str; 2]) -> Result<()>;
 
@@ -32,7 +34,20 @@ pub(crate) fn read(
         let blame = |error| input.blame(error);
         let bytes = Bytes::open(input).map_err(blame)?;
         let is_reversed = matches!(&input.languages[..], [a, b] if are_named([b, a], languages));
-        if let Some(format) = MemoryFormat::of(&bytes) {
+        if input.original.is_none()
+            && bilingual::is_keyed(&bytes)
+            && let Some(other) = inputs.next()
+        {
+            let is_translation = language_in_path(input.path(), other.path())
+                .is_some_and(|own| languages[1].accepts(&own) && !languages[0].accepts(&own));
+            let [source, target] = if is_translation { [other, input] } else { [input, other] };
+            let paired = target.clone().translation_of(source.clone());
+            let read =
+                Bytes::open(&paired).and_then(|own| read_catalogue(own, languages, &mut take));
+            read.map_err(|error| target.blame(error))?;
+        } else if bilingual::is_catalogue(&bytes) {
+            read_catalogue(bytes, languages, &mut take).map_err(blame)?;
+        } else if let Some(format) = MemoryFormat::of(&bytes) {
             read_memory(format, bytes, languages, &mut take).map_err(blame)?;
         } else if !is_table(&bytes)
             && let Some(other) = inputs.next()
@@ -78,7 +93,18 @@ pub(crate) fn read_memory(
             let serves = |term: &&Term| lang.accepts(term.lang()) && !term.is_forbidden();
             concept.terms.iter().find(serves).map_or("", Term::text)
         };
-        visit(interface::stripped(languages.map(side)).each_ref().map(String::as_str))
+        visit(message::prose(languages.map(side)).each_ref().map(String::as_str))
+    })
+}
+
+/// Catalogues are mostly translated from English, whichever way they are mined.
+fn read_catalogue(mut bytes: Bytes, [from, to]: [&Lang; 2], visit: VisitPair<'_>) -> Result<()> {
+    let is_reversed = to.language() == "en" && bytes.input.original.is_none();
+    bytes.input = bytes.input.languages(if is_reversed { [to, from] } else { [from, to] });
+    bilingual::read(bytes, &mut |BilingualSegment { texts, .. }| {
+        let Some([a, b]) = texts.first() else { return Ok(()) };
+        let [a, b] = message::prose([a, b]);
+        visit(if is_reversed { [&b, &a] } else { [&a, &b] })
     })
 }
 
@@ -120,8 +146,7 @@ fn read_table(
         } else if may_be_header && are_named(names, [to, from]) {
             is_reversed = true;
         } else {
-            let pair =
-                interface::stripped(if is_reversed { [second, first] } else { [first, second] });
+            let pair = message::prose(if is_reversed { [second, first] } else { [first, second] });
             visit(pair.each_ref().map(String::as_str))?;
         }
     }

@@ -143,6 +143,11 @@ impl Message {
         [',', '=', '!'].into_iter().flat_map(|kind| self.comments(kind))
     }
 
+    /// The flags and the comments, of every kind.
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.comments.iter().map(|(_, text)| text.as_str())
+    }
+
     pub fn is_fuzzy(&self) -> bool {
         self.flags().flat_map(|line| line.split([',', ' ', '\t'])).any(|flag| flag == "fuzzy")
     }

@@ -201,6 +201,16 @@ impl Snapshot {
         let from = if is_from_any_language { "und" } else { from.as_ref() };
         let (from, to): (Lang, Lang) = (from.parse()?, to.as_ref().parse()?);
         self.require(&to)?;
+        self.open_pair(from, to, is_from_any_language)
+    }
+
+    /// A pair whose target the index may lack.
+    pub(crate) fn open_pair(
+        &self,
+        from: Lang,
+        to: Lang,
+        is_from_any_language: bool,
+    ) -> Result<Pair> {
         let ranker = Ranker::open(&self.commit, &from, &to)?;
         let source = StoredTerms::new(from, ranker.source.clone());
         let target = StoredTerms::new(to, ranker.target.clone());

@@ -1,6 +1,7 @@
 //! Stored terms in running text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -51,26 +52,26 @@ impl Snapshot {
     }
 }
 
+/// The stored terms that a stretch of text is a form of, nearest first. `None` says that no term
+/// even starts so.
+pub(crate) type SpotStep = Option<Arc<[(String, Closeness)]>>;
+
 impl StoredTerms {
     pub fn spot(&self, text: &str) -> Result<Vec<Spot>> {
-        self.spot_among(text, |used| used.is_listing() && !used.is_harvested(), |_| Ok(true))
+        let is_term = |used: Use| used.is_listing() && !used.is_harvested();
+        self.spot_by(text, |stretch| self.spot_step(stretch, is_term))
     }
 
-    /// Finds the terms that are used in one way. A caller with much text remembers
-    /// [`may_start`](Self::may_start) for each token, which spares most of the probes.
-    pub fn spot_among(
+    /// Finds terms by asking `step` about ever longer stretches. A caller with much text remembers
+    /// the answers of [`spot_step`](Self::spot_step), which spares most of the probes.
+    pub fn spot_by(
         &self,
         text: &str,
-        way: fn(Use) -> bool,
-        may_start: impl Fn(&str) -> Result<bool>,
+        step: impl Fn(&str) -> Result<SpotStep>,
     ) -> Result<Vec<Spot>> {
         let (tokens, mut spots) = (words::tokens(text), Vec::<Spot>::new());
         for first in (0..tokens.len()).take_while(|_| self.lexicon.len() > 0) {
-            let token = tokens[first].clone();
-            if !text[token.end..].starts_with(APOSTROPHES) && !may_start(&text[token])? {
-                continue;
-            }
-            if let Some(spot) = self.longest(text, &tokens[first..], way)?
+            if let Some(spot) = longest(text, &tokens[first..], &step)?
                 && spots.last().is_none_or(|last| last.range.end < spot.range.end)
             {
                 spots.push(spot);
@@ -79,10 +80,25 @@ impl StoredTerms {
         Ok(spots)
     }
 
-    /// False if no term starts with a form of this token.
-    pub fn may_start(&self, token: &str) -> Result<bool> {
-        let keys = Keys::new(token, &self.lang);
-        self.continues(&keys, &self.base_forms(&keys)?)
+    /// What a stretch of text is, among the terms that are used in one way.
+    pub fn spot_step(&self, stretch: &str, way: fn(Use) -> bool) -> Result<SpotStep> {
+        let keys = Keys::new(stretch, &self.lang);
+        let bases = self.base_forms(&keys)?;
+        if !self.continues(&keys, &bases)? {
+            return Ok(None);
+        }
+        let mut terms = Vec::new();
+        for found in self.forms_in_text(&keys, &bases)? {
+            let term = self.lexicon.text(found.id)?;
+            // In running text, `no table` is not `notable`.
+            let is_split = !keys.morphology.has_free_spacing
+                && keys.folded.matches(' ').count()
+                    > Keys::new(term, &self.lang).plain.matches(' ').count();
+            if self.is_used(found.id, way)? && found.confidence >= 0.5 && !is_split {
+                terms.push((term.to_owned(), found.closeness));
+            }
+        }
+        Ok(Some(terms.into()))
     }
 
     fn continues(&self, keys: &Keys, bases: &[[String; 2]]) -> Result<bool> {
@@ -92,64 +108,48 @@ impl StoredTerms {
             || self.lexicon.continues(Probe::Loose(keys.loose.trim_end_matches('.')))?
             || !self.lexicon.find(Probe::Loose(&keys.loosen(&keys.stemmed)))?.is_empty())
     }
+}
 
-    /// The longest term that starts with the first token.
-    fn longest(
-        &self,
-        text: &str,
-        tokens: &[Range<usize>],
-        way: fn(Use) -> bool,
-    ) -> Result<Option<Spot>> {
-        let (start, mut longest) = (tokens[0].start, None);
-        for token in tokens.iter().take_while(|token| token.end - start <= limits::TERM.most) {
-            let (so_far, rest) = (&text[start..token.end], &text[token.end..]);
-            // A dash becomes a space in a key only once a word follows it.
-            if token.start > start
-                && key::is_dash(&text[token.clone()])
-                && rest.starts_with(char::is_alphanumeric)
-            {
-                continue;
-            }
-            let keys = Keys::new(so_far, &self.lang);
-            let bases = self.base_forms(&keys)?;
-            if !self.continues(&keys, &bases)? {
-                // A stemmer may drop an elided word, once it sees what follows the apostrophe.
-                if rest.starts_with(APOSTROPHES) && token.len() <= 6
-                    || so_far.ends_with(APOSTROPHES)
-                {
-                    continue;
-                }
-                break;
-            }
-            let ends_early =
-                rest.starts_with(['+', '#']) && !rest[1..].starts_with(char::is_alphanumeric);
-            if ends_early || so_far.starts_with('・') || so_far.ends_with('・') {
-                continue;
-            }
-            for found in self.forms_in_text(&keys, &bases)? {
-                let (term, range) = (self.lexicon.text(found.id)?, start..token.end);
-                // In running text, `no table` is not `notable`.
-                let is_split = || {
-                    !keys.morphology.has_free_spacing
-                        && keys.folded.matches(' ').count()
-                            > Keys::new(term, &self.lang).plain.matches(' ').count()
-                };
-                // A long term that is spelt as stored is no accident, though no dictionary has it.
-                let may_be_accident =
-                    so_far.chars().count() <= 3 || found.closeness > Closeness::Case;
-                if self.is_used(found.id, way)?
-                    && found.confidence >= 0.5
-                    && !is_split()
-                    && !(may_be_accident && cuts_a_word(text, &range))
-                {
-                    longest =
-                        Some(Spot { range, term: term.to_owned(), closeness: found.closeness });
-                    break;
-                }
-            }
+/// The longest term that starts with the first token.
+fn longest(
+    text: &str,
+    tokens: &[Range<usize>],
+    step: impl Fn(&str) -> Result<SpotStep>,
+) -> Result<Option<Spot>> {
+    let (start, mut longest) = (tokens[0].start, None);
+    for token in tokens.iter().take_while(|token| token.end - start <= limits::TERM.most) {
+        let (so_far, rest) = (&text[start..token.end], &text[token.end..]);
+        // A dash becomes a space in a key only once a word follows it.
+        if token.start > start
+            && key::is_dash(&text[token.clone()])
+            && rest.starts_with(char::is_alphanumeric)
+        {
+            continue;
         }
-        Ok(longest)
+        let Some(terms) = step(so_far)? else {
+            // A stemmer may drop an elided word, once it sees what follows the apostrophe.
+            let is_elided = so_far.ends_with(APOSTROPHES) && token.start > start;
+            if rest.starts_with(APOSTROPHES) && token.len() <= 6 || is_elided {
+                continue;
+            }
+            break;
+        };
+        let ends_early =
+            rest.starts_with(['+', '#']) && !rest[1..].starts_with(char::is_alphanumeric);
+        if ends_early || so_far.starts_with('・') || so_far.ends_with('・') {
+            continue;
+        }
+        let range = start..token.end;
+        // A long term that is spelt as stored is no accident, though no dictionary has it.
+        let is_meant = |(_, closeness): &&(String, Closeness)| {
+            so_far.chars().count() > 3 && *closeness <= Closeness::Case
+                || !cuts_a_word(text, &range)
+        };
+        if let Some((term, closeness)) = terms.iter().find(is_meant) {
+            longest = Some(Spot { range, term: term.clone(), closeness: *closeness });
+        }
     }
+    Ok(longest)
 }
 
 /// Whether either end of a stretch is inside a word of a script without spaces, as that of `京都`

@@ -144,7 +144,7 @@ impl StoredTerms {
     /// The plain and loose keys of those of the query's dictionary forms that start a stored term.
     /// They are built a word at a time, so that their number does not multiply.
     pub fn base_forms(&self, query: &Keys) -> Result<Vec<[String; 2]>> {
-        if !query.morphology.has_bases() {
+        if !query.has_bases() {
             return Ok(Vec::new());
         }
         let mut starts = vec![<[String; 2]>::default()];

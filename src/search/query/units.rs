@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::term::key;
 use crate::term::words::{self, StopWords};
+use crate::term::{key, message};
 
 pub(crate) struct QueryUnit {
     pub range: Range<usize>,
@@ -14,7 +14,7 @@ pub(crate) struct QueryUnit {
 /// The words of a text, its placeholders and its tags.
 pub(crate) fn split(text: &str, stop_words: &StopWords) -> Vec<QueryUnit> {
     let (mut units, mut done) = (Vec::new(), 0);
-    for range in words::placeholders(text) {
+    for range in message::placeholders(text) {
         units.extend(words_of(text, done..range.start, stop_words));
         done = range.end;
         units.push(QueryUnit { range, is_verbatim: true });

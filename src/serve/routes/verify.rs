@@ -46,7 +46,7 @@ pub async fn verify(
         let verifier = view.snapshot.verifier().use_model(use_model).progress(caller.progress());
         JsonText::of(&verifier.verify(
             view.snapshot.held(&from)?,
-            view.snapshot.held(&to)?,
+            crate::index::language(&to)?,
             segments,
         )?)
     };

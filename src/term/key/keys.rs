@@ -3,6 +3,7 @@
 use frostem::Stemmer;
 use serde::Serialize;
 
+use super::english;
 use super::fold::{
     canonical, common_prefix, folded, is_letter, loose, unaccented, unhyphenated, uniform,
 };
@@ -77,6 +78,13 @@ impl Keys {
         })
     }
 
+    /// Whether [`bases`](Self::bases) may give more than the words themselves.
+    pub fn has_bases(&self) -> bool {
+        let is_irregular = |word: &str| english::irregular_singular(word).is_some();
+        self.morphology.has_bases()
+            || self.morphology.is_english && self.plain.split(' ').any(is_irregular)
+    }
+
     pub fn may_be_misspelt(&self) -> bool {
         (SHORTEST_MISSPELT..=100).contains(&self.plain.chars().count())
     }
@@ -112,7 +120,7 @@ impl Keys {
     /// Whether the language's table leads from this form to the stored one. The table leads only
     /// from an inflection to its dictionary form, and never back.
     fn is_inflection_of(&self, stored: &Keys) -> bool {
-        if !self.morphology.has_bases() {
+        if !self.has_bases() {
             return false;
         }
         let is_among = |bases: &[String], word: &str| {
@@ -162,12 +170,10 @@ impl Keys {
 
     /// English inflects so little that a short ending may be a derivation, as in `artful`.
     fn are_inflections(&self, (a, b): (&str, &str)) -> bool {
-        let is_inflected =
-            |word: &str| ["s", "s'", "ed", "ing"].iter().any(|ending| word.ends_with(ending));
         let has_long_ending =
             || a.starts_with(&b[..b.floor_char_boundary(b.len().saturating_sub(1))]);
         (differ_in_ending((a, b)) || self.morphology.is_agglutinative && has_long_ending())
-            && (!self.morphology.is_english || is_inflected(a) || is_inflected(b))
+            && (!self.morphology.is_english || english::are_inflections(a, b))
     }
 
     pub fn changed_words<'a>(
@@ -251,6 +257,14 @@ mod tests {
             ("ja", "ビール", "ビル", None),
             ("en", "1.5", "15", None),
             ("en", "generator", "generation", None),
+            ("en", "custom", "customers", None),
+            ("en", "digital", "digits", None),
+            ("en", "selection", "Selects", None),
+            ("en", "query", "queries", Some(Inflection)),
+            ("en", "scan", "scanned", Some(Inflection)),
+            ("en", "book shelf", "book shelves", Some(Inflection)),
+            ("en", "grandchild", "grandchildren", Some(Inflection)),
+            ("en", "index", "indices", Some(Inflection)),
             ("en", "C", "C++", None),
             ("en", "C#", "C++", None),
             ("en", ".NET", "net", None),

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use frostem::Stemmer;
 
 use super::affixes::Slot;
+use super::english;
 use super::fold::is_letter;
 use crate::term::lang::Lang;
 
@@ -216,7 +217,7 @@ impl Morphology {
         }
     }
 
-    /// Whether [`bases`](Self::bases) ever gives more than the word itself.
+    /// Whether the language has rules by which [`bases`](Self::bases) finds dictionary forms.
     pub fn has_bases(self) -> bool {
         self.slots.is_some() || self.is_general
     }
@@ -233,6 +234,8 @@ impl Morphology {
             prefixes.iter().for_each(|slot| slot.apply(&mut forms, 0, *least, true));
         } else if self.is_general && word.chars().all(is_letter) {
             add_general_bases(word, &mut forms);
+        } else if self.is_english {
+            forms.extend(english::irregular_singular(word));
         }
         forms
     }

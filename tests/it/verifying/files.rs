@@ -7,7 +7,7 @@ use calamine::Reader;
 use serde_json::{Value, json};
 use termbridge::{Finding, Input, Verification};
 
-use super::{outline, termbase, wind};
+use super::{command, outline, termbase, wind};
 use crate::support::*;
 
 fn verify_file(
@@ -16,13 +16,6 @@ fn verify_file(
     text: impl AsRef<[u8]>,
 ) -> termbridge::Result<Verification> {
     scratch.snapshot().verifier().verify_files([scratch.write(name, text)])
-}
-
-/// The exit code, the output and what is reported.
-fn command(scratch: &Scratch, line: &str) -> (i32, String, String) {
-    let done = scratch.command(line).output().unwrap();
-    let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (done.status.code().unwrap(), out, err)
 }
 
 #[test]
@@ -136,7 +129,8 @@ fn bad_input_is_named_with_its_line_and_what_to_do() {
         ("a.xlf", xliff, "", &["a.xlf", "no terms in es"]),
         ("a.xlf", xliff, "--from en --to fr", &["line 2", "in es, not in fr"]),
         ("a.xlf", &xliff[..90], "", &["a.xlf: line", "not well-formed"]),
-        ("a.json", "{}", "", &["a.json", "XLIFF, TMX, PO"]),
+        ("a.yaml", "{}", "", &["a.yaml", "XLIFF, TMX, PO"]),
+        ("a.tmx", tmx, "--to fr", &["which language is the source", "--from and --to"]),
     ] {
         scratch.write(name, text);
         assert_mentions(scratch.refuse(&format!("verify terms.tb {name} {flags}")), parts);

@@ -1,9 +1,13 @@
 //! Checking translations against a termbase.
 
+mod baselines;
 mod catalogues;
 mod files;
+mod keyed;
 mod marks;
 mod rules;
+mod software;
+mod variation;
 
 use termbridge::{Finding, Snapshot, Verification};
 
@@ -50,4 +54,11 @@ fn outline(report: &Verification) -> Vec<String> {
         format!("{segment} {kind} {term} → {}{found}", expected.join("|"))
     };
     report.findings.iter().map(line).collect()
+}
+
+/// The exit code, the output and what is reported.
+fn command(scratch: &Scratch, line: &str) -> (i32, String, String) {
+    let done = scratch.command(line).output().unwrap();
+    let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (done.status.code().unwrap(), out, err)
 }

@@ -284,7 +284,7 @@ fn untranslated_segments_are_skipped_and_counted() {
     });
     assert_eq!(
         json!(report),
-        json!({"segments": 4, "untranslated": 2, "terms": 2, "findings": [finding]})
+        json!({"segments": 4, "untranslated": 2, "waived": 0, "terms": 2, "accepted": 0, "lapsed": 0, "findings": [finding]})
     );
 }
 

@@ -21,12 +21,6 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a file's extension implies.
-    fn of(path: Option<&Path>) -> Format {
-        let extension = path.and_then(Path::extension).and_then(|extension| extension.to_str());
-        extension.and_then(|name| clap::ValueEnum::from_str(name, true).ok()).unwrap_or_default()
-    }
-
     /// Writes each item as its JSON, or as a row of its cells.
     pub fn write<T: Serialize>(
         self,
@@ -49,16 +43,16 @@ impl Format {
 }
 
 #[derive(clap::Args)]
-pub struct Destination {
+pub struct Destination<F: clap::ValueEnum + Send + Sync + 'static = Format> {
     /// How to print the pairs [default: by the output's extension, else table]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<F>,
     /// Write to this file. One that ends in .xlsx or .csv is a review sheet, for `add` to read back
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-impl Destination {
+impl<F: clap::ValueEnum + Copy + Default + Send + Sync> Destination<F> {
     /// The review sheet, if one is asked for.
     pub fn sheet(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| self.format.is_none() && is_sheet(path))
@@ -76,9 +70,10 @@ impl Destination {
         check_output(path, inputs, index, may_be_sheet && self.sheet().is_some())
     }
 
-    pub fn deliver(&self, write: impl FnOnce(&mut dyn Write, Format) -> io::Result<()>) -> Outcome {
+    pub fn deliver(&self, write: impl FnOnce(&mut dyn Write, F) -> io::Result<()>) -> Outcome {
         let path = self.output.as_deref();
-        let format = self.format.unwrap_or_else(|| Format::of(path));
+        let implied = || F::from_str(path?.extension()?.to_str()?, true).ok();
+        let format = self.format.or_else(implied).unwrap_or_default();
         Ok(Output::new(path.unwrap_or(Path::new("-"))).write(|out| write(out, format))?)
     }
 }

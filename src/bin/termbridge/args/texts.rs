@@ -66,6 +66,14 @@ impl MinerArgs {
     pub fn inputs(&self, paths: &[PathBuf]) -> Result<Vec<Input>, String> {
         paths.iter().map(|path| self.existing(path)).collect()
     }
+
+    /// The files of parallel text, each paired with the source file if there is one.
+    pub fn parallel(&self, paths: &[PathBuf], source: Option<&Path>) -> Result<Vec<Input>, String> {
+        let Some(source) = source else { return self.inputs(paths) };
+        let paired =
+            |path: &PathBuf| Ok(self.existing(path)?.translation_of(self.existing(source)?));
+        paths.iter().filter(|&path| path != source).map(paired).collect()
+    }
 }
 
 #[derive(clap::Args)]
@@ -76,9 +84,13 @@ pub struct ParallelArgs {
     /// The language of their translations
     #[arg(long, value_name = "LANG")]
     pub to: Lang,
-    /// TMX, XLIFF, PO, two-column TSV, or two line-aligned files
+    /// TMX, XLIFF, PO, Qt's .ts, .xcstrings or two-column TSV. Or, in twos: line-aligned files, JSON,
+    /// ARB, Android's XML or .properties
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
+    /// The file that has the source texts, under the same keys as each FILE
+    #[arg(long, value_name = "FILE")]
+    pub source_file: Option<PathBuf>,
     /// A termbase to respect and learn from. It is not changed
     #[arg(long)]
     pub index: Option<PathBuf>,

@@ -53,6 +53,7 @@ fn means(remedy: &Remedy) -> Option<String> {
         Remedy::Restore { model: Some(_), .. } => command("model export"),
         Remedy::Restore { .. } => ["model fetch --to", "model export"].map(command).join(" or "),
         Remedy::Convert(folder) => command(&format!("model export {} OUT", folder.display())),
+        Remedy::SourceFile => "--source-file".to_owned(),
         Remedy::Token => "--token-file".to_owned(),
         Remedy::Address => "--listen".to_owned(),
         Remedy::Analyser => "--analyser, such as --analyser lowercase,stop,stem".to_owned(),

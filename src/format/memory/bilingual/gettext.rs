@@ -3,6 +3,7 @@
 use super::segment::{BilingualSegment, SegmentSink};
 use crate::error::Result;
 use crate::format::io::bytes::Bytes;
+use crate::format::memory::keyed::waives;
 use crate::format::memory::po;
 
 pub(super) fn read(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
@@ -24,8 +25,11 @@ pub(super) fn read(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
             return sink.push(BilingualSegment { line, ..BilingualSegment::default() });
         }
         let [source, target] = po::stated_languages(header);
-        let languages = sink.settle([source.or(sink.given.is_none().then_some("en")), target])?;
+        // Some headers give the source's language as `C`.
+        let source = source.filter(|tag| sink.lang(tag).is_some());
+        let languages = sink.settle([source.or(sink.usual_source()), target])?;
         let id = message.get("msgctxt").map(str::to_owned);
-        sink.push(BilingualSegment { line, id, texts, languages: Some(languages) })
+        let is_waived = message.remarks().any(waives);
+        sink.push(BilingualSegment { line, id, texts, languages: Some(languages), is_waived })
     })
 }

@@ -6,7 +6,8 @@ use super::segment::{BilingualSegment, SegmentSink, unsettled};
 use crate::error::Result;
 use crate::format::io::bytes::Bytes;
 use crate::format::io::text::AtLine;
-use crate::format::io::xml::{self, CODES, Element};
+use crate::format::io::xml::{self, CODES, Element, Node};
+use crate::format::memory::keyed::waives;
 use crate::format::memory::xliff::{LANGUAGES, inherited, is_rejected, trados_segments};
 use crate::term::{Lang, key};
 
@@ -15,6 +16,7 @@ const STANDALONE: [&str; 4] = ["ph", "x", "ut", "cp"];
 
 pub(super) fn read_tmx(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
     let (mut stated, mut has_source, mut has_target) = (None, false, false);
+    let given = sink.given_pair()?;
     xml::read(xml::lines(bytes)?, &["header", "tu"], |_, unit| {
         let own = unit.attribute("srclang").and_then(|tag| sink.lang(tag));
         if unit.name == "header" {
@@ -25,7 +27,7 @@ pub(super) fn read_tmx(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
             .all("tuv")
             .filter_map(|variant| Some((sink.lang(variant.attribute("lang")?)?, variant)));
         let variants: Vec<(Lang, &Element)> = variants.collect();
-        let pair = match &sink.given {
+        let pair = match &given {
             Some(given) => Some(given.clone()),
             None => direction(&variants, own.as_ref().or(stated.as_ref())).at_line(unit.line)?,
         };
@@ -40,9 +42,15 @@ pub(super) fn read_tmx(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
         let id = unit.attribute("tuid").map(str::to_owned);
         let texts = Vec::from_iter(source.zip(target).map(<[String; 2]>::from));
         let languages = if texts.is_empty() { None } else { pair };
-        sink.push(BilingualSegment { line: unit.line, id, texts, languages })
+        sink.push(BilingualSegment {
+            line: unit.line,
+            id,
+            texts,
+            languages,
+            is_waived: is_waived(&unit),
+        })
     })?;
-    match &sink.given {
+    match &given {
         Some([from, _]) if !has_source => Err(unsettled(&format!("it has no text in {from}"))),
         Some([_, to]) if !has_target => Err(unsettled(&format!("it has no text in {to}"))),
         _ => Ok(()),
@@ -68,13 +76,14 @@ pub(super) fn read_xliff(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()>
         let is_locked = inherited(&["translate"]) == Some("no");
         let [from, to] = LANGUAGES.map(inherited);
         let to = unit.child("target").and_then(|target| target.attribute("lang")).or(to);
+        let is_waived = is_waived(&unit);
         for (id, source, target) in segments(&unit) {
             let (line, source) = (source.line, text(source));
             // A unit of codes alone holds a document's structure, and no editor shows it.
             if key::is_blank(&source) {
                 continue;
             }
-            let mut segment = BilingualSegment { line, ..BilingualSegment::default() };
+            let mut segment = BilingualSegment { line, is_waived, ..BilingualSegment::default() };
             if let Some(target) = target.map(text)
                 && !is_locked
                 && !key::is_blank(&target)
@@ -127,11 +136,36 @@ fn marked(parent: &Element) -> Vec<&Element> {
         .collect()
 }
 
-/// What a reader of the finished document sees.
+/// Whether a unit's flags or notes say that its terms are not to be checked.
+fn is_waived(unit: &Element) -> bool {
+    let is_remark = |child: &&Element| ["note", "notes", "prop"].contains(&&*child.name);
+    unit.attributes.iter().any(|(_, value)| waives(value))
+        || unit.children().filter(is_remark).any(|remark| waives(&remark.text()))
+}
+
+/// What a reader of the finished document sees. Protected text is put between backticks, as code.
 fn text(element: &Element) -> String {
-    xml::collapsed(&element.text_with(|child| match &*child.name {
-        name if STANDALONE.contains(&name) => Some(" "),
-        name if CODES.contains(&name) => Some(""),
-        _ => (child.attribute("mtype") == Some("x-sdl-deleted")).then_some(""),
-    }))
+    xml::collapsed(&spaced_text(element))
+}
+
+fn spaced_text(element: &Element) -> String {
+    let piece = |node: &Node| {
+        let child = match node {
+            Node::Text(text) => return text.clone(),
+            Node::Element(child) => child,
+        };
+        let (name, mark) = (&*child.name, child.attribute("mtype"));
+        if STANDALONE.contains(&name) || CODES.contains(&name) {
+            // A code may hold text of its own, such as a picture's description.
+            let inner = child.all("sub").map(|sub| format!(" ({}) ", text(sub)));
+            inner.chain(STANDALONE.contains(&name).then(|| " ".to_owned())).collect()
+        } else if mark == Some("protected") || child.attribute("translate") == Some("no") {
+            format!("`{}`", text(child).replace('`', ""))
+        } else if mark == Some("x-sdl-deleted") {
+            String::new()
+        } else {
+            spaced_text(child)
+        }
+    };
+    element.content.iter().map(piece).collect()
 }

@@ -46,25 +46,26 @@ fn read_rows(rows: impl Iterator<Item = Result<Row>>, sink: &mut SegmentSink<'_>
     let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(Row::is_blank));
     let mut first = rows.by_ref().take(MOST_TITLE_ROWS + 1).collect::<Result<Vec<Row>>>()?;
     let Some(top) = first.first() else { return Ok(()) };
+    let given = sink.given_pair()?;
     let is_header = |(at, named): &(usize, Vec<(usize, Lang)>)| {
         // `No`, `Ne` is a segment too, so a header must have the languages that were given.
         let is_named =
             |lang: &&Lang| named.iter().any(|(_, own)| own.language() == lang.language());
         let agrees =
             |given: &[Lang; 2]| given.iter().filter(is_named).count() > usize::from(*at > 0);
-        named.len() >= 2 && sink.given.as_ref().is_none_or(agrees)
+        named.len() >= 2 && given.as_ref().is_none_or(agrees)
     };
     let (columns, pair, width) = match first.iter().map(named).enumerate().find(is_header) {
         Some((at, named)) => {
             let (line, width) = (first[at].line, first[at].cells.len());
-            let (columns, pair) = chosen(&named, sink.given.as_ref()).at_line(line)?;
+            let (columns, pair) = chosen(&named, given.as_ref()).at_line(line)?;
             first.drain(..=at);
             (columns, pair, width)
         }
         None => {
             let column =
                 |names: &[&str]| top.filled().find(|(_, cell)| names.contains(&&*key::bare(cell)));
-            let pair = sink.given.clone().ok_or_else(unnamed)?;
+            let pair = given.clone().ok_or_else(unnamed)?;
             match (column(&["source"]), column(&["target", "translation"])) {
                 (Some((source, _)), Some((target, _))) => {
                     ([source, target], pair, first.remove(0).cells.len())
@@ -82,7 +83,7 @@ fn read_rows(rows: impl Iterator<Item = Result<Row>>, sink: &mut SegmentSink<'_>
         }
         let texts = vec![columns.map(|at| row.cell(at).to_owned())];
         let languages = Some(pair.clone());
-        sink.push(BilingualSegment { line: row.line, id: None, texts, languages })?;
+        sink.push(BilingualSegment { line: row.line, texts, languages, ..Default::default() })?;
     }
     Ok(())
 }

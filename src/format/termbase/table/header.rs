@@ -13,7 +13,7 @@ use crate::format::{Imported, Input};
 use crate::remedy::Remedy;
 #[cfg(feature = "corpus")]
 use crate::term::Lang;
-use crate::term::{Status, key, limits};
+use crate::term::{Field, Status, key, limits};
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -204,6 +204,8 @@ fn labels(row: &Row, input: &Input) -> Vec<Label> {
         Ok(Label::Mention(_)) if !input.languages.is_empty() && !name.contains('_') => {
             Label::UNKNOWN
         }
+        // A list of names has this column beside that of its one language.
+        Ok(Label::UNKNOWN) if Field::tick_that_keeps(name).is_some() => Label::Skip,
         label => label.unwrap_or(Label::Skip),
     };
     row.filled().map(|(_, name)| label(name)).collect()

@@ -1,5 +1,6 @@
 //! Rows of cells to concepts and back, whatever file they are in.
 
+mod cell;
 mod column;
 pub(super) mod decisions;
 mod header;
@@ -24,7 +25,7 @@ use crate::error::{Error, Result};
 use crate::format::io::text::AtLine;
 use crate::format::{Imported, Input};
 use crate::remedy::Remedy;
-use crate::term::{Concept, Field, Term, key, limits};
+use crate::term::{Concept, Field, Term, limits};
 
 /// The rows that are looked at to find the header and to settle an ambiguous column.
 const SAMPLE_ROWS: usize = 200;
@@ -196,17 +197,6 @@ fn bond(concept: &Concept) -> Option<Bond> {
     concept.id.clone().map(|id| Bond::Id(concept.source.clone(), id))
 }
 
-/// The terms of a cell. A sign at either end or in brackets, as in `|x|` or `P(A|B)`, parts nothing.
-fn split(cell: &str) -> Vec<String> {
-    let is_no_term = |part: &String| {
-        key::is_blank(part)
-            || part.matches(['(', '[', '{']).count() != part.matches([')', ']', '}']).count()
-    };
-    let parts: Vec<String> =
-        cell.replace("\\|", "\0").split('|').map(|part| part.replace('\0', "|")).collect();
-    if parts.iter().any(is_no_term) { vec![parts.join("|")] } else { parts }
-}
-
 fn concept(row: &Row, header: &Header, imported: &mut Imported) -> Result<Concept> {
     let (columns, splits) = (&header.columns, imported.input.splits_cells && !header.is_of_keys);
     let lang = |language: &ColumnLanguage, imported: &mut Imported| match language {
@@ -222,9 +212,12 @@ fn concept(row: &Row, header: &Header, imported: &mut Imported) -> Result<Concep
         };
         let Holds::Term(language) = holds else { continue };
         let lang = lang(language, imported)?;
-        let texts = if splits && cell.contains('|') { split(cell) } else { vec![cell.to_owned()] };
+        let texts = if splits { cell::terms(cell) } else { vec![cell.to_owned()] };
         if texts.len() > 1 {
-            let remark = "here and below, | parts the terms of a cell; keep it";
+            let remark = match cell.contains('|') {
+                true => "here and below, | parts the terms of a cell; keep it",
+                false => "here and below, / parts two forms of one term; keep it",
+            };
             imported.advise_once(row.line, remark, Remedy::WholeCells);
         }
         for text in texts {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 
+use super::cell;
 use super::label::{FIELD_MARK, Label, after_mark};
 use crate::error::{Error, ErrorKind};
 use crate::format::exchange::export::{Export, KEY};
@@ -178,7 +179,7 @@ fn term_cells(concept: &Concept, languages: &[Lang]) -> BTreeMap<ColumnKey, Stri
         let is_forbidden = term.is_forbidden();
         let nth = *counts.entry((lang, is_forbidden)).and_modify(|nth| *nth += 1).or_insert(0);
         let slot = |is_status| ColumnKey::Term { lang, is_forbidden, nth, is_status };
-        cells.insert(slot(false), term.text().replace('|', "\\|"));
+        cells.insert(slot(false), cell::escaped(term.text()));
         cells.extend(
             term.status().filter(|_| !is_forbidden).map(|own| (slot(true), own.to_string())),
         );

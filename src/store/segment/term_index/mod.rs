@@ -1,6 +1,7 @@
 //! The tantivy index of one language in one segment. A document's id is its term's row.
 
 mod directory;
+mod starts;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -22,6 +23,7 @@ use tantivy::{
 };
 
 use self::directory::TermFiles;
+use self::starts::KeyStarts;
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::{BlockFile, BlockWriter, Budget, ScratchLists};
 use crate::term::key::Keys;
@@ -75,6 +77,8 @@ impl<'a> Probe<'a> {
 pub(crate) struct TermIndex {
     file: Arc<BlockFile>,
     reader: SegmentReader,
+    /// For the plain keys and for the stemmed ones.
+    starts: [KeyStarts; 2],
 }
 
 impl TermIndex {
@@ -100,7 +104,7 @@ impl TermIndex {
             return Err(file.damaged("its term index is not one segment"));
         };
         let reader = SegmentReader::open(segment).map_err(unreadable(file))?;
-        Ok(TermIndex { file: file.clone(), reader })
+        Ok(TermIndex { file: file.clone(), reader, starts: Default::default() })
     }
 
     pub fn find(&self, probe: Probe<'_>, mut found: impl FnMut(u32)) -> Result<()> {
@@ -122,10 +126,14 @@ impl TermIndex {
 
     pub fn continues(&self, probe: Probe<'_>) -> Result<bool> {
         for (field, start) in probe.keys() {
-            let postings = self.postings(field)?;
-            let keys = postings.inverted.terms().range().ge(&*start).into_stream();
-            let mut keys = keys.map_err(unreadable(&self.file))?;
-            if keys.advance() && keys.key().starts_with(start.as_bytes()) {
+            let (starts, start) =
+                (&self.starts[usize::from(field == FIELDS.stemmed)], start.as_bytes());
+            let search = || {
+                starts
+                    .search(self.postings(field)?.inverted.terms(), start)
+                    .map_err(unreadable(&self.file))
+            };
+            if starts.held(start).map_or_else(search, Ok)? {
                 return Ok(true);
             }
         }

@@ -37,9 +37,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let ParallelArgs { from, to, files, index } = args.parallel;
+    let ParallelArgs { from, to, files, source_file, index } = args.parallel;
     check_output(&args.output, [], None, false)?;
-    let inputs = args.miner.inputs(&files)?;
+    let inputs = args.miner.parallel(&files, source_file.as_deref())?;
     let mut set = DataSet::new(&args.output)
         .drop_source(args.drop_source.get().into())
         .seed(args.seed)

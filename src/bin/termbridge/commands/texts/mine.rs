@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use termbridge::corpus::MinedPair;
+use termbridge::corpus::{MinedPair, PairOrder};
 use termbridge::{Origin, Probability, Ranking};
 
 use crate::args::{Destination, Format, MinerArgs, ParallelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
-/// Find pairs of terms in parallel text, the surest first
+/// Find pairs of terms in parallel text, the most important first
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   termbridge mine --from en --to fr memory.tmx --index wind.tb --output review.xlsx
+  termbridge mine --from en --to de locales/en.json locales/de.json --limit 200
   termbridge mine --from en --to fr corpus.en corpus.fr --input terms.txt --format tsv")]
 pub struct Args {
     #[command(flatten)]
@@ -24,6 +25,9 @@ pub struct Args {
     /// How to order a term's candidates. Any but auto goes by vectors alone
     #[arg(long, value_name = "auto|cosine|csls|isf", default_value_t)]
     rank: Ranking,
+    /// Which pairs come first: the terms that a glossary needs most, or the surest translations
+    #[arg(long, value_name = "importance|confidence", default_value_t)]
+    order: PairOrder,
     /// Leave out the pairs that are less sure than this
     #[arg(long, value_name = "P", default_value = "0")]
     min_confidence: Probability,
@@ -38,11 +42,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let ParallelArgs { from, to, files, index } = args.parallel;
-    args.destination.check(files.iter().chain(&args.input), index.as_deref(), true)?;
-    let inputs = args.miner.inputs(&files)?;
+    let ParallelArgs { from, to, files, source_file, index } = args.parallel;
+    args.destination.check(
+        files.iter().chain(&args.input).chain(&source_file),
+        index.as_deref(),
+        true,
+    )?;
+    let inputs = args.miner.parallel(&files, source_file.as_deref())?;
     let terms = args.input.map(|path| args.miner.input(&path).queries()).transpose()?;
-    let miner = args.miner.miner(index.as_deref())?.ranking(args.rank);
+    let miner = args.miner.miner(index.as_deref())?.ranking(args.rank).order(args.order);
     #[cfg(feature = "fit")]
     if args.features {
         return print::json(&miner.phrase_features([from, to], &inputs, terms)?);

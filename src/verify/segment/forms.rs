@@ -1,7 +1,7 @@
 //! The words of a translation, and whether one of them is a form of a term's word.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
@@ -12,11 +12,13 @@ use crate::term::key::{self, Keys};
 use crate::term::words::{self, StopWords};
 
 /// The keys by which a word is compared with others.
-pub(super) struct WordForms {
+pub(crate) struct WordForms {
     pub loose: String,
-    stem: String,
+    pub stem: String,
     /// The word itself, and then the dictionary forms that it may have.
     pub bases: Vec<String>,
+    /// What its derivations start with. Only the words of terms need it.
+    root: OnceLock<Option<String>>,
     letters: usize,
     /// An article, a preposition or the like.
     pub is_stop_word: bool,
@@ -31,10 +33,37 @@ impl WordForms {
     pub fn is_minor(&self) -> bool {
         self.is_stop_word || self.is_short
     }
+
+    /// Whether two words start alike, or one has the other's stem in it.
+    #[cfg(feature = "corpus")]
+    pub fn shares_a_root_with(&self, other: &WordForms) -> bool {
+        let has_stem_of = |a: &WordForms, b: &WordForms| {
+            [&b.stem, &b.loose]
+                .iter()
+                .any(|root| root.chars().count() >= 4 && a.loose.contains(*root))
+        };
+        let (shared, shorter) =
+            (key::common_prefix(&self.loose, &other.loose), self.letters.min(other.letters));
+        shared >= (shorter / 2).clamp(1, 4).max(shorter.saturating_sub(2).min(3))
+            || has_stem_of(self, other)
+            || has_stem_of(other, self)
+    }
+
+    /// If this is a compound of `part` and another word, whether that word comes first.
+    pub fn rest_beside(&self, part: &WordForms) -> Option<bool> {
+        let around = |whole: &String| {
+            let start = whole.find(&part.stem)?;
+            let own = key::common_prefix(&whole[start..], &part.loose);
+            Some([whole[..start].chars().count(), whole[start..].chars().count() - own])
+        };
+        let forms = self.bases.iter().chain([&self.stem]);
+        let [before, after] = forms.filter_map(around).min()?;
+        (before >= 3 || after >= 4).then_some(before >= 3)
+    }
 }
 
 /// A word at its place in a text.
-pub(super) struct TextWord {
+pub(crate) struct TextWord {
     pub range: Range<usize>,
     pub forms: Arc<WordForms>,
     /// The number of its sentence. No term reaches into the next.
@@ -46,14 +75,14 @@ pub(super) struct TextWord {
 
 /// How surely one word is a form of another, from the least sure to the surest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Resemblance {
+pub(crate) enum Resemblance {
     /// The words differ in a short ending, which no rule of the language accounts for.
     Ending,
     Form,
 }
 
 /// Cuts the texts of one language into words, and compares those.
-pub(super) struct Lexer {
+pub(crate) struct Lexer {
     lang: Lang,
     stop_words: StopWords,
     pub joins_words: bool,
@@ -70,6 +99,10 @@ impl Lexer {
             is_highly_inflected: key::is_highly_inflected(lang),
             known: TextMemo::default(),
         }
+    }
+
+    pub fn is_english(&self) -> bool {
+        self.lang.language() == "en"
     }
 
     pub fn words(&self, text: &str) -> Vec<TextWord> {
@@ -105,6 +138,7 @@ impl Lexer {
             Arc::new(WordForms {
                 stem: keys.loosen(&keys.stemmed),
                 bases: bases.iter().flatten().map(|base| keys.loosen(base)).collect(),
+                root: OnceLock::new(),
                 letters: keys.loose.chars().count(),
                 is_stop_word: if is_character { is_particle } else { self.stop_words.has(word) },
                 is_short: word.chars().count() <= 2 && word.chars().all(char::is_lowercase),
@@ -112,6 +146,27 @@ impl Lexer {
                 loose: keys.loose,
             })
         })
+    }
+
+    /// Whether a word is a term's word as another part of speech: `codificando` for `codificación`,
+    /// `eingestellt` for `Einstellung`, or `форматировать` for `формат`.
+    fn is_derivation(&self, term: &WordForms, text: &WordForms) -> bool {
+        let Some(root) = term.root.get_or_init(|| {
+            let root = key::verbal_root(&term.loose, &self.lang);
+            root.or((term.letters >= 6).then_some(&term.loose)).map(str::to_owned)
+        }) else {
+            return false;
+        };
+        match self.joins_words {
+            // Prefixes come before a verb's root, and a participle's `ge` may part the two.
+            true => {
+                text.loose.len() >= root.len()
+                    && (text.loose.contains(root)
+                        || text.loose.contains("ge")
+                            && text.loose.replacen("ge", "", 1).starts_with(root))
+            }
+            false => text.loose.starts_with(root),
+        }
     }
 
     /// How much a word of a text resembles a word of a term, if it may be that word at all.
@@ -133,6 +188,7 @@ impl Lexer {
             || is_one_longer
             || term.bases.iter().any(|base| text.bases.contains(base))
             || self.joins_words && is_in_compound(term, text)
+            || self.is_derivation(term, text)
         {
             return Some(Resemblance::Form);
         }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::checker::{Departure, SynonymChoice};
-use super::finding::FindingKind;
-use super::requirements::Rendering;
+use super::report::finding::FindingKind;
+use super::segment::checker::{Departure, SynonymChoice};
+use super::segment::requirements::Rendering;
 use crate::term::Status;
 
 /// The language of the translations, the source term and its concept.

@@ -3,30 +3,32 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::finding::FindingKind;
 use super::forms::Lexer;
 use super::rendering::TermPattern;
 use super::spotter;
 use crate::error::Result;
 use crate::index::rules;
-use crate::index::{Hit, Pair};
+use crate::index::{Hit, Pair, Snapshot};
 use crate::store::RecordId;
 use crate::term::key::{self, Keys};
-use crate::term::{Concept, Status, Term};
+use crate::term::{Concept, Lang, Role, Status, Term};
+use crate::verify::report::finding::FindingKind;
 
 /// The translations of a source term, by all of its concepts.
-pub(super) struct Requirement {
+pub(crate) struct Requirement {
     pub term: String,
     pub records: Vec<RecordId>,
     /// Whether the term is its own translation.
     pub is_kept: bool,
+    /// Whether the term asks for its translation where it is used as a verb too.
+    pub may_be_verb: bool,
     /// The translations, best first.
     pub renderings: Vec<Rendering>,
     /// The approved translations, each once.
     pub expected: Arc<[String]>,
 }
 
-pub(super) struct Rendering {
+pub(crate) struct Rendering {
     pub text: String,
     pub folded: String,
     pub pattern: TermPattern,
@@ -43,7 +45,13 @@ impl Rendering {
 
 impl Requirement {
     /// `None` if a spotted text is no term after all. Decisions count as they do in a lookup.
-    pub fn of(text: &str, pair: &Pair, lexer: &Lexer) -> Result<Option<Requirement>> {
+    /// `is_name` keeps the term as it is, though its concept does not say so.
+    pub fn of(
+        text: &str,
+        pair: &Pair,
+        lexer: &Lexer,
+        is_name: bool,
+    ) -> Result<Option<Requirement>> {
         let (source, keys) = (&pair.shared.source, Keys::new(text, pair.source()));
         let readings = spotter::readings(source, &keys)?;
         let Some(nearest) = readings.first() else { return Ok(None) };
@@ -53,26 +61,45 @@ impl Requirement {
         }
         let answer = pair.rule(keys, readings)?.rulings.answer;
         // The name `Windows` says nothing of `windows`, nor of `Window`.
-        let is_meant = |hit: &&Hit| {
+        let is_meant = |name: &str| {
             let has_capital = |text: &str| text.contains(char::is_uppercase);
-            !is_kept(hit)
-                || (has_capital(text) || !has_capital(hit.term()))
-                    && key::bare(text).contains(&key::bare(hit.term()))
+            (has_capital(text) || !has_capital(name)) && key::bare(text).contains(&key::bare(name))
         };
-        let hits: Vec<&Hit> = answer.iter().filter(is_meant).collect();
-        let rendering = |hit: &&Hit| Rendering {
-            text: hit.term().to_owned(),
-            folded: key::folded(hit.term(), pair.target()),
-            pattern: TermPattern::new(hit.term(), lexer),
-            status: hit.status(),
-            concept: hit.concept().map(Concept::handle),
+        let hits =
+            Vec::from_iter(answer.iter().filter(|hit| !is_kept(hit) || is_meant(hit.term())));
+        let rendering = |text: &str, hit: Option<&Hit>| Rendering {
+            text: text.to_owned(),
+            folded: key::folded(text, pair.target()),
+            pattern: TermPattern::new(text, lexer),
+            status: hit.and_then(Hit::status),
+            concept: hit.and_then(Hit::concept).map(Concept::handle),
         };
-        let is_kept = hits.first().is_some_and(|hit| is_kept(hit));
-        let renderings = Vec::from_iter(hits.iter().map(rendering));
+        let mut renderings =
+            Vec::from_iter(hits.iter().map(|hit| rendering(hit.term(), Some(hit))));
+        if is_name && hits.is_empty() && answer.forbidden().is_empty() && is_meant(&term) {
+            renderings.push(rendering(&term, None));
+        }
+        let is_kept = is_name || hits.first().is_some_and(|hit| is_kept(hit));
         let approved = renderings.iter().filter(|rendering| rendering.is_approved());
         let expected = distinct(approved.map(|rendering| &*rendering.text));
-        Ok(Some(Requirement { term, records, is_kept, renderings, expected }))
+        let may_be_verb = is_kept || hits.iter().any(|hit| may_be_verb(hit));
+        Ok(Some(Requirement { term, records, is_kept, may_be_verb, renderings, expected }))
     }
+}
+
+/// Whether a termbase has one language, and only terms with a capital. It can then ask for nothing
+/// but that they stay.
+pub(super) fn is_of_names(snapshot: &Snapshot, lang: &Lang) -> Result<bool> {
+    if snapshot.concept_count() == 0 || snapshot.term_counts().any(|(held, _)| !lang.accepts(held))
+    {
+        return Ok(false);
+    }
+    for concept in snapshot.concepts() {
+        if !concept?.recommended(lang).iter().all(|term| term.text().contains(char::is_uppercase)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn is_kept(hit: &Hit) -> bool {
@@ -80,13 +107,29 @@ fn is_kept(hit: &Hit) -> bool {
     stored == Some(hit.term()) && hit.concept().is_some_and(|concept| concept.keeps(hit.term()))
 }
 
+/// Goes by the concept's part of speech, or else by the translation's ending.
+fn may_be_verb(hit: &Hit) -> bool {
+    let mut fields = hit.concept().into_iter().flat_map(Concept::all_fields);
+    match fields.find(|field| field.role() == Some(Role::PartOfSpeech)) {
+        Some(field) => field.value().trim().starts_with(['v', 'V']),
+        None => key::may_be_infinitive(hit.term(), hit.lang()),
+    }
+}
+
 fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Arc<[String]> {
     let mut seen = HashSet::new();
     texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
 }
 
+/// A term of the termbase that a translation has.
+pub(crate) enum TargetTerm {
+    Banned(Ban),
+    /// With the folded source terms that it translates.
+    Approved(Vec<String>),
+}
+
 /// A target term that some concept forbids or deprecates.
-pub(super) struct Ban {
+pub(crate) struct Ban {
     pub term: String,
     pub folded: String,
     /// At least one objection. Those that forbid the term come first.
@@ -95,15 +138,16 @@ pub(super) struct Ban {
     pub has_approved_homonym: bool,
 }
 
-pub(super) struct Objection {
+pub(crate) struct Objection {
     pub record: RecordId,
     pub kind: FindingKind,
     /// The concept's approved terms.
     pub expected: Arc<[String]>,
 }
 
-impl Ban {
-    pub fn of(text: &str, pair: &Pair) -> Result<Option<Ban>> {
+impl TargetTerm {
+    /// `None` if a spotted text is no term after all.
+    pub fn of(text: &str, pair: &Pair) -> Result<Option<TargetTerm>> {
         let (target, lang) = (&pair.shared.target, pair.target());
         let readings = spotter::readings(target, &Keys::new(text, lang))?;
         let Some(nearest) = readings.first() else { return Ok(None) };
@@ -129,14 +173,18 @@ impl Ban {
             }
             concepts.extend(concept);
         }
+        if objections.is_empty() {
+            let sources = concepts.iter().flat_map(|concept| concept.recommended(pair.source()));
+            return Ok(Some(TargetTerm::Approved(sources.map(Term::folded).collect())));
+        }
         objections.sort_by_key(|objection| objection.kind != FindingKind::Forbidden);
         let has_approved_homonym =
             approvals.iter().any(|own| !own.reviewed || !rules::is_overruled(own, &concepts));
-        Ok((!objections.is_empty()).then(|| Ban {
+        Ok(Some(TargetTerm::Banned(Ban {
             term: term.to_owned(),
             folded: key::folded(term, lang),
             objections,
             has_approved_homonym,
-        }))
+        })))
     }
 }

@@ -1,8 +1,13 @@
 //! The terms of concepts in one side of a segment.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::memo::TextMemo;
 use crate::error::Result;
 use crate::index::Spot;
+use crate::index::matching::spotting::SpotStep;
 use crate::index::matching::stored_terms::{Match, StoredTerms};
 use crate::store::Use;
 use crate::term::key::{self, Keys};
@@ -11,13 +16,30 @@ use crate::term::{Closeness, words};
 /// A longer term in capitals is taken for an ordinary word, and not for an acronym.
 const LONGEST_ACRONYM: usize = 5;
 
-/// The terms of a text. `may_start` remembers of each token whether a term may start with it.
+/// German's forms for all genders: `Autor:innen`, `Autor*in` and `AutorInnen`.
+static GENDERED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[a-zß]((?:[:*]in|In)(?:nen)?)(?-u:\b)").expect("the tests of German compile it")
+});
+
+/// The terms of a text. `steps` remembers what each stretch of text was found to be.
 pub(super) fn spot(
     terms: &StoredTerms,
     text: &str,
-    may_start: &TextMemo<bool>,
+    steps: &TextMemo<SpotStep>,
 ) -> Result<Vec<Spot>> {
-    terms.spot_among(text, is_ruled_on, |token| may_start.try_get(token, || terms.may_start(token)))
+    let step = |stretch: &str| steps.try_get(stretch, || terms.spot_step(stretch, is_ruled_on));
+    let spots = terms.spot_by(text, step)?;
+    if terms.lang.language() != "de" || !GENDERED.is_match(text) {
+        return Ok(spots);
+    }
+    // Every word stays at its place. `LinkedIn` is spotted as it is written.
+    let mut plain = text.to_owned();
+    for ending in GENDERED.captures_iter(text).filter_map(|own| own.get(1)) {
+        if !spots.iter().any(|spot| spot.range.end == ending.end()) {
+            plain.replace_range(ending.range(), &" ".repeat(ending.len()));
+        }
+    }
+    terms.spot_by(&plain, step)
 }
 
 /// An unpaired term asks for nothing, so it must not hide a term inside it that does.
@@ -77,7 +99,18 @@ fn is_another_term(text: &Keys, stored: &str) -> bool {
         };
         own.windows(2).zip(other.windows(2)).any(is_changed)
     };
+    // `second` is not `seconds`, nor is the verb `change` `changes`.
+    let lacks_plural =
+        || stored.to_lowercase().strip_suffix('s') == Some(&text.folded) && !stored.contains(' ');
     is_acronym && !written.contains(stored.trim_end_matches('s'))
         || is_name
-        || text.morphology.is_english && (is_derived() || has_other_modifier())
+        || text.morphology.is_english
+            && (is_derived() || has_other_modifier() || lacks_plural() && !is_acronym)
+}
+
+/// Whether a word after this text has its capital from no sentence's start and no title.
+pub(super) fn follows_plain_word(before: &str) -> bool {
+    let mut words =
+        before.rsplit(' ').skip(1).take(8).take_while(|word| !word.ends_with(['.', ':', '!', '?']));
+    words.any(|word| word.len() > 4 && word.bytes().all(|byte| byte.is_ascii_lowercase()))
 }

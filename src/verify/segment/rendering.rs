@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::forms::{Lexer, Resemblance, TextWord, WordForms};
-use super::prose;
-use crate::term::words;
+use crate::term::{message, words};
 
 /// The words that may stand inside a term, as `maximum` does in `nombre maximum de pages`. Stop
 /// words are free, and a character of Chinese or the like is half a word.
@@ -21,11 +20,12 @@ struct TermPart {
     is_ordered: bool,
 }
 
-pub(super) struct TermPattern {
+pub(crate) struct TermPattern {
     /// The term's words, without the stop words inside it, which grammar changes: `de`, `du`, `des`.
     parts: Vec<TermPart>,
     /// Whether the term starts with an article or the like, for which any may stand.
     follows_stop_word: bool,
+    is_capitalised: bool,
     /// The full stops inside the term, as in `max. speed`.
     stops: usize,
     /// All the term's words, for a text that has the term letter for letter.
@@ -42,7 +42,7 @@ struct Placement {
 
 impl TermPattern {
     pub fn new(term: &str, lexer: &Lexer) -> TermPattern {
-        let [term, _] = &prose::without_markup([term, term]);
+        let [term, _] = &message::prose([term, term]);
         let words = lexer.words(term);
         let starts: Vec<usize> = words::split(term).iter().map(|word| word.start).collect();
         let is_one_word = |a: &TextWord, b: &TextWord| {
@@ -82,6 +82,7 @@ impl TermPattern {
         TermPattern {
             parts,
             follows_stop_word,
+            is_capitalised: term.starts_with(char::is_uppercase),
             verbatim: words.iter().map(|word| word.forms.clone()).collect(),
             stops: words.last().map_or(0, |word| word.sentence),
             joined: (is_spaced && words.len() > 1).then(|| lexer.forms(&joined)),
@@ -104,6 +105,15 @@ impl TermPattern {
             Some(text[words.start].range.start..text[words.end - 1].range.end)
         };
         if self.is_empty() { Vec::new() } else { (0..text.len()).filter_map(at_word).collect() }
+    }
+
+    /// If a word has the term and more, whether some of the rest comes before the term.
+    pub fn rest_of_compound(&self, found: &str, lexer: &Lexer) -> Option<bool> {
+        let [own] = &self.verbatim[..] else { return None };
+        // In German, a word with no capital is a verb or an adjective that is made from the term.
+        let is_derived = self.is_capitalised && found.starts_with(char::is_lowercase);
+        (lexer.joins_words && !is_derived && found.chars().all(char::is_alphabetic))
+            .then(|| lexer.forms(found).rest_beside(own))?
     }
 
     /// Whether other words stand inside what was found, or it is the name of a variable.
