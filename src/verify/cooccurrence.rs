@@ -47,12 +47,6 @@ impl<'a> Cooccurrence<'a> {
         2.0 * shared(a, b) as f32 / (a.len() + b.len()).max(1) as f32
     }
 
-    /// The share of the segments with a phrase's rarest stem that are among a term's.
-    pub fn share(&self, term: &SoughtTerm<'_>, phrase: &[TextWord]) -> f32 {
-        let rarest = stems(phrase).map(|stem| self.having(1, stem)).min_by_key(|own| own.len());
-        rarest.map_or(0.0, |own| shared(&term.segments, own) as f32 / own.len().max(1) as f32)
-    }
-
     /// Whether a phrase of a segment's translation is there for the term, and for no other word of the
     /// source. Another word has a better claim if it meets the phrase more often, or as often and has
     /// no other translation in the segment.

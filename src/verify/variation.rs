@@ -25,7 +25,7 @@ const LEAST_AGREEMENT: f32 = 0.1;
 const TRIED: usize = 6;
 const MOST_TRANSLATIONS: usize = 6;
 /// A term that is less likely than this to have one sense is not reported.
-const LEAST_LIKELY: f32 = 0.3;
+const LEAST_LIKELY: f32 = 0.4;
 
 pub(super) struct VaryingTerm {
     pub term: String,
@@ -79,16 +79,19 @@ impl AlignedSegments<'_> {
         let segments = Vec::from_iter(uses.iter().map(|own| own.segment));
         let sought = SoughtTerm { stems: stems(&term_words).collect(), segments };
         let mut groups = self.groups(&sought, uses);
-        // A verb and a noun are two terms, though English spells them alike.
-        let is_verb =
-            |group: &TranslationGroup<'_>| key::may_be_infinitive(group.phrase, self.target);
-        let is_usual_a_verb = is_verb(groups.first()?);
-        groups.retain(|group| is_verb(group) == is_usual_a_verb);
+        // A verb, a noun and a name are different terms, though English spells them alike.
+        let class = |group: &TranslationGroup<'_>| {
+            (
+                key::may_be_infinitive(group.phrase, self.target),
+                group.phrase.starts_with(char::is_uppercase),
+            )
+        };
+        let usual_class = class(groups.first()?);
+        groups.retain(|group| class(group) == usual_class);
         let [usual, rival, ..] = &groups[..] else { return None };
 
         let departing = groups[1..].iter().map(|group| group.uses.len()).sum::<usize>() as f32;
-        let share = self.cooccurrence.share(&sought, &rival.words);
-        let likelihood = one_sense(term, uses.len() as f32, departing, share);
+        let likelihood = one_sense(term, uses, [usual, rival], departing);
         let count = |group: &TranslationGroup<'_>| TranslationCount {
             translation: group.phrase.to_owned(),
             segments: group.uses.len(),
@@ -186,11 +189,23 @@ fn end_alike(a: &[TextWord], b: &[TextWord]) -> bool {
     a.zip(b).take_while(|(a, b)| a == b).count() >= 5
 }
 
-/// The probability that a term's translations are for one sense. Short and common words have
-/// several. `share` is that of the second translation's segments which have the term. The weights are
-/// fitted on 243 model-labelled terms, of GIMP, Audacity, Evolution and VLC in four languages.
-fn one_sense(term: &str, uses: f32, departing: f32, share: f32) -> f32 {
-    let letters = words::letters(term).min(9) as f32;
-    let log_odds = 0.36 * letters + 0.47 * departing.ln() - 0.43 * uses.ln() + 1.06 * share - 1.44;
+/// The probability that a term's translations are for one sense. Short words, everyday words and
+/// those that are seldom nouns have several. The weights are fitted on 370 model-labelled terms of
+/// eight programs, in five languages.
+fn one_sense(
+    term: &str,
+    uses: &[TermUse],
+    [usual, rival]: [&TranslationGroup<'_>; 2],
+    departing: f32,
+) -> f32 {
+    let as_noun = uses.iter().filter(|own| own.follows_article).count() as f32;
+    let agreement: f32 = usual.uses.iter().map(|own| own.agreement).sum();
+    let log_odds = 0.17 * words::letters(term).min(9) as f32
+        + 0.18 * words::letters(usual.phrase).min(words::letters(rival.phrase)).min(10) as f32
+        - 0.84 * f32::from(words::GENERAL.split_whitespace().any(|word| word == term))
+        + 2.37 * (as_noun + 0.25) / (uses.len() + 1) as f32
+        + 1.38 * agreement / usual.uses.len() as f32
+        + 0.24 * departing.ln()
+        - 3.2;
     1.0 / (1.0 + (-log_odds).exp())
 }

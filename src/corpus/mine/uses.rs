@@ -10,6 +10,7 @@ use crate::corpus::miner::Miner;
 use crate::corpus::termbase::Termbase;
 use crate::corpus::text::phrases::Phrases;
 use crate::corpus::text::sentences::{Sentence, Text, TextBuilder, aligned_batches};
+use crate::corpus::text::vocabulary::Class;
 use crate::encode::Model;
 use crate::error::Result;
 use crate::progress::Reporter;
@@ -34,6 +35,8 @@ pub(crate) struct TermUse {
     pub segment: usize,
     /// The source's words before the term and after it.
     pub around: [String; 2],
+    /// Whether an article, a preposition or the like shows that the term is a noun here.
+    pub follows_article: bool,
     /// The phrase of the translation that is best aligned with the term.
     pub phrase: String,
     /// From 0 to 1: how far that phrase, and no other words, translate the term.
@@ -104,7 +107,9 @@ fn uses(
             ];
             let around = near.map(|words| source.spell(&left.tokens[words], false));
             let phrase = target.spell(&right.tokens[phrase.clone()], false);
-            Some((number, TermUse { segment, around, phrase, agreement }))
+            let before = left.words[..span.start].last().map(|&word| source[word].class);
+            let follows_article = matches!(before, Some(Class::Determiner | Class::Connector));
+            Some((number, TermUse { segment, around, follows_article, phrase, agreement }))
         })
         .collect()
 }
