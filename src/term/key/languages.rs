@@ -136,9 +136,10 @@ const HIGHLY_INFLECTED: &str =
     "be bg bs cs el et eu fi hr hu hy is ka lt lv mk pl ro ru sk sl sr tr uk";
 /// The common forms that a language's stemmer and table miss. They take no part in a
 /// lookup: a check of a translation must know every form, or it raises a false alarm.
-const UNSTEMMED: [(&str, &str); 7] = [
+const UNSTEMMED: [(&str, &str); 8] = [
     // The article, before a stem that is too short for the table.
     ("ar", "ال وال بال لل"),
+    ("de", "en>o on; ien>-; izes>ex ix; i>us o; a>um on"),
     ("en", "ves>f fe; men>man; ices>ex ix; ses>sis; ia>ium ion; ta>tum"),
     ("es", "ces>z"),
     (

@@ -11,7 +11,7 @@ const ENDINGS: [(&str, &str, &str); 10] = [
         "ación ción amiento imiento ació ação ção amento imento",
     ),
     ("cs", "at it et ět ít out ýt", "ání ení ění"),
-    ("de", "en ln rn", "ierung ung ungen ation ing"),
+    ("de", "en ln rn", "ieren ierung ung ungen ation ing"),
     ("fr", "er ir dre tre ire ure", "ation tion ement age"),
     ("it", "are ere ire rre rsi", "azione zione amento imento aggio"),
     ("nl", "en", "ering ing atie"),
@@ -20,8 +20,6 @@ const ENDINGS: [(&str, &str, &str); 10] = [
     ("tr", "mak mek", "ma me"),
     ("uk", "ти тися", "ання ення ація"),
 ];
-/// A shorter root starts too many other words.
-const SHORTEST_ROOT: usize = 5;
 
 fn endings(lang: &Lang) -> Option<[&'static str; 2]> {
     let mut all = ENDINGS.iter();
@@ -43,9 +41,9 @@ pub(crate) fn may_be_infinitive(term: &str, lang: &Lang) -> bool {
 }
 
 /// What a verb and the noun for its action share, if a plain word is one of the two: `codific` of
-/// `codificación` and `codificar`.
-pub(crate) fn verbal_root<'a>(plain: &'a str, lang: &Lang) -> Option<&'a str> {
+/// `codificación` and `codificar`. The root has at least `shortest` letters.
+pub(crate) fn verbal_root<'a>(plain: &'a str, lang: &Lang, shortest: usize) -> Option<&'a str> {
     let endings = endings(lang)?.into_iter().flat_map(|own| own.split(' '));
     let roots = endings.filter_map(|ending| plain.strip_suffix(&unaccented(ending)));
-    roots.filter(|root| root.chars().count() >= SHORTEST_ROOT).min_by_key(|root| root.len())
+    roots.filter(|root| root.chars().count() >= shortest).min_by_key(|root| root.len())
 }

@@ -11,7 +11,7 @@ use super::memo::TextMemo;
 use super::places::Places;
 use super::requirements::{Rendering, Requirement, TargetTerm, is_of_names};
 use super::source_term::{SourceTerm, Translations, count_asked};
-use super::strays::{is_telling, replacement};
+use super::strays::replacement;
 use super::{lookalikes, spotter, verbs};
 use crate::error::Result;
 use crate::index::matching::spotting::SpotStep;
@@ -146,9 +146,9 @@ impl Checker {
                 text.starts_with(char::is_uppercase)
                     && !requirement.term.starts_with(char::is_uppercase)
                     && self.source_lexer.is_english()
-                    && spotter::follows_plain_word(&source[..spot.range.start])
+                    && spotter::stands_as_name([source, target], &spot.range)
             };
-            if is_one_word && (requirement.term.contains(' ') || is_name()) && copied.contains(text)
+            if is_one_word && copied.contains(text) && (requirement.term.contains(' ') || is_name())
             {
                 continue;
             }
@@ -204,8 +204,7 @@ impl Checker {
                 Some(TargetTerm::Approved(sources))
                     if terms.iter().any(|term| term.asked > 0)
                         && translations.overlapping(&spot.range).next().is_none()
-                        && (is_telling(text)
-                            || !sources.is_empty() && !sources.iter().any(is_in_source)) =>
+                        && !sources.iter().any(is_in_source) =>
                 {
                     strays.push(spot.range);
                     continue;

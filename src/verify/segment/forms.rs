@@ -23,6 +23,7 @@ pub(crate) struct WordForms {
     /// An article, a preposition or the like.
     pub is_stop_word: bool,
     is_short: bool,
+    is_capitalised: bool,
     /// One character of a script in which spaces do not tell where a word ends.
     pub is_character: bool,
 }
@@ -142,6 +143,7 @@ impl Lexer {
                 letters: keys.loose.chars().count(),
                 is_stop_word: if is_character { is_particle } else { self.stop_words.has(word) },
                 is_short: word.chars().count() <= 2 && word.chars().all(char::is_lowercase),
+                is_capitalised: word.starts_with(char::is_uppercase),
                 is_character,
                 loose: keys.loose,
             })
@@ -151,21 +153,36 @@ impl Lexer {
     /// Whether a word is a term's word as another part of speech: `codificando` for `codificación`,
     /// `eingestellt` for `Einstellung`, or `форматировать` for `формат`.
     fn is_derivation(&self, term: &WordForms, text: &WordForms) -> bool {
-        let Some(root) = term.root.get_or_init(|| {
-            let root = key::verbal_root(&term.loose, &self.lang);
-            root.or((term.letters >= 6).then_some(&term.loose)).map(str::to_owned)
-        }) else {
-            return false;
-        };
+        let Some(root) = term.root.get_or_init(|| self.root(&term.loose)) else { return false };
         match self.joins_words {
             // Prefixes come before a verb's root, and a participle's `ge` may part the two.
             true => {
-                text.loose.len() >= root.len()
+                // `geplant` is a form of `Planung`, but the noun `Anzahl` none of `Zahlung`.
+                (root.len() > 4 || !text.is_capitalised)
                     && (text.loose.contains(root)
                         || text.loose.contains("ge")
                             && text.loose.replacen("ge", "", 1).starts_with(root))
             }
-            false => text.loose.starts_with(root),
+            // `radiotelescopio` is a compound, where a shorter prefix may turn the sense round.
+            false => {
+                let start = text.loose.find(root);
+                start.is_some_and(|at| at == 0 || at >= 5 && text.letters <= at + term.letters + 2)
+            }
+        }
+    }
+
+    /// What a word's derivations have in them, if that is long enough to tell them by.
+    fn root(&self, word: &str) -> Option<String> {
+        let letters = |text: &str| text.chars().count();
+        let own = key::verbal_root(word, &self.lang, if self.joins_words { 4 } else { 5 });
+        let without_vowel = word.strip_suffix(['a', 'e', 'o']);
+        match (own, without_vowel) {
+            (Some(root), _) => Some(root.to_owned()),
+            // A compound starts with the plural of `Konto` or `Firma`.
+            (_, Some(start)) if self.joins_words && letters(start) >= 4 => {
+                Some(format!("{start}en"))
+            }
+            _ => (letters(word) >= 6).then(|| without_vowel.unwrap_or(word).to_owned()),
         }
     }
 
@@ -183,7 +200,7 @@ impl Lexer {
         let has_stem = term.stem == text.stem
             && (key::differ_in_ending((&term.loose, &text.loose))
                 || term.letters <= term.stem.chars().count() + 2);
-        let is_one_longer = shared >= 4 && own + other == 1;
+        let is_one_longer = own + other == 1 && (shared >= 4 || text.loose.strip_suffix('s') == Some(&term.loose));
         if has_stem
             || is_one_longer
             || term.bases.iter().any(|base| text.bases.contains(base))

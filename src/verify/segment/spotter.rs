@@ -1,5 +1,6 @@
 //! The terms of concepts in one side of a segment.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -108,9 +109,21 @@ fn is_another_term(text: &Keys, stored: &str) -> bool {
             && (is_derived() || has_other_modifier() || lacks_plural() && !is_acronym)
 }
 
-/// Whether a word after this text has its capital from no sentence's start and no title.
-pub(super) fn follows_plain_word(before: &str) -> bool {
-    let mut words =
-        before.rsplit(' ').skip(1).take(8).take_while(|word| !word.ends_with(['.', ':', '!', '?']));
-    words.any(|word| word.len() > 4 && word.bytes().all(|byte| byte.is_ascii_lowercase()))
+/// Whether a word has its capital from no sentence's start and no title, or was copied together with
+/// its neighbour, as in `National Observatory` and `Windows-1252`.
+pub(super) fn stands_as_name([source, target]: [&str; 2], word: &Range<usize>) -> bool {
+    let (before, after) = (&source[..word.start], &source[word.end..]);
+    let earlier = before.rsplit(' ').skip(1).take(8);
+    let mut sentence = earlier.clone().take_while(|own| !own.ends_with(['.', ':', '!', '?']));
+    let is_plain = |own: &str| own.len() > 4 && own.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_word =
+        |own: &&str| own.len() > 1 && own.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let last = before.strip_suffix(' ').and_then(|_| earlier.clone().next()).filter(is_word);
+    let next = after
+        .strip_prefix([' ', '-'])
+        .and_then(|rest| rest.split([' ', ')', '.', ',']).next())
+        .filter(is_word);
+    sentence.any(is_plain)
+        || last.is_some_and(|last| target.contains(&source[word.start - last.len() - 1..word.end]))
+        || next.is_some_and(|next| target.contains(&source[word.start..word.end + next.len() + 1]))
 }

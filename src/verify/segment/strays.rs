@@ -8,6 +8,9 @@ use super::requirements::Rendering;
 use super::source_term::{SourceTerm, Translations};
 use crate::term::words;
 
+/// In bytes.
+const LONGEST_FOR_EVERYDAY_WORDS: usize = 140;
+
 /// The stray term that replaces one occurrence of `term`, though the target has the right
 /// translation elsewhere. With no stray, the missing translation is taken to be a pronoun.
 pub(super) fn replacement(
@@ -25,9 +28,9 @@ pub(super) fn replacement(
         let beside = term.ranges[next.saturating_sub(1)..].iter().take(2);
         beside.map(|own| (own.start * scale).abs_diff(place)).min()
     };
-    // An everyday word is in a translation by chance too often, unless the term is repeated.
-    let strays =
-        strays.iter().filter(|&stray| term.asked > 1 || is_telling(&target[stray.clone()]));
+    // A long translation has an everyday word by chance too often.
+    let may_be_everyday = term.asked > 1 && target.len() <= LONGEST_FOR_EVERYDAY_WORDS;
+    let strays = strays.iter().filter(|&stray| may_be_everyday || is_telling(&target[stray.clone()]));
     let stray = strays.min_by_key(|stray| distance(stray))?;
     let synonyms = Vec::from_iter(all.iter().filter(|other| other.is_synonym_of(term)));
     // One finding does for all the synonyms.
@@ -39,8 +42,13 @@ pub(super) fn replacement(
     };
     let counts = |&(rendering, range): &(&Rendering, &Range<usize>)| {
         let is_by_chance = distance(range) > distance(stray) && is_stretched((rendering, range));
+        // `Unterkonto` is no `Konto` where it translates `subaccount`.
+        let is_part =
+            |own: &Rendering| own.pattern.rest_of_compound(&target[range.clone()], lexer).is_some();
         let has_it = |(whole, &(other, own)): (&Range<usize>, &(&SourceTerm, &Rendering))| {
-            whole != range && !other.is_synonym_of(term) && !is_stretched((own, whole))
+            (whole != range || is_part(rendering) && !is_part(own))
+                && !other.is_synonym_of(term)
+                && !is_stretched((own, whole))
         };
         !is_by_chance && !translations.enclosing(range).any(has_it)
     };
@@ -51,6 +59,6 @@ pub(super) fn replacement(
 }
 
 /// Whether a term is too long to be in a translation by chance, as an everyday word may be.
-pub(super) fn is_telling(term: &str) -> bool {
+fn is_telling(term: &str) -> bool {
     term.contains([' ', '-']) || words::letters(term) >= 12
 }

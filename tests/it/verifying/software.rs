@@ -78,6 +78,7 @@ fn a_source_has_a_term_in_its_inflections_and_not_in_other_words() {
         ("Add to list", "Zur Tabelle hinzufügen", "missing list → Liste"),
         ("Delete the rest", "Den Rest entfernen", "missing delete → löschen"),
         ("The driver for Windows", "Der Treiber für Windows", ""),
+        ("Greek (Windows-1253)", "Griechisch (Windows-1253)", ""),
         ("Close All Windows", "Alle Windows schließen", "missing window → Fenster"),
     ];
     assert_findings(&office(), ["en", "de"], &cases);
