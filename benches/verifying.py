@@ -47,7 +47,10 @@ def read_catalogues(folder: Path) -> list[Segment]:
         for key, text in catalogue.items():
             if isinstance(key, str) and key:
                 sides = (key.split("\x04")[-1], text)
-                en, own = (" ".join(re.sub(r"\([~_&]\w\)|[~_]|&(?=\w)(?!\w+;)", "", s).split()) for s in sides)
+                en, own = (
+                    " ".join(re.sub(r"\([~_&]\w\)|[~_]|&(?=\w)(?!\w+;)", "", s).split())
+                    for s in sides
+                )
                 found.add((en, own))
     return sorted(pair for pair in found if pair[0] != pair[1] and all(pair))
 

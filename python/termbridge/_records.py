@@ -32,7 +32,7 @@ Basis = Literal[
 
 Closeness = Literal["exact", "case", "spelling", "inflection", "typo"]
 
-FindingKind = Literal["missing", "forbidden", "deprecated", "translated", "inconsistent"]
+FindingKind = Literal["missing", "forbidden", "deprecated", "translated", "inconsistent", "varies"]
 
 Origin = Literal["approved", "suggested"]
 
@@ -256,7 +256,8 @@ class Finding:
     line: int | None = field(default=None, kw_only=True)
     """The line or row on which the segment starts."""
     id: str | None = field(default=None, kw_only=True)
-    """What the file calls the segment: its id in XLIFF or TMX, or its context in PO."""
+    """What the file calls the segment: its key, its id in XLIFF or TMX, or its context in PO or
+    Qt."""
     kind: FindingKind
     """The kind of fault."""
     term: str
@@ -271,6 +272,9 @@ class Finding:
     """The segment's source, without a file's inline codes."""
     target: str
     """The segment's translation."""
+    counts: list[TranslationCount] = field(default_factory=list)
+    """For a term that varies, its translations with the commonest first. The segment is then an
+    example of the second."""
 
 
 @dataclass(slots=True)
@@ -428,6 +432,16 @@ class Term:
 
 
 @dataclass(slots=True)
+class TranslationCount:
+    """One of the ways in which a term is translated."""
+
+    translation: str
+    """The translation, as it is most often written."""
+    segments: int
+    """The number of different segments that translate the term so."""
+
+
+@dataclass(slots=True)
 class Variant:
     """One spelling of an `ExtractedTerm`."""
 
@@ -446,10 +460,16 @@ class Verification(_bases.VerificationBase):
     untranslated: int
     """The segments that were skipped, as their target is empty or a copy of the source, or as their
     file marks them fuzzy or not for translation."""
+    waived: int
+    """The segments that were skipped, as their file waives the check for them."""
     terms: int
     """The source terms that were checked. Each counts once in a segment."""
+    accepted: int
+    """The findings that are left out, as a baseline accepts them."""
+    lapsed: int
+    """The findings that a baseline accepts, and that are no longer there."""
     findings: list[Finding]
-    """The findings, in the order of their segments."""
+    """The findings, in the order of their segments. Terms that vary come last, the worst first."""
 
 
 @dataclass(slots=True)

@@ -48,7 +48,6 @@ pub(crate) use read::snapshot::language;
 pub use review::editing::{Change, Edit};
 pub use review::queue::{QueueOrder, QueuePage, QueueRow, ReviewQueue};
 pub use review::request::{DecisionKind, NewDecision, Receipt};
-#[cfg(any(feature = "corpus", feature = "onnx"))]
 pub(crate) use threads::Threads;
 pub use write::options::WriterOptions;
 #[cfg(feature = "tantivy-0-27")]

@@ -117,8 +117,8 @@ impl Input {
         self
     }
 
-    /// Says whether `hub|boss` in a cell is two terms. By default it is, and `\|` stands for a bar
-    /// that is part of a term.
+    /// Says whether `hub|boss` or `Kunde/Kundin` in a cell is two terms. By default it is, and a
+    /// backslash goes before a bar or a slash that is part of a term.
     pub fn split_cells(mut self, split: bool) -> Input {
         self.splits_cells = split;
         self

@@ -8,7 +8,7 @@ const ENDINGS: [(&str, &str, &str); 10] = [
     (
         "ca es gl pt",
         "ar er ir arse erse irse",
-        "ación ción amiento imiento ació ação ção amento imento",
+        "ación ción encia ancia amiento imiento ació ação ção amento imento",
     ),
     ("cs", "at it et ět ít out ýt", "ání ení ění"),
     ("de", "en ln rn", "ieren ierung ung ungen ation ing"),

@@ -6,6 +6,8 @@ use formatjs_icu_messageformat_parser::{MessageFormatElement as Element, Parser,
 /// more braces is read as plain text.
 const MOST_BRACES: usize = 128;
 
+/// A selector, such as `one`, and the message that it chooses.
+type Branch<'a> = (&'a str, &'a [Element]);
 /// The branch that is taken for each of some arguments.
 type Choices<'a> = Vec<(&'a str, &'a str)>;
 
@@ -41,7 +43,7 @@ fn parse(message: &str) -> Option<Vec<Element>> {
 }
 
 /// An element's argument, and its branches by their selectors.
-fn branches(element: &Element) -> Option<(&str, Vec<(&str, &[Element])>)> {
+fn branches(element: &Element) -> Option<(&str, Vec<Branch<'_>>)> {
     match element {
         Element::Plural(own) => {
             let all = own.options.iter().map(|(rule, branch)| (rule.as_str(), &branch.value[..]));

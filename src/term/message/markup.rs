@@ -16,7 +16,8 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
               % [[:alpha:]] [[:word:]]+
             | \$t\( [^()]* \) | \$\( [[:word:]]+ \) | \$ [[:alpha:]] [[:word:]]* \$?)
         | (?<placeholder>
-              \{\{ [^{}]* \}\}
+              \{\{ [[:alpha:]]+ : [^{}|]* \|  # MediaWiki's {{PLURAL:$1|, which text follows.
+            | \{\{ [^{}]* \}\}
             | [$%]? \{ [^{}\s]* \}
             | \{ \s* [$-]? [[:word:].-]+ \s* (?: , \s* (?:number|date|time) [^{}]* | \( [^{}]* \) \s* )? \}
             | % (?:[0-9]+\$)? \#@ [[:word:]]+ @

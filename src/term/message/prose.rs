@@ -43,6 +43,7 @@ mod tests {
             ("{ -product-name } $t(room) %#@guests@ %<PRIu64> {{user}}", "", "… … … … …"),
             ("%{user} %<user>s %(user)s ${user} $USER$ %user", "", "… … … … … …"),
             ("Open the %sinvoice%s", "%sBeleg%s öffnen", "Open the …invoice…"),
+            ("{{PLURAL:$1|one file|files}}", "", "…one file|files}}"),
             ("Up to %size", "Bis zu %size", "Up to …"),
             ("Done.\\ninvoice sent", "Fertig.\\nGesendet", "Done. invoice sent"),
             ("`user` <code>user</code> :class:`list` ``a b``", "", "… … … …"),

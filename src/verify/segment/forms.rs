@@ -200,7 +200,8 @@ impl Lexer {
         let has_stem = term.stem == text.stem
             && (key::differ_in_ending((&term.loose, &text.loose))
                 || term.letters <= term.stem.chars().count() + 2);
-        let is_one_longer = own + other == 1 && (shared >= 4 || text.loose.strip_suffix('s') == Some(&term.loose));
+        let is_one_longer =
+            own + other == 1 && (shared >= 4 || text.loose.strip_suffix('s') == Some(&term.loose));
         if has_stem
             || is_one_longer
             || term.bases.iter().any(|base| text.bases.contains(base))

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::memo::TextMemo;
+use super::verbs::NEAR;
 use crate::error::Result;
 use crate::index::Spot;
 use crate::index::matching::spotting::SpotStep;
@@ -109,11 +110,12 @@ fn is_another_term(text: &Keys, stored: &str) -> bool {
             && (is_derived() || has_other_modifier() || lacks_plural() && !is_acronym)
 }
 
-/// Whether a word has its capital from no sentence's start and no title, or was copied together with
+/// Whether a word has its capitals from no sentence's start and no title, or was copied together with
 /// its neighbour, as in `National Observatory` and `Windows-1252`.
 pub(super) fn stands_as_name([source, target]: [&str; 2], word: &Range<usize>) -> bool {
-    let (before, after) = (&source[..word.start], &source[word.end..]);
-    let earlier = before.rsplit(' ').skip(1).take(8);
+    let before = &source[source.floor_char_boundary(word.start.saturating_sub(NEAR))..word.start];
+    let after = &source[word.end..source.floor_char_boundary(word.end + NEAR)];
+    let earlier = before.rsplit(' ').skip(1);
     let mut sentence = earlier.clone().take_while(|own| !own.ends_with(['.', ':', '!', '?']));
     let is_plain = |own: &str| own.len() > 4 && own.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_word =
@@ -123,7 +125,9 @@ pub(super) fn stands_as_name([source, target]: [&str; 2], word: &Range<usize>) -
         .strip_prefix([' ', '-'])
         .and_then(|rest| rest.split([' ', ')', '.', ',']).next())
         .filter(is_word);
-    sentence.any(is_plain)
+    words::is_acronym(&source[word.clone()])
+        && [before, after].iter().any(|own| own.contains(char::is_lowercase))
+        || sentence.any(is_plain)
         || last.is_some_and(|last| target.contains(&source[word.start - last.len() - 1..word.end]))
         || next.is_some_and(|next| target.contains(&source[word.start..word.end + next.len() + 1]))
 }

@@ -30,7 +30,8 @@ pub(super) fn replacement(
     };
     // A long translation has an everyday word by chance too often.
     let may_be_everyday = term.asked > 1 && target.len() <= LONGEST_FOR_EVERYDAY_WORDS;
-    let strays = strays.iter().filter(|&stray| may_be_everyday || is_telling(&target[stray.clone()]));
+    let strays =
+        strays.iter().filter(|&stray| may_be_everyday || is_telling(&target[stray.clone()]));
     let stray = strays.min_by_key(|stray| distance(stray))?;
     let synonyms = Vec::from_iter(all.iter().filter(|other| other.is_synonym_of(term)));
     // One finding does for all the synonyms.

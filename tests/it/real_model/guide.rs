@@ -51,7 +51,15 @@ fn every_command_of_the_guide_prints_what_it_shows() {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("{command} 2>&1")]).env("PATH", &search_path);
-        let printed = succeeds(shell.current_dir(scratch.path("")));
+        let done = shell.current_dir(scratch.path("")).output().unwrap();
+        let printed = String::from_utf8(done.stdout).unwrap();
+        let has_findings =
+            command.starts_with("termbridge verify") && !printed.contains(": 0 findings");
+        assert_eq!(
+            done.status.code(),
+            Some(if has_findings { 3 } else { 0 }),
+            "{command}: {printed}"
+        );
         for line in shown.lines().filter(|line| !words(line).is_empty()) {
             let is_printed = printed.lines().any(|own| is_shown(own, line));
             assert!(is_printed, "`{command}` does not print {line:?}, but:\n{printed}");

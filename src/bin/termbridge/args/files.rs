@@ -50,7 +50,7 @@ pub struct InputArgs {
     /// Take a table's first row for terms, whatever it says
     #[arg(long, conflicts_with = "header")]
     no_header: bool,
-    /// Read hub|boss in a cell as one term, and not as two
+    /// Read hub|boss or Kunde/Kundin in a cell as one term, and not as two
     #[arg(long)]
     literal_pipes: bool,
     /// What one of the termbase's own status values means: preferred, admitted, deprecated or forbidden
