@@ -8,7 +8,6 @@ mod write;
 #[cfg(feature = "corpus")]
 pub(crate) use read::read_where;
 pub(crate) use read::{lines, read, root_name};
-#[cfg(feature = "corpus")]
 pub(crate) use tree::Node;
 pub(crate) use tree::{CODES, Element, SPACES, collapsed};
 pub(crate) use write::{XmlWriter, is_illegal};
