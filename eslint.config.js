@@ -7,7 +7,7 @@ export default [
   { ignores: ["target", "fuzz/target", "**/.venv"] },
   js.configs.recommended,
   {
-    files: ["src/serve/page/*.js"],
+    files: ["src/serve/page/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

@@ -5,6 +5,8 @@ mod document;
 mod harvest;
 mod opensearch;
 mod reading;
+#[cfg(feature = "serve")]
+mod ready;
 mod search;
 mod tantivy_host;
 mod texts;
@@ -14,6 +16,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+#[cfg(feature = "serve")]
+pub(crate) use ready::{ReadyHost, SearchComparison};
 pub use search::{Found, HostSearch};
 #[cfg(feature = "fit")]
 pub(crate) use tantivy_host::MemoryIndex;

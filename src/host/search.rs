@@ -14,7 +14,7 @@ use super::{Host, Location};
 use crate::error::{Error, Result};
 use crate::index::Pair;
 use crate::search::rerank::reranker;
-use crate::search::tantivy_0_27::{Parser, Rerank, host_error, id_of, require_stored};
+use crate::search::tantivy_0_27::{Parser, Rerank, host_error, id_of, require_stored, text_of};
 use crate::search::{
     ExpandOptions, Expander, Expansion, Passages, Reranker, Retrieved, untranslated_body,
 };
@@ -22,7 +22,7 @@ use crate::search::{
 /// A [`Host`] that is ready for queries. A search gives documents' ids with their scores, best first.
 pub struct HostSearch {
     engine: Engine,
-    expander: Expander,
+    pub(super) expander: Expander,
     has_passages: bool,
     rerankers: Vec<Arc<dyn Reranker>>,
 }
@@ -47,7 +47,7 @@ enum Engine {
         client: Box<OpenSearchClient>,
         fields: Vec<String>,
         id: String,
-        /// The fields whose text the rerankers get.
+        /// The fields whose text is read with each match.
         texts: Vec<String>,
     },
 }
@@ -57,30 +57,48 @@ struct Local {
     parser: Parser,
     own_parser: QueryParser,
     id: Field,
-    /// The stored fields whose text the rerankers get.
+    /// The stored fields whose text is read with each match.
     texts: Vec<Field>,
 }
+
+/// A tantivy searcher, with the fields to search and the field of the ids.
+pub(super) type Searchable = (Searcher, Vec<Field>, Field);
 
 impl Host {
     /// Prepares to search the named fields through a pair. A file is indexed in memory first.
     pub fn search(&self, pair: Pair, options: ExpandOptions) -> Result<HostSearch> {
+        self.search_in(self.indexed_file()?, pair, options, !self.rerankers.is_empty())
+    }
+
+    /// The documents of a file, indexed in memory. Other hosts have their own index.
+    pub(super) fn indexed_file(&self) -> Result<Option<Searchable>> {
         let (names, id): (Vec<&str>, _) = (self.field_names().collect(), self.id_field()?);
         if names.is_empty() {
             return Err(Error::invalid("no field to search is named"));
         }
+        let Location::JsonLines(input) = &self.location else { return Ok(None) };
+        let mut index = MemoryIndex::new(names.len(), &self.lang, self.stated_steps(""))?;
+        index.add(input, &names, id)?;
+        index.finish().map(Some)
+    }
+
+    /// `file` is what [`indexed_file`](Self::indexed_file) gave.
+    pub(super) fn search_in(
+        &self,
+        file: Option<Searchable>,
+        pair: Pair,
+        options: ExpandOptions,
+        reads_text: bool,
+    ) -> Result<HostSearch> {
+        let id = self.id_field()?;
         let passages =
             if self.passages { Passages::of(pair.clone(), &self.collection) } else { None };
         let has_passages = passages.is_some();
         let passages = passages.map(|passages| Arc::new(passages) as Arc<dyn Reranker>);
         let rerankers = passages.into_iter().chain(self.rerankers.iter().cloned()).collect();
-        let reads_text = !self.rerankers.is_empty();
         let expander = Expander::new(pair.clone()).options(options);
         let (searcher, fields, id) = match &self.location {
-            Location::JsonLines(input) => {
-                let mut index = MemoryIndex::new(names.len(), &self.lang, self.stated_steps(""))?;
-                index.add(input, &names, id)?;
-                index.finish()?
-            }
+            Location::JsonLines(_) => file.expect("a file is indexed before it is searched"),
             Location::Tantivy(index) => {
                 let id = tantivy_host::field(&index.schema(), id)?;
                 let (searcher, fields) = self.analysed_fields(index)?;
@@ -141,7 +159,7 @@ impl HostSearch {
             }
             None => (self.expander.expand(query)?, None, false),
         };
-        Ok(Found { hits: self.hits(&expansion, limit)?, expansion, count, relaxed })
+        Ok(Found { hits: scored_ids(self.hits(&expansion, limit)?), expansion, count, relaxed })
     }
 
     fn count(&self, expansion: &Expansion) -> Result<usize> {
@@ -155,7 +173,7 @@ impl HostSearch {
         }
     }
 
-    fn hits(&self, expansion: &Expansion, limit: usize) -> Result<Vec<(String, f32)>> {
+    pub(super) fn hits(&self, expansion: &Expansion, limit: usize) -> Result<Vec<Retrieved>> {
         let query = &expansion.query;
         match &self.engine {
             Engine::Tantivy(local) if self.rerankers.is_empty() => {
@@ -164,30 +182,34 @@ impl HostSearch {
             Engine::Tantivy(local) => {
                 let parsed = local.parser.query(expansion)?;
                 let rerank = Rerank::with_all(self.rerankers.clone(), query, local.id, limit)?;
-                local.ids(local.searcher.search(&parsed, &rerank.texts(local.texts.clone())))
+                local.read(local.searcher.search(&parsed, &rerank.texts(local.texts.clone())))
             }
             Engine::OpenSearch { client, fields, id, texts } => {
                 let body = expansion.opensearch_body(fields, None);
                 let matches =
                     client.search(body, id, texts, limit.max(reranker::depth(&self.rerankers)))?;
                 if self.rerankers.is_empty() {
-                    return Ok(scored_ids(matches));
+                    return Ok(matches);
                 }
                 let order =
                     reranker::reorder(&self.rerankers, query, &matches)?.into_iter().take(limit);
-                Ok(order.map(|(at, score)| (matches[at].id.clone(), score)).collect())
+                Ok(order.map(|(at, score)| Retrieved { score, ..matches[at].clone() }).collect())
             }
         }
     }
 
     /// Searches for the query as it is, as the host would without termbridge.
     pub fn untranslated(&self, query: &str, limit: usize) -> Result<Vec<(String, f32)>> {
+        self.untranslated_hits(query, limit).map(scored_ids)
+    }
+
+    pub(super) fn untranslated_hits(&self, query: &str, limit: usize) -> Result<Vec<Retrieved>> {
         match &self.engine {
             Engine::Tantivy(local) => {
                 local.top(&local.own_parser.parse_query_lenient(query).0, limit)
             }
-            Engine::OpenSearch { client, fields, id, .. } => {
-                client.search(untranslated_body(query, fields), id, &[], limit).map(scored_ids)
+            Engine::OpenSearch { client, fields, id, texts } => {
+                client.search(untranslated_body(query, fields), id, texts, limit)
             }
         }
     }
@@ -198,18 +220,20 @@ fn scored_ids(matches: Vec<Retrieved>) -> Vec<(String, f32)> {
 }
 
 impl Local {
-    fn top(&self, query: &dyn tantivy::query::Query, limit: usize) -> Result<Vec<(String, f32)>> {
+    fn top(&self, query: &dyn tantivy::query::Query, limit: usize) -> Result<Vec<Retrieved>> {
         let limit = limit.min(self.searcher.num_docs() as usize);
         if limit == 0 {
             return Ok(Vec::new());
         }
-        self.ids(self.searcher.search(query, &TopDocs::with_limit(limit).order_by_score()))
+        self.read(self.searcher.search(query, &TopDocs::with_limit(limit).order_by_score()))
     }
 
-    fn ids(&self, found: tantivy::Result<Vec<(Score, DocAddress)>>) -> Result<Vec<(String, f32)>> {
+    fn read(&self, found: tantivy::Result<Vec<(Score, DocAddress)>>) -> Result<Vec<Retrieved>> {
         let identify = |(score, address)| {
-            let id = id_of(&self.searcher.doc(address).map_err(host_error)?, self.id);
-            Ok((id.ok_or_else(|| Error::invalid("a document of the host has no id"))?, score))
+            let document = self.searcher.doc(address).map_err(host_error)?;
+            let id = id_of(&document, self.id)
+                .ok_or_else(|| Error::invalid("a document of the host has no id"))?;
+            Ok(Retrieved::new(id, score).text(text_of(&document, &self.texts)))
         };
         found.map_err(host_error)?.into_iter().map(identify).collect()
     }

@@ -32,6 +32,8 @@ pub(crate) use harvest::census::{Census, id_key};
 pub(crate) use harvest::prepared::PreparedWords;
 #[cfg(feature = "hosts")]
 pub(crate) use harvest::update::Sightings;
+#[cfg(feature = "serve")]
+pub(crate) use history::effect::Effect;
 pub use history::listing::{Excerpt, History, HistoryEntry};
 pub use lookup::align::Alignment;
 #[cfg(feature = "fit")]
@@ -40,6 +42,8 @@ pub use lookup::pair::Pair;
 pub use matching::spotting::Spot;
 #[cfg(feature = "fetch")]
 pub use model::finder::ModelFinder;
+#[cfg(feature = "serve")]
+pub(crate) use read::browsing::{ConceptFilter, ConceptOrder, TermbasePage};
 pub use read::check::CheckReport;
 pub use read::reader::{Index, OpenOptions};
 pub use read::snapshot::Snapshot;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::http::connections::PATIENCE;
 use super::http::log::LineSink;
 use super::work::service::TextReranker;
+use crate::host::Host;
 #[cfg(feature = "onnx")]
 use crate::search::CrossEncoder;
 
@@ -19,6 +20,7 @@ pub struct ServerOptions {
     pub(super) queue: usize,
     pub(super) idle_timeout: Duration,
     pub(super) reranker: Option<TextReranker>,
+    pub(super) documents: Option<Host>,
     pub(super) log: Option<LineSink>,
 }
 
@@ -32,6 +34,7 @@ impl Default for ServerOptions {
             queue: 256,
             idle_timeout: PATIENCE,
             reranker: None,
+            documents: None,
             log: None,
         }
     }
@@ -81,6 +84,13 @@ impl ServerOptions {
     #[cfg(feature = "onnx")]
     pub fn cross_encoder(mut self, model: CrossEncoder) -> ServerOptions {
         self.reranker = Some(std::sync::Arc::new(move |query, texts| model.rerank(query, texts)));
+        self
+    }
+
+    /// Has `/v1/search` and the page search these documents, and show the text of their named fields.
+    /// A file is read once, at the start.
+    pub fn documents(mut self, host: Host) -> ServerOptions {
+        self.documents = Some(host);
         self
     }
 

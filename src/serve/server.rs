@@ -13,6 +13,7 @@ use super::options::ServerOptions;
 use super::routes;
 use super::work::service::Service;
 use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::host::Host;
 use crate::index::Index;
 use crate::remedy::Remedy;
 
@@ -77,6 +78,7 @@ impl ServerOptions {
         if let Some(rerank) = &self.reranker {
             rerank("a", &["a".to_owned()])?;
         }
+        let documents = self.documents.map(Host::into_ready).transpose()?;
 
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
@@ -88,7 +90,7 @@ impl ServerOptions {
 
         let (log, logger) = Log::start(self.log);
         let (service, writing) =
-            Service::start(index, cores, self.queue, self.writable, self.reranker, log)?;
+            Service::start(index, cores, self.queue, self.writable, self.reranker, documents, log)?;
         if let Some(error) = model_failure {
             service.log_model_failure(&error.to_string());
         }

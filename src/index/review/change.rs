@@ -85,31 +85,33 @@ impl Writer {
     }
 
     /// Does what a request asks, unless the history has the request's key. Then this gives what
-    /// the request gave the first time.
+    /// the request gave the first time. With it comes the change's number, if anything changed.
     #[cfg(feature = "serve")]
     pub(crate) fn once<T: serde::Serialize + serde::de::DeserializeOwned>(
         &mut self,
         key: Option<String>,
         request: impl FnOnce(&mut Writer) -> Result<T>,
-    ) -> Result<T> {
-        let Some(key) = key else { return request(self) };
-        if let Some((_, HistoryLine::Reminder(earlier))) =
-            self.ledger().history().find(&key)?.next().transpose()?
+    ) -> Result<(Option<u64>, T)> {
+        let (change, answer) = if let Some(key) = &key
+            && let Some((change, HistoryLine::Reminder(earlier))) =
+                self.ledger().history().find(key)?.next().transpose()?
             && let Ok(answer) = serde_json::from_value(earlier.said)
         {
-            return Ok(answer);
-        }
-        self.as_one_change(|writer| {
-            let answer = request(writer)?;
-            let said = serde_json::json!(answer);
-            writer.pending.open.reminders.push(crate::term::Reminder {
-                key,
-                file: None,
-                said,
-                has_lost: false,
-            });
-            Ok(answer)
-        })
+            (change, answer)
+        } else {
+            let change = self.ledger().next_change()?;
+            let answer = self.as_one_change(|writer| {
+                let answer = request(writer)?;
+                let said = serde_json::json!(answer);
+                let reminder =
+                    |key| crate::term::Reminder { key, file: None, said, has_lost: false };
+                writer.pending.open.reminders.extend(key.map(reminder));
+                Ok(answer)
+            })?;
+            (change, answer)
+        };
+        let heading = self.ledger().history().heading(change)?;
+        Ok((heading.filter(Heading::is_listed).map(|_| change), answer))
     }
 
     fn write_history(&mut self) -> Result<()> {

@@ -150,6 +150,12 @@ impl Ledger<'_> {
         Ok(terms.filter(|own| is_any_case_of(own, term)).cloned().collect())
     }
 
+    /// The least rarity of a term in the hosts that have it.
+    pub fn rarity_of(&self, term: &Term) -> Result<Option<u8>> {
+        let records = self.records_with(term, Use::is_offered, |own| own.rarity().is_some())?;
+        Ok(records.iter().filter_map(|own| own.rarity()).min())
+    }
+
     /// Whether a list or a concept has this very term.
     pub fn is_listed(&self, term: &Term) -> Result<bool> {
         let records = self.records_with(term, Use::is_offered, |own| own.as_concept().is_some())?;

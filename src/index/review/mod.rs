@@ -5,6 +5,7 @@ pub(super) mod change;
 mod deciding;
 pub(super) mod editing;
 pub(super) mod ledger;
+mod nesting;
 pub(super) mod notes;
 pub(super) mod past;
 pub(super) mod queue;

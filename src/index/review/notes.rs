@@ -1,5 +1,7 @@
 //! What a reviewer is shown beside a term.
 
+use std::cmp::Reverse;
+
 use crate::error::Result;
 use crate::index::Snapshot;
 use crate::term::{Concept, Field, Role, Term};
@@ -19,7 +21,6 @@ impl Notes {
     }
 
     /// How often the term occurred in the texts that it was extracted from.
-    #[cfg(feature = "formats")]
     pub fn frequency(&self) -> Option<String> {
         let field =
             self.fields.iter().find(|field| field.name.eq_ignore_ascii_case("frequency"))?;
@@ -27,7 +28,22 @@ impl Notes {
     }
 }
 
+/// How much a term is used. The greater value is the commoner term.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Usage {
+    in_texts: Option<u64>,
+    in_hosts: Option<Reverse<u8>>,
+}
+
 impl Snapshot {
+    pub(super) fn usage_of(&self, term: &Term) -> Result<Usage> {
+        let frequency = self.notes_on(term, None)?.frequency();
+        Ok(Usage {
+            in_texts: frequency.and_then(|count| count.trim().parse().ok()),
+            in_hosts: self.consult(|ledger| ledger.rarity_of(term))?.map(Reverse),
+        })
+    }
+
     /// What the index says of a term: in the given concept, or else in all that have the term.
     pub(crate) fn notes_on(&self, term: &Term, concept: Option<&Concept>) -> Result<Notes> {
         let concepts = match concept {

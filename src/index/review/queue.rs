@@ -3,6 +3,7 @@
 //! Ranking every term takes too long to repeat after each decision. So each request ranks a few
 //! stretches of terms again, the stalest first, and checks only the rows that it hands out.
 
+use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -13,6 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::change::reviewer_name;
+use super::nesting::Nesting;
+use super::notes::Usage;
 use crate::error::{Error, Result};
 use crate::index::{Alignment, Hit, Origin, Pair};
 use crate::store::Commit;
@@ -40,6 +43,9 @@ pub enum QueueOrder {
     Surest,
     /// Those nearest to even odds, of which a decision tells the most (uncertainty sampling).
     Instructive,
+    /// Those that matter most: the commonest in the texts or documents that they came from, and
+    /// then those that are part of the most other terms.
+    Important,
 }
 
 /// Some rows of the review queue, and how far the review has come.
@@ -55,6 +61,8 @@ pub struct QueuePage {
     pub approved: usize,
     /// About how many terms are not yet ranked. Each request ranks more, so ask again.
     pub unranked: usize,
+    /// The latest change that the rows reflect, for a decision's [`as_of`](crate::NewDecision::as_of).
+    pub as_of: u64,
 }
 
 /// A term whose best suggestion waits for a decision.
@@ -72,6 +80,8 @@ pub struct QueueRow {
     pub definition: Option<String>,
     /// A sentence that has the term.
     pub example: Option<String>,
+    /// A sentence that has the suggestion.
+    pub target_example: Option<String>,
 }
 
 /// Deals out the suggestions that nobody has ruled on. Keep one for each index, and share it
@@ -102,6 +112,7 @@ struct PairQueue {
     stretches: Vec<RankedStretch>,
     /// For a source term, the reviewer who was given it, and when.
     leases: FxHashMap<String, (String, Instant)>,
+    nesting: Nesting,
 }
 
 #[derive(Default)]
@@ -117,6 +128,7 @@ struct OpenPair {
     lang: Lang,
     target: Option<String>,
     confidence: f32,
+    usage: Usage,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -159,6 +171,9 @@ impl ReviewQueue {
             .leases
             .retain(|_, (name, since)| since.elapsed() < LEASE && Some(&**name) != reviewer);
 
+        if order == QueueOrder::Important {
+            queue.nesting.update(pair, terms)?;
+        }
         let is_new = queue.ranked_before(1) > 0;
         queue.rank(pair, if is_new { CATCHING_UP } else { UPKEEP })?;
         let mut page = queue.choose(pair, order, &positions, reviewer)?;
@@ -174,7 +189,8 @@ impl ReviewQueue {
                 queue.leases.insert(row.source.clone(), (name.to_owned(), Instant::now()));
             }
         }
-        Ok(QueuePage { unranked: terms.min(unranked * STRETCH), ..page })
+        let (unranked, as_of) = (terms.min(unranked * STRETCH), snapshot.last_change()?);
+        Ok(QueuePage { unranked, as_of, ..page })
     }
 }
 
@@ -196,7 +212,8 @@ impl PairQueue {
                 if origin == Some(Origin::Approved) {
                     approved += 1;
                 } else {
-                    open.push(OpenPair { source, lang, target, confidence });
+                    let usage = pair.shared.snapshot.usage_of(&Term::new(&lang, &source)?)?;
+                    open.push(OpenPair { source, lang, target, confidence, usage });
                 }
             }
             *stretch = RankedStretch { generation, approved, open };
@@ -214,10 +231,13 @@ impl PairQueue {
     ) -> Result<QueuePage> {
         let mut open = Vec::from_iter(self.stretches.iter().flat_map(|stretch| &stretch.open));
         let distance = |row: &OpenPair| match order {
-            QueueOrder::Surest => 1.0 - row.confidence,
+            QueueOrder::Surest | QueueOrder::Important => 1.0 - row.confidence,
             QueueOrder::Instructive => (row.confidence - 0.5).abs(),
         };
         open.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        if order == QueueOrder::Important {
+            open.sort_by_cached_key(|row| Reverse((row.usage, self.nesting.of(&row.source))));
+        }
         let approved = self.stretches.iter().map(|stretch| stretch.approved).sum();
         let mut page = QueuePage { open: open.len(), approved, ..QueuePage::default() };
 
@@ -238,11 +258,16 @@ impl PairQueue {
                 page.approved += usize::from(is_settled);
                 continue;
             }
-            let notes = pair.shared.snapshot.notes_on(&Term::new(&row.lang, &row.source)?, None)?;
+            let notes_on =
+                |lang, text| pair.shared.snapshot.notes_on(&Term::new(lang, text)?, None);
+            let hits = pair.clone().limit(HITS).lookup(&row.source)?.hits;
+            let of_target = hits.first().map(|hit| notes_on(hit.lang(), hit.term())).transpose()?;
+            let notes = notes_on(&row.lang, &row.source)?;
             page.rows.push(QueueRow {
                 source: row.source.clone(),
                 lang: row.lang.clone(),
-                hits: pair.clone().limit(HITS).lookup(&row.source)?.hits,
+                target_example: of_target.and_then(|notes| notes.example()),
+                hits,
                 example: notes.example(),
                 definition: notes.definition,
             });
@@ -296,6 +321,16 @@ mod tests {
         assert_ne!(sources(&instructive), sources(&surest));
         let middle = page(&queue, &mut writer, QueueOrder::Surest, 1..3, None);
         assert_eq!(sources(&middle), sources(&surest)[1..3]);
+    }
+
+    #[test]
+    fn the_commonest_terms_matter_most_and_then_those_that_others_are_made_of() {
+        let (queue, (_folder, mut writer)) = (ReviewQueue::default(), listed());
+        writer.add_terms("en", ["rotor brake", "Rotor-lock", "spare generator"]).unwrap();
+        let counted = term("en:anemometer").with_field(crate::Field::new("frequency", "12"));
+        writer.add_concept(crate::Concept::new().with_term(counted)).unwrap();
+        let important = page(&queue, &mut writer, QueueOrder::Important, 0..3, None);
+        assert_eq!(sources(&important), ["anemometer", "rotor", "generator"]);
     }
 
     #[test]

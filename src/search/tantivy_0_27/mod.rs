@@ -56,3 +56,9 @@ fn require(schema: &Schema, field: Field, kind: &str, fits: fn(&FieldEntry) -> b
         None => Err(host_error("a field is of another schema")),
     }
 }
+
+/// The stored text of some fields, each value on a line.
+pub(crate) fn text_of(document: &TantivyDocument, fields: &[Field]) -> String {
+    let values = fields.iter().flat_map(|&field| document.get_all(field));
+    Vec::from_iter(values.filter_map(|value| value.as_str())).join("\n")
+}

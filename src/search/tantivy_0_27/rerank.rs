@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use tantivy::collector::{Collector, SegmentCollector, TopDocs};
 use tantivy::query::Weight;
-use tantivy::schema::{Field, Schema, Value};
+use tantivy::schema::{Field, Schema};
 use tantivy::{
     DocAddress, DocId, Score, SegmentOrdinal, SegmentReader, TantivyDocument, TantivyError,
 };
 
-use super::{id_of, require_stored};
+use super::{id_of, require_stored, text_of};
 use crate::error::{Error, Result};
 use crate::search::rerank::reranker::{self, Reranker, Retrieved};
 use crate::term::limits;
@@ -74,8 +74,7 @@ impl Rerank {
     }
 
     fn retrieved(&self, document: &TantivyDocument, score: Score) -> Retrieved {
-        let values = self.texts.iter().flat_map(|&field| document.get_all(field));
-        let text = values.filter_map(|value| value.as_str()).collect::<Vec<_>>().join("\n");
+        let text = text_of(document, &self.texts);
         Retrieved::new(id_of(document, self.id).unwrap_or_default(), score).text(text)
     }
 }

@@ -1,16 +1,24 @@
 //! A request's parameters and body as values, or else a fault that names what is wrong.
 
+use std::time::Duration;
+
 use axum::Json;
 use axum::body::HttpBody;
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::connections::PATIENCE;
 use super::refusal::{Refusal, RefusalKind, Served};
 
-pub const MOST_BODY_BYTES: usize = 1 << 20;
+const MOST_BODY_MIB: usize = 1;
+const MOST_UPLOAD_MIB: usize = 32;
+const UPLOAD_PATIENCE: Duration = Duration::from_secs(120);
+
+/// Each upload is held in memory, so only a few are taken at once.
+static UPLOADS: Semaphore = Semaphore::const_new(8);
 
 /// The query string. A parameter that comes several times is a list.
 pub struct Parameters<T>(pub T);
@@ -37,20 +45,42 @@ pub struct Payload<T>(pub T);
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Payload<T> {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, state: &S) -> Served<Self> {
-        let too_large = || RefusalKind::BodyTooLarge.because("the body is over 1 MiB; split it");
-        if request.body().size_hint().lower() > MOST_BODY_BYTES as u64 {
-            return Err(too_large());
-        }
-        let read = tokio::time::timeout(PATIENCE, Json::from_request(request, state)).await;
-        match read.map_err(|_| RefusalKind::Timeout.because("the body came too slowly"))? {
-            Ok(Json(value)) => Ok(Payload(value)),
-            Err(rejection) => Err(match rejection.status() {
-                StatusCode::PAYLOAD_TOO_LARGE => too_large(),
-                StatusCode::UNSUPPORTED_MEDIA_TYPE => RefusalKind::UnsupportedMediaType
-                    .because("the body must be JSON; send Content-Type: application/json"),
-                _ => RefusalKind::InvalidInput.because(rejection.body_text()),
-            }),
-        }
+    async fn from_request(request: Request, _: &S) -> Served<Self> {
+        read_json(request, MOST_BODY_MIB, PATIENCE).await.map(Payload)
+    }
+}
+
+/// A [`Payload`] that holds files. Keep its permit for as long as them.
+pub struct Upload<T>(pub T, pub SemaphorePermit<'static>);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Upload<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &S) -> Served<Self> {
+        let permit = UPLOADS.try_acquire().map_err(|_| Refusal::overloaded())?;
+        Ok(Upload(read_json(request, MOST_UPLOAD_MIB, UPLOAD_PATIENCE).await?, permit))
+    }
+}
+
+async fn read_json<T: DeserializeOwned>(
+    mut request: Request,
+    most_mib: usize,
+    patience: Duration,
+) -> Served<T> {
+    let too_large =
+        || RefusalKind::BodyTooLarge.because(format!("the body is over {most_mib} MiB; split it"));
+    if request.body().size_hint().lower() > (most_mib << 20) as u64 {
+        return Err(too_large());
+    }
+    DefaultBodyLimit::max(most_mib << 20).apply(&mut request);
+    let read = tokio::time::timeout(patience, Json::from_request(request, &())).await;
+    match read.map_err(|_| RefusalKind::Timeout.because("the body came too slowly"))? {
+        Ok(Json(value)) => Ok(value),
+        Err(rejection) => Err(match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => too_large(),
+            StatusCode::UNSUPPORTED_MEDIA_TYPE => RefusalKind::UnsupportedMediaType
+                .because("the body must be JSON; send Content-Type: application/json"),
+            _ => RefusalKind::InvalidInput.because(rejection.body_text()),
+        }),
     }
 }

@@ -1,116 +1,177 @@
 // Starts the page, and shows the view and the languages that its address names.
 
-import { get, hasToken, keepToken, Refusal } from "./api.js";
-import { counted, fill, find, h, languageName, onSubmit } from "./dom.js";
-import { lookupView } from "./lookup.js";
-import { empty, failure, loading } from "./notices.js";
-import { queryView } from "./query.js";
-import { reviewView } from "./review.js";
+/** @import { Place, Summary, View } from "./types.js" */
+
+import { address, go, hashWith } from "./core/address.js";
+import { get, oneAtATime, onMissingToken } from "./core/api.js";
+import { counted, fill, find, h, languageName } from "./core/dom.js";
+import { keepReviewerName, reviewerName, saves } from "./core/saves.js";
+import { isIn } from "./parts/concept.js";
+import { askForToken } from "./parts/dialog.js";
+import { onDrop } from "./parts/files.js";
+import { listenToKeys } from "./parts/keys.js";
+import { caution, empty, failure, loading } from "./parts/notices.js";
+import { checkView } from "./views/check.js";
+import { importFiles } from "./views/importing.js";
+import { lookupView } from "./views/lookup.js";
+import { queryView } from "./views/query.js";
+import { reviewView } from "./views/review.js";
+import { termbaseView } from "./views/termbase.js";
+
+/** An index of one language can still be searched from another. */
+const USUAL_SOURCES = ["en", "fr", "de", "es"];
 
 const start = find("start", HTMLElement);
-const signIn = find("sign-in", HTMLFormElement);
-const token = find("token", HTMLInputElement);
 const from = find("from", HTMLSelectElement);
 const to = find("to", HTMLSelectElement);
+const reviewer = find("reviewer", HTMLInputElement);
 
-/** @type {Map<string, (place: import("./api.js").Place) => unknown>} */
+/** @type {Map<string, View>} */
 const views = new Map([
-  ["lookup", lookupView((q) => go({ q }))],
+  ["lookup", lookupView()],
+  ["termbase", termbaseView()],
   ["review", reviewView()],
-  ["query", queryView((q) => go({ q }))],
+  ["check", checkView()],
+  ["query", queryView()],
 ]);
-let writable = false;
+/** @type {Map<string, URLSearchParams>} Each view is found again as it was left. */
+const visited = new Map();
+/** @type {Place | undefined} */
+let place;
 
-function address() {
-  const [name = "", query] = location.hash.slice(1).split("?");
-  return { view: views.has(name) ? name : "lookup", parameters: new URLSearchParams(query) };
+/** @param {Summary} index */
+function usualDirection({ terms, pairs, documents }) {
+  const held = Object.keys(terms);
+  // A pair has no direction of its own, and English is the usual source.
+  const pair = (pairs[0] ?? []).toSorted((a, b) => +(b === "en") - +(a === "en"));
+  const [first, second] = pair.map((lang) => held.find((tag) => isIn(tag, lang)));
+  const to = documents ?? second ?? held.findLast((tag) => tag !== "en") ?? held[0] ?? "";
+  const sources = [first, second, held.find((tag) => isIn(tag, "en")), ...held, ...USUAL_SOURCES];
+  return { from: to && (sources.find((tag) => tag && tag !== to) ?? ""), to };
 }
 
-/** @param {Record<string, string>} changes */
-function go(changes) {
-  const { view, parameters } = address();
-  const all = { ...Object.fromEntries(parameters), from: from.value, to: to.value, ...changes };
-  const hash = `#${view}?${new URLSearchParams(all)}`;
-  if (hash !== location.hash) history.pushState(null, "", hash);
-  show();
+/**
+ * Completes the address, so that no later change to the index can move its view or its direction.
+ * @param {Summary} index
+ */
+function settleAddress(index) {
+  const { view: named, parameters } = address();
+  const usual = usualDirection(index);
+  const view = views.has(named) ? named : usual.to ? "lookup" : "termbase";
+  const languages = {
+    from: parameters.get("from") || usual.from,
+    to: parameters.get("to") || usual.to,
+  };
+  history.replaceState(null, "", hashWith(languages, { view, parameters }));
+  return { ...address(), languages };
 }
 
-function show() {
-  const { view, parameters } = address();
-  for (const select of [from, to]) {
-    const wanted = [...select.options].find(({ value }) => value === parameters.get(select.id));
-    if (wanted) wanted.selected = true;
+/** @param {Place} place */
+function showFrame({ index, ...chosen }) {
+  const held = Object.keys(index.terms);
+  const offer = (/** @type {HTMLSelectElement} */ select, /** @type {string[]} */ tags) => {
+    const value = select === from ? chosen.from : chosen.to;
+    const option = (/** @type {string} */ tag) =>
+      h("option", { value: tag, selected: tag === value }, languageName(tag));
+    fill(select, ...[...new Set([...tags, value])].map(option));
+  };
+  offer(from, held.length > 1 ? held : [...USUAL_SOURCES, ...held]);
+  offer(to, held);
+  find("swap", HTMLButtonElement).disabled = held.length < 2;
+  find("languages", HTMLElement).hidden = held.length === 0;
+  for (const one of document.querySelectorAll(".if-writable"))
+    one.toggleAttribute("hidden", !index.writable);
+
+  const count = Object.values(index.terms).reduce((sum, own) => sum + own, 0);
+  const parts = [counted(count, "term"), index.model ? `model ${index.model}` : "no model"];
+  const text = [...parts, index.writable ? "writable" : "read-only", ""].join(" · ");
+  fill(find("summary", HTMLElement), text, h("a", { href: "openapi.json" }, "API"));
+}
+
+/**
+ * Says what is wrong with the languages, if anything is, and whether a view can do without them.
+ * @param {Place} place
+ */
+function checkLanguages({ from, to, index }) {
+  const held = Object.keys(index.terms);
+  if (held.length === 0) {
+    const link = h("a", { href: "#termbase" }, "Termbase");
+    return {
+      notice: empty(
+        "There are no terms yet",
+        "Bring in a glossary or add a concept under ",
+        link,
+        ".",
+      ),
+      isFatal: true,
+    };
   }
-  const languages = { from: from.value, to: to.value };
+  const lacks = (/** @type {string} */ lang) =>
+    !held.some((tag) => isIn(tag, lang) || isIn(lang, tag));
+  const unknown = (held.length > 1 ? [to, from] : [to]).find(lacks);
+  const known = held.map(languageName).join(", ");
+  const notice =
+    unknown && caution(`The index has no terms in ${languageName(unknown)}. It has ${known}.`);
+  return { notice, isFatal: unknown === to };
+}
+
+/**
+ * @param {Summary} index
+ * @param {boolean} isRefresh
+ */
+function show(index, isRefresh) {
+  const { view, parameters, languages } = settleAddress(index);
+  const section = find(view, HTMLElement);
+  const isNew = section.hidden;
+  place = {
+    ...languages,
+    q: parameters.get("q") ?? "",
+    parameters,
+    index,
+    isRefresh: isRefresh && !isNew,
+  };
+  visited.set(view, parameters);
+  showFrame(place);
+  const { notice, isFatal } =
+    view === "termbase" ? { notice: undefined, isFatal: false } : checkLanguages(place);
+  fill(start, notice);
   for (const link of document.querySelectorAll("nav a")) {
     const name = link.getAttribute("data-view") ?? "";
-    link.setAttribute("href", `#${name}?${new URLSearchParams(languages)}`);
+    link.setAttribute(
+      "href",
+      hashWith(languages, { view: name, parameters: visited.get(name) ?? new URLSearchParams() }),
+    );
     link.ariaCurrent = name === view ? "page" : null;
-    find(name, HTMLElement).hidden = name !== view;
+    find(name, HTMLElement).hidden = name !== view || isFatal;
     if (name === view) document.title = `${link.textContent} · termbridge`;
   }
-  views.get(view)?.({ ...languages, q: parameters.get("q") ?? "", writable });
+  if (isFatal) return;
+  views.get(view)?.show(place);
+  const field = section.querySelector("[data-first]");
+  if (isNew && !place.q && field instanceof HTMLElement) field.focus();
 }
 
-/** @param {import("./api.js").Summary} summary */
-function offerLanguages({ terms, pairs }) {
-  const held = Object.keys(terms);
-  // An index of one language can still be searched from another.
-  const sources = held.length > 1 ? held : [...new Set(["en", "fr", "de", "es", ...held])];
-  const option = (/** @type {string} */ tag) => h("option", { value: tag }, languageName(tag));
-  fill(from, ...sources.map(option));
-  fill(to, ...held.map(option));
-  const [first, second] = (pairs[0] ?? []).map((base) =>
-    held.find((tag) => tag.split("-")[0] === base),
-  );
-  to.value = second ?? held.at(-1) ?? "";
-  from.value = first ?? sources.find((tag) => tag !== to.value) ?? "";
-  find("swap", HTMLButtonElement).disabled = held.length < 2;
-  find("languages", HTMLElement).hidden = false;
-}
-
-/** @param {import("./api.js").Summary} summary */
-function describe({ terms, model }) {
-  const count = Object.values(terms).reduce((sum, own) => sum + own, 0);
-  const parts = [counted(count, "term"), model ? `model ${model}` : "no model"];
-  const link = h("a", { href: "openapi.json" }, "API");
-  const text = [...parts, writable ? "writable" : "read-only", ""].join(" · ");
-  fill(find("summary", HTMLElement), text, link);
-  return count;
-}
-
-async function open() {
-  fill(start, loading("Opening the index…"));
+const reload = oneAtATime(async () => {
   try {
-    const summary = await get("index", {});
-    signIn.hidden = true;
-    writable = summary.writable;
-    if (describe(summary) === 0) {
-      const advice = "Add a glossary or a list, and load this page again.";
-      return fill(start, empty("The index has no terms", advice));
-    }
-    fill(start);
-    offerLanguages(summary);
-    addEventListener("hashchange", show);
-    show();
+    show(await get("index", {}), true);
   } catch (error) {
-    const needsToken = error instanceof Refusal && error.kind === "unauthorized";
-    fill(start, !needsToken && failure(error, open));
-    signIn.hidden = !needsToken;
-    find("token-hint", HTMLElement).textContent = hasToken()
-      ? "That is not this server's token."
-      : "Whoever runs the server has it. It is kept until you close this tab.";
-    token.focus();
+    // While saves fail too, the tray says so.
+    if (!place) fill(start, failure(error, reload));
   }
-}
-
-onSubmit(signIn, () => {
-  keepToken(token.value.trim());
-  return open();
 });
-from.addEventListener("change", () => go({}));
-to.addEventListener("change", () => go({}));
-find("swap", HTMLElement).addEventListener("click", () =>
-  go({ from: to.value, to: from.value, q: "" }),
-);
-await open();
+
+onMissingToken(askForToken);
+listenToKeys();
+onDrop((files) => place && (views.get(address().view)?.drop ?? importFiles)(files, place));
+addEventListener("hashchange", () => {
+  if (place) show(place.index, false);
+});
+saves.addEventListener("change", reload);
+document.addEventListener("visibilitychange", () => document.hidden || reload());
+from.addEventListener("change", () => go({ from: from.value }));
+to.addEventListener("change", () => go({ to: to.value }));
+find("swap", HTMLElement).addEventListener("click", () => go({ from: to.value, to: from.value }));
+reviewer.value = reviewerName();
+reviewer.addEventListener("input", () => keepReviewerName(reviewer.value));
+fill(start, loading("Opening the index…"));
+await reload();

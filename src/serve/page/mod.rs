@@ -4,32 +4,63 @@ use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
+/// Gives each file's route and text.
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[("/", include_str!("index.html")), $((concat!("/page/", $name), include_str!($name))),*]
+    };
+}
 
-/// Each file's route, type and text.
-const FILES: [(&str, &str, &str); 13] = [
-    ("/", "text/html; charset=utf-8", include_str!("index.html")),
-    ("/page/style.css", "text/css; charset=utf-8", include_str!("style.css")),
-    ("/page/icon.svg", "image/svg+xml", include_str!("icon.svg")),
-    ("/page/api.js", SCRIPT, include_str!("api.js")),
-    ("/page/app.js", SCRIPT, include_str!("app.js")),
-    ("/page/completion.js", SCRIPT, include_str!("completion.js")),
-    ("/page/concept.js", SCRIPT, include_str!("concept.js")),
-    ("/page/dom.js", SCRIPT, include_str!("dom.js")),
-    ("/page/hits.js", SCRIPT, include_str!("hits.js")),
-    ("/page/lookup.js", SCRIPT, include_str!("lookup.js")),
-    ("/page/notices.js", SCRIPT, include_str!("notices.js")),
-    ("/page/query.js", SCRIPT, include_str!("query.js")),
-    ("/page/review.js", SCRIPT, include_str!("review.js")),
+const FILES: &[(&str, &str)] = files![
+    "app.js",
+    "icon.svg",
+    "style.css",
+    "views.css",
+    "core/address.js",
+    "core/api.js",
+    "core/dom.js",
+    "core/saves.js",
+    "parts/completion.js",
+    "parts/concept.js",
+    "parts/decisions.js",
+    "parts/dialog.js",
+    "parts/editor.js",
+    "parts/entry.js",
+    "parts/files.js",
+    "parts/history.js",
+    "parts/hits.js",
+    "parts/keys.js",
+    "parts/notices.js",
+    "parts/preview.js",
+    "parts/tray.js",
+    "views/check.js",
+    "views/deck.js",
+    "views/download.js",
+    "views/importing.js",
+    "views/lookup.js",
+    "views/query.js",
+    "views/results.js",
+    "views/review.js",
+    "views/spans.js",
+    "views/termbase.js",
 ];
 
+fn content_type(route: &str) -> &'static str {
+    match route.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/html; charset=utf-8",
+    }
+}
+
 pub fn has(route: &str) -> bool {
-    FILES.iter().any(|&(own, ..)| own == route)
+    FILES.iter().any(|&(own, _)| own == route)
 }
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let add = |router: Router<S>, (route, kind, text): (&str, &'static str, &'static str)| {
-        router.route(route, get(([(CONTENT_TYPE, kind)], text)))
+    let add = |router: Router<S>, &(route, text): &(&str, &'static str)| {
+        router.route(route, get(([(CONTENT_TYPE, content_type(route))], text)))
     };
-    FILES.into_iter().fold(Router::new(), add)
+    FILES.iter().fold(Router::new(), add)
 }

@@ -1,16 +1,11 @@
 //! A file for each group of routes. The specification is made from their annotations.
 
-mod concepts;
-mod documents;
-mod expand;
-mod harvest;
-mod history;
 mod lookup;
-mod review;
 mod router;
+mod search;
 mod specification;
 mod status;
+mod termbase;
 mod terms;
-mod verify;
 
 pub(super) use router::router;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::{DefaultBodyLimit, MatchedPath, Request, State};
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -13,12 +13,10 @@ use serde::Serialize;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{
-    concepts, documents, expand, harvest, history, lookup, review, specification, status, terms,
-    verify,
-};
+use super::search::{documents, expand, harvest, hosted};
+use super::termbase::{browse, bulk, concepts, export, history, review, verify};
+use super::{lookup, specification, status, terms};
 use crate::serve::http::connections::Peer;
-use crate::serve::http::extract::MOST_BODY_BYTES;
 use crate::serve::http::guard::{self, Guard};
 use crate::serve::http::refusal::{Refusal, RefusalKind};
 use crate::serve::page;
@@ -35,11 +33,17 @@ pub fn router(service: Arc<Service>, guard: Guard) -> Router {
         .routes(routes!(documents::highlight))
         .routes(routes!(documents::match_document))
         .routes(routes!(harvest::harvest))
+        .routes(routes!(hosted::search))
         .routes(routes!(terms::complete))
         .routes(routes!(terms::spot))
         .routes(routes!(verify::verify))
+        .routes(routes!(verify::findings))
         .routes(routes!(concepts::concepts, concepts::create, concepts::edit, concepts::remove))
-        .routes(routes!(concepts::export))
+        .routes(routes!(concepts::merge))
+        .routes(routes!(browse::browse))
+        .routes(routes!(bulk::import))
+        .routes(routes!(bulk::approve))
+        .routes(routes!(export::export))
         .routes(routes!(history::history))
         .routes(routes!(history::undo))
         .routes(routes!(review::decisions, review::decide))
@@ -54,7 +58,6 @@ pub fn router(service: Arc<Service>, guard: Guard) -> Router {
         .merge(page::router())
         .fallback(no_route)
         .method_not_allowed_fallback(no_method)
-        .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
         .layer(middleware::from_fn_with_state((service.clone(), Arc::new(guard)), attend))
         .with_state(service)
 }

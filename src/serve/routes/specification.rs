@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::concepts::ExportFormat;
-use super::expand::ExpansionFormat;
-use crate::index::QueueOrder;
+use super::search::expand::ExpansionFormat;
+use super::termbase::export::ExportFormat;
+use crate::index::{ConceptOrder, QueueOrder};
 use crate::probability::Probability;
 use crate::rank::Ranking;
 use crate::search::Expansion;
@@ -22,8 +22,8 @@ const REFUSALS: [(&str, &str); 11] = [
     ("503", "Too many requests are waiting, or another writer has the index. Try again."),
     ("408", "The body came too slowly."),
     ("409", "The change does not fit the termbase as it now is."),
-    ("412", "The concept no longer has the version in If-Match."),
-    ("413", "The body is over 1 MiB."),
+    ("412", "The concept or the preview no longer has the version in If-Match."),
+    ("413", "The body is over 1 MiB, or 32 MiB where it holds a file."),
     ("415", "The body is not declared as JSON."),
 ];
 const REFUSALS_OF_A_GET: usize = 6;
@@ -31,11 +31,16 @@ const REFUSALS_OF_A_GET: usize = 6;
 const REPEATS: &str = "Any text that is new for each change. A request that is sent again with it \
     changes nothing, and gets the first answer.";
 
+/// What the header `Termbridge-Change` is, in the answers of those routes.
+const NUMBER: &str = "The change's number in the history, which `/v1/undo` takes. It is absent if \
+    nothing changed.";
+
 /// The schemas that only parameters and refusals use are not found from the routes.
 #[derive(OpenApi)]
 #[openapi(
     info(title = "termbridge", description = "Bilingual term lookup, query expansion and review."),
     components(schemas(
+        ConceptOrder,
         Count,
         Expansion,
         ExpansionFormat,
@@ -69,6 +74,8 @@ pub fn finish(described: utoipa::openapi::OpenApi, has_token: bool) -> String {
                 && parameters.iter().any(|own| own["name"] == "reviewer")
             {
                 parameters.push(json!({"name": "Idempotency-Key", "in": "header", "schema": {"type": "string"}, "description": REPEATS}));
+                operation["responses"]["200"]["headers"]["Termbridge-Change"] =
+                    json!({"schema": {"type": "integer"}, "description": NUMBER});
             }
             if has_token && path != "/health" {
                 operation["security"] = json!([{"token": []}]);

@@ -69,6 +69,8 @@ pub struct IndexSummary {
     model: Option<String>,
     /// Whether the server takes changes.
     writable: bool,
+    /// The language of the documents that `/v1/search` searches, if the server was given any.
+    documents: Option<String>,
 }
 
 /// Describe the index
@@ -84,5 +86,6 @@ pub async fn index(State(service): State<Arc<Service>>) -> Served<Json<IndexSumm
         pairs: snapshot.ranked_pairs().map(|(a, b)| vec![a.to_string(), b.to_string()]).collect(),
         model: snapshot.model().map(|model| model.name().to_owned()),
         writable: service.is_writable(),
+        documents: service.documents.as_ref().map(|host| host.lang().to_string()),
     }))
 }

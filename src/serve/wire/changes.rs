@@ -3,6 +3,7 @@
 use axum::extract::FromRequestParts;
 use axum::http::header::IF_MATCH;
 use axum::http::request::Parts;
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::index::Writer;
 use crate::serve::http::extract::Parameters;
 use crate::serve::http::refusal::{Refusal, Served};
-use crate::term::{Concept, digest, hexadecimal};
+use crate::term::{digest, hexadecimal};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -43,10 +44,31 @@ impl ChangeParameters {
         writer: &mut Writer,
         body: &str,
         change: impl FnOnce(&mut Writer) -> Result<T>,
-    ) -> Result<T> {
+    ) -> Result<Applied<T>> {
         // Requests share a writer, so each sets the name, even to none.
         writer.reviewer = self.reviewer;
-        writer.once(self.request.map(|request| hexadecimal(&digest((request, body)))), change)
+        let key = self.request.map(|request| hexadecimal(&digest((request, body))));
+        writer.once(key, change).map(|(change, answer)| Applied { change, answer })
+    }
+}
+
+/// The answer to a change, with the number that undoes it.
+pub struct Applied<T> {
+    /// `None` if nothing changed.
+    pub change: Option<u64>,
+    pub answer: T,
+}
+
+impl<T> Applied<T> {
+    pub fn answer_with<U>(self, convert: impl FnOnce(T) -> Served<U>) -> Served<Applied<U>> {
+        Ok(Applied { change: self.change, answer: convert(self.answer)? })
+    }
+}
+
+impl<T: IntoResponse> IntoResponse for Applied<T> {
+    fn into_response(self) -> Response {
+        let number = self.change.map(|change| ("termbridge-change", change.to_string()));
+        (AppendHeaders(number), self.answer).into_response()
     }
 }
 
@@ -66,9 +88,7 @@ impl<S: Sync> FromRequestParts<S> for IfMatch {
 }
 
 impl IfMatch {
-    pub fn allows(&self, concept: &Concept) -> bool {
-        self.0
-            .as_ref()
-            .is_none_or(|all| all.iter().any(|own| own == "*" || *own == concept.version()))
+    pub fn allows(&self, version: &str) -> bool {
+        self.0.as_ref().is_none_or(|all| all.iter().any(|own| own == "*" || own == version))
     }
 }

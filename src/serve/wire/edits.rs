@@ -16,11 +16,16 @@ struct GivenTerm {
     text: String,
     /// For a term that is new, or whose status is being set.
     status: Option<Status>,
+    /// Says that `lang` is no typo, though the index has no term in it yet.
+    #[serde(default)]
+    new_language: bool,
 }
 
 impl GivenTerm {
     fn term(&self, index: &Snapshot) -> Served<Term> {
-        let term = Term::new(index.language_to_write(&self.lang)?, &self.text)?;
+        let tag = &self.lang;
+        let lang = if self.new_language { language(tag) } else { index.language_to_write(tag) };
+        let term = Term::new(lang?, &self.text)?;
         Ok(if let Some(status) = self.status { term.with_status(status) } else { term })
     }
 }

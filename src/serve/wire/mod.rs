@@ -2,4 +2,5 @@
 
 pub mod changes;
 pub mod edits;
+pub mod files;
 pub mod values;

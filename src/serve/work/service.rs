@@ -11,6 +11,7 @@ use super::lane::{Caller, Lane};
 use super::learner::Learner;
 use super::live::{CommitView, LiveIndex};
 use crate::error::Result;
+use crate::host::ReadyHost;
 use crate::index::{Index, ReviewQueue, Writer};
 use crate::search::{ExpandOptions, Expansion, Reranked};
 use crate::serve::http::log::Log;
@@ -48,6 +49,7 @@ pub struct Service {
     lanes: [(&'static str, Lane); 3],
     committer: Option<Committer>,
     pub reranker: Option<TextReranker>,
+    pub documents: Option<ReadyHost>,
     pub review: ReviewQueue,
     pub metrics: Arc<ServerMetrics>,
     pub log: Log,
@@ -73,6 +75,7 @@ impl Service {
         queue: usize,
         is_writable: bool,
         reranker: Option<TextReranker>,
+        documents: Option<ReadyHost>,
         log: Log,
     ) -> Result<(Arc<Service>, Option<Writing>)> {
         let (live, metrics) = (Arc::new(LiveIndex::new(index)), Arc::new(ServerMetrics::new()));
@@ -97,6 +100,7 @@ impl Service {
                 lanes,
                 committer,
                 reranker,
+                documents,
                 review,
                 metrics,
                 log,
@@ -182,6 +186,11 @@ impl Service {
         change: impl FnOnce(&mut Writer) -> Served<T> + Send + 'static,
     ) -> Served<T> {
         self.committer()?.submit(true, change).await
+    }
+
+    /// Fails before long work whose outcome could not be written.
+    pub fn require_writable(&self) -> Served<()> {
+        self.committer().map(drop)
     }
 
     fn committer(&self) -> Served<&Committer> {

@@ -226,6 +226,10 @@ impl<'a> HistoryView<'a> {
         self,
         key: &str,
     ) -> Result<impl Iterator<Item = Result<(u64, HistoryLine)>> + use<'a>> {
+        Ok(self.positions(key)?.into_iter().rev().map(move |at| self.line_at(at)))
+    }
+
+    fn positions(self, key: &str) -> Result<Vec<usize>> {
         let (key, mut first, mut found) = (hash(key), 0, Vec::new());
         for HistoryLayer { lines, postings, .. } in self.layers {
             let own = postings.slice(postings.equal_range(key, |[key, _]| key)?)?;
@@ -235,7 +239,7 @@ impl<'a> HistoryView<'a> {
         let own =
             self.pending.iter().flat_map(|rows| rows.postings.range([key, 0]..=[key, u64::MAX]));
         found.extend(own.map(|&[_, at]| first + at as usize));
-        Ok(found.into_iter().rev().map(move |at| self.line_at(at)))
+        Ok(found)
     }
 
     /// The steps that touched the record of this id or handle, each with its change, newest first.
@@ -247,6 +251,12 @@ impl<'a> HistoryView<'a> {
             Ok((change, HistoryLine::Step(step))) => Some(Ok((change, *step))),
             other => other.err().map(Err),
         }))
+    }
+
+    /// The latest change to the record of this id or handle. No line is parsed.
+    #[cfg(feature = "serve")]
+    pub fn last_change_to(self, name: &str) -> Result<Option<u64>> {
+        self.positions(name)?.pop().map(|at| self.change_at(at)).transpose()
     }
 
     /// Whether a change has been undone, and that undo has not been undone in its turn.

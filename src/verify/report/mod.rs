@@ -5,5 +5,7 @@ mod annotations;
 #[cfg(feature = "formats")]
 pub(super) mod baseline;
 pub(super) mod finding;
+#[cfg(feature = "serve")]
+mod marks;
 #[cfg(feature = "formats")]
 mod sheet;

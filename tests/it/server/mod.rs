@@ -7,3 +7,4 @@ mod history;
 mod load;
 mod production;
 mod routes;
+mod workbench;

@@ -1,6 +1,6 @@
 //! The flags that name a host.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use termbridge::{Host, Lang, Result};
 
@@ -10,6 +10,18 @@ use super::files::TextArgs;
 pub struct HostArgs {
     /// A tantivy folder, a .jsonl file of documents, or the URL of an OpenSearch index
     host: PathBuf,
+    #[command(flatten)]
+    pub access: HostAccessArgs,
+}
+
+impl HostArgs {
+    pub fn open(&self, lang: &Lang, fields: &[String]) -> Result<Host> {
+        self.access.open(&self.host, lang, fields)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct HostAccessArgs {
     /// A name for the host, where several share the index and the language
     #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
     pub collection: String,
@@ -31,9 +43,9 @@ pub struct HostArgs {
     pub text: TextArgs,
 }
 
-impl HostArgs {
-    pub fn open(&self, lang: &Lang, fields: &[String]) -> Result<Host> {
-        let mut host = Host::open(self.text.input(&self.host), lang)?.collection(&self.collection);
+impl HostAccessArgs {
+    pub fn open(&self, host: &Path, lang: &Lang, fields: &[String]) -> Result<Host> {
+        let mut host = Host::open(self.text.input(host), lang)?.collection(&self.collection);
         if let Some(header) = &self.authorization {
             host = host.authorization(header);
         }

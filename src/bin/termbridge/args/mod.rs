@@ -18,7 +18,7 @@ mod values;
 pub use changes::ChangeArgs;
 pub use files::{InputArgs, TextArgs};
 pub use formats::{Destination, Format, ReportFormat, check_output, is_sheet};
-pub use host::HostArgs;
+pub use host::{HostAccessArgs, HostArgs};
 pub use memory::MemoryArgs;
 pub use model::{ModelArgs, finder, settle_device, writer_options};
 pub use overlap::OverlapArgs;

@@ -8,22 +8,23 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
-use termbridge::{Index, Server, ServerOptions};
+use termbridge::{Index, Lang, Server, ServerOptions};
 
-use crate::args::ModelArgs;
+use crate::args::{HostAccessArgs, ModelArgs};
 use crate::outcome::Outcome;
 use crate::print;
 
 const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
-/// Answer over HTTP, with a page to look terms up and review them in
+/// Answer over HTTP, with a page to keep the termbase, review, check translations and try queries
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   termbridge serve wind.tb --writable
+  termbridge serve words.tb --documents shop.jsonl --lang de --field name^2 --field text --id sku
   termbridge serve wind.tb --listen 0.0.0.0:7700 --token-file token.txt")]
 pub struct Args {
-    /// The index
+    /// The index. With --writable, a new path starts an empty termbase
     index: PathBuf,
     /// Where to listen. Port 0 is any free one, and any address but loopback needs a token
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7700")]
@@ -49,6 +50,20 @@ pub struct Args {
     /// The cross-encoder: the preset, or a folder that `model fetch mmarco --to` wrote
     #[arg(long, value_name = "mmarco|DIR", default_value = "mmarco", requires = "rerank")]
     reranker: String,
+    /// Documents to try queries on: a tantivy folder, a .jsonl file, or the URL of an OpenSearch index
+    #[arg(long, value_name = "HOST", requires_all = ["lang", "field", "id"])]
+    documents: Option<PathBuf>,
+    /// The language of the documents
+    #[arg(long, value_name = "LANG", requires = "documents")]
+    lang: Option<Lang>,
+    /// A field of the documents to search and show. The first is their title
+    #[arg(long, value_name = "NAME[^BOOST]", requires = "documents")]
+    field: Vec<String>,
+    /// The stored field that tells the documents apart
+    #[arg(long, value_name = "NAME", requires = "documents")]
+    id: Option<String>,
+    #[command(flatten)]
+    host: HostAccessArgs,
     /// Log no requests
     #[arg(long)]
     quiet: bool,
@@ -67,6 +82,13 @@ pub fn run(args: Args) -> Outcome {
         let token = std::fs::read_to_string(path)
             .map_err(|cause| format!("cannot read the token in {}: {cause}", path.display()))?;
         options = options.token(token.trim_start_matches('\u{feff}').trim());
+    }
+    if let (Some(host), Some(lang), Some(id)) = (&args.documents, &args.lang, args.id) {
+        options = options.documents(args.host.open(host, lang, &args.field)?.id(id).passages(true));
+    }
+    if args.writable && !Index::exists(&args.index) {
+        args.model.open_or_create(&args.index, |options| options)?.commit()?;
+        report!("Started an empty termbase in {}", args.index.display());
     }
     let options = args.allow_host.into_iter().fold(options, ServerOptions::allow_host);
     let options = if args.quiet { options } else { options.log(|line| report!("{line}")) };

@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Outcome {
     if let Some(id) = &args.id {
         host = host.id(id);
     }
-    let deleted = args.delete.map(|file| args.host.text.input(&file).ids()).transpose()?;
+    let deleted = args.delete.map(|file| args.host.access.text.input(&file).ids()).transpose()?;
 
     let mut writer = args.model.open_or_create(&args.index, |options| {
         args.memory.limit(if args.fast { options.fast(true) } else { options })
@@ -97,7 +97,8 @@ pub fn run(args: Args) -> Outcome {
     print::warn(&report);
     let encoded = print::counted(report.encoded(), "term");
     let pair = writer.snapshot().pair(&args.lang, &args.lang);
-    let has_passages = pair.is_ok_and(|pair| Passages::of(pair, &args.host.collection).is_some());
+    let has_passages =
+        pair.is_ok_and(|pair| Passages::of(pair, &args.host.access.collection).is_some());
     if has_passages && args.id.is_some() {
         let passages = print::counted(report.encoded_passages(), "passage");
         report!("Harvested {harvested}, encoded {encoded} and {passages}");

@@ -62,9 +62,10 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Outcome {
     if let Some(path) = &args.input {
-        args.queries.extend(args.host.text.input(path).queries()?);
+        args.queries.extend(args.host.access.text.input(path).queries()?);
     }
-    let judgements = args.judgements.map(|path| Judgements::read(args.host.text.input(&path)));
+    let judgements =
+        args.judgements.map(|path| Judgements::read(args.host.access.text.input(&path)));
     let model = args.pair.model.clone();
     let (judgements, pair) = (judgements.transpose()?, args.pair.open_for_search()?);
     let mut host =

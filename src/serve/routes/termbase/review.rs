@@ -7,10 +7,10 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::index::{NewDecision, QueueOrder, QueuePage, Receipt};
+use crate::index::{NewDecision, QueueOrder, QueuePage, Receipt, Writer};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::Served;
-use crate::serve::wire::changes::ChangeParameters;
+use crate::serve::wire::changes::{Applied, ChangeParameters};
 use crate::serve::wire::values::{JsonText, PageParameters};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
@@ -28,6 +28,10 @@ pub struct ReviewParameters {
     /// For two minutes, or until this name asks again, no other name is given the same rows.
     #[param(max_length = 200)]
     reviewer: Option<String>,
+    /// Any text that stands for one window. It holds the rows in the name's place, so that two
+    /// windows of one reviewer get different rows too.
+    #[param(max_length = 200)]
+    session: Option<String>,
 }
 
 /// Give the next suggestions to review
@@ -35,13 +39,15 @@ pub struct ReviewParameters {
     responses((status = OK, description = "The rows, and how far the review has come.", body = QueuePage)))]
 pub async fn review(
     State(service): State<Arc<Service>>,
-    Parameters(ReviewParameters { from, to, order, reviewer }): Parameters<ReviewParameters>,
+    Parameters(ReviewParameters { from, to, order, reviewer, session }): Parameters<
+        ReviewParameters,
+    >,
     Parameters(page): Parameters<PageParameters>,
 ) -> Served<JsonText> {
-    let shared = service.clone();
+    let (shared, holder) = (service.clone(), session.or(reviewer));
     let deal = move |view: &CommitView| {
         let pair = &view.pair(&from, &to, None)?.pair;
-        JsonText::of(&shared.review.page(pair, order, page.positions(), reviewer.as_deref())?)
+        JsonText::of(&shared.review.page(pair, order, page.positions(), holder.as_deref())?)
     };
     service.read(Workload::Bulk, deal).await
 }
@@ -56,9 +62,10 @@ pub async fn decide(
     State(service): State<Arc<Service>>,
     change: ChangeParameters,
     Payload(new): Payload<NewDecision>,
-) -> Served<Json<Receipt>> {
+) -> Served<Applied<Json<Receipt>>> {
     let body = format!("{new:?}");
-    service.write(move |writer| Ok(Json(change.apply(writer, &body, |own| own.decide(new))?))).await
+    let decide = move |writer: &mut Writer| Ok(change.apply(writer, &body, |own| own.decide(new))?);
+    service.write(decide).await?.answer_with(|receipt| Ok(Json(receipt)))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -1,25 +1,34 @@
 // The view "Look up": a term's hits, and the concepts behind them.
 
-import { get, record } from "./api.js";
-import { addCompletion } from "./completion.js";
-import { conceptCard } from "./concept.js";
-import { badge, counted, fill, find, h, languageName, onSubmit, quoted } from "./dom.js";
-import { confidence, reasons } from "./hits.js";
-import { announce, caution, empty, failure, loader, loading } from "./notices.js";
+/** @import { Concept, Decision, Forbidden, Hit, Place, View } from "../types.js" */
 
-/**
- * @typedef {import("./api.js").Hit} Hit
- * @typedef {import("./api.js").Place} Place
- */
+import { go } from "../core/address.js";
+import { get } from "../core/api.js";
+import {
+  badge,
+  button,
+  counted,
+  fill,
+  find,
+  h,
+  languageName,
+  onSubmit,
+  quoted,
+} from "../core/dom.js";
+import { addCompletion } from "../parts/completion.js";
+import { details } from "../parts/concept.js";
+import { decide } from "../parts/decisions.js";
+import { openEntry } from "../parts/entry.js";
+import { confidence, reasons } from "../parts/hits.js";
+import { announce, caution, empty, loader, loading } from "../parts/notices.js";
 
-/** @param {(term: string) => unknown} ask Puts a term into the address, which then shows it. */
-export function lookupView(ask) {
+/** @returns {View} */
+export function lookupView() {
   const input = find("term", HTMLInputElement);
   const hits = find("hits", HTMLElement);
   const concepts = find("concepts", HTMLElement);
   const [loadHits, loadConcepts] = [loader(hits), loader(concepts)];
 
-  const show = (/** @type {Place} */ place) => loadHits((signal) => lookUp(place, signal));
   const showConcepts = (/** @type {Hit | undefined} */ hit, /** @type {Place} */ place) =>
     loadConcepts((signal) => findConcepts(hit, place, signal));
 
@@ -29,16 +38,18 @@ export function lookupView(ask) {
    */
   async function lookUp(place, signal) {
     const { from, to, q } = place;
-    [input.value, input.lang] = [q, from];
-    loadConcepts(() => fill(concepts));
+    if (!place.isRefresh) {
+      [input.value, input.lang] = [q, from];
+      loadConcepts(() => fill(concepts));
+      fill(hits, loading("Looking it up…"));
+    }
     if (q.trim() === "") {
       const advice = `Type a term in ${languageName(from)}. Approved translations come first, then suggestions, each with how sure it is and why.`;
-      fill(hits, empty(`What is it in ${languageName(to)}?`, advice));
-      return input.focus();
+      return fill(hits, empty(`What is it in ${languageName(to)}?`, advice));
     }
-    fill(hits, loading("Looking it up…"));
+    const { last_change: asOf } = await get("index", {}, signal);
     const answer = await get("lookup", { from, to, q, k: 8, explain: true }, signal);
-    const items = answer.hits.map((hit, at) => item(hit, place, at === 0));
+    const items = answer.hits.map((hit, at) => item(hit, place, asOf, at === 0));
     const lacks = `The index has no ${languageName(to)} term for `;
     const none = empty("No translation", lacks, quoted(`“${q}”`, from), ".");
     const list = h("ol", { class: "card hits", "aria-label": "Translations" }, ...items);
@@ -50,22 +61,28 @@ export function lookupView(ask) {
   /**
    * @param {Hit} hit
    * @param {Place} place
+   * @param {number} asOf
    * @param {boolean} open
    */
-  function item(hit, place, open) {
+  function item(hit, place, asOf, open) {
     const { term, lang, origin } = hit;
     // A suggestion is preferred only in another concept, which says nothing for it here.
     const status = (origin === "approved" || hit.status === "deprecated") && hit.status;
-    const problem = h("div");
-    const decision = (/** @type {string} */ decision, /** @type {string} */ label) => {
-      const pair = { from: place.from, to: lang, source: place.q, target: term };
-      const onclick = () =>
-        record({ ...pair, decision }).then(
-          () => show(place),
-          (error) => fill(problem, failure(error)),
-        );
-      return h("button", { type: "button", onclick }, label);
+    const buttons = h("div", { class: "row" });
+    /**
+     * @param {Decision["decision"]} decision
+     * @param {string} label
+     */
+    const choice = (decision, label) => {
+      const choose = () => {
+        decide({ from: place.from, to: lang, source: place.q, target: term, decision }, () => asOf);
+        fill(buttons, badge("saving"));
+      };
+      return button(label, choose, { "aria-label": `${label} ${term}` });
     };
+    if (place.index.writable && origin === "suggested") {
+      fill(buttons, choice("accept", "Accept"), choice("reject", "Reject"));
+    }
     const badges = [lang !== place.to && badge(lang, ""), status && badge(status), badge(origin)];
     const summary = h(
       "summary",
@@ -74,12 +91,11 @@ export function lookupView(ask) {
       h("span", { class: "badges" }, ...badges),
       confidence(hit),
     );
-    const canDecide = place.writable && origin === "suggested";
-    const buttons =
-      canDecide &&
-      h("div", { class: "row" }, decision("accept", "Accept"), decision("reject", "Reject"));
-    const why = reasons(hit, place.from);
-    return h("li", {}, h("details", { name: "hit", open }, summary, why, buttons, problem));
+    return h(
+      "li",
+      {},
+      h("details", { name: "hit", open }, summary, reasons(hit, place.from), buttons),
+    );
   }
 
   /**
@@ -97,17 +113,32 @@ export function lookupView(ask) {
     if (signal.aborted) return;
     const ofBoth = ofTarget.filter(({ id }) => ofSource.some((other) => other.id === id));
     const shown = ofBoth.length > 0 ? ofBoth : [...ofSource, ...ofTarget];
-    const cards = shown.map((one) => conceptCard(one, place, () => show(place)));
     const none = empty("In no concept yet", "Once a person accepts the pair, it becomes one.");
-    fill(concepts, hit && cards.length === 0 && none, ...cards);
+    fill(concepts, hit && shown.length === 0 && none, ...shown.map((one) => card(one, place)));
   }
 
   addCompletion(input, () => input.lang);
-  onSubmit(find("lookup-form", HTMLFormElement), () => ask(input.value));
-  return show;
+  onSubmit(find("lookup-form", HTMLFormElement), () => go({ q: input.value }));
+  return { show: (place) => loadHits((signal) => lookUp(place, signal)) };
 }
 
-/** @param {{ term: string, preferred: string | null }} forbidden */
+/**
+ * @param {Concept} concept
+ * @param {Place} place
+ */
+function card(concept, place) {
+  const { id, source } = concept;
+  const name = h("span", { class: "hint" }, quoted(id), source && " · ", source && quoted(source));
+  const open = button("Open", () => openEntry(id, place), { "aria-label": `Open concept ${id}` });
+  return h(
+    "article",
+    { class: "card", "aria-label": `Concept ${id}` },
+    h("header", {}, h("h2", {}, "Concept ", name), open),
+    details(concept, [place.from, place.to]),
+  );
+}
+
+/** @param {Forbidden} forbidden */
 function warning({ term, preferred }) {
   const advice = preferred ? [" Use ", quoted(`“${preferred}”`), "."] : [];
   return caution("The termbase forbids ", quoted(`“${term}”`), ".", ...advice);

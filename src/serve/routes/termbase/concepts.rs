@@ -1,26 +1,22 @@
-//! The termbase: reading, changing and exporting its concepts.
+//! Reading and changing single concepts.
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::{fmt, io};
 
 use axum::extract::State;
 use axum::http::HeaderName;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
-use axum::response::{AppendHeaders, IntoResponse};
+use axum::http::header::ETAG;
+use axum::response::AppendHeaders;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::error::{Error, Result};
-use crate::format::Output;
 use crate::index::{Snapshot, Writer};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{RefusalKind, Served};
-use crate::serve::wire::changes::{ChangeParameters, IfMatch};
+use crate::serve::wire::changes::{Applied, ChangeParameters, IfMatch};
 use crate::serve::wire::edits::{ConceptEdits, NewConcept};
-use crate::serve::wire::values::{JsonText, PageParameters};
-use crate::serve::work::lane::Caller;
-use crate::serve::work::live::CommitView;
+use crate::serve::wire::values::{self, JsonText, PageParameters};
 use crate::serve::work::service::{Service, Workload};
 use crate::term::Concept;
 
@@ -71,6 +67,10 @@ fn tagged(body: &impl Serialize, concept: Option<&Concept>) -> Served<Tagged> {
     Ok((AppendHeaders(tag), JsonText::of(body)?))
 }
 
+fn as_stored(concept: Concept) -> Served<Tagged> {
+    tagged(&concept, Some(&concept))
+}
+
 /// Find or list concepts
 #[utoipa::path(get, path = "/v1/concepts", tag = "termbase", params(ConceptParameters, PageParameters),
     responses((status = OK, description = "The concepts.", body = ConceptList,
@@ -98,7 +98,7 @@ pub async fn create(
     State(service): State<Arc<Service>>,
     change: ChangeParameters,
     Payload(new): Payload<NewConcept>,
-) -> Served<Tagged> {
+) -> Served<Applied<Tagged>> {
     let concept = new.into_concept(&service.view().snapshot)?;
     let body = concept.version();
     let add = |writer: &mut Writer| {
@@ -108,7 +108,7 @@ pub async fn create(
         Ok(stored.without_versions().with_id(writer.ledger().id_of(&stored)?))
     };
     let added = service.write(move |writer| Ok(change.apply(writer, &body, add)?)).await?;
-    tagged(&added, Some(&added))
+    added.answer_with(as_stored)
 }
 
 /// Change a concept
@@ -122,13 +122,13 @@ pub async fn edit(
     Parameters(ConceptId { id }): Parameters<ConceptId>,
     (change, expected): (ChangeParameters, IfMatch),
     Payload(edits): Payload<ConceptEdits>,
-) -> Served<Tagged> {
+) -> Served<Applied<Tagged>> {
     let edits = edits.into_edits(&service.view().snapshot)?;
     let (body, edit) =
         (format!("{edits:?}"), |writer: &mut Writer, id: &str| writer.edit(id, edits));
     let edited =
         service.write(move |writer| alter(writer, &id, (change, expected), &body, edit)).await?;
-    tagged(&edited, Some(&edited))
+    edited.answer_with(as_stored)
 }
 
 /// Remove a concept
@@ -139,10 +139,48 @@ pub async fn remove(
     State(service): State<Arc<Service>>,
     Parameters(ConceptId { id }): Parameters<ConceptId>,
     conditions: (ChangeParameters, IfMatch),
-) -> Served<JsonText> {
+) -> Served<Applied<JsonText>> {
     let remove =
         move |writer: &mut Writer| alter(writer, &id, conditions, "", Writer::remove_by_id);
-    JsonText::of(&service.write(remove).await?)
+    service.write(remove).await?.answer_with(|gone| JsonText::of(&gone))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ConceptsToMerge {
+    /// The first gives its id.
+    #[schema(min_items = 2, max_items = 1000)]
+    concepts: Vec<ConceptAsSeen>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ConceptAsSeen {
+    id: String,
+    /// The version that the concept must still have.
+    version: Option<String>,
+}
+
+/// Merge concepts
+#[utoipa::path(post, path = "/v1/merge", tag = "termbase", params(ChangeParameters), request_body = ConceptsToMerge,
+    responses((status = OK, description = "The concept that they have become.", body = Concept)))]
+pub async fn merge(
+    State(service): State<Arc<Service>>,
+    change: ChangeParameters,
+    Payload(ConceptsToMerge { concepts }): Payload<ConceptsToMerge>,
+) -> Served<Applied<Tagged>> {
+    values::check_batch(&concepts)?;
+    let body = format!("{concepts:?}");
+    let merge = move |writer: &mut Writer| {
+        for ConceptAsSeen { id, version } in &concepts {
+            version.as_ref().map_or(Ok(()), |version| writer.require(id, version))?;
+        }
+        let merged = writer.merge(concepts.iter().map(|own| &own.id))?;
+        let id = writer.ledger().id_of(&merged)?;
+        Ok(merged.with_id(id))
+    };
+    let merged = service.write(move |writer| Ok(change.apply(writer, &body, merge)?)).await?;
+    merged.answer_with(as_stored)
 }
 
 /// Changes the concept `id`, if it is there and has the version that the caller expects.
@@ -152,14 +190,14 @@ fn alter(
     (change, expected): (ChangeParameters, IfMatch),
     body: &str,
     apply: impl FnOnce(&mut Writer, &str) -> Result<Concept>,
-) -> Served<Concept> {
+) -> Served<Applied<Concept>> {
     let mut refusal = RefusalKind::Conflict;
     let altered = change.apply(writer, body, |writer| {
         if writer.ledger().with_id(id)?.is_empty() {
             refusal = RefusalKind::NotFound;
         }
         let stored = writer.ledger().only(id)?;
-        if !expected.allows(&stored) {
+        if !expected.allows(&stored.version()) {
             refusal = RefusalKind::Stale;
             return Err(Error::invalid("someone else has changed the concept; read it again"));
         }
@@ -167,79 +205,4 @@ fn alter(
         Ok(apply(writer, &id)?.with_id(id))
     });
     altered.map_err(|error| refusal.for_invalid(error))
-}
-
-/// JSON Lines is the backup, and holds the decisions and the history too.
-#[derive(Clone, Copy, Default, Deserialize, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum ExportFormat {
-    #[default]
-    Tbx,
-    Tbx2,
-    Multiterm,
-    Skos,
-    Xlsx,
-    Csv,
-    Tsv,
-    Tmx,
-    Jsonl,
-}
-
-impl fmt::Display for ExportFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct ExportParameters {
-    #[serde(default)]
-    format: ExportFormat,
-    /// Adds the internal record: reviewers' names, their comments and, in TBX, the decisions.
-    #[serde(default)]
-    reviews: bool,
-}
-
-/// Download the termbase
-#[utoipa::path(get, path = "/v1/export", tag = "termbase", params(ExportParameters),
-    responses((status = OK, description = "The file.", content_type = "application/octet-stream")))]
-pub async fn export(
-    State(service): State<Arc<Service>>,
-    Parameters(ExportParameters { format, reviews }): Parameters<ExportParameters>,
-) -> Served<impl IntoResponse> {
-    let name = match format {
-        ExportFormat::Tbx2 => "termbase.tbx".to_owned(),
-        ExportFormat::Multiterm => "termbase.xml".to_owned(),
-        ExportFormat::Skos => "termbase.ttl".to_owned(),
-        extension => format!("termbase.{extension}"),
-    };
-    let headers = [
-        (CONTENT_TYPE, "application/octet-stream".to_owned()),
-        (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
-    ];
-    let write = move |view: &CommitView, caller: &Caller| {
-        let output = Output::new(name).format(format.to_string()).reviews(reviews);
-        let mut download = Download { bytes: Vec::new(), caller };
-        view.snapshot.export_to(&mut download, output)?;
-        Ok(download.bytes)
-    };
-    Ok((headers, service.read_long(Workload::Bulk, write).await?))
-}
-
-/// A file in memory, whose writing stops once its caller has left.
-struct Download<'a> {
-    bytes: Vec<u8>,
-    caller: &'a Caller,
-}
-
-impl io::Write for Download<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.caller.check().map_err(io::Error::other)?;
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

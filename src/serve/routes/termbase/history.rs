@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::index::{HistoryEntry, Writer};
 use crate::serve::http::extract::{Parameters, Payload};
 use crate::serve::http::refusal::{Refusal, RefusalKind, Served};
-use crate::serve::wire::changes::ChangeParameters;
+use crate::serve::wire::changes::{Applied, ChangeParameters};
 use crate::serve::wire::values::{Count, JsonText};
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
@@ -87,7 +87,7 @@ pub async fn undo(
     State(service): State<Arc<Service>>,
     parameters: ChangeParameters,
     Payload(UndoRequest { change }): Payload<UndoRequest>,
-) -> Served<Json<Undone>> {
+) -> Served<Applied<Json<Undone>>> {
     let undo = move |writer: &mut Writer| {
         Ok(Undone {
             change: writer.ledger().next_change()?,
@@ -98,5 +98,5 @@ pub async fn undo(
         parameters.apply(writer, &change.to_string(), undo).map_err(not_found)
     };
     // The terms that come back may need the model.
-    service.write_apart(apply).await.map(Json)
+    service.write_apart(apply).await?.answer_with(|undone| Ok(Json(undone)))
 }

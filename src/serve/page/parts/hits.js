@@ -1,11 +1,10 @@
 // How sure a hit is, and why.
 
-import { h, quoted } from "./dom.js";
+/** @import { Hit, Reason, WordMatch } from "../types.js" */
 
-/**
- * @typedef {import("./api.js").Hit} Hit
- * @typedef {{ label: string, effect: number, names: string[] }} Family
- */
+import { h, quoted } from "../core/dom.js";
+
+/** @typedef {{ label: string, effect: number, names: string[] }} Family */
 
 /** Evidence that moves the odds less than this is not worth reading. */
 const LEAST_EFFECT = 0.05;
@@ -61,7 +60,7 @@ export function confidence({ confidence }) {
 
 /**
  * Sums the effects of each family, the weightiest first.
- * @param {import("./api.js").Reason[]} evidence
+ * @param {Reason[]} evidence
  */
 function grouped(evidence) {
   /** @type {Map<string, Family>} */
@@ -95,7 +94,7 @@ export function reasons({ origin, matched, closeness = "", inexact, explanation,
   };
   const pair = (/** @type {string[]} */ [source = "", target = ""]) =>
     h("span", {}, quoted(source, from), " = ", quoted(target, lang));
-  const word = (/** @type {import("./api.js").WordMatch} */ { source, target, taught_by }) => {
+  const word = (/** @type {WordMatch} */ { source, target, taught_by }) => {
     const how = taught_by[0] ? [", as in ", pair(taught_by[0])] : [", by their spelling"];
     return h("li", {}, pair([source, target]), h("span", { class: "hint" }, ...how));
   };

@@ -1,7 +1,7 @@
 // Makes a text field a combobox that offers stored terms.
 
-import { get, latest } from "./api.js";
-import { fill, h, quoted } from "./dom.js";
+import { get, latest } from "../core/api.js";
+import { fill, h, quoted } from "../core/dom.js";
 
 /**
  * Choosing a term submits the field's form.
@@ -13,6 +13,7 @@ export function addCompletion(input, lang) {
     id: `${input.id}-options`,
     role: "listbox",
     "aria-label": "Stored terms",
+    tabindex: -1,
   });
   const next = latest();
   /** @type {string[]} */
@@ -54,7 +55,8 @@ export function addCompletion(input, lang) {
     const found = await get("complete", { lang: lang(), q: input.value, k: 8 }, signal).catch(
       () => null,
     );
-    if (!signal.aborted) offer(found?.terms.map(({ text }) => text) ?? []);
+    if (!signal.aborted && document.activeElement === input)
+      offer(found?.terms.map(({ text }) => text) ?? []);
   });
   input.addEventListener("keydown", (event) => {
     if (list.hidden || event.isComposing) return;

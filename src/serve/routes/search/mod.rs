@@ -1,0 +1,6 @@
+//! The routes of a search application.
+
+pub mod documents;
+pub mod expand;
+pub mod harvest;
+pub mod hosted;
