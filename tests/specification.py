@@ -27,6 +27,8 @@ BODIES = {
     "DocumentsToRerank",
     "DocumentsToHighlight",
     "ChangedDocuments",
+    "SureSuggestions",
+    "TranslationToCheck",
 }
 # What no schema can say, such as that a term is not blank, is refused with a 400.
 # A made-up If-Match is never a concept's version, and gets a 412.

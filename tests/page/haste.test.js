@@ -12,7 +12,6 @@ import {
   drop,
   inspect,
   newPath,
-  opener,
   pair,
   press,
   reach,
@@ -85,6 +84,16 @@ test("a decision on a pair that was decided meanwhile says so, and asks", async 
   await reach(button(page, "Decide anyway"));
   await settled(page);
   assert.deepEqual(approved(index, source), [target]);
+});
+
+test("a tab that is left gives its pairs back", async (t) => {
+  const { page, server } = await visit(t, REVIEW);
+  const shown = await pair(page);
+  await page.goto(`${server.url}/health`);
+  const first = async () =>
+    (await (await fetch(`${server.url}/v1/review?from=en&to=fr&k=1&session=a`)).json()).rows[0]
+      .source;
+  for (let tries = 0; (await first()) !== shown[0]; tries++) assert.ok(tries < 500);
 });
 
 test("the second of two editors is shown the conflict, and keeps their text", async (t) => {
@@ -177,6 +186,18 @@ test("a step is undone and taken otherwise before the first has been answered", 
     .map(({ action }) => action);
   assert.deepEqual(actions.reverse(), ["accept", "undo", "reject", "undo", "accept"]);
   assert.equal(approved(index, source).length, 1);
+});
+
+test("undo after a refused step takes back no earlier one", async (t) => {
+  const { page, index } = await visit(t, REVIEW);
+  const [first] = await press(page, "a");
+  await page.keyboard.press("c");
+  await page.getByLabel("The right translation").fill("x".repeat(5000));
+  const refused = await press(page, "Enter");
+  await sees(page, "Not saved.");
+  await press(page, "u");
+  await page.locator(".save.refused").waitFor({ state: "detached" });
+  assert.deepEqual([await pair(page), approved(index, first).length], [refused, 1]);
 });
 
 test("a double click or a held key is one decision", async (t) => {
@@ -312,6 +333,9 @@ test("a query and its options outlast a change of language, another view and a s
   await inspect(page, "unknown-language");
   await page.getByLabel("To language").selectOption("fr");
   await sees(page.locator(".hits"), "moyeu");
+  await page.getByRole("combobox", { name: "Term" }).fill("wind turbine");
+  await page.getByLabel("To language").selectOption("es");
+  await sees(page.locator(".hits"), "aerogenerador");
 });
 
 test("the first English term of a German index leaves the direction as it was", async (t) => {

@@ -27,7 +27,7 @@ import {
   write,
 } from "./support.js";
 
-const names = (page) => page.locator("tbody th .line:first-child bdi").allTextContents();
+const names = (page) => page.locator("tbody th .unseen + .line bdi").allTextContents();
 const counts = (page, text) => sees(page.locator("#concept-table"), text);
 
 test("a term is completed, looked up, and shown with its concept", async (t) => {
@@ -177,8 +177,8 @@ test("a dropped file is previewed, and its faults and conflicts are settled in t
   assert.deepEqual(approved(index, "yaw ring"), ["couronne d'orientation"]);
   assert.throws(() => concept(index, "2"));
 
-  await drop(page, { "more.txt": "rotor lock\nyaw brake\n" });
-  await dialog(page).getByRole("alert").waitFor();
+  await drop(page, { "more.txt": "rotor lock\nhand crank\n" });
+  await sees(dialog(page), "no header names the languages");
   await page.getByLabel("A plain list in this language").fill("en");
   await sees(dialog(page), "2 unpaired terms");
 });
@@ -198,7 +198,7 @@ test("the termbase is searched, filtered and sorted", async (t) => {
   await page.getByLabel("Search").fill("EOLIENNE");
   await page.keyboard.press("Enter");
   await page.getByRole("row", { name: /wind energy/ }).waitFor();
-  await page.getByLabel("Status").selectOption("forbidden");
+  await page.locator("[name=status]").selectOption("forbidden");
   await counts(page, /^1 concept$/);
   assert.deepEqual(await names(page), ["wind turbine"]);
   await page.locator("#source").selectOption("awkward.csv");
@@ -252,6 +252,7 @@ test("a concept is edited, merged and removed from the keyboard, and each is und
   await settled(page);
   assert.ok(concept(index, "W001").terms.some(({ text }) => text === "wind energy"));
   await reach(button(page, "Undo"));
+  await settled(page);
   await opener(page, "wind energy").waitFor();
   assert.deepEqual(concept(index, "W001"), original);
 });
@@ -299,16 +300,16 @@ test("a review is done from the keyboard, and downloaded", async (t) => {
 
 test("the queue begins with what matters, has other orders, and ends", async (t) => {
   const index = sample();
-  const example = "Replace the slip ring each spring.";
+  const example = "Inspect the hydraulic pump each spring.";
   const fields = Object.entries({ frequency: "40", context: example }).map(([name, value]) => ({
     name,
     value,
   }));
-  const found = { id: "F1", terms: [{ lang: "en", text: "slip ring", fields }] };
+  const found = { id: "F1", terms: [{ lang: "en", text: "hydraulic pump", fields }] };
   run("add", index, write("found.jsonl", JSON.stringify(found)));
-  run("add", index, "--terms", `fr=${write("found.txt", "bague collectrice")}`);
+  run("add", index, "--terms", `fr=${write("found.txt", "pompe hydraulique")}`);
   const page = await browse(t, await serve(t, index), "#review?from=en&to=fr");
-  assert.equal((await pair(page))[0], "slip ring");
+  assert.equal((await pair(page))[0], "hydraulic pump");
   await sees(page, example);
   await inspect(page, "review-example");
 

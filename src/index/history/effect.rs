@@ -30,7 +30,7 @@ pub(crate) struct Effect {
     pub version: String,
     /// In a preview, 50 of the concepts: those that are removed, then changed, then new.
     pub samples: Vec<ConceptSample>,
-    /// In a preview, how a file's columns are read, and the first of what is skipped.
+    /// In a preview, the first of what is skipped in a file, and how its columns are read.
     pub remarks: Vec<String>,
 }
 

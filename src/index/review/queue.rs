@@ -29,6 +29,8 @@ const UPKEEP: Duration = Duration::from_millis(30);
 const CATCHING_UP: Duration = Duration::from_millis(700);
 /// How long the rows that one reviewer was given are kept from the others.
 const LEASE: Duration = Duration::from_secs(120);
+/// A term whose suggestion is less likely waits behind the others, however much it matters.
+const PLAUSIBLE: f32 = 0.2;
 /// The suggestion and its runners-up.
 const HITS: usize = 5;
 
@@ -236,7 +238,9 @@ impl PairQueue {
         };
         open.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         if order == QueueOrder::Important {
-            open.sort_by_cached_key(|row| Reverse((row.usage, self.nesting.of(&row.source))));
+            open.sort_by_cached_key(|row| {
+                Reverse((row.confidence >= PLAUSIBLE, row.usage, self.nesting.of(&row.source)))
+            });
         }
         let approved = self.stretches.iter().map(|stretch| stretch.approved).sum();
         let mut page = QueuePage { open: open.len(), approved, ..QueuePage::default() };

@@ -8,8 +8,6 @@ use utoipa::ToSchema;
 
 use crate::error::{Error, ErrorKind};
 
-const MOST_CONFLICTS: usize = 100;
-
 pub type Served<T> = Result<T, Refusal>;
 
 /// What went wrong, for code that must react.
@@ -52,7 +50,7 @@ impl RefusalKind {
     }
 
     pub fn because(self, message: impl Into<String>) -> Refusal {
-        Refusal { kind: self, message: message.into(), conflicts: Vec::new(), cause: None }
+        Refusal { kind: self, message: message.into(), cause: None }
     }
 
     /// Refuses invalid input as this kind, and any other error as usual.
@@ -69,10 +67,6 @@ pub struct Refusal {
     kind: RefusalKind,
     /// The cause and what to do, for people.
     message: String,
-    /// The first of the conflicts that stopped an import.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schema(required = false)]
-    conflicts: Vec<String>,
     /// For the log alone, since it may name the server's files.
     #[serde(skip)]
     cause: Option<String>,
@@ -106,10 +100,7 @@ impl From<Error> for Refusal {
             ErrorKind::InvalidInput => RefusalKind::InvalidInput.because(error.to_string()),
             ErrorKind::LimitExceeded => RefusalKind::LimitExceeded.because(error.to_string()),
             ErrorKind::UnknownLanguage => RefusalKind::UnknownLanguage.because(error.to_string()),
-            ErrorKind::Conflict => Refusal {
-                conflicts: error.conflicts().iter().take(MOST_CONFLICTS).cloned().collect(),
-                ..RefusalKind::Conflict.because(error.to_string())
-            },
+            ErrorKind::Conflict => RefusalKind::Conflict.because(error.to_string()),
             ErrorKind::Locked => RefusalKind::Busy
                 .because("another writer is changing the index; try again when it has finished"),
             _ => Refusal::internal(error),

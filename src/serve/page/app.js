@@ -151,6 +151,16 @@ function show(index, isRefresh) {
   if (isNew && !place.q && field instanceof HTMLElement) field.focus();
 }
 
+/**
+ * A query stays, even if it has only been typed.
+ * @param {string} from
+ * @param {string} to
+ */
+function chooseLanguages(from, to) {
+  const field = document.querySelector("section:not([hidden]) [name=q]");
+  go({ from, to, ...(field instanceof HTMLInputElement && { q: field.value }) });
+}
+
 const reload = oneAtATime(async () => {
   try {
     show(await get("index", {}), true);
@@ -168,9 +178,9 @@ addEventListener("hashchange", () => {
 });
 saves.addEventListener("change", reload);
 document.addEventListener("visibilitychange", () => document.hidden || reload());
-from.addEventListener("change", () => go({ from: from.value }));
-to.addEventListener("change", () => go({ to: to.value }));
-find("swap", HTMLElement).addEventListener("click", () => go({ from: to.value, to: from.value }));
+from.addEventListener("change", () => chooseLanguages(from.value, to.value));
+to.addEventListener("change", () => chooseLanguages(from.value, to.value));
+find("swap", HTMLElement).addEventListener("click", () => chooseLanguages(to.value, from.value));
 reviewer.value = reviewerName();
 reviewer.addEventListener("input", () => keepReviewerName(reviewer.value));
 fill(start, loading("Opening the index…"));

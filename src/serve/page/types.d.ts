@@ -149,6 +149,7 @@ export type Call = {
   headers?: Record<string, string>;
   /** Whether the server may need minutes. */
   isLong?: boolean;
+  outlivesPage?: boolean;
 };
 
 /** What a view is to show: the page's address, and the index as it now is. */

@@ -53,7 +53,8 @@ fn an_import_does_what_its_preview_showed_and_does_it_once() {
     let scratch = sample();
     let server = Process::start(&scratch, "--writable");
     let client = server.client;
-    let body = json!({"file": file("wind.csv", "id,en,de\n7,hub,Nabe\n9,tower,Turm\n"), "sync": true});
+    let body =
+        json!({"file": file("wind.csv", "id,en,de\n7,hub,Nabe\n9,tower,Turm\n"), "sync": true});
     let import = |version: &Value, key: &str| {
         let headers = [JSON, &format!("If-Match: {version}"), &format!("Idempotency-Key: {key}")];
         client.send("POST /v1/import", &headers, &body.to_string())
@@ -120,6 +121,9 @@ fn a_read_only_server_checks_files_and_previews_nothing() {
     let report = client.post("/v1/findings", json!({"from": "en", "to": "fr", "file": table})).ok();
     let last = report["findings"].as_array().unwrap().last().unwrap();
     assert_eq!(last["marks"], json!([[{"start": 4, "end": 8}], []]));
+    let stated = file("ui.csv", "en,de\nThe hubs,Die Naben\n");
+    let refused = client.post("/v1/findings", json!({"from": "en", "to": "fr", "file": stated}));
+    assert!(refused.body.contains("no terms in de"), "{refused:?}");
     let sure = json!({"from": "en", "to": "fr", "min_confidence": 0.5});
     assert_eq!(client.post("/v1/approve?dry_run=true", sure).refusal(), "403 read_only");
     assert_eq!(client.get("/v1/search?from=en&to=fr&q=hub").refusal(), "404 not_found");

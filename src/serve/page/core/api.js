@@ -10,13 +10,11 @@ export class Refusal extends Error {
   /**
    * @param {string} kind The server's, or `unanswered` if the request may have been carried out.
    * @param {string} message
-   * @param {string[]} conflicts
    */
-  constructor(kind, message, conflicts = []) {
+  constructor(kind, message) {
     // A message may begin with a term or a file's name, which keeps its case.
     super(message.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + ".");
     this.kind = kind;
-    this.conflicts = conflicts;
   }
 }
 
@@ -64,7 +62,7 @@ async function exchange({ route, parameters = {}, body, isLong, ...call }, token
       headers,
       body: body && JSON.stringify(body),
       signal: AbortSignal.any(signal ? [signal, limit.signal] : [limit.signal]),
-      keepalive: document.hidden && !body,
+      keepalive: call.outlivesPage,
     });
     const blob = await response.blob();
     const json = async () => JSON.parse(await blob.text());
@@ -96,7 +94,7 @@ export async function request(call, signal) {
   const kind = reply.status >= 500 ? "unanswered" : "other";
   const other = { kind, message: `the server answered with status ${reply.status}` };
   const { error = other } = await reply.json().catch(() => ({}));
-  throw new Refusal(error.kind, error.message, error.conflicts);
+  throw new Refusal(error.kind, error.message);
 }
 
 /**

@@ -2,8 +2,10 @@
 
 /** @import { Child } from "../types.js" */
 
-import { latest, Refusal } from "../core/api.js";
+import { latest } from "../core/api.js";
 import { button, fill, find, h } from "../core/dom.js";
+
+const LINES_SHOWN = 3;
 
 /**
  * @param {string} title
@@ -18,9 +20,19 @@ export const caution = (...text) => h("p", { class: "notice warning" }, ...text)
 /** @param {string} text */
 export const loading = (text) => h("p", { class: "notice loading", role: "status" }, text);
 
-/** @param {string[]} texts */
-export const lines = (texts) =>
-  texts.length > 0 && h("ul", { class: "lines" }, ...texts.map((text) => h("li", {}, text)));
+/**
+ * A list of remarks, of which all but the first few are folded away.
+ * @param {string[]} texts
+ */
+export function lines(texts) {
+  const list = (/** @type {string[]} */ some) =>
+    h("ul", { class: "lines" }, ...some.map((text) => h("li", {}, text)));
+  const rest = texts.slice(LINES_SHOWN);
+  const folded =
+    rest.length > 0 &&
+    h("details", {}, h("summary", { class: "hint" }, `${rest.length} more`), list(rest));
+  return texts.length > 0 && h("div", {}, list(texts.slice(0, LINES_SHOWN)), folded);
+}
 
 export const readOnly = () =>
   caution("This server is read-only. Start it with --writable to make changes.");
@@ -31,11 +43,10 @@ export const readOnly = () =>
  */
 export function failure(error, retry) {
   const message = error instanceof Error ? error.message : String(error);
-  const conflicts = error instanceof Refusal ? error.conflicts : [];
   return h(
     "div",
     { class: "notice error", role: "alert" },
-    h("div", {}, h("p", {}, message), lines(conflicts)),
+    h("p", {}, message),
     retry && button("Try again", retry),
   );
 }

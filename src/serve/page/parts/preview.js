@@ -16,12 +16,11 @@ const PAUSE_MS = 350;
  * @typedef {object} BulkChange
  * @property {"import" | "approve"} route
  * @property {string} title
- * @property {HTMLFormElement} settings
+ * @property {HTMLFormElement} settings Any that are folded away are shown if the preview fails.
  * @property {() => object | Promise<object>} body
  * @property {(effect: Effect) => string} deed The button's label, and then the save's.
  * @property {string} nothing Why the change might do nothing.
  * @property {string} [order] Which concepts the preview shows first.
- * @property {() => unknown} [onFailure]
  * @property {(save: Save) => unknown} [onConfirm]
  */
 
@@ -59,15 +58,16 @@ export function openPreview(change) {
       fill(buttons, cancel);
       await new Promise((resolve) => setTimeout(resolve, pause));
       signal.throwIfAborted();
-      await preview(signal).catch((error) => {
-        if (!signal.aborted) change.onFailure?.();
-        throw error;
-      });
+      await preview(signal);
     });
   settings.oninput = () => start(PAUSE_MS);
   settings.onsubmit = (event) => (event.preventDefault(), start(0));
   const dialog = openDialog(change.title, [settings, outcome, buttons]);
-  start(0);
+  start(0).then(() => {
+    if (!outcome.querySelector("[role=alert]")) return;
+    settings.querySelector("details")?.setAttribute("open", "");
+    buttons.scrollIntoView({ block: "nearest" });
+  });
   return new Promise((resolve) => (dialog.signal.onabort = resolve));
 }
 

@@ -99,6 +99,11 @@ export function checkView() {
       return check(subject);
     },
     drop(dropped) {
+      if (dropped.length > 2) {
+        return load(() =>
+          fill(outcome, caution("Drop one file at a time, or one with its source.")),
+        );
+      }
       const namesTarget = (/** @type {File} */ { name }) =>
         name
           .toLowerCase()

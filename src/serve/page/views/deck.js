@@ -3,7 +3,7 @@
 /** @import { Decision, ReviewPage, ReviewRow } from "../types.js" */
 /** @import { Save } from "../core/saves.js" */
 
-import { get, randomKey } from "../core/api.js";
+import { get, randomKey, request } from "../core/api.js";
 import { decide } from "../parts/decisions.js";
 
 /**
@@ -67,7 +67,8 @@ export class Deck {
   /** Lets other reviewers have this tab's rows at once. */
   release() {
     this.rows = [];
-    get("review", { ...this.languages, session, k: 0 }).catch(() => {});
+    const parameters = { ...this.languages, session, k: 0 };
+    request({ route: "review", parameters, outlivesPage: true }).catch(() => {});
   }
 
   /**
@@ -86,9 +87,9 @@ export class Deck {
     this.steps.push({ row, decision, save: decide(decision, row.asOf) });
   }
 
-  /** The step that `undo` would take back. */
+  /** The step that `undo` would take back. It may have been refused. */
   get lastStep() {
-    return this.steps.findLast(({ save }) => !save || save.stands);
+    return this.steps.findLast(({ save }) => !save?.undoing?.stands);
   }
 
   undo() {

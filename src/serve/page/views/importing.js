@@ -82,7 +82,6 @@ function importFile(file) {
     }),
     deed: () => `Import ${file.name}`,
     nothing: "The termbase has all that the file says.",
-    onFailure: () => (reading.open = true),
   });
 }
 

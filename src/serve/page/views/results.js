@@ -27,7 +27,7 @@ export function results({ translated, untranslated }, lang) {
     );
   return h(
     "div",
-    { class: "columns" },
+    { class: "comparison" },
     list("With termbridge", translated),
     list("Untranslated", untranslated),
   );

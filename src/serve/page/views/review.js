@@ -71,7 +71,10 @@ export function reviewView() {
     refresh();
   }
 
-  const dealAfresh = () => take(() => (deck.rows = []));
+  function dealAfresh() {
+    signal = next();
+    take(() => (deck.rows = []));
+  }
 
   /** @type {Deck["step"]} */
   const step = (verb, hit) => void (deck.rows[0] && take(() => deck.step(verb, hit)));
@@ -149,7 +152,9 @@ export function reviewView() {
   order.addEventListener("change", () => go({ order: order.value }));
   find("accept-all", HTMLElement).addEventListener("click", () =>
     // The row on show may be among those that are accepted.
-    acceptAll(deck.languages, ({ settled }) => settled.then(dealAfresh)),
+    acceptAll(deck.languages, ({ settled }) =>
+      settled.then(() => correcting.hidden && dealAfresh()),
+    ),
   );
   saves.addEventListener("progress", drawAround);
   setInterval(() => section.hidden || document.hidden || refresh(), RENEWAL_MS);
@@ -158,8 +163,7 @@ export function reviewView() {
   return {
     show(/** @type {Place} */ { from, to, parameters, index, isRefresh }) {
       isWritable = index.writable;
-      if (isRefresh && deck.page) return refresh();
-      signal = next();
+      if (isRefresh) return refresh();
       if (from !== deck.languages.from || to !== deck.languages.to) deck = new Deck(from, to);
       order.value = parameters.get("order") ?? "";
       if (order.selectedIndex < 0) order.selectedIndex = 0;

@@ -13,6 +13,8 @@ import { bar } from "../parts/hits.js";
 /** The number of colours that the style sheet has for spans. */
 const TONES = 6;
 const ALTERNATIVES_SHOWN = 6;
+/** Other alternatives are the query's own words, or are put together from those of other spans. */
+const TRANSLATIONS = ["approved", "suggested", "compound"];
 
 /** @param {number} at */
 export const tone = (at) => `tone-${at % TONES}`;
@@ -63,8 +65,7 @@ export function spanCard(span, at, { required }, tried, tuning) {
   const isFound = (/** @type {Alternative} */ one) =>
     tried?.matches.some((match) => match.span === at && alternatives[match.alternative] === one);
   const rejecter = (/** @type {Alternative} */ one) => {
-    // The query's own words are no translation.
-    if (!tuning || one.text.toLowerCase() === text.toLowerCase()) return h("span");
+    if (!tuning || !TRANSLATIONS.includes(one.basis)) return h("span");
     const reject = () => {
       control.disabled = true;
       tuning.reject(span, one);

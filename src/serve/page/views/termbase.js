@@ -104,6 +104,8 @@ export function termbaseView() {
       showChosen();
     });
     const [first = [], ...others] = languages.map((lang) => termsIn(concept.terms, lang));
+    const isNamed = concept.terms.some(({ lang }) => languages.some((own) => isIn(lang, own)));
+    if (!isNamed) first.push(h("small", {}, "Elsewhere: ", quoted(name)));
     const verb = h("span", { class: "unseen" }, "Open ");
     const open = h("button", { type: "button", class: "opener" }, verb, ...first);
     const onclick = (/** @type {Event} */ { target }) =>
@@ -206,8 +208,7 @@ function termsIn(terms, lang) {
   const own = terms.filter((term) => isIn(term.lang, lang));
   const line = (/** @type {Term} */ { text, lang, status }) =>
     h("span", { class: "line" }, quoted(text, lang), " ", status && badge(status));
-  const elsewhere = terms[0] && ` for ${terms[0].text}`;
-  if (own.length === 0) return [h("span", { class: "hint" }, "No term", h("bdi", {}, elsewhere))];
+  if (own.length === 0) return [h("span", { class: "hint" }, "Missing")];
   const rest = own.length > TERMS_SHOWN && h("small", {}, `and ${own.length - TERMS_SHOWN} more`);
   return [...own.slice(0, TERMS_SHOWN).map(line), rest];
 }

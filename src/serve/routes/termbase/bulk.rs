@@ -127,7 +127,7 @@ pub async fn import(
         };
         let columns = reports.iter().flat_map(|own| own.columns().iter().cloned());
         let remarks = reports.iter().flat_map(|own| own.remarks()).map(ToString::to_string);
-        Ok(columns.chain(remarks).take(MOST_REMARKS).collect())
+        Ok(remarks.chain(columns).take(MOST_REMARKS).collect())
     };
     preview_or_apply(&service, conditions, body, import).await
 }

@@ -7,6 +7,8 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::error::Result;
+use crate::format::Input;
 use crate::index::language;
 use crate::serve::http::extract::{Payload, Upload};
 use crate::serve::http::refusal::{RefusalKind, Served};
@@ -15,8 +17,8 @@ use crate::serve::wire::values::{self, JsonText};
 use crate::serve::work::lane::Caller;
 use crate::serve::work::live::CommitView;
 use crate::serve::work::service::{Service, Workload};
-use crate::term::ByteRange;
-use crate::verify::{Finding, Verification};
+use crate::term::{ByteRange, Lang};
+use crate::verify::{Finding, Verification, Verifier};
 
 const MOST_FINDINGS: usize = 500;
 
@@ -97,6 +99,18 @@ struct MarkedFinding {
     marks: [Vec<Range<usize>>; 2],
 }
 
+/// Checks a file in the caller's languages or, if it cannot be read in those, in its own.
+fn verify_in_any_languages(
+    verifier: &Verifier,
+    input: Input,
+    languages: [Lang; 2],
+) -> Result<Verification> {
+    verifier.verify_files([input.clone().languages(languages)]).or_else(|first| {
+        let as_stated = verifier.verify_files([input]);
+        as_stated.map_err(|own| if own.remedies().is_empty() { own } else { first })
+    })
+}
+
 /// Check a file or one translation, and mark the findings
 #[utoipa::path(post, path = "/v1/findings", tag = "termbase", request_body = TranslationToCheck,
     responses((status = OK, description = "The first findings, to show to a person.", body = MarkedFindings)))]
@@ -111,7 +125,7 @@ pub async fn findings(
             (Some(own), None) => verifier.verify(from, to, [(own.source, own.target)])?,
             (None, Some(file)) => {
                 let original = asked.source_file.as_ref().map(GivenFile::input).transpose()?;
-                let mut input = file.input()?.languages([from, to]);
+                let mut input = file.input()?;
                 input.original = original.map(Box::new);
                 #[cfg(feature = "corpus")]
                 let verifier = verifier.consistency(asked.consistency);
@@ -121,7 +135,7 @@ pub async fn findings(
                     return Err(RefusalKind::InvalidInput.because(message));
                 }
                 // Guessing what was written takes the model too long for a whole file.
-                verifier.use_model(false).verify_files([input])?
+                verify_in_any_languages(&verifier.use_model(false), input, [from, to])?
             }
             _ => return Err(RefusalKind::InvalidInput.because("give either a segment or a file")),
         };
