@@ -200,6 +200,48 @@ test("undo after a refused step takes back no earlier one", async (t) => {
   assert.deepEqual([await pair(page), approved(index, first).length], [refused, 1]);
 });
 
+test("the pair on show follows an undo and a redo in the tray", async (t) => {
+  const { page } = await visit(t, REVIEW);
+  const decided = await press(page, "a");
+  await button(page.locator("#tray"), "Undo").click();
+  assert.deepEqual(await pair(page), decided);
+  await button(page, "Redo").click();
+  await settled(page);
+  assert.notDeepEqual(await pair(page), decided);
+});
+
+test("a typed correction outlasts another view, and is what Accept saves", async (t) => {
+  const { page, index } = await visit(t, REVIEW);
+  const [source] = await pair(page);
+  await page.getByLabel("To language").focus();
+  await page.keyboard.type("cun autre terme");
+  await page.getByRole("link", { name: "Check" }).click();
+  await page.goBack();
+  await button(page, "Accept").click();
+  await settled(page);
+  assert.deepEqual(approved(index, source), ["un autre terme"]);
+});
+
+test("an edit is saved though one of its terms was removed meanwhile, or takes another's place", async (t) => {
+  const { page, index } = await visit(t, TURBINE);
+  await edit(page, "Mine.");
+  await page.getByLabel("English term windmill").fill("wind mill");
+  await page.getByLabel("French term éolienne").fill("aérogénérateur");
+  await page.getByLabel("French term aérogénérateur").fill("");
+  run("edit", index, "--id", "W001", "--remove", "en=windmill");
+  await button(page, "Save").click();
+  await sees(page, "has been changed meanwhile");
+  await button(page, "Save").click();
+  await sees(page.locator(".definition"), "Mine.");
+  const texts = concept(index, "W001").terms.map(({ text }) => text);
+  assert.deepEqual(texts.slice(0, 4), [
+    "wind turbine",
+    "wind mill",
+    "aérogénérateur",
+    "Windenergieanlage",
+  ]);
+});
+
 test("a double click or a held key is one decision", async (t) => {
   const { page, server, index } = await visit(t, REVIEW);
   const hold = async (key) => {

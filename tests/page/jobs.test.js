@@ -326,6 +326,7 @@ test("the queue begins with what matters, has other orders, and ends", async (t)
 
 test("all sure suggestions are accepted after a preview, as one change", async (t) => {
   const { page, index } = await visit(t, "#review?from=en&to=fr&order=surest");
+  await press(page, "a");
   const [source, target] = await pair(page);
   const before = changes(index).length;
   await reach(button(page, /Accept all/));
@@ -341,6 +342,10 @@ test("all sure suggestions are accepted after a preview, as one change", async (
   await settled(page);
   assert.deepEqual([approved(index, source), changes(index).length], [[target], before + 1]);
   await page.locator(".headword", { hasText: source }).waitFor({ state: "detached" });
+  // The key must not reach past the bulk change, to the single one before it.
+  await page.keyboard.press("u");
+  await settled(page);
+  assert.equal(changes(index).length, before + 1);
   await reach(button(page.locator("#tray"), "Undo"));
   await settled(page);
   assert.deepEqual(approved(index, source), []);

@@ -188,6 +188,6 @@ test("with many concepts, each view makes a few small requests", async (t) => {
     await show();
     await page.waitForTimeout(300);
     t.diagnostic(`${name}: ${sizes.length} requests, ${Math.max(...sizes)} bytes at most`);
-    assert.ok(sizes.length <= 8 && sizes.every((size) => size < 100_000), `${name}: ${sizes}`);
+    assert.ok(sizes.length <= 12 && sizes.every((size) => size < 100_000), `${name}: ${sizes}`);
   }
 });

@@ -55,13 +55,15 @@ function usualDirection({ terms, pairs, documents }) {
  * @param {Summary} index
  */
 function settleAddress(index) {
-  const { view: named, parameters } = address();
+  const { view: asked, parameters } = address();
   const usual = usualDirection(index);
-  const view = views.has(named) ? named : usual.to ? "lookup" : "termbase";
-  const languages = {
+  const view = views.has(asked) ? asked : usual.to ? "lookup" : "termbase";
+  const named = {
     from: parameters.get("from") || usual.from,
     to: parameters.get("to") || usual.to,
   };
+  // An index with no terms has no direction to keep.
+  const languages = usual.to ? named : usual;
   history.replaceState(null, "", hashWith(languages, { view, parameters }));
   return { ...address(), languages };
 }

@@ -40,6 +40,8 @@ export class Save {
   undoes;
   /** @type {(error: Refusal) => [string, () => unknown] | undefined} A way on from a refusal. */
   remedy = () => undefined;
+  /** @type {(undoing: Save) => unknown} Lets a view follow an undo, wherever it was asked for. */
+  onUndo = () => {};
   /** @type {() => Call | undefined} */
   #compose = () => undefined;
   #key = "";
@@ -108,6 +110,14 @@ export class Save {
     return this.state !== "refused" && !this.undoing?.stands;
   }
 
+  /**
+   * The last of this save, its undo, the undo of that, and so on.
+   * @returns {Save}
+   */
+  get latest() {
+    return this.undoing?.latest ?? this;
+  }
+
   /** Takes the change back through the history, even if it has not been answered yet. */
   undo() {
     const label = this.undoes?.label ?? ["Undo: ", ...this.label];
@@ -116,7 +126,7 @@ export class Save {
       return this.change ? undoCall(this.change) : undefined;
     });
     this.undoing.undoes = this.undoes ? undefined : this;
-    return this.undoing;
+    this.onUndo(this.undoing);
   }
 
   dismiss() {

@@ -79,7 +79,9 @@ export function formDialog(title, content, yes, no = "Cancel") {
     isSubmitted = true;
     dialog.close();
   });
-  const dialog = openDialog(title, [form], { kind: "small" });
+  const isUnsaved = () =>
+    [...form.querySelectorAll("input")].some(({ type, value }) => type === "text" && value !== "");
+  const dialog = openDialog(title, [form], { kind: "small", isUnsaved });
   return new Promise((resolve) => (dialog.signal.onabort = () => resolve(isSubmitted)));
 }
 

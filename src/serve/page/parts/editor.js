@@ -55,15 +55,20 @@ function editableFields(fields) {
 
 /**
  * @param {Term} stored
+ * @param {() => Term[]} current The concept's terms. Someone else may have taken this one out.
  * @returns {Editor}
  */
-function termEditor({ lang, text, status = "" }) {
+function termEditor({ lang, text, status = "" }, current) {
   const label = `${languageName(lang)} term ${text}`;
   const spelling = h("input", { value: text, lang, dir: "auto", "aria-label": label });
   const [shown, choice] = [spelling.value, statusChoice(`Status of ${text}`, status)];
   const edits = () => {
     const term = { lang, text };
-    if (spelling.value.trim() === "") return [{ op: "remove", term }];
+    const isGone = !current().some((own) => own.lang === lang && own.text === text);
+    if (spelling.value.trim() === "") return isGone ? [] : [{ op: "remove", term }];
+    if (isGone && (spelling.value !== shown || choice.value !== status)) {
+      return [{ op: "add", term: { lang, text: spelling.value, status: choice.value || null } }];
+    }
     return [
       ...(choice.value === status
         ? []
@@ -140,7 +145,10 @@ function callFor(edits, stored) {
 export function openEditor(place, stored) {
   const { terms = [], fields = [] } = stored?.concept ?? {};
   const usual = stored ? [place.to] : [place.from || "en", place.to];
-  const [oldTerms, newTerms] = [terms.map(termEditor), usual.map(newTermEditor)];
+  const [oldTerms, newTerms] = [
+    terms.map((term) => termEditor(term, () => stored?.concept.terms ?? [])),
+    usual.map(newTermEditor),
+  ];
   const others = editableFields(fields).map(fieldEditor);
   const edits = () => [...others, ...oldTerms, ...newTerms].flatMap((editor) => editor.edits());
   const elements = (/** @type {Editor[]} */ some) => some.map(({ element }) => element);
@@ -184,7 +192,7 @@ export function openEditor(place, stored) {
     const now = isStale && (await readConcept(stored?.concept.id ?? "").catch(() => undefined));
     if (now) stored = now;
     const warning =
-      "Someone else has changed this concept, as below. Save again to apply your changes to it.";
+      "This concept has been changed meanwhile, as below. Save again to apply your changes to it.";
     if (now) fill(problem, caution(warning), details(now.concept, [place.from, place.to]));
     else fill(problem, failure(save.error));
     save.dismiss();
@@ -193,7 +201,8 @@ export function openEditor(place, stored) {
   }
 
   onSubmit(form, async () => {
-    const changes = edits();
+    // A term may be renamed to the text of one that is removed.
+    const changes = edits().sort((a, b) => +(b.op === "remove") - +(a.op === "remove"));
     if (stored && changes.length === 0) return dialog.close();
     if (!(await confirmLanguages(changes, place))) return;
     const name = stored

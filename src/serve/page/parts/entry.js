@@ -14,8 +14,9 @@ import { caution, loader, loading } from "./notices.js";
 /**
  * @param {string} id
  * @param {Place} place
+ * @param {() => unknown} [onRemove]
  */
-export function openEntry(id, place) {
+export function openEntry(id, place, onRemove) {
   const current = h("div", { class: "stack" }, loading("Reading the concept…"));
   const [load, history] = [loader(current), historyList(place.index.writable, id)];
 
@@ -25,6 +26,7 @@ export function openEntry(id, place) {
     const label = ["Remove ", quoted(nameOf(concept, place.from))];
     new Save(label, () => ({ ...call, headers: { "If-Match": version } }));
     dialog.close();
+    onRemove?.();
   }
 
   /** @param {AbortSignal} signal */

@@ -21,7 +21,8 @@ export function keyButton(key, onclick, ...label) {
 /** @param {KeyboardEvent} event */
 function pressShortcut(event) {
   const isTyping =
-    event.target instanceof Element && event.target.matches("input, textarea, select:not(#order)");
+    event.target instanceof Element &&
+    event.target.matches("input, textarea, select:not(#order, #from, #to)");
   const isCombination = event.ctrlKey || event.metaKey || event.altKey;
   if (isTyping || isCombination || event.repeat || document.querySelector("dialog")) return;
   // On a Cyrillic or Arabic keyboard, the key's place counts.

@@ -31,7 +31,7 @@ const PAUSE_MS = 350;
 export function openPreview(change) {
   const { route, settings } = change;
   const [outcome, buttons] = [h("div", { class: "stack" }), h("div", { class: "row end" })];
-  const [load, cancel] = [loader(outcome), button("Cancel", () => dialog.close())];
+  const [load, cancel] = [loader(outcome), button("Cancel", () => dialog.leave())];
 
   /** @param {AbortSignal} signal */
   async function preview(signal) {
@@ -60,9 +60,15 @@ export function openPreview(change) {
       signal.throwIfAborted();
       await preview(signal);
     });
-  settings.oninput = () => start(PAUSE_MS);
+  let isUnsaved = false;
+  settings.oninput = ({ target }) => {
+    isUnsaved ||= target instanceof Element && target.matches("textarea, input:not([type])");
+    start(PAUSE_MS);
+  };
   settings.onsubmit = (event) => (event.preventDefault(), start(0));
-  const dialog = openDialog(change.title, [settings, outcome, buttons]);
+  const dialog = openDialog(change.title, [settings, outcome, buttons], {
+    isUnsaved: () => isUnsaved,
+  });
   start(0).then(() => {
     if (!outcome.querySelector("[role=alert]")) return;
     settings.querySelector("details")?.setAttribute("open", "");

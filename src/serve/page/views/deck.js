@@ -24,6 +24,7 @@ export class Deck {
   steps = [];
   /** @type {ReviewPage | undefined} */
   page;
+  #sealed = 0;
 
   /**
    * @param {string} from
@@ -39,7 +40,8 @@ export class Deck {
    */
   #passed(asOf) {
     const isPassed = (/** @type {Step} */ { save }) =>
-      !save || (save.stands && (save.state === "pending" || (save.change ?? 0) > asOf));
+      !save ||
+      (save.stands && (save.latest.state === "pending" || (save.latest.change ?? 0) > asOf));
     return new Set(this.steps.filter(isPassed).map(({ row }) => row.source));
   }
 
@@ -82,23 +84,48 @@ export class Deck {
     if (!row || !suggestion) return;
     if (verb === "skip") return void this.steps.push({ row });
     const { term: target, lang: to } = correction ?? suggestion;
-    const instead_of = correction && suggestion.term;
+    // A decision has one tag for both, so a suggestion in another variety is left undecided.
+    const instead_of = correction?.lang === suggestion.lang ? suggestion.term : undefined;
     const decision = { from: row.lang, to, source: row.source, target, instead_of, decision: verb };
-    this.steps.push({ row, decision, save: decide(decision, row.asOf) });
+    const save = decide(decision, row.asOf);
+    this.#follow(save, row, true);
+    this.steps.push({ row, decision, save });
+  }
+
+  /**
+   * Puts a row on show when its decision is undone, and takes it away when that is redone.
+   * @param {Save} save
+   * @param {DealtRow} row
+   * @param {boolean} decides
+   */
+  #follow(save, row, decides) {
+    save.onUndo = (undoing) => {
+      this.#takeOut(row);
+      if (decides) this.rows.unshift({ ...row, asOf: () => undoing.change ?? row.asOf() });
+      this.#follow(undoing, row, !decides);
+    };
+  }
+
+  /** @param {DealtRow} row */
+  #takeOut({ source }) {
+    this.rows = this.rows.filter((other) => other.source !== source);
+  }
+
+  /** Keeps `undo` from reaching back past a change that was no step. */
+  seal() {
+    this.#sealed = this.steps.length;
   }
 
   /** The step that `undo` would take back. It may have been refused. */
   get lastStep() {
-    return this.steps.findLast(({ save }) => !save?.undoing?.stands);
+    return this.steps.slice(this.#sealed).findLast(({ save }) => !save?.undoing?.stands);
   }
 
   undo() {
     const step = this.lastStep;
-    if (!step) return;
-    const { row, save } = step;
-    if (!save) this.steps.splice(this.steps.indexOf(step), 1);
-    const undoing = save?.undo();
-    const again = { ...row, asOf: () => undoing?.change ?? row.asOf() };
-    this.rows = [again, ...this.rows.filter(({ source }) => source !== row.source)];
+    if (!step || step.save) return step?.save?.undo();
+    this.steps.splice(this.steps.indexOf(step), 1);
+    this.#takeOut(step.row);
+    this.rows.unshift(step.row);
   }
 }

@@ -109,8 +109,8 @@ export function queryView() {
  */
 function tuningOf({ from, to }, asOf) {
   return {
-    reject: ({ text: source }, { text: target }) =>
-      decide({ from, to, source, target, decision: "reject" }, () => asOf),
+    reject: ({ text: source }, { text: target, lang }) =>
+      decide({ from, to: lang, source, target, decision: "reject" }, () => asOf),
     async add({ text: source }) {
       const input = h("input", { required: true, lang: to, dir: "auto", autocomplete: "off" });
       const hint = "It becomes an approved translation, for every query with these words.";

@@ -85,6 +85,7 @@ export function reviewView() {
     if (row?.hits[0] && row !== shown) {
       announce(`${row.source}: ${row.hits[0].term}, ${percent(row.hits[0].confidence)}`);
     }
+    if (shown && row !== shown) stopCorrecting();
     shown = row;
     actions.hidden = !row && !isDealing;
     fill(find("progress", HTMLElement), ...(deck.page ? progress(deck.page) : []));
@@ -132,7 +133,11 @@ export function reviewView() {
   }
 
   const deciding = [
-    keyButton("A", () => step("accept"), "Accept"),
+    keyButton(
+      "A",
+      () => (correcting.hidden ? step("accept") : correcting.requestSubmit()),
+      "Accept",
+    ),
     keyButton("R", () => step("reject"), "Reject"),
     keyButton("C", correct, "Correct"),
   ];
@@ -151,20 +156,23 @@ export function reviewView() {
   correcting.addEventListener("keydown", ({ key }) => key === "Escape" && stopCorrecting());
   order.addEventListener("change", () => go({ order: order.value }));
   find("accept-all", HTMLElement).addEventListener("click", () =>
-    // The row on show may be among those that are accepted.
-    acceptAll(deck.languages, ({ settled }) =>
-      settled.then(() => correcting.hidden && dealAfresh()),
-    ),
+    acceptAll(deck.languages, async ({ settled }) => {
+      deck.seal();
+      await settled;
+      // The row on show may be among those that were accepted.
+      if (correcting.hidden) dealAfresh();
+    }),
   );
-  saves.addEventListener("progress", drawAround);
+  saves.addEventListener("progress", draw);
   setInterval(() => section.hidden || document.hidden || refresh(), RENEWAL_MS);
   addEventListener("pagehide", () => deck.page && deck.release());
 
   return {
     show(/** @type {Place} */ { from, to, parameters, index, isRefresh }) {
       isWritable = index.writable;
-      if (isRefresh) return refresh();
-      if (from !== deck.languages.from || to !== deck.languages.to) deck = new Deck(from, to);
+      const isSame = from === deck.languages.from && to === deck.languages.to;
+      if (isRefresh || (isSame && !correcting.hidden)) return refresh();
+      if (!isSame) deck = new Deck(from, to);
       order.value = parameters.get("order") ?? "";
       if (order.selectedIndex < 0) order.selectedIndex = 0;
       for (const action of deciding) action.disabled = !isWritable;
@@ -264,7 +272,7 @@ function pairList(title, lines, button) {
 /** @param {Step} step */
 function stepLine({ row, decision, save }) {
   let mark = badge(decision ? `${decision.decision}ed` : "skipped");
-  if (save?.state === "pending" || save?.undoing?.state === "pending") mark = badge("saving");
+  if (save?.latest.state === "pending") mark = badge("saving");
   else if (save?.state === "refused") mark = badge("not saved", "refused");
   else if (save && !save.stands) mark = badge("undone");
   return pairLine(row, mark, decision?.target);

@@ -29,6 +29,7 @@ import { importFiles } from "./importing.js";
 
 const PAGE = 25;
 const TERMS_SHOWN = 4;
+const TYPING_PAUSE_MS = 300;
 const DAY_MS = 86_400_000;
 
 /** @returns {View} */
@@ -42,6 +43,7 @@ export function termbaseView() {
   let place;
   /** @type {Map<string, TermbaseRow>} The choice outlasts a search, so that any two can be merged. */
   const chosen = new Map();
+  let typing = 0;
 
   /** @param {AbortSignal} signal */
   async function list(signal) {
@@ -109,7 +111,9 @@ export function termbaseView() {
     const verb = h("span", { class: "unseen" }, "Open ");
     const open = h("button", { type: "button", class: "opener" }, verb, ...first);
     const onclick = (/** @type {Event} */ { target }) =>
-      target instanceof Element && !target.closest(".tick") && openEntry(concept.id, place);
+      target instanceof Element &&
+      !target.closest(".tick") &&
+      openEntry(concept.id, place, () => chosen.delete(concept.id) && showChosen());
     return h(
       "tr",
       { onclick },
@@ -155,9 +159,18 @@ export function termbaseView() {
     openDialog("History", [element], { refresh });
   }
 
-  const filter = () => go({ ...parametersOf(filters), page: "" });
+  function filter() {
+    clearTimeout(typing);
+    go({ ...parametersOf(filters), page: "" });
+  }
+
   onSubmit(filters, filter);
-  filters.addEventListener("change", filter);
+  // A text field's `change` comes with the next click, and would redraw the row under it.
+  filters.addEventListener("input", ({ target }) => {
+    if (target instanceof HTMLSelectElement) return filter();
+    clearTimeout(typing);
+    typing = setTimeout(() => filters.checkVisibility() && filter(), TYPING_PAUSE_MS);
+  });
   find("add-concept", HTMLElement).addEventListener("click", () => openEditor(place));
   find("choose-file", HTMLElement).addEventListener("click", () => file.click());
   find("show-history", HTMLElement).addEventListener("click", openHistory);
