@@ -16,6 +16,7 @@ use super::segment::rendering::TermPattern;
 use super::segment::verbs;
 use crate::corpus::{TermUse, TermUses, term_uses};
 use crate::error::Result;
+use crate::math::logistic;
 use crate::progress::Reporter;
 use crate::term::{Lang, key, message, words};
 
@@ -207,5 +208,5 @@ fn one_sense(
         + 1.38 * agreement / usual.uses.len() as f32
         + 0.24 * departing.ln()
         - 3.2;
-    1.0 / (1.0 + (-log_odds).exp())
+    logistic(log_odds)
 }

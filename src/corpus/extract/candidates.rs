@@ -90,8 +90,7 @@ impl Candidates {
             words.get(at).is_none_or(|&word| self.tags[word as usize].0 != Tag::Nominal)
         };
         let is_led = |at: usize| {
-            let class = words[..at].last().map(|&word| vocabulary[word].class);
-            matches!(class, Some(Class::Determiner | Class::Connector))
+            words[..at].last().is_some_and(|&word| vocabulary[word].class.leads_a_noun())
         };
         let occurrence = |span: Range<usize>| {
             let counts = RunCounts {

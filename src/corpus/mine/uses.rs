@@ -10,7 +10,6 @@ use crate::corpus::miner::Miner;
 use crate::corpus::termbase::Termbase;
 use crate::corpus::text::phrases::Phrases;
 use crate::corpus::text::sentences::{Sentence, Text, TextBuilder, aligned_batches};
-use crate::corpus::text::vocabulary::Class;
 use crate::encode::Model;
 use crate::error::Result;
 use crate::progress::Reporter;
@@ -107,8 +106,8 @@ fn uses(
             ];
             let around = near.map(|words| source.spell(&left.tokens[words], false));
             let phrase = target.spell(&right.tokens[phrase.clone()], false);
-            let before = left.words[..span.start].last().map(|&word| source[word].class);
-            let follows_article = matches!(before, Some(Class::Determiner | Class::Connector));
+            let before = left.words[..span.start].last();
+            let follows_article = before.is_some_and(|&word| source[word].class.leads_a_noun());
             Some((number, TermUse { segment, around, follows_article, phrase, agreement }))
         })
         .collect()

@@ -25,6 +25,13 @@ pub(crate) enum Class {
     Content,
 }
 
+impl Class {
+    /// Whether a noun phrase starts after such a word, as it does after an article or a preposition.
+    pub fn leads_a_noun(self) -> bool {
+        matches!(self, Class::Determiner | Class::Connector)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Word {
     pub folded: String,

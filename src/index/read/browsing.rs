@@ -11,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::snapshot::{Snapshot, language};
 use crate::error::Result;
 use crate::store::RecordId;
-use crate::term::{Concept, Lang, Status, key};
+use crate::term::{Concept, Lang, Status, Term, key};
 
 const MOST_SOURCES: usize = 100;
 
@@ -104,7 +104,6 @@ impl Snapshot {
         let (lacks, lang, history) = (lacks.transpose()?, lang.transpose()?, self.commit.history());
         let since = filter.changed_since.as_ref().map(|day| self.first_change_from(day));
         let (since, sought) = (since.transpose()?, filter.q.as_deref().map(Sought::new));
-        let changed = |concept: &Concept| history.last_change_to(&concept.handle());
         let examine = |id| {
             let concept = self.commit.record(id)?.into_concept().unwrap_or_default();
             let has = |status| concept.terms.iter().any(|term| term.status() == Some(status));
@@ -112,21 +111,8 @@ impl Snapshot {
                 && filter.status.is_none_or(has)
                 && (filter.source.is_none() || filter.source == concept.source)
                 && lacks.as_ref().is_none_or(|lang| concept.recommended(lang).is_empty())
-                && (since.is_none() || changed(&concept)? >= since);
-            let place = || {
-                let rank = match filter.order {
-                    ConceptOrder::Term | ConceptOrder::Source => 0,
-                    ConceptOrder::Status => concept
-                        .terms
-                        .iter()
-                        .map(|own| own.status().map_or(0, |own| own as u64 + 1))
-                        .max()
-                        .unwrap_or(0),
-                    ConceptOrder::Missing => u64::MAX - concept.languages().len() as u64,
-                    ConceptOrder::Changed => changed(&concept)?.unwrap_or(0),
-                };
-                Result::Ok(SortKey::new(&concept, filter.order, rank, lang.as_ref()))
-            };
+                && (since.is_none() || self.last_change_to(&concept)? >= since);
+            let place = || self.sort_key(&concept, filter.order, lang.as_ref());
             Ok(Sortable { id, place: passes.then(place).transpose()?, source: concept.source })
         };
         let ids = Vec::from_iter(self.commit.catalogued(|all| Some(&all.concepts))?);
@@ -138,7 +124,9 @@ impl Snapshot {
 
         let row = |Sortable { id, .. }: &Sortable| {
             let concept = self.commit.record(*id)?.into_concept().unwrap_or_default();
-            let heading = changed(&concept)?.map_or(Ok(None), |change| history.heading(change))?;
+            let heading = self
+                .last_change_to(&concept)?
+                .map_or(Ok(None), |change| history.heading(change))?;
             let (when, who) = heading.map_or((None, None), |own| (Some(own.when), own.who));
             let version = concept.version();
             let concept = self.with_unique_id(concept.without_versions())?;
@@ -151,6 +139,33 @@ impl Snapshot {
         })
     }
 
+    fn sort_key(
+        &self,
+        concept: &Concept,
+        order: ConceptOrder,
+        lang: Option<&Lang>,
+    ) -> Result<SortKey> {
+        let gravity = |term: &Term| term.status().map_or(0, |status| status as u64 + 1);
+        let rank = match order {
+            ConceptOrder::Term | ConceptOrder::Source => 0,
+            ConceptOrder::Status => concept.terms.iter().map(gravity).max().unwrap_or(0),
+            ConceptOrder::Missing => u64::MAX - concept.languages().len() as u64,
+            ConceptOrder::Changed => self.last_change_to(concept)?.unwrap_or(0),
+        };
+        let first = lang.and_then(|lang| concept.recommended(lang).first().copied());
+        let term = first.or(concept.terms.first()).map(|term| key::unaccented(&term.folded()));
+        Ok(SortKey {
+            rank: Reverse(rank),
+            source: concept.source.clone().filter(|_| matches!(order, ConceptOrder::Source)),
+            lacks_term: first.is_none(),
+            term: term.unwrap_or_default(),
+        })
+    }
+
+    fn last_change_to(&self, concept: &Concept) -> Result<Option<u64>> {
+        self.commit.history().last_change_to(&concept.handle())
+    }
+
     /// The number from which on the changes were made on that day or later.
     fn first_change_from(&self, Day(day): &Day) -> Result<u64> {
         let history = self.commit.history();
@@ -161,19 +176,6 @@ impl Snapshot {
             if is_earlier { start = middle + 1 } else { end = middle }
         }
         Ok(start)
-    }
-}
-
-impl SortKey {
-    fn new(concept: &Concept, order: ConceptOrder, rank: u64, lang: Option<&Lang>) -> SortKey {
-        let first = lang.and_then(|lang| concept.recommended(lang).first().copied());
-        let term = first.or(concept.terms.first()).map(|term| key::unaccented(&term.folded()));
-        SortKey {
-            rank: Reverse(rank),
-            source: concept.source.clone().filter(|_| matches!(order, ConceptOrder::Source)),
-            lacks_term: first.is_none(),
-            term: term.unwrap_or_default(),
-        }
     }
 }
 

@@ -58,7 +58,7 @@ impl Checker {
     /// Fails for a language that the index lacks, unless it has names to keep in every language.
     pub fn new(snapshot: &Snapshot, [from, to]: &[Lang; 2]) -> Result<Checker> {
         snapshot.require(from)?;
-        let is_of_names = is_of_names(snapshot, from)?;
+        let is_of_names = !snapshot.has_language(to) && is_of_names(snapshot, from)?;
         if let (Err(lack), false) = (snapshot.require(to), is_of_names) {
             let keeps_a_term = |concept: &Concept| {
                 concept.recommended(from).iter().any(|term| concept.keeps(term.text()))
@@ -67,7 +67,7 @@ impl Checker {
         }
         Ok(Checker {
             pair: snapshot.open_pair(from.clone(), to.clone(), false)?,
-            is_of_names: is_of_names && !snapshot.has_language(to),
+            is_of_names,
             source_lexer: Lexer::new(from),
             lexer: Lexer::new(to),
             steps: Default::default(),

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::segment::{BilingualSegment, SegmentSink};
 use crate::error::{Error, Result};
 use crate::format::Input;
-use crate::format::memory::keyed::{KeyedFile, KeyedText, general_form, language_in_path};
+use crate::format::memory::keyed::{KeyedFile, KeyedText, language_in_path, source_of};
 
 /// The segments are in the translation's order, and then come the messages that it lacks.
 pub(super) fn pair(
@@ -25,7 +25,7 @@ pub(super) fn pair(
     let by_key = FxHashMap::from_iter(source.texts.iter().map(|own| (&*own.key, own)));
     let mut translated = FxHashSet::default();
     for KeyedText { key, text, line, is_waived } in &target.texts {
-        let Some(original) = by_key.get(&**key).or_else(|| by_key.get(&*general_form(key)?)) else {
+        let Some(original) = source_of(key, &by_key) else {
             continue;
         };
         translated.insert(&original.key);

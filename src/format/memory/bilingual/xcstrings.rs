@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::segment::{BilingualSegment, SegmentSink, unsettled};
 use crate::error::{Error, Result};
 use crate::format::io::bytes::Bytes;
-use crate::format::memory::keyed::{JsonFile, KeyedText, general_form, waives};
+use crate::format::memory::keyed::{JsonFile, KeyedText, source_of, waives};
 use crate::term::Lang;
 
 /// Reads the languages that were given, or else every translation of the catalogue's source.
@@ -48,8 +48,7 @@ pub(super) fn read(bytes: Bytes, sink: &mut SegmentSink<'_>) -> Result<()> {
         for (to, forms) in targets {
             has_target = true;
             for KeyedText { key, text, line, .. } in forms {
-                let same = by_form.get(&**key).or_else(|| by_form.get(&*general_form(key)?));
-                let source = same.copied().or(usual);
+                let source = source_of(key, &by_form).or(usual);
                 sink.push(BilingualSegment {
                     line: *line,
                     id: Some(name.as_str().to_owned()),

@@ -10,4 +10,4 @@ mod text;
 pub(super) use json::JsonFile;
 pub(super) use path_language::language_in_path;
 pub(super) use read::KeyedFormat;
-pub(super) use text::{KeyedFile, KeyedText, general_form, waives};
+pub(super) use text::{KeyedFile, KeyedText, source_of, waives};

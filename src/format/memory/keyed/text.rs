@@ -1,5 +1,7 @@
 //! A message with its key.
 
+use rustc_hash::FxHashMap;
+
 use crate::term::Lang;
 
 /// Weblate's flags for a message whose terms are not to be checked.
@@ -24,8 +26,13 @@ pub(crate) fn waives(remark: &str) -> bool {
     WAIVERS.iter().any(|flag| remark.contains(flag))
 }
 
+/// The source of a translation's key. A plural form that the source lacks gets its general form.
+pub(crate) fn source_of<T: Copy>(key: &str, sources: &FxHashMap<&str, T>) -> Option<T> {
+    sources.get(key).or_else(|| sources.get(&*general_form(key)?)).copied()
+}
+
 /// The key of the plural form that every language has: `files_other` for `files_few`.
-pub(crate) fn general_form(key: &str) -> Option<String> {
+fn general_form(key: &str) -> Option<String> {
     let start = key.rfind(['_', '.'])? + 1;
     let is_form = ["zero", "one", "two", "few", "many"].contains(&&key[start..]);
     is_form.then(|| format!("{}other", &key[..start]))

@@ -15,7 +15,7 @@ import { caution, failure } from "./notices.js";
  * @typedef {{ element: HTMLElement, edits: () => Edit[] }} Editor
  */
 
-export const STATUSES = {
+const STATUSES = {
   preferred: "preferred",
   admitted: "admitted",
   deprecated: "deprecated",
