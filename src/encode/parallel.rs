@@ -22,6 +22,13 @@ impl Workers {
         if is_in_pool || count > MOST_IN_A_QUERY { Workers::Pool } else { Workers::CallingThread }
     }
 
+    pub fn count(self) -> usize {
+        match self {
+            Workers::CallingThread => 1,
+            Workers::Pool => rayon::current_num_threads(),
+        }
+    }
+
     pub fn map<T: Sync, R: Send>(
         self,
         items: &[T],

@@ -1,7 +1,6 @@
 //! Induces a dictionary from two spaces of vectors, by the self-learning of Artetxe, Labaka and
 //! Agirre (2018): map, match by CSLS, and repeat. Rows have unit length, and common words come first.
 
-use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
 use super::linear::{self, Matrix};
@@ -25,17 +24,22 @@ const MOST_ROUNDS: u64 = 400;
 
 /// Calls `visit` with each row of `x` and its products with every row of `z`.
 fn each_row<T: Send>(
-    x: MatRef<'_, f32>,
-    z: MatRef<'_, f32>,
+    x: &Matrix,
+    z: &Matrix,
     visit: impl Fn(usize, &mut [f32]) -> T + Sync,
 ) -> Vec<T> {
     let block = |start: usize| {
-        let mut products = z * x.subrows(start, BLOCK.min(x.nrows() - start)).transpose();
-        (0..products.ncols())
-            .map(|at| visit(start + at, products.col_as_slice_mut(at)))
+        let mut products = z * x.rows(start, BLOCK.min(x.nrows() - start)).transpose();
+        (start..)
+            .zip(products.as_mut_slice().chunks_mut(z.nrows()))
+            .map(|(row, products)| visit(row, products))
             .collect::<Vec<T>>()
     };
     (0..x.nrows()).into_par_iter().step_by(BLOCK).flat_map_iter(block).collect()
+}
+
+fn commonest(space: &Matrix, most: usize) -> Matrix {
+    space.rows(0, space.nrows().min(most)).into_owned()
 }
 
 fn crowding(products: &[f32]) -> f32 {
@@ -47,7 +51,7 @@ fn crowding(products: &[f32]) -> f32 {
 
 /// Each row's match in the other space, in both directions, and the mean of the best cosines. A
 /// match is open to a row with the probability `keep`, which lets learning leave a poor start.
-fn induce(spaces: [MatRef<'_, f32>; 2], keep: f32, seed: u64) -> (Vec<Link>, f32) {
+fn induce(spaces: [&Matrix; 2], keep: f32, seed: u64) -> (Vec<Link>, f32) {
     let (mut links, mut total) = (Vec::new(), 0.0);
     let mut crowds = each_row(spaces[1], spaces[0], |_, products| crowding(products));
     for side in [0, 1] {
@@ -74,29 +78,29 @@ fn induce(spaces: [MatRef<'_, f32>; 2], keep: f32, seed: u64) -> (Vec<Link>, f32
 /// A first dictionary from no seeds: a word and its translation are spread alike among the other
 /// words of their own language.
 pub(crate) fn guess(spaces: [&Matrix; 2]) -> Result<Vec<Link>> {
-    let [a, b] = spaces.map(Mat::nrows);
+    let [a, b] = spaces.map(Matrix::nrows);
     let most = if a.max(b) <= MOST_WORDS { MOST_WORDS } else { MOST_WORDS_AT_FIRST.min(a).min(b) };
     let profile = |space: &Matrix| {
-        let space = space.subrows(0, space.nrows().min(most));
+        let space = &commonest(space, most);
         // Its products with the rows are the square root of the matrix of cosines.
         let softened = space * linear::scatter_power(space, -0.5)?;
-        let sorted = each_row(softened.as_ref(), space, |_, products| {
+        let sorted = each_row(&softened, space, |_, products| {
             products.sort_unstable_by(f32::total_cmp);
             (0..QUANTILES)
                 .map(|at| products[at * (products.len() - 1) / (QUANTILES - 1)])
                 .collect::<Vec<f32>>()
         });
-        let mut profiles = Mat::from_fn(sorted.len(), QUANTILES, |i, j| sorted[i][j]);
+        let mut profiles = Matrix::from_fn(sorted.len(), QUANTILES, |i, j| sorted[i][j]);
         linear::normalise(&mut profiles);
         Ok::<_, crate::Error>(profiles)
     };
-    Ok(induce([profile(spaces[0])?.as_ref(), profile(spaces[1])?.as_ref()], 1.0, 0).0)
+    Ok(induce([&profile(spaces[0])?, &profile(spaces[1])?], 1.0, 0).0)
 }
 
 /// The linked rows of each space, in the order of the links.
 pub(crate) fn seeds(spaces: [&Matrix; 2], links: &[Link]) -> [Matrix; 2] {
     [0, 1].map(|side| {
-        Mat::from_fn(links.len(), spaces[side].ncols(), |i, j| spaces[side][(links[i][side], j)])
+        Matrix::from_fn(links.len(), spaces[side].ncols(), |i, j| spaces[side][(links[i][side], j)])
     })
 }
 
@@ -106,14 +110,14 @@ pub(crate) fn self_learn(
     mut links: Vec<Link>,
     tally: &Tally<'_>,
 ) -> Result<Vec<Link>> {
-    let [source, target] = spaces.map(|space| space.subrows(0, space.nrows().min(MOST_WORDS)));
+    let [source, target] = &spaces.map(|space| commonest(space, MOST_WORDS));
     let (mut keep, mut best, mut idle) = (0.1f32, f32::MIN, 0);
     for round in 1..=MOST_ROUNDS {
         let [x, z] = seeds(spaces, &links);
         let mapped = source * linear::orthogonal(&x, &z)?;
         let fit;
         (links, fit) =
-            induce([mapped.as_ref(), target], if round == MOST_ROUNDS { 1.0 } else { keep }, round);
+            induce([&mapped, target], if round == MOST_ROUNDS { 1.0 } else { keep }, round);
         tally.advance(1)?;
         idle = if fit > best + 1e-4 { 0 } else { idle + 1 };
         best = best.max(fit);

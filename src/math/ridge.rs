@@ -1,6 +1,6 @@
 //! Ridge regression.
 
-use faer::Mat;
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::scatter::Scatter;
@@ -15,7 +15,7 @@ type Block = [f32; BLOCK];
 /// The weights of each output, whose product with an input is near that output. `inputs` has a
 /// row for each of `outputs`, and is not empty.
 pub(crate) fn dense_ridge(inputs: &[Vec<f32>], outputs: &[Vec<f32>], ridge: f32) -> Vec<Vec<f32>> {
-    let matrix = |rows: &[Vec<f32>]| Mat::from_fn(rows[0].len(), rows.len(), |i, j| rows[j][i]);
+    let matrix = |rows: &[Vec<f32>]| DMatrix::from_fn(rows[0].len(), rows.len(), |i, j| rows[j][i]);
     let width = inputs[0].len();
     let invert = || {
         let mut scatter = Scatter::new(width);
@@ -24,7 +24,7 @@ pub(crate) fn dense_ridge(inputs: &[Vec<f32>], outputs: &[Vec<f32>], ridge: f32)
     };
     let (inverse, cross) = rayon::join(invert, || matrix(inputs) * matrix(outputs).transpose());
     let weights = matrix(&inverse) * cross;
-    weights.col_iter().map(|own| own.iter().map(|weight| weight / ridge).collect()).collect()
+    weights.column_iter().map(|own| own.iter().map(|weight| weight / ridge).collect()).collect()
 }
 
 /// The vector of each of `unknowns`, such that each row's weighted sum of them is near that row's

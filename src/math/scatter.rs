@@ -1,24 +1,22 @@
 //! The sum of `v vᵀ` over many vectors, and its inverse.
 
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
-use faer::linalg::cholesky::llt::inverse::{inverse, inverse_scratch};
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Mat, MatRef, Par};
+use nalgebra::DMatrix;
 
 /// Vectors are added in blocks, which is where a matrix product gets its speed.
 const BLOCK: usize = 512;
+/// A larger matrix is inverted by halves, for the same reason.
+const LARGEST_FACTORED: usize = 48;
 
 /// A scatter matrix. One thread sums and inverts the matrix, so that the result does not depend on
 /// the number of threads.
 pub(crate) struct Scatter {
-    sum: Mat<f32>,
+    sum: DMatrix<f32>,
     pending: Vec<f32>,
 }
 
 impl Scatter {
     pub fn new(dimensions: usize) -> Scatter {
-        Scatter { sum: Mat::zeros(dimensions, dimensions), pending: Vec::new() }
+        Scatter { sum: DMatrix::zeros(dimensions, dimensions), pending: Vec::new() }
     }
 
     pub fn add(&mut self, vector: impl IntoIterator<Item = f32>) {
@@ -30,8 +28,8 @@ impl Scatter {
 
     fn flush(&mut self) {
         let size = self.sum.nrows();
-        let block = MatRef::from_column_major_slice(&self.pending, size, self.pending.len() / size);
-        matmul(&mut self.sum, Accum::Add, block, block.transpose(), 1.0, Par::Seq);
+        let block = DMatrix::from_column_slice(size, self.pending.len() / size, &self.pending);
+        self.sum.gemm(1.0, &block, &block.transpose(), 1.0);
         self.pending.clear();
     }
 
@@ -39,21 +37,42 @@ impl Scatter {
     pub fn damped_inverse(mut self, ridge: f32) -> Option<Vec<Vec<f32>>> {
         self.flush();
         let size = self.sum.nrows();
-        let mut factor =
-            Mat::from_fn(size, size, |i, j| f32::from(i == j) + self.sum[(i, j)] / ridge);
-        let (regularisation, tuning) = Default::default();
-        let needed = cholesky_in_place_scratch::<f32>(size, Par::Seq, tuning);
-        let mut scratch = MemBuffer::new(needed.or(inverse_scratch::<f32>(size, Par::Seq)));
-        let stack = MemStack::new(&mut scratch);
-        cholesky_in_place(factor.as_mut(), regularisation, Par::Seq, stack, tuning).ok()?;
-        let mut lower = self.sum;
-        inverse(lower.as_mut(), factor.as_ref(), Par::Seq, stack);
-        Some((0..size).map(|i| (0..size).map(|j| lower[(i.max(j), i.min(j))]).collect()).collect())
+        let inverse = inverse(DMatrix::identity(size, size) + self.sum / ridge)?;
+        Some(
+            (0..size).map(|i| (0..size).map(|j| inverse[(i.max(j), i.min(j))]).collect()).collect(),
+        )
     }
+}
+
+/// The inverse of a symmetric positive-definite matrix, by the Schur complement of its first half.
+fn inverse(mut matrix: DMatrix<f32>) -> Option<DMatrix<f32>> {
+    if matrix.nrows() <= LARGEST_FACTORED {
+        return Some(matrix.cholesky()?.inverse());
+    }
+    let half = matrix.nrows() / 2;
+    let first = inverse(matrix.view_range(..half, ..half).into_owned())?;
+    let below = matrix.view_range(half.., ..half) * &first;
+    let last =
+        inverse(matrix.view_range(half.., half..) - &below * matrix.view_range(..half, half..))?;
+    let corner = -(&last * &below);
+    matrix.view_range_mut(..half, ..half).copy_from(&(first - below.transpose() * &corner));
+    matrix.view_range_mut(..half, half..).copy_from(&corner.transpose());
+    matrix.view_range_mut(half.., ..half).copy_from(&corner);
+    matrix.view_range_mut(half.., half..).copy_from(&last);
+    Some(matrix)
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_large_matrix_times_its_inverse_is_the_identity() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let vectors = super::DMatrix::from_fn(201, 300, |_, _| rng.f32() - 0.4);
+        let identity = super::DMatrix::identity(201, 201);
+        let matrix = &identity + &vectors * vectors.transpose();
+        assert!((super::inverse(matrix.clone()).unwrap() * matrix - identity).amax() < 1e-3);
+    }
+
     #[test]
     fn the_inverse_shrinks_the_directions_that_were_added() {
         let mut scatter = super::Scatter::new(2);

@@ -5,7 +5,6 @@ use super::features::catalogue::{self, Feature, Features};
 use super::features::contrast;
 use super::features::word_overlap::WordOverlap;
 use super::learned::metric::centred;
-use super::learned::prepared::PreparedTerms;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
@@ -23,7 +22,6 @@ impl Ranker {
     pub(super) fn review_finalists(
         &self,
         (query, overlap): (&Phrase, &WordOverlap<'_>),
-        prepared: Option<[&PreparedTerms; 2]>,
         (ids, features): (&[TermId], &mut [Features]),
         most: usize,
     ) -> Result<()> {
@@ -33,7 +31,8 @@ impl Ranker {
             return Ok(());
         };
         let words = |side: usize, id: Option<TermId>, text, vector| {
-            let ready = prepared.zip(id).and_then(|(terms, id)| terms[side].words(id));
+            let ready =
+                self.prepared.as_ref().zip(id).and_then(|(terms, id)| terms[side].words(id));
             ready.map_or_else(|| space.term(side, text, vector), Ok)
         };
         let own = words(0, query.id, &query.text, vector.view())?;

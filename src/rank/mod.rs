@@ -1,6 +1,7 @@
 //! Which target terms a phrase may translate to, and in what order. It reads tables, not files.
 
 mod adapt;
+mod answers;
 mod explain;
 mod features;
 mod finalists;

@@ -50,7 +50,7 @@ impl Ranker {
     ) -> Result<(Vec<Ranked>, Shortlist)> {
         let ef = (!request.exact).then(|| self.lookup_ef());
         let judge = |reach| -> Result<_> {
-            let retrieval = Retrieval { accept, rejected, reach, prepared: None };
+            let retrieval = Retrieval { accept, rejected, reach };
             let mut shortlist = self.shortlist(query, &retrieval)?;
             self.add_setting(query, &mut shortlist)?;
             Ok((self.probabilities(query, &mut shortlist), shortlist))

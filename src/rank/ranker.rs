@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::features::catalogue::{Feature, Features};
 use super::learned::overlap::Overlap;
+use super::learned::prepared::PreparedTerms;
 use super::learned::word_space::WordSpace;
 use super::phrase::Phrase;
 use super::reranker::{RankingModel, RankingModels};
@@ -27,6 +28,8 @@ pub(crate) struct Ranker {
     pub(super) stated_overlap: Option<f32>,
     pub(super) has_large_encoder: bool,
     pub(super) stop_words: Arc<OnceLock<StopWords>>,
+    /// Every source term and every target term, while a pass over them makes it worth having them ready.
+    pub(super) prepared: Option<[Arc<PreparedTerms>; 2]>,
     pub rerankers: Arc<RankingModels>,
 }
 
@@ -43,6 +46,7 @@ impl Ranker {
             stated_overlap,
             has_large_encoder: commit.settings().dimensions() >= LARGE_ENCODER,
             stop_words: Arc::default(),
+            prepared: None,
             rerankers: RankingModels::fitted(),
         })
     }

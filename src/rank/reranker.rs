@@ -56,6 +56,16 @@ impl RankingModels {
         });
         FITTED.clone()
     }
+
+    /// Tells these weights from those of another release, whose stored answers do not hold.
+    pub fn checksum(&self) -> u32 {
+        let networks = [&self.vectors, &self.spelling]
+            .into_iter()
+            .flat_map(|model| [&model.plain, &model.learned, &model.contrast, &model.assignment]);
+        // Any fit changes the last layers, and they are few enough to sum at each lookup.
+        let outputs = networks.flat_map(|network| network.outputs);
+        outputs.fold(0, |sum, weight| weight.to_bits().wrapping_add(sum))
+    }
 }
 
 /// Turns log-odds into probabilities, which leave a share for "none of these".

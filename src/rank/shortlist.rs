@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::features::catalogue::{self, Feature, Features};
 use super::features::word_overlap::WordOverlap;
-use super::learned::prepared::PreparedTerms;
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use crate::error::Result;
@@ -41,8 +40,6 @@ pub(crate) struct Retrieval<'a, A> {
     /// Candidates that a person has ruled out for this query.
     pub rejected: &'a [TermId],
     pub reach: Reach<'a>,
-    /// Every source term and every target term, when many queries make it worth having them ready.
-    pub prepared: Option<[&'a PreparedTerms; 2]>,
 }
 
 /// How many candidates are drawn in each way.
@@ -107,7 +104,7 @@ impl Ranker {
             }
         }
 
-        let Retrieval { reach, accept, rejected, prepared } = *retrieval;
+        let Retrieval { reach, accept, rejected } = *retrieval;
         let synonyms = adaptation.map(|adaptation| &adaptation.target.synonyms);
         let mut found: Vec<Scored> = Vec::new();
         let probe = view.as_ref().map(|view| &view.probe).or(query.vector.as_ref());
@@ -139,7 +136,7 @@ impl Ranker {
         let concepts = concepts.collect::<Result<Vec<_>>>()?;
         let (mut shortlist, mut cosines) = (Vec::with_capacity(ids.len()), FxHashMap::default());
         for (&id, &concept) in ids.iter().zip(&concepts) {
-            let spelling = match prepared {
+            let spelling = match &self.prepared {
                 Some([_, targets]) => targets.spelling(id),
                 None => Spelling::new(target.text(id)?, target.lang()),
             };
@@ -176,7 +173,7 @@ impl Ranker {
                 features[Feature::Odds] = self.reranker(query).learned.log_odds(features);
             }
             let candidates = (&ids[..], &mut shortlist[..]);
-            self.review_finalists((query, overlap), prepared, candidates, reach.finalists)?;
+            self.review_finalists((query, overlap), candidates, reach.finalists)?;
         }
         Ok(Shortlist { ids, features: shortlist })
     }

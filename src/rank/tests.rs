@@ -103,7 +103,7 @@ pub fn circle() -> (TempDir, [Ranker; 2]) {
 }
 
 pub fn shortlist(ranker: &Ranker, query: &Phrase, reach: Reach<'_>) -> Shortlist {
-    let retrieval = Retrieval { accept: &|_| Ok(true), rejected: &[], reach, prepared: None };
+    let retrieval = Retrieval { accept: &|_| Ok(true), rejected: &[], reach };
     ranker.shortlist(query, &retrieval).unwrap()
 }
 

@@ -82,7 +82,7 @@ impl ServerOptions {
 
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        // These threads only parse and send. All work on the index is done on others.
+        // These threads parse, send and read stored answers. All other work on the index is done on others.
         runtime.worker_threads(cores.div_ceil(4)).thread_name("termbridge-serve").enable_all();
         let runtime = runtime.build().cannot("serve at", &self.address)?;
         let listener = connections::register(listener, &runtime);

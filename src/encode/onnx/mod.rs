@@ -9,8 +9,10 @@ pub(super) mod digest;
 #[cfg(feature = "fetch")]
 pub(super) mod fetch;
 mod folder;
+mod graph_file;
 mod import;
 pub(super) mod install;
+mod layers;
 pub(super) mod manifest;
 #[cfg_attr(not(feature = "fetch"), allow(dead_code, reason = "only a fetch reads the hashes"))]
 pub(super) mod pins;

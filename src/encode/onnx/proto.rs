@@ -72,9 +72,9 @@ pub(super) struct Attribute {
     #[prost(string, tag = 1)]
     name: String,
     #[prost(float, optional, tag = 2)]
-    real: Option<f32>,
+    pub real: Option<f32>,
     #[prost(int64, optional, tag = 3)]
-    integer: Option<i64>,
+    pub integer: Option<i64>,
     #[prost(int32, tag = 20)]
     kind: i32,
 }

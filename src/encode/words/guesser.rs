@@ -39,7 +39,7 @@ impl Guesser {
             return None;
         }
         let raw = affine(&raw);
-        Some((0..self.map.ncols()).map(|at| inner(&raw, self.map.col_as_slice(at))).collect())
+        Some(self.map.as_slice().chunks(raw.len()).map(|column| inner(&raw, column)).collect())
     }
 }
 

@@ -24,11 +24,22 @@ pub(crate) struct Query {
     typos: Vec<Typo>,
 }
 
+impl Query {
+    /// The stored term that the query is, in any letter case.
+    pub(super) fn same_term(&self) -> Option<TermId> {
+        self.matches
+            .first()
+            .filter(|found| found.closeness <= Closeness::Case)
+            .map(|found| found.id)
+    }
+}
+
 impl Pair {
     /// Translates one term or phrase, on the calling thread.
     ///
-    /// A stored term costs one walk of the graph. Any other phrase also costs one run of the model,
-    /// unless the phrase was [asked for lately](crate::OpenOptions::phrase_cache).
+    /// Most stored terms are answered from a table, in microseconds. The others cost one walk of the
+    /// graph. Any other phrase also costs one run of the model, unless the phrase was
+    /// [asked for lately](crate::OpenOptions::phrase_cache).
     ///
     /// ```
     /// # use termbridge::{Model, Term, Writer};
@@ -53,6 +64,21 @@ impl Pair {
     pub fn lookup_without_model(&self, query: &str) -> Result<Option<Answer>> {
         let query = self.recognise(query)?;
         (!self.needs_model(&query)).then(|| self.answer(query, None)).transpose()
+    }
+
+    /// [Looks up](Pair::lookup) a query, or returns `None` if that would take any ranking. This is
+    /// quicker than handing the query to another thread.
+    #[cfg(feature = "serve")]
+    pub(crate) fn lookup_without_ranking(&self, text: &str) -> Result<Option<Answer>> {
+        if text.len() > limits::TERM.most {
+            return Ok(None);
+        }
+        let keys = Keys::new(text, self.source());
+        let matches = self.shared.source.forms(&keys)?;
+        let mut query = self.rule(keys, matches)?;
+        let is_answered = query.same_term().is_some()
+            && (!self.wants_suggestions(&query) || self.add_stored_suggestions(&mut query)?);
+        Ok(is_answered.then(|| self.trimmed(Answer { query: text.into(), ..query.rulings.answer })))
     }
 
     /// Translates many queries in parallel, with one batch for the model. The answers are in the
@@ -120,9 +146,8 @@ impl Pair {
 
     /// The stored term whose vector serves the query. Without a model, any match will do.
     fn stand_in(&self, query: &Query) -> Option<TermId> {
-        let nearest = query.matches.first()?;
-        let serves = nearest.closeness <= Closeness::Case || !self.shared.snapshot.model.encodes();
-        serves.then_some(nearest.id)
+        let nearest = query.matches.first().filter(|_| !self.shared.snapshot.model.encodes());
+        query.same_term().or(nearest.map(|found| found.id))
     }
 
     fn needs_model(&self, query: &Query) -> bool {
@@ -142,7 +167,7 @@ impl Pair {
 
     pub(crate) fn answer(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
         let typos = std::mem::take(&mut query.typos);
-        let mut answer = if typos.is_empty() {
+        let answer = if typos.is_empty() {
             self.answer_as_typed(query, encoded)?
         } else {
             let (keys, has_vector) = (query.keys.clone(), encoded.is_some());
@@ -153,30 +178,34 @@ impl Pair {
                 has_vector,
             )?
         };
+        Ok(self.trimmed(answer))
+    }
+
+    fn trimmed(&self, mut answer: Answer) -> Answer {
         answer.hits.retain(|hit| self.is_sure_enough(hit.confidence));
         answer.hits.truncate(self.request.limit);
-        Ok(answer)
+        answer
     }
 
     fn answer_as_typed(&self, mut query: Query, encoded: Option<Vector>) -> Result<Answer> {
-        if self.wants_suggestions(&query) {
+        if self.wants_suggestions(&query) && !self.add_stored_suggestions(&mut query)? {
             let phrase = self.phrase(&query, encoded)?;
             self.add_suggestions(&mut query, &phrase)?;
         }
         Ok(query.rulings.answer)
     }
 
+    /// A stored term is ranked as it is spelt in the index, so its letter case changes no answer.
     fn phrase(&self, query: &Query, encoded: Option<Vector>) -> Result<Phrase> {
         let source = &self.shared.source;
-        let vector = match self.stand_in(query) {
-            Some(id) => source.lexicon.vector(id)?.map(VectorRef::to_owned),
-            None => encoded,
+        let phrase = match (query.same_term(), self.stand_in(query)) {
+            (Some(id), _) => Phrase::stored(&source.lexicon, id)?,
+            (None, stand_in) => {
+                let stored = stand_in.map(|id| source.lexicon.vector(id)).transpose()?;
+                let vector = stored.map_or(encoded, |vector| vector.map(VectorRef::to_owned));
+                Phrase::new(&query.keys.canonical, &source.lang, vector)
+            }
         };
-        let same = query.matches.first().filter(|found| found.closeness <= Closeness::Case);
-        Ok(Phrase {
-            id: same.map(|found| found.id),
-            variants: query.matches.iter().map(|found| found.id).collect(),
-            ..Phrase::new(&query.keys.canonical, &source.lang, vector)
-        })
+        Ok(Phrase { variants: query.matches.iter().map(|found| found.id).collect(), ..phrase })
     }
 }

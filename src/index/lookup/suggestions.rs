@@ -8,10 +8,33 @@ use crate::error::Result;
 use crate::index::answer::Hit;
 use crate::index::matching::stored_terms::Match;
 use crate::rank::{Explanation, Phrase, Ranked, Ranking, Request};
+use crate::store::TermId;
 use crate::term::{Concept, Term};
 
 impl Pair {
-    pub(crate) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
+    /// Completes an answer from the suggestions that the index has stored for the query. Returns
+    /// false, and adds nothing, if there are none that hold, or too few.
+    pub(super) fn add_stored_suggestions(&self, query: &mut Query) -> Result<bool> {
+        let PairState { source, target, ranker, .. } = &*self.shared;
+        let Request { ranking, limit, exact } = self.request;
+        let is_usual = ranking == Ranking::Auto
+            && !(exact || self.explain)
+            && self.subject.is_none()
+            && query.rulings.rejected.is_empty()
+            && source.serves_all()
+            && target.serves_all();
+        let stored = query.same_term().filter(|_| is_usual).map(|id| ranker.stored_answer(id));
+        let Some(stored) = stored.transpose()?.flatten() else { return Ok(false) };
+        let approved = query.rulings.answer.len();
+        let is_cut_short = self.add_candidates(query, stored.suggestions(), |_| Ok(None))?;
+        let is_whole = is_cut_short || query.rulings.answer.len() >= limit;
+        if !is_whole {
+            query.rulings.answer.hits.truncate(approved);
+        }
+        Ok(is_whole)
+    }
+
+    pub(super) fn add_suggestions(&self, query: &mut Query, phrase: &Phrase) -> Result<()> {
         let PairState { target, ranker, .. } = &*self.shared;
         let Query { rulings, matches, .. } = query;
         let rejected = rulings.rejected.iter().map(|folded| target.spellings_of(folded));
@@ -29,27 +52,40 @@ impl Pair {
         {
             return Ok(());
         }
+        let explain = |id| self.explain.then(|| ranker.explain(phrase, &shortlist, id)).transpose();
+        self.add_candidates(query, ranked.into_iter(), explain).map(drop)
+    }
+
+    /// Adds hits up to the limit. Returns whether any candidate was too unlikely to be one.
+    fn add_candidates(
+        &self,
+        query: &mut Query,
+        candidates: impl Iterator<Item = Ranked>,
+        explain: impl Fn(TermId) -> Result<Option<Explanation>>,
+    ) -> Result<bool> {
+        // `MBps` is ranked as `Mbps` is, and may well be another term.
+        let is_symbol = |found: &&Match| query.same_term().is_some() && found.confidence < 0.5;
+        let same = query.matches.first().filter(is_symbol).map_or(1.0, |found| found.confidence);
+        let (target, rulings) = (&self.shared.target, &mut query.rulings);
         // Beside an approved translation, another is at best a synonym.
         let approved = rulings.answer.first().map_or(0.0, |approved| approved.confidence);
-        // `MBps` is ranked with the vector of `Mbps`, and may well be another term.
-        let is_symbol = |found: &&Match| phrase.id == Some(found.id) && found.confidence < 0.5;
-        let same = matches.first().filter(is_symbol).map_or(1.0, |found| found.confidence);
 
-        for mut candidate in ranked {
+        let mut has_unlikely = false;
+        for mut candidate in candidates {
             if rulings.answer.len() >= self.request.limit {
                 break;
             }
             candidate.confidence *= same * (1.0 - 0.8 * approved);
-            if self.is_sure_enough(candidate.confidence)
-                && !rulings.bars(target.lexicon.text(candidate.id)?, &target.lang)
+            if !self.is_sure_enough(candidate.confidence) {
+                has_unlikely = true;
+            } else if !rulings.bars(target.lexicon.text(candidate.id)?, &target.lang)
                 && !target.forbids(candidate.id)?
             {
-                let explain = || ranker.explain(phrase, &shortlist, candidate.id);
-                let explanation = self.explain.then(explain).transpose()?;
-                self.suggest(candidate, explanation.map(Box::new), &mut rulings.answer.hits)?;
+                let explanation = explain(candidate.id)?.map(Box::new);
+                self.suggest(candidate, explanation, &mut rulings.answer.hits)?;
             }
         }
-        Ok(())
+        Ok(has_unlikely)
     }
 
     /// Adds a hit for each tag that the term is stored under.

@@ -51,6 +51,11 @@ impl StoredTerms {
         self.serves.get(usize::from(used.variant)) == Some(&true)
     }
 
+    /// Whether the tag covers every variant that the index has of the language.
+    pub fn serves_all(&self) -> bool {
+        !self.serves.contains(&false)
+    }
+
     /// The full tag of a use that serves.
     pub fn tag(&self, used: Use) -> &Lang {
         &self.lexicon.variants()[usize::from(used.variant)]

@@ -7,9 +7,10 @@ use super::merge_policy::{self, Plan};
 use super::report::CommitReport;
 use super::writer::Writer;
 use crate::error::{Error, Result};
+use crate::index::matching::stored_terms::StoredTerms;
 use crate::rank::{self, Effort};
 use crate::remedy::Remedy;
-use crate::store::{Commit, Draft, KnownVectors, NewTerms, Totals, VectorSink};
+use crate::store::{Commit, Draft, KnownVectors, Lexicon, NewTerms, TermId, Totals, VectorSink};
 use crate::term::Lang;
 
 impl Writer {
@@ -67,7 +68,7 @@ impl Writer {
                 true if is_afresh || !was_ranked(pair) => Effort::Learn,
                 true => Effort::ReviseOrLearn,
             };
-            rank::prepare(commit, pair, effort, earlier, budget, &self.options.progress)
+            rank::prepare(commit, pair, effort, earlier, &variants, budget, &self.options.progress)
         })?;
         Ok((commit, report))
     }
@@ -105,6 +106,11 @@ impl Writer {
         };
         draft.write(number, new_readout.as_ref(), encode, progress)
     }
+}
+
+fn variants(lexicon: &Lexicon, id: TermId) -> Result<Vec<TermId>> {
+    let terms = StoredTerms::new(lexicon.lang().clone(), lexicon.clone());
+    Ok(terms.forms(&terms.keys(id)?)?.iter().map(|found| found.id).collect())
 }
 
 /// Catches a misspelt pair before the long work of a first build.

@@ -32,7 +32,7 @@ impl BestEdges {
         id: TermId,
         decided: &DecidedPairs,
         reach: Reach<'_>,
-        lists: Option<[&TermList; 2]>,
+        targets: Option<&TermList>,
     ) -> Result<BestEdges> {
         let mut best = BestEdges::zeroed();
         if !decided.approved(id).is_empty() || !ranker.source.is_live(id)? {
@@ -40,13 +40,12 @@ impl BestEdges {
         }
         let query = Phrase::stored(&ranker.source, id)?;
         let retrieval = Retrieval {
-            accept: &|id| match lists {
-                Some([_, target]) => Ok(target.is_live[id as usize]),
+            accept: &|id| match targets {
+                Some(targets) => Ok(targets.is_live[id as usize]),
                 None => ranker.target.is_live(id),
             },
             rejected: decided.rejected(id),
             reach,
-            prepared: lists.map(|lists| lists.map(|list| &list.terms)),
         };
         let shortlist = ranker.shortlist(&query, &retrieval)?;
         for (&to, features) in shortlist.ids.iter().zip(&shortlist.features) {

@@ -5,10 +5,11 @@ use super::self_training;
 use super::term_list::live_table;
 use crate::error::Result;
 use crate::progress::{Reporter, Stage, Tally};
+use crate::rank::answers::Variants;
 use crate::rank::learned::hubness::NEIGHBOURS;
 use crate::rank::phrase::Phrase;
 use crate::rank::ranker::Ranker;
-use crate::store::ranking::{Hubness, PairRanking};
+use crate::store::ranking::{Adaptation, Hubness, PairRanking};
 use crate::store::{Budget, Commit};
 use crate::term::Lang;
 
@@ -30,6 +31,7 @@ pub(crate) fn prepare(
     pair @ [a, b]: &[Lang; 2],
     effort: Effort,
     earlier: Option<&Commit>,
+    variants: Variants<'_>,
     budget: &Budget,
     progress: &Reporter,
 ) -> Result<PairRanking> {
@@ -43,13 +45,20 @@ pub(crate) fn prepare(
 
     let adapt = commit.settings().adapt;
     let terms: u64 = rankers.iter().map(|ranker| u64::from(ranker.target.len())).sum();
-    let steps = terms + if adapt { self_training::steps(&rankers) } else { 0 };
+    let answers: u64 = rankers.iter().map(|ranker| u64::from(ranker.terms_to_rank_ahead())).sum();
+    let steps = terms + if adapt { self_training::steps(&rankers) + answers } else { 0 };
     let subject = format!("{a}-{b}");
     let tally = progress.start(Stage::Learn, &subject, Some(steps))?;
 
     measure_hubness(&mut rankers, budget, &tally)?;
     if adapt {
         self_training::learn(&mut rankers, commit.settings().dimensions(), budget, &tally)?;
+        let [onward, back] = &rankers;
+        let rank_ahead = |ranker: &Ranker| ranker.rank_ahead(variants, budget, &tally);
+        let answers = (rank_ahead(onward)?, rank_ahead(back)?);
+        if let Some(Adaptation { source, target, .. }) = &mut rankers[0].adaptation {
+            (source.answers, target.answers) = answers;
+        }
     }
     Ok(tables(rankers, false))
 }
@@ -107,7 +116,13 @@ fn tables([forward, backward]: [Ranker; 2], is_revision: bool) -> PairRanking {
 
 /// Checks that every term of a pair has its ranking data, with no dangling id.
 pub(crate) fn verify(commit: &Commit, pair: &[Lang; 2]) -> Result<()> {
-    for Ranker { source, target, hubness, adaptation, .. } in Ranker::open_both(commit, pair)? {
+    for ranker in Ranker::open_both(commit, pair)? {
+        let Ranker { source, target, hubness, adaptation, .. } = &ranker;
+        for id in 0..source.len() {
+            for suggestion in ranker.stored_answer(id)?.unwrap_or_default().suggestions() {
+                target.text(suggestion.id)?;
+            }
+        }
         for id in target.live()? {
             let mut is_covered = hubness.get(id)?.is_some();
             if let Some(side) = adaptation.as_ref().map(|adaptation| &adaptation.target) {
@@ -139,7 +154,8 @@ mod tests {
 
     fn prepared(folder: &TempDir, effort: Effort, progress: &Reporter) -> PairRanking {
         let commit = Commit::open(folder.path(), None).unwrap();
-        prepare(&commit, &pair(["en", "fr"]), effort, None, &Budget::default(), progress).unwrap()
+        let (pair, budget) = (pair(["en", "fr"]), Budget::default());
+        prepare(&commit, &pair, effort, None, &|_, _| Ok(Vec::new()), &budget, progress).unwrap()
     }
 
     #[test]
@@ -171,8 +187,8 @@ mod tests {
             ControlFlow::Continue(())
         });
         prepared(&folder, Effort::Learn, &progress);
-        // Each term's hubness, six passes over the shorter list, and one over the longer.
-        let steps = 7 + 6 * 3 + 4;
+        // Each term's hubness, six passes over the shorter list, one over the longer, and each answer.
+        let steps = 7 + 6 * 3 + 4 + 7;
         assert_eq!(reports.try_iter().max(), Some((steps, Some(steps))));
     }
 

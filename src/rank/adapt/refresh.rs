@@ -27,6 +27,8 @@ const NEGLIGIBLE_BELOW_MEAN: f32 = 0.03;
 const REASSIGNED: usize = 3;
 /// Smaller odds in the assignment change no confidence.
 const LEAST_ODDS: f32 = 1e-3;
+/// Odds that move by this share move a confidence by a quarter as much at most.
+const UNNOTICED: f32 = 0.05;
 
 /// `touched` has the changed terms of each ranker's source, and `since` is the first new record.
 pub(super) fn refresh(
@@ -89,6 +91,8 @@ pub(super) fn refresh(
         let mut rows = edges(side, &reassigned)?;
         rows.extend(changed[side].clone());
         let competition = reassign(&adaptation, source, rows, &decided[side])?;
+        let wooed = changed[1 - side].values().flatten().map(|edge| edge.to);
+        adaptation.outdate_answers(&touched[side], wooed)?;
         adaptation.target.competition.revise(competition);
         adaptation = adaptation.reversed();
     }
@@ -130,7 +134,7 @@ fn state(adaptation: &Adaptation, lexicon: &Lexicon, id: TermId) -> Result<TermS
 }
 
 /// Assigns some source terms again, while all the others keep their odds. `rows` has the candidates
-/// of each. Returns the new competition for the target terms that this touches.
+/// of each. Returns the new competition for the target terms that this changes.
 fn reassign(
     adaptation: &Adaptation,
     source: &Lexicon,
@@ -167,7 +171,24 @@ fn reassign(
         let odds = if odds < LEAST_ODDS { 0.0 } else { odds };
         competition.entry(edge.to).or_default().set(from, odds);
     }
+    // A revised term outdates the stored answers that have it, so one that hardly changed is left alone.
+    for to in columns {
+        let before = adaptation.target.competition.get(to)?.unwrap_or_default();
+        if is_much_like(before, competition[&to]) {
+            competition.remove(&to);
+        }
+    }
     Ok(competition)
+}
+
+/// Whether no term's odds differ by enough to change a confidence.
+fn is_much_like(a: Competition, b: Competition) -> bool {
+    let is_near = |a: f32, b: f32| (a - b).abs() <= UNNOTICED * (1.0 + a.min(b));
+    let odds = |all: Competition, term| {
+        all.strongest().position(|own| own == term).map_or(0.0, |at| all.odds[at])
+    };
+    let mut terms = a.strongest().chain(b.strongest());
+    is_near(a.rest, b.rest) && terms.all(|term| is_near(odds(a, term), odds(b, term)))
 }
 
 #[cfg(test)]
@@ -254,6 +275,6 @@ mod tests {
         let odds = |to| found[&to].among(|id| Ok(id == term)).unwrap().0;
         // Each of its odds is divided by what it could have instead, and a taken term offers nothing.
         assert_near([odds(own), odds(taken)], [3.0, 8.0 / (1.0 + 3.0)]);
-        assert_eq!(found[&unlikely].odds, [APPROVED_ODDS, 0.0, 0.0]);
+        assert!(!found.contains_key(&unlikely));
     }
 }

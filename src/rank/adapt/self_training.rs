@@ -59,11 +59,13 @@ pub(crate) fn learn(
         |side: usize| TermList::read(lexicons[side], dimensions, (space.as_ref(), side), budget);
     let lists = [read(0)?, read(1)?];
     let [source, target] = &lists;
+    forward.prepared = Some([source.terms.clone(), target.terms.clone()]);
+    backward.prepared = Some([target.terms.clone(), source.terms.clone()]);
     let population =
         Population::new([source, target], [decided, decided_back], forward.stated_overlap)?;
 
     let is_long = forward.is_long();
-    let pass = |ranker: &Ranker, lists, decided, earlier: &[BestEdges]| {
+    let pass = |ranker: &Ranker, targets, decided, earlier: &[BestEdges]| {
         ranker.source.map_terms(budget, |id| {
             tally.advance(1)?;
             let reach = match earlier.get(id as usize) {
@@ -71,7 +73,7 @@ pub(crate) fn learn(
                 None => Reach::NARROW,
                 Some(edges) => Reach { known: edges.as_ref(), ..SECOND_LOOK },
             };
-            BestEdges::find(ranker, id, decided, reach, Some(lists))
+            BestEdges::find(ranker, id, decided, reach, Some(targets))
         })
     };
     let fit = |assignment: &SoftAssignment| {
@@ -81,7 +83,7 @@ pub(crate) fn learn(
     forward.adaptation = None;
     let (mut rows, targets) = (Scratch::new(budget), target.terms.len());
     for _ in 0..if is_long { 1 } else { ROUNDS } {
-        rows = pass(&forward, [source, target], decided, &rows)?;
+        rows = pass(&forward, target, decided, &rows)?;
         // Before any learning the odds are too rough to go by, and a low estimate would starve it.
         // By spelling alone, that holds until the last round.
         let is_informed = dimensions > 0 || forward.stated_overlap.is_some();
@@ -89,7 +91,7 @@ pub(crate) fn learn(
         forward.adaptation =
             Some(fit(&SoftAssignment::solve(&rows, targets, decided, population, budget))?);
     }
-    rows = pass(&forward, [source, target], decided, &rows)?;
+    rows = pass(&forward, target, decided, &rows)?;
     let onward = SoftAssignment::solve(&rows, targets, decided, Some(population), budget);
     if is_long {
         // The first round's tables are freed before the second's are made.
@@ -99,7 +101,7 @@ pub(crate) fn learn(
     backward.adaptation = forward.adaptation.take().map(Adaptation::reversed);
     rows = match is_long {
         true => BestEdges::reversed(&rows, targets, decided_back, budget),
-        false => pass(&backward, [target, source], decided_back, &[])?,
+        false => pass(&backward, source, decided_back, &[])?,
     };
     let population = Some(population.reversed(onward.overlap));
     let back = SoftAssignment::solve(&rows, source.terms.len(), decided_back, population, budget);
@@ -118,8 +120,8 @@ pub(crate) fn learn(
             side.competition = competition.into_iter().collect();
         }
     }
-    rankers[first].adaptation = backward.adaptation.clone().map(Adaptation::reversed);
-    rankers[1 - first].adaptation = backward.adaptation;
+    forward.adaptation = backward.adaptation.clone().map(Adaptation::reversed);
+    (rankers[first], rankers[1 - first]) = (forward, backward);
     Ok(())
 }
 
@@ -138,7 +140,7 @@ fn fit_adaptation(
     for list in lists {
         synonyms.extend(list.synonyms.pairs(&list.lexicon)?);
     }
-    let terms = lists.each_ref().map(|list| &list.terms);
+    let terms = lists.each_ref().map(|list| &*list.terms);
     let rarities = lists.each_ref().map(|list| &list.rarities[..]);
     let (metric, unit_tables) = rayon::join(
         || Metric::learn(&vectors, &synonyms, lists.each_ref().map(|list| &list.centre[..])),
@@ -153,6 +155,7 @@ fn fit_adaptation(
         synonyms: Default::default(),
         states: std::iter::empty().collect(),
         competition: std::iter::empty().collect(),
+        answers: None,
     });
     let mut adaptation = Adaptation { source, target, metric };
     for (side, TermList { lexicon, terms, centre, synonyms, .. }) in lists.iter().enumerate() {

@@ -1,5 +1,7 @@
 //! One language's terms, with what does not change from one round of self-training to the next.
 
+use std::sync::Arc;
+
 use super::decided::DecidedPairs;
 use crate::error::Result;
 use crate::rank::learned::overlap::Overlap;
@@ -12,7 +14,7 @@ use crate::store::{Budget, Lexicon, TermId, Use};
 pub(super) struct TermList {
     pub lexicon: Lexicon,
     pub is_live: Vec<bool>,
-    pub terms: PreparedTerms,
+    pub terms: Arc<PreparedTerms>,
     pub rarities: Vec<(u32, f32)>,
     pub centre: Vec<f32>,
     pub synonyms: Synonyms,
@@ -26,7 +28,7 @@ impl TermList {
         space: (Option<&WordSpace<'_>>, usize),
         budget: &Budget,
     ) -> Result<TermList> {
-        let terms = PreparedTerms::new(lexicon, space, budget)?;
+        let terms = Arc::new(PreparedTerms::new(lexicon, space, budget)?);
         let is_live = live_table(lexicon)?;
         let live = Vec::from_iter((0..lexicon.len()).filter(|&id| is_live[id as usize]));
         Ok(TermList {

@@ -61,7 +61,7 @@ pub(crate) fn examples(ranker: &Ranker, questions: &[Question]) -> Result<Vec<Ex
     let share = (answerable + 1) as f32 / (questions.len() + 2) as f32;
     let prior = Overlap { source: share, ..Overlap::USUAL }.log_prior();
     let (accept, reach) = (&|_| Ok(true), Reach::usual(Some(ranker.lookup_ef())));
-    let retrieval = Retrieval { accept, rejected: &[], reach, prepared: None };
+    let retrieval = Retrieval { accept, rejected: &[], reach };
     let example = |Question { query, right, is_one_to_one }: &Question| {
         let mut shortlist = ranker.shortlist(query, &retrieval)?;
         ranker.add_setting(query, &mut shortlist)?;

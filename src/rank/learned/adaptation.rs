@@ -29,6 +29,11 @@ impl Competition {
         self.rest += odds;
     }
 
+    /// The competing terms that are kept apart.
+    pub fn strongest(self) -> impl Iterator<Item = TermId> {
+        self.terms.into_iter().zip(self.odds).filter(|&(_, odds)| odds > 0.0).map(|(term, _)| term)
+    }
+
     /// The sum of the odds of the competing terms that count, and the strongest of those terms.
     pub fn among(&self, counts: impl Fn(TermId) -> Result<bool>) -> Result<(f32, Option<TermId>)> {
         let (mut total, mut strongest) = (self.rest, None);

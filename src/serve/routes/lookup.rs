@@ -58,6 +58,11 @@ pub async fn lookup(
 ) -> Served<JsonText> {
     // Finding a subject field reads every concept.
     let workload = if asked.subject.is_some() { Workload::Bulk } else { Workload::Stored };
+    if asked.subject.is_none()
+        && let Some(answer) = asked.pair(&service.view())?.lookup_without_ranking(&asked.q)?
+    {
+        return JsonText::of(&answer);
+    }
     let stored = service.read(workload, move |view| {
         let pair = asked.pair(view)?;
         Ok(match pair.lookup_without_model(&asked.q)? {

@@ -61,6 +61,16 @@ impl<T: Pod> Overlay<T> {
         self.layers.is_empty()
     }
 
+    /// Whether a revision has a value for the term.
+    pub fn is_revised(&self, id: TermId) -> Result<bool> {
+        for ids in self.layers.iter().filter_map(|(ids, _)| ids.as_ref()) {
+            if !ids.equal_range(id, |id| id)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     pub fn get(&self, id: TermId) -> Result<Option<T>> {
         for (ids, values) in &self.layers {
             let at = match ids {

@@ -5,5 +5,6 @@ mod tables;
 
 pub(crate) use tables::{
     Adaptation, AdaptedLanguage, Competition, Hubness, Metric, PairRanking, PairStatistics,
-    RankingTables, Synonyms, TermState, UnitEntry, UnitTable, WordState,
+    RankingTables, StoredAnswer, StoredAnswers, Synonyms, TermState, UnitEntry, UnitTable,
+    WordState,
 };

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::tables::{
-    Adaptation, AdaptedLanguage, Metric, PairRanking, RankingTables, Synonyms, UnitTable,
+    Adaptation, AdaptedLanguage, Metric, PairRanking, RankingTables, StoredAnswers, Synonyms,
+    UnitTable,
 };
 use crate::error::Result;
 use crate::store::{Array, BlockFile, BlockWriter, Lists, Overlay};
@@ -54,6 +55,7 @@ impl PairRanking {
         for language in [source, target] {
             language.states.fold(earlier)?;
             language.competition.fold(earlier)?;
+            language.answers.iter_mut().try_for_each(|answers| answers.rows.fold(earlier))?;
         }
         Ok(())
     }
@@ -82,6 +84,10 @@ impl PairRanking {
         for (language, name) in &languages {
             language.states.save(out, &format!("{name}/notes"))?;
             language.competition.save(out, &format!("{name}/claims"))?;
+            if let Some(StoredAnswers { weights, rows }) = &language.answers {
+                out.section(format!("{name}/answers.weights"), &[*weights])?;
+                rows.save(out, &format!("{name}/answers"))?;
+            }
         }
         Ok(())
     }
@@ -100,7 +106,20 @@ impl AdaptedLanguage {
             statistics: Array::open(&files[0], &format!("{name}/habits"))?.get(0)?,
             states: Overlay::open(files, &format!("{name}/notes"))?,
             competition: Overlay::open(files, &format!("{name}/claims"))?,
+            answers: StoredAnswers::open(files, &format!("{name}/answers"))?,
         })
+    }
+}
+
+impl StoredAnswers {
+    /// Returns `None` if a commit revised the pair and left its answers as they were, as a release
+    /// that does not know them would.
+    fn open(files: &[Arc<BlockFile>], name: &str) -> Result<Option<StoredAnswers>> {
+        if !files.iter().all(|file| file.has(name)) {
+            return Ok(None);
+        }
+        let weights = Array::open(&files[0], &format!("{name}.weights"))?.get(0)?;
+        Ok(Some(StoredAnswers { weights, rows: Overlay::open(files, name)? }))
     }
 }
 

@@ -56,6 +56,25 @@ pub(crate) struct AdaptedLanguage {
     pub synonyms: Synonyms,
     pub states: Overlay<TermState>,
     pub competition: Overlay<Competition>,
+    /// `None` if the pair's answers were not worked out ahead.
+    pub answers: Option<StoredAnswers>,
+}
+
+/// Each term's best suggestions in the other language, as a lookup would rank them.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredAnswers {
+    /// The checksum of the weights that ranked them.
+    pub weights: u32,
+    pub rows: Overlay<StoredAnswer>,
+}
+
+/// A term's suggestions, best first. A row of zeros stands for an answer that must be ranked anew.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct StoredAnswer {
+    /// One more than each suggestion's id, or zero where the suggestions have ended.
+    pub terms: [u32; 10],
+    pub confidences: [f32; 10],
 }
 
 /// The concepts that had several terms of a language when the pair was learned.

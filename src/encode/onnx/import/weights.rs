@@ -11,8 +11,7 @@ use ndarray::Array2;
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::encode::onnx::run::token_table;
-use crate::encode::onnx::unusable;
+use crate::encode::onnx::{graph_file, unusable};
 use crate::error::{Error, IoContext, Result};
 
 /// What a checkpoint puts before its tensors' names when it was saved with a task's head.
@@ -31,7 +30,7 @@ pub(super) struct Weights {
 
 impl Weights {
     pub fn open(path: &Path) -> Result<Weights> {
-        let bytes = token_table::map(path)?;
+        let bytes = graph_file::map(path)?;
         let (header, tensors) =
             SafeTensors::read_metadata(&bytes).map_err(|cause| damaged(path, cause.to_string()))?;
         Ok(Weights { path: path.to_owned(), bytes, data_start: size_of::<u64>() + header, tensors })

@@ -2,14 +2,19 @@
 
 use super::network::Network;
 use super::session::Options;
-use super::shorten::shorten;
 use super::token_table::TokenTable;
 use super::tokenizer::Tokenizer;
 use crate::encode::encoder::EarlyState;
 use crate::encode::onnx::device::{Device, Precision};
 use crate::encode::onnx::folder::ModelFolder;
+use crate::encode::onnx::graph_file::GraphFile;
+use crate::encode::onnx::layers::Depth;
 use crate::encode::onnx::manifest::{GraphInput, Pooling};
 use crate::error::Result;
+
+/// Five layers in twelve are run.
+const SHARE: [usize; 2] = [5, 12];
+const FEWEST_LAYERS: usize = 4;
 
 pub(crate) struct EarlyLayers {
     network: Network,
@@ -17,8 +22,8 @@ pub(crate) struct EarlyLayers {
 }
 
 impl EarlyLayers {
-    /// Loads the first layers. Returns `None` unless termbridge wrote the graph, and the tokenizer
-    /// puts one marker at each end of a phrase.
+    /// Loads the first layers. Returns `None` unless termbridge wrote the graph, it has enough layers,
+    /// and the tokenizer puts one marker at each end of a phrase.
     pub(super) fn load(
         folder: &ModelFolder,
         tokenizer: &Tokenizer,
@@ -31,12 +36,15 @@ impl EarlyLayers {
             return Ok(None);
         };
         let markers = TokenTable::open(&folder.path.join(file), *width)?.gather(&markers)?;
-        let path = folder.path.join(&folder.manifest.graphs[&precision]);
-        let Some((graph, count)) = shorten(&path, &markers)? else { return Ok(None) };
-        let mut folder = folder.clone();
+        let all = GraphFile::open(&folder.path.join(&folder.manifest.graphs[&precision]))?.layers();
+        if all < FEWEST_LAYERS {
+            return Ok(None);
+        }
+        let (layers, mut folder) = ((all * SHARE[0]).div_ceil(SHARE[1]), folder.clone());
         (folder.manifest.pooling, folder.manifest.dimensions) = (Pooling::Mean, *width);
-        let network = Network::load(&folder, |_| options.load_bytes(&graph), device, precision)?;
-        Ok(Some(EarlyLayers { network, count }))
+        let depth = Depth::Early { layers, markers: &markers };
+        let network = Network::load(&folder, options, (device, precision), depth)?;
+        Ok(Some(EarlyLayers { network, count: layers as u32 }))
     }
 
     pub fn states(

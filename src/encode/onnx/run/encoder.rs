@@ -14,6 +14,7 @@ use super::tokenizer::{self, Tokenizer};
 use crate::encode::encoder::Encoder;
 use crate::encode::onnx::device::{Device, Precision, claim_cuda};
 use crate::encode::onnx::folder::ModelFolder;
+use crate::encode::onnx::layers::Depth;
 use crate::encode::onnx::unusable;
 use crate::encode::parallel::Workers;
 use crate::error::{Error, ErrorKind, Result};
@@ -144,8 +145,7 @@ impl OnnxEncoder {
         // a rayon worker that waits here could steal a task that wants the same lock.
         thread::scope(|scope| {
             let tokenizer = thread::Builder::new().spawn_scoped(scope, || self.tokenizer());
-            let network =
-                Network::load(&self.folder, |graph| options.load(graph), device, precision);
+            let network = Network::load(&self.folder, options, (device, precision), Depth::All);
             if let Ok(loading) = tokenizer {
                 loading.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
             }

@@ -1,5 +1,6 @@
 //! Runs a model folder: the runtime, the tokenizer and the graph.
 
+mod batches;
 mod common_words;
 #[cfg(feature = "words")]
 pub(super) mod composer;
@@ -9,5 +10,5 @@ mod network;
 pub(super) mod runtime;
 mod session;
 mod shorten;
-pub(super) mod token_table;
+mod token_table;
 mod tokenizer;

@@ -8,10 +8,14 @@ use std::sync::Mutex;
 use ndarray::{Array1, ArrayView2, ArrayView3, Axis};
 use ort::value::{DynValue, Tensor};
 
-use super::session::Session;
+use super::batches;
+use super::session::{Options, Session};
+use super::shorten::shorten;
 use super::token_table::TokenTable;
 use crate::encode::onnx::device::{Device, Precision, claim_cuda};
 use crate::encode::onnx::folder::ModelFolder;
+use crate::encode::onnx::graph_file::GraphFile;
+use crate::encode::onnx::layers::{self, Depth, Layers};
 use crate::encode::onnx::manifest::{self, GraphInput, Pooling};
 use crate::encode::onnx::unusable;
 use crate::encode::parallel::Workers;
@@ -23,7 +27,10 @@ const CPU_BATCH_TOKENS: usize = 512;
 const CUDA_BATCH_TOKENS: usize = 16_384;
 
 pub(super) struct Network {
-    session: Session,
+    /// The graph's layers, where termbridge's own kernels run them.
+    layers: Option<Box<dyn Layers>>,
+    /// The rest of the graph, if there is any.
+    session: Option<Session>,
     graph: PathBuf,
     inputs: Vec<(CString, Feed)>,
     output: CString,
@@ -46,9 +53,9 @@ enum Feed {
 impl Network {
     pub fn load(
         folder: &ModelFolder,
-        session: impl FnOnce(&Path) -> ort::Result<Session>,
-        device: Device,
-        precision: Precision,
+        options: Options,
+        (device, precision): (Device, Precision),
+        depth: Depth<'_>,
     ) -> Result<Network> {
         let manifest = &folder.manifest;
         let graph = folder.path.join(&manifest.graphs[&precision]);
@@ -64,10 +71,25 @@ impl Network {
             })
         };
         let inputs = manifest.inputs.iter().map(|(name, input)| Ok((c_name(name)?, feed(input)?)));
+        let mut layers = None;
+        if precision == Precision::Int8 && manifest.is_imported() {
+            layers = layers::load(&GraphFile::open(&graph)?, depth);
+        }
+        let session = match (&layers, depth) {
+            (None, Depth::All) => Some(options.load(&graph)),
+            (None, Depth::Early { layers, markers }) => {
+                Some(options.load_bytes(&shorten(GraphFile::open(&graph)?, layers, markers)?))
+            }
+            (Some(_), Depth::All) => {
+                Some(options.load_bytes(&GraphFile::open(&graph)?.into_head()?))
+            }
+            (Some(_), Depth::Early { .. }) => None,
+        };
         Ok(Network {
             inputs: inputs.collect::<Result<_>>()?,
             output: c_name(&manifest.output)?,
-            session: session(&graph).map_err(|cause| {
+            layers,
+            session: session.transpose().map_err(|cause| {
                 let graph = graph.display();
                 unusable(format!("cannot load {graph}: {cause}; delete the model and get it again"))
             })?,
@@ -107,10 +129,20 @@ impl Network {
 
     /// Returns a vector for each list of tokens, and `None` for an empty list.
     pub fn encode(&self, tokens: &[Vec<u32>], workers: Workers) -> Result<Vec<Option<Vec<f32>>>> {
-        let batches = plan_batches(tokens, self.batch_tokens);
+        let batches = match self.layers {
+            Some(_) => batches::of_any_lengths(tokens, workers.count()),
+            None => batches::of_one_length(tokens, self.batch_tokens),
+        };
         let run = |batch: &Vec<usize>| {
             let joined: Vec<u32> = batch.iter().flat_map(|&at| &tokens[at]).copied().collect();
-            self.run(&joined, joined.len() / batch.len())
+            let lengths = Vec::from_iter(batch.iter().map(|&at| tokens[at].len()));
+            match self.layers.as_deref().zip(self.token_table()) {
+                Some((layers, table)) => self.run_layers(layers, &table.gather(&joined)?, &lengths),
+                None => {
+                    let shape = [batch.len(), lengths[0]];
+                    self.run(shape, |feed| self.tensor(feed, &joined, shape))
+                }
+            }
         };
         let encoded = workers.map(&batches, run)?;
         let mut vectors = vec![None; tokens.len()];
@@ -120,19 +152,51 @@ impl Network {
         Ok(vectors)
     }
 
-    /// Encodes phrases of `length` tokens each, given one after another.
-    fn run(&self, tokens: &[u32], length: usize) -> Result<Vec<Vec<f32>>> {
+    /// Encodes phrases of these lengths, given as their tokens' vectors.
+    fn run_layers(
+        &self,
+        layers: &dyn Layers,
+        vectors: &[f32],
+        lengths: &[usize],
+    ) -> Result<Vec<Vec<f32>>> {
+        if let Some(length) = lengths.iter().find(|&&length| length > layers.positions()) {
+            return Err(misfit(&self.graph, format!("it has no position for token {length}")));
+        }
+        let (states, width) =
+            (layers.states(vectors, lengths), vectors.len() / lengths.iter().sum::<usize>());
+        let lengths = if layers.is_first_only() { &vec![1; lengths.len()] } else { lengths };
+        let (mut rest, mut encoded) = (&states[..], Vec::new());
+        for alike in lengths.chunk_by(|a, b| a == b) {
+            let (phrases, length) = (alike.len(), alike[0]);
+            let states;
+            (states, rest) = rest.split_at(phrases * length * width);
+            let tensor = |_: &Feed| {
+                let tensor = Tensor::from_array(([phrases, length, width], states.to_vec()));
+                tensor.map(Tensor::into_dyn).map_err(|cause| misfit(&self.graph, cause))
+            };
+            encoded.extend(match self.session {
+                Some(_) => self.run([phrases, length], tensor)?,
+                None => self.pooled(phrases, states)?,
+            });
+        }
+        Ok(encoded)
+    }
+
+    /// Runs the session on phrases of one length, whose inputs `tensor` makes.
+    fn run(
+        &self,
+        [phrases, length]: [usize; 2],
+        tensor: impl Fn(&Feed) -> Result<DynValue>,
+    ) -> Result<Vec<Vec<f32>>> {
         if self.device == Device::Cuda {
             claim_cuda()?;
         }
-        let phrases = tokens.len() / length;
-        let mut inputs = Vec::new();
-        for (name, feed) in &self.inputs {
-            inputs.push((name.as_c_str(), self.tensor(feed, tokens, [phrases, length])?));
-        }
+        let session = self.session.as_ref().expect("only early layers have no session");
+        let inputs = self.inputs.iter().map(|(name, feed)| Ok((name.as_c_str(), tensor(feed)?)));
+        let inputs = inputs.collect::<Result<Vec<_>>>()?;
         let (shape, numbers) = {
             let _turn = self.turn.as_ref().map(Mutex::lock);
-            self.session.run(&inputs, &self.output).map_err(|cause| misfit(&self.graph, cause))?
+            session.run(&inputs, &self.output).map_err(|cause| misfit(&self.graph, cause))?
         };
 
         let expected = match self.pooling {
@@ -142,6 +206,10 @@ impl Network {
         if !shape.iter().map(|&size| size as usize).eq(expected.iter().copied()) {
             return Err(misfit(&self.graph, format!("its output is {shape:?}, not {expected:?}")));
         }
+        self.pooled(phrases, &numbers)
+    }
+
+    fn pooled(&self, phrases: usize, numbers: &[f32]) -> Result<Vec<Vec<f32>>> {
         if !numbers.iter().all(|number| number.is_finite()) {
             let message = "it gave numbers that are not finite; try full precision";
             return Err(unusable(message)
@@ -150,7 +218,7 @@ impl Network {
         }
         let shape = [phrases, numbers.len() / phrases / self.dimensions, self.dimensions];
         let states =
-            ArrayView3::from_shape(shape, &numbers).map_err(|cause| misfit(&self.graph, cause))?;
+            ArrayView3::from_shape(shape, numbers).map_err(|cause| misfit(&self.graph, cause))?;
         Ok(states.outer_iter().map(|tokens| self.pool(tokens).to_vec()).collect())
     }
 
@@ -183,24 +251,60 @@ pub(super) fn group_size(device: Device) -> usize {
     if device == Device::Cuda { 16_384 } else { 2048 }
 }
 
-/// Batches the phrases by their number of tokens, so that nothing is padded. Phrases with no token
-/// are left out.
-fn plan_batches(tokens: &[Vec<u32>], batch_tokens: usize) -> Vec<Vec<usize>> {
-    let length = |phrase: &usize| tokens[*phrase].len();
-    let mut order: Vec<usize> = (0..tokens.len()).filter(|phrase| length(phrase) > 0).collect();
-    order.sort_by_key(length);
-    order
-        .chunk_by(|a, b| length(a) == length(b))
-        .flat_map(|alike| {
-            // Even batches, since a small remainder costs almost as much as a full one.
-            let batches = (alike.len() * length(&alike[0])).div_ceil(batch_tokens);
-            alike.chunks(alike.len().div_ceil(batches))
-        })
-        .map(<[usize]>::to_vec)
-        .collect()
-}
-
 fn misfit(graph: &Path, cause: impl Display) -> Error {
     let (graph, manifest) = (graph.display(), manifest::FILE);
     unusable(format!("cannot run {graph}: {cause}; check that {manifest} describes this graph"))
+}
+
+#[cfg(all(test, feature = "fetch"))]
+mod real_model {
+    use super::*;
+    use crate::encode::Model;
+    use crate::encode::onnx::run::runtime;
+    use crate::math::inner;
+
+    #[test]
+    fn every_kernel_agrees_with_the_runtime_and_with_itself_in_any_company() {
+        let mut folder =
+            ModelFolder::open(Model::minilm().fetch().unwrap().location().unwrap()).unwrap();
+        let path = folder.path.join(&folder.manifest.graphs[&Precision::Int8]);
+        let graph = || GraphFile::open(&path).unwrap();
+        let runtime = runtime::load(&folder.path, Device::Cpu).unwrap();
+        let options = || runtime.options(Device::Cpu).unwrap();
+        // The longest phrase has several registers of asking tokens, and several blocks of keys.
+        let phrases =
+            [3, 7, 7, 41].map(|length| Vec::from_iter((0..length).map(|n| 900 + 37 * n * length)));
+        let encode = |network: &Network, phrases: &[Vec<u32>]| {
+            Vec::from_iter(
+                network.encode(phrases, Workers::CallingThread).unwrap().into_iter().flatten(),
+            )
+        };
+        let markers = &Vec::from_iter((0..768).map(|n| (n as f32).sin() / 10.0));
+        for depth in [Depth::All, Depth::Early { layers: 5, markers }] {
+            let whole = match depth {
+                Depth::All => options().load(&path),
+                Depth::Early { layers, markers } => {
+                    folder.manifest.pooling = Pooling::Mean;
+                    options().load_bytes(&shorten(graph(), layers, markers).unwrap())
+                }
+            };
+            let load = || {
+                Network::load(&folder, options(), (Device::Cpu, Precision::Int8), depth).unwrap()
+            };
+            let expected =
+                encode(&Network { layers: None, session: whole.ok(), ..load() }, &phrases);
+            let mut network = load();
+            for layers in layers::on_every_kernel(&graph(), depth) {
+                network.layers = Some(layers);
+                for ((found, expected), phrase) in
+                    encode(&network, &phrases).iter().zip(&expected).zip(&phrases)
+                {
+                    let cosine = inner(found, expected)
+                        / (inner(found, found) * inner(expected, expected)).sqrt();
+                    assert!(cosine > 0.995, "{cosine} at {} tokens", phrase.len());
+                    assert_eq!(encode(&network, std::slice::from_ref(phrase))[0], *found);
+                }
+            }
+        }
+    }
 }

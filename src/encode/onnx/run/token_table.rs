@@ -3,15 +3,14 @@
 //! They are four fifths of a multilingual model and a phrase reads a handful, so they stay out of
 //! the graph, in a mapped file.
 
-use std::fs::File;
 use std::path::Path;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use memmap2::Mmap;
 
-use crate::encode::onnx::unusable;
-use crate::error::{IoContext, Result};
+use crate::encode::onnx::{graph_file, unusable};
+use crate::error::Result;
 
 pub(super) struct TokenTable {
     bytes: Mmap,
@@ -20,7 +19,7 @@ pub(super) struct TokenTable {
 
 impl TokenTable {
     pub fn open(path: &Path, width: usize) -> Result<TokenTable> {
-        let bytes = map(path)?;
+        let bytes = graph_file::map(path)?;
         if width == 0 || !bytes.len().is_multiple_of(width.saturating_mul(size_of::<f16>())) {
             let message = format!("it does not hold rows of {width}; export the model again");
             return Err(unusable(message).within(path.display()));
@@ -44,10 +43,4 @@ impl TokenTable {
         }
         Ok(vectors)
     }
-}
-
-pub(crate) fn map(path: &Path) -> Result<Mmap> {
-    let file = File::open(path).cannot("read", path)?;
-    // SAFETY: a model's files are replaced by renaming, never written in place.
-    unsafe { Mmap::map(&file) }.cannot("map", path)
 }

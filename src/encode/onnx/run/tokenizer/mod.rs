@@ -10,10 +10,9 @@ use tokenizers::{
 };
 
 use self::splitter::Splitter;
-use super::token_table;
 use crate::encode::onnx::folder::ModelFolder;
 use crate::encode::onnx::manifest::OnnxManifest;
-use crate::encode::onnx::unusable;
+use crate::encode::onnx::{graph_file, unusable};
 use crate::error::Result;
 
 type Pipeline = TokenizerImpl<
@@ -45,7 +44,7 @@ impl Tokenizer {
         let unreadable = |cause: tokenizers::Error| {
             unusable(format!("{}: {cause}; delete the model and get it again", path.display()))
         };
-        let mut inner: Pipeline = serde_json::from_slice(&token_table::map(&path)?)
+        let mut inner: Pipeline = serde_json::from_slice(&graph_file::map(&path)?)
             .map_err(|cause| unreadable(cause.into()))?;
         let markers = inner.get_post_processor().map_or(0, |adder| adder.added_tokens(false));
         let room = max_tokens.saturating_sub(markers);
