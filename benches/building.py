@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import json
 import random
 import re
 import resource
@@ -17,7 +16,6 @@ Word = str | Path
 Lists = dict[str, list[str]]
 
 COMMITS = 100
-QUERIES = 1000
 
 
 class Cost(NamedTuple):
@@ -44,11 +42,6 @@ def measure(*command: Word) -> Cost:
     if process.returncode != 0:
         sys.exit(f"{' '.join(map(str, command))} failed")
     return Cost(time.perf_counter() - start, cpu_seconds() - used, peak * 1024 / 1e6)
-
-
-def first_hits(*command: Word) -> list[list[str]]:
-    answers = map(json.loads, subprocess.check_output(command).splitlines())
-    return [[hit["term"] for hit in answer["hits"]] for answer in answers]
 
 
 def lines(path: Path) -> list[str]:
@@ -99,13 +92,6 @@ class Bench:
         small = self.build("tenth", tenth, self.args.fast)
         large = self.build("whole", lists, self.args.fast)
         print(f"{large.seconds / small.seconds:.2f} times as long as a tenth")
-        (source, terms), (target, _) = lists.items()
-        queries = written(self.folder / "queries.txt", terms[:: max(len(terms) // QUERIES, 1)])
-        lookup = [self.args.termbridge, "lookup", self.folder / "whole.tb", "--input", queries]
-        lookup += ["--from", source, "--to", target, "--format=jsonl", "-k1"]
-        firsts = zip(first_hits(*lookup), first_hits(*lookup, "--exact"), strict=True)
-        agree = [walked == scanned for walked, scanned in firsts]
-        print(f"{sum(agree) / len(agree):.1%} of first hits are as with --exact")
 
     def stream(self, lists: Lists) -> None:
         whole = self.build("whole", lists, self.args.fast)

@@ -1,12 +1,12 @@
 //! Terms encoded a second, model loading apart.
 //!
-//! `cargo bench --bench encode -- TERM_FILE [labse|minilm|DIR] [int8|fp16|fp32] [auto|cpu|cuda]`
+//! `cargo bench --bench encode -- TERM_FILE [labse|minilm|DIR [int8|fp16|fp32 [auto|cpu|cuda]]]`
 
 use std::error::Error;
 use std::time::Instant;
 use std::{env, fs};
 
-use termbridge::{Device, Model, Preset};
+use termbridge::{Device, ModelFinder, Precision};
 
 const WARM_UP_TERMS: usize = 64;
 /// As many as an index encodes at a time.
@@ -19,13 +19,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     };
     let name = arguments.get(1).map_or("minilm", String::as_str);
-    let mut model = name.parse::<Preset>().map_or_else(|_| Model::open(name), |p| p.fetch())?;
-    for setting in arguments.iter().skip(2) {
-        model = match setting.parse::<Device>() {
-            Ok(device) => model.with_device(device),
-            Err(_) => model.with_precision(setting.parse()?),
-        };
-    }
+    let precision = arguments.get(2).map_or(Ok(Precision::Int8), |name| name.parse())?;
+    let device = arguments.get(3).map_or(Ok(Device::Cpu), |name| name.parse())?;
+    let model =
+        ModelFinder::default().download(true).device(device).precision(precision).named(name)?;
     let text = fs::read_to_string(file)?;
     let terms: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
     let (encoder, lang) = (model.encoder().ok_or("the model has no encoder")?, "und".parse()?);

@@ -1,69 +1,90 @@
-"""Times cross-language queries, one at a time, beside dense search and untranslated BM25.
+"""Times whole queries and the cross-encoder, one query at a time, beside sentence-transformers.
 
-Needs `pip install sentence-transformers` and `cargo build --release --bins --examples`.
+Needs the release wheel of termbridge, and `pip install sentence-transformers`.
 """
 
 import argparse
 import json
-import re
 import statistics
-import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from sentence_transformers import SentenceTransformer
+import numpy as np
+import sentence_transformers
+from search_stages import grouped, reciprocal_rank
 
-BUILT = Path("target/release")
-MILLISECONDS = {"µs": 1e-3, "ms": 1.0, "s": 1e3}
+import termbridge
+
+DEPTH = 20
 
 
-def dense(documents: Path, queries: list[str]) -> float:
-    model = SentenceTransformer("sentence-transformers/LaBSE", device="cpu")
-    with documents.open(encoding="utf-8") as lines:
-        titles = model.encode([json.loads(line)["title"] for line in lines])
-    times = []
+def timed(work: Callable[[str], Any], queries: list[str]) -> tuple[float, list[Any]]:
+    """The median milliseconds of a query, and each one's result."""
+    times, results = [], []
     for query in queries:
         start = time.perf_counter()
-        (titles @ model.encode(query)).argpartition(-10)
-        times.append(time.perf_counter() - start)
-    return 1e3 * statistics.median(times)
+        results.append(work(query))
+        times.append(1e3 * (time.perf_counter() - start))
+    return statistics.median(times), results
+
+
+def compare(job: str, own: float, peer: float) -> None:
+    print(f"{job}: {own:.1f} ms against {peer:.1f} ms, or {peer / own:.1f} times as fast")
+
+
+def run(task: Path, count: int, index: Path) -> None:
+    source, target = task.name.split("-")[-2:]
+    gold = grouped((task / "search-gold.tsv").read_text(encoding="utf-8").splitlines())
+    queries = list(gold)[:: max(len(gold) // count, 1)][:count]
+    documents = map(json.loads, (task / "docs.jsonl").read_text(encoding="utf-8").splitlines())
+    texts = {one["id"]: f"{one['title']} {one['body']}".strip() for one in documents}
+    host = termbridge.Host(task / "docs.jsonl")
+    with termbridge.Writer.create(index) as writer:
+        writer.harvest(target, host, fields=["title", "body"])
+
+    def searched(reranker: termbridge.CrossEncoder | None) -> tuple[float, list[Any]]:
+        # A new index has no phrase in its cache.
+        pair = termbridge.Index(index).pair(source, target)
+        searcher = pair.searcher(host, ["title^2", "body"], "id", reranker=reranker)
+        return timed(lambda query: searcher.search(query, DEPTH).ids, queries)
+
+    own_reader = termbridge.CrossEncoder()
+    (own_search, ids), (own_whole, _) = searched(None), searched(own_reader)
+    found = dict(zip(queries, ids, strict=True))
+
+    encoder = sentence_transformers.SentenceTransformer("sentence-transformers/LaBSE", device="cpu")
+    reader = sentence_transformers.CrossEncoder("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", device="cpu")
+    # The time of a dense search does not depend on what the documents' vectors are.
+    vectors = np.random.default_rng(1).random((len(texts), 768), np.float32)
+    peer_search, _ = timed(lambda query: (vectors @ encoder.encode(query)).argpartition(-DEPTH), queries)
+
+    def own_order(query: str) -> list[int]:
+        return [one.index for one in own_reader.rerank(query, [texts[id] for id in found[query]])]
+
+    def peer_order(query: str) -> list[int]:
+        return [one["corpus_id"] for one in reader.rank(query, [texts[id] for id in found[query]])]
+
+    def mrr(orders: list[list[int]]) -> float:
+        ranked = zip(queries, orders, strict=True)
+        return statistics.mean(reciprocal_rank([found[query][at] for at in order[:10]], gold[query]) for query, order in ranked)
+
+    (own_rerank, own_orders), (peer_rerank, peer_orders) = timed(own_order, queries), timed(peer_order, queries)
+    compare("a query", own_search, peer_search)
+    compare("a query with the cross-encoder", own_whole, peer_search + peer_rerank)
+    compare(f"reranking {DEPTH} documents", own_rerank, peer_rerank)
+    print(f"MRR@10 of the cross-encoder alone: {mrr(own_orders):.4f} against {mrr(peer_orders):.4f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("source", "target"):
-        parser.add_argument(name, help="a language")
-    for name in ("documents", "queries"):
-        parser.add_argument(name, type=Path)
+    parser.add_argument("task", type=Path, help="a folder named like shop-en-de")
+    parser.add_argument("--queries", type=int, default=250)
     args = parser.parse_args()
-    text = args.queries.read_text(encoding="utf-8")
-
     with tempfile.TemporaryDirectory() as folder:
-        index, words = Path(folder, "words.tb"), Path(folder, "words.txt")
-
-        def median(*flags: str) -> float:
-            command = [
-                BUILT / "examples/cross_search",
-                "--from",
-                args.source,
-                "--to",
-                args.target,
-            ]
-            command += ["--keep", index, *flags, args.documents, args.queries]
-            said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
-            number, unit = re.findall(r"query: ([\d.]+)(\S+)", said)[0]
-            return float(number) * MILLISECONDS[unit]
-
-        times = {"termbridge, running the model": median(), "BM25": median("--plain")}
-        words.write_text("\n".join(set(re.findall(r"\w+", text.lower()))), encoding="utf-8")
-        add = ["add", str(index), "--terms", f"{args.source}={words}"]
-        subprocess.run([BUILT / "termbridge", *add], check=True)
-        times["termbridge, with the words stored"] = median("--no-context")
-    peer = times["dense search"] = dense(args.documents, text.splitlines())
-    print("search\tmedian ms\ttimes as fast as dense search")
-    for name, own in times.items():
-        print(f"{name}\t{own:.2f}\t{peer / own:.1f}")
+        run(args.task, args.queries, Path(folder, "words.tb"))
 
 
 if __name__ == "__main__":

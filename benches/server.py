@@ -1,6 +1,6 @@
 """Measures `termbridge serve` with wrk on loopback. Needs Linux and wrk.
 
-`rate` gives stored lookups a second, beside the library's own rate and that of peer_server.py.
+`rate` gives stored lookups a second, beside the rate of its own `/health` and of peer_server.py.
 `soak` watches the server's memory through lookups, decisions and commits, on a copy of the index.
 """
 
@@ -28,7 +28,7 @@ local paths, at = {{}}, 0
 for line in io.lines("{paths}") do paths[#paths + 1] = line end
 function request() at = at % #paths + 1; return wrk.format("GET", paths[at]) end
 """
-ROUNDS, SECONDS = 3, 10
+ROUNDS, SECONDS = 3, 5
 DECISIONS_A_SECOND = 10
 SAMPLE_SECONDS = 30
 
@@ -44,10 +44,10 @@ class Bench:
         return f"/v1/lookup?{urllib.parse.urlencode({**self.pair, 'q': term})}"
 
     def wrk(
-        self, url: str, queries: list[str], connections: int, seconds: int, pause: int = 0
+        self, url: str, asked: list[str], connections: int, seconds: int, pause: int = 0
     ) -> Any:
         paths, script = self.folder / "paths.txt", self.folder / "lookups.lua"
-        paths.write_text("".join(f"{self.path(query)}\n" for query in queries))
+        paths.write_text("".join(f"{path}\n" for path in asked))
         delay = f"function delay() return {pause} end" if pause else ""
         script.write_text(SCRIPT.format(paths=paths) + delay)
         flags = ["-t1", f"-c{connections}", f"-d{seconds}s", "--latency", "--timeout=20s"]
@@ -56,23 +56,10 @@ class Bench:
         )
 
     def served_rate(self, url: str, connections: int) -> float:
-        return rate_of(self.wrk(url, self.terms, connections, SECONDS))
+        return rate_of(self.wrk(url, list(map(self.path, self.terms)), connections, SECONDS))
 
-    def library_rate(self) -> float:
-        """The command's batches run on every core, with no socket."""
-        flags = [f"--{name}={tag}" for name, tag in self.pair.items()]
-        lookup = [
-            self.command,
-            "lookup",
-            self.index,
-            *flags,
-            "--input",
-            self.source,
-            "--format=tsv",
-        ]
-        start = time.perf_counter()
-        subprocess.run(lookup, check=True, stdout=subprocess.DEVNULL)
-        return len(self.terms) / (time.perf_counter() - start)
+    def health_rate(self, url: str) -> float:
+        return rate_of(self.wrk(url, ["/health"], 32, SECONDS))
 
     @contextmanager
     def server(self, index: Path, *flags: str) -> Iterator[tuple[str, int]]:
@@ -102,11 +89,11 @@ class Bench:
 
     def rate(self) -> None:
         with self.peer() as peer, self.server(self.index) as (url, _):
-            rounds = [(self.library_rate(), self.served_rate(url, 32)) for _ in range(ROUNDS)]
+            rounds = [(self.health_rate(url), self.served_rate(url, 32)) for _ in range(ROUNDS)]
             best_peer = max(self.served_rate(peer, connections) for connections in (1, 2, 8))
-        library, served = map(statistics.median, zip(*rounds, strict=True))
+        health, served = map(statistics.median, zip(*rounds, strict=True))
         print(f"server\t{served:.0f}")
-        print(f"library\t{library:.0f}\t{served / library:.2f}")
+        print(f"/health\t{health:.0f}\t{served / health:.2f}")
         print(f"peer\t{best_peer:.0f}\t{served / best_peer:.1f}")
 
     def soak(self, minutes: int) -> None:
@@ -118,7 +105,7 @@ class Bench:
         print("seconds\tdecisions\tmedian ms\tworst ms\trelearned\theap MB\tmaps\topen files")
         with self.server(index, "--writable") as (url, pid):
             load, start, count = (
-                self.wrk(url, queries, 4, minutes * 60, pause=20),
+                self.wrk(url, list(map(self.path, queries)), 4, minutes * 60, pause=20),
                 time.monotonic(),
                 0,
             )

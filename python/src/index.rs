@@ -40,13 +40,7 @@ impl Index {
     ) -> PyResult<Index> {
         let watch = Watch::new(py, progress)?;
         let models = Models::new(device, download, &watch)?;
-        let index = briefly(py, || {
-            let mut options = termbridge::Index::options().find_model(models.later(&path));
-            if let Some(given) = model {
-                options = options.model(models.get_for(given, &path)?);
-            }
-            options.open(&path)
-        })?;
+        let index = briefly(py, || models.open(&path, model))?;
         Ok(Index { index, path, watch })
     }
 
@@ -148,6 +142,12 @@ impl Index {
     #[pyo3(signature = (lang, prefix, k = 10))]
     fn complete(&self, py: Python<'_>, lang: &str, prefix: &str, k: usize) -> PyResult<Py<PyAny>> {
         record(py, "Term", &briefly(py, || self.index.snapshot().complete(lang, prefix, k))?)
+    }
+
+    /// The terms that are spelt like a text, in spite of typos, the nearest first.
+    #[pyo3(signature = (lang, text, k = 10))]
+    fn find(&self, py: Python<'_>, lang: &str, text: &str, k: usize) -> PyResult<Py<PyAny>> {
+        record(py, "Term", &briefly(py, || self.index.snapshot().search_terms(lang, text, k))?)
     }
 
     /// The stored terms in a text, inflected or not, in the order that they start.

@@ -4,12 +4,15 @@
 
 mod arguments;
 mod error;
+mod host;
 mod index;
 mod miner;
 mod model;
 mod pair;
 mod records;
 mod search;
+mod server;
+mod upkeep;
 mod watch;
 mod writer;
 
@@ -17,7 +20,15 @@ mod writer;
 mod _native {
     #[pymodule_export]
     use super::{
-        index::Index, miner::Miner, model::prefer_runtime, pair::Pair, records::schemas,
-        search::CrossEncoder, writer::Writer,
+        host::{Host, Searcher},
+        index::Index,
+        miner::Miner,
+        model::prefer_runtime,
+        pair::Pair,
+        records::schemas,
+        search::CrossEncoder,
+        server::Server,
+        upkeep::{check, export_model, fetch_model, repair, write_shard},
+        writer::Writer,
     };
 }

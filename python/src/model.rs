@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use termbridge::{Encoder, Error, ErrorKind, Lang, Model, ModelFinder, ModelInfo, Result};
+use termbridge::{
+    Encoder, Error, ErrorKind, Lang, Model, ModelFinder, ModelInfo, Result, WriterOptions,
+};
 
 use crate::arguments::parsed;
 use crate::watch::{self, Watch};
@@ -54,11 +56,32 @@ impl Models {
         }
     }
 
-    pub fn get_for(&self, given: GivenModel, index: &Path) -> Result<Model> {
+    fn get_for(&self, given: GivenModel, index: &Path) -> Result<Model> {
         match given {
             GivenModel::Named(name) => self.0.named_for(&name, index),
             GivenModel::Own(model) => Ok(model),
         }
+    }
+
+    /// Opens an index to read it with the given model, or else with its own.
+    pub fn open(&self, index: &Path, given: Option<GivenModel>) -> Result<termbridge::Index> {
+        let mut options = termbridge::Index::options().find_model(self.later(index));
+        if let Some(given) = given {
+            options = options.model(self.get_for(given, index)?);
+        }
+        options.open(index)
+    }
+
+    /// Has an index written with the given model, or else with its own.
+    pub fn for_writing(
+        &self,
+        options: WriterOptions,
+        index: &Path,
+        given: Option<GivenModel>,
+    ) -> Result<WriterOptions> {
+        let (options, model) =
+            (options.find_model(self.later(index)), given.map(|given| self.get_for(given, index)));
+        Ok(model.transpose()?.into_iter().fold(options, WriterOptions::model))
     }
 
     /// Finds an index's own model, when a phrase first needs it.

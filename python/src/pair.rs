@@ -8,8 +8,9 @@ use pyo3::types::PyDict;
 use termbridge::{Alignment, Expander};
 
 use crate::arguments::{self, Each};
+use crate::host::{Host, Searcher};
 use crate::records::{record, record_in};
-use crate::search::NativeExpansion;
+use crate::search::{CrossEncoder, NativeExpansion};
 use crate::watch::{Watch, briefly};
 
 /// Ctrl-C takes effect between two batches.
@@ -135,6 +136,34 @@ impl Pair {
         let built = record_in(query, py, "Expansion", &expansion)?;
         built.setattr(py, "_native", NativeExpansion(expansion))?;
         Ok(built)
+    }
+
+    /// Readies a host for queries. `fields` are those to search, as in `["title^2", "body"]`, and `id`
+    /// names the field that tells the documents apart.
+    ///
+    /// A `reranker` reads the best 20 matches. The options are those of `expand`.
+    #[pyo3(signature = (host, fields, id, *, collection = "", passages = true, reranker = None, **options))]
+    fn searcher(
+        &self,
+        py: Python<'_>,
+        host: &Host,
+        fields: Each<String>,
+        id: &str,
+        collection: &str,
+        passages: bool,
+        reranker: Option<&CrossEncoder>,
+        options: Option<Bound<'_, PyDict>>,
+    ) -> PyResult<Searcher> {
+        let options = arguments::options(options)?;
+        let search = self.watch.run(py, || {
+            let host = host.open(self.target())?.fields(fields.0)?.id(id);
+            let mut host = host.collection(collection).passages(passages);
+            if let Some(CrossEncoder { reranker, .. }) = reranker {
+                host = host.reranker(reranker.clone());
+            }
+            host.search(self.pair.clone(), options)
+        })?;
+        Ok(Searcher { search, watch: self.watch.clone() })
     }
 
     fn __repr__(&self) -> String {

@@ -62,7 +62,7 @@ impl NativeExpansion {
 /// `model` is mmarco, or a folder of it. Threads can share a cross-encoder.
 #[pyclass(frozen, module = "termbridge")]
 pub struct CrossEncoder {
-    reranker: termbridge::CrossEncoder,
+    pub reranker: termbridge::CrossEncoder,
     watch: Arc<Watch>,
 }
 

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex, TryLockError};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use termbridge::{Concept, Edit, Error, ErrorKind, Field, Host, Input, Term};
+use termbridge::{Concept, Edit, Error, ErrorKind, Field, Input, Shard, Term};
 
 use crate::arguments::{self, Each, GivenTerm, Items, OneOrMore, all, items, parsed};
 use crate::error::{invalid, raised};
+use crate::host::Host;
 use crate::model::{GivenModel, Models};
 use crate::records::{self, record};
 use crate::watch::{HEARTBEAT, Watch, briefly};
@@ -138,12 +139,8 @@ impl Writer {
         let wait = Duration::try_from_secs_f64(wait).map_err(|cause| invalid(cause.to_string()))?;
         let watch = Watch::new(py, progress)?;
         let models = Models::new(device, download, &watch)?;
-        let mut options = termbridge::Writer::options()
-            .progress(watch.callback())
-            .find_model(models.later(&path));
-        if let Some(given) = model {
-            options = options.model(briefly(py, || models.get_for(given, &path))?);
-        }
+        let options = termbridge::Writer::options().progress(watch.callback());
+        let mut options = briefly(py, || models.for_writing(options, &path, model))?;
         if let Some(bytes) = memory {
             options = options.memory(bytes);
         }
@@ -216,6 +213,11 @@ impl Writer {
         records::import_report(py, &self.with(py, |writer| writer.import_terms(lang, input))?)
     }
 
+    /// Adds the terms of a file that `write_shard` wrote, with their vectors.
+    fn import_shard(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        self.with(py, |writer| writer.import_shard(&Shard::open(path)?))
+    }
+
     /// Reads a dictionary or a translation memory as evidence for search, and returns the number
     /// of pairs that it taught. No pair is ever offered by a lookup or exported.
     #[pyo3(signature = (path, *, encoding = None, languages = None))]
@@ -235,13 +237,13 @@ impl Writer {
         self.with(py, |writer| writer.remove_background(name))
     }
 
-    /// Learns the words of a host's documents, which are mappings such as dicts. It returns the
-    /// number of terms, or for an update the number of documents.
+    /// Learns the words of a host's documents, given as a `Host` or as mappings such as dicts. It
+    /// returns the number of terms, or for an update the number of documents.
     ///
     /// `fields` are those to read, by default every text, and `titles` the short ones to take whole.
     /// `id` names the field that tells the documents apart. With `update` the documents are added to
     /// the others, and the ids in `delete` are gone. Otherwise they take the others' place, which
-    /// needs `replace` if over half of the words would go. One call takes up to 256 MiB of text.
+    /// needs `replace` if over half of the words would go. Mappings may have up to 256 MiB of text.
     #[pyo3(signature = (lang, documents, *, id = None, fields = None, titles = None, update = false, delete = None, replace = false, passages = false, collection = "", min_documents = 1, max_terms = None))]
     fn harvest(
         &self,
@@ -264,13 +266,21 @@ impl Writer {
         }
         let deleted = all(delete).into_iter().map(|id| Ok(id.str()?.to_string()));
         let deleted = deleted.collect::<PyResult<Vec<String>>>()?;
-        let lines: String = py
-            .import("termbridge._convert")?
-            .call_method1("to_json_lines", (documents, id))?
-            .extract()?;
+        let (kept, mut lines) = (documents.cast::<Host>().ok().map(Bound::get), String::new());
+        if kept.is_none() {
+            lines = py
+                .import("termbridge._convert")?
+                .call_method1("to_json_lines", (&documents, id))?
+                .extract()?;
+        }
         let (count, missing) = self.with(py, |writer| {
-            let host =
-                Host::open(Input::from_reader("the list of documents", lines.as_bytes())?, lang)?;
+            let host = match kept {
+                Some(host) => host.open(lang)?,
+                None => termbridge::Host::open(
+                    Input::from_reader("the list of documents", lines.as_bytes())?,
+                    lang,
+                )?,
+            };
             let mut host = host.fields(all(fields))?.titles(all(titles)).collection(collection);
             if let Some(id) = id {
                 host = host.id(id);

@@ -142,3 +142,27 @@ class Info:
     bytes: int
     background: list[str] = field(default_factory=list)
     prepared: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Matches:
+    """A query's best documents, best first. `count` and `relaxed` are those of a counted search.
+
+    `degraded` says why the model did not serve, if it did not.
+    """
+
+    ids: list[str]
+    scores: list[float]
+    count: int | None
+    relaxed: bool
+    degraded: str | None
+
+
+@dataclass(slots=True)
+class Relevance:
+    """How well the first ten matches of some judged queries answer them."""
+
+    queries: int
+    mrr: float
+    recall: float
+    ndcg: float

@@ -1,11 +1,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from types import TracebackType
 from typing import Literal, TypeAlias, final
 
 from typing_extensions import Unpack
 
-from ._bases import Answers, ImportReport, Info
+from ._bases import Answers, ImportReport, Info, Matches, Relevance
 from ._encoder import Encoder
 from ._progress import Progress
 from ._records import (
@@ -28,7 +29,10 @@ from ._records import (
     Verification,
 )
 
-__all__ = ["CrossEncoder", "Index", "Miner", "Pair", "Writer", "prefer_runtime", "schemas"]
+__all__ = [
+    "CrossEncoder", "Host", "Index", "Miner", "Pair", "Searcher", "Server", "Writer", "check",
+    "export_model", "fetch_model", "prefer_runtime", "repair", "schemas", "write_shard",
+]  # fmt: skip
 
 _Path: TypeAlias = str | PathLike[str]
 _Paths: TypeAlias = _Path | Iterable[_Path]
@@ -39,6 +43,29 @@ _Progress: TypeAlias = bool | Callable[[Progress], object] | None
 
 def prefer_runtime(library: _Path) -> None: ...
 def schemas() -> str: ...
+def check(path: _Path) -> list[str]: ...
+def repair(path: _Path, model: _Model | None = None, *, device: _Device = "auto", download: bool = True, progress: _Progress = None) -> list[str]: ...
+def write_shard(path: _Path, lang: str, terms: Iterable[str], model: _Model = ..., *, device: _Device = "auto", download: bool = True, progress: _Progress = None) -> CommitReport: ...
+def fetch_model(name: str = "labse", *, to: _Path | None = None, device: _Device = "cpu", progress: _Progress = None) -> Path: ...
+def export_model(source: _Path, folder: _Path) -> None: ...
+
+@final
+class Host:
+    def __new__(cls, location: _Path, *, analysers: Iterable[str] | None = None, authorization: str | None = None, ca_file: _Path | None = None, encoding: str | None = None) -> Host: ...
+
+@final
+class Searcher:
+    def search(self, query: str, k: int = 10, *, enough: int | None = None) -> Matches: ...
+    def evaluate(self, judgements: _Path) -> Relevance: ...
+
+@final
+class Server:
+    def __new__(cls, path: _Path, model: _Model | None = None, *, listen: str = "127.0.0.1:7700", writable: bool = False, token: str | None = None, allow_hosts: Iterable[str] | None = None, reranker: CrossEncoder | None = None, device: _Device = "auto", download: bool = True) -> Server: ...
+    @property
+    def url(self) -> str: ...
+    def close(self) -> None: ...
+    def __enter__(self) -> Server: ...
+    def __exit__(self, kind: type[BaseException] | None, exception: BaseException | None, traceback: TracebackType | None, /) -> None: ...
 
 @final
 class Index:
@@ -69,6 +96,7 @@ class Index:
     def history(self, id: str | None = None, *, limit: int | None = None) -> list[HistoryEntry]: ...
     def terms(self, lang: str) -> list[Term]: ...
     def complete(self, lang: str, prefix: str, k: int = 10) -> list[Term]: ...
+    def find(self, lang: str, text: str, k: int = 10) -> list[Term]: ...
     def spot(self, lang: str, text: str) -> list[Spot]: ...
     def verify(
         self,
@@ -128,6 +156,7 @@ class Pair:
         self, path: _Path, *, min_confidence: float | None = None, missing: bool = False
     ) -> int: ...
     def expand(self, query: str, **options: Unpack[ExpandOptions]) -> Expansion: ...
+    def searcher(self, host: Host, fields: Iterable[str], id: str, *, collection: str = "", passages: bool = True, reranker: CrossEncoder | None = None, **options: Unpack[ExpandOptions]) -> Searcher: ...
 
 @final
 class CrossEncoder:
@@ -190,6 +219,7 @@ class Writer:
     def import_terms(
         self, lang: str, path: _Path, *, encoding: str | None = None
     ) -> ImportReport: ...
+    def import_shard(self, path: _Path) -> None: ...
     def add_background(
         self, path: _Path, *, encoding: str | None = None, languages: Iterable[str] | None = None
     ) -> int: ...
@@ -197,7 +227,7 @@ class Writer:
     def harvest(
         self,
         lang: str,
-        documents: Iterable[Mapping[str, object]],
+        documents: Host | Iterable[Mapping[str, object]],
         *,
         id: str | None = None,
         fields: Iterable[str] | None = None,

@@ -22,10 +22,14 @@ def command():
     return Path(os.environ["TERMBRIDGE"]).resolve()
 
 
-def run(arguments, folder, **variables):
+def environment(**variables):
     path = f"{command().parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {**os.environ, "PATH": path, "NO_PROXY": "127.0.0.1,localhost", **variables}
-    done = subprocess.run(arguments, cwd=folder, env=environment, capture_output=True, text=True)
+    return {**os.environ, "PATH": path, "NO_PROXY": "127.0.0.1,localhost", **variables}
+
+
+def run(arguments, folder, **variables):
+    variables = environment(**variables)
+    done = subprocess.run(arguments, cwd=folder, env=variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

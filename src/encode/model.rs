@@ -237,12 +237,14 @@ impl Model {
         self.reconfigure(|old| OnnxEncoder::new(old.folder.clone(), device, old.precision))
     }
 
-    /// Sets the precision that the model computes in. The default is the device's fastest.
+    /// Sets the precision that the model computes in. The default is the device's fastest. The
+    /// model's folder must have that precision, so [ask a preset for it](crate::Preset::with_precision)
+    /// before the fetch.
     ///
     /// ```no_run
     /// use termbridge::{Model, Precision};
     ///
-    /// let exact = Model::minilm().cached()?.with_precision(Precision::Fp32);
+    /// let exact = Model::open("my-model")?.with_precision(Precision::Fp32);
     /// # Ok::<(), termbridge::Error>(())
     /// ```
     #[must_use]

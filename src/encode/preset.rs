@@ -11,7 +11,7 @@ use super::model::Model;
 #[cfg(feature = "fetch")]
 use super::onnx::fetch;
 use super::onnx::pins::{self, PinnedModel};
-use super::onnx::{Device, ModelFolder, cache, missing};
+use super::onnx::{Device, ModelFolder, Precision, cache, missing};
 use crate::error::{Error, Result};
 #[cfg(feature = "fetch")]
 use crate::progress::{Progress, Reporter};
@@ -29,6 +29,7 @@ use crate::remedy::Remedy;
 pub struct Preset {
     pinned: &'static PinnedModel,
     device: Device,
+    precision: Option<Precision>,
     #[cfg(feature = "fetch")]
     reporter: Reporter,
 }
@@ -38,6 +39,7 @@ impl Preset {
         Preset {
             pinned,
             device: Device::Cpu,
+            precision: None,
             #[cfg(feature = "fetch")]
             reporter: Reporter::default(),
         }
@@ -58,9 +60,22 @@ impl Preset {
         self.pinned.repository
     }
 
-    /// Sets the model's device, and so the runtime that is fetched. The default is the CPU.
+    /// Sets the model's device, and so the runtime and the precision that are fetched. The default is the CPU.
     pub fn with_device(self, device: Device) -> Preset {
         Preset { device, ..self }
+    }
+
+    /// Sets the model's precision. The default is the device's fastest, and a fetch keeps no other on
+    /// disk, so the first fetch with another precision downloads the model again.
+    ///
+    /// ```no_run
+    /// use termbridge::{Model, Precision};
+    ///
+    /// let exact = Model::minilm().with_precision(Precision::Fp32).fetch()?;
+    /// # Ok::<(), termbridge::Error>(())
+    /// ```
+    pub fn with_precision(self, precision: Precision) -> Preset {
+        Preset { precision: Some(precision), ..self }
     }
 
     /// Opens the model from the cache, and never uses the network.
@@ -82,7 +97,8 @@ impl Preset {
     }
 
     fn model(&self, folder: ModelFolder) -> Model {
-        Model::in_folder(folder).with_device(self.device)
+        let model = Model::in_folder(folder).with_device(self.device);
+        self.precision.into_iter().fold(model, Model::with_precision)
     }
 }
 
@@ -112,7 +128,20 @@ impl Preset {
     pub fn fetch(&self) -> Result<Model> {
         let path = self.cache_path()?;
         fetch::ensure_runtime(&path, self.device, &self.reporter)?;
-        fetch::ensure_model(self.pinned, &path, &self.reporter).map(|folder| self.model(folder))
+        self.ensure_in(&path).map(|folder| self.model(folder))
+    }
+
+    fn ensure_in(&self, folder: &Path) -> Result<ModelFolder> {
+        fetch::ensure_model(self.pinned, self.precisions(), folder, &self.reporter)
+    }
+
+    fn precisions(&self) -> &'static [Precision] {
+        self.device.stored_precisions(self.precision)
+    }
+
+    /// The copy in the cache, if a fetch would add nothing to it.
+    pub(crate) fn fetched(&self) -> Option<ModelFolder> {
+        self.cached_folder().ok().filter(|folder| folder.has(self.precisions()))
     }
 
     /// Writes the model and ONNX Runtime to one movable folder, for [`Model::open`] on a machine
@@ -127,8 +156,7 @@ impl Preset {
     /// ```
     pub fn fetch_to(&self, folder: impl AsRef<Path>) -> Result<Model> {
         let target = folder.as_ref();
-        let download = |_| fetch::ensure_model(self.pinned, target, &self.reporter);
-        let source = self.cached_folder().or_else(download)?;
+        let source = self.fetched().map_or_else(|| self.ensure_in(target), Ok)?;
         fetch::bundle(&source, target, self.device, &self.reporter)?;
         ModelFolder::open(target).map(|folder| self.model(folder))
     }

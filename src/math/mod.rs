@@ -9,6 +9,7 @@ pub(crate) mod induction;
 pub(crate) mod linear;
 mod matching;
 mod perceptron;
+mod processor;
 mod ridge;
 mod scatter;
 mod top;
@@ -16,6 +17,7 @@ mod vector;
 
 pub(crate) use matching::{Edge, assignment_odds};
 pub(crate) use perceptron::{FeatureList, Perceptron, features, logistic, read_weights};
+pub(crate) use processor::prefetch;
 pub(crate) use ridge::{dense_ridge, sparse_ridge};
 pub(crate) use scatter::Scatter;
 pub(crate) use top::{Packed, Scored, Top};

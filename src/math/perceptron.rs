@@ -6,6 +6,9 @@ use std::marker::PhantomData;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::processor::vectorised;
+use super::vector::inner;
+
 pub(crate) const HIDDEN: usize = 32;
 
 /// A list of features, as [`features`] declares one.
@@ -92,16 +95,24 @@ impl<F> Perceptron<F> {
 
     /// The hidden layer. Its first unit is the linear one.
     pub fn activations(&self, features: &[f32]) -> [f32; HIDDEN] {
-        let mut sums = self.biases;
-        for (row, feature) in self.rows.iter().zip(features) {
-            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * feature);
-        }
+        let mut sums = vectorised(
+            #[inline(always)]
+            || {
+                let mut sums = self.biases;
+                for (row, feature) in self.rows.iter().zip(features) {
+                    for unit in 0..HIDDEN {
+                        sums[unit] += row[unit] * feature;
+                    }
+                }
+                sums
+            },
+        );
         sums[1..].iter_mut().for_each(|sum| *sum = sum.max(0.0));
         sums
     }
 
     pub fn output(&self, activations: &[f32; HIDDEN]) -> f32 {
-        activations.iter().zip(&self.outputs).map(|(unit, weight)| unit * weight).sum()
+        inner(activations, &self.outputs)
     }
 
     pub fn evaluate(&self, features: &[f32]) -> f32 {

@@ -14,13 +14,11 @@ use crate::store::{Lexicon, Search, TermId};
 use crate::term::Spelling;
 
 const LEAST_EF: usize = 64;
-const MOST_EF: usize = 1024;
+const MOST_EF: usize = 512;
 /// Among this many terms, a walk whose candidates are all unlikely has often missed a better one.
 const FEWEST_SEARCHED_AGAIN: u32 = 500_000;
 const UNLIKELY: f32 = 0.2;
-/// A scan of this many vectors takes as long as a walk with the widest `ef`.
-const MOST_SCANNED: u32 = 2_000_000;
-const WIDEST_EF: usize = 16_384;
+const WIDEST_EF: usize = 4096;
 /// Synonyms crowd other concepts out of the nearest terms, so up to so many times more are drawn.
 const MOST_WIDENED: f32 = 2.5;
 /// No list in the fit is longer, so the networks are told of no greater length.
@@ -76,8 +74,7 @@ impl Reach<'static> {
     /// How to search so many `terms` again, if a walk's candidates leave that worth doing.
     pub(super) fn after_walk(terms: u32, confidences: &[f32]) -> Option<Reach<'static>> {
         let is_in_doubt = confidences.iter().all(|&confidence| confidence < UNLIKELY);
-        (is_in_doubt && terms >= FEWEST_SEARCHED_AGAIN)
-            .then(|| Reach::usual((terms > MOST_SCANNED).then_some(WIDEST_EF)))
+        (is_in_doubt && terms >= FEWEST_SEARCHED_AGAIN).then(|| Reach::usual(Some(WIDEST_EF)))
     }
 }
 
@@ -228,8 +225,7 @@ mod tests {
         let ef = |terms, best| Reach::after_walk(terms, &[0.01, best]).map(|wide| wide.nearest.ef);
         assert_eq!(ef(300_000, 0.1), None);
         assert_eq!(ef(1_000_000, 0.6), None);
-        assert_eq!(ef(1_000_000, 0.1), Some(None));
-        assert_eq!(ef(10_000_000, 0.1), Some(Some(WIDEST_EF)));
+        assert_eq!(ef(1_000_000, 0.1), Some(Some(WIDEST_EF)));
     }
 
     #[test]

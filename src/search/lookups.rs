@@ -241,11 +241,28 @@ impl Pair {
     }
 
     /// The target terms that have the most of these n-grams for their length, best first.
-    pub(crate) fn sharing(&self, grams: &[(u32, f32)], limit: usize) -> Result<Vec<Neighbour<'_>>> {
+    fn sharing(&self, grams: &[(u32, f32)], limit: usize) -> Result<Vec<Neighbour<'_>>> {
         let lexicon = &self.shared.target.lexicon;
         let is_offered = |id| lexicon.is_used(id, |used| self.offers(used));
         let found = lexicon.sharing(grams, limit, &is_offered)?;
         found.iter().map(|found| self.neighbour(found.id)).collect()
+    }
+
+    /// The shortest target terms that have these n-grams, and a text that is wanted.
+    pub(crate) fn having(
+        &self,
+        grams: &[u32],
+        limit: usize,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Neighbour<'_>>> {
+        let (lexicon, mut terms) = (&self.shared.target.lexicon, Vec::new());
+        let is_offered = |id| lexicon.is_used(id, |used| self.offers(used));
+        for found in lexicon.having(grams, limit, &is_offered)? {
+            if is_wanted(lexicon.text(found.id)?) {
+                terms.push(self.neighbour(found.id)?);
+            }
+        }
+        Ok(terms)
     }
 
     /// The commonest harvested word that is spelt as `word` is, in any letter case.

@@ -13,6 +13,9 @@ use crate::store::{Budget, Lexicon, Scratch, TermId};
 /// and reading them all would make a build quadratic.
 const POSTINGS_BUDGET: usize = 2048;
 
+/// So many lists beside the rarest leave few terms that lack another of the n-grams.
+const INTERSECTED: usize = 2;
+
 /// The mean of so many vectors is within a few hundredths of that of all.
 const CENTRE_SAMPLE: u32 = 2048;
 
@@ -41,7 +44,9 @@ impl Lexicon {
             if let (Some(graph), Some(ef)) = (&slice.graph, ef)
                 && ef < slice.terms.len() as usize / 8
             {
-                for row in graph.search(&slice.vectors, query, ef, &|row| accept(first + row))? {
+                for row in graph
+                    .search(&slice.vectors, query, [search.limit, ef], &|row| accept(first + row))?
+                {
                     top.offer(Scored { id: first + row.id, ..row });
                 }
                 continue;
@@ -74,8 +79,10 @@ impl Lexicon {
             }
             lists.sort_by_key(|(list, _)| list.doc_freq);
             let mut budget = POSTINGS_BUDGET.max(limit);
-            let mut shared =
-                FxHashMap::<u32, f32>::with_capacity_and_hasher(1024, Default::default());
+            let mut shared = FxHashMap::<u32, f32>::with_capacity_and_hasher(
+                POSTINGS_BUDGET,
+                Default::default(),
+            );
             for (list, weight) in lists {
                 if list.doc_freq as usize > budget && !shared.is_empty() {
                     break;
@@ -87,6 +94,35 @@ impl Lexicon {
             for (row, weight) in shared {
                 let length = lengths.fieldnorm(row).max(1) as f32;
                 let scored = Scored { id: first + row, score: weight / length.sqrt() };
+                if top.admits(scored) && accept(scored.id)? {
+                    top.offer(scored);
+                }
+            }
+        }
+        Ok(top.best_first())
+    }
+
+    /// The shortest accepted terms that have all of these n-grams, or at least the rarest few.
+    pub fn having(
+        &self,
+        grams: &[u32],
+        limit: usize,
+        accept: &impl Fn(TermId) -> Result<bool>,
+    ) -> Result<Vec<Scored>> {
+        let mut top = Top::new(limit);
+        for (first, index) in self.indexes() {
+            let (postings, lengths) = (index.units()?, index.lengths()?);
+            let lists = grams.iter().map(|&key| postings.list_of(key));
+            let Some(mut lists) = lists.collect::<Result<Option<Vec<_>>>>()? else { continue };
+            lists.sort_by_key(|list| list.doc_freq);
+            let Some((rarest, others)) = lists.split_first() else { continue };
+            let mut rows = Vec::new();
+            postings.read(rarest, POSTINGS_BUDGET, |row| rows.push(row))?;
+            for list in others.iter().take(INTERSECTED) {
+                postings.retain(list, &mut rows)?;
+            }
+            for row in rows {
+                let scored = Scored { id: first + row, score: -(lengths.fieldnorm(row) as f32) };
                 if top.admits(scored) && accept(scored.id)? {
                     top.offer(scored);
                 }

@@ -1,4 +1,4 @@
-//! Input that once overflowed the stack, hung, or took time with the square of its size.
+//! Input that could overflow the stack, hang, or take time with the square of its size.
 
 use std::fs;
 use std::io::Write;

@@ -51,6 +51,7 @@ mod server;
 mod serving;
 mod shards;
 mod spotting;
+mod stored_answers;
 mod streaming;
 mod support;
 mod surface;

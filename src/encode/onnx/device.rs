@@ -39,7 +39,23 @@ pub enum Precision {
     Fp32,
 }
 
+impl Precision {
+    pub(super) const ALL: &[Precision] = &[Precision::Int8, Precision::Fp16, Precision::Fp32];
+}
+
 impl Device {
+    /// The precisions that a fetch keeps on disk. Adding one takes a new download, so whoever asks for
+    /// more than a device's own gets them all.
+    #[cfg(feature = "fetch")]
+    pub(crate) fn stored_precisions(self, asked: Option<Precision>) -> &'static [Precision] {
+        match (asked, self) {
+            (None | Some(Precision::Fp16), Device::Cuda) => &[Precision::Fp16],
+            (None, Device::Auto) if has_nvidia_driver() => &[Precision::Int8, Precision::Fp16],
+            (None | Some(Precision::Int8), _) => &[Precision::Int8],
+            (Some(_), _) => Precision::ALL,
+        }
+    }
+
     /// The precisions that the device can run, fastest first.
     pub(super) fn precisions(self) -> &'static [Precision] {
         match self {

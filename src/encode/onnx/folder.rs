@@ -45,6 +45,11 @@ impl ModelFolder {
         Ok(folder)
     }
 
+    #[cfg(feature = "fetch")]
+    pub fn has(&self, precisions: &[super::Precision]) -> bool {
+        precisions.iter().all(|precision| self.manifest.graphs.contains_key(precision))
+    }
+
     /// The model's files, relative to the folder: those that the manifest names, and the weights
     /// that exporters put beside a graph.
     pub(super) fn files(&self) -> Vec<String> {
@@ -64,7 +69,7 @@ impl ModelFolder {
 
 fn named_files(manifest: &OnnxManifest) -> impl Iterator<Item = &String> {
     let tables = manifest.inputs.values().filter_map(|input| match input {
-        GraphInput::TokenVectors { file, .. } => Some(file),
+        GraphInput::TokenVectors(rows) => Some(&rows.file),
         _ => None,
     });
     manifest.graphs.values().chain(tables).chain([&manifest.tokenizer])

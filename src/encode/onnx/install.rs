@@ -6,11 +6,11 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 use std::{io, thread};
 
-use super::manifest::{read_json, write_json};
+use super::manifest::{self, read_json, write_json};
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::progress::{Reporter, Stage};
 
@@ -88,7 +88,11 @@ impl Installation {
         write_json(&staging.join(INVENTORY), &inventory)?;
 
         // A new file, not new bytes in the old one: a running process may have that mapped.
-        for name in inventory.keys() {
+        let before: Inventory = read_json(&self.folder.join(INVENTORY)).unwrap_or_default();
+        let is_own = |name: &&String| {
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+        };
+        for name in inventory.keys().chain(before.keys().filter(is_own)) {
             let old = self.folder.join(name);
             unless_absent(fs::remove_file(&old)).cannot("replace", &old)?;
         }
@@ -98,6 +102,27 @@ impl Installation {
             fs::rename(staging.join(name), &target).cannot("write", &target)?;
         }
         self.is_provisional = false;
+        self.drop_downloads()
+    }
+
+    /// Adds the staged files to a model folder, which stays whole for its readers. The manifest names
+    /// the others, so it moves last.
+    #[cfg(feature = "fetch")]
+    pub fn extend(self) -> Result<()> {
+        let (staging, mut added) = (self.staging(), Inventory::new());
+        take_stock(&staging, "", &mut added).cannot("write", &staging)?;
+        let mut inventory: Inventory = read_json(&self.folder.join(INVENTORY)).unwrap_or_default();
+        inventory.extend(added.clone());
+        write_json(&staging.join(INVENTORY), &inventory)?;
+        added.remove(manifest::FILE);
+        for name in added.keys().map(String::as_str).chain([INVENTORY, manifest::FILE]) {
+            let target = self.folder.join(name);
+            fs::rename(staging.join(name), &target).cannot("write", &target)?;
+        }
+        self.drop_downloads()
+    }
+
+    fn drop_downloads(&self) -> Result<()> {
         unless_absent(fs::remove_dir_all(self.downloads())).cannot("remove", self.downloads())
     }
 }
@@ -127,7 +152,7 @@ pub(super) fn damaged_file(folder: &Path) -> Option<String> {
     // People may edit a manifest, and cut JSON does not parse.
     let whole = |name: &str, size| {
         fs::metadata(folder.join(name))
-            .is_ok_and(|found| found.len() == size || name == super::manifest::FILE)
+            .is_ok_and(|found| found.len() == size || name == manifest::FILE)
     };
     inventory.into_iter().find(|(name, size)| !whole(name, *size)).map(|(name, _)| name)
 }

@@ -12,7 +12,8 @@ use super::unusable;
 use crate::error::{IoContext, Result};
 
 pub(crate) const FILE: &str = "termbridge.json";
-pub(crate) const FORMAT: u32 = 1;
+/// Format 2 may have a table of tokens in int8.
+pub(crate) const FORMAT: u32 = 2;
 
 /// The `termbridge.json` of a sentence encoder. File names are relative to the folder, and
 /// docs/models.md describes each field.
@@ -48,10 +49,17 @@ pub(crate) enum GraphInput {
     /// All zeros, since a phrase is one segment.
     TokenTypes,
     /// Each token's row of a table that is kept outside the graph.
-    TokenVectors {
-        file: String,
-        width: usize,
-    },
+    TokenVectors(TokenRows),
+}
+
+/// A table of token embeddings. Its numbers are little-endian.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct TokenRows {
+    pub file: String,
+    pub width: usize,
+    /// Whether a row is an `f32` and as many `i8` multiples of it. Otherwise it is `f16`.
+    #[serde(default)]
+    pub int8: bool,
 }
 
 /// How the graph's output becomes one vector for each phrase.
@@ -73,8 +81,8 @@ impl OnnxManifest {
         }
 
         let Versioned { format } = read_json(path)?;
-        if format != FORMAT {
-            let message = format!("this release reads model format {FORMAT}, not {format}");
+        if !(1..=FORMAT).contains(&format) {
+            let message = format!("this release reads model formats up to {FORMAT}, not {format}");
             return Err(unusable(message + "; upgrade termbridge").within(path.display()));
         }
         let manifest: OnnxManifest = read_json(path)?;
@@ -94,7 +102,7 @@ impl OnnxManifest {
     /// Whether termbridge wrote the graphs. Only those take their token vectors from a separate
     /// table.
     pub fn is_imported(&self) -> bool {
-        self.inputs.values().any(|input| matches!(input, GraphInput::TokenVectors { .. }))
+        self.inputs.values().any(|input| matches!(input, GraphInput::TokenVectors(_)))
     }
 }
 

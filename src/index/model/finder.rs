@@ -67,7 +67,7 @@ impl ModelFinder {
         }
         self.device.check()?;
         let model = match name.parse::<Preset>() {
-            Ok(preset) => preset.cached().or_else(|missing| self.fetch(preset, missing))?,
+            Ok(preset) => self.preset(preset)?,
             Err(_) if Path::new(name).exists() => Model::open(name)?,
             Err(_) => {
                 let message =
@@ -101,20 +101,36 @@ impl ModelFinder {
     /// The model that an index was built with. The finder [locates](ModelInfo::locate) the model on
     /// this machine, and otherwise takes the preset of the same name.
     pub fn of_index(&self, info: &ModelInfo, index: impl AsRef<Path>) -> Result<Model> {
+        let cached = info.name().parse().and_then(|preset: Preset| preset.cached());
         match info.locate(index) {
+            // By its name, a preset can be given a precision that it lacks.
+            Ok(model) if cached.is_ok_and(|own| own.location() == model.location()) => {
+                self.named(info.name())
+            }
             Ok(model) => self.named(model.location().and_then(Path::to_str).unwrap_or(info.name())),
             Err(_) if info.name().parse::<Preset>().is_ok() => self.named(info.name()),
             Err(error) => Err(error),
         }
     }
 
-    fn fetch(&self, preset: Preset, missing: Error) -> Result<Model> {
-        if !self.download {
-            return Err(missing);
+    fn preset(&self, preset: Preset) -> Result<Model> {
+        let preset = self
+            .precision
+            .into_iter()
+            .fold(preset.with_device(self.device), Preset::with_precision);
+        if !self.download || preset.fetched().is_some() {
+            return preset.cached();
         }
         let subject = format!("the model {}", preset.name());
         self.progress.start(Stage::Fetch, &subject, Some(preset.download_size()))?;
-        preset.with_device(self.device).progress(self.progress.callback()).fetch()
+        let can_do_without = self.device == Device::Auto && self.precision.is_none();
+        match preset.clone().progress(self.progress.callback()).fetch() {
+            // The CPU's precision may be there, though the GPU's cannot be fetched.
+            Err(error) if can_do_without && error.kind() != ErrorKind::Cancelled => {
+                preset.cached().or(Err(error))
+            }
+            fetched => fetched,
+        }
     }
 
     fn require_runtime(&self, model: &Model, name: &str) -> Result<()> {

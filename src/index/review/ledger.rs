@@ -37,7 +37,7 @@ impl Ledger<'_> {
         self.store(record, None)
     }
 
-    /// Every concept and decision comes this way, and is held to the limits. An old index may have
+    /// Every concept and decision comes this way, and is held to the limits. An index of format 1 may have
     /// a concept that is past one. That `earlier` concept may be changed, but gain no term.
     pub fn store(&mut self, record: Record, earlier: Option<&Concept>) -> Result<()> {
         let is_no_larger = |earlier: &Concept| {

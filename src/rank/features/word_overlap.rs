@@ -121,8 +121,9 @@ impl<'a> WordOverlap<'a> {
         let (source, target) = (&adaptation.source.units, &adaptation.target.units);
         let partner = adaptation.source.partner(own)?;
         let (mut pieces, mut supporting) = (Vec::new(), FxHashMap::<TermId, PieceSet>::default());
-        for (at, unit) in spelling.pieces.iter().enumerate() {
-            let (entry, mut counted) = (source.entry(unit.key)?, 0);
+        supporting.reserve(16 * spelling.pieces.len());
+        for (at, entry) in source.entries(keys(&spelling.pieces))?.into_iter().enumerate() {
+            let mut counted = 0;
             for &id in source.examples(entry)?.iter().filter(|&&id| Some(id) != partner) {
                 *supporting.entry(id).or_default() |= 1 << at;
                 counted += 1;
@@ -131,23 +132,30 @@ impl<'a> WordOverlap<'a> {
             pieces.push(PieceCounts { entry, pairs, sampling: pairs / counted.max(1) as f32 });
         }
         let mut rows =
-            FxHashMap::with_capacity_and_hasher(8 * supporting.len(), Default::default());
+            FxHashMap::with_capacity_and_hasher(12 * supporting.len(), Default::default());
         let (mut counts, mut positions) = (Vec::new(), Vec::new());
         let weights: Vec<f32> = pieces.iter().map(|piece| piece.entry.rarity.powi(2)).collect();
         let (total, mut spelt_alike) =
             (weights.iter().sum::<f32>(), Vec::with_capacity(supporting.len()));
-        for (&id, &shared) in &supporting {
+        let held = target.pieces.get_all(supporting.keys().map(|&id| id as usize))?;
+        for ((&id, &shared), held) in supporting.iter().zip(held) {
             positions.clear();
-            positions.extend((0..pieces.len()).filter(|at| shared >> at & 1 == 1));
-            let (held, share) =
-                (target.pieces(id)?, positions.iter().map(|&at| weights[at]).sum::<f32>() / total);
+            let mut rest = shared;
+            while rest != 0 {
+                positions.push(rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+            }
+            let share = positions.iter().map(|&at| weights[at]).sum::<f32>() / total;
             let score = share / (held.len() as f32 / pieces.len() as f32).max(1.0).sqrt();
             spelt_alike.push(Scored { id, score });
+            // Room for the rows is made in large steps, since most pieces get a new one.
+            let needed = (rows.len() + held.len()) * pieces.len();
+            if counts.len() < needed {
+                counts.resize(2 * needed, 0);
+            }
             for &key in held {
-                let row = *rows.entry(key).or_insert_with(|| {
-                    counts.resize(counts.len() + pieces.len(), 0);
-                    counts.len() - pieces.len()
-                });
+                let next = rows.len() * pieces.len();
+                let row = *rows.entry(key).or_insert(next);
                 positions.iter().for_each(|at| counts[row + at] += 1);
             }
         }
@@ -165,30 +173,41 @@ impl<'a> WordOverlap<'a> {
         })
     }
 
-    fn target_piece(&self, key: u32) -> Result<PieceCounts> {
-        let entry = self.target.entry(key)?;
-        let own = self.own_partner.binary_search(&key).is_ok();
-        Ok(PieceCounts {
-            entry,
-            pairs: entry.pairs.saturating_sub(own.into()) as f32,
-            sampling: 1.0,
-        })
+    fn target_pieces(
+        &self,
+        keys: impl ExactSizeIterator<Item = u32> + Clone,
+    ) -> Result<Vec<PieceCounts>> {
+        let counts = |(entry, key): (UnitEntry, u32)| {
+            let own = self.own_partner.binary_search(&key).is_ok();
+            PieceCounts {
+                entry,
+                pairs: entry.pairs.saturating_sub(own.into()) as f32,
+                sampling: 1.0,
+            }
+        };
+        Ok(self.target.entries(keys.clone())?.into_iter().zip(keys).map(counts).collect())
     }
 
     /// The target pieces that the query's translation most likely has.
     pub fn likely_pieces(&self) -> Result<Vec<(u32, f32)>> {
         let weights: Vec<f32> =
             self.pieces.iter().map(|piece| piece.sampling * damping(piece.pairs)).collect();
-        let mut likely = Top::new(LIKELY_PIECES);
+        let mut met = Vec::new();
         for (&key, &row) in &self.rows {
             let counts = self.counts[row..].iter().zip(&weights);
-            let together =
-                counts.map(|(&count, weight)| f32::from(count) * weight).fold(0.0, f32::max);
+            // Numbers that are not negative compare as their bits do, which vectorises.
+            let products = counts.map(|(&count, weight)| (f32::from(count) * weight).to_bits());
+            let together = f32::from_bits(products.fold(0, u32::max));
             // A weaker piece rests on one training pair, and is not worth a look-up.
             if together > 0.55 {
-                let score = (together * damping(self.target_piece(key)?.pairs)).min(1.0);
-                likely.offer(Scored { id: key, score });
+                met.push((key, together));
             }
+        }
+        let mut likely = Top::new(LIKELY_PIECES);
+        for (piece, &(id, together)) in
+            self.target_pieces(met.iter().map(|&(key, _)| key))?.iter().zip(&met)
+        {
+            likely.offer(Scored { id, score: (together * damping(piece.pairs)).min(1.0) });
         }
         Ok(likely.best_first().iter().map(|piece| (piece.id, piece.score)).collect())
     }
@@ -225,8 +244,7 @@ impl<'a> WordOverlap<'a> {
             self.pieces.iter().zip(&left_out).map(|(piece, out)| piece.pairs - out).collect();
         let dampings: Vec<f32> = pairs.iter().map(|&pairs| damping(pairs)).collect();
         let mut best = vec![[0f32; 2]; own.pieces.len()];
-        for &b in &other.pieces {
-            let mut piece = self.target_piece(b.key)?;
+        for (&b, mut piece) in other.pieces.iter().zip(self.target_pieces(keys(&other.pieces))?) {
             piece.pairs = (piece.pairs - f32::from(is_paired)).max(0.0);
             let (mut strongest, piece_damping) = ([0f32; 2], damping(piece.pairs));
             let counts =
@@ -282,7 +300,11 @@ impl<'a> WordOverlap<'a> {
 }
 
 fn rarities(grams: &[Unit], units: &UnitTable) -> Result<Vec<f32>> {
-    grams.iter().map(|gram| Ok(units.entry(gram.key)?.rarity)).collect()
+    Ok(units.entries(keys(grams))?.iter().map(|entry| entry.rarity).collect())
+}
+
+fn keys(units: &[Unit]) -> impl ExactSizeIterator<Item = u32> + Clone {
+    units.iter().map(|unit| unit.key)
 }
 
 fn add_piece(word: &mut WordCoverage, piece: PieceCounts, [associated, implied]: [f32; 2]) {

@@ -94,18 +94,23 @@ impl UnitTable {
         })
     }
 
-    #[inline]
-    pub fn entry(&self, key: u32) -> Result<UnitEntry> {
-        let entries = self.entries.get(bucket(key, self.entries.len()))?;
-        Ok(entries.iter().copied().find(|entry| entry.key == key).unwrap_or(UnitEntry::UNSEEN))
+    /// The entry of each key.
+    pub fn entries(
+        &self,
+        keys: impl ExactSizeIterator<Item = u32> + Clone,
+    ) -> Result<Vec<UnitEntry>> {
+        let buckets =
+            self.entries.get_all(keys.clone().map(|key| bucket(key, self.entries.len())))?;
+        let find = |(entries, key): (&[UnitEntry], u32)| {
+            entries.iter().copied().find(|entry| entry.key == key).unwrap_or(UnitEntry::UNSEEN)
+        };
+        Ok(buckets.into_iter().zip(keys).map(find).collect())
     }
 
     /// How much commoner a term's units are in the other language than in this one.
     pub fn foreignness(&self, units: &[u32], other: &UnitTable) -> Result<f32> {
-        let mut sum = 0.0;
-        for &key in units {
-            sum += self.entry(key)?.rarity - other.entry(key)?.rarity;
-        }
+        let [own, other] = [self, other].map(|table| table.entries(units.iter().copied()));
+        let sum: f32 = own?.iter().zip(other?).map(|(own, other)| own.rarity - other.rarity).sum();
         // Below this, it only says that the scripts differ.
         Ok((sum / (units.len() + 4) as f32).max(-0.1))
     }
@@ -145,7 +150,8 @@ mod tests {
         let adaptation = ranker.adaptation.as_ref().unwrap();
         let (english, french) = (&adaptation.source.units, &adaptation.target.units);
         let key = |word| Spelling::new(word, ranker.source.lang()).pieces[0].key;
-        let [red, car, dog] = ["red", "car", "dog"].map(|word| english.entry(key(word)).unwrap());
+        let [red, car, dog] =
+            ["red", "car", "dog"].map(|word| english.entries([key(word)].into_iter()).unwrap()[0]);
         assert_eq!([red.pairs, car.pairs, dog.pairs], [3, 1, 0]);
         assert_near([red.strongest, car.strongest, dog.strongest], [3.0 / 3.5, 1.0 / 1.5, 0.0]);
         let opposite = english.examples(car).unwrap();

@@ -38,11 +38,10 @@ pub(super) fn words<'a>(inquiry: &Inquiry<'a>, found: &mut Proposals<'a>) -> Res
         let alone = Spelling::new(&part.stem, lang);
         let inside = Spelling::new(&format!("a{}a", part.stem), lang);
         let shared = spelling::shared(&alone.grams, &inside.grams);
-        let grams: Vec<_> = shared.map(|(at, _)| (alone.grams[at].key, 1.0)).collect();
-        let mut compounds = search.pair.sharing(&grams, CANDIDATES)?;
-        compounds.retain(|term| {
-            !term.text.contains(' ') && part.is_last_in(&key::bare(term.text)).is_some()
-        });
+        let grams = Vec::from_iter(shared.map(|(at, _)| alone.grams[at].key));
+        let is_compound =
+            |text: &str| !text.contains(' ') && part.is_last_in(&key::bare(text)).is_some();
+        let mut compounds = search.pair.having(&grams, CANDIDATES, is_compound)?;
         if let Some(context) = context {
             let nearness =
                 |&term: &_| inquiry.centred(term).map_or(0.0, |term| context.cosine(term));
@@ -101,7 +100,9 @@ impl CompoundPart {
     /// Whether the part ends a compound, or `None` if the word is no compound of it. What stands
     /// around the stem must be more than an ending, and enough to be a word.
     fn is_last_in(&self, word: &str) -> Option<bool> {
-        word.rmatch_indices(&self.stem).find_map(|(at, stem)| {
+        // Most words lack the stem, and `contains` tells that far sooner than a search for its places.
+        let places = word.contains(&self.stem).then(|| word.rmatch_indices(&self.stem));
+        places?.find_map(|(at, stem)| {
             let (before, after) = (letters(&word[..at]), letters(&word[at + stem.len()..]));
             let is_last = after <= self.ending + 2;
             let is_compound = match before {

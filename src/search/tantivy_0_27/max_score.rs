@@ -12,7 +12,7 @@ use super::pool::{Conditions, Member, Occurrences, PoolRole, PoolScorer};
 
 /// The first windows are short, so that a threshold is known soon.
 const FIRST_WINDOW: u32 = 128;
-const LONGEST_WINDOW: u32 = 4096;
+const LONGEST_WINDOW: u32 = 16_384;
 /// Bounds are sums of floats in another order than the scores are.
 const ROUNDING: f32 = 1.0001;
 
@@ -73,7 +73,9 @@ impl MaxScore {
         steps.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         let mut order: Vec<usize> = (0..pools.len()).collect();
         order.sort_by(|&a, &b| bound(&pools[b], 0).total_cmp(&bound(&pools[a], 0)));
-        let longest = LONGEST_WINDOW.min(documents.next_multiple_of(64)) as usize;
+        // Each window visits every member, and each query clears a row of this length for every pool.
+        let longest =
+            (documents / 64).clamp(FIRST_WINDOW, LONGEST_WINDOW).next_multiple_of(64) as usize;
         let row = |pool: &PoolScorer| WindowRow {
             cells: vec![Occurrences::default(); if pool.members.is_empty() { 0 } else { longest }],
             filled: Vec::new(),
@@ -85,7 +87,7 @@ impl MaxScore {
             essential: Vec::new(),
             threshold: Score::MIN,
             next: 0,
-            width: FIRST_WINDOW.min(longest as u32),
+            width: FIRST_WINDOW,
             found: Vec::new(),
             pools,
             conditions,

@@ -132,7 +132,7 @@ impl BlockFile {
     }
 
     /// `range` must lie within a section.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, range: Range<usize>) -> Result<&[u8]> {
         for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
             if self.verified[block / 64].load(Ordering::Relaxed) & 1 << (block % 64) == 0 {
@@ -151,14 +151,7 @@ impl BlockFile {
     /// Asks the processor to fetch bytes that will be read soon.
     #[inline]
     pub(super) fn prefetch(&self, range: Range<usize>) {
-        #[cfg(target_arch = "x86_64")]
-        for line in self.bytes.get(range).unwrap_or_default().chunks(ALIGNMENT) {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = range;
+        crate::math::prefetch(self.bytes.get(range).unwrap_or_default());
     }
 
     /// Reads every block. Opening has read the rest of the file.

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 
 use super::blocks::{BlockFile, BlockWriter};
 use crate::error::{Error, ErrorKind, Result};
+use crate::math::prefetch;
 
 /// Equal-sized items: a section of a file, or a table that is still being worked out.
 #[derive(Clone, Debug)]
@@ -59,7 +60,7 @@ impl<T: Pod> Array<T> {
         start + items.start * size_of::<T>()..start + items.end * size_of::<T>()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, range: Range<usize>) -> Result<&[T]> {
         if range.start > range.end || range.end > self.len {
             return Err(self.damaged("a position lies outside its table"));
@@ -72,7 +73,7 @@ impl<T: Pod> Array<T> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: usize) -> Result<T> {
         Ok(self.slice(at..at + 1)?[0])
     }
@@ -172,10 +173,22 @@ impl<T: Pod> Lists<T> {
         self.items.all()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Result<&[T]> {
         let bounds = self.starts.slice(row..row + 2)?;
         self.items.slice(bounds[0] as usize..bounds[1] as usize)
+    }
+
+    /// The lists of many rows. In a large table this is quicker than a `get` of each when it is
+    /// needed, since all of them are fetched from memory at once.
+    pub fn get_all(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<&[T]>> {
+        let mut lists = Vec::with_capacity(rows.len());
+        for row in rows {
+            let list = self.get(row)?;
+            prefetch(list);
+            lists.push(list);
+        }
+        Ok(lists)
     }
 }
 

@@ -166,7 +166,8 @@ impl WordTable {
         let mut top = Top::new(limit);
         match &self.graph {
             Some(graph) => {
-                let found = graph.search(&self.vectors, query, EF.max(limit), &|_| Ok(true))?;
+                let found =
+                    graph.search(&self.vectors, query, [limit, EF.max(limit)], &|_| Ok(true))?;
                 found.into_iter().for_each(|scored| top.offer(scored));
             }
             None => {

@@ -29,7 +29,7 @@ fn every_precision_agrees_with_sentence_transformers_alone_and_in_a_batch() {
     for (precision, least) in
         [(Precision::Fp32, 0.9999), (Precision::Fp16, 0.999), (Precision::Int8, 0.99)]
     {
-        let model = MINILM.clone().with_precision(precision);
+        let model = Model::minilm().with_precision(precision).fetch().unwrap();
         for ((phrase, expected), found) in reference.iter().zip(encode(&model, &phrases)) {
             assert!(cosine(expected, &found) >= least, "{precision} {phrase}");
             assert_eq!(encode(&model, &[phrase]), [found], "{precision} {phrase}");
@@ -59,7 +59,7 @@ fn an_index_and_its_model_can_be_moved_to_a_machine_with_no_home_or_network() {
     LazyLock::force(&MINILM);
     let scratch = Scratch::new();
     scratch.write("fr.txt", "éolienne en mer\nvitesse du vent\nréseau électrique\n");
-    scratch.run("model fetch minilm --to here/encoder");
+    scratch.run("model fetch minilm --to here/encoder --precision fp32");
     scratch.run("build here/wind.tb --terms fr=fr.txt --model here/encoder --precision fp32");
     fs::rename(scratch.path("here"), scratch.path("there")).unwrap();
 

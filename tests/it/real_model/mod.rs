@@ -3,7 +3,6 @@
 mod confidence;
 mod encoding;
 mod fast;
-mod guide;
 mod prepared;
 mod shop;
 mod visitors;

@@ -7,7 +7,7 @@ mod wheel;
 use std::fs;
 use std::path::{Component, Path};
 
-use super::device::Device;
+use super::device::{Device, Precision};
 use super::folder::ModelFolder;
 use super::install::{self, Installation};
 use super::pins::PinnedModel;
@@ -39,26 +39,29 @@ fn install_both(install: impl Fn(Device) -> Result<()>, has_any: impl Fn() -> bo
     }
 }
 
-/// Opens the preset in `folder`. Unless the folder holds a whole copy, the preset is first
-/// downloaded and converted.
+/// Opens the preset in `folder`. Unless the folder holds a whole copy with these precisions, the preset
+/// is first downloaded and converted.
 pub(crate) fn ensure_model(
     model: &PinnedModel,
+    precisions: &[Precision],
     folder: &Path,
     reporter: &Reporter,
 ) -> Result<ModelFolder> {
     let name = model.name;
     let installed = || ModelFolder::open(folder).ok().filter(|found| found.manifest.name == name);
-    if let Some(found) = installed() {
+    if let Some(found) = installed().filter(|found| found.has(precisions)) {
         return Ok(found);
     }
     let installation = Installation::begin(folder, reporter)?;
-    // Whoever held the lock may have done the work.
-    if let Some(found) = installed() {
-        return Ok(found);
-    }
+    let manifest = match installed() {
+        // Whoever held the lock may have done the work.
+        Some(found) if found.has(precisions) => return Ok(found),
+        partial => partial.map(|found| found.manifest),
+    };
+    let finish = if manifest.is_some() { Installation::extend } else { Installation::commit };
     let source = hub::obtain(model, &installation.downloads(), reporter)?;
-    import::convert(&source, name, &installation.staging(), reporter)?;
-    installation.commit()?;
+    import::convert(&source, (name, manifest), precisions, &installation.staging(), reporter)?;
+    finish(installation)?;
     ModelFolder::open(folder)
 }
 

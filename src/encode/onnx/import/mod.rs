@@ -7,6 +7,7 @@ mod linear;
 mod weights;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{self, Path};
 
 use self::checkpoint::SourceModel;
@@ -14,13 +15,12 @@ use self::weights::Weights;
 use super::device::Precision;
 use super::folder::ModelFolder;
 use super::install::{self, Installation};
-use super::manifest::{self, GraphInput, OnnxManifest, Pooling};
+use super::manifest::{self, GraphInput, OnnxManifest, Pooling, TokenRows};
 use crate::error::{IoContext, Result};
 use crate::progress::{Reporter, Stage};
 
 const TOKENIZER: &str = "tokenizer.json";
-const TOKEN_TABLE: &str = "tokens.f16";
-const PRECISIONS: [Precision; 3] = [Precision::Int8, Precision::Fp16, Precision::Fp32];
+const TOKEN_TABLE: &str = "tokens.i8";
 
 /// Converts `source` to a model that is named after its folder, `target`.
 pub(crate) fn export(source: &Path, target: &Path) -> Result<ModelFolder> {
@@ -28,41 +28,70 @@ pub(crate) fn export(source: &Path, target: &Path) -> Result<ModelFolder> {
     let target = path::absolute(target).cannot("find", target)?;
     let name = target.file_name().map_or("model".into(), |name| name.to_string_lossy());
     let installation = Installation::begin(&target, reporter)?;
-    write(&checkpoint, &name, &installation.staging(), reporter)?;
+    let staging = installation.staging();
+    add_graphs(
+        &checkpoint,
+        begin(&checkpoint, &name, &staging)?,
+        Precision::ALL,
+        &staging,
+        reporter,
+    )?;
     installation.commit()?;
     ModelFolder::open(&target)
 }
 
-/// Converts a preset's checkpoint into a folder that the caller is installing.
+/// Converts a preset's checkpoint into a folder that the caller is installing. If the model has a
+/// manifest already, only that is written, with the graphs that it lacks.
 #[cfg(feature = "fetch")]
-pub(super) fn convert(source: &Path, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
-    let read = if name == super::pins::MMARCO.name {
-        SourceModel::read_cross_encoder
-    } else {
-        SourceModel::read
-    };
-    write(&read(source)?, name, target, reporter)
+pub(super) fn convert(
+    source: &Path,
+    (name, manifest): (&str, Option<OnnxManifest>),
+    precisions: &[Precision],
+    target: &Path,
+    reporter: &Reporter,
+) -> Result<()> {
+    let is_cross_encoder = name == super::pins::MMARCO.name;
+    let read = if is_cross_encoder { SourceModel::read_cross_encoder } else { SourceModel::read };
+    reporter.start(Stage::Convert, name, None)?;
+    let checkpoint = read(source)?;
+    let manifest = manifest.map_or_else(|| begin(&checkpoint, name, target), Ok)?;
+    add_graphs(&checkpoint, manifest, precisions, target, reporter)
 }
 
-fn write(checkpoint: &SourceModel, name: &str, target: &Path, reporter: &Reporter) -> Result<()> {
-    let steps = reporter.start(Stage::Convert, name, Some(PRECISIONS.len() as u64 + 2))?;
+/// Writes the graphs that the manifest lacks, and then the manifest.
+fn add_graphs(
+    checkpoint: &SourceModel,
+    mut manifest: OnnxManifest,
+    precisions: &[Precision],
+    target: &Path,
+    reporter: &Reporter,
+) -> Result<()> {
+    let steps = reporter.start(Stage::Convert, &manifest.name, Some(precisions.len() as u64))?;
     let weights = Weights::open(&checkpoint.weights)?;
-    let width = checkpoint.config.hidden_size;
-
-    let mut graphs = BTreeMap::new();
-    for precision in PRECISIONS {
-        let file = format!("{precision}.onnx");
-        bert::write_graph(checkpoint, &weights, precision, &target.join(&file))?;
-        graphs.insert(precision, file);
+    for &precision in precisions {
+        if let Entry::Vacant(graph) = manifest.graphs.entry(precision) {
+            let file = graph.insert(format!("{precision}.onnx"));
+            bert::write_graph(checkpoint, &weights, precision, &target.join(file))?;
+        }
         steps.advance(1)?;
     }
-    let shape = [checkpoint.config.vocab_size, width];
-    weights.write_halves("embeddings.word_embeddings.weight", &shape, &target.join(TOKEN_TABLE))?;
-    install::copy(&checkpoint.tokenizer, &target.join(TOKENIZER))?;
-    steps.advance(1)?;
+    manifest::write_json(&target.join(manifest::FILE), &manifest)
+}
 
-    let table = GraphInput::TokenVectors { file: TOKEN_TABLE.to_owned(), width };
-    let manifest = OnnxManifest {
+/// Writes the files that all precisions share, and returns a manifest with no graph.
+fn begin(checkpoint: &SourceModel, name: &str, target: &Path) -> Result<OnnxManifest> {
+    let (weights, width) = (Weights::open(&checkpoint.weights)?, checkpoint.config.hidden_size);
+    let shape = [checkpoint.config.vocab_size, width];
+    weights.write_int8_rows(
+        "embeddings.word_embeddings.weight",
+        shape,
+        &target.join(TOKEN_TABLE),
+    )?;
+    install::copy(&checkpoint.tokenizer, &target.join(TOKENIZER))?;
+
+    let table =
+        GraphInput::TokenVectors(TokenRows { file: TOKEN_TABLE.to_owned(), width, int8: true });
+    Ok(OnnxManifest {
         format: manifest::FORMAT,
         name: name.to_owned(),
         fingerprint: Some(checkpoint.fingerprint()?),
@@ -72,11 +101,9 @@ fn write(checkpoint: &SourceModel, name: &str, target: &Path, reporter: &Reporte
         prompt: checkpoint.prompt.clone(),
         lowercase: checkpoint.lowercase,
         reads_pairs: checkpoint.reads_pairs,
-        graphs,
+        graphs: BTreeMap::new(),
         inputs: [(graph::INPUT.to_owned(), table)].into(),
         output: graph::OUTPUT.to_owned(),
         pooling: Pooling::None,
-    };
-    manifest::write_json(&target.join(manifest::FILE), &manifest)?;
-    steps.advance(1)
+    })
 }

@@ -1,10 +1,9 @@
 //! The tensors of a safetensors file, checked against the shapes that the configuration implies.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use half::vec::HalfFloatVecExt;
 use half::{bf16, f16};
 use memmap2::Mmap;
 use ndarray::Array2;
@@ -47,16 +46,19 @@ impl Weights {
             .map_err(|cause| damaged(&self.path, format!("{name}: {cause}")))
     }
 
-    /// Writes a tensor in half precision. A tensor may take gigabytes, so this goes a piece at a
-    /// time.
-    pub fn write_halves(&self, name: &str, shape: &[usize], target: &Path) -> Result<()> {
-        let (kind, bytes) = self.raw(name, shape)?;
-        let mut file = File::create(target).cannot("write", target)?;
-        for piece in bytes.chunks(1 << 18) {
-            let halves = Vec::<f16>::from_f32_slice(&self.floats(name, kind, piece)?);
-            file.write_all(bytemuck::cast_slice(&halves)).cannot("write", target)?;
+    /// Writes each row of a matrix as a step and int8 multiples of it. A matrix may take gigabytes, so
+    /// this goes a row at a time.
+    pub fn write_int8_rows(&self, name: &str, shape: [usize; 2], target: &Path) -> Result<()> {
+        let (kind, bytes) = self.raw(name, &shape)?;
+        let mut file = BufWriter::new(File::create(target).cannot("write", target)?);
+        for row in bytes.chunks((bytes.len() / shape[0].max(1)).max(1)) {
+            let row = self.floats(name, kind, row)?;
+            let step = row.iter().fold(1e-12, |peak, x| x.abs().max(peak)) / 127.0;
+            let levels = row.iter().map(|x| (x / step + 0.5f32.copysign(*x)) as i8 as u8);
+            let row = Vec::from_iter(step.to_le_bytes().into_iter().chain(levels));
+            file.write_all(&row).cannot("write", target)?;
         }
-        Ok(())
+        file.flush().cannot("write", target)
     }
 
     fn raw(&self, name: &str, shape: &[usize]) -> Result<(Dtype, &[u8])> {

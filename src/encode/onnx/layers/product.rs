@@ -3,6 +3,7 @@
 use super::read::StoredMatrix;
 use super::register::{Register, registers};
 use super::rows::{QuantisedRows, ZERO_POINT};
+use crate::math::prefetch;
 
 /// The rows that go through a panel together.
 pub(super) const PANEL_ROWS: usize = 6;
@@ -105,14 +106,4 @@ fn tile<R: Register, const N: usize>(
         add(&mut f, rows[5][at], weights);
     }
     [a, b, c, d, e, f]
-}
-
-#[inline(always)]
-fn prefetch<T>(_items: &[T]) {
-    #[cfg(target_arch = "x86_64")]
-    for line in (0..size_of_val(_items)).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(_items.as_ptr().wrapping_byte_add(line).cast()) };
-    }
 }

@@ -30,18 +30,18 @@ impl EarlyLayers {
         options: Options,
         (device, precision): (Device, Precision),
     ) -> Result<Option<EarlyLayers>> {
-        let (Some(GraphInput::TokenVectors { file, width }), Some(markers)) =
+        let (Some(GraphInput::TokenVectors(rows)), Some(markers)) =
             (folder.manifest.inputs.values().next(), tokenizer.markers()?)
         else {
             return Ok(None);
         };
-        let markers = TokenTable::open(&folder.path.join(file), *width)?.gather(&markers)?;
+        let markers = TokenTable::open(&folder.path, rows)?.gather(&markers)?;
         let all = GraphFile::open(&folder.path.join(&folder.manifest.graphs[&precision]))?.layers();
         if all < FEWEST_LAYERS {
             return Ok(None);
         }
         let (layers, mut folder) = ((all * SHARE[0]).div_ceil(SHARE[1]), folder.clone());
-        (folder.manifest.pooling, folder.manifest.dimensions) = (Pooling::Mean, *width);
+        (folder.manifest.pooling, folder.manifest.dimensions) = (Pooling::Mean, rows.width);
         let depth = Depth::Early { layers, markers: &markers };
         let network = Network::load(&folder, options, (device, precision), depth)?;
         Ok(Some(EarlyLayers { network, count: layers as u32 }))

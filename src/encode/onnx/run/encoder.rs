@@ -102,8 +102,11 @@ impl OnnxEncoder {
                 Some(other) => (other.to_string(), Remedy::Precision(other.to_string())),
                 None => ("the CPU".to_owned(), Remedy::Cpu),
             };
-            unusable(format!("{} has no {asked}graph for {device}; use {other}", self.name()))
-                .with_remedy(remedy)
+            unusable(format!(
+                "{} has no {asked}graph for {device}; fetch the model with one, or use {other}",
+                self.name()
+            ))
+            .with_remedy(remedy)
         })
     }
 

@@ -65,8 +65,8 @@ impl Network {
                 GraphInput::TokenIds => Feed::TokenIds,
                 GraphInput::AttentionMask => Feed::Constant(1),
                 GraphInput::TokenTypes => Feed::Constant(0),
-                GraphInput::TokenVectors { file, width } => {
-                    Feed::TokenVectors(TokenTable::open(&folder.path.join(file), *width)?)
+                GraphInput::TokenVectors(rows) => {
+                    Feed::TokenVectors(TokenTable::open(&folder.path, rows)?)
                 }
             })
         };

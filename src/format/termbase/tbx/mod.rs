@@ -1,6 +1,6 @@
 //! TermBase eXchange, versions 2 and 3 (ISO 30042).
 //!
-//! What TBX has no place for goes into the notes of `extras.rs`. Older exports have it in
+//! What TBX has no place for goes into the notes of `extras.rs`. Exports of format 1 have it in
 //! attributes, such as `tb:givenId`, `tb:record` and `tb:status`, which are read too.
 
 mod categories;

@@ -23,7 +23,7 @@ const REDUNDANT: f32 = 1.3;
 const GROWTH: usize = 16;
 /// The rows of a batch cannot find each other, so they must be few beside those before them.
 const BATCHES_TO_DOUBLE: usize = 64;
-const LARGEST_BATCH: usize = 4096;
+const LARGEST_BATCH: usize = 65_536;
 
 /// A layer above the ground: its rows, sorted, each with its links.
 pub(super) type Layer = Vec<(u32, Vec<u32>)>;
@@ -67,10 +67,14 @@ impl<'a> Linker<'a> {
     }
 
     fn insert(&mut self, batch: &[u32]) -> Result<()> {
-        let found =
-            batch.par_iter().map(|&row| self.neighbours(row)).collect::<Result<Vec<_>>>()?;
+        // Rows that descend alike are near each other, so in this order most of what a walk reads is in the cache.
+        let descents = batch.par_iter().map(|&row| Ok((self.descent(row)?, row)));
+        let mut descents = descents.collect::<Result<Vec<_>>>()?;
+        descents.par_sort_unstable();
+        let link = |(path, row): &(Vec<u32>, u32)| Ok((*row, self.neighbours(*row, path)?));
+        let found = descents.par_iter().map(link).collect::<Result<Vec<_>>>()?;
         let mut back = Vec::with_capacity(batch.len() * LINKS);
-        for (&row, links) in batch.iter().zip(found) {
+        for (row, links) in found {
             back.extend(links.iter().map(|&near| (near, row)));
             self.ground.set(row, &links);
         }
@@ -84,16 +88,23 @@ impl<'a> Linker<'a> {
         Ok(())
     }
 
-    fn neighbours(&self, row: u32) -> Result<Vec<u32>> {
-        let walk = self.toward(row)?;
-        let mut start = walk.score(self.entry)?;
+    /// The row at which a walk toward this one ends in each upper layer.
+    fn descent(&self, row: u32) -> Result<Vec<u32>> {
+        let (walk, mut path) = (self.toward(row)?, Vec::with_capacity(self.upper.len()));
+        let mut nearest = walk.score(self.entry)?;
         for layer in &self.upper {
             let position = |row| layer.binary_search_by_key(&row, |(row, _)| *row);
-            start =
-                walk.greedily(start, |row| Ok(position(row).map_or(&[][..], |at| &layer[at].1)))?;
+            let links = |row| Ok(position(row).map_or(&[][..], |at| &layer[at].1));
+            nearest = walk.greedily(nearest, links)?;
+            path.push(nearest.id);
         }
-        let ground = |row| Ok(self.ground.links(row));
-        self.diverse(&walk.broadly(&[start.id], EF, ground, |_| Ok(true))?, LINKS)
+        Ok(path)
+    }
+
+    fn neighbours(&self, row: u32, descent: &[u32]) -> Result<Vec<u32>> {
+        let (start, ground) =
+            (*descent.last().unwrap_or(&self.entry), |row| Ok(self.ground.links(row)));
+        self.diverse(&self.toward(row)?.broadly(&[start], EF, ground, |_| Ok(true))?, LINKS)
     }
 
     /// A row's links with some more, thinned out if they have become too many.

@@ -52,13 +52,13 @@ impl Graph {
         }))
     }
 
-    /// The `ef` nearest accepted rows that a walk finds, with their twins, in no order.
-    /// The walk passes through rows that are not accepted.
+    /// At least the `limit` nearest accepted rows that a walk finds, with their twins, in no order. The
+    /// walk keeps `ef` rows in view, and passes through those that are not accepted.
     pub fn search(
         &self,
         vectors: &VectorTable,
         query: VectorRef<'_>,
-        ef: usize,
+        [limit, ef]: [usize; 2],
         accept: &impl Fn(u32) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
         let walk = Walk { vectors, query };
@@ -71,16 +71,26 @@ impl Graph {
         // Every row can be reached from the entry, but not from wherever the descent ends.
         let starts = [start.id, self.entry];
         let ground = |row| self.ground.get(row as usize);
-        let counts = |row| Ok(accept(row)? || !self.accepted_twins(row, accept)?.is_empty());
-        let mut found = Vec::with_capacity(ef.min(256));
-        for first in walk.broadly(&starts, ef, ground, counts)? {
-            let twins = self.accepted_twins(first.id, accept)?;
-            if twins.is_empty() || accept(first.id)? {
-                found.push(first);
+        let accepted = |rows: Vec<Scored>| -> Result<Vec<Scored>> {
+            let mut found = Vec::with_capacity(limit.min(256));
+            for first in rows {
+                if found.len() >= limit {
+                    break;
+                }
+                found.extend(accept(first.id)?.then_some(first));
+                let twins = self.accepted_twins(first.id, accept)?;
+                found.extend(twins.into_iter().map(|id| Scored { id, ..first }));
             }
-            found.extend(twins.into_iter().map(|id| Scored { id, ..first }));
+            Ok(found)
+        };
+        // Asking of each row whether it is accepted costs as much as its vector, and nearly all are.
+        let found =
+            accepted(walk.broadly(&starts, ef.max(limit + limit / 8), ground, |_| Ok(true))?)?;
+        if found.len() >= limit {
+            return Ok(found);
         }
-        Ok(found)
+        let counts = |row| Ok(accept(row)? || !self.accepted_twins(row, accept)?.is_empty());
+        accepted(walk.broadly(&starts, ef, ground, counts)?)
     }
 
     /// The rows that a walk can reach, in an order that keeps near ones together.

@@ -71,7 +71,7 @@ fn recall_is_no_worse_than_that_of_hnsw_rs() {
         let (mut own, mut theirs) = (0, 0);
         for query in &queries {
             let exact = ten_best(0..terms.len() as u32, query, &terms);
-            let found = graph.search(&table, query.view(), ef, &|_| Ok(true)).unwrap();
+            let found = graph.search(&table, query.view(), [10, ef], &|_| Ok(true)).unwrap();
             own += found.iter().filter(|found| exact.contains(&found.id)).count();
             let found = reference.search(&[query.view()], 10, ef);
             theirs += found.iter().filter(|found| exact.contains(&(found.d_id as u32))).count();

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::collections::BinaryHeap;
 
 use crate::error::Result;
-use crate::math::{Packed, Scored, Top, VectorRef};
+use crate::math::{Packed, Scored, Top, VectorRef, prefetch};
 use crate::store::segment::vectors::VectorTable;
 
-/// The vectors that are on their way to the cache at a time. More would stall the processor.
-const PREFETCHED: usize = 3;
+/// The vectors that are on their way to the cache at a time.
+const PREFETCHED: usize = 16;
 
 /// A walk toward a vector. A layer is given as a function from a row to its links.
 #[derive(Clone, Copy)]
@@ -56,6 +56,10 @@ impl Walk<'_> {
         loop {
             let fresh = visited.first_visits(next);
             fresh.iter().take(PREFETCHED).for_each(|&row| self.vectors.prefetch(row));
+            // The best open row is likely the next, unless one of these overtakes it.
+            if let Some(likely) = frontier.peek().copied().map(Packed::unpack) {
+                prefetch(links(likely.id)?);
+            }
             for (at, &row) in fresh.iter().enumerate() {
                 if let Some(&ahead) = fresh.get(at + PREFETCHED) {
                     self.vectors.prefetch(ahead);

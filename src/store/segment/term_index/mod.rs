@@ -19,7 +19,8 @@ use tantivy::schema::{
     Field, IndexRecordOption, NumericOptions, Schema, TextFieldIndexing, TextOptions,
 };
 use tantivy::{
-    Directory, Index, InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError, Term,
+    Directory, DocSet, Index, InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError,
+    Term,
 };
 
 use self::directory::TermFiles;
@@ -191,6 +192,14 @@ impl Postings<'_> {
     /// The list of an n-gram or a piece, in the postings of [`TermIndex::units`].
     pub fn list_of(&self, key: u32) -> Result<Option<TermInfo>> {
         self.locate(&Term::from_field_u64(FIELDS.units, key.into()))
+    }
+
+    /// Keeps those of some sorted rows that the list has.
+    pub fn retain(&self, list: &TermInfo, rows: &mut Vec<u32>) -> Result<()> {
+        let postings = self.inverted.read_postings_from_terminfo(list, IndexRecordOption::Basic);
+        let mut postings = postings.map_err(unreadable(self.file))?;
+        rows.retain(|&row| postings.doc() <= row && postings.seek(row) == row);
+        Ok(())
     }
 
     /// Calls `found` with the first `most` rows of the list.

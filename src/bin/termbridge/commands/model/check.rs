@@ -39,7 +39,9 @@ pub fn run(Args { name, device }: Args, offline: bool) -> Outcome {
         }
     }
     let name = name.map_or(generated.to_string_lossy(), Into::into);
-    let model = settle_device(finder(device, offline).named(&name)?)?;
+    // Asking for fp32 has a preset fetched with every precision. Each is then named in turn.
+    let model = finder(device, offline).precision(Precision::Fp32).named(&name)?;
+    let model = settle_device(model)?;
     let device = model.device()?;
     if let Some(first) = compare(&model, device, true)?.first() {
         let advice = "use another --precision or --device";

@@ -9,7 +9,7 @@ mod words;
 use std::path::{Path, PathBuf};
 
 use indicatif::DecimalBytes;
-use termbridge::{Device, Model, Preset};
+use termbridge::{Device, Model, ModelFinder, Precision, Preset};
 
 use crate::args::finder;
 use crate::outcome::Outcome;
@@ -44,9 +44,12 @@ enum ModelCommand {
         /// Write the model and the runtime to one movable folder instead of the cache
         #[arg(long, value_name = "DIR")]
         to: Option<PathBuf>,
-        /// The device that the runtime is for
+        /// The device that the model and the runtime are for
         #[arg(long, value_name = "cpu|cuda", default_value = "cpu")]
         device: Device,
+        /// A precision to keep [default: int8 for the CPU, fp16 for CUDA]
+        #[arg(long, value_name = "int8|fp16|fp32")]
+        precision: Option<Precision>,
     },
     /// Show the presets, and where each is cached
     #[command(after_help = "Example:\n  termbridge model list")]
@@ -69,11 +72,14 @@ enum ModelCommand {
 
 pub fn run(Args { command, offline }: Args) -> Outcome {
     match command {
-        ModelCommand::Fetch { name, to: Some(folder), device } => {
-            bundle(&name, &folder, device, offline)
+        ModelCommand::Fetch { name, to: Some(folder), device, precision } => {
+            bundle(&name, &folder, (device, precision), offline)
         }
-        ModelCommand::Fetch { name, to: None, device } => {
-            let model = finder(device, offline).named(&name)?;
+        ModelCommand::Fetch { name, to: None, device, precision } => {
+            let model = precision
+                .into_iter()
+                .fold(finder(device, offline), ModelFinder::precision)
+                .named(&name)?;
             Ok(print::lines(model.location().map(Path::to_string_lossy))?)
         }
         ModelCommand::List => {
@@ -93,7 +99,12 @@ pub fn run(Args { command, offline }: Args) -> Outcome {
     }
 }
 
-fn bundle(name: &str, folder: &Path, device: Device, offline: bool) -> Outcome {
+fn bundle(
+    name: &str,
+    folder: &Path,
+    (device, precision): (Device, Option<Precision>),
+    offline: bool,
+) -> Outcome {
     if offline {
         return Err("`model fetch --to` may have to download; run it without --offline".into());
     }
@@ -102,6 +113,7 @@ fn bundle(name: &str, folder: &Path, device: Device, offline: bool) -> Outcome {
             if preset.cached().is_err() && Model::open(folder).is_err() {
                 print::announce_fetch(&format!("the model {name}"), Some(preset.download_size()));
             }
+            let preset = precision.into_iter().fold(preset, Preset::with_precision);
             preset.with_device(device).progress(print::progress_bars()).fetch_to(folder)?;
         }
         Err(_) => Model::open(name)?.with_device(device).bundle(folder, print::progress_bars())?,

@@ -1,15 +1,15 @@
 //! `termbridge demo`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use termbridge::{Index, Input, Server};
 
+use super::samples::{self, GLOSSARY, UNPAIRED};
 use crate::args::{ModelArgs, writer_options};
 use crate::commands::serve;
 use crate::outcome::Outcome;
 use crate::print;
-
-const SAMPLE: &str = include_str!("../../../../../index/sample.csv");
 
 const SHOWN: [(&str, &str, &str); 4] = [
     ("A term of the glossary", "fr", "rotor blade"),
@@ -18,32 +18,35 @@ const SHOWN: [(&str, &str, &str); 4] = [
     ("A phrase that is in no list", "fr", "protection against lightning strikes"),
 ];
 
-/// Model-written terms that the glossary lacks, so that the page has pairs to review.
-const UNPAIRED: [(&str, &str); 2] = [
-    ("en", include_str!("../../../../../index/sample-en.txt")),
-    ("fr", include_str!("../../../../../index/sample-fr.txt")),
-];
-
 /// Build the sample glossary with minilm, and show some lookups
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  termbridge demo\n  termbridge demo --serve")]
+#[command(
+    after_help = "Examples:\n  termbridge demo\n  termbridge demo --serve\n  termbridge demo --samples ."
+)]
 pub struct Args {
     /// Serve the sample instead, to try the page. Changes to it are not kept
     #[arg(long, value_name = "HOST:PORT", num_args = 0..=1, default_missing_value = "127.0.0.1:7700")]
     serve: Option<String>,
+    /// Only write the sample files that the docs use into this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "serve")]
+    samples: Option<PathBuf>,
     #[command(flatten)]
     model: ModelArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
+    if let Some(folder) = &args.samples {
+        return samples::write(folder);
+    }
     let model = args.model.resolve("minilm")?;
     let unwritable =
         |cause| format!("cannot write a temporary file: {cause}; set TMPDIR to a writable folder");
     let folder = tempfile::tempdir().map_err(unwritable)?;
     let mut writer = writer_options().create(folder.path(), model.clone())?;
-    let concepts = writer.import(Input::from_reader("sample.csv", SAMPLE.as_bytes())?)?.concepts();
+    let concepts =
+        writer.import(Input::from_reader("sample.csv", GLOSSARY.1.as_bytes())?)?.concepts();
     if let Some(address) = args.serve {
-        UNPAIRED.iter().try_for_each(|(lang, terms)| writer.add_terms(lang, terms.lines()))?;
+        UNPAIRED.iter().try_for_each(|(lang, (_, terms))| writer.add_terms(lang, terms.lines()))?;
         writer.commit()?;
         drop(writer);
         report!("Open the address below in a browser, and press Ctrl-C here to stop.");

@@ -4,3 +4,4 @@ pub mod align;
 pub mod demo;
 pub mod find;
 pub mod lookup;
+mod samples;

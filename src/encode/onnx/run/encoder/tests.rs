@@ -4,7 +4,9 @@ mod real_model {
 
     /// The CPU's provider stands in for CUDA's, which has therefore registered.
     fn load(device: Device, damage: fn(&mut ModelFolder)) -> Result<OnnxEncoder> {
-        let mut folder = ModelFolder::open(Model::minilm().fetch()?.location().unwrap())?;
+        let mut folder = ModelFolder::open(
+            Model::minilm().with_precision(Precision::Fp16).fetch()?.location().unwrap(),
+        )?;
         damage(&mut folder);
         let encoder = OnnxEncoder::new(folder, device, None);
         let stand_in = || encoder.options(Device::Cpu);
