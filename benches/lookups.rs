@@ -2,8 +2,7 @@
 //!
 //! `cargo bench --bench lookups -- INDEX FROM TO QUERIES.txt [exact]`
 //!
-//! The fuller ranking is the one made on the spot, or with `exact` a scan of every vector. This file
-//! also compiles against earlier releases, so that they can be timed beside this one.
+//! The fuller ranking is the one made on the spot, or with `exact` a scan of every vector.
 
 use std::error::Error;
 use std::time::Instant;

@@ -57,7 +57,7 @@ impl RankingModels {
         FITTED.clone()
     }
 
-    /// Tells these weights from those of another release, whose stored answers do not hold.
+    /// Tells these weights from others. Answers that other weights ranked do not hold.
     pub fn checksum(&self) -> u32 {
         let networks = [&self.vectors, &self.spelling]
             .into_iter()

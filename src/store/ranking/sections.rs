@@ -112,8 +112,8 @@ impl AdaptedLanguage {
 }
 
 impl StoredAnswers {
-    /// Returns `None` if a commit revised the pair and left its answers as they were, as a release
-    /// that does not know them would.
+    /// Returns `None` if a commit revised the pair and marked no answers, since the section is optional
+    /// and a writer may not know it.
     fn open(files: &[Arc<BlockFile>], name: &str) -> Result<Option<StoredAnswers>> {
         if !files.iter().all(|file| file.has(name)) {
             return Ok(None);

@@ -96,7 +96,8 @@ fn a_name_or_a_word_that_the_model_misreads_gets_no_heavy_translation() {
 fn only_a_sure_translation_excludes() {
     let shoes = found("shoes -women");
     assert!(!shoes.is_empty() && shoes.iter().all(|id| !id.contains("damen")), "{shoes:?}");
-    assert_eq!(found("shoes -Nike -parliament"), found("shoes"));
+    assert!(!translations(&SHOP.pair, "parliament").is_empty());
+    assert_eq!(found("shoes -parliament"), found("shoes"));
 }
 
 #[test]

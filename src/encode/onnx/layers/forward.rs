@@ -6,6 +6,20 @@ use super::read::{Layer, StoredLayers};
 use super::register::{Register, registers};
 use super::rows::{Norm, QuantisedRows};
 
+/// A graph's layers, with their weights laid out for this processor.
+pub(crate) trait Layers: Send + Sync {
+    /// The last states of some phrases' tokens, given as `vectors`, one phrase after another. If the
+    /// graph [reads only first tokens](Self::is_first_only), each phrase has one state.
+    fn states(&self, vectors: &[f32], lengths: &[usize]) -> Vec<f32>;
+
+    fn is_first_only(&self) -> bool;
+
+    /// The most tokens that a phrase may have.
+    fn positions(&self) -> usize;
+}
+
+pub(super) type Loader = fn(&StoredLayers<'_>) -> Box<dyn Layers>;
+
 /// A model's layers for the register `R`, of which `N` make a panel.
 pub(super) struct Transformer<R, const N: usize> {
     positions: Vec<R>,
@@ -42,7 +56,7 @@ impl<R: Register, const N: usize> Transformer<R, N> {
         self.positions.len() / self.width() - usize::from(!self.markers.is_empty())
     }
 
-    /// See [`Layers::states`](super::Layers::states).
+    /// See [`Layers::states`].
     #[inline(always)]
     pub fn forward(&self, vectors: &[f32], lengths: &[usize]) -> Vec<f32> {
         let (width, shared) = (self.width(), self.markers.len() / self.width());

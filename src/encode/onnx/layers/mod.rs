@@ -18,33 +18,11 @@ mod rows;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(super) use self::forward::Layers;
+use self::forward::Loader;
+pub(super) use self::read::Depth;
 use self::read::StoredLayers;
 use super::graph_file::GraphFile;
-
-/// A graph's layers, with their weights laid out for this processor.
-pub(super) trait Layers: Send + Sync {
-    /// The last states of some phrases' tokens, given as `vectors`, one phrase after another. If the
-    /// graph [reads only first tokens](Self::is_first_only), each phrase has one state.
-    fn states(&self, vectors: &[f32], lengths: &[usize]) -> Vec<f32>;
-
-    fn is_first_only(&self) -> bool;
-
-    /// The most tokens that a phrase may have.
-    fn positions(&self) -> usize;
-}
-
-type Loader = fn(&StoredLayers<'_>) -> Box<dyn Layers>;
-
-/// Which of a graph's layers are run.
-#[derive(Clone, Copy)]
-pub(super) enum Depth<'a> {
-    All,
-    /// So many, on phrases without their two markers. Those have these vectors, and see only each other.
-    Early {
-        layers: usize,
-        markers: &'a [f32],
-    },
-}
 
 /// Returns `None` if no kernel serves this processor or this graph.
 pub(super) fn load(graph: &GraphFile, depth: Depth<'_>) -> Option<Box<dyn Layers>> {
@@ -66,7 +44,7 @@ pub(super) fn on_every_kernel(graph: &GraphFile, depth: Depth<'_>) -> Vec<Box<dy
 /// The kernels that can run here, fastest first.
 fn supported() -> Vec<Loader> {
     #[cfg(target_arch = "x86_64")]
-    if !cfg!(unoptimised) {
+    if cfg!(any(optimised, test)) {
         return x86::supported();
     }
     Vec::new()

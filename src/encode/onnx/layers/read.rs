@@ -2,7 +2,6 @@
 
 use std::slice;
 
-use super::Depth;
 use super::attention::BLOCK;
 use super::rows::Norm;
 use crate::encode::onnx::graph_file::{ATTENTION, GraphFile};
@@ -10,6 +9,17 @@ use crate::encode::onnx::proto::NodeProto;
 
 /// The outputs in the widest panel of any kernel.
 const PANEL: usize = 64;
+
+/// Which of a graph's layers are run.
+#[derive(Clone, Copy)]
+pub(crate) enum Depth<'a> {
+    All,
+    /// So many, on phrases without their two markers. Those have these vectors, and see only each other.
+    Early {
+        layers: usize,
+        markers: &'a [f32],
+    },
+}
 
 pub(super) struct StoredLayers<'a> {
     pub positions: Vec<f32>,

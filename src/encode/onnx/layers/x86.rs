@@ -5,10 +5,9 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::forward::Transformer;
+use super::forward::{Layers, Loader, Transformer};
 use super::product::PANEL_ROWS;
 use super::register::Register;
-use super::{Layers, Loader};
 
 /// The kernels that can run here, fastest first. Nothing else makes a value of this file's types, so
 /// their methods may assume the instructions that are checked for here.
