@@ -14,9 +14,8 @@ from typing import Any
 
 import numpy as np
 import sentence_transformers
-from search_stages import grouped, reciprocal_rank
-
 import termbridge
+from search_stages import grouped, reciprocal_rank
 
 DEPTH = 20
 
@@ -56,10 +55,14 @@ def run(task: Path, count: int, index: Path) -> None:
     found = dict(zip(queries, ids, strict=True))
 
     encoder = sentence_transformers.SentenceTransformer("sentence-transformers/LaBSE", device="cpu")
-    reader = sentence_transformers.CrossEncoder("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", device="cpu")
+    reader = sentence_transformers.CrossEncoder(
+        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", device="cpu"
+    )
     # The time of a dense search does not depend on what the documents' vectors are.
     vectors = np.random.default_rng(1).random((len(texts), 768), np.float32)
-    peer_search, _ = timed(lambda query: (vectors @ encoder.encode(query)).argpartition(-DEPTH), queries)
+    peer_search, _ = timed(
+        lambda query: (vectors @ encoder.encode(query)).argpartition(-DEPTH), queries
+    )
 
     def own_order(query: str) -> list[int]:
         return [one.index for one in own_reader.rerank(query, [texts[id] for id in found[query]])]
@@ -69,13 +72,21 @@ def run(task: Path, count: int, index: Path) -> None:
 
     def mrr(orders: list[list[int]]) -> float:
         ranked = zip(queries, orders, strict=True)
-        return statistics.mean(reciprocal_rank([found[query][at] for at in order[:10]], gold[query]) for query, order in ranked)
+        return statistics.mean(
+            reciprocal_rank([found[query][at] for at in order[:10]], gold[query])
+            for query, order in ranked
+        )
 
-    (own_rerank, own_orders), (peer_rerank, peer_orders) = timed(own_order, queries), timed(peer_order, queries)
+    (own_rerank, own_orders), (peer_rerank, peer_orders) = (
+        timed(own_order, queries),
+        timed(peer_order, queries),
+    )
     compare("a query", own_search, peer_search)
     compare("a query with the cross-encoder", own_whole, peer_search + peer_rerank)
     compare(f"reranking {DEPTH} documents", own_rerank, peer_rerank)
-    print(f"MRR@10 of the cross-encoder alone: {mrr(own_orders):.4f} against {mrr(peer_orders):.4f}")
+    print(
+        f"MRR@10 of the cross-encoder alone: {mrr(own_orders):.4f} against {mrr(peer_orders):.4f}"
+    )
 
 
 def main() -> None:

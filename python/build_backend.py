@@ -20,7 +20,9 @@ def build_command() -> str:
     """Both packages are named, so that maturin finds its dependencies compiled as it needs them."""
     packages = ["--package=termbridge", "--package=termbridge-python", "--bin=termbridge"]
     flags = ["--release", "--locked", "--message-format=json-render-diagnostics"]
-    messages = map(json.loads, subprocess.check_output(["cargo", "build", *packages, *flags]).splitlines())
+    messages = map(
+        json.loads, subprocess.check_output(["cargo", "build", *packages, *flags]).splitlines()
+    )
     return str(next(one["executable"] for one in messages if one.get("executable")))
 
 

@@ -9,7 +9,21 @@ from . import _runtime
 from ._bases import Answers, ImportReport, Info, Matches, Relevance
 from ._encoder import Encoder
 from ._errors import Error
-from ._native import CrossEncoder, Host, Index, Miner, Pair, Searcher, Server, Writer, check, export_model, fetch_model, repair, write_shard
+from ._native import (
+    CrossEncoder,
+    Host,
+    Index,
+    Miner,
+    Pair,
+    Searcher,
+    Server,
+    Writer,
+    check,
+    export_model,
+    fetch_model,
+    repair,
+    write_shard,
+)
 from ._progress import Progress
 from ._records import (
     Alignment,

@@ -44,14 +44,44 @@ _Progress: TypeAlias = bool | Callable[[Progress], object] | None
 def prefer_runtime(library: _Path) -> None: ...
 def schemas() -> str: ...
 def check(path: _Path) -> list[str]: ...
-def repair(path: _Path, model: _Model | None = None, *, device: _Device = "auto", download: bool = True, progress: _Progress = None) -> list[str]: ...
-def write_shard(path: _Path, lang: str, terms: Iterable[str], model: _Model = ..., *, device: _Device = "auto", download: bool = True, progress: _Progress = None) -> CommitReport: ...
-def fetch_model(name: str = "labse", *, to: _Path | None = None, device: _Device = "cpu", progress: _Progress = None) -> Path: ...
+def repair(
+    path: _Path,
+    model: _Model | None = None,
+    *,
+    device: _Device = "auto",
+    download: bool = True,
+    progress: _Progress = None,
+) -> list[str]: ...
+def write_shard(
+    path: _Path,
+    lang: str,
+    terms: Iterable[str],
+    model: _Model = ...,
+    *,
+    device: _Device = "auto",
+    download: bool = True,
+    progress: _Progress = None,
+) -> CommitReport: ...
+def fetch_model(
+    name: str = "labse",
+    *,
+    to: _Path | None = None,
+    device: _Device = "cpu",
+    progress: _Progress = None,
+) -> Path: ...
 def export_model(source: _Path, folder: _Path) -> None: ...
 
 @final
 class Host:
-    def __new__(cls, location: _Path, *, analysers: Iterable[str] | None = None, authorization: str | None = None, ca_file: _Path | None = None, encoding: str | None = None) -> Host: ...
+    def __new__(
+        cls,
+        location: _Path,
+        *,
+        analysers: Iterable[str] | None = None,
+        authorization: str | None = None,
+        ca_file: _Path | None = None,
+        encoding: str | None = None,
+    ) -> Host: ...
 
 @final
 class Searcher:
@@ -60,12 +90,30 @@ class Searcher:
 
 @final
 class Server:
-    def __new__(cls, path: _Path, model: _Model | None = None, *, listen: str = "127.0.0.1:7700", writable: bool = False, token: str | None = None, allow_hosts: Iterable[str] | None = None, reranker: CrossEncoder | None = None, device: _Device = "auto", download: bool = True) -> Server: ...
+    def __new__(
+        cls,
+        path: _Path,
+        model: _Model | None = None,
+        *,
+        listen: str = "127.0.0.1:7700",
+        writable: bool = False,
+        token: str | None = None,
+        allow_hosts: Iterable[str] | None = None,
+        reranker: CrossEncoder | None = None,
+        device: _Device = "auto",
+        download: bool = True,
+    ) -> Server: ...
     @property
     def url(self) -> str: ...
     def close(self) -> None: ...
     def __enter__(self) -> Server: ...
-    def __exit__(self, kind: type[BaseException] | None, exception: BaseException | None, traceback: TracebackType | None, /) -> None: ...
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        exception: BaseException | None,
+        traceback: TracebackType | None,
+        /,
+    ) -> None: ...
 
 @final
 class Index:
@@ -156,7 +204,17 @@ class Pair:
         self, path: _Path, *, min_confidence: float | None = None, missing: bool = False
     ) -> int: ...
     def expand(self, query: str, **options: Unpack[ExpandOptions]) -> Expansion: ...
-    def searcher(self, host: Host, fields: Iterable[str], id: str, *, collection: str = "", passages: bool = True, reranker: CrossEncoder | None = None, **options: Unpack[ExpandOptions]) -> Searcher: ...
+    def searcher(
+        self,
+        host: Host,
+        fields: Iterable[str],
+        id: str,
+        *,
+        collection: str = "",
+        passages: bool = True,
+        reranker: CrossEncoder | None = None,
+        **options: Unpack[ExpandOptions],
+    ) -> Searcher: ...
 
 @final
 class CrossEncoder:

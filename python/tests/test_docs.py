@@ -71,7 +71,9 @@ def is_shown(printed, shown):
 @pytest.mark.parametrize("page", [page for page in PAGES if any(steps(page))], ids=lambda p: p.name)
 def test_every_command_runs_and_prints_what_the_page_shows(page, tmp_path):
     script = f"\necho '{END}'\n".join([PRELUDE, *(command for command, _ in steps(page)), ""])
-    script = re.sub(r"(127\.0\.0\.1|0\.0\.0\.0):7700", f"127.0.0.1:{production.free_port()}", script)
+    script = re.sub(
+        r"(127\.0\.0\.1|0\.0\.0\.0):7700", f"127.0.0.1:{production.free_port()}", script
+    )
     done = subprocess.run(
         ["bash", "-c", script],
         cwd=tmp_path,

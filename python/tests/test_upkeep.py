@@ -29,7 +29,9 @@ def test_a_host_is_harvested_searched_and_scored(path, tmp_path):
 
 def test_a_server_wants_its_token_and_stops_when_it_is_closed(path):
     def lookup(**headers):
-        request = urllib.request.Request(f"{server.url}/v1/lookup?from=en&to=fr&q=hub", None, headers)
+        request = urllib.request.Request(
+            f"{server.url}/v1/lookup?from=en&to=fr&q=hub", None, headers
+        )
         return json.load(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request))
 
     with termbridge.Server(path, listen="127.0.0.1:0", token="secret") as server:
@@ -49,7 +51,9 @@ def test_damage_is_found_and_repaired(path):
 
 
 def test_the_terms_of_a_shard_are_not_encoded_again(tmp_path):
-    assert termbridge.write_shard(tmp_path / "fr.npy", "fr", ["rotor", "tour"], Letters()).encoded == 2
+    assert (
+        termbridge.write_shard(tmp_path / "fr.npy", "fr", ["rotor", "tour"], Letters()).encoded == 2
+    )
     with termbridge.Writer.create(tmp_path / "wind.tb", Letters()) as writer:
         writer.import_shard(tmp_path / "fr.npy")
         assert writer.commit().encoded == 0

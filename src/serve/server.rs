@@ -83,7 +83,7 @@ impl ServerOptions {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         // These threads parse, send and read stored answers. All other work on the index is done on others.
-        runtime.worker_threads(cores.div_ceil(4)).thread_name("termbridge-serve").enable_all();
+        runtime.worker_threads(cores).thread_name("termbridge-serve").enable_all();
         let runtime = runtime.build().cannot("serve at", &self.address)?;
         let listener = connections::register(listener, &runtime);
         let listener = listener.cannot("listen at", &self.address)?;

@@ -8,6 +8,8 @@ use tantivy::time::OffsetDateTime;
 use tantivy::time::format_description::well_known::Rfc3339;
 
 const MOST_WAITING_LINES: usize = 4096;
+/// Waking the log's thread costs as much as a request, so lines gather for this long between wakings.
+const GATHERING: Duration = Duration::from_millis(2);
 /// A server that stops waits no longer for a log that nobody reads.
 const LAST_LINES: Duration = Duration::from_secs(1);
 
@@ -32,7 +34,10 @@ impl Log {
         let start = |mut sink: LineSink| {
             let (sender, lines) = mpsc::sync_channel::<String>(MOST_WAITING_LINES);
             std::thread::spawn(move || {
-                lines.iter().for_each(|line| sink(&line));
+                for first in &lines {
+                    [first].into_iter().chain(lines.try_iter()).for_each(|line| sink(&line));
+                    std::thread::sleep(GATHERING);
+                }
                 drop(alive);
             });
             sender
