@@ -31,7 +31,10 @@ termbridge() {
     : > .server
     "$(type -P termbridge)" "$@" >> .server 2>&1 &
     server=$!
-    until grep 'listening on' .server; do kill -0 $server || { cat .server; exit 1; }; sleep .05; done
+    until grep 'listening on' .server; do
+        kill -0 $server || { cat .server; exit 1; }
+        sleep .05
+    done
 }
 termbridge demo --samples .
 """
@@ -62,7 +65,7 @@ def figures(line):
 
 
 def is_shown(printed, shown):
-    """Processors differ a little in figures, and so in which row of a span is first and names it."""
+    """Processors differ a little in figures, and so in which row of a span comes first."""
     is_later_row = printed.startswith(" ") and words(printed) == words(shown)[1:]
     has_words = words(printed) == words(shown) or is_later_row
     return has_words and figures(printed) == pytest.approx(figures(shown), rel=0.1, abs=0.05)

@@ -62,5 +62,5 @@ def test_the_terms_of_a_shard_are_not_encoded_again(tmp_path):
 
 def test_a_model_is_fetched_and_a_folder_that_is_none_is_refused(tmp_path):
     assert (termbridge.fetch_model("minilm") / "termbridge.json").is_file()
-    with pytest.raises(termbridge.Error, match="modules.json"):
+    with pytest.raises(termbridge.Error, match=r"modules\.json"):
         termbridge.export_model(tmp_path, tmp_path / "model")
