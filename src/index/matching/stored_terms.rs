@@ -1,5 +1,6 @@
 //! The stored terms that a text may be. `term/key/` has the rules by which two spellings match.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -184,10 +185,13 @@ impl StoredTerms {
         ids.dedup();
         let mut matches = Vec::new();
         for id in ids {
-            if self.is_used(id, |_| true)?
-                && let stored = self.keys(id)?
-                && let Some(closeness) = query.closeness(&stored)
-            {
+            if !self.is_used(id, |_| true)? {
+                continue;
+            }
+            // Making the keys is much of a stored lookup's time.
+            let is_query = self.lexicon.text(id)? == query.canonical;
+            let stored = if is_query { Cow::Borrowed(query) } else { Cow::Owned(self.keys(id)?) };
+            if let Some(closeness) = query.closeness(&stored) {
                 let confidence = confidence(query, &stored, closeness);
                 matches.push(Match { id, closeness, confidence });
             }
