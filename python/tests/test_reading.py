@@ -2,13 +2,14 @@ import dataclasses
 import json
 import os
 import pickle
+import runpy
 import subprocess
+from types import SimpleNamespace
 
 import numpy
 import pandas
 import pytest
 
-import generate
 import termbridge
 
 
@@ -72,7 +73,8 @@ def test_an_expansion_gives_the_commands_request(path, en_fr):
     assert (expansion.required, expansion.spans[0].alternatives[0].text) == ([[0]], "moyeu")
 
 
-def test_the_classes_are_those_of_the_library():
+def test_the_classes_are_those_of_the_library(root):
+    generate = SimpleNamespace(**runpy.run_path(str(root / "python/generate.py")))
     assert generate.TARGET.read_text("utf-8") == generate.source(), "run `python generate.py`"
 
 
