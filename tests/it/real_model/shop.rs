@@ -113,26 +113,21 @@ fn a_query_in_the_documents_language_finds_first_what_the_host_does() {
 }
 
 #[test]
-fn the_readme_harvests_searches_and_judges_the_sample() {
+fn the_command_harvests_searches_and_judges_the_sample() {
     LazyLock::force(&MINILM);
     let (scratch, root) = (Scratch::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
-    for name in ["examples/shop/products.jsonl", "examples/shop/judgements.tsv"] {
-        scratch.write(name, fs::read(root.join(name)).unwrap());
+    for name in ["products.jsonl", "judgements.tsv"] {
+        scratch.write(name, fs::read(root.join("examples/shop").join(name)).unwrap());
     }
-    let readme = fs::read_to_string(root.join("README.md")).unwrap().replace("\\\n", "");
-    let steps = readme.lines().filter_map(|line| line.strip_prefix("termbridge "));
-    let run = |step: &str| {
-        let mut quoted = step.split('\'');
-        let mut command = scratch.command(quoted.next().unwrap());
-        succeeds(
-            command
-                .args(quoted.next())
-                .args(step.contains("--judgements").then_some("--format=jsonl")),
-        )
+    scratch.run("harvest shop.tb products.jsonl --lang de --model minilm");
+    let search = |more: &[&str]| {
+        let line =
+            "search shop.tb products.jsonl --from en --to de --field title^2 --field body --id id";
+        succeeds(scratch.command(line).args(more))
     };
-    let outputs: Vec<String> = steps.filter(|step| step.contains("shop.tb")).map(run).collect();
-    assert_mentions(outputs[1].lines().nth(1).unwrap(), &["regenjacke-fuer-kinder"]);
-    let judged: Value = outputs[2].parse().unwrap();
+    let found = search(&["rain jacket for kids"]);
+    assert_mentions(found.lines().nth(1).unwrap(), &["regenjacke-fuer-kinder"]);
+    let judged: Value = search(&["--judgements=judgements.tsv", "--format=jsonl"]).parse().unwrap();
     let mrr = |search: &str| judged[search]["mrr"].as_f64().unwrap();
     assert_eq!(judged["translated"]["queries"], 100);
     assert!(mrr("translated") > 0.74 && mrr("untranslated") < 0.5, "{judged}");

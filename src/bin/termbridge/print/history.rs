@@ -54,7 +54,11 @@ pub fn write(out: &mut impl Write, entry: &HistoryEntry) -> Outcome {
         rows.extend(terms.chunks(1).map(|term| row(verb, term, String::new())));
     }
     rows.iter_mut().for_each(|row| row[0].insert_str(0, "    "));
-    Ok(cells::write_table(out, &[], &rows)?)
+    cells::write_table(out, &[], &rows)?;
+    if *size > MOST_RECORDS {
+        writeln!(out, "    and {} more", size - MOST_RECORDS)?;
+    }
+    Ok(())
 }
 
 fn verb(decision: &Decision) -> &'static str {

@@ -82,13 +82,14 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let report = verify(args)?;
     let waived = (report.waived > 0).then(|| format!(" and {} waived", report.waived));
+    let noun = if report.accepted > 0 { "new finding" } else { "finding" };
     report!(
         "Checked {} in {}, and skipped {}{}: {}",
         print::counted(report.terms, "term"),
         print::counted(report.segments - report.untranslated - report.waived, "segment"),
         print::counted(report.untranslated, "untranslated segment"),
         waived.unwrap_or_default(),
-        print::counted(report.findings.len(), "finding")
+        print::counted(report.findings.len(), noun)
     );
     if report.accepted > 0 {
         report!("The baseline accepts {}", print::counted(report.accepted, "finding"));
