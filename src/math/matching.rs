@@ -2,8 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::prefetch;
+
 /// Enough for a chain of displaced partners to settle.
 const SWEEPS: usize = 24;
+/// The columns of a long list outgrow the cache, so their totals are fetched so many rows early.
+const ROWS_AHEAD: usize = 4;
 
 /// A possible partner, and the odds of that against having none.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -25,7 +29,10 @@ pub(crate) fn assignment_odds(rows: &[impl AsRef<[Edge]>], standing: &[f32]) -> 
     let mut open = Vec::new();
     for _ in 0..SWEEPS {
         let mut start = 0;
-        for edges in rows.iter().map(AsRef::as_ref) {
+        for (row, edges) in rows.iter().map(AsRef::as_ref).enumerate() {
+            for later in rows.get(row + ROWS_AHEAD).map_or(&[][..], AsRef::as_ref) {
+                prefetch(&totals[later.to as usize..][..1]);
+            }
             let messages = &mut messages[start..start + edges.len()];
             start += edges.len();
             open.clear();

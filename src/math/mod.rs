@@ -17,7 +17,7 @@ mod vector;
 
 pub(crate) use matching::{Edge, assignment_odds};
 pub(crate) use perceptron::{FeatureList, Perceptron, features, logistic, read_weights};
-pub(crate) use processor::prefetch;
+pub(crate) use processor::{prefetch, vectorised};
 pub(crate) use ridge::{dense_ridge, sparse_ridge};
 pub(crate) use scatter::Scatter;
 pub(crate) use top::{Packed, Scored, Top};

@@ -3,4 +3,5 @@
 pub(super) mod analogy;
 pub(super) mod catalogue;
 pub(super) mod contrast;
+mod cooccurrences;
 pub(super) mod word_overlap;

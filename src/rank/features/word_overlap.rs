@@ -6,20 +6,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cooccurrences::{Cooccurrences, PieceSet, positions};
 use crate::error::Result;
 use crate::math::{Scored, Top};
 use crate::rank::learned::units::damping;
 use crate::store::TermId;
 use crate::store::ranking::{Adaptation, UnitEntry, UnitTable};
-use crate::term::spelling::{self, MOST_PIECES};
-use crate::term::{Spelling, Unit};
+use crate::term::{Spelling, Unit, spelling};
 
 /// The pieces by which candidates are looked for.
 const LIKELY_PIECES: usize = 16;
-
-/// A set of the query's pieces, by position.
-type PieceSet = u128;
-const _: () = assert!(MOST_PIECES <= PieceSet::BITS as usize);
 
 /// How far one word is accounted for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,9 +94,7 @@ pub(crate) struct WordOverlap<'a> {
     /// Those target terms again, each with about the share of the query that its pair's pieces make
     /// up. A long term counts for less.
     pub spelt_alike: Vec<Scored>,
-    /// For a target piece, where its counts beside each of the query's pieces start.
-    rows: FxHashMap<u32, usize>,
-    counts: Vec<u8>,
+    together: Cooccurrences,
 }
 
 #[derive(Clone, Copy)]
@@ -131,33 +125,16 @@ impl<'a> WordOverlap<'a> {
             let pairs = entry.pairs.saturating_sub(partner.is_some().into()) as f32;
             pieces.push(PieceCounts { entry, pairs, sampling: pairs / counted.max(1) as f32 });
         }
-        let mut rows =
-            FxHashMap::with_capacity_and_hasher(12 * supporting.len(), Default::default());
-        let (mut counts, mut positions) = (Vec::new(), Vec::new());
+        let mut together = Cooccurrences::new(pieces.len(), 12 * supporting.len());
         let weights: Vec<f32> = pieces.iter().map(|piece| piece.entry.rarity.powi(2)).collect();
         let (total, mut spelt_alike) =
             (weights.iter().sum::<f32>(), Vec::with_capacity(supporting.len()));
         let held = target.pieces.get_all(supporting.keys().map(|&id| id as usize))?;
         for ((&id, &shared), held) in supporting.iter().zip(held) {
-            positions.clear();
-            let mut rest = shared;
-            while rest != 0 {
-                positions.push(rest.trailing_zeros() as usize);
-                rest &= rest - 1;
-            }
-            let share = positions.iter().map(|&at| weights[at]).sum::<f32>() / total;
+            let share = positions(shared).map(|at| weights[at]).sum::<f32>() / total;
             let score = share / (held.len() as f32 / pieces.len() as f32).max(1.0).sqrt();
             spelt_alike.push(Scored { id, score });
-            // Room for the rows is made in large steps, since most pieces get a new one.
-            let needed = (rows.len() + held.len()) * pieces.len();
-            if counts.len() < needed {
-                counts.resize(2 * needed, 0);
-            }
-            for &key in held {
-                let next = rows.len() * pieces.len();
-                let row = *rows.entry(key).or_insert(next);
-                positions.iter().for_each(|at| counts[row + at] += 1);
-            }
+            together.add(shared, held);
         }
         Ok(WordOverlap {
             gram_rarities: rarities(&spelling.grams, source)?,
@@ -168,8 +145,7 @@ impl<'a> WordOverlap<'a> {
             pieces,
             supporting,
             spelt_alike,
-            rows,
-            counts,
+            together,
         })
     }
 
@@ -192,17 +168,8 @@ impl<'a> WordOverlap<'a> {
     pub fn likely_pieces(&self) -> Result<Vec<(u32, f32)>> {
         let weights: Vec<f32> =
             self.pieces.iter().map(|piece| piece.sampling * damping(piece.pairs)).collect();
-        let mut met = Vec::new();
-        for (&key, &row) in &self.rows {
-            let counts = self.counts[row..].iter().zip(&weights);
-            // Numbers that are not negative compare as their bits do, which vectorises.
-            let products = counts.map(|(&count, weight)| (f32::from(count) * weight).to_bits());
-            let together = f32::from_bits(products.fold(0, u32::max));
-            // A weaker piece rests on one training pair, and is not worth a look-up.
-            if together > 0.55 {
-                met.push((key, together));
-            }
-        }
+        // A weaker piece rests on one training pair, and is not worth a look-up.
+        let met = self.together.heaviest(&weights, 0.55);
         let mut likely = Top::new(LIKELY_PIECES);
         for (piece, &(id, together)) in
             self.target_pieces(met.iter().map(|&(key, _)| key))?.iter().zip(&met)
@@ -247,8 +214,7 @@ impl<'a> WordOverlap<'a> {
         for (&b, mut piece) in other.pieces.iter().zip(self.target_pieces(keys(&other.pieces))?) {
             piece.pairs = (piece.pairs - f32::from(is_paired)).max(0.0);
             let (mut strongest, piece_damping) = ([0f32; 2], damping(piece.pairs));
-            let counts =
-                self.rows.get(&b.key).map_or(&[][..], |&row| &self.counts[row..][..best.len()]);
+            let counts = self.together.beside(b.key);
             for (at, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
                 let (fewer, more) = (pairs[at].min(piece.pairs), pairs[at].max(piece.pairs));
                 let together =

@@ -84,8 +84,9 @@ impl<T: Pod> Array<T> {
 
     #[inline]
     pub(crate) fn prefetch(&self, items: Range<usize>) {
-        if let Items::Stored { file, start } = &self.items {
-            file.prefetch(Self::bytes(*start, items));
+        match &self.items {
+            Items::Stored { file, start } => file.prefetch(Self::bytes(*start, items)),
+            Items::InMemory(all) => prefetch(all.get(items).unwrap_or_default()),
         }
     }
 
@@ -179,9 +180,15 @@ impl<T: Pod> Lists<T> {
         self.items.slice(bounds[0] as usize..bounds[1] as usize)
     }
 
+    #[inline]
+    pub fn prefetch_start(&self, row: usize) {
+        self.starts.prefetch(row..row + 1);
+    }
+
     /// The lists of many rows. In a large table this is quicker than a `get` of each when it is
     /// needed, since all of them are fetched from memory at once.
-    pub fn get_all(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<&[T]>> {
+    pub fn get_all(&self, rows: impl ExactSizeIterator<Item = usize> + Clone) -> Result<Vec<&[T]>> {
+        rows.clone().for_each(|row| self.prefetch_start(row));
         let mut lists = Vec::with_capacity(rows.len());
         for row in rows {
             let list = self.get(row)?;

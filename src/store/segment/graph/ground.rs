@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::walk::GroundLayer;
+use crate::error::Result;
+use crate::math::prefetch;
 use crate::store::file::scratch::{Budget, Scratch};
 
 /// Each row's links, in slots of one size.
@@ -41,5 +44,17 @@ impl Ground {
 
     pub fn add(&mut self, row: u32, link: u32) {
         self.set(row, &[self.links(row), &[link]].concat());
+    }
+}
+
+impl GroundLayer for Ground {
+    #[inline]
+    fn links(&self, row: u32) -> Result<&[u32]> {
+        Ok(Ground::links(self, row))
+    }
+
+    #[inline]
+    fn prefetch(&self, row: u32) {
+        prefetch(&self.slots[row as usize * self.stride..][..1]);
     }
 }

@@ -102,9 +102,8 @@ impl<'a> Linker<'a> {
     }
 
     fn neighbours(&self, row: u32, descent: &[u32]) -> Result<Vec<u32>> {
-        let (start, ground) =
-            (*descent.last().unwrap_or(&self.entry), |row| Ok(self.ground.links(row)));
-        self.diverse(&self.toward(row)?.broadly(&[start], EF, ground, |_| Ok(true))?, LINKS)
+        let start = *descent.last().unwrap_or(&self.entry);
+        self.diverse(&self.toward(row)?.broadly(&[start], EF, &self.ground, |_| Ok(true))?, LINKS)
     }
 
     /// A row's links with some more, thinned out if they have become too many.

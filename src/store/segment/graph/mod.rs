@@ -69,8 +69,7 @@ impl Graph {
             start = walk.greedily(start, links)?;
         }
         // Every row can be reached from the entry, but not from wherever the descent ends.
-        let starts = [start.id, self.entry];
-        let ground = |row| self.ground.get(row as usize);
+        let (starts, ground) = ([start.id, self.entry], &self.ground);
         let accepted = |rows: Vec<Scored>| -> Result<Vec<Scored>> {
             let mut found = Vec::with_capacity(limit.min(256));
             for first in rows {

@@ -5,12 +5,33 @@ use std::collections::BinaryHeap;
 
 use crate::error::Result;
 use crate::math::{Packed, Scored, Top, VectorRef, prefetch};
+use crate::store::Lists;
 use crate::store::segment::vectors::VectorTable;
 
 /// The vectors that are on their way to the cache at a time.
 const PREFETCHED: usize = 16;
 
-/// A walk toward a vector. A layer is given as a function from a row to its links.
+/// The lowest layer, whether it is stored or being built.
+pub(super) trait GroundLayer {
+    fn links(&self, row: u32) -> Result<&[u32]>;
+
+    /// Fetches what [`links`](Self::links) reads first, without waiting for it.
+    fn prefetch(&self, row: u32);
+}
+
+impl GroundLayer for Lists<u32> {
+    #[inline]
+    fn links(&self, row: u32) -> Result<&[u32]> {
+        self.get(row as usize)
+    }
+
+    #[inline]
+    fn prefetch(&self, row: u32) {
+        self.prefetch_start(row as usize);
+    }
+}
+
+/// A walk toward a vector.
 #[derive(Clone, Copy)]
 pub(super) struct Walk<'a> {
     pub vectors: &'a VectorTable,
@@ -24,7 +45,7 @@ impl Walk<'_> {
         Ok(Scored { id, score })
     }
 
-    /// Takes the best link for as long as that leads nearer.
+    /// Takes the best link of an upper layer for as long as that leads nearer.
     pub fn greedily<'l>(
         self,
         mut nearest: Scored,
@@ -43,11 +64,11 @@ impl Walk<'_> {
     }
 
     /// The `ef` nearest accepted rows, best first. The walk passes through the other rows too.
-    pub fn broadly<'l>(
+    pub fn broadly(
         self,
         starts: &[u32],
         ef: usize,
-        links: impl Fn(u32) -> Result<&'l [u32]>,
+        ground: &impl GroundLayer,
         accept: impl Fn(u32) -> Result<bool>,
     ) -> Result<Vec<Scored>> {
         let mut visited = Visited::among(self.vectors.len());
@@ -58,7 +79,7 @@ impl Walk<'_> {
             fresh.iter().take(PREFETCHED).for_each(|&row| self.vectors.prefetch(row));
             // The best open row is likely the next, unless one of these overtakes it.
             if let Some(likely) = frontier.peek().copied().map(Packed::unpack) {
-                prefetch(links(likely.id)?);
+                prefetch(ground.links(likely.id)?);
             }
             for (at, &row) in fresh.iter().enumerate() {
                 if let Some(&ahead) = fresh.get(at + PREFETCHED) {
@@ -67,13 +88,14 @@ impl Walk<'_> {
                 let scored = self.score(row)?;
                 if best.admits(scored) {
                     frontier.push(scored.pack());
+                    ground.prefetch(row);
                     if accept(row)? {
                         best.offer(scored);
                     }
                 }
             }
             match frontier.pop().map(Packed::unpack).filter(|&nearest| best.admits(nearest)) {
-                Some(nearest) => next = links(nearest.id)?,
+                Some(nearest) => next = ground.links(nearest.id)?,
                 None => return Ok(best.best_first()),
             }
         }
