@@ -8,8 +8,7 @@ use utoipa::ToSchema;
 use super::Host;
 use super::search::Searchable;
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::Pair;
-use crate::search::{ExpandOptions, Expansion, Retrieved};
+use crate::search::{ExpandOptions, Expander, Expansion, Retrieved};
 use crate::term::{ByteRange, Lang};
 
 /// Of a document, only so much is searched for words to mark.
@@ -59,27 +58,27 @@ impl ReadyHost {
         &self.host.lang
     }
 
+    /// `expansion` is what the expander made of a query.
     pub fn compare(
         &self,
-        pair: Pair,
-        options: ExpandOptions,
-        query: &str,
+        expander: Expander,
+        expansion: &Expansion,
         limit: usize,
     ) -> Result<SearchComparison> {
-        if !pair.target().accepts(self.lang()) && !self.lang().accepts(pair.target()) {
+        let (target, query) = (expander.pair().target(), &expansion.query);
+        if !target.accepts(self.lang()) && !self.lang().accepts(target) {
             let message = format!("the documents are in {}; search them in that", self.lang());
             return Err(Error::new(ErrorKind::UnknownLanguage, message));
         }
-        let search = self.host.search_in(self.file.clone(), pair, options, true)?;
-        let expansion = search.expander.expand(query)?;
+        let search = self.host.search_in(self.file.clone(), expander.clone(), true)?;
         let words = query.split_whitespace().map(|word| word.trim_matches(['"', '+', '-']));
         let as_typed = ExpandOptions::default().approved_only(true).keep(words);
-        let as_typed = search.expander.clone().options(as_typed).expand(query)?;
+        let as_typed = expander.options(as_typed).expand(query)?;
         let shown = |found: Vec<Retrieved>, by: &Expansion| {
             found.into_iter().map(|own| ShownDocument::new(own, by)).collect::<Result<_>>()
         };
         Ok(SearchComparison {
-            translated: shown(search.hits(&expansion, limit)?, &expansion)?,
+            translated: shown(search.hits(expansion, limit)?, expansion)?,
             untranslated: shown(search.untranslated_hits(query, limit)?, &as_typed)?,
         })
     }

@@ -22,7 +22,7 @@ use crate::search::{
 /// A [`Host`] that is ready for queries. A search gives documents' ids with their scores, best first.
 pub struct HostSearch {
     engine: Engine,
-    pub(super) expander: Expander,
+    expander: Expander,
     has_passages: bool,
     rerankers: Vec<Arc<dyn Reranker>>,
 }
@@ -67,7 +67,8 @@ pub(super) type Searchable = (Searcher, Vec<Field>, Field);
 impl Host {
     /// Prepares to search the named fields through a pair. A file is indexed in memory first.
     pub fn search(&self, pair: Pair, options: ExpandOptions) -> Result<HostSearch> {
-        self.search_in(self.indexed_file()?, pair, options, !self.rerankers.is_empty())
+        let expander = Expander::new(pair).options(options);
+        self.search_in(self.indexed_file()?, expander, !self.rerankers.is_empty())
     }
 
     /// The documents of a file, indexed in memory. Other hosts have their own index.
@@ -86,17 +87,15 @@ impl Host {
     pub(super) fn search_in(
         &self,
         file: Option<Searchable>,
-        pair: Pair,
-        options: ExpandOptions,
+        expander: Expander,
         reads_text: bool,
     ) -> Result<HostSearch> {
-        let id = self.id_field()?;
+        let (id, pair) = (self.id_field()?, expander.pair().clone());
         let passages =
             if self.passages { Passages::of(pair.clone(), &self.collection) } else { None };
         let has_passages = passages.is_some();
         let passages = passages.map(|passages| Arc::new(passages) as Arc<dyn Reranker>);
         let rerankers = passages.into_iter().chain(self.rerankers.iter().cloned()).collect();
-        let expander = Expander::new(pair.clone()).options(options);
         let (searcher, fields, id) = match &self.location {
             Location::JsonLines(_) => file.expect("a file is indexed before it is searched"),
             Location::Tantivy(index) => {

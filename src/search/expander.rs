@@ -70,6 +70,11 @@ impl Expander {
         Expander { options: Arc::default(), shared: Arc::new(state) }
     }
 
+    #[cfg(feature = "hosts")]
+    pub(crate) fn pair(&self) -> &Pair {
+        &self.shared.usual.search.pair
+    }
+
     /// Sets how far queries are expanded.
     #[must_use]
     pub fn options(self, options: ExpandOptions) -> Expander {

@@ -13,7 +13,7 @@ use super::live::{CommitView, LiveIndex};
 use crate::error::Result;
 use crate::host::ReadyHost;
 use crate::index::{Index, ReviewQueue, Writer};
-use crate::search::{ExpandOptions, Expansion, Reranked};
+use crate::search::{ExpandOptions, Expander, Expansion, Reranked};
 use crate::serve::http::log::Log;
 use crate::serve::http::metrics::ServerMetrics;
 use crate::serve::http::refusal::{RefusalKind, Served};
@@ -145,15 +145,20 @@ impl Service {
     ) -> Served<T> {
         let service = self.clone();
         let work = move |view: &CommitView, caller: &Caller| {
-            let expansion =
-                view.search_pair(&from, &to)?.expander().options(options).expand(&text)?;
-            if let Some(degraded) = &expansion.degraded {
-                service.metrics.degraded.inc();
-                service.log_model_failure(&degraded.cause);
-            }
-            answer(expansion, caller)
+            let expander = view.search_pair(&from, &to)?.expander().options(options);
+            answer(service.expand(&expander, &text)?, caller)
         };
         self.read_long(Workload::Model, work).await
+    }
+
+    /// Expands a query, and records it if the model failed.
+    pub fn expand(&self, expander: &Expander, query: &str) -> Result<Expansion> {
+        let expansion = expander.expand(query)?;
+        if let Some(degraded) = &expansion.degraded {
+            self.metrics.degraded.inc();
+            self.log_model_failure(&degraded.cause);
+        }
+        Ok(expansion)
     }
 
     pub fn log_model_failure(&self, cause: &str) {

@@ -125,12 +125,14 @@ fn a_reload_that_fails_shows_until_one_succeeds() {
 #[test]
 fn a_harvested_index_is_served_without_its_model() {
     let scratch = crate::degrading::harvested();
-    let server = Process::start(&scratch, "--writable");
+    let flags = "--writable --documents shop.jsonl --lang fr --field body --id id";
+    let server = Process::start(&scratch, flags);
     assert_eq!(problems(server.client), json!(["no_model"]));
     let expansion = server.client.get("/v1/expand?from=en&to=fr&q=unseen");
     assert_mentions(&expansion.head, &["termbridge-degraded: true"]);
     assert_eq!(expansion.ok()["degraded"], json!({"unknown": ["unseen"]}));
-    assert_mentions(server.client.get("/metrics").body, &["termbridge_degraded_queries_total 1"]);
+    server.client.get("/v1/search?from=en&to=fr&q=unseen").ok();
+    assert_mentions(server.client.get("/metrics").body, &["termbridge_degraded_queries_total 2"]);
     let update = json!({"lang": "fr", "id": "id", "documents": [{"id": 1, "body": "neuf"}]});
     assert_eq!(server.client.post("/v1/harvest", update).refusal(), "500 internal");
 

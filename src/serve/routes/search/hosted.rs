@@ -40,7 +40,9 @@ pub async fn search(
     let compare = move |view: &CommitView| {
         let none = || RefusalKind::NotFound.because("this server was started with no documents");
         let host = shared.documents.as_ref().ok_or_else(none)?;
-        JsonText::of(&host.compare(view.search_pair(&from, &to)?.pair.clone(), options, &q, k.0)?)
+        let expander = view.search_pair(&from, &to)?.expander().options(options);
+        let expansion = shared.expand(&expander, &q)?;
+        JsonText::of(&host.compare(expander, &expansion, k.0)?)
     };
     service.read(Workload::Model, compare).await
 }
