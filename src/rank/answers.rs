@@ -3,13 +3,14 @@
 //! A later commit ranks none of them again. It marks those that it may have changed, and a lookup
 //! ranks a marked term on the spot.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::order::{Ranked, Request};
 use super::phrase::Phrase;
 use super::ranker::Ranker;
 use super::ranking::Ranking;
 use crate::error::Result;
+use crate::math::Edge;
 use crate::progress::Tally;
 use crate::store::ranking::{Adaptation, StoredAnswer, StoredAnswers};
 use crate::store::{Budget, Lexicon, TermId, Use};
@@ -87,14 +88,10 @@ impl Ranker {
 
     /// What [`rank`](Self::rank) begins with for a source term, if that is stored and still holds.
     pub fn stored_answer(&self, id: TermId) -> Result<Option<StoredAnswer>> {
-        let Some(adaptation @ Adaptation { target, .. }) = &self.adaptation else {
-            return Ok(None);
-        };
-        let weights = adaptation.source.answers.as_ref().map(|answers| answers.weights);
-        if weights != Some(self.rerankers.checksum()) {
-            return Ok(None);
-        }
-        let answer = adaptation.stored_answer(id)?;
+        let Some(Adaptation { source, target, .. }) = &self.adaptation else { return Ok(None) };
+        let is_current = |answers: &&StoredAnswers| answers.weights == self.rerankers.checksum();
+        let Some(answers) = source.answers.as_ref().filter(is_current) else { return Ok(None) };
+        let answer = answers.rows.get(id)?.unwrap_or_default();
         for term in answer.notable() {
             if target.competition.is_revised(term)? || target.states.is_revised(term)? {
                 return Ok(None);
@@ -105,22 +102,21 @@ impl Ranker {
 }
 
 impl Adaptation {
-    fn stored_answer(&self, id: TermId) -> Result<StoredAnswer> {
-        let row = self.source.answers.as_ref().map(|answers| answers.rows.get(id));
-        Ok(row.transpose()?.flatten().unwrap_or_default())
-    }
-
-    /// Marks the answers of the `touched` source terms, of those that compete with them for a
-    /// translation, and of the `wooed`, which a changed target term has among its own candidates.
+    /// Marks the answers of the changed source terms, of those that compete with them for a
+    /// translation, and of those that a changed target term may now take or leave. `sources` and
+    /// `targets` have each changed term's candidates, best first.
     pub(super) fn outdate_answers(
         &mut self,
-        touched: &BTreeSet<TermId>,
-        wooed: impl Iterator<Item = TermId>,
+        sources: &BTreeMap<TermId, Vec<Edge>>,
+        targets: &BTreeMap<TermId, Vec<Edge>>,
     ) -> Result<()> {
-        let mut outdated = BTreeSet::from_iter(wooed.chain(touched.iter().copied()));
-        for &id in touched {
-            for term in self.stored_answer(id)?.notable() {
-                outdated.extend(self.target.competition.get(term)?.unwrap_or_default().strongest());
+        let mut outdated = BTreeSet::from_iter(sources.keys().copied());
+        outdated.extend(targets.values().flatten().map(|edge| edge.to));
+        for edges in sources.values() {
+            let notable = edges.partition_point(|edge| edge.odds >= NOTABLE).max(1);
+            for edge in edges.iter().take(notable) {
+                let rivals = self.target.competition.get(edge.to)?.unwrap_or_default();
+                outdated.extend(rivals.strongest());
             }
         }
         if let Some(answers) = &mut self.source.answers {

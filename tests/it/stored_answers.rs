@@ -1,5 +1,7 @@
 //! The answers that are ranked when a pair is learned, beside those that are ranked on the spot.
 
+use std::iter::repeat;
+
 use termbridge::{Model, Pair, Snapshot, Writer};
 
 use crate::support::*;
@@ -36,6 +38,8 @@ fn learned(scratch: &Scratch, [en, fr]: [&[String]; 2]) -> Writer {
     let mut writer = Writer::create(scratch.index(), Model::none()).unwrap();
     writer.add_terms("en", en).unwrap();
     writer.add_terms("fr", fr).unwrap();
+    // A host's word has no stored answer, but competes with the terms that have.
+    writer.set_vocabulary("shop", "en", [(&fr[50], 0.5)]).unwrap();
     writer.commit().unwrap();
     writer
 }
@@ -61,21 +65,25 @@ fn every_kind_of_change_shows_at_once_and_leaves_other_answers_stored() {
     let sources = Vec::from_iter(en.iter().cloned().chain((10..20).map(twin)));
     let mut writer = learned(&scratch, [&sources, &fr[5..]]);
     let before = pair(&writer.snapshot());
-    let changes: [&dyn Fn(&mut Writer); 7] = [
-        &|writer| writer.add_terms("fr", &fr[..5]).unwrap(),
+    let changes: [&dyn Fn(&mut Writer); 10] = [
+        &|writer| writer.accept(term("en", &format!("{}s", en[0])), term("fr", &fr[0])).unwrap(),
+        &|writer| writer.add_terms("fr", &fr[1..5]).unwrap(),
+        &|writer| writer.set_vocabulary("shop", "en", [("other", 0.5)]).unwrap(),
         &|writer| writer.accept(term("en", &twin(10)), term("fr", &fr[10])).unwrap(),
         &|writer| writer.reject(term("en", &en[11]), term("fr", &fr[11])).unwrap(),
         &|writer| _ = writer.remove_terms("en", [&en[12]]).unwrap(),
         &|writer| _ = writer.remove_terms("fr", [&fr[13]]).unwrap(),
         &|writer| writer.accept(term("en", &en[14]), term("fr", &fr[30])).unwrap(),
         &|writer| writer.add_terms("en", [&fr[40]]).unwrap(),
+        &|writer| _ = writer.remove_terms("en", [&fr[40]]).unwrap(),
     ];
     for (step, change) in changes.iter().enumerate() {
         change(&mut writer);
         writer.commit_without_learning().unwrap();
-        let pair = pair(&writer.snapshot()).limit(1);
-        for query in &sources {
-            let (stored, ranked) = (&hits(&pair, query)[0], &on_the_spot(&pair, query)[0]);
+        let [onward, back] = [("en", "fr"), ("fr", "en")]
+            .map(|(from, to)| writer.snapshot().pair(from, to).unwrap().limit(1));
+        for (pair, query) in repeat(&onward).zip(&sources).chain(repeat(&back).zip(&fr[..60])) {
+            let (stored, ranked) = (&hits(pair, query)[0], &on_the_spot(pair, query)[0]);
             let is_alike =
                 (stored.0 == ranked.0 || ranked.1 < 0.05) && (stored.1 - ranked.1).abs() < 0.1;
             assert!(is_alike, "{query} after change {step}: {stored:?}, not {ranked:?}");

@@ -10,7 +10,7 @@ use crate::rank::learned::overlap::Overlap;
 use crate::rank::phrase::Phrase;
 use crate::rank::ranker::Ranker;
 use crate::rank::shortlist::{Reach, Retrieval};
-use crate::store::{Budget, Scratch, TermId};
+use crate::store::{Budget, Lexicon, Scratch, TermId};
 
 const ASSIGNABLE: usize = 8;
 
@@ -26,6 +26,11 @@ impl AsRef<[Edge]> for BestEdges {
 }
 
 impl BestEdges {
+    /// Whether the assignment looks for a partner for this term.
+    pub fn are_wanted(source: &Lexicon, id: TermId, decided: &DecidedPairs) -> Result<bool> {
+        Ok(decided.approved(id).is_empty() && source.is_live(id)?)
+    }
+
     /// Finds a stored term's candidates, with their odds at the usual overlap.
     pub fn find(
         ranker: &Ranker,
@@ -35,9 +40,6 @@ impl BestEdges {
         targets: Option<&TermList>,
     ) -> Result<BestEdges> {
         let mut best = BestEdges::zeroed();
-        if !decided.approved(id).is_empty() || !ranker.source.is_live(id)? {
-            return Ok(best);
-        }
         let query = Phrase::stored(&ranker.source, id)?;
         let retrieval = Retrieval {
             accept: &|id| match targets {

@@ -78,7 +78,17 @@ pub(super) fn refresh(
             Ok(edges.at_overlap(overlap).as_ref().to_vec())
         })
     };
-    let changed = [edges(0, &touched[0])?, edges(1, &touched[1])?];
+    // A term that is approved or gone has no place in the assignment, but its candidates show
+    // whose answers it changes.
+    let candidates = [edges(0, &touched[0])?, edges(1, &touched[1])?];
+    let mut changed = candidates.clone();
+    for (side, rows) in changed.iter_mut().enumerate() {
+        for (&id, edges) in rows {
+            if !BestEdges::are_wanted(&rankers[side].source, id, &decided[side])? {
+                edges.clear();
+            }
+        }
+    }
     for side in [0, 1] {
         let source = &rankers[side].source;
         let mut reassigned = BTreeSet::new();
@@ -91,8 +101,7 @@ pub(super) fn refresh(
         let mut rows = edges(side, &reassigned)?;
         rows.extend(changed[side].clone());
         let competition = reassign(&adaptation, source, rows, &decided[side])?;
-        let wooed = changed[1 - side].values().flatten().map(|edge| edge.to);
-        adaptation.outdate_answers(&touched[side], wooed)?;
+        adaptation.outdate_answers(&candidates[side], &candidates[1 - side])?;
         adaptation.target.competition.revise(competition);
         adaptation = adaptation.reversed();
     }

@@ -73,6 +73,9 @@ pub(crate) fn learn(
                 None => Reach::NARROW,
                 Some(edges) => Reach { known: edges.as_ref(), ..SECOND_LOOK },
             };
+            if !BestEdges::are_wanted(&ranker.source, id, decided)? {
+                return Ok(bytemuck::Zeroable::zeroed());
+            }
             BestEdges::find(ranker, id, decided, reach, Some(targets))
         })
     };
