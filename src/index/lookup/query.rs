@@ -66,15 +66,20 @@ impl Pair {
         (!self.needs_model(&query)).then(|| self.answer(query, None)).transpose()
     }
 
-    /// [Looks up](Pair::lookup) a query, or returns `None` if that would take any ranking. This is
-    /// quicker than handing the query to another thread.
+    /// [Looks up](Pair::lookup) a query, or returns `None` if that would take any ranking, or the
+    /// reading of many records. This is quicker than handing the query to another thread.
     #[cfg(feature = "serve")]
     pub(crate) fn lookup_without_ranking(&self, text: &str) -> Result<Option<Answer>> {
+        const FEW_RECORDS: usize = 32;
         if text.len() > limits::TERM.most {
             return Ok(None);
         }
         let keys = Keys::new(text, self.source());
         let matches = self.shared.source.forms(&keys)?;
+        let uses = matches.iter().map(|found| Ok(self.shared.source.uses(found.id)?.len()));
+        if uses.sum::<Result<usize>>()? > FEW_RECORDS {
+            return Ok(None);
+        }
         let mut query = self.rule(keys, matches)?;
         let is_answered = query.same_term().is_some()
             && (!self.wants_suggestions(&query) || self.add_stored_suggestions(&mut query)?);

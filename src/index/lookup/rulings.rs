@@ -1,5 +1,6 @@
 //! What people's concepts and decisions mean for one query: what is approved, and what is barred.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -9,7 +10,7 @@ use crate::index::matching::subject::Subject;
 use crate::index::rules::{self, Verdicts};
 use crate::store::{Commit, Use};
 use crate::term::key::{self, Keys};
-use crate::term::{Closeness, Concept, Lang, Record, Status, Term, Verdict};
+use crate::term::{Closeness, Concept, Field, Lang, Record, Status, Term, Verdict};
 
 /// The approved translations of a query, and the terms that must not be suggested for it.
 #[derive(Default)]
@@ -69,7 +70,7 @@ impl Consultation<'_> {
         matches: &[Match],
         verdicts: &Verdicts,
     ) -> Result<()> {
-        let (mut seen, mut is_listed) = (Vec::new(), false);
+        let (mut seen, mut is_listed) = (BTreeSet::new(), false);
         for level in matches.chunk_by(|a, b| a.closeness == b.closeness) {
             // An unpaired `pêche` must not be given the approved translation of `péché`.
             if is_listed && rulings.answer.is_empty() && level[0].closeness > Closeness::Case {
@@ -84,8 +85,7 @@ impl Consultation<'_> {
                     is_listed |= used.is_listing();
                     let is_in_subject = self.subject.is_none_or(|subject| subject.has(used));
                     let is_relevant = used.is_forbidden() || used.is_in_concept() && is_in_subject;
-                    if is_relevant && !seen.contains(&used.record) {
-                        seen.push(used.record);
+                    if is_relevant && seen.insert(used.record) {
                         self.apply(rulings, used, matched, is_nearest, verdicts)?;
                     }
                 }
@@ -163,12 +163,12 @@ impl Rulings {
     fn approve(&mut self, term: &Term, matched: Matched<'_>, concept: &Arc<Concept>) {
         let (matched, closeness, confidence) = matched;
         // Homonyms stay apart, but a second hit must have something of its own to show.
-        let meaning = |concept: &Concept| {
-            Vec::from_iter(concept.all_fields().filter(|field| field.role().is_some()).cloned())
-        };
+        fn meaning(concept: &Concept) -> impl Iterator<Item = &Field> {
+            concept.all_fields().filter(|field| field.role().is_some())
+        }
         let repeats = |hit: &Hit| {
             (hit.term(), hit.lang()) == (term.text(), term.lang())
-                && hit.concept().is_some_and(|own| meaning(own) == meaning(concept))
+                && hit.concept().is_some_and(|own| meaning(own).eq(meaning(concept)))
         };
         if term.is_forbidden() || self.answer.iter().any(repeats) {
             return;
@@ -183,7 +183,6 @@ mod tests {
     use super::*;
     use crate::index::tests::*;
     use crate::index::{Edit, Writer};
-    use crate::term::Field;
 
     /// Commits, and gives the stored terms of a language.
     fn stored(writer: &mut Writer, tag: &str) -> StoredTerms {
