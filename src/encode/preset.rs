@@ -80,7 +80,14 @@ impl Preset {
 
     /// Opens the model from the cache, and never uses the network.
     pub fn cached(&self) -> Result<Model> {
-        self.cached_folder().map(|folder| self.model(folder))
+        let folder = self.cached_folder()?;
+        if let Some(precision) = self.precision.filter(|&asked| !folder.has(&[asked])) {
+            let (name, path) = (self.name(), folder.path.display());
+            let message =
+                format!("the model {name} in {path} lacks {precision}; fetch it in that precision");
+            return Err(missing(message).with_remedy(self.remedy()));
+        }
+        Ok(self.model(folder))
     }
 
     pub(super) fn cached_folder(&self) -> Result<ModelFolder> {
@@ -88,8 +95,12 @@ impl Preset {
         ModelFolder::open(&path).map_err(|_| {
             let path = path.display();
             missing(format!("there is no whole copy of the model {name} in {path}; fetch it"))
-                .with_remedy(Remedy::Fetch { model: name.to_owned(), cuda: false })
+                .with_remedy(self.remedy())
         })
+    }
+
+    fn remedy(&self) -> Remedy {
+        Remedy::Fetch { model: self.name().to_owned(), cuda: false }
     }
 
     fn cache_path(&self) -> Result<PathBuf> {
@@ -146,7 +157,7 @@ impl Preset {
 
     /// Writes the model and ONNX Runtime to one movable folder, for [`Model::open`] on a machine
     /// with no network. Whatever the cache has is copied from there. The rest is downloaded
-    /// straight to the folder.
+    /// straight to the folder, which keeps the precisions that it has.
     ///
     /// ```no_run
     /// termbridge::Model::minilm().fetch_to("portable")?;
@@ -156,7 +167,11 @@ impl Preset {
     /// ```
     pub fn fetch_to(&self, folder: impl AsRef<Path>) -> Result<Model> {
         let target = folder.as_ref();
-        let source = self.fetched().map_or_else(|| self.ensure_in(target), Ok)?;
+        let held = ModelFolder::open(target).ok().filter(|held| held.manifest.name == self.name());
+        let kept =
+            Vec::from_iter(held.iter().flat_map(|held| held.manifest.graphs.keys().copied()));
+        let cached = self.fetched().filter(|cached| cached.has(&kept));
+        let source = cached.map_or_else(|| self.ensure_in(target), Ok)?;
         fetch::bundle(&source, target, self.device, &self.reporter)?;
         ModelFolder::open(target).map(|folder| self.model(folder))
     }

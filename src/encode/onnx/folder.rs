@@ -45,7 +45,6 @@ impl ModelFolder {
         Ok(folder)
     }
 
-    #[cfg(feature = "fetch")]
     pub fn has(&self, precisions: &[super::Precision]) -> bool {
         precisions.iter().all(|precision| self.manifest.graphs.contains_key(precision))
     }
