@@ -83,9 +83,10 @@ impl Preset {
         let folder = self.cached_folder()?;
         if let Some(precision) = self.precision.filter(|&asked| !folder.has(&[asked])) {
             let (name, path) = (self.name(), folder.path.display());
-            let message =
-                format!("the model {name} in {path} lacks {precision}; fetch it in that precision");
-            return Err(missing(message).with_remedy(self.remedy()));
+            let message = format!(
+                "the model {name} in {path} lacks {precision}, which takes a download; fetch it"
+            );
+            return Err(missing(message).with_remedy(Remedy::Precision(precision.to_string())));
         }
         Ok(self.model(folder))
     }
@@ -95,12 +96,8 @@ impl Preset {
         ModelFolder::open(&path).map_err(|_| {
             let path = path.display();
             missing(format!("there is no whole copy of the model {name} in {path}; fetch it"))
-                .with_remedy(self.remedy())
+                .with_remedy(Remedy::Fetch { model: name.to_owned(), cuda: false })
         })
-    }
-
-    fn remedy(&self) -> Remedy {
-        Remedy::Fetch { model: self.name().to_owned(), cuda: false }
     }
 
     fn cache_path(&self) -> Result<PathBuf> {
