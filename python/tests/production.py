@@ -23,7 +23,9 @@ def command():
 
 
 def environment(**variables):
-    path = f"{command().parent}{os.pathsep}{os.environ['PATH']}"
+    """The path leads to the command under test, and to the Python that has the tests' packages."""
+    folders = [command().parent, Path(sys.executable).parent, os.environ["PATH"]]
+    path = os.pathsep.join(map(str, folders))
     return {**os.environ, "PATH": path, "NO_PROXY": "127.0.0.1,localhost", **variables}
 
 
