@@ -46,7 +46,12 @@ def tiny_encoder(folder: Path, kind: str, pooling: str, **pooling_options: bool)
         pad_token_id=1,
         initializer_range=0.2,
     )
-    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    model = transformers.AutoModel.from_config(config)
+    # The importer keeps tokens in int8, so a rounded table leaves no error to allow for.
+    table = model.get_input_embeddings().weight.data
+    step = table.abs().amax(dim=1, keepdim=True).clamp(min=1e-9) / 127
+    table.copy_((table / step).round() * step)
+    model.save_pretrained(folder)
     return SentenceTransformer(
         modules=[
             modules.Transformer(str(folder), max_seq_length=24, do_lower_case=True),
