@@ -164,7 +164,7 @@ impl Preset {
     /// ```
     pub fn fetch_to(&self, folder: impl AsRef<Path>) -> Result<Model> {
         let target = folder.as_ref();
-        let held = ModelFolder::open(target).ok().filter(|held| held.manifest.name == self.name());
+        let held = fetch::installed(self.pinned, target);
         let kept =
             Vec::from_iter(held.iter().flat_map(|held| held.manifest.graphs.keys().copied()));
         let cached = self.fetched().filter(|cached| cached.has(&kept));

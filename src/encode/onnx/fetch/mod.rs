@@ -39,6 +39,11 @@ fn install_both(install: impl Fn(Device) -> Result<()>, has_any: impl Fn() -> bo
     }
 }
 
+/// The copy of this preset in `folder`, in whatever precisions it has.
+pub(crate) fn installed(model: &PinnedModel, folder: &Path) -> Option<ModelFolder> {
+    ModelFolder::open(folder).ok().filter(|found| found.manifest.name == model.name)
+}
+
 /// Opens the preset in `folder`. Unless the folder holds a whole copy with these precisions, the preset
 /// is first downloaded and converted.
 pub(crate) fn ensure_model(
@@ -47,20 +52,24 @@ pub(crate) fn ensure_model(
     folder: &Path,
     reporter: &Reporter,
 ) -> Result<ModelFolder> {
-    let name = model.name;
-    let installed = || ModelFolder::open(folder).ok().filter(|found| found.manifest.name == name);
-    if let Some(found) = installed().filter(|found| found.has(precisions)) {
+    if let Some(found) = installed(model, folder).filter(|found| found.has(precisions)) {
         return Ok(found);
     }
     let installation = Installation::begin(folder, reporter)?;
-    let manifest = match installed() {
+    let manifest = match installed(model, folder) {
         // Whoever held the lock may have done the work.
         Some(found) if found.has(precisions) => return Ok(found),
         partial => partial.map(|found| found.manifest),
     };
     let finish = if manifest.is_some() { Installation::extend } else { Installation::commit };
     let source = hub::obtain(model, &installation.downloads(), reporter)?;
-    import::convert(&source, (name, manifest), precisions, &installation.staging(), reporter)?;
+    import::convert(
+        &source,
+        (model.name, manifest),
+        precisions,
+        &installation.staging(),
+        reporter,
+    )?;
     finish(installation)?;
     ModelFolder::open(folder)
 }
